@@ -1,0 +1,21 @@
+# `make lint` checks layout, clang-tidy's rules and the man pages; `make typecheck` the warnings.
+
+# Host code only: the C under runtime/ and in the tests' programs/ folders is for cc65.
+HOST_C := $(SOURCES) $(shell find tests -name programs -prune -o -name '*.c' -print)
+ALL_C  := $(shell find sim cmd tests runtime -name '*.[ch]')
+
+.PHONY: lint format typecheck
+
+lint: $(HOST_C:%=$(BUILD)/lint/%.ok)
+	clang-format --dry-run -Werror $(ALL_C)
+	$(if $(wildcard man/*),mandoc -Tlint $(wildcard man/*))
+
+$(BUILD)/lint/%.ok: % .clang-tidy $(filter %.h,$(ALL_C))
+	clang-tidy --quiet $< -- $(SOURCE_FLAGS)
+	@mkdir -p $(@D) && touch $@
+
+format:
+	clang-format -i $(ALL_C)
+
+typecheck:
+	$(CC) $(SOURCE_FLAGS) $(WARNINGS) -Werror -fsyntax-only $(SOURCES)

@@ -1,0 +1,56 @@
+/* Runs a machine and explains where its time went. */
+#ifndef QPROF_ANALYSIS_H
+#define QPROF_ANALYSIS_H
+
+#include "sim/analysis/report.h"
+#include "sim/analysis/timeline.h"
+#include "sim/image/symbols.h"
+#include "sim/machine.h"
+
+typedef struct {
+    const Place *at;
+    size_t count;
+} Places;
+
+typedef enum { KEY_NONE, KEY_A, KEY_X, KEY_Y, KEY_AX, KEY_BYTE, KEY_WORD } KeySource;
+typedef enum { INDEX_NONE, INDEX_X, INDEX_Y } KeyIndex;
+
+/* A value read from a register or a memory cell, just before an instruction runs. */
+typedef struct {
+    KeySource source;
+    uint16_t address; /* KEY_BYTE and KEY_WORD */
+    KeyIndex index;
+} Key;
+
+typedef struct {
+    const char *name;
+    Places post, dispatch, drop, flush;
+    Key post_key, dispatch_key; /* KEY_NONE for first in, first out */
+} QueueSpec;
+
+typedef struct {
+    /* Lengths, counted from the start; 0 means not given. See the man page for the defaults. */
+    uint64_t ticks, frames, cycles;
+    const Place *until, *from; /* may be NULL */
+    uint64_t from_frame;
+
+    Places scheduler, idle, tasks, frame_end;
+    const QueueSpec *queues;
+    size_t queue_count;
+    Key current_thread;
+    double frame_rate; /* pictures a second that count as on time; 0 to find out */
+
+    const Timeline *timelines;
+    size_t timeline_count;
+    bool pictures; /* fill in the report's screens; needs MachineSetup.pictures */
+
+    /* Called now and then with the share done, from 0 to 1. False cuts the run short. May be NULL.
+     */
+    bool (*progress)(void *context, double share, Time now);
+    void *progress_context;
+} RunSpec;
+
+/* Runs to the end. The report borrows `symbols`. */
+Report *analysis_run(Machine *machine, const Symbols *symbols, const RunSpec *spec);
+
+#endif

@@ -1,0 +1,64 @@
+/* Everything that a run found. Writers read this and nothing else. */
+#ifndef QPROF_REPORT_H
+#define QPROF_REPORT_H
+
+#include "sim/image/symbols.h"
+#include "sim/machine.h"
+
+#include <cjson/cJSON.h>
+
+enum { NO_PARENT = -1 };
+
+/* One function in one calling context. Parents come before their children. */
+typedef struct {
+    int32_t parent;    /* NO_PARENT for a thread's entry or an interrupt handler */
+    uint32_t function; /* index into `functions` of the figures */
+    uint32_t task;     /* index into `tasks` of the figures */
+    uint16_t site;     /* an instruction that made the call */
+    uint64_t calls;
+    Time self; /* over all nodes these sum to the run, and by task to each task's row */
+} CallNode;
+
+/* One instruction that ran. Sorted by overlay, then address. */
+typedef struct {
+    uint16_t address;
+    Overlay overlay;
+    uint8_t bytes[3];
+    uint32_t function; /* the first that ran it */
+    AddressCost cost;
+} CodeCost;
+
+/* How often a value occurred. */
+typedef struct {
+    uint64_t value, count;
+} Bin;
+
+/* The values behind a stats entry of the figures, in rising order. */
+typedef struct {
+    const cJSON *stats;
+    Bin *bins;
+    size_t count;
+} Histogram;
+
+/* One of the evenly spaced pictures of a run. */
+typedef struct {
+    uint64_t frame;
+    Screen screen;
+} Snapshot;
+
+typedef struct {
+    cJSON *figures; /* as qprof-report(5) describes them */
+    CpuModel model;
+    const Symbols *symbols;
+    GArray *calls;      /* CallNode */
+    GArray *code;       /* CodeCost */
+    GArray *histograms; /* Histogram */
+    GArray *snapshots;  /* Snapshot; empty without RunSpec.pictures */
+    Screen *screen;     /* at the end; NULL without RunSpec.pictures or on a bare machine */
+    Screen *worst;      /* at the worst frame; likewise */
+    uint8_t ram[MEMORY_SIZE];
+} Report;
+
+void report_free(Report *report);
+
+#endif

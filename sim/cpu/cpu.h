@@ -1,0 +1,132 @@
+/* The 6502 and 65C02. It knows 64 KiB of memory and a bus, and nothing else of its machine.
+ *
+ * It counts CPU ticks only. The machine runs it in slices, and for each gives a table of the ticks
+ * that video and refresh steal, which turns CPU ticks into real ones where they are needed. */
+#ifndef QPROF_CPU_H
+#define QPROF_CPU_H
+
+#include "sim/event.h"
+
+#include <stdbool.h>
+
+enum { MEMORY_SIZE = 0x10000, STACK_PAGE = 0x100 };
+
+typedef enum { CPU_6502, CPU_65C02, CPU_LYNX1, CPU_LYNX2 } CpuModel;
+
+enum {
+    FLAG_C = 0x01,
+    FLAG_Z = 0x02,
+    FLAG_I = 0x04,
+    FLAG_D = 0x08,
+    FLAG_B = 0x10,
+    FLAG_ONE = 0x20,
+    FLAG_V = 0x40,
+    FLAG_N = 0x80,
+};
+
+/* What is special about an address. TRAP_ bits belong to the machine, WATCH_ bits to the observer.
+ */
+typedef enum {
+    TRAP_DEVICE = 0x01,   /* data and vector accesses go to the bus; not for pages 0 and 1 */
+    TRAP_ENTER = 0x02,    /* CpuBus.enter is called before an instruction here */
+    WATCH_READ = 0x04,    /* data and pointer reads, but not fetches or pulls */
+    WATCH_WRITE = 0x08,   /* stores, but not pushes */
+    WATCH_EXECUTE = 0x10, /* see EVENT_EXECUTE */
+    WATCH_JUMP = 0x20,    /* see FLOW_JUMP */
+} Trap;
+
+/* The machine, as the CPU sees it. */
+typedef struct {
+    void *context;
+    uint8_t (*read)(void *context, uint16_t address);
+    void (*write)(void *context, uint16_t address, uint8_t value);
+    /* May change registers and memory. True skips the instruction and ends the slice. */
+    bool (*enter)(void *context, uint16_t address);
+    /* For skipping waits: until which real tick a read of `address` keeps its present value, takes
+     * a constant time and has no effect. 0 if a read has an effect, so that the loop is no wait. */
+    uint64_t (*steady_until)(void *context, uint16_t address);
+    /* The sources pending at an interrupt's entry. */
+    uint16_t (*pending)(void *context);
+} CpuBus;
+
+/* What the instruction at one address has cost. */
+typedef struct {
+    uint64_t count, cycles;
+    uint64_t ticks;     /* CPU ticks */
+    uint64_t crossings; /* cycles lost to page crossings */
+} AddressCost;
+
+typedef enum {
+    CPU_RUNNING,
+    CPU_WAITING, /* in WAI */
+    CPU_HALTED,  /* by STP, or in a jump or branch to itself that no interrupt can leave */
+    CPU_ILLEGAL, /* pc is at an opcode that the model lacks */
+} CpuState;
+
+typedef struct CpuCore CpuCore;
+
+typedef struct {
+    uint16_t pc;
+    uint8_t a, x, y, s, p;
+    CpuState state;
+    uint8_t lowest_s;   /* the least S that a push has left; the observer resets it */
+    bool stack_wrapped; /* a push took S from 0 to $FF; the observer resets it */
+    bool eager;         /* set by the observer: log every JMP, and hand each flow over at once */
+    Observer observer;
+    CpuBus bus;
+    CpuCore *core;
+    uint8_t memory[MEMORY_SIZE + 2]; /* the spare bytes let a fetch run past the end */
+} Cpu;
+
+/* Without `shortcuts`, waits are still found but every pass is run. */
+void cpu_init(Cpu *cpu, CpuModel model, CpuBus bus, bool shortcuts);
+void cpu_deinit(Cpu *cpu);
+
+/* Sets or clears Trap bits on `count` addresses. May be called from any callback. */
+void cpu_trap(Cpu *cpu, uint16_t address, size_t count, Trap traps, bool on);
+
+/* A slice is at most CPU_SLICE_TICKS long, and its last instruction overruns it by less than
+ * CPU_OVERRUN_TICKS. */
+enum { CPU_SLICE_TICKS = 1 << 18, CPU_OVERRUN_TICKS = 256 };
+
+typedef struct {
+    uint32_t ticks;         /* CPU ticks: stop at the first instruction boundary at or past this */
+    uint64_t until_cycles;  /* ... or at or past this cycle since power-on */
+    const uint16_t *stolen; /* as in FlowBatch, for ticks + CPU_OVERRUN_TICKS; NULL for none */
+} CpuSlice;
+
+/* Runs a slice, or less if cpu_end_slice() is called or the state changes. Flushes the flow log. */
+void cpu_run(Cpu *cpu, const CpuSlice *slice);
+
+/* From any callback: makes cpu_run() return at the next instruction boundary. From EVENT_EXECUTE,
+ * that is before the instruction, and the event is not sent again. */
+void cpu_end_slice(Cpu *cpu);
+
+/* The present. In CpuBus.read and write it is the start of the access cycle. */
+Time cpu_now(const Cpu *cpu);
+uint64_t cpu_ticks(const Cpu *cpu); /* CPU ticks since power-on, at the same moment */
+uint64_t cpu_instructions(const Cpu *cpu);
+
+/* From CpuBus.read or write: lengthens the access cycle, which is 5 ticks on a Lynx. */
+void cpu_stretch(Cpu *cpu, unsigned ticks);
+
+/* Between slices: lets real time pass with no instruction. */
+void cpu_pause(Cpu *cpu, uint64_t ticks);
+
+/* From CpuBus.enter or between slices: an RTS, at an RTS's cost, charged to pc and logged. */
+void cpu_return(Cpu *cpu);
+
+/* The level of the IRQ line. May be called from the bus callbacks. */
+void cpu_set_irq(Cpu *cpu, bool level);
+
+/* Lynx models; takes effect from the next instruction. */
+void cpu_set_page_mode(Cpu *cpu, bool on);
+
+/* Sends a device's event, after the logged flows. Fills in `end`, `pc` and `s`. */
+void cpu_emit(Cpu *cpu, Event event);
+
+/* What an address has cost since power-on, its last EVENT_OVERWRITE or cpu_clear_costs(). */
+AddressCost cpu_cost(const Cpu *cpu, uint16_t address);
+void cpu_clear_costs(Cpu *cpu);
+
+#endif

@@ -1,0 +1,128 @@
+/* What a machine tells its observer.
+ *
+ * Calls and returns are frequent, so they are logged and handed over in batches. Everything else
+ * is an Event, delivered at once and after the log, so the observer sees one stream in time order.
+ * During an Event, memory and the registers in Cpu are current. */
+#ifndef QPROF_EVENT_H
+#define QPROF_EVENT_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* A moment, counted from power-on, or a length of time. Ticks are real: stalls included. */
+typedef struct {
+    uint64_t cycles;
+    uint64_t ticks;
+} Time;
+
+static inline Time time_add(Time a, Time b) {
+    return (Time){a.cycles + b.cycles, a.ticks + b.ticks};
+}
+
+static inline Time time_sub(Time a, Time b) {
+    return (Time){a.cycles - b.cycles, a.ticks - b.ticks};
+}
+
+/* Instructions, cycles and CPU ticks in one word, so that one add charges all three. */
+typedef uint64_t Tally;
+
+enum { TALLY_BITS = 21, TALLY_MASK = (1 << TALLY_BITS) - 1 };
+
+static inline Tally tally_make(uint64_t instructions, uint64_t cycles, uint64_t ticks) {
+    return instructions | cycles << TALLY_BITS | ticks << 2 * TALLY_BITS;
+}
+
+static inline uint64_t tally_instructions(Tally tally) { return tally & TALLY_MASK; }
+static inline uint64_t tally_cycles(Tally tally) { return tally >> TALLY_BITS & TALLY_MASK; }
+static inline uint64_t tally_ticks(Tally tally) { return tally >> 2 * TALLY_BITS; }
+
+typedef enum {
+    FLOW_CALL,     /* JSR */
+    FLOW_RETURN,   /* RTS, or a firmware routine that acts as one */
+    FLOW_JUMP,     /* JMP abs to a WATCH_JUMP address, or to anywhere while the CPU is eager */
+    FLOW_INDIRECT, /* the same for JMP (abs) and JMP (abs,X) */
+    FLOW_MASK,     /* SEI or PLP set the I flag, which was clear */
+    FLOW_UNMASK,   /* CLI or PLP cleared it */
+} FlowKind;
+
+typedef struct {
+    Tally end;       /* when the instruction ended; add FlowBatch.bias before use */
+    uint16_t pc;     /* its address */
+    uint16_t target; /* the next instruction's */
+    uint8_t kind;    /* FlowKind */
+    uint8_t s;       /* the stack pointer afterwards */
+    uint8_t ticks;   /* its own CPU ticks */
+    uint8_t opcode;
+} Flow;
+
+typedef struct {
+    const Flow *flows;
+    size_t count;
+    Tally bias;             /* Flow.end + bias is the tally since `base` */
+    Time base;              /* see flow_time() */
+    const uint16_t *stolen; /* by CPU tick since `base`: a running total of video and refresh */
+    uint32_t passes;        /* 1, or more for a skipped wait: the flows happen that many times */
+    Tally stride;           /* ... each time this much later */
+} FlowBatch;
+
+/* The real time at a tally that already includes the bias. */
+static inline Time flow_time(const FlowBatch *batch, Tally tally) {
+    uint64_t ticks = tally_ticks(tally);
+    return (Time){batch->base.cycles + tally_cycles(tally),
+                  batch->base.ticks + ticks + batch->stolen[ticks] - batch->stolen[0]};
+}
+
+/* Interrupt sources. On a Lynx, bits 0 to 7 are those of INTSET. */
+enum { SOURCE_UART = 4, SOURCE_IRQ = 8, SOURCE_BRK = 9, SOURCE_COUNT = 10 };
+
+typedef enum {
+    /* From the CPU. `start` and `end` enclose the instruction, and `s` is as it left it. */
+    EVENT_INTERRUPT, /* the 7 entry cycles: pc = return address, target = handler, sources */
+    EVENT_RTI,       /* target = where it went, value = the status register it restored */
+    EVENT_TXS,       /* value = S before */
+    EVENT_READ,      /* of a WATCH_READ address: target = address, value */
+    EVENT_WRITE,     /* to a WATCH_WRITE address, after the store: target = address, value */
+
+    /* Before the instruction at pc runs; start = end. Sent once, even if an interrupt comes first.
+     */
+    EVENT_FIRST,   /* it has not run since power-on, or since its opcode was overwritten */
+    EVENT_EXECUTE, /* pc is a WATCH_EXECUTE address; follows EVENT_FIRST */
+
+    /* A store is about to change the opcode at `target`, which has run; start = end. The cost of
+     * that address is then reset, so this is the moment to collect it with cpu_cost(). */
+    EVENT_OVERWRITE,
+
+    /* From `start` to `end` the CPU was in a wait loop at pc, or stopped by WAI. Sent after the
+     * span's flows. A span never contains an Event other than a read, write, poll or execute. */
+    EVENT_WAIT,
+
+    /* From devices. `end` is the present; `start.ticks` is when it happened, which for a timer may
+     * be inside the instruction just ended, or earlier while the source was masked. */
+    EVENT_RAISE,       /* `sources` became pending, and fired `count` more times while pending */
+    EVENT_REFIRE,      /* `sources`, already pending, fired `count` times */
+    EVENT_POLL,        /* the instruction at pc read the pending bits and found `sources` */
+    EVENT_ACKNOWLEDGE, /* the instruction at pc cleared the pending `sources` */
+    EVENT_FRAME,       /* the vertical timer ran out; target = the DISPADR register */
+
+    /* From `start` to `end` the CPU ran no instruction. */
+    EVENT_SLEEP,    /* Suzy had the bus: count = her ticks, stalls left out */
+    EVENT_FIRMWARE, /* the stand-in for the boot ROM routine at pc was working */
+} EventKind;
+
+typedef struct {
+    Time start, end;
+    uint32_t count;
+    uint16_t pc, target;
+    uint16_t sources; /* a bit per source */
+    uint8_t kind;     /* EventKind */
+    uint8_t s;
+    uint8_t value;
+} Event;
+
+typedef struct {
+    void *context;
+    void (*flows)(void *context, const FlowBatch *batch);
+    void (*event)(void *context, const Event *event);
+} Observer;
+
+#endif

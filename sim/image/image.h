@@ -1,0 +1,38 @@
+/* A program as its file holds it. */
+#ifndef QPROF_IMAGE_H
+#define QPROF_IMAGE_H
+
+#include "sim/cpu/cpu.h"
+#include "sim/error.h"
+
+typedef enum { IMAGE_CART, IMAGE_BS93, IMAGE_SIM65, IMAGE_RAW } ImageKind;
+
+typedef struct {
+    ImageKind kind;
+    GBytes *file;        /* the whole file */
+    const uint8_t *body; /* within it: the cart's banks, or what goes to `load` */
+    size_t body_size;    /* a cart's may be less than its banks declare */
+    uint16_t load, entry;
+
+    /* Carts */
+    uint16_t page_size[2]; /* of each bank; 0 if absent */
+    uint8_t rotation;      /* 0 none, 1 left, 2 right */
+    bool audin_banks;
+    uint8_t eeprom; /* as in the LNX header */
+
+    /* sim65 programs */
+    CpuModel model;
+    uint8_t c_stack_pointer; /* its zero-page address */
+} Image;
+
+/* What the user said about a file with no header. */
+typedef struct {
+    bool has_load, has_entry;
+    uint16_t load, entry;
+    bool bare; /* a bare machine was asked for, so it is no cart */
+} ImageHints;
+
+bool image_read(Image *image, const char *path, const ImageHints *hints, GError **error);
+void image_deinit(Image *image);
+
+#endif

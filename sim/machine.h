@@ -1,0 +1,82 @@
+/* A computer with a program in it: a Lynx, or a bare CPU with 64 KiB of RAM. */
+#ifndef QPROF_MACHINE_H
+#define QPROF_MACHINE_H
+
+#include "sim/cpu/cpu.h"
+#include "sim/image/image.h"
+
+enum { SCREEN_WIDTH = 160, SCREEN_HEIGHT = 102 };
+
+/* A picture as the player saw it. A rotated cart swaps width and height. */
+typedef struct {
+    unsigned width, height;
+    uint8_t rgb[SCREEN_WIDTH * SCREEN_HEIGHT * 3];
+} Screen;
+
+/* Where the ticks since power-on went. They sum to cpu_now().ticks. */
+typedef struct {
+    uint64_t cpu, suzy, sleep, video, refresh;
+} BusTicks;
+
+typedef struct Script Script;
+
+typedef struct {
+    CpuModel model;
+    bool no_shortcuts; /* for tests: the same results, the slow way */
+
+    /* Receives what the program prints; may be NULL. */
+    void (*print)(void *context, const char *text, size_t size);
+    void *print_context;
+
+    /* Bare machines */
+    uint64_t irq_period;    /* cycles; 0 for none */
+    const char *host_dir;   /* the one folder that a sim65 program may reach; NULL for none */
+    char *const *arguments; /* a sim65 program's argv, ending in NULL; may be NULL */
+
+    /* Lynx */
+    const Script *script; /* may be NULL */
+    bool seeded;
+    uint64_t seed;
+    uint8_t eeprom;   /* a chip to attach, as in the LNX header; 0 keeps the image's */
+    GBytes *save;     /* the EEPROM's contents; may be NULL */
+    GBytes *boot_rom; /* may be NULL */
+    bool pictures;    /* whether machine_screen() will be called */
+} MachineSetup;
+
+typedef enum {
+    MACHINE_RUNNING,
+    MACHINE_EXITED, /* with `exit_code` */
+    MACHINE_HALTED, /* or switched off */
+    MACHINE_FAULT,  /* described by `fault` */
+} MachineState;
+
+typedef struct Machine Machine;
+
+typedef struct {
+    /* Runs one slice or one sleep, not past the first boundary at or after either limit. */
+    void (*advance)(Machine *machine, Time limit);
+    BusTicks (*bus)(Machine *machine);
+    /* The last whole frame displayed. NULL on a machine with no screen. */
+    void (*screen)(Machine *machine, Screen *screen);
+    /* The EEPROM's contents, or NULL if there is none. NULL on a machine that never has one. */
+    GBytes *(*save)(Machine *machine);
+    /* Sends the events that lazy devices still owe. May be NULL. */
+    void (*settle)(Machine *machine);
+    void (*free)(Machine *machine);
+} MachineOps;
+
+struct Machine {
+    const MachineOps *ops;
+    CpuModel model;
+    MachineState state;
+    int exit_code;
+    char fault[160];
+    uint64_t ticks_per_second; /* a bare machine counts as 1 MHz */
+    bool has_frames;
+    Cpu cpu; /* set cpu.observer before the first advance */
+};
+
+/* The image and everything that the setup points to must outlive the machine. */
+Machine *machine_new(const MachineSetup *setup, const Image *image, GError **error);
+
+#endif
