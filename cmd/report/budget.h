@@ -1,0 +1,25 @@
+/* Budgets: `METRIC<=N`, checked against a report's figures. */
+#ifndef QPROF_BUDGET_H
+#define QPROF_BUDGET_H
+
+#include "sim/error.h"
+
+#include <cjson/cJSON.h>
+#include <stdio.h>
+
+typedef enum {
+    BUDGETS_KEPT,
+    BUDGETS_BROKEN,
+    BUDGETS_UNMEASURED, /* a metric matches nothing; *error says which, and what there is */
+} BudgetVerdict;
+
+/* Checks the syntax alone, so that a slip is caught before the run. */
+bool budget_validate(const char *text, GError **error);
+
+/* Sets `budgets` in the figures, whatever the verdict. `texts` ends in NULL, or is NULL. */
+BudgetVerdict budgets_check(cJSON *figures, const char *const *texts, GError **error);
+
+/* Prints a line for each broken budget: by how much, and in which frame. */
+void budgets_print_broken(const cJSON *figures, FILE *out);
+
+#endif

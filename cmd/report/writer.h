@@ -1,0 +1,54 @@
+/* The output formats. A writer is opened before the run, since some formats listen to it. */
+#ifndef QPROF_WRITER_H
+#define QPROF_WRITER_H
+
+#include "sim/analysis/report.h"
+#include "sim/analysis/timeline.h"
+
+#include <stdio.h>
+
+typedef struct {
+    bool colour; /* whether the text format may use terminal colours */
+    /* Where to look for the source files that a debug file names, in order, ending in NULL. May be
+     * NULL. Must outlive the writer. */
+    const char *const *source_dirs;
+} WriterOptions;
+
+typedef struct Format Format;
+
+typedef struct {
+    const Format *format;
+    FILE *out;
+    WriterOptions options;
+    Timeline timeline; /* add it to RunSpec.timelines if the format `listens` */
+} Writer;
+
+struct Format {
+    const char *name;
+    const char *patterns; /* the file names that imply it, separated by spaces; may be NULL */
+    const char *summary;  /* for --help */
+    bool binary;          /* not for a terminal */
+    bool pictures;        /* wants MachineSetup.pictures and RunSpec.pictures */
+    bool needs_screen;    /* impossible on a bare machine: refuse before the run */
+    bool listens;         /* wants Writer.timeline to hear the run */
+
+    void (*open)(Writer *writer); /* sets `timeline`, if it listens */
+    bool (*write)(Writer *writer, const Report *report, GError **error);
+    void (*close)(Writer *writer); /* frees what `open` made */
+};
+
+/* All formats, ending in one with no name. */
+extern const Format FORMATS[];
+
+/* The error lists the formats. */
+const Format *format_by_name(const char *name, GError **error);
+
+/* By extension, in any letter case. The error says how to name a format. */
+const Format *format_by_path(const char *path, GError **error);
+
+/* The caller owns `out`, and checks it for write errors when closing it. */
+Writer *writer_new(const Format *format, FILE *out, WriterOptions options);
+bool writer_write(Writer *writer, const Report *report, GError **error);
+void writer_free(Writer *writer);
+
+#endif
