@@ -1,0 +1,35 @@
+/* Suzy: the registers at $FC00 to $FCFF, the math unit and the sprite engine. The buttons and the
+ * cart port at $FCB0 to $FCB3, and the rules for sleeping, belong to the machine.
+ *
+ * Like the CPU, the sprite engine counts only the ticks in which it has the bus. The machine adds
+ * the video and refresh stalls. */
+#ifndef QPROF_SUZY_H
+#define QPROF_SUZY_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct Suzy Suzy;
+
+/* `memory` is the 64 KiB of RAM, which the sprite engine reads and writes directly. */
+Suzy *suzy_new(uint8_t *memory);
+void suzy_free(Suzy *suzy);
+
+/* An access to $FC00 + `offset`, at the real tick `now`. Reading has no effect. */
+uint8_t suzy_read(const Suzy *suzy, uint8_t offset, uint64_t now);
+void suzy_write(Suzy *suzy, uint8_t offset, uint8_t value, uint64_t now);
+
+/* The real tick until which a read keeps its value, given no write and no suzy_draw(). */
+uint64_t suzy_steady_until(const Suzy *suzy, uint8_t offset, uint64_t now);
+
+/* SPRSYS's LEFTHAND bit, which swaps the joystick's directions. */
+bool suzy_left_handed(const Suzy *suzy);
+
+/* Whether sprites are waiting to be drawn and SUZYBUSEN allows it. */
+bool suzy_wants_bus(const Suzy *suzy);
+
+/* Draws for `ticks` of Suzy's own, or until the list ends, and returns the ticks used. The list has
+ * ended if suzy_wants_bus() is then false. How a drawing is divided into calls changes nothing. */
+uint64_t suzy_draw(Suzy *suzy, uint64_t ticks);
+
+#endif
