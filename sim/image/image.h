@@ -3,7 +3,9 @@
 #define QPROF_IMAGE_H
 
 #include "sim/cpu/cpu.h"
-#include "sim/error.h"
+#include "sim/image/text.h"
+
+enum { IMAGE_LIMIT = 4 * MIB, LNX_HEADER_SIZE = 64 };
 
 typedef enum { IMAGE_CART, IMAGE_BS93, IMAGE_SIM65, IMAGE_RAW } ImageKind;
 
@@ -29,10 +31,17 @@ typedef struct {
 typedef struct {
     bool has_load, has_entry;
     uint16_t load, entry;
-    bool bare; /* a bare machine was asked for, so it is no cart */
+    bool bare;          /* a bare machine was asked for, so it is no cart */
+    uint16_t page_size; /* 0 to go by the file's size */
 } ImageHints;
 
+/* Recognises the format by content. `hints` may be NULL. On failure there is nothing to free. */
 bool image_read(Image *image, const char *path, const ImageHints *hints, GError **error);
+
+/* The same for bytes already read. `name` is for messages. */
+bool image_parse(Image *image, GBytes *file, const char *name, const ImageHints *hints,
+                 GError **error);
+
 void image_deinit(Image *image);
 
 #endif

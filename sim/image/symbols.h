@@ -6,6 +6,8 @@
 
 typedef struct Symbols Symbols;
 
+enum { SYMBOL_FILE_LIMIT = 64 * MIB };
+
 /* Segments that share addresses are overlays, numbered from 1. */
 typedef uint16_t Overlay;
 enum { NO_OVERLAY = 0 };
@@ -18,15 +20,27 @@ typedef struct {
 } Place;
 
 typedef struct {
-    const char *file; /* as the debug file names it; NULL if unknown */
+    const char *file; /* to show: never absolute; NULL if unknown */
     unsigned line;
+    const char *path; /* to open; NULL if it is gone or has changed since the build */
 } SourceLine;
 
 Symbols *symbols_new(void);
 void symbols_free(Symbols *symbols);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Symbols, symbols_free)
+
+/* Before reading: a folder in which to look for the sources that a debug file names. */
+void symbols_add_source_folder(Symbols *symbols, const char *folder);
+
+/* Before reading: sources under this folder are shown relative to it. */
+void symbols_set_source_root(Symbols *symbols, const char *folder);
 
 /* Adds a file of any supported format. `image` supplies the bytes that tell overlays apart. */
 bool symbols_read(Symbols *symbols, const char *path, const Image *image, GError **error);
+
+/* The same for bytes already read. `name` is for messages. */
+bool symbols_parse(Symbols *symbols, GBytes *file, const char *name, const Image *image,
+                   GError **error);
 
 /* Parses `$1234`, `0x1234`, `name` or `name+N`, with an optional `#N`. C names need no underscore.
  */
@@ -34,6 +48,12 @@ bool symbols_resolve(const Symbols *symbols, const char *text, Place *place, GEr
 
 /* The overlay that `memory` holds at an address, or NO_OVERLAY. */
 Overlay symbols_overlay_at(const Symbols *symbols, uint16_t address, const uint8_t *memory);
+
+/* Whether several segments claim an address, so that symbols_overlay_at() depends on memory. */
+bool symbols_contested(const Symbols *symbols, uint16_t address);
+
+/* The segment's name; NULL for NO_OVERLAY. */
+const char *symbols_overlay_name(const Symbols *symbols, Overlay overlay);
 
 /* The best name for exactly this address, or NULL. */
 const char *symbols_name(const Symbols *symbols, uint16_t address, Overlay overlay);

@@ -1,0 +1,95 @@
+#include "sim/image/text.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static bool check_file(const struct stat *status, const char *path, size_t limit, GError **error) {
+    if (S_ISDIR(status->st_mode))
+        return fail(error, "%s: is a folder, not a file", path);
+    if (!S_ISREG(status->st_mode))
+        return fail(error, "%s: is a device, pipe or socket; save its contents to a file", path);
+    if ((uint64_t)status->st_size <= limit)
+        return true;
+    g_autofree char *most = g_format_size_full(limit, G_FORMAT_SIZE_IEC_UNITS);
+    return fail(error, "%s: is too large: %jd bytes, and the limit for this kind of file is %s",
+                path, (intmax_t)status->st_size, most);
+}
+
+GBytes *file_read(const char *path, size_t limit, GError **error) {
+    struct stat status;
+    if (stat(path, &status) != 0) {
+        fail(error, "%s: %s", path, g_strerror(errno));
+        return NULL;
+    }
+    if (!check_file(&status, path, limit, error))
+        return NULL;
+    /* Files under /proc claim no size and may never end. */
+    if (status.st_size == 0)
+        return g_bytes_new_static("", 0);
+    char *data = NULL;
+    size_t size = 0;
+    return g_file_get_contents(path, &data, &size, error) ? g_bytes_new_take(data, size) : NULL;
+}
+
+static void unify_line_ends(char *text) {
+    char *to = strchr(text, '\r');
+    if (!to)
+        return;
+    for (const char *from = to; *from; from++)
+        if (*from != '\r')
+            *to++ = *from;
+        else if (from[1] != '\n')
+            *to++ = '\n';
+    *to = '\0';
+}
+
+static bool starts_with(const char *data, size_t size, const char *mark) {
+    return size >= strlen(mark) && memcmp(data, mark, strlen(mark)) == 0;
+}
+
+char *text_decode(GBytes *bytes, const char *name, GError **error) {
+    size_t size = 0;
+    const char *data = g_bytes_get_data(bytes, &size);
+    if (size == 0)
+        return g_strdup("");
+    g_autofree char *converted = NULL;
+    if (starts_with(data, size, "\xFF\xFE") || starts_with(data, size, "\xFE\xFF"))
+        data = converted = g_convert(data, (gssize)size, "UTF-8", "UTF-16", NULL, &size, NULL);
+    if (!data || memchr(data, '\0', size)) {
+        fail(error, "%s: is not a text file; save it as UTF-8", name);
+        return NULL;
+    }
+    size_t mark = starts_with(data, size, "\xEF\xBB\xBF") ? 3 : 0;
+    char *text = g_utf8_make_valid(data + mark, (gssize)(size - mark));
+    unify_line_ends(text);
+    return text;
+}
+
+char *text_read(const char *path, size_t limit, GError **error) {
+    g_autoptr(GBytes) bytes = file_read(path, limit, error);
+    return bytes ? text_decode(bytes, path, error) : NULL;
+}
+
+char *text_next_line(char **rest) {
+    char *line = *rest;
+    if (!*line)
+        return NULL;
+    char *end = strchrnul(line, '\n');
+    *rest = *end ? end + 1 : end;
+    while (end > line && g_ascii_isspace(end[-1]))
+        end--;
+    *end = '\0';
+    while (g_ascii_isspace(*line))
+        line++;
+    return line;
+}
+
+bool text_to_number(const char *text, uint64_t *value) {
+    size_t prefix = text[0] == '$' ? 1 : g_ascii_strncasecmp(text, "0x", 2) == 0 ? 2 : 0;
+    guint64 number = 0;
+    if (!g_ascii_string_to_unsigned(text + prefix, prefix ? 16 : 10, 0, G_MAXUINT64, &number, NULL))
+        return false;
+    *value = number;
+    return true;
+}
