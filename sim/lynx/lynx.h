@@ -8,4 +8,7 @@
  * or the save does not fit. The message does not name the file. */
 Machine *lynx_new(const MachineSetup *setup, const Image *image, GError **error);
 
+/* The line of the input script whose address the program has yet to reach, or 0. */
+unsigned lynx_awaited_line(const Machine *machine);
+
 #endif

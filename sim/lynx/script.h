@@ -18,7 +18,7 @@ typedef enum {
     BUTTON_PAUSE = 0x100,
 } Button;
 
-typedef enum { STEP_HOLD, STEP_RANDOM, STEP_WAIT, STEP_SET } StepKind;
+typedef enum { STEP_HOLD, STEP_WAIT, STEP_SET } StepKind;
 
 typedef struct {
     StepKind kind;
@@ -26,6 +26,7 @@ typedef struct {
     uint16_t buttons; /* STEP_HOLD */
     Place place;      /* STEP_WAIT and STEP_SET */
     uint8_t value;    /* STEP_SET */
+    unsigned line;
 } Step;
 
 struct Script {

@@ -1,0 +1,165 @@
+#include "sim/lynx/lynx.h"
+
+#include "sim/lynx/agenda.h"
+#include "sim/lynx/firmware.h"
+#include "sim/lynx/memory.h"
+
+enum { TICKS_PER_SECOND = 16000000 };
+
+static Lynx *as_lynx(Machine *machine) { return (Lynx *)machine; }
+
+static void follow_display(Lynx *lynx) {
+    if (!lynx->stalls_stale)
+        return;
+    lynx->stalls_stale = false;
+    bool dma = lynx->display.control & DISPCTL_DMA;
+    cpu_pause(&lynx->machine.cpu, stalls_follow(&lynx->stalls, &lynx->timers, dma, lynx_now(lynx)));
+}
+
+static void run_cpu(Lynx *lynx, Window window, uint64_t deadline, uint64_t until_cycles) {
+    Cpu *cpu = &lynx->machine.cpu;
+    lynx->agenda.slice_end = deadline;
+    cpu_run(cpu, &(CpuSlice){window.ticks, until_cycles, window.stolen});
+    lynx->agenda.slice_end = 0;
+    /* The screen and the timers outlive a program that jumps to itself. */
+    cpu->state = CPU_RUNNING;
+    if (lynx->firmware.called) {
+        lynx->firmware.called = false;
+        firmware_begin(lynx);
+    }
+}
+
+/* Lets the first `ticks` of a window pass with the CPU stopped. */
+static void pass(Lynx *lynx, EventKind kind, Window window, uint64_t ticks) {
+    Cpu *cpu = &lynx->machine.cpu;
+    Event event = {.kind = (uint8_t)kind, .start = cpu_now(cpu), .count = (uint32_t)ticks};
+    cpu_pause(cpu, window_length(window, ticks));
+    cpu_emit(cpu, event);
+}
+
+static void run_suzy(Lynx *lynx, Window window) {
+    memory_exchange_rom(lynx);
+    uint64_t ticks = suzy_draw(lynx->suzy, window.ticks);
+    memory_exchange_rom(lynx);
+    lynx->suzy_ticks += ticks;
+    if (!suzy_wants_bus(lynx->suzy))
+        lynx->asleep = lynx->done_acknowledged = false;
+    pass(lynx, EVENT_SLEEP, window, ticks);
+}
+
+static void run_firmware(Lynx *lynx, Window window) {
+    uint64_t ticks = MIN(lynx->firmware.ticks, window.ticks);
+    lynx->firmware.ticks -= ticks;
+    pass(lynx, EVENT_FIRMWARE, window, ticks);
+    if (!lynx->firmware.ticks)
+        firmware_end(lynx);
+}
+
+static void lynx_settle(Machine *machine) {
+    agenda_catch_up(as_lynx(machine), lynx_now(as_lynx(machine)));
+}
+
+static void lynx_advance(Machine *machine, Time limit) {
+    Lynx *lynx = as_lynx(machine);
+    follow_display(lynx); /* for a register written between slices */
+    uint64_t now = lynx_now(lynx);
+    agenda_catch_up(lynx, now);
+    uint64_t deadline = MIN(lynx->agenda.deadline, limit.ticks);
+    if (deadline <= now || machine->state != MACHINE_RUNNING)
+        return;
+    if (lynx->interrupts.line)
+        lynx->asleep = false;
+
+    Window window = stalls_window(&lynx->stalls, now, deadline);
+    if (lynx->firmware.ticks)
+        run_firmware(lynx, window);
+    else if (lynx->asleep)
+        run_suzy(lynx, window);
+    else
+        run_cpu(lynx, window, deadline, limit.cycles);
+    follow_display(lynx);
+    lynx_settle(machine);
+}
+
+static BusTicks lynx_bus(Machine *machine) {
+    Lynx *lynx = as_lynx(machine);
+    uint64_t now = lynx_now(lynx);
+    Stolen stolen = stalls_stolen(&lynx->stalls, now);
+    return (BusTicks){.cpu = now - lynx->suzy_ticks - stolen.video - stolen.refresh,
+                      .suzy = lynx->suzy_ticks,
+                      .video = stolen.video,
+                      .refresh = stolen.refresh};
+}
+
+static void lynx_screen(Machine *machine, Screen *screen) {
+    Lynx *lynx = as_lynx(machine);
+    g_assert(lynx->display.recording);
+    display_render(&lynx->display, lynx->cart.image->rotation, screen);
+}
+
+static GBytes *lynx_save(Machine *machine) {
+    const Eeprom *eeprom = &as_lynx(machine)->cart.eeprom;
+    return eeprom->size ? g_bytes_new(eeprom->bytes, eeprom->size) : NULL;
+}
+
+static void lynx_free(Machine *machine) {
+    Lynx *lynx = as_lynx(machine);
+    player_deinit(&lynx->player);
+    suzy_free(lynx->suzy);
+    display_deinit(&lynx->display);
+    stalls_deinit(&lynx->stalls);
+    cpu_deinit(&machine->cpu);
+    g_free(lynx);
+}
+
+static const MachineOps lynx_ops = {.advance = lynx_advance,
+                                    .bus = lynx_bus,
+                                    .screen = lynx_screen,
+                                    .save = lynx_save,
+                                    .settle = lynx_settle,
+                                    .free = lynx_free};
+
+static Lynx *assemble(const MachineSetup *setup, const Image *image) {
+    Lynx *lynx = g_new0(Lynx, 1);
+    Machine *machine = &lynx->machine;
+    machine->ops = &lynx_ops;
+    machine->model = setup->model;
+    machine->ticks_per_second = TICKS_PER_SECOND;
+    machine->has_frames = true;
+    cpu_init(&machine->cpu, setup->model, memory_bus(lynx), !setup->no_shortcuts);
+    lynx->agenda = (Agenda){.due = NEVER, .deadline = NEVER, .uart = NEVER, .scan = NEVER};
+    lynx->suzy = suzy_new(machine->cpu.memory);
+    lynx->cart.image = image;
+    lynx->rom = setup->boot_rom ? g_bytes_get_data(setup->boot_rom, NULL) : NULL;
+    lynx->debug_port = (DebugPort){.print = setup->print, .context = setup->print_context};
+    timers_init(&lynx->timers);
+    uart_init(&lynx->uart);
+    stalls_init(&lynx->stalls);
+    display_init(&lynx->display, setup->pictures);
+    memory_init(lynx);
+    return lynx;
+}
+
+Machine *lynx_new(const MachineSetup *setup, const Image *image, GError **error) {
+    if (setup->boot_rom && g_bytes_get_size(setup->boot_rom) != ROM_SIZE) {
+        fail(error, "the boot ROM has %zu bytes, and a Lynx's has %d",
+             g_bytes_get_size(setup->boot_rom), ROM_SIZE);
+        return NULL;
+    }
+    Lynx *lynx = assemble(setup, image);
+    uint8_t chip = setup->eeprom ? setup->eeprom : image->eeprom;
+    if (!eeprom_init(&lynx->cart.eeprom, chip, setup->save, error) ||
+        !firmware_power_on(lynx, error)) {
+        lynx_free(&lynx->machine);
+        return NULL;
+    }
+    player_init(&lynx->player, setup, lynx->machine.cpu.memory);
+    memory_follow_player(lynx);
+    follow_display(lynx);
+    return &lynx->machine;
+}
+
+unsigned lynx_awaited_line(const Machine *machine) {
+    const Step *step = ((const Lynx *)machine)->awaited;
+    return step ? step->line : 0;
+}

@@ -1,0 +1,219 @@
+#include "sim/lynx/mikey.h"
+
+#include "sim/lynx/agenda.h"
+
+enum { UNASSIGNED = 0xFF, AUDIN_IDLE = 0x80, MTEST0_UART_TURBO = 0x10, GREEN_MASK = 0x0F };
+
+static bool is_stereo(const Lynx *lynx, uint8_t offset) {
+    return lynx->machine.model == CPU_LYNX2 &&
+           ((offset >= MIKEY_ATTEN && offset <= MIKEY_MPAN) || offset == MIKEY_MSTEREO);
+}
+
+static bool is_color(uint8_t offset) { return offset >= MIKEY_GREEN && offset < MIKEY_DEBUG; }
+
+/* REST is low for the last two blank lines and the first visible one. */
+static bool rest_level(Beam beam) {
+    uint32_t line = beam.offset / beam.raster->line_ticks;
+    return line + 2 < beam.raster->blank_lines || line > beam.raster->blank_lines;
+}
+
+static uint8_t read_unit(Lynx *lynx, uint8_t offset, uint64_t now) {
+    unsigned unit = mikey_unit(offset);
+    uint64_t turn = now + timers_wait(unit, now);
+    if (unit < TIMER_AUDIO)
+        return timers_read(&lynx->timers, unit, offset % 4, turn);
+    return audio_read(&lynx->channels[unit - TIMER_AUDIO], &lynx->timers, unit,
+                      offset % AUDIO_REGISTERS, turn);
+}
+
+static uint8_t poll_interrupts(Lynx *lynx) {
+    Cpu *cpu = &lynx->machine.cpu;
+    uint8_t pending = lynx->interrupts.pending;
+    cpu_emit(cpu, (Event){.kind = EVENT_POLL, .start = cpu_now(cpu), .sources = pending});
+    return pending;
+}
+
+uint8_t mikey_read(Lynx *lynx, uint8_t offset, uint64_t now) {
+    agenda_catch_up(lynx, now);
+    if (offset < MIKEY_ATTEN)
+        return read_unit(lynx, offset, now);
+    switch (offset) {
+    case MIKEY_INTRST:
+    case MIKEY_INTSET:
+        return poll_interrupts(lynx);
+    case MIKEY_MAGRDY0:
+    case MIKEY_MAGRDY1:
+        return 0;
+    case MIKEY_AUDIN:
+        return AUDIN_IDLE;
+    case MIKEY_HREV:
+        return lynx->machine.model == CPU_LYNX2 ? 2 : 1;
+    case MIKEY_IODAT:
+        return cart_pins(&lynx->cart, rest_level(agenda_beam(lynx, now)), now);
+    case MIKEY_SERCTL:
+        return uart_status(&lynx->uart);
+    case MIKEY_SERDAT:
+        return uart_take(&lynx->uart);
+    default:
+        if (is_color(offset))
+            return lynx->display.palette[offset - MIKEY_GREEN];
+        return is_stereo(lynx, offset) ? lynx->stereo[offset - MIKEY_ATTEN] : UNASSIGNED;
+    }
+}
+
+static uint64_t pins_steady_until(const Lynx *lynx, uint64_t now) {
+    Beam beam = agenda_beam(lynx, now);
+    uint64_t next_line = now + beam.raster->line_ticks - beam.offset % beam.raster->line_ticks;
+    uint64_t ready = lynx->cart.eeprom.busy_until;
+    return ready > now ? MIN(ready, next_line) : next_line;
+}
+
+uint64_t mikey_steady_until(const Lynx *lynx, uint8_t offset, uint64_t now) {
+    if (offset < MIKEY_ATTEN)
+        return now; /* the access waits for the unit's turn */
+    switch (offset) {
+    case MIKEY_INTRST:
+    case MIKEY_INTSET:
+    case MIKEY_SERCTL:
+        return MAX(lynx->agenda.deadline, now);
+    case MIKEY_IODAT:
+        return pins_steady_until(lynx, now);
+    case MIKEY_SERDAT:
+        return lynx->uart.received_count ? 0 : MAX(lynx->agenda.deadline, now);
+    default:
+        return NEVER;
+    }
+}
+
+/* A new schedule starts with the next instruction. */
+static void check_stalls(Lynx *lynx) {
+    if (stalls_match(&lynx->stalls, &lynx->timers, lynx->display.control & DISPCTL_DMA))
+        return;
+    lynx->stalls_stale = true;
+    if (lynx->agenda.slice_end)
+        cpu_end_slice(&lynx->machine.cpu);
+}
+
+static void write_unit(Lynx *lynx, uint8_t offset, uint8_t value, uint64_t now) {
+    unsigned unit = mikey_unit(offset);
+    uint64_t turn = now + timers_wait(unit, now);
+    if (unit >= TIMER_AUDIO) {
+        audio_write(&lynx->channels[unit - TIMER_AUDIO], &lynx->timers, unit,
+                    offset % AUDIO_REGISTERS, value, turn);
+        agenda_plan(lynx);
+        return;
+    }
+    timers_write(&lynx->timers, unit, offset % 4, value, turn);
+    if (unit == TIMER_LINE || unit == TIMER_FRAME)
+        check_stalls(lynx);
+    agenda_plan_uart(lynx, now);
+}
+
+static void write_display(Lynx *lynx, uint8_t offset, uint8_t value, uint64_t now) {
+    Display *display = &lynx->display;
+    if (display->recording)
+        display_scan(display, agenda_beam(lynx, now));
+    if (offset == MIKEY_DISPADRL) {
+        display->address = (display->address & 0xFF00) | value;
+    } else if (offset == MIKEY_DISPADRH) {
+        display->address = (uint16_t)(value << 8 | (display->address & 0xFF));
+    } else {
+        display->control = value;
+        check_stalls(lynx);
+    }
+}
+
+static void write_color(Lynx *lynx, uint8_t offset, uint8_t value, uint64_t now) {
+    Display *display = &lynx->display;
+    unsigned index = offset - (unsigned)MIKEY_GREEN;
+    display->palette[index] = offset < MIKEY_BLUERED ? value & GREEN_MASK : value;
+    if (display->recording)
+        display_note_color(display, agenda_beam(lynx, now), index);
+}
+
+static void write_uart(Lynx *lynx, uint8_t offset, uint8_t value, uint64_t now) {
+    uint64_t bit = agenda_uart_bit(lynx, now);
+    if (offset == MIKEY_SERCTL) {
+        uart_control(&lynx->uart, value, bit);
+    } else if (offset == MIKEY_SERDAT) {
+        uart_send(&lynx->uart, value, bit);
+    } else {
+        lynx->uart_turbo = value & MTEST0_UART_TURBO;
+        lynx->uart_bit_offset += bit - agenda_uart_bit(lynx, now);
+    }
+    agenda_plan_uart(lynx, now);
+}
+
+static void try_to_sleep(Lynx *lynx, uint64_t now) {
+    if (!suzy_wants_bus(lynx->suzy) || !lynx->done_acknowledged || lynx->interrupts.line)
+        return;
+    if (lynx->display.recording)
+        display_scan(&lynx->display, agenda_beam(lynx, now));
+    lynx->asleep = true;
+    cpu_end_slice(&lynx->machine.cpu);
+}
+
+static void stop(Lynx *lynx, MachineState state, int exit_code) {
+    lynx->machine.state = state;
+    lynx->machine.exit_code = exit_code;
+    cpu_end_slice(&lynx->machine.cpu);
+}
+
+static void write_system(Lynx *lynx, uint8_t value, uint64_t now) {
+    cart_strobe(&lynx->cart, value & SYSCTL1_STROBE, now);
+    if (!(value & SYSCTL1_POWER))
+        stop(lynx, MACHINE_HALTED, 0);
+}
+
+static void write_other(Lynx *lynx, uint8_t offset, uint8_t value, uint64_t now) {
+    if (offset < MIKEY_ATTEN)
+        write_unit(lynx, offset, value, now);
+    else if (is_color(offset))
+        write_color(lynx, offset, value, now);
+    else if (is_stereo(lynx, offset))
+        lynx->stereo[offset - MIKEY_ATTEN] = value;
+    else if (offset >= MIKEY_DEBUG && offset < MIKEY_EXIT)
+        debug_port_write(&lynx->debug_port, offset - MIKEY_DEBUG, value, lynx->machine.cpu.memory);
+}
+
+void mikey_write(Lynx *lynx, uint8_t offset, uint8_t value, uint64_t now) {
+    agenda_catch_up(lynx, now);
+    switch (offset) {
+    case MIKEY_INTRST:
+        agenda_acknowledge(lynx, value, now);
+        break;
+    case MIKEY_INTSET:
+        agenda_force(lynx, value, now);
+        break;
+    case MIKEY_SYSCTL1:
+        write_system(lynx, value, now);
+        break;
+    case MIKEY_IODIR:
+        lynx->cart.directions = value;
+        break;
+    case MIKEY_IODAT:
+        lynx->cart.outputs = value;
+        break;
+    case MIKEY_SERCTL:
+    case MIKEY_SERDAT:
+    case MIKEY_MTEST0:
+        write_uart(lynx, offset, value, now);
+        break;
+    case MIKEY_SDONEACK:
+        lynx->done_acknowledged = true;
+        break;
+    case MIKEY_CPUSLEEP:
+        try_to_sleep(lynx, now);
+        break;
+    case MIKEY_DISPCTL:
+    case MIKEY_DISPADRL:
+    case MIKEY_DISPADRH:
+        write_display(lynx, offset, value, now);
+        break;
+    case MIKEY_EXIT:
+        stop(lynx, MACHINE_EXITED, value);
+        break;
+    default:
+        write_other(lynx, offset, value, now);
+    }
+}
