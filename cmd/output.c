@@ -78,9 +78,14 @@ Output *output_open(const char *path, GError **error) {
 
 FILE *output_stream(Output *output) { return output->stream; }
 
+bool output_flush(Output *output, GError **error) {
+    return (fflush(output->stream) == 0 && !ferror(output->stream)) ||
+           cannot_write(output->name, error);
+}
+
 bool output_commit(Output *output, GError **error) {
-    if (fflush(output->stream) != 0 || ferror(output->stream))
-        return cannot_write(output->name, error);
+    if (!output_flush(output, error))
+        return false;
     if (!output->temporary)
         return true;
     return (fsync(fileno(output->stream)) == 0 && rename(output->temporary, output->target) == 0) ||
@@ -100,15 +105,11 @@ void output_free(Output *output) {
     g_free(output);
 }
 
-bool output_write(const char *path, GBytes *contents, GError **error) {
-    g_autoptr(Output) output = output_open(path, error);
-    if (!output)
-        return false;
+void output_put(Output *output, GBytes *bytes) {
     size_t size = 0;
-    const void *data = g_bytes_get_data(contents, &size);
+    const void *data = g_bytes_get_data(bytes, &size);
     if (size > 0)
         fwrite(data, 1, size, output->stream);
-    return output_commit(output, error);
 }
 
 static bool would_replace(const char *output, const char *other) {

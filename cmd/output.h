@@ -16,6 +16,10 @@ Output *output_open(const char *path, GError **error);
 
 /* Write here, and leave write errors to output_commit(). Do not close it. */
 FILE *output_stream(Output *output);
+void output_put(Output *output, GBytes *bytes);
+
+/* Reports any write error so far: for files that belong together, before committing the first. */
+bool output_flush(Output *output, GError **error);
 
 /* Reports any write error, or puts the file in place. */
 bool output_commit(Output *output, GError **error);
@@ -23,9 +27,6 @@ bool output_commit(Output *output, GError **error);
 /* An output that was not committed leaves the old file as it was. Accepts NULL. */
 void output_free(Output *output);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Output, output_free)
-
-/* Opens, writes and commits. */
-bool output_write(const char *path, GBytes *contents, GError **error);
 
 /* Fails if an output is one of the inputs, or is named twice. Both are arrays of paths. */
 bool output_check_paths(const GPtrArray *outputs, const GPtrArray *inputs, GError **error);

@@ -34,6 +34,8 @@ void nearest_consider(Nearest *nearest, const char *candidate) {
     size_t distance = edit_distance(nearest->word, typed, candidate, right);
     bool shortened = typed >= 3 && g_ascii_strncasecmp(nearest->word, candidate, typed) == 0;
     bool close = shortened || distance <= (MAX(typed, right) + 2) / 3;
+    /* A word cut short ranks between one slip and two. */
+    distance = shortened ? MIN(2 * distance, 3U) : 2 * distance;
     if (close && (!nearest->hint[0] || distance < nearest->distance)) {
         nearest->distance = distance;
         g_snprintf(nearest->hint, sizeof nearest->hint, "; did you mean '%s'?", candidate);

@@ -42,8 +42,11 @@ bool symbols_read(Symbols *symbols, const char *path, const Image *image, GError
 bool symbols_parse(Symbols *symbols, GBytes *file, const char *name, const Image *image,
                    GError **error);
 
+/* The paths of the source files that were found. */
+const GPtrArray *symbols_source_paths(const Symbols *symbols);
+
 /* Parses `$1234`, `0x1234`, `name` or `name+N`, with an optional `#N`. C names need no underscore.
- */
+ * A name may be qualified: `scope::name`, `SEGMENT:name`. */
 bool symbols_resolve(const Symbols *symbols, const char *text, Place *place, GError **error);
 
 /* The overlay that `memory` holds at an address, or NO_OVERLAY. */

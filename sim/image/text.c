@@ -11,9 +11,15 @@ static bool check_file(const struct stat *status, const char *path, size_t limit
         return fail(error, "%s: is a device, pipe or socket; save its contents to a file", path);
     if ((uint64_t)status->st_size <= limit)
         return true;
-    g_autofree char *most = g_format_size_full(limit, G_FORMAT_SIZE_IEC_UNITS);
-    return fail(error, "%s: is too large: %jd bytes, and the limit for this kind of file is %s",
-                path, (intmax_t)status->st_size, most);
+    bool in_mib = limit % MIB == 0, in_kib = limit % KIB == 0;
+    return fail(error, "%s: is too large: %jd bytes, and the limit for this kind of file is %zu %s",
+                path, (intmax_t)status->st_size,
+                limit / (in_mib   ? MIB
+                         : in_kib ? KIB
+                                  : 1),
+                in_mib   ? "MiB"
+                : in_kib ? "KiB"
+                         : "bytes");
 }
 
 GBytes *file_read(const char *path, size_t limit, GError **error) {

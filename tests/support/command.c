@@ -53,8 +53,8 @@ const char *tree_path(Sandbox *box, const char *name) {
 const char *sandbox_write_bytes(Sandbox *box, const char *name, const void *data, size_t size) {
     const char *path = sandbox_path(box, name);
     assert_int_equal(g_mkdir_with_parents(own(box, g_path_get_dirname(path)), 0700), 0);
-    assert_true(
-        g_file_set_contents_full(path, data, (gssize)size, G_FILE_SET_CONTENTS_NONE, 0644, NULL));
+    assert_true(g_file_set_contents_full(path, data, (gssize)size, G_FILE_SET_CONTENTS_CONSISTENT,
+                                         0644, NULL));
     return path;
 }
 

@@ -1,0 +1,15 @@
+/* The command line. */
+#ifndef QPROF_ARGUMENTS_H
+#define QPROF_ARGUMENTS_H
+
+#include "cmd/options.h"
+
+#include <stdio.h>
+
+/* argv[0] is the subcommand's name. */
+Options *arguments_parse(Command command, int argc, char **argv, GError **error);
+
+/* Lists a subcommand's options, for --help. */
+void arguments_describe(Command command, FILE *out);
+
+#endif

@@ -1,0 +1,120 @@
+#include "cmd/cc65.h"
+
+#include "cmd/cleanup.h"
+#include "cmd/toolchain.h"
+#include "sim/image/symbols.h"
+
+#include <string.h>
+
+const char *const BUILT_EXTENSIONS[BUILT_COUNT] = {
+    [BUILT_PROGRAM] = "", [BUILT_DEBUG] = ".dbg", [BUILT_LABELS] = ".lbl", [BUILT_MAP] = ".map"};
+
+/* A lone `.o` is more often a BS93 program than an object. */
+bool cc65_is_needed(const Options *options) {
+    UnitKind kind = unit_kind(option_text(options, OPTION_PROGRAM));
+    return options->of[OPTION_PROGRAM].count > 1 || kind == UNIT_ASSEMBLY || kind == UNIT_C;
+}
+
+static void choose_target(Toolchain *toolchain) {
+    int model = option_choice(toolchain->options, OPTION_MACHINE);
+    bool is_bare = model == CPU_6502 || model == CPU_65C02;
+    toolchain->target = !is_bare ? "lynx" : model == CPU_6502 ? "sim6502" : "sim65c02";
+    if (option_given(toolchain->options, OPTION_LOAD)) {
+        toolchain->target = "none";
+        toolchain->cpu = model == CPU_6502 ? "6502" : "65c02";
+    }
+}
+
+static bool add_inputs(Toolchain *toolchain, GError **error) {
+    for (const char *const *path = option_list(toolchain->options, OPTION_PROGRAM); *path; path++)
+        if (toolchain_add(toolchain, *path)->kind == UNIT_UNKNOWN)
+            return fail(error,
+                        "%s: only sources (.s, .asm, .c), objects (.o) and libraries (.lib) can be "
+                        "built, and a finished program must be the only INPUT",
+                        *path);
+    return true;
+}
+
+static void compile_in_pool(void *unit, void *toolchain) { compile_unit(toolchain, unit); }
+
+static bool compile_all(Toolchain *toolchain, GError **error) {
+    GThreadPool *pool =
+        g_thread_pool_new(compile_in_pool, toolchain, (int)g_get_num_processors(), false, NULL);
+    for (unsigned i = 0; i < toolchain->units->len; i++)
+        g_thread_pool_push(pool, toolchain->units->pdata[i], NULL);
+    g_thread_pool_free(pool, false, true);
+    const GError *first = NULL;
+    for (unsigned i = 0; i < toolchain->units->len; i++) {
+        const Unit *unit = toolchain->units->pdata[i];
+        g_string_append(toolchain->log, unit->log->str);
+        first = first ? first : unit->error;
+    }
+    return !first || fail(error, "%s", first->message);
+}
+
+/* Each name that the tools saw in the temporary folder becomes the user's file, or a bare name. */
+static GString *hide_folder(const Toolchain *toolchain, const char *text) {
+    GString *result = g_string_new(NULL);
+    g_autofree char *prefix = g_strconcat(toolchain->folder, "/", NULL);
+    for (const char *found = NULL; (found = strstr(text, prefix));) {
+        g_string_append_len(result, text, found - text);
+        text = found + strlen(prefix);
+        char *end = NULL;
+        guint64 index = g_ascii_strtoull(text, &end, 10);
+        if (end == text || *end != '/' || index >= toolchain->units->len)
+            continue;
+        text = end + 1;
+        if (g_str_has_prefix(text, STAND_IN_NAME) && strchr("\":(", text[strlen(STAND_IN_NAME)])) {
+            g_string_append(result, ((const Unit *)toolchain->units->pdata[index])->path);
+            text += strlen(STAND_IN_NAME);
+        }
+    }
+    return g_string_append(result, text);
+}
+
+static bool collect_files(const Toolchain *toolchain, Build *build, GError **error) {
+    g_autofree char *program = g_build_filename(toolchain->folder, LINKED_NAME, NULL);
+    if (!g_file_test(program, G_FILE_TEST_EXISTS))
+        return fail(error, "the linker configuration sends nothing to file = %%O");
+    build->files[BUILT_PROGRAM] = file_read(program, IMAGE_LIMIT, error);
+    for (int file = BUILT_PROGRAM + 1; file < BUILT_COUNT && build->files[file - 1]; file++) {
+        g_autofree char *path = g_strconcat(program, BUILT_EXTENSIONS[file], NULL);
+        g_autofree char *text = text_read(path, SYMBOL_FILE_LIMIT, error);
+        build->files[file] = text ? g_string_free_to_bytes(hide_folder(toolchain, text)) : NULL;
+    }
+    return build->files[BUILT_COUNT - 1] != NULL;
+}
+
+static void free_unit(void *pointer) {
+    Unit *unit = pointer;
+    g_free(unit->path);
+    g_free(unit->folder);
+    g_free(unit->object);
+    g_string_free(unit->log, true);
+    g_clear_error(&unit->error);
+    g_free(unit);
+}
+
+bool cc65_build(const Options *options, Build *build, GError **error) {
+    *build = (Build){0};
+    g_autofree char *folder = cleanup_make_folder(error);
+    if (!folder)
+        return false;
+    g_autoptr(GPtrArray) units = g_ptr_array_new_with_free_func(free_unit);
+    g_autoptr(GString) log = g_string_new(NULL);
+    Toolchain toolchain = {.options = options, .folder = folder, .units = units, .log = log};
+    choose_target(&toolchain);
+    g_autoptr(GError) cause = NULL;
+    bool built = add_inputs(&toolchain, &cause) && compile_all(&toolchain, &cause) &&
+                 link_units(&toolchain, &cause) && collect_files(&toolchain, build, &cause);
+    cleanup_remove(folder);
+    build->warnings = g_strchomp(g_string_free(hide_folder(&toolchain, log->str), false));
+    return built ||
+           fail(error, "%s%s%s", cause->message, build->warnings[0] ? ":\n" : "", build->warnings);
+}
+
+void build_deinit(Build *build) {
+    for (int file = 0; file < BUILT_COUNT; file++)
+        g_clear_pointer(&build->files[file], g_bytes_unref);
+    g_clear_pointer(&build->warnings, g_free);
+}

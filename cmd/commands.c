@@ -1,0 +1,37 @@
+#include "cmd/commands.h"
+
+#include <string.h>
+
+#define ABOUT_INPUT                                                                                \
+    "INPUT is a cart (.lnx, .lyx, BS93 .o), a sim65 program, a raw binary, sources (.s, .c),\n"    \
+    "a profile (.json) or a workload's name (see qprof list). The default is oids.\n"
+#define ABOUT_ADDR                                                                                 \
+    "ADDR is 0x1234, '$1234', symbol or symbol+N; #N after it picks the Nth hit.\n"                \
+    "METRIC is a path into the JSON report, such as tasks.music.run_cycles.p99.\n"
+
+const Subcommand SUBCOMMANDS[] = {
+    {"run", COMMAND_RUN, run_main, "[options] [INPUT...]", "simulate a program and report on it",
+     ABOUT_INPUT
+     "game.dbg, game.lbl, game.map and game.qprof.json beside game.lnx are picked up.\n" ABOUT_ADDR
+     "Standard output gets text on a terminal or with -o, else JSON (see qprof list formats).\n",
+     "  qprof run game.lnx\n"
+     "  qprof run game.lnx --seed 1 --from-frame 300 --frames 600 -o report.html\n"
+     "  qprof run game.lnx --task draw_world --budget 'tasks.draw_world.run_cycles.max<=20000'\n"
+     "  qprof run main.c music.s -D TICK_RATE=240\n"
+     "  qprof run test.bin --machine 65c02 --load 0 --entry 0x400\n"},
+    {"build", COMMAND_BUILD, build_main, "[options] INPUT... -o game.lnx",
+     "make a cart and its symbol files",
+     "INPUT is sources (.s, .c), objects (.o) and libraries (.lib), a profile or a workload's\n"
+     "name. They are linked against qprof's runtime. The .dbg, .lbl and .map go beside the cart.\n",
+     "  qprof build main.c music.s -o game.lnx\n"
+     "  qprof build -C game.cfg -I include src/*.c -o game.lnx\n"
+     "  qprof build oids -o oids.lnx\n"},
+    {NULL},
+};
+
+const Subcommand *subcommand_find(const char *name) {
+    for (const Subcommand *subcommand = SUBCOMMANDS; subcommand->name; subcommand++)
+        if (strcmp(subcommand->name, name) == 0)
+            return subcommand;
+    return NULL;
+}

@@ -1,0 +1,19 @@
+/* Where the runtime and the named profiles are: in the source tree, or in PREFIX/share/qprof. */
+#ifndef QPROF_HOME_H
+#define QPROF_HOME_H
+
+#include <glib.h>
+
+/* The path of something like `profiles` or `runtime/include`. Free with g_free(). */
+char *home_path(const char *name);
+
+/* The path of the runtime's archive. Free with g_free(). */
+char *home_library(void);
+
+/* The names of the profiles, sorted. Free with g_strfreev(). */
+char **home_profiles(void);
+
+/* The path of the profile with this name, or NULL. Free with g_free(). */
+char *home_profile(const char *name);
+
+#endif

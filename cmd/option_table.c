@@ -1,0 +1,122 @@
+/* Every option, in the order of --help. */
+#include "cmd/options.h"
+
+/* The largest count that a report's numbers spell out in full. */
+#define MOST_EXACT 999999999999999U
+
+enum {
+    RUNS = COMMAND_RUN | COMMAND_COMPARE | COMMAND_SWEEP,
+    ALL = RUNS | COMMAND_BUILD,
+};
+
+static const char *const machines[] = {
+    [CPU_6502] = "6502", [CPU_65C02] = "65c02", [CPU_LYNX1] = "lynx1", [CPU_LYNX2] = "lynx2", NULL};
+
+/* In the order of the LNX header's numbers, from 1; then the same with 8-bit cells. */
+static const char *const chips[] = {"93c46",   "93c56",   "93c66",   "93c76",   "93c86", "93c46x8",
+                                    "93c56x8", "93c66x8", "93c76x8", "93c86x8", NULL};
+
+static const char *const page_sizes[] = {"256", "512", "1024", "2048", NULL};
+
+/* What follows cc65's -O. */
+static const char *const optimizations[] = {"none", "basic", "i",  "r",   "s",
+                                            "ir",   "is",    "rs", "irs", NULL};
+
+const char *machine_name(CpuModel model) { return machines[model]; }
+
+/* clang-format off */
+const Option OPTIONS[OPTION_COUNT] = {
+    [OPTION_PROGRAM] = {"program", .kind = VALUE_PATH, .traits = REPEATS | IS_READ},
+
+    [OPTION_SECONDS] = {"seconds", 0, "S", "stop after S machine seconds (a Lynx's default is 10)",
+        "Length of the run (it stops at the first limit reached)",
+        VALUE_REAL, RUNS, IS_LENGTH, .most = 1000000},
+    [OPTION_FRAMES] = {"frames", 0, "N", "stop after N frames",
+        .kind = VALUE_WHOLE, RUNS, IS_LENGTH | ONLY_LYNX, 1, 100000000},
+    [OPTION_CYCLES] = {"cycles", 0, "N", "stop after N CPU cycles",
+        .kind = VALUE_WHOLE, RUNS, IS_LENGTH, 1, MOST_EXACT},
+    [OPTION_UNTIL] = {"until", 0, "ADDR", "stop on reaching ADDR",
+        .kind = VALUE_ADDRESS, RUNS, IS_LENGTH},
+    [OPTION_FROM] = {"from", 0, "ADDR", "start counting on reaching ADDR",
+        .kind = VALUE_ADDRESS, RUNS, IS_START},
+    [OPTION_FROM_FRAME] = {"from-frame", 0, "N", "start counting at frame N",
+        .kind = VALUE_WHOLE, RUNS, IS_START | ONLY_LYNX, 0, 100000000},
+
+    [OPTION_FORMAT] = {"format", 'f', "F", "the format on standard output",
+        "Results", VALUE_TEXT, RUNS},
+    [OPTION_OUTPUT] = {"output", 'o', "[F:]FILE", "write a file; its extension implies the format",
+        .kind = VALUE_TEXT, ALL, REPEATS | NOT_IN_PROFILES},
+    [OPTION_BUDGET] = {"budget", 0, "'METRIC<=N'", "exit with status 1 if this is broken",
+        .kind = VALUE_BUDGET, RUNS, REPEATS},
+    [OPTION_TOLERANCE] = {"tolerance", 0, "METRIC=N[%]", "how far a metric may rise",
+        .kind = VALUE_TEXT, COMMAND_COMPARE, REPEATS},
+    [OPTION_METRIC] = {"metric", 0, "METRIC", "a column of the table",
+        .kind = VALUE_TEXT, COMMAND_SWEEP, REPEATS},
+    [OPTION_SEEDS] = {"seeds", 0, "LIST", "run once for each seed: 1-100 or 1,5,9",
+        .kind = VALUE_TEXT, COMMAND_SWEEP},
+    [OPTION_JOBS] = {"jobs", 'j', "N", "runs at a time (default: one for each core)",
+        .kind = VALUE_WHOLE, COMMAND_SWEEP, 0, 1, 256},
+
+    [OPTION_PROFILE] = {"profile", 0, "FILE", "take options and queues from a profile",
+        "Reading the program", VALUE_PATH, ALL, NOT_IN_PROFILES | IS_READ},
+    [OPTION_SYMBOLS] = {"symbols", 0, "FILE", "a debug, label, map, equate, nm or ELF file",
+        .kind = VALUE_PATH, RUNS, REPEATS | IS_READ},
+    [OPTION_NO_SIDE_FILES] = {"no-side-files", 0, NULL, "ignore symbols and profile beside INPUT",
+        .kind = VALUE_NONE, ALL},
+    [OPTION_TASK] = {"task", 0, "ADDR", "report this routine as a job",
+        .kind = VALUE_ADDRESS, RUNS, REPEATS},
+    [OPTION_SCHEDULER] = {"scheduler", 0, "ADDR", "charge this routine to the scheduler row",
+        .kind = VALUE_ADDRESS, RUNS, REPEATS},
+    [OPTION_IDLE] = {"idle", 0, "ADDR", "charge this routine to the idle row",
+        .kind = VALUE_ADDRESS, RUNS, REPEATS},
+    [OPTION_CURRENT_THREAD] = {"current-thread", 0, "CELL", "the variable that identifies a thread",
+        .kind = VALUE_ADDRESS, RUNS},
+    [OPTION_FRAME_RATE] = {"frame-rate", 0, "HZ", "pictures a second that count as on time",
+        .kind = VALUE_REAL, RUNS, ONLY_LYNX, .most = 1000},
+    [OPTION_FRAME_END] = {"frame-end", 0, "ADDR", "a picture is done here, not at the buffer swap",
+        .kind = VALUE_ADDRESS, RUNS, REPEATS | ONLY_LYNX},
+
+    [OPTION_MACHINE] = {"machine", 0, "M", "lynx2 (the default), lynx1, 65c02 or 6502",
+        "Machine", VALUE_CHOICE, ALL, .choices = machines},
+    [OPTION_LOAD] = {"load", 0, "ADDR", "where a raw binary goes",
+        .kind = VALUE_ADDRESS, ALL},
+    [OPTION_ENTRY] = {"entry", 0, "ADDR", "where a raw binary starts",
+        .kind = VALUE_ADDRESS, RUNS},
+
+    [OPTION_INPUT] = {"input", 0, "FILE", "press buttons from a script",
+        "Lynx", VALUE_PATH, RUNS, ONLY_LYNX | IS_READ},
+    [OPTION_SEED] = {"seed", 0, "N", "press buttons at random",
+        .kind = VALUE_WHOLE, RUNS, ONLY_LYNX, 0, MOST_EXACT},
+    [OPTION_EEPROM] = {"eeprom", 0, "FILE", "load a saved game",
+        .kind = VALUE_PATH, RUNS, ONLY_LYNX},
+    [OPTION_EEPROM_CHIP] = {"eeprom-chip", 0, "CHIP", "attach 93c46 to 93c86; add x8 for 8-bit cells",
+        .kind = VALUE_CHOICE, RUNS, ONLY_LYNX, .choices = chips},
+    [OPTION_SAVE_EEPROM] = {"save-eeprom", 0, "FILE", "write the saved game after the run",
+        .kind = VALUE_PATH, COMMAND_RUN, ONLY_LYNX | NOT_IN_PROFILES},
+    [OPTION_BOOT_ROM] = {"boot-rom", 0, "FILE", "boot through this 512-byte ROM",
+        .kind = VALUE_PATH, RUNS, ONLY_LYNX | IS_READ},
+    [OPTION_PAGE_SIZE] = {"page-size", 0, "N", "the page size of a cart with no header",
+        .kind = VALUE_CHOICE, RUNS, ONLY_LYNX, .choices = page_sizes},
+
+    [OPTION_IRQ_PERIOD] = {"irq-period", 0, "CYCLES", "a periodic interrupt",
+        "Bare machines", VALUE_WHOLE, RUNS, ONLY_BARE, 1, MOST_EXACT},
+    [OPTION_ARG] = {"arg", 0, "TEXT", "an argument for a sim65 program",
+        .kind = VALUE_TEXT, RUNS, REPEATS | ONLY_BARE},
+    [OPTION_HOST_DIR] = {"host-dir", 0, "FOLDER", "let a sim65 program use this folder's files",
+        .kind = VALUE_PATH, RUNS, ONLY_BARE | NOT_IN_PROFILES},
+
+    [OPTION_DEFINE] = {"define", 'D', "NAME=VALUE", "define a symbol for ca65 and cc65",
+        "Sources", VALUE_DEFINE, ALL, REPEATS | ONLY_SOURCES},
+    [OPTION_INCLUDE_DIR] = {"include-dir", 'I', "FOLDER", "look here for included files",
+        .kind = VALUE_PATH, ALL, REPEATS | ONLY_SOURCES},
+    [OPTION_CONFIG] = {"config", 'C', "FILE", "link with this ld65 configuration",
+        .kind = VALUE_PATH, ALL, IS_READ | ONLY_SOURCES},
+    [OPTION_OPTIMIZE] = {"optimize", 'O', "HOW", "none, basic (the default), or any of cc65's irs",
+        .kind = VALUE_CHOICE, ALL, ONLY_SOURCES, .choices = optimizations},
+    [OPTION_STATIC_LOCALS] = {"static-locals", 0, NULL, "make C's local variables static",
+        .kind = VALUE_NONE, ALL, ONLY_SOURCES},
+
+    [OPTION_HELP] = {"help", 'h', NULL, "show this page",
+        "Other", VALUE_NONE, ALL, NOT_IN_PROFILES},
+};
+/* clang-format on */

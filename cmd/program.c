@@ -1,0 +1,182 @@
+/* Loading: from the files that the options name to a Program. */
+#include "cmd/program.h"
+
+#include "cmd/cc65.h"
+#include "cmd/home.h"
+#include "cmd/inputs.h"
+#include "cmd/run_spec.h"
+#include "sim/lynx/script.h"
+
+#include <string.h>
+
+enum { SAVE_LIMIT = 2 * KIB, BOOT_ROM_LIMIT = KIB };
+
+static bool add_symbol_file(Program *program, const char *path, GError **error) {
+    g_ptr_array_add(program->files, g_strdup(path));
+    return symbols_read(program->symbols, path, &program->image, error);
+}
+
+static bool read_side_files(Program *program, GError **error) {
+    static const struct {
+        const char *extension;
+        bool may_be_other; /* a game's .map may hold a level, and its .elf a tool */
+    } sides[] = {{".dbg", false}, {".lbl", false}, {".map", true}, {".equ", true}, {".elf", true}};
+    for (size_t i = 0; i < G_N_ELEMENTS(sides); i++) {
+        g_autofree char *path =
+            inputs_side_file(option_text(program->options, OPTION_PROGRAM), sides[i].extension);
+        g_autoptr(GError) cause = NULL;
+        if (!path || add_symbol_file(program, path, &cause))
+            continue;
+        if (!sides[i].may_be_other)
+            return fail(error, "%s (--no-side-files skips this file)", cause->message);
+        g_string_append_printf(program->warnings, "qprof: ignoring %s\n", cause->message);
+    }
+    return true;
+}
+
+static bool read_symbols(Program *program, const Build *build, GError **error) {
+    const Options *options = program->options;
+    if (build->files[BUILT_PROGRAM]) {
+        g_autofree char *root = g_path_get_dirname(option_text(options, OPTION_PROGRAM));
+        symbols_set_source_root(program->symbols, root);
+        symbols_add_source_folder(program->symbols, ".");
+    }
+    g_autofree char *home = home_path(".");
+    symbols_add_source_folder(program->symbols, home);
+    for (int file = BUILT_PROGRAM + 1; file < BUILT_COUNT && build->files[file]; file++)
+        if (!symbols_parse(program->symbols, build->files[file], program->name, &program->image,
+                           error))
+            return false;
+    for (const char *const *path = option_list(options, OPTION_SYMBOLS); *path; path++)
+        if (!add_symbol_file(program, *path, error))
+            return false;
+    return build->files[BUILT_PROGRAM] || option_given(options, OPTION_SYMBOLS) ||
+           option_given(options, OPTION_NO_SIDE_FILES) || read_side_files(program, error);
+}
+
+/* Symbols need the image, and --entry may name a symbol: so it is read last. */
+static bool read_image(Program *program, GBytes *file, const Build *build, GError **error) {
+    const Options *options = program->options;
+    int model = option_choice(options, OPTION_MACHINE);
+    ImageHints hints = {.bare = model >= 0 && !model_is_lynx((CpuModel)model),
+                        .has_load = option_given(options, OPTION_LOAD),
+                        .has_entry = option_given(options, OPTION_ENTRY),
+                        .page_size = (uint16_t)option_whole(options, OPTION_PAGE_SIZE)};
+    return run_spec_address(program, OPTION_LOAD, &hints.load, error) &&
+           image_parse(&program->image, file, option_text(options, OPTION_PROGRAM), &hints,
+                       error) &&
+           read_symbols(program, build, error) &&
+           run_spec_address(program, OPTION_ENTRY, &program->image.entry, error);
+}
+
+static bool build_or_read(Program *program, GError **error) {
+    Build build = {0};
+    g_autoptr(GBytes) file = NULL;
+    if (!cc65_is_needed(program->options)) {
+        file = file_read(option_text(program->options, OPTION_PROGRAM), IMAGE_LIMIT, error);
+    } else if (cc65_build(program->options, &build, error)) {
+        file = g_bytes_ref(build.files[BUILT_PROGRAM]);
+        if (build.warnings[0])
+            g_string_append_printf(program->warnings, "%s\n", build.warnings);
+    }
+    bool is_read = file && read_image(program, file, &build, error);
+    build_deinit(&build);
+    return is_read;
+}
+
+static bool choose_model(Program *program, GError **error) {
+    ImageKind kind = program->image.kind;
+    int chosen = option_choice(program->options, OPTION_MACHINE);
+    CpuModel usual = kind == IMAGE_SIM65 ? program->image.model
+                     : kind == IMAGE_RAW ? CPU_65C02
+                                         : CPU_LYNX2;
+    program->model = chosen < 0 ? usual : (CpuModel)chosen;
+    if (kind != IMAGE_RAW && model_is_lynx(program->model) != model_is_lynx(usual))
+        return fail(error, "%s: is a %s program, which cannot run on --machine %s", program->name,
+                    model_is_lynx(usual) ? "Lynx" : "sim65", machine_name(program->model));
+    return true;
+}
+
+/* An option that cannot take effect is more likely a mistake than a wish. */
+static bool check_options_apply(const Program *program, GError **error) {
+    const Options *options = program->options;
+    bool is_lynx = model_is_lynx(program->model);
+    for (OptionId id = 0; id < OPTION_COUNT; id++) {
+        const char *origin = option_given(options, id) ? options->of[id].origin[0] : NULL;
+        if (origin && (OPTIONS[id].traits & (is_lynx ? ONLY_BARE : ONLY_LYNX)))
+            return fail(error, "%s: only for %s, and this machine is a %s", origin,
+                        is_lynx ? "a bare 6502 or 65c02" : "a Lynx", machine_name(program->model));
+        /* A profile may describe both the sources and the cart built from them. */
+        if (origin && (OPTIONS[id].traits & ONLY_SOURCES) && !cc65_is_needed(options) &&
+            g_str_has_prefix(origin, "--"))
+            return fail(error, "%s: only for sources, and %s is already built", origin,
+                        program->name);
+    }
+    const char *folder = option_text(options, OPTION_HOST_DIR);
+    return !folder || g_file_test(folder, G_FILE_TEST_IS_DIR) ||
+           fail(error, "--host-dir: %s is not a folder", folder);
+}
+
+/* A first run that is told to save to the same file has nothing to load. */
+static bool read_save(Program *program, GError **error) {
+    const char *path = option_text(program->options, OPTION_EEPROM);
+    bool is_saved_back = g_strcmp0(path, option_text(program->options, OPTION_SAVE_EEPROM)) == 0;
+    if (!path || (is_saved_back && !g_file_test(path, G_FILE_TEST_EXISTS)))
+        return true;
+    if (!is_saved_back)
+        g_ptr_array_add(program->files, g_strdup(path));
+    program->save = file_read(path, SAVE_LIMIT, error);
+    return program->save != NULL;
+}
+
+static bool read_accessories(Program *program, GError **error) {
+    const char *script = option_text(program->options, OPTION_INPUT);
+    const char *boot_rom = option_text(program->options, OPTION_BOOT_ROM);
+    program->script = script ? script_read(script, program->symbols, error) : NULL;
+    if (script && !program->script)
+        return false;
+    program->boot_rom = boot_rom ? file_read(boot_rom, BOOT_ROM_LIMIT, error) : NULL;
+    return (!boot_rom || program->boot_rom) && read_save(program, error);
+}
+
+void program_list_files(const Options *options, GPtrArray *files) {
+    for (OptionId id = 0; id < OPTION_COUNT; id++)
+        for (size_t i = 0; i < options->of[id].count && (OPTIONS[id].traits & IS_READ); i++)
+            g_ptr_array_add(files, g_strdup(options->of[id].text[i]));
+}
+
+Program *program_load(const Options *options, GError **error) {
+    g_autoptr(Program) program = g_new0(Program, 1);
+    program->options = options_copy(options);
+    g_autofree char *name = g_path_get_basename(option_text(options, OPTION_PROGRAM));
+    program->name = g_utf8_make_valid(name, -1);
+    program->symbols = symbols_new();
+    program->owned = g_ptr_array_new_with_free_func(g_free);
+    program->files = g_ptr_array_new_with_free_func(g_free);
+    program->warnings = g_string_new(NULL);
+    if (!build_or_read(program, error) || !choose_model(program, error) ||
+        !check_options_apply(program, error) || !read_accessories(program, error) ||
+        !run_spec_resolve(program, error))
+        return NULL;
+    program_list_files(options, program->files);
+    const GPtrArray *sources = symbols_source_paths(program->symbols);
+    for (unsigned i = 0; i < sources->len; i++)
+        g_ptr_array_add(program->files, g_strdup(sources->pdata[i]));
+    return g_steal_pointer(&program);
+}
+
+void program_free(Program *program) {
+    if (!program)
+        return;
+    g_clear_pointer(&program->script, script_free);
+    g_clear_pointer(&program->save, g_bytes_unref);
+    g_clear_pointer(&program->boot_rom, g_bytes_unref);
+    symbols_free(program->symbols);
+    image_deinit(&program->image);
+    options_free(program->options);
+    g_ptr_array_unref(program->owned);
+    g_ptr_array_unref(program->files);
+    g_string_free(program->warnings, true);
+    g_free(program->name);
+    g_free(program);
+}

@@ -1,0 +1,59 @@
+/* From options to a report, in two steps: load once, then run as often as needed.
+ *
+ *     Options *options = inputs_resolve(command_line, NULL, &error);
+ *     Program *program = program_load(options, &error);
+ *     Report *report = program_run(program, &(Observers){0}, &error);
+ *
+ * Both steps are thread-safe, print nothing, and may share one Program between threads. */
+#ifndef QPROF_PROGRAM_H
+#define QPROF_PROGRAM_H
+
+#include "cmd/options.h"
+#include "sim/analysis/analysis.h"
+
+typedef struct {
+    Options *options;
+    char *name; /* of the first file, without its folder */
+    Image image;
+    Symbols *symbols;
+    Script *script;
+    CpuModel model;
+    GBytes *save, *boot_rom;
+    RunSpec spec;      /* its places belong to `owned` */
+    GPtrArray *owned;  /* freed with the program */
+    GPtrArray *files;  /* the paths of all that was read, which no output may replace */
+    GString *warnings; /* for the user; whole lines */
+} Program;
+
+/* Builds or reads the program, and everything else that the options name. Copies `options`. */
+Program *program_load(const Options *options, GError **error);
+void program_free(Program *program);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Program, program_free)
+
+/* Who follows one run. All of it may be zero. */
+typedef struct {
+    const uint64_t *seed; /* in place of OPTION_SEED */
+    const Timeline *timelines;
+    size_t timeline_count;
+    bool pictures;
+    GBytes **save; /* receives the EEPROM's contents; an error if there is no EEPROM */
+
+    void *context;
+    void (*print)(void *context, const char *text, size_t size); /* as in MachineSetup */
+    bool (*progress)(void *context, double share, Time now);     /* as in RunSpec */
+} Observers;
+
+/* The figures have all but `budgets`. The report borrows from the program. */
+Report *program_run(const Program *program, const Observers *observers, GError **error);
+
+/* Why the simulated program failed, which means STATUS_PROGRAM_FAILED; else NULL. */
+const char *program_failure(const Report *report);
+
+static inline bool model_is_lynx(CpuModel model) {
+    return model == CPU_LYNX1 || model == CPU_LYNX2;
+}
+
+/* Adds the paths of the files that the options name for reading. */
+void program_list_files(const Options *options, GPtrArray *files);
+
+#endif

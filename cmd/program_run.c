@@ -1,0 +1,168 @@
+/* Running: from a Program to a Report that says what was run, and how. */
+#include "cmd/program.h"
+
+#include "sim/lynx/script.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+enum { REPORT_SCHEMA = 1 };
+
+static cJSON *checksum_of(GBytes *bytes) {
+    g_autofree char *sum = bytes ? g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bytes) : NULL;
+    return sum ? cJSON_CreateString(sum) : cJSON_CreateNull();
+}
+
+/* Of what the script does: spelling does not count, nor do addresses, which move between builds. */
+static cJSON *checksum_of_script(const Script *script) {
+    if (!script)
+        return cJSON_CreateNull();
+    GString *text = g_string_new(NULL);
+    for (unsigned i = 0; i < script->steps->len; i++) {
+        const Step *step = &g_array_index(script->steps, Step, i);
+        g_string_append_printf(text, "%d %" PRIu64 " %u %" PRIu64 " %u\n", step->kind, step->frame,
+                               step->buttons, step->place.hit, step->value);
+    }
+    g_autoptr(GBytes) bytes = g_string_free_to_bytes(text);
+    return checksum_of(bytes);
+}
+
+static cJSON *valid_string(const char *text) {
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    return cJSON_CreateString(valid);
+}
+
+static cJSON *setting_of(const Options *options, OptionId id) {
+    const Option *option = &OPTIONS[id];
+    if (option->traits & REPEATS) {
+        cJSON *list = cJSON_CreateArray();
+        for (const char *const *text = option_list(options, id); *text; text++)
+            cJSON_AddItemToArray(list, valid_string(*text));
+        return list;
+    }
+    if (!option_given(options, id))
+        return cJSON_CreateNull();
+    if (option->kind == VALUE_WHOLE)
+        return cJSON_CreateNumber((double)option_whole(options, id));
+    if (option->kind == VALUE_REAL)
+        return cJSON_CreateNumber(option_real(options, id));
+    return valid_string(option->kind == VALUE_CHOICE ? option->choices[option_choice(options, id)]
+                                                     : option_text(options, id));
+}
+
+static cJSON *describe_settings(const Program *program, const MachineSetup *setup) {
+    static const struct {
+        const char *key;
+        OptionId id;
+    } shown[] = {{"seconds", OPTION_SECONDS},
+                 {"frames", OPTION_FRAMES},
+                 {"cycles", OPTION_CYCLES},
+                 {"until", OPTION_UNTIL},
+                 {"from", OPTION_FROM},
+                 {"from_frame", OPTION_FROM_FRAME},
+                 {"frame_rate", OPTION_FRAME_RATE},
+                 {"irq_period", OPTION_IRQ_PERIOD},
+                 {"arguments", OPTION_ARG},
+                 {"defines", OPTION_DEFINE}};
+    cJSON *settings = cJSON_CreateObject();
+    for (size_t i = 0; i < G_N_ELEMENTS(shown); i++)
+        cJSON_AddItemToObject(settings, shown[i].key, setting_of(program->options, shown[i].id));
+    cJSON_AddItemToObject(settings, "seed",
+                          setup->seeded ? cJSON_CreateNumber((double)setup->seed)
+                                        : cJSON_CreateNull());
+    cJSON_AddItemToObject(settings, "input", checksum_of_script(program->script));
+    cJSON_AddItemToObject(settings, "eeprom", checksum_of(program->save));
+    cJSON_AddItemToObject(settings, "boot_rom", checksum_of(program->boot_rom));
+    return settings;
+}
+
+static void add_preamble(Report *report, const Program *program, const MachineSetup *setup) {
+    cJSON *figures = cJSON_CreateObject();
+    cJSON_AddNumberToObject(figures, "schema", REPORT_SCHEMA);
+    cJSON *about = cJSON_AddObjectToObject(figures, "program");
+    cJSON_AddStringToObject(about, "file", program->name);
+    cJSON_AddStringToObject(about, "machine", machine_name(program->model));
+    cJSON_AddItemToObject(about, "sha256", checksum_of(program->image.file));
+    cJSON_AddItemToObject(figures, "settings", describe_settings(program, setup));
+    while (report->figures->child) {
+        cJSON *section = cJSON_DetachItemViaPointer(report->figures, report->figures->child);
+        cJSON_AddItemToObject(figures, section->string, section);
+    }
+    cJSON_Delete(report->figures);
+    report->figures = figures;
+}
+
+/* As the LNX header has it; 0 if none was asked for. */
+static uint8_t chip_of(const Options *options) {
+    enum { SIZES = 5, BYTE_CELLS = 0x80 };
+    int choice = option_choice(options, OPTION_EEPROM_CHIP);
+    return choice < 0 ? 0 : (uint8_t)((choice % SIZES + 1) | (choice < SIZES ? 0 : BYTE_CELLS));
+}
+
+static char **arguments_of(const Program *program) {
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add(builder, program->name);
+    g_strv_builder_addv(builder, (const char **)option_list(program->options, OPTION_ARG));
+    return g_strv_builder_end(builder);
+}
+
+static MachineSetup setup_of(const Program *program, const Observers *observers) {
+    const Options *options = program->options;
+    return (MachineSetup){
+        .model = program->model,
+        .print = observers->print,
+        .print_context = observers->context,
+        .irq_period = option_whole(options, OPTION_IRQ_PERIOD),
+        .host_dir = option_text(options, OPTION_HOST_DIR),
+        .script = program->script,
+        .seeded = observers->seed || option_given(options, OPTION_SEED),
+        .seed = observers->seed ? *observers->seed : option_whole(options, OPTION_SEED),
+        .eeprom = chip_of(options),
+        .save = program->save,
+        .boot_rom = program->boot_rom,
+        .pictures = observers->pictures,
+    };
+}
+
+static Report *run_machine(Machine *machine, const Program *program, const Observers *observers,
+                           GError **error) {
+    g_autoptr(GBytes) blank = observers->save ? machine->ops->save(machine) : NULL;
+    if (observers->save && !blank) {
+        fail(error, "%s: has no EEPROM to save; attach one with --eeprom-chip", program->name);
+        return NULL;
+    }
+    RunSpec spec = program->spec;
+    double seconds = option_real(program->options, OPTION_SECONDS);
+    if (seconds > 0)
+        spec.ticks = (uint64_t)fmax(1, round(seconds * (double)machine->ticks_per_second));
+    spec.timelines = observers->timelines;
+    spec.timeline_count = observers->timeline_count;
+    spec.pictures = observers->pictures;
+    spec.progress = observers->progress;
+    spec.progress_context = observers->context;
+    Report *report = analysis_run(machine, program->symbols, &spec);
+    if (observers->save)
+        *observers->save = machine->ops->save(machine);
+    return report;
+}
+
+Report *program_run(const Program *program, const Observers *observers, GError **error) {
+    g_auto(GStrv) arguments = arguments_of(program);
+    MachineSetup setup = setup_of(program, observers);
+    setup.arguments = arguments;
+    Machine *machine = machine_new(&setup, &program->image, error);
+    if (!machine) {
+        g_prefix_error(error, "%s: ", option_text(program->options, OPTION_PROGRAM));
+        return NULL;
+    }
+    Report *report = run_machine(machine, program, observers, error);
+    machine->ops->free(machine);
+    if (report)
+        add_preamble(report, program, &setup);
+    return report;
+}
+
+const char *program_failure(const Report *report) {
+    return cJSON_GetStringValue(
+        cJSON_GetObjectItem(cJSON_GetObjectItem(report->figures, "run"), "error"));
+}

@@ -1,0 +1,162 @@
+/* qprof run */
+#include "cmd/cleanup.h"
+#include "cmd/commands.h"
+#include "cmd/console.h"
+#include "cmd/inputs.h"
+#include "cmd/output.h"
+#include "cmd/program.h"
+#include "cmd/report/budget.h"
+#include "cmd/report/writer.h"
+
+#include <string.h>
+#include <unistd.h>
+
+typedef struct {
+    const Format *format;
+    const char *path; /* NULL for standard output */
+    Output *output;
+    Writer *writer;
+} Destination;
+
+static void clear_destination(void *pointer) {
+    Destination *destination = pointer;
+    g_clear_pointer(&destination->writer, writer_free);
+    g_clear_pointer(&destination->output, output_free);
+}
+
+static bool add_file(GArray *destinations, const char *text, GError **error) {
+    g_autofree char *format = NULL;
+    Destination destination = {.path = option_split_output(text, &format)};
+    if (!destination.path[0] || strcmp(destination.path, "-") == 0)
+        return fail(error, "-o %s: name a file; -f chooses the format on standard output", text);
+    destination.format =
+        format ? format_by_name(format, error) : format_by_path(destination.path, error);
+    g_array_append_val(destinations, destination);
+    return destination.format != NULL;
+}
+
+/* Standard output comes last, so that a reader who leaves early costs no file. */
+static bool choose_destinations(const Options *options, GArray *destinations, GError **error) {
+    for (const char *const *text = option_list(options, OPTION_OUTPUT); *text; text++)
+        if (!add_file(destinations, *text, error))
+            return false;
+    bool is_terminal = isatty(STDOUT_FILENO);
+    const char *name = option_text(options, OPTION_FORMAT);
+    if (!name)
+        name = is_terminal || destinations->len > 0 ? "text" : "json";
+    Destination standard = {.format = format_by_name(name, error)};
+    if (!standard.format)
+        return false;
+    g_array_append_val(destinations, standard);
+    return !(standard.format->binary && is_terminal) ||
+           fail(error, "-f %s is not for a terminal; write it to a file with -o", name);
+}
+
+static bool check_destinations(const Program *program, const GArray *destinations, GError **error) {
+    g_autoptr(GPtrArray) paths = g_ptr_array_new();
+    for (unsigned i = 0; i < destinations->len; i++) {
+        const Destination *destination = &g_array_index(destinations, Destination, i);
+        if (destination->format->needs_screen && !model_is_lynx(program->model))
+            return fail(error, "the format %s needs a screen, and a bare machine has none",
+                        destination->format->name);
+        if (destination->path)
+            g_ptr_array_add(paths, (void *)destination->path);
+    }
+    if (option_given(program->options, OPTION_SAVE_EEPROM))
+        g_ptr_array_add(paths, (void *)option_text(program->options, OPTION_SAVE_EEPROM));
+    return output_check_paths(paths, program->files, error);
+}
+
+static bool open_destinations(GArray *destinations, GArray *timelines, bool *pictures,
+                              GError **error) {
+    for (unsigned i = 0; i < destinations->len; i++) {
+        Destination *destination = &g_array_index(destinations, Destination, i);
+        destination->output = output_open(destination->path, error);
+        if (!destination->output)
+            return false;
+        FILE *stream = output_stream(destination->output);
+        destination->writer = writer_new(destination->format, stream,
+                                         (WriterOptions){.colour = console_has_colour(stream)});
+        if (destination->format->listens)
+            g_array_append_val(timelines, destination->writer->timeline);
+        *pictures |= destination->format->pictures;
+    }
+    return true;
+}
+
+static bool write_destinations(const GArray *destinations, const Report *report, GError **error) {
+    for (unsigned i = 0; i < destinations->len; i++) {
+        const Destination *destination = &g_array_index(destinations, Destination, i);
+        if (!writer_write(destination->writer, report, error) ||
+            !output_commit(destination->output, error))
+            return false;
+    }
+    return true;
+}
+
+/* A run that failed or was cut short may well lack a metric, and its report is wanted anyway. */
+static Status conclude(const Options *options, const GArray *destinations, Report *report,
+                       GError **error) {
+    bool interrupted = cleanup_interrupted();
+    const char *failure = program_failure(report);
+    BudgetVerdict verdict = budgets_check(report->figures, option_list(options, OPTION_BUDGET),
+                                          failure || interrupted ? NULL : error);
+    if (verdict == BUDGETS_UNMEASURED && !failure && !interrupted)
+        return STATUS_BAD_INPUT;
+    if (!write_destinations(destinations, report, error))
+        return STATUS_BAD_INPUT;
+    budgets_print_broken(report->figures, stderr);
+    if (interrupted) {
+        console_message("interrupted; the report covers the run so far");
+        return STATUS_INTERRUPTED;
+    }
+    if (failure) {
+        console_message("%s", failure);
+        return STATUS_PROGRAM_FAILED;
+    }
+    return verdict == BUDGETS_BROKEN ? STATUS_BROKEN : STATUS_FINE;
+}
+
+static Status run_program(const Program *program, GArray *destinations, GError **error) {
+    const char *save_path = option_text(program->options, OPTION_SAVE_EEPROM);
+    g_autoptr(Output) save_file = save_path ? output_open(save_path, error) : NULL;
+    g_autoptr(GBytes) save = NULL;
+    g_autoptr(GArray) timelines = g_array_new(false, false, sizeof(Timeline));
+    Console console = console_start();
+    Observers observers = {.save = save_path ? &save : NULL,
+                           .context = &console,
+                           .print = console_print,
+                           .progress = console_progress};
+    if ((save_path && !save_file) ||
+        !open_destinations(destinations, timelines, &observers.pictures, error))
+        return STATUS_BAD_INPUT;
+    observers.timelines = (const Timeline *)timelines->data;
+    observers.timeline_count = timelines->len;
+
+    cleanup_hold_interrupt(true);
+    Report *report = program_run(program, &observers, error);
+    cleanup_hold_interrupt(false);
+    console_finish(&console);
+    if (!report)
+        return STATUS_BAD_INPUT;
+    Status status = conclude(program->options, destinations, report, error);
+    report_free(report);
+    if (save && status <= STATUS_BROKEN) {
+        output_put(save_file, save);
+        return output_commit(save_file, error) ? status : STATUS_BAD_INPUT;
+    }
+    return status;
+}
+
+Status run_main(const Options *command_line, GError **error) {
+    g_autoptr(Options) options = inputs_resolve(command_line, NULL, error);
+    g_autoptr(GArray) destinations = g_array_new(false, false, sizeof(Destination));
+    g_array_set_clear_func(destinations, clear_destination);
+    if (!options || !choose_destinations(options, destinations, error))
+        return STATUS_BAD_INPUT;
+    g_autoptr(Program) program = program_load(options, error);
+    if (!program || !check_destinations(program, destinations, error))
+        return STATUS_BAD_INPUT;
+    console_lines(program->warnings->str);
+    return run_program(program, destinations, error);
+}

@@ -1,0 +1,59 @@
+# `make install`, `make uninstall`, `make dist` and `make deb`.
+# An installed qprof finds its files in ../share/qprof, so the tree may be moved as a whole.
+
+PREFIX  ?= /usr/local
+VERSION := $(shell sed -n 's/.*QPROF_VERSION "\(.*\)"/\1/p' cmd/version.h)
+
+ROOT      = $(DESTDIR)$(PREFIX)
+HOME_DIR  = $(ROOT)/share/qprof
+BASH_FILE = $(ROOT)/share/bash-completion/completions/qprof
+ZSH_FOLDER ?= site-functions
+ZSH_FILE  = $(ROOT)/share/zsh/$(ZSH_FOLDER)/_qprof
+MAN_PAGES := $(notdir $(wildcard man/*.[1-9]))
+man_file  = $(ROOT)/share/man/man$(subst .,,$(suffix $(1)))/$(1)
+
+.PHONY: install uninstall dist deb
+
+# How the program in the build folder finds the tree.
+all: | $(BUILD)/.profiles
+$(BUILD)/.profiles:
+	@mkdir -p $(@D)
+	@ln -sfnr profiles $@
+
+# The runtime's sources go too: listings quote them.
+install: all
+	install -D -m 755 $(BUILD)/qprof "$(ROOT)/bin/qprof"
+	rm -rf "$(HOME_DIR)"
+	install -D -m 644 $(BUILD)/runtime/qprof.lib "$(HOME_DIR)/runtime/qprof.lib"
+	cp -R profiles runtime "$(HOME_DIR)"
+	chmod -R u=rwX,go=rX "$(HOME_DIR)"
+	install -D -m 644 packaging/completion/qprof.bash "$(BASH_FILE)"
+	install -D -m 644 packaging/completion/_qprof "$(ZSH_FILE)"
+	@$(foreach page,$(MAN_PAGES),install -D -m 644 man/$(page) "$(call man_file,$(page))" &&) true
+
+uninstall:
+	rm -f "$(ROOT)/bin/qprof" "$(BASH_FILE)" "$(ZSH_FILE)"
+	rm -rf "$(HOME_DIR)"
+	@rm -f $(foreach page,$(MAN_PAGES),"$(call man_file,$(page))")
+
+TARBALL := $(BUILD)/qprof-$(VERSION).tar.gz
+
+# The last commit.
+dist:
+	@mkdir -p $(BUILD)
+	git archive --prefix=qprof-$(VERSION)/ -o $(TARBALL) HEAD
+
+DEB_ROOT := $(BUILD)/deb/debian/qprof
+
+# dpkg's tools work out the libraries that the program needs, and its size.
+deb: all
+	rm -rf $(BUILD)/deb
+	$(MAKE) install DESTDIR=$(DEB_ROOT) PREFIX=/usr ZSH_FOLDER=vendor-completions
+	strip $(DEB_ROOT)/usr/bin/qprof
+	gzip -9n $(DEB_ROOT)/usr/share/man/*/*
+	install -D -m 644 LICENSE $(DEB_ROOT)/usr/share/doc/qprof/copyright
+	install -d -m 755 $(DEB_ROOT)/DEBIAN
+	cp packaging/control $(BUILD)/deb/debian/control
+	sed 's/@VERSION@/$(VERSION)/' packaging/changelog > $(BUILD)/deb/debian/changelog
+	cd $(BUILD)/deb && dpkg-shlibdeps debian/qprof/usr/bin/qprof && dpkg-gencontrol -Pdebian/qprof
+	dpkg-deb --root-owner-group --build $(DEB_ROOT) $(BUILD)

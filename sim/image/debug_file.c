@@ -1,0 +1,303 @@
+/* Turns the records of an ld65 debug file into segments, symbols and source lines. */
+#include "sim/image/debug_records.h"
+#include "sim/image/symbol_table.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+enum {
+    DEEPEST_SCOPE = 16,
+    MOST_FILES = 20000,
+    MOST_SEGMENT_BYTES = 8 * MIB,
+    MOST_SPAN_BYTES = 256 * MIB,
+    LINE_TYPE_C = 1,
+    LINE_TYPE_MACRO = 2,
+};
+
+typedef struct {
+    Symbols *symbols;
+    DebugRecords records;
+    Segment **segments; /* by id; NULL for those that are never in memory */
+} Reader;
+
+static uint32_t count_of(const Reader *reader, RecordKind kind) {
+    return reader->records.of[kind]->len;
+}
+
+static const void *record_of(const Reader *reader, RecordKind kind, uint32_t id) {
+    return debug_record(&reader->records, kind, id);
+}
+
+static Segment *segment_of(const Reader *reader, uint32_t id) {
+    return id < count_of(reader, RECORD_SEGMENT) ? reader->segments[id] : NULL;
+}
+
+/* Headers and the cart's directory are linked at address 0, but stay in the file. */
+static bool stays_in_file(const SegmentRecord *record, const Image *image) {
+    return record->ooffs != ABSENT && record->start == 0 && strcmp(record->type, "ro") == 0 &&
+           (!image || image->kind != IMAGE_RAW);
+}
+
+/* Of the files that the linker wrote, the one being run; and what to add to its offsets, since a
+ * cart's header is often put on or taken off afterwards. */
+static const char *find_output(const Reader *reader, const Image *image, int64_t *shift) {
+    const char *output = "";
+    bool linked_with_header = false;
+    for (uint32_t id = 0; id < count_of(reader, RECORD_SEGMENT); id++) {
+        const SegmentRecord *record = record_of(reader, RECORD_SEGMENT, id);
+        if (!output[0] || (record->oname[0] && strcmp(record->name, "STARTUP") == 0))
+            output = record->oname;
+        linked_with_header |=
+            record->ooffs == 0 && record->start == 0 && record->size >= LNX_HEADER_SIZE;
+    }
+    if (image && image->kind == IMAGE_CART)
+        *shift = (int64_t)(g_bytes_get_size(image->file) - image->body_size) -
+                 (linked_with_header ? LNX_HEADER_SIZE : 0);
+    return output;
+}
+
+static uint8_t *copy_bytes(const Image *image, int64_t offset, const Segment *segment) {
+    size_t size = segment->end - segment->start;
+    const void *bytes =
+        offset < 0 ? NULL : g_bytes_get_region(image->file, 1, (size_t)offset, size);
+    return bytes ? g_memdup2(bytes, size) : NULL;
+}
+
+static bool add_segments(Reader *reader, const Image *image, GError **error) {
+    if (count_of(reader, RECORD_SEGMENT) + reader->symbols->segments->len > MOST_SEGMENTS)
+        return fail(error, "has more than %d segments, which is the limit", MOST_SEGMENTS);
+    int64_t shift = 0;
+    const char *output = find_output(reader, image, &shift);
+    size_t total = 0;
+    for (uint32_t id = 0; id < count_of(reader, RECORD_SEGMENT); id++) {
+        const SegmentRecord *record = record_of(reader, RECORD_SEGMENT, id);
+        if (record->start >= MEMORY_SIZE || record->size == 0 || stays_in_file(record, image))
+            continue;
+        uint32_t size = MIN(record->size, MEMORY_SIZE);
+        total += size;
+        if (total > MOST_SEGMENT_BYTES)
+            return fail(error, "its segments exceed %d MiB, which is the limit",
+                        MOST_SEGMENT_BYTES / MIB);
+        Segment *segment = symbols_add_segment(reader->symbols, record->name, record->start, size);
+        reader->segments[id] = segment;
+        bool is_stored = record->ooffs != ABSENT && strcmp(record->oname, output) == 0;
+        if (image && is_stored && !segment->is_boot)
+            segment->bytes = copy_bytes(image, record->ooffs + shift, segment);
+    }
+    return true;
+}
+
+static void prepend_scopes(const Reader *reader, uint32_t id, GString *name) {
+    const ScopeRecord *scope = record_of(reader, RECORD_SCOPE, id);
+    for (int depth = 0; scope && depth < DEEPEST_SCOPE && name->len < LONGEST_NAME; depth++) {
+        if (scope->name[0]) {
+            g_string_prepend(name, "::");
+            g_string_prepend_len(name, scope->name, (gssize)strnlen(scope->name, LONGEST_NAME));
+        }
+        scope = record_of(reader, RECORD_SCOPE, scope->parent);
+    }
+}
+
+/* `draw::loop`, or `draw@loop` for a cheap local. */
+static void qualify(const Reader *reader, const SymbolRecord *record, GString *name) {
+    const SymbolRecord *parent = record_of(reader, RECORD_SYMBOL, record->parent);
+    g_string_assign(name, record->name);
+    if (parent)
+        g_string_prepend_len(name, parent->name, (gssize)strnlen(parent->name, LONGEST_NAME));
+    prepend_scopes(reader, parent ? parent->scope : record->scope, name);
+}
+
+/* What other records say of a symbol. */
+typedef struct {
+    const ScopeRecord *body; /* if it heads a .proc */
+    bool is_imported;
+} Use;
+
+static Use *find_uses(const Reader *reader) {
+    uint32_t count = count_of(reader, RECORD_SYMBOL);
+    Use *uses = g_new0(Use, count + 1); /* the spare one takes what refers to nothing */
+    for (uint32_t id = 0; id < count_of(reader, RECORD_SCOPE); id++) {
+        const ScopeRecord *scope = record_of(reader, RECORD_SCOPE, id);
+        uses[MIN(scope->sym, count)].body = scope;
+    }
+    for (uint32_t id = 0; id < count; id++) {
+        const SymbolRecord *record = record_of(reader, RECORD_SYMBOL, id);
+        uses[MIN(record->exp, count)].is_imported = true;
+    }
+    return uses;
+}
+
+static Rank rank_of(const SymbolRecord *record, const Use *use, const Segment *segment) {
+    bool is_label = strcmp(record->type, "lab") == 0;
+    if (record->seg == ABSENT)
+        return !is_label ? RANK_CONSTANT : use->body ? RANK_FUNCTION : RANK_ALIAS;
+    if (!segment || record->val < segment->start || record->val >= segment->end)
+        return RANK_CONSTANT;
+    if (record->parent != ABSENT)
+        return RANK_LOCAL;
+    if (use->body)
+        return RANK_FUNCTION;
+    return !is_label ? RANK_ALIAS : use->is_imported ? RANK_EXPORT : RANK_LABEL;
+}
+
+static bool add_symbols(const Reader *reader, GError **error) {
+    g_autofree Use *uses = find_uses(reader);
+    g_autoptr(GString) full_name = g_string_new(NULL);
+    for (uint32_t id = 0; id < count_of(reader, RECORD_SYMBOL); id++) {
+        const SymbolRecord *record = record_of(reader, RECORD_SYMBOL, id);
+        if (record->val >= MEMORY_SIZE)
+            continue;
+        qualify(reader, record, full_name);
+        Symbol symbol = {.name = record->name,
+                         .full_name = full_name->str,
+                         .address = (uint16_t)record->val,
+                         .segment = segment_of(reader, record->seg)};
+        symbol.rank = rank_of(record, &uses[id], symbol.segment);
+        if (symbol.rank == RANK_FUNCTION && uses[id].body->size <= MEMORY_SIZE)
+            symbol.size = uses[id].body->size;
+        if (!symbols_add(reader->symbols, symbol, error))
+            return false;
+    }
+    return true;
+}
+
+/* A file of another size is not the one that was built, whatever its name. */
+static char *find_source(const Symbols *symbols, const char *name, uint32_t size) {
+    for (unsigned i = 0; i < symbols->folders->len; i++) {
+        char *path = g_path_is_absolute(name)
+                         ? g_strdup(name)
+                         : g_build_filename(symbols->folders->pdata[i], name, NULL);
+        struct stat status;
+        if (stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size == size)
+            return path;
+        g_free(path);
+    }
+    return NULL;
+}
+
+static char *shown_path(const Symbols *symbols, const char *name, const char *path) {
+    if (path && symbols->source_root) {
+        g_autofree char *whole = g_canonicalize_filename(path, NULL);
+        size_t root = strlen(symbols->source_root);
+        if (g_str_has_prefix(whole, symbols->source_root) && whole[root] == '/')
+            return g_strdup(whole + root + 1);
+    }
+    bool has_drive = g_ascii_isalpha(name[0]) && name[1] == ':';
+    return g_path_is_absolute(name) || has_drive ? g_path_get_basename(name) : g_strdup(name);
+}
+
+static SourceLine locate(Symbols *symbols, const FileRecord *file) {
+    g_autofree char *name = g_strdelimit(g_strdup(file->name), "\\", '/');
+    g_autofree char *path = find_source(symbols, name, file->size);
+    g_autofree char *shown = shown_path(symbols, name, path);
+    if (!path)
+        return (SourceLine){.file = symbols_intern(symbols, shown)};
+    g_ptr_array_add(symbols->sources, (void *)symbols_intern(symbols, path));
+    return (SourceLine){.file = symbols_intern(symbols, shown),
+                        .path = symbols_intern(symbols, path)};
+}
+
+typedef struct {
+    bool is_c, is_generated;
+    SourceLine start;
+} Source;
+
+/* The assembly that the compiler wrote is gone by now, so its lines would lead nowhere. */
+static Source *classify_sources(const Reader *reader) {
+    uint32_t count = count_of(reader, RECORD_FILE);
+    Source *sources = g_new0(Source, count + 1); /* the spare one as in find_uses() */
+    for (uint32_t id = 0; id < count_of(reader, RECORD_LINE); id++) {
+        const LineRecord *line = record_of(reader, RECORD_LINE, id);
+        sources[MIN(line->file, count)].is_c |= line->type == LINE_TYPE_C;
+    }
+    for (uint32_t id = 0; id < count; id++) {
+        const FileRecord *file = record_of(reader, RECORD_FILE, id);
+        sources[id].start = locate(reader->symbols, file);
+        uint32_t module_id = 0;
+        for (const char *list = file->mod;
+             sources[id].is_c && debug_list_next(&list, &module_id);) {
+            const ModuleRecord *module = record_of(reader, RECORD_MODULE, module_id);
+            if (module && module->file != id)
+                sources[MIN(module->file, count)].is_generated = true;
+        }
+    }
+    return sources;
+}
+
+/* A line's claim on some bytes. */
+typedef struct {
+    Segment *segment;
+    uint32_t start, end, line;
+    uint32_t weakness; /* C is strongest, then the smallest span, then what is no macro's body */
+} Claim;
+
+static int weakest_first(const void *left, const void *right) {
+    const Claim *a = left, *b = right;
+    return (a->weakness < b->weakness) - (a->weakness > b->weakness);
+}
+
+static void collect_claims(const Reader *reader, const LineRecord *line, GArray *claims) {
+    uint32_t id = 0;
+    for (const char *list = line->span; debug_list_next(&list, &id);) {
+        const SpanRecord *span = record_of(reader, RECORD_SPAN, id);
+        Segment *segment = span ? segment_of(reader, span->seg) : NULL;
+        if (!segment || span->start >= segment->end - segment->start)
+            continue;
+        uint32_t size = MIN(span->size, segment->end - segment->start - span->start);
+        uint32_t weakness = (line->type == LINE_TYPE_C ? 0U : 4U * MEMORY_SIZE) + 2 * size +
+                            (line->type == LINE_TYPE_MACRO);
+        Claim claim = {segment, span->start, span->start + size, reader->symbols->lines->len,
+                       weakness};
+        g_array_append_val(claims, claim);
+    }
+}
+
+static bool grant_claims(GArray *claims, GError **error) {
+    g_array_sort(claims, weakest_first);
+    size_t total = 0;
+    for (unsigned i = 0; i < claims->len; i++) {
+        const Claim *claim = &g_array_index(claims, Claim, i);
+        Segment *segment = claim->segment;
+        total += claim->end - claim->start;
+        if (total > MOST_SPAN_BYTES)
+            return fail(error, "its lines span more than %d MiB, which is the limit",
+                        MOST_SPAN_BYTES / MIB);
+        if (!segment->lines)
+            segment->lines = g_new0(uint32_t, segment->end - segment->start);
+        for (uint32_t offset = claim->start; offset < claim->end; offset++)
+            segment->lines[offset] = claim->line;
+    }
+    return true;
+}
+
+static bool add_lines(const Reader *reader, GError **error) {
+    if (count_of(reader, RECORD_FILE) > MOST_FILES)
+        return fail(error, "names more than %d source files, which is the limit", MOST_FILES);
+    g_autofree Source *sources = classify_sources(reader);
+    g_autoptr(GArray) claims = g_array_new(false, false, sizeof(Claim));
+    for (uint32_t id = 0; id < count_of(reader, RECORD_LINE); id++) {
+        const LineRecord *line = record_of(reader, RECORD_LINE, id);
+        const FileRecord *file = record_of(reader, RECORD_FILE, line->file);
+        if (!file || !line->span[0] || line->line == ABSENT || sources[line->file].is_generated)
+            continue;
+        SourceLine place = sources[line->file].start;
+        place.line = line->line;
+        g_array_append_val(reader->symbols->lines, place);
+        collect_claims(reader, line, claims);
+    }
+    return grant_claims(claims, error);
+}
+
+bool debug_file_parse(Symbols *symbols, char *text, const Image *image, GError **error) {
+    if (!symbols->has_debug_file)
+        g_ptr_array_set_size(symbols->segments, 0);
+    symbols->has_debug_file = true;
+    Reader reader = {.symbols = symbols};
+    bool parsed = debug_records_parse(&reader.records, text, error);
+    reader.segments = g_new0(Segment *, count_of(&reader, RECORD_SEGMENT));
+    parsed = parsed && add_segments(&reader, image, error) && add_symbols(&reader, error) &&
+             add_lines(&reader, error);
+    g_free(reader.segments);
+    debug_records_deinit(&reader.records);
+    return parsed;
+}

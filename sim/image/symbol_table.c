@@ -1,0 +1,229 @@
+/* Collects symbols from files, merges them and indexes them by address. */
+#include "sim/image/symbol_table.h"
+
+#include <elf.h>
+#include <string.h>
+
+static void free_segment(void *pointer) {
+    Segment *segment = pointer;
+    g_free(segment->bytes);
+    g_free(segment->lines);
+    g_free(segment);
+}
+
+Symbols *symbols_new(void) {
+    Symbols *symbols = g_new0(Symbols, 1);
+    symbols->strings = g_string_chunk_new(16 * KIB);
+    symbols->segments = g_ptr_array_new_with_free_func(free_segment);
+    symbols->symbols = g_array_new(false, false, sizeof(Symbol));
+    symbols->lines = g_array_new(false, false, sizeof(SourceLine));
+    symbols->folders = g_ptr_array_new_with_free_func(g_free);
+    symbols->sources = g_ptr_array_new();
+    symbols->first = g_new0(uint32_t, MEMORY_SIZE + 1);
+    symbols->only = g_new0(const Segment *, MEMORY_SIZE);
+    symbols->contested = g_new0(bool, MEMORY_SIZE);
+    return symbols;
+}
+
+void symbols_free(Symbols *symbols) {
+    if (!symbols)
+        return;
+    g_string_chunk_free(symbols->strings);
+    g_ptr_array_unref(symbols->segments);
+    g_array_unref(symbols->symbols);
+    g_array_unref(symbols->lines);
+    g_ptr_array_unref(symbols->folders);
+    g_ptr_array_unref(symbols->sources);
+    g_free(symbols->source_root);
+    g_free(symbols->first);
+    g_free(symbols->only);
+    g_free(symbols->contested);
+    g_free(symbols);
+}
+
+void symbols_add_source_folder(Symbols *symbols, const char *folder) {
+    g_ptr_array_add(symbols->folders, g_strdup(folder));
+}
+
+void symbols_set_source_root(Symbols *symbols, const char *folder) {
+    g_free(symbols->source_root);
+    symbols->source_root = g_canonicalize_filename(folder, NULL);
+}
+
+const GPtrArray *symbols_source_paths(const Symbols *symbols) { return symbols->sources; }
+
+const char *symbols_intern(Symbols *symbols, const char *text) {
+    return g_string_chunk_insert_const(symbols->strings, text);
+}
+
+bool symbol_is_generated(const char *name) {
+    size_t length = strlen(name);
+    bool numbered = length == 5 && strchr("LMS", name[0]) && g_ascii_isdigit(name[1]) &&
+                    strspn(name + 2, "0123456789ABCDEF") == 3;
+    return numbered || (g_str_has_prefix(name, "__") && g_str_has_suffix(name, "__")) ||
+           g_str_has_prefix(name, "LOCAL-MACRO") || g_str_has_prefix(name, ".");
+}
+
+bool symbols_add(Symbols *symbols, Symbol symbol, GError **error) {
+    if (symbols->symbols->len >= MOST_SYMBOLS)
+        return fail(error, "has more than %d symbols, which is the limit", MOST_SYMBOLS);
+    if (strlen(symbol.name) > LONGEST_NAME)
+        return fail(error, "a name is longer than %d bytes, which is the limit", LONGEST_NAME);
+    if (!symbol.name[0])
+        return true;
+    if (symbol_is_generated(symbol.name))
+        symbol.rank = RANK_CONSTANT;
+    symbol.name = symbols_intern(symbols, symbol.name);
+    symbol.full_name = symbol.full_name ? symbols_intern(symbols, symbol.full_name) : symbol.name;
+    g_array_append_val(symbols->symbols, symbol);
+    return true;
+}
+
+Segment *symbols_add_segment(Symbols *symbols, const char *name, uint32_t start, uint32_t size) {
+    Segment *segment = g_new0(Segment, 1);
+    segment->name = symbols_intern(symbols, name);
+    segment->start = start;
+    segment->end = MIN(start + size, MEMORY_SIZE);
+    segment->is_data = strstr(name, "RODATA") || strstr(name, "BSS") || strstr(name, "ZP") ||
+                       strcmp(name, "ZEROPAGE") == 0;
+    segment->is_boot = strcmp(name, "BOOTLDR") == 0;
+    g_ptr_array_add(symbols->segments, segment);
+    return segment;
+}
+
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+/* Brings together what several files say of one symbol, the fullest account first. */
+static int compare_identity(const void *left, const void *right) {
+    const Symbol *a = left, *b = right;
+    if (a->address != b->address)
+        return COMPARE(a->address, b->address);
+    if (a->name != b->name)
+        return strcmp(a->name, b->name);
+    if (!a->segment != !b->segment)
+        return a->segment ? -1 : 1;
+    return a->listed != b->listed ? COMPARE(a->listed, b->listed) : COMPARE(b->rank, a->rank);
+}
+
+static void merge_duplicates(GArray *all) {
+    g_array_sort(all, compare_identity);
+    unsigned kept = 0;
+    for (unsigned i = 0; i < all->len; i++) {
+        Symbol next = g_array_index(all, Symbol, i);
+        Symbol *last = kept ? &g_array_index(all, Symbol, kept - 1) : NULL;
+        if (!last || last->address != next.address || last->name != next.name || next.segment)
+            g_array_index(all, Symbol, kept++) = next;
+        else if (!next.listed && next.rank > last->rank && last->name == last->full_name)
+            last->rank = next.rank;
+    }
+    g_array_set_size(all, kept);
+}
+
+static bool is_shouted(const char *name) {
+    while (*name && !g_ascii_islower(*name))
+        name++;
+    return !*name;
+}
+
+/* In files that do not tell labels from constants, capitals are the only hint. */
+static int compare_merit(const void *left, const void *right) {
+    const Symbol *a = left, *b = right;
+    if (a->address != b->address)
+        return COMPARE(a->address, b->address);
+    if (a->rank != b->rank)
+        return COMPARE(b->rank, a->rank);
+    if (is_shouted(a->name) != is_shouted(b->name))
+        return is_shouted(a->name) ? 1 : -1;
+    size_t a_marks = strspn(a->name, "_"), b_marks = strspn(b->name, "_");
+    return a_marks != b_marks ? COMPARE(a_marks, b_marks) : strcmp(a->full_name, b->full_name);
+}
+
+/* A label that the debug file lacks is an export of a library built without debug information. */
+static void place(const Symbols *symbols, Symbol *symbol) {
+    if (symbol->listed && symbol->rank == RANK_LABEL && symbols->has_debug_file)
+        symbol->rank = RANK_EXPORT;
+    symbol->home = symbol->segment;
+    if (!symbol->home && symbol->rank != RANK_CONSTANT)
+        symbol->home = symbols->only[symbol->address];
+}
+
+static void mark_shared_names(GArray *all) {
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    for (unsigned i = 0; i < all->len; i++) {
+        Symbol *symbol = &g_array_index(all, Symbol, i);
+        Symbol *earlier = g_hash_table_lookup(seen, symbol->name);
+        symbol->name_is_shared = earlier != NULL;
+        if (earlier)
+            earlier->name_is_shared = true;
+        else
+            g_hash_table_insert(seen, (void *)symbol->name, symbol);
+    }
+}
+
+static void mark_inner_labels(const Symbols *symbols) {
+    g_autofree uint32_t *function_end =
+        g_new0(uint32_t, symbols->segments->len + 1); /* by overlay */
+    for (unsigned i = 0; i < symbols->symbols->len; i++) {
+        Symbol *symbol = &g_array_index(symbols->symbols, Symbol, i);
+        uint32_t *end = &function_end[symbol->home ? symbol->home->overlay : NO_OVERLAY];
+        symbol->in_function = symbol->address < *end;
+        if (symbol->rank == RANK_FUNCTION)
+            *end = MAX(*end, symbol->address + symbol->size);
+    }
+}
+
+void symbols_index(Symbols *symbols) {
+    GArray *all = symbols->symbols;
+    overlays_index(symbols);
+    merge_duplicates(all);
+    for (unsigned i = 0; i < all->len; i++)
+        place(symbols, &g_array_index(all, Symbol, i));
+    g_array_sort(all, compare_merit);
+    mark_shared_names(all);
+    mark_inner_labels(symbols);
+    uint32_t next = 0;
+    for (uint32_t address = 0; address <= MEMORY_SIZE; address++) {
+        while (next < all->len && g_array_index(all, Symbol, next).address < address)
+            next++;
+        symbols->first[address] = next;
+    }
+}
+
+static bool parse_format(Symbols *symbols, GBytes *file, const char *name, const Image *image,
+                         GError **error) {
+    size_t size = 0;
+    const uint8_t *data = g_bytes_get_data(file, &size);
+    if (size >= SELFMAG && memcmp(data, ELFMAG, SELFMAG) == 0)
+        return elf_file_parse(symbols, data, size, error);
+    g_autofree char *text = text_decode(file, name, NULL);
+    if (!text)
+        return fail(error, "is not a symbol file: it is neither text nor ELF");
+    const char *start = text + strspn(text, " \t\n");
+    if (g_str_has_prefix(start, "version") && strstr(start, "major="))
+        return debug_file_parse(symbols, text, image, error);
+    if (g_str_has_prefix(start, "Modules list:") || g_str_has_prefix(start, "Segment list:"))
+        return map_file_parse(symbols, text, error);
+    return label_file_parse(symbols, text, error);
+}
+
+bool symbols_parse(Symbols *symbols, GBytes *file, const char *name, const Image *image,
+                   GError **error) {
+    bool parsed = parse_format(symbols, file, name, image, error);
+    if (!parsed)
+        g_prefix_error(error, "%s: ", name);
+    symbols_index(symbols);
+    return parsed;
+}
+
+bool symbols_read(Symbols *symbols, const char *path, const Image *image, GError **error) {
+    g_autoptr(GBytes) file = file_read(path, SYMBOL_FILE_LIMIT, error);
+    if (!file)
+        return false;
+    /* Makefiles often leave their output one or two folders below where they ran. */
+    g_autofree char *folder = g_path_get_dirname(path);
+    const char *const near[] = {NULL, "..", "../.."};
+    for (size_t i = 0; i < G_N_ELEMENTS(near); i++)
+        g_ptr_array_add(symbols->folders, g_build_filename(folder, near[i], NULL));
+    symbols_add_source_folder(symbols, ".");
+    return symbols_parse(symbols, file, path, image, error);
+}

@@ -1,0 +1,76 @@
+/* What the readers of symbol files fill in. Private to this folder. */
+#ifndef QPROF_SYMBOL_TABLE_H
+#define QPROF_SYMBOL_TABLE_H
+
+#include "sim/image/symbols.h"
+
+enum { MOST_SYMBOLS = 500000, MOST_SEGMENTS = 1024, LONGEST_NAME = 1024 };
+
+typedef struct {
+    const char *name;
+    uint32_t start, end;
+    uint8_t *bytes;  /* as linked; NULL if unknown */
+    uint32_t *lines; /* by offset: 1 + an index into Symbols.lines, or 0; may be NULL */
+    bool is_data;
+    bool is_boot; /* stored encrypted, and gone once the program is loaded */
+    Overlay overlay;
+} Segment;
+
+/* In rising order of merit as a name for its address. */
+typedef enum {
+    RANK_CONSTANT, /* can be looked up, but never names an address */
+    RANK_LOCAL,
+    RANK_ALIAS,
+    RANK_LABEL,
+    RANK_EXPORT,
+    RANK_FUNCTION,
+} Rank;
+
+typedef struct {
+    const char *name, *full_name; /* `loop` and `draw::loop`; interned */
+    uint16_t address;
+    uint32_t size; /* of a function, if known */
+    Rank rank;
+    Segment *segment; /* NULL if the file does not say */
+    bool listed;      /* it comes from a label file, which lists exports and locals alike */
+
+    /* Set by symbols_index() */
+    const Segment *home;
+    bool in_function, name_is_shared;
+} Symbol;
+
+struct Symbols {
+    GStringChunk *strings;
+    GPtrArray *segments;  /* Segment */
+    GArray *symbols;      /* Symbol; by address, then best first */
+    GArray *lines;        /* SourceLine */
+    GPtrArray *folders;   /* where sources may be */
+    GPtrArray *sources;   /* the paths of those found; interned */
+    char *source_root;    /* may be NULL */
+    bool has_debug_file;  /* then its segments are the only ones */
+    uint32_t *first;      /* by address: where its symbols begin; one more entry at the end */
+    const Segment **only; /* by address: the segment there, or the likeliest if contested */
+    bool *contested;      /* by address */
+};
+
+const char *symbols_intern(Symbols *symbols, const char *text);
+bool symbols_add(Symbols *symbols, Symbol symbol, GError **error);
+Segment *symbols_add_segment(Symbols *symbols, const char *name, uint32_t start, uint32_t size);
+
+/* Whether a name is made up by the compiler, the linker or a macro. */
+bool symbol_is_generated(const char *name);
+
+/* Rebuilds the look-up tables after a file has been read. */
+void symbols_index(Symbols *symbols);
+void overlays_index(Symbols *symbols);
+
+/* The segment meant by an address and an overlay, or NULL. */
+const Segment *overlays_segment(const Symbols *symbols, uint16_t address, Overlay overlay);
+
+/* The readers. Their messages start with the line number, if there is one. */
+bool debug_file_parse(Symbols *symbols, char *text, const Image *image, GError **error);
+bool label_file_parse(Symbols *symbols, char *text, GError **error);
+bool map_file_parse(Symbols *symbols, char *text, GError **error);
+bool elf_file_parse(Symbols *symbols, const uint8_t *data, size_t size, GError **error);
+
+#endif

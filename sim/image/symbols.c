@@ -1,0 +1,191 @@
+/* From addresses to names, and back. */
+#include "sim/image/symbol_table.h"
+
+#include "sim/nearest.h"
+
+#include <string.h>
+
+/* How far a name reaches when no segment says where its code ends. */
+enum { LONGEST_REACH = 1024 };
+
+static const Symbol *symbol_at(const Symbols *symbols, uint32_t index) {
+    return &g_array_index(symbols->symbols, Symbol, index);
+}
+
+static const char *shown_name(const Symbol *symbol) {
+    return symbol->name_is_shared || symbol->rank == RANK_LOCAL ? symbol->full_name : symbol->name;
+}
+
+static bool names_code_in(const Symbols *symbols, const Symbol *symbol, const Segment *segment) {
+    if (symbol->rank == RANK_CONSTANT)
+        return false;
+    return symbol->home == segment || (!symbol->segment && !symbols->contested[symbol->address]);
+}
+
+static const Symbol *best_at(const Symbols *symbols, uint16_t address, Overlay overlay) {
+    const Segment *segment = overlays_segment(symbols, address, overlay);
+    for (uint32_t i = symbols->first[address]; i < symbols->first[address + 1]; i++)
+        if (names_code_in(symbols, symbol_at(symbols, i), segment))
+            return symbol_at(symbols, i);
+    return NULL;
+}
+
+const char *symbols_name(const Symbols *symbols, uint16_t address, Overlay overlay) {
+    const Symbol *symbol = best_at(symbols, address, overlay);
+    return symbol ? shown_name(symbol) : NULL;
+}
+
+bool symbols_is_function(const Symbols *symbols, uint16_t address, Overlay overlay) {
+    const Symbol *symbol = best_at(symbols, address, overlay);
+    if (!symbol || (symbol->home && symbol->home->is_data))
+        return false;
+    return symbol->rank == RANK_FUNCTION || (symbol->rank == RANK_EXPORT && !symbol->in_function);
+}
+
+/* The function that holds an address, or else the last label before it. */
+static const Symbol *preceding(const Symbols *symbols, uint16_t address, const Segment *segment) {
+    uint32_t floor = segment ? segment->start : address - MIN(address, (uint32_t)LONGEST_REACH);
+    const Symbol *label = NULL;
+    for (uint32_t i = symbols->first[address]; i-- > symbols->first[floor];) {
+        const Symbol *symbol = symbol_at(symbols, i);
+        if (symbol->rank <= RANK_LOCAL || symbol->home != segment)
+            continue;
+        if (symbol->rank == RANK_FUNCTION && address < symbol->address + symbol->size)
+            return symbol;
+        if (symbol->in_function)
+            continue;
+        if (symbol->size > 0 || (label && label->address != symbol->address))
+            break;
+        label = symbol;
+    }
+    return label;
+}
+
+char *symbols_describe(const Symbols *symbols, uint16_t address, Overlay overlay) {
+    const char *name = symbols_name(symbols, address, overlay);
+    if (name)
+        return g_strdup(name);
+    const Segment *segment = overlays_segment(symbols, address, overlay);
+    const Symbol *symbol = preceding(symbols, address, segment);
+    if (symbol)
+        return g_strdup_printf("%s+%d", shown_name(symbol), address - symbol->address);
+    return g_strdup_printf("$%04X", address);
+}
+
+SourceLine symbols_line(const Symbols *symbols, uint16_t address, Overlay overlay) {
+    const Segment *segment = overlays_segment(symbols, address, overlay);
+    uint32_t line = segment && segment->lines ? segment->lines[address - segment->start] : 0;
+    return line ? g_array_index(symbols->lines, SourceLine, line - 1) : (SourceLine){0};
+}
+
+/* How well a symbol answers to a name: 0 is not at all. A full name beats a bare one, either beats
+ * a C name without its underscore, and a label beats a constant. */
+static int fit(const Symbol *symbol, const char *name) {
+    int label = symbol->rank != RANK_CONSTANT;
+    if (strcmp(symbol->full_name, name) == 0)
+        return 5 + label;
+    if (symbol->full_name[0] == '_' && strcmp(symbol->full_name + 1, name) == 0)
+        return 3 + label;
+    return strcmp(symbol->name, name) == 0 ? 1 + label : 0;
+}
+
+static Place place_of(const Symbol *symbol) {
+    bool in_overlay = symbol->home && !symbol->home->is_data;
+    return (Place){symbol->address, in_overlay ? symbol->home->overlay : NO_OVERLAY, 0};
+}
+
+static bool fail_unknown(const Symbols *symbols, const char *name, GError **error) {
+    if (strspn(name, "0123456789ABCDEFabcdef") == 4 && strlen(name) == 4)
+        return fail(error, "no symbol is named '%s'; for an address write 0x%s", name, name);
+    if (symbols->symbols->len == 0)
+        return fail(error,
+                    "'%s' needs symbols, and none were found; link with -Ln or --dbgfile, and put "
+                    "that file beside the program or give it to --symbols",
+                    name);
+    Nearest nearest = {.word = name};
+    for (unsigned i = 0; i < symbols->symbols->len; i++)
+        nearest_consider(&nearest, shown_name(symbol_at(symbols, i)));
+    return fail(error, "no symbol is named '%s'%s", name, nearest_hint(&nearest));
+}
+
+static char *tell_apart(const Symbol *symbol) {
+    bool in_overlay = symbol->home && symbol->home->overlay != NO_OVERLAY;
+    return g_strdup_printf("%s%s%s at $%04X", in_overlay ? symbol->home->name : "",
+                           in_overlay ? ":" : "", symbol->full_name, symbol->address);
+}
+
+static bool is_in_segment(const Symbol *symbol, const char *segment) {
+    return !segment || (symbol->home && strcmp(symbol->home->name, segment) == 0);
+}
+
+static bool find_name(const Symbols *symbols, char *name, Place *place, GError **error) {
+    const char *segment = NULL;
+    char *colon = strchr(name, ':');
+    if (colon && colon[1] != ':') {
+        *colon = '\0';
+        segment = name;
+        name = colon + 1;
+    }
+    const Symbol *found = NULL, *rival = NULL;
+    int best = 1;
+    for (unsigned i = 0; i < symbols->symbols->len; i++) {
+        const Symbol *symbol = symbol_at(symbols, i);
+        int score = is_in_segment(symbol, segment) ? fit(symbol, name) : 0;
+        if (score > best || (score == best && !found)) {
+            found = symbol;
+            rival = NULL;
+            best = score;
+        } else if (score == best && (symbol->address != found->address ||
+                                     place_of(symbol).overlay != place_of(found).overlay)) {
+            rival = symbol;
+        }
+    }
+    if (!found)
+        return segment ? fail(error, "no segment '%s' has a symbol '%s'", segment, name)
+                       : fail_unknown(symbols, name, error);
+    *place = place_of(found);
+    if (!rival)
+        return true;
+    g_autofree char *one = tell_apart(found), *other = tell_apart(rival);
+    return fail(error, "'%s' could be %s or %s; give the full name or the address", name, one,
+                other);
+}
+
+static bool parse_address(const char *text, Place *place, GError **error) {
+    uint64_t address = 0;
+    bool is_padded_decimal = text[0] == '0' && g_ascii_isdigit(text[1]);
+    if (is_padded_decimal || !text_to_number(text, &address))
+        return fail(error, "'%s' is no address; write one like 0x1234 or '$1234'", text);
+    if (address >= MEMORY_SIZE)
+        return fail(error, "%s is past $FFFF", text);
+    *place = (Place){.address = (uint16_t)address};
+    return true;
+}
+
+/* Cuts off the number that follows a mark, if the mark is there. */
+static bool take_suffix(char *text, char mark, uint64_t *number) {
+    char *suffix = strrchr(text, mark);
+    if (!suffix)
+        return true;
+    *suffix++ = '\0';
+    return text_to_number(g_strstrip(suffix), number);
+}
+
+bool symbols_resolve(const Symbols *symbols, const char *text, Place *place, GError **error) {
+    g_autofree char *base = g_strdup(text);
+    uint64_t hit = 0, offset = 0;
+    if (!take_suffix(base, '#', &hit) || (strchr(text, '#') && hit == 0))
+        return fail(error, "'%s': after # comes which hit is meant, counting from 1", text);
+    if (!take_suffix(base, '+', &offset))
+        return fail(error, "'%s': after + comes a number of bytes", text);
+    if (!g_strstrip(base)[0])
+        return fail(error, "the address is empty; in a shell, quote '$1234' or write 0x1234");
+    bool is_number = base[0] == '$' || g_ascii_isdigit(base[0]);
+    if (!(is_number ? parse_address(base, place, error) : find_name(symbols, base, place, error)))
+        return false;
+    if (offset >= (uint64_t)MEMORY_SIZE - place->address)
+        return fail(error, "'%s' is past $FFFF", text);
+    place->address = (uint16_t)(place->address + offset);
+    place->hit = hit;
+    return true;
+}
