@@ -29,7 +29,8 @@ bool suzy_left_handed(const Suzy *suzy);
 bool suzy_wants_bus(const Suzy *suzy);
 
 /* Draws for `ticks` of Suzy's own, or until the list ends, and returns the ticks used. The list has
- * ended if suzy_wants_bus() is then false. How a drawing is divided into calls changes nothing. */
-uint64_t suzy_draw(Suzy *suzy, uint64_t ticks);
+ * ended if suzy_wants_bus() is then false. How a drawing is divided into calls changes nothing.
+ * `display` is whether display DMA is on: Suzy gets some work done during its bursts. */
+uint64_t suzy_draw(Suzy *suzy, uint64_t ticks, bool display);
 
 #endif
