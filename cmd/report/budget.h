@@ -2,9 +2,9 @@
 #ifndef QPROF_BUDGET_H
 #define QPROF_BUDGET_H
 
+#include "sim/analysis/report.h"
 #include "sim/error.h"
 
-#include <cjson/cJSON.h>
 #include <stdio.h>
 
 typedef enum {
@@ -17,7 +17,13 @@ typedef enum {
 bool budget_validate(const char *text, GError **error);
 
 /* Sets `budgets` in the figures, whatever the verdict. `texts` ends in NULL, or is NULL. */
-BudgetVerdict budgets_check(cJSON *figures, const char *const *texts, GError **error);
+BudgetVerdict budgets_check(Report *report, const char *const *texts, GError **error);
+
+/* Of one entry of `budgets`. */
+bool budget_is_kept(const cJSON *budget);
+
+/* What became of one entry of `budgets`, as a sentence. Free with g_free(). */
+char *budget_outcome(const cJSON *budget);
 
 /* Prints a line for each broken budget: by how much, and in which frame. */
 void budgets_print_broken(const cJSON *figures, FILE *out);

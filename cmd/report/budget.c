@@ -1,0 +1,228 @@
+#include "cmd/report/budget.h"
+
+#include "cmd/report/metric.h"
+#include "cmd/report/quote.h"
+#include "cmd/report/say.h"
+
+#include <string.h>
+
+typedef struct {
+    char *metric;
+    char *relation; /* <=, <, >=, > or == */
+    double amount;
+    char *suffix; /* the amount's unit, or empty for the metric's own */
+} Budget;
+
+static void budget_clear(Budget *budget) {
+    g_free(budget->metric);
+    g_free(budget->relation);
+    g_free(budget->suffix);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Budget, budget_clear)
+
+/* How many of this unit make a second, or 0 if it is no unit of time. */
+static double per_second(const char *suffix) {
+    static const struct {
+        const char *suffix;
+        double per_second;
+    } UNITS[] = {{"s", 1}, {"ms", 1e3}, {"us", 1e6}, {"\u00b5s", 1e6}, {"\u03bcs", 1e6}};
+    for (size_t i = 0; i < G_N_ELEMENTS(UNITS); i++)
+        if (strcmp(suffix, UNITS[i].suffix) == 0)
+            return UNITS[i].per_second;
+    return 0;
+}
+
+static bool check_suffix(const Budget *budget, const char *text, GError **error) {
+    Unit unit = metric_unit(budget->metric);
+    const char *suffix = budget->suffix;
+    bool percent = strcmp(suffix, "%") == 0, time = percent || per_second(suffix) > 0;
+    if (!*suffix || strcmp(suffix, unit_name(unit)) == 0 || (time && unit == UNIT_TICKS) ||
+        (percent && unit == UNIT_SHARE))
+        return true;
+    if (unit == UNIT_CYCLES && (time || strcmp(suffix, "ticks") == 0))
+        return fail(error,
+                    "budget '%s': the metric counts cycles, which vary in length; for a limit in "
+                    "%s, use its twin that ends in _ticks",
+                    text, suffix);
+    return fail(error, "budget '%s': '%s' is no unit of this metric; give a plain number%s", text,
+                suffix,
+                unit == UNIT_TICKS   ? " of ticks, or end it in us, ms, s or % (of a frame)"
+                : unit == UNIT_SHARE ? " from 0 to 1, or end it in %"
+                                     : "");
+}
+
+static bool budget_parse(Budget *budget, const char *text, GError **error) {
+    g_autoptr(GRegex) syntax = g_regex_new(
+        "^\\s*(.*[^\\s<>=])\\s*(<=|>=|==|<|>)\\s*(\\d{1,18}(?:\\.\\d+)?|\\.\\d+)\\s*([^\\s\\d]*)\\s*$",
+        G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match(syntax, text, 0, &match))
+        return fail(error,
+                    "budget '%s' is not METRIC<=N, as in 'switches.cost_cycles.max<=60' (quote it "
+                    "for the shell, and write N without separators)",
+                    text);
+    g_autofree char *amount = g_match_info_fetch(match, 3);
+    g_autofree char *suffix = g_match_info_fetch(match, 4);
+    budget->metric = g_match_info_fetch(match, 1);
+    budget->relation = g_match_info_fetch(match, 2);
+    budget->amount = g_ascii_strtod(amount, NULL);
+    budget->suffix = g_ascii_strdown(suffix, -1);
+    return check_suffix(budget, text, error);
+}
+
+bool budget_validate(const char *text, GError **error) {
+    g_auto(Budget) budget = {0};
+    return budget_parse(&budget, text, error);
+}
+
+/* In the metric's own unit. NAN for a share of the frame where there are no frames. */
+static double budget_limit(const Budget *budget, const cJSON *figures) {
+    double scale = per_second(budget->suffix);
+    if (scale > 0)
+        return budget->amount * figure_number(figures, "run.ticks_per_second") / scale;
+    if (strcmp(budget->suffix, "%") != 0)
+        return budget->amount;
+    if (metric_unit(budget->metric) == UNIT_SHARE)
+        return budget->amount / 100;
+    return budget->amount * figure_number(figures, "frames.period_ticks") / 100;
+}
+
+static bool holds(const char *relation, double value, double limit) {
+    if (value == limit)
+        return relation[1] == '=';
+    return relation[0] == (value < limit ? '<' : '>');
+}
+
+/* The reading that comes nearest to breaking the budget, or breaks it most. */
+static const Reading *worst_reading(const GArray *readings, const char *relation, double limit) {
+    const Reading *worst = NULL;
+    double worst_excess = 0;
+    for (unsigned i = 0; i < readings->len; i++) {
+        const Reading *reading = &g_array_index(readings, Reading, i);
+        double over = reading->value - limit;
+        double excess = *relation == '<' ? over : *relation == '>' ? -over : fabs(over);
+        if (!worst || excess > worst_excess) {
+            worst = reading;
+            worst_excess = excess;
+        }
+    }
+    return worst;
+}
+
+/* The record that holds the tick and frame of the metric's worst case, or NULL. */
+static const cJSON *worst_case(const cJSON *figures, const Reading *reading) {
+    static const struct {
+        const char *pattern, *record;
+    } RECORDS[] = {
+        {"switches.cost_*", "worst"},       {"tasks.*.run_*.*", "worst_run"},
+        {"tasks.*.wake_ticks.*", "worst_wake"}, {"*.latency_*.*", "worst"},
+        {"hazards.*", "first"},             {"interrupts_off.*", ""},
+    };
+    if (strcmp(reading->path, "hazards") == 0)
+        return figure(reading->node->child, "first");
+    if (g_str_has_prefix(reading->path, "frames.busy_") ||
+        strcmp(reading->path, "frames.missed") == 0)
+        return figure_first(figures, "frames.worst");
+    for (size_t i = 0; i < G_N_ELEMENTS(RECORDS); i++)
+        if (g_pattern_match_simple(RECORDS[i].pattern, reading->path))
+            return figure(reading->owner, RECORDS[i].record);
+    return NULL;
+}
+
+/* The function that answers for a metric: its own, its task's entry, or the busiest switcher. */
+static const cJSON *responsible_function(const cJSON *figures, const Reading *reading) {
+    if (!g_str_has_prefix(reading->path, "switches."))
+        return figure_named(figures, "functions", figure_text(reading->owner, "name"));
+    const cJSON *busiest = NULL;
+    FOR_EACH(function, figures, "functions") {
+        if (figure_or_zero(function, "switch_cycles") > figure_or_zero(busiest, "switch_cycles"))
+            busiest = function;
+    }
+    return busiest;
+}
+
+static void add_entry(cJSON *list, const Report *report, const Budget *budget,
+                      const Reading *reading, double limit) {
+    const cJSON *figures = report->figures;
+    bool upper = reading && *budget->relation != '>';
+    const cJSON *worst = upper ? worst_case(figures, reading) : NULL;
+    const cJSON *function = reading ? responsible_function(figures, reading) : NULL;
+    cJSON *entry = figure_append(list);
+    figure_add_text(entry, "metric", budget->metric);
+    figure_add_text(entry, "relation", budget->relation);
+    figure_add(entry, "limit", limit);
+    figure_add(entry, "value", reading ? reading->value : NAN);
+    cJSON_AddBoolToObject(entry, "ok", reading && holds(budget->relation, reading->value, limit));
+    figure_add_text(entry, "unit", unit_name(metric_unit(budget->metric)));
+    figure_add_text(entry, "path", reading ? reading->path : NULL);
+    figure_add(entry, "tick", figure_number(worst, "tick"));
+    figure_add(entry, "frame", figure_number(worst, "frame"));
+    figure_add_text(entry, "file", figure_text(function, "file"));
+    figure_add(entry, "line", figure_number(function, "line"));
+}
+
+/* Adds the budget's entry to `list`. False if it could not be measured. */
+static bool budget_check(cJSON *list, const Report *report, const char *text, GError **error) {
+    g_auto(Budget) budget = {0};
+    if (!budget_parse(&budget, text, error))
+        return false;
+    double limit = budget_limit(&budget, report->figures);
+    g_autoptr(GArray) readings = NULL;
+    if (isnan(limit))
+        fail(error, "budget '%s': this run has no frames to take a share of; give ticks", text);
+    else
+        readings = metric_read(report->figures, budget.metric, error);
+    add_entry(list, report, &budget,
+              readings ? worst_reading(readings, budget.relation, limit) : NULL, limit);
+    return readings != NULL;
+}
+
+BudgetVerdict budgets_check(Report *report, const char *const *texts, GError **error) {
+    cJSON *list = cJSON_CreateArray();
+    BudgetVerdict verdict = BUDGETS_KEPT;
+    cJSON_DeleteItemFromObjectCaseSensitive(report->figures, "budgets");
+    for (; texts && *texts; texts++)
+        if (!budget_check(list, report, *texts, verdict == BUDGETS_KEPT ? error : NULL))
+            verdict = BUDGETS_UNMEASURED;
+    cJSON_AddItemToObject(report->figures, "budgets", list);
+    FOR_EACH(budget, list, "") {
+        if (verdict == BUDGETS_KEPT && !budget_is_kept(budget))
+            verdict = BUDGETS_BROKEN;
+    }
+    return verdict;
+}
+
+bool budget_is_kept(const cJSON *budget) { return cJSON_IsTrue(figure(budget, "ok")); }
+
+char *budget_outcome(const cJSON *budget) {
+    const char *metric = figure_text(budget, "metric");
+    double value = figure_number(budget, "value"), limit = figure_number(budget, "limit");
+    if (isnan(value))
+        return g_strdup_printf("%s was not measured", metric);
+
+    Unit unit = metric_unit(metric);
+    GString *text = g_string_new(figure_text(budget, "path"));
+    g_string_append_printf(text, " is %s, ", say_amount(value, unit).text);
+    if (budget_is_kept(budget) || value == limit)
+        g_string_append_printf(text, "and must be %s %s", figure_text(budget, "relation"),
+                               say_amount(limit, unit).text);
+    else
+        g_string_append_printf(text, "%s %s the limit of %s",
+                               say_amount(fabs(value - limit), unit).text,
+                               value > limit ? "over" : "under", say_amount(limit, unit).text);
+    if (!budget_is_kept(budget) && figure(budget, "frame"))
+        g_string_append_printf(text, "; worst in frame %.0f", figure_number(budget, "frame"));
+    else if (!budget_is_kept(budget) && figure(budget, "tick"))
+        g_string_append_printf(text, "; worst at tick %.0f", figure_number(budget, "tick"));
+    return g_string_free(text, false);
+}
+
+void budgets_print_broken(const cJSON *figures, FILE *out) {
+    FOR_EACH(budget, figures, "budgets") {
+        if (budget_is_kept(budget) || !figure(budget, "value"))
+            continue;
+        g_autofree char *outcome = budget_outcome(budget);
+        g_autofree char *printable = quote_printable(outcome);
+        fprintf(out, "qprof: budget broken: %s\n", printable);
+    }
+}

@@ -1,0 +1,155 @@
+#include "cmd/report/metric.h"
+
+#include "sim/error.h"
+
+#include <string.h>
+
+enum { CHOICES_SHOWN = 24 };
+
+typedef struct {
+    GArray *readings;
+    GString *path; /* of the node being visited */
+
+    /* Where the search came nearest to an answer. */
+    const cJSON *stuck;
+    char *stuck_path;
+    const char *stuck_rest;
+} Search;
+
+char *metric_entry_name(const cJSON *entry) {
+    if (figure(entry, "name"))
+        return g_strdup(figure_text(entry, "name"));
+    if (figure(entry, "kind"))
+        return g_strdup(figure_text(entry, "kind"));
+    if (figure(entry, "from"))
+        return g_strconcat(figure_text(entry, "from"), "->", figure_text(entry, "to"), NULL);
+    return NULL;
+}
+
+static char *child_name(const cJSON *child, unsigned index) {
+    char *name = child->string ? g_strdup(child->string) : metric_entry_name(child);
+    return name ? name : g_strdup_printf("%u", index);
+}
+
+/* What follows `name` in `path`, or NULL if the path starts with something else. Names may hold
+ * dots, so a path cannot be split beforehand. */
+static const char *after(const char *path, const char *name) {
+    size_t length = strlen(name);
+    if (strncmp(path, name, length) != 0)
+        return NULL;
+    if (!path[length])
+        return path + length;
+    return path[length] == '.' && path[length + 1] ? path + length + 1 : NULL;
+}
+
+static void note_dead_end(Search *search, const cJSON *node, const char *rest) {
+    if (search->stuck_rest && rest <= search->stuck_rest)
+        return;
+    g_free(search->stuck_path);
+    search->stuck = node;
+    search->stuck_path = g_strdup(search->path->str);
+    search->stuck_rest = rest;
+}
+
+static void visit(Search *search, Reading at, const char *rest);
+
+/* With `c_names`, an entry `_name` answers to `name`. Returns whether any child was picked. */
+static bool visit_children(Search *search, Reading at, const char *rest, bool c_names) {
+    bool in_list = cJSON_IsArray(at.node), picked = false;
+    size_t path_length = search->path->len;
+    unsigned index = 0;
+    for (const cJSON *child = at.node->child; child; child = child->next) {
+        g_autofree char *name = child_name(child, index++);
+        const char *next = after(rest, name + (c_names && *name == '_'));
+        if (!next && in_list)
+            next = after(rest, "*");
+        if (!next)
+            continue;
+        picked = true;
+        g_string_append_printf(search->path, "%s%s", path_length ? "." : "", name);
+        const cJSON *owner = in_list || !at.owner ? child : at.owner;
+        visit(search, (Reading){.node = child, .parent = at.node, .owner = owner}, next);
+        g_string_truncate(search->path, path_length);
+    }
+    return picked;
+}
+
+static void visit(Search *search, Reading at, const char *rest) {
+    bool is_list = cJSON_IsArray(at.node);
+    if (!*rest && (is_list || cJSON_IsNumber(at.node))) {
+        at.path = g_strdup(search->path->str);
+        at.value = is_list ? cJSON_GetArraySize(at.node) : at.node->valuedouble;
+        g_array_append_val(search->readings, at);
+    } else if (!*rest || !(visit_children(search, at, rest, false) ||
+                           (is_list && visit_children(search, at, rest, true)))) {
+        note_dead_end(search, at.node, rest);
+    }
+}
+
+static char *list_choices(const cJSON *node) {
+    GString *choices = g_string_new(NULL);
+    unsigned index = 0;
+    for (const cJSON *child = node->child; child && index <= CHOICES_SHOWN; child = child->next) {
+        g_autofree char *name = child_name(child, index);
+        g_string_append_printf(choices, "%s%s", index ? ", " : "",
+                               index < CHOICES_SHOWN ? name : "...");
+        index++;
+    }
+    return g_string_free(choices, false);
+}
+
+static void explain(const Search *search, const char *metric, GError **error) {
+    const char *path = *search->stuck_path ? search->stuck_path : "the report";
+    g_autofree char *choices = list_choices(search->stuck);
+    if (cJSON_IsNull(search->stuck))
+        fail(error, "metric '%s' matches nothing: %s was not measured in this run", metric, path);
+    else if (*choices)
+        fail(error, "metric '%s' matches nothing: %s has %s", metric, path, choices);
+    else if (cJSON_IsArray(search->stuck))
+        fail(error, "metric '%s' matches nothing: %s is empty in this run", metric, path);
+    else
+        fail(error, "metric '%s' matches nothing: %s %s", metric, path,
+             cJSON_IsNumber(search->stuck) ? "is a number already" : "is not a number");
+}
+
+static void reading_clear(void *reading) { g_free(((Reading *)reading)->path); }
+
+GArray *metric_read(const cJSON *figures, const char *metric, GError **error) {
+    g_autoptr(GString) path = g_string_new(NULL);
+    g_autoptr(GArray) readings = g_array_new(false, false, sizeof(Reading));
+    g_array_set_clear_func(readings, reading_clear);
+    Search search = {.readings = readings, .path = path};
+    visit(&search, (Reading){.node = figures}, metric);
+    if (!readings->len)
+        explain(&search, metric, error);
+    g_free(search.stuck_path);
+    return readings->len ? g_steal_pointer(&readings) : NULL;
+}
+
+double metric_highest(const cJSON *figures, const char *metric) {
+    g_autoptr(GArray) readings = metric_read(figures, metric, NULL);
+    double highest = NAN;
+    for (unsigned i = 0; readings && i < readings->len; i++)
+        highest = fmax(highest, g_array_index(readings, Reading, i).value);
+    return highest;
+}
+
+const char *unit_name(Unit unit) {
+    static const char *const NAMES[] = {"count", "cycles", "ticks", "bytes", "share"};
+    return NAMES[unit];
+}
+
+/* A field carries its unit at the end of its name, except in `bus`. */
+Unit metric_unit(const char *metric) {
+    static const char *const STATISTICS[] = {"min", "mean", "p50", "p99", "max", NULL};
+    if (g_str_has_prefix(metric, "bus."))
+        return UNIT_TICKS;
+    const char *last = strrchr(metric, '.');
+    g_autofree char *field = last && g_strv_contains(STATISTICS, last + 1)
+                                 ? g_strndup(metric, (size_t)(last - metric))
+                                 : g_strdup(metric);
+    for (Unit unit = UNIT_CYCLES; unit <= UNIT_SHARE; unit++)
+        if (g_str_has_suffix(field, unit_name(unit)))
+            return unit;
+    return UNIT_COUNT;
+}

@@ -1,0 +1,33 @@
+/* A METRIC: a dotted path into a report, with list entries picked by name, or all by `*`. */
+#ifndef QPROF_METRIC_H
+#define QPROF_METRIC_H
+
+#include "cmd/report/figures.h"
+
+typedef enum { UNIT_COUNT, UNIT_CYCLES, UNIT_TICKS, UNIT_BYTES, UNIT_SHARE } Unit;
+
+/* One number that a metric stands for. */
+typedef struct {
+    char *path;          /* with every name spelled out */
+    double value;        /* of a list: its length */
+    const cJSON *node;   /* the number or the list */
+    const cJSON *parent; /* the object that holds it */
+    const cJSON *owner;  /* the innermost list entry around it, or else its section */
+} Reading;
+
+/* All that `metric` matches, as Readings. If nothing: NULL, and the error says what there is. */
+GArray *metric_read(const cJSON *figures, const char *metric, GError **error);
+
+/* The highest reading, or NAN if there is none. */
+double metric_highest(const cJSON *figures, const char *metric);
+
+/* What picks a list entry: its name, a hazard's kind, a switch's `from->to`; NULL if it has only
+ * its index. Free with g_free(). */
+char *metric_entry_name(const cJSON *entry);
+
+Unit metric_unit(const char *metric);
+
+/* "cycles", "ticks", "bytes", "share" or "count". */
+const char *unit_name(Unit unit);
+
+#endif

@@ -1,0 +1,86 @@
+/* The `png` and `sheet` formats. */
+#include "cmd/report/picture.h"
+
+#include "cmd/report/formats.h"
+
+#include <inttypes.h>
+#include <png.h>
+#include <string.h>
+
+enum { RGB = 3, SHEET_COLUMNS = 6, BORDER = 4, SHEET_GREY = 0x28 };
+enum { DOT = 2, DIGIT_COLUMNS = 3, DIGIT_ROWS = 5, LABEL_HEIGHT = DIGIT_ROWS * DOT + BORDER };
+
+typedef struct {
+    unsigned width, height;
+    uint8_t *rgb;
+} Canvas;
+
+static GBytes *encode(unsigned width, unsigned height, const uint8_t *rgb) {
+    png_image image = {
+        .version = PNG_IMAGE_VERSION, .width = width, .height = height, .format = PNG_FORMAT_RGB};
+    png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
+    void *bytes = g_malloc(size);
+    if (!png_image_write_to_memory(&image, bytes, &size, 0, rgb, 0, NULL))
+        g_error("libpng: %s", image.message); /* the buffer suffices, so memory has run out */
+    return g_bytes_new_take(bytes, size);
+}
+
+static void write_png(FILE *out, unsigned width, unsigned height, const uint8_t *rgb) {
+    g_autoptr(GBytes) png = encode(width, height, rgb);
+    fwrite(g_bytes_get_data(png, NULL), 1, g_bytes_get_size(png), out);
+}
+
+char *picture_url(const Screen *screen) {
+    g_autoptr(GBytes) png = encode(screen->width, screen->height, screen->rgb);
+    g_autofree char *base64 = g_base64_encode(g_bytes_get_data(png, NULL), g_bytes_get_size(png));
+    return g_strconcat("data:image/png;base64,", base64, NULL);
+}
+
+bool screen_write(Writer *writer, const Report *report, GError **error) {
+    if (!report->screen)
+        return fail(error, "there is no picture: this machine has no screen");
+    write_png(writer->out, report->screen->width, report->screen->height, report->screen->rgb);
+    return true;
+}
+
+static uint8_t *pixel(const Canvas *canvas, unsigned x, unsigned y) {
+    return canvas->rgb + ((size_t)y * canvas->width + x) * RGB;
+}
+
+static void draw_number(const Canvas *canvas, unsigned left, unsigned top, uint64_t number) {
+    /* One octal digit is one row of three dots. */
+    static const uint16_t DIGITS[] = {075557, 026227, 071747, 071717, 055711,
+                                      074717, 074757, 071111, 075757, 075717};
+    g_autofree char *text = g_strdup_printf("%" PRIu64, number);
+    for (const char *digit = text; *digit; digit++, left += (DIGIT_COLUMNS + 1) * DOT)
+        for (unsigned y = 0; y < DIGIT_ROWS * DOT; y++)
+            for (unsigned x = 0; x < DIGIT_COLUMNS * DOT; x++) {
+                unsigned bit = (DIGIT_ROWS - y / DOT) * DIGIT_COLUMNS - 1 - x / DOT;
+                if (DIGITS[*digit - '0'] >> bit & 1)
+                    memset(pixel(canvas, left + x, top + y), 0xFF, RGB);
+            }
+}
+
+bool sheet_write(Writer *writer, const Report *report, GError **error) {
+    unsigned count = report->snapshots->len;
+    if (!count)
+        return fail(error, "there are no screens for a contact sheet: the run showed no frame");
+    const Snapshot *shots = (const Snapshot *)report->snapshots->data;
+    unsigned width = shots->screen.width, height = shots->screen.height;
+    unsigned pitch_x = width + BORDER, pitch_y = LABEL_HEIGHT + height + BORDER;
+    unsigned columns = MIN(count, SHEET_COLUMNS), rows = (count + columns - 1) / columns;
+
+    Canvas sheet = {BORDER + columns * pitch_x, BORDER + rows * pitch_y, NULL};
+    size_t size = (size_t)sheet.width * sheet.height * RGB;
+    sheet.rgb = memset(g_malloc(size), SHEET_GREY, size);
+    for (unsigned i = 0; i < count; i++) {
+        unsigned left = BORDER + i % columns * pitch_x, top = BORDER + i / columns * pitch_y;
+        draw_number(&sheet, left, top + DOT, shots[i].frame);
+        for (unsigned y = 0; y < height; y++)
+            memcpy(pixel(&sheet, left, top + LABEL_HEIGHT + y),
+                   shots[i].screen.rgb + y * width * RGB, width * RGB);
+    }
+    write_png(writer->out, sheet.width, sheet.height, sheet.rgb);
+    g_free(sheet.rgb);
+    return true;
+}

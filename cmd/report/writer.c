@@ -1,0 +1,66 @@
+#include "cmd/report/formats.h"
+
+#include <string.h>
+
+/* The first pattern that matches a file's name decides, so `*.json` comes after its special cases.
+ */
+const Format FORMATS[] = {
+    {"text", "*.txt", "the summary, for a terminal", .write = text_write},
+    {"markdown", "*.md *.markdown", "the summary, for a pull request", .write = markdown_write},
+    {"json", "*.json", "every figure", .write = json_write},
+    {"sheet", "*.sheet.png", "screens from all through the run, with frame numbers", .binary = true,
+     .pictures = true, .needs_screen = true, .write = sheet_write},
+    {"png", "*.png", "the screen at the end", .binary = true, .pictures = true,
+     .needs_screen = true, .write = screen_write},
+    {"ram", "*.ram *.bin", "the 64 KiB of memory at the end", .binary = true, .write = ram_write},
+    {0},
+};
+
+static char *list_formats(void) {
+    GString *names = g_string_new(NULL);
+    for (const Format *format = FORMATS; format->name; format++)
+        g_string_append_printf(names, "%s%s", names->len ? ", " : "", format->name);
+    return g_string_free(names, false);
+}
+
+const Format *format_by_name(const char *name, GError **error) {
+    for (const Format *format = FORMATS; format->name; format++)
+        if (g_ascii_strcasecmp(name, format->name) == 0)
+            return format;
+    g_autofree char *names = list_formats();
+    fail(error, "unknown format '%s'; the formats are %s", name, names);
+    return NULL;
+}
+
+const Format *format_by_path(const char *path, GError **error) {
+    g_autofree char *base = g_path_get_basename(path);
+    g_autofree char *name = g_ascii_strdown(base, -1);
+    for (const Format *format = FORMATS; format->name; format++) {
+        g_auto(GStrv) patterns = g_strsplit(format->patterns ? format->patterns : "", " ", -1);
+        for (char **pattern = patterns; *pattern; pattern++)
+            if (g_pattern_match_simple(*pattern, name))
+                return format;
+    }
+    g_autofree char *names = list_formats();
+    fail(error, "%s: the extension names no format; write FORMAT:%s, with one of %s", path, path,
+         names);
+    return NULL;
+}
+
+Writer *writer_new(const Format *format, FILE *out, WriterOptions options) {
+    Writer *writer = g_new(Writer, 1);
+    *writer = (Writer){.format = format, .out = out, .options = options};
+    if (format->open)
+        format->open(writer);
+    return writer;
+}
+
+bool writer_write(Writer *writer, const Report *report, GError **error) {
+    return writer->format->write(writer, report, error);
+}
+
+void writer_free(Writer *writer) {
+    if (writer && writer->format->close)
+        writer->format->close(writer);
+    g_free(writer);
+}
