@@ -52,9 +52,9 @@ static bool check_suffix(const Budget *budget, const char *text, GError **error)
 }
 
 static bool budget_parse(Budget *budget, const char *text, GError **error) {
-    g_autoptr(GRegex) syntax = g_regex_new(
-        "^\\s*(.*[^\\s<>=])\\s*(<=|>=|==|<|>)\\s*(\\d{1,18}(?:\\.\\d+)?|\\.\\d+)\\s*([^\\s\\d]*)\\s*$",
-        G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
+    g_autoptr(GRegex) syntax = g_regex_new("^\\s*(.*[^\\s<>=])\\s*(<=|>=|==|<|>)\\s*(\\d{1,18}(?:"
+                                           "\\.\\d+)?|\\.\\d+)\\s*([^\\s\\d]*)\\s*$",
+                                           G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     if (!g_regex_match(syntax, text, 0, &match))
         return fail(error,
@@ -114,9 +114,12 @@ static const cJSON *worst_case(const cJSON *figures, const Reading *reading) {
     static const struct {
         const char *pattern, *record;
     } RECORDS[] = {
-        {"switches.cost_*", "worst"},       {"tasks.*.run_*.*", "worst_run"},
-        {"tasks.*.wake_ticks.*", "worst_wake"}, {"*.latency_*.*", "worst"},
-        {"hazards.*", "first"},             {"interrupts_off.*", ""},
+        {"switches.cost_*", "worst"},
+        {"tasks.*.run_*.*", "worst_run"},
+        {"tasks.*.wake_ticks.*", "worst_wake"},
+        {"*.latency_*.*", "worst"},
+        {"hazards.*", "first"},
+        {"interrupts_off.*", ""},
     };
     if (strcmp(reading->path, "hazards") == 0)
         return figure(reading->node->child, "first");
@@ -134,7 +137,7 @@ static const cJSON *responsible_function(const cJSON *figures, const Reading *re
     if (!g_str_has_prefix(reading->path, "switches."))
         return figure_named(figures, "functions", figure_text(reading->owner, "name"));
     const cJSON *busiest = NULL;
-    FOR_EACH(function, figures, "functions") {
+    FOR_EACH (function, figures, "functions") {
         if (figure_or_zero(function, "switch_cycles") > figure_or_zero(busiest, "switch_cycles"))
             busiest = function;
     }
@@ -185,7 +188,7 @@ BudgetVerdict budgets_check(Report *report, const char *const *texts, GError **e
         if (!budget_check(list, report, *texts, verdict == BUDGETS_KEPT ? error : NULL))
             verdict = BUDGETS_UNMEASURED;
     cJSON_AddItemToObject(report->figures, "budgets", list);
-    FOR_EACH(budget, list, "") {
+    FOR_EACH (budget, list, "") {
         if (verdict == BUDGETS_KEPT && !budget_is_kept(budget))
             verdict = BUDGETS_BROKEN;
     }
@@ -218,7 +221,7 @@ char *budget_outcome(const cJSON *budget) {
 }
 
 void budgets_print_broken(const cJSON *figures, FILE *out) {
-    FOR_EACH(budget, figures, "budgets") {
+    FOR_EACH (budget, figures, "budgets") {
         if (budget_is_kept(budget) || !figure(budget, "value"))
             continue;
         g_autofree char *outcome = budget_outcome(budget);

@@ -45,14 +45,14 @@ const cJSON *figure_first(const cJSON *object, const char *path) {
 
 unsigned figure_length(const cJSON *object, const char *path) {
     unsigned length = 0;
-    FOR_EACH(entry, object, path) {
+    FOR_EACH (entry, object, path) {
         length++;
     }
     return length;
 }
 
 const cJSON *figure_named(const cJSON *object, const char *path, const char *name) {
-    FOR_EACH(entry, object, path) {
+    FOR_EACH (entry, object, path) {
         if (figure_is(entry, "name", name))
             return entry;
     }
@@ -61,7 +61,7 @@ const cJSON *figure_named(const cJSON *object, const char *path, const char *nam
 
 GPtrArray *figure_entries(const cJSON *object, const char *path) {
     GPtrArray *entries = g_ptr_array_new();
-    FOR_EACH(entry, object, path) {
+    FOR_EACH (entry, object, path) {
         g_ptr_array_add(entries, (void *)entry);
     }
     return entries;

@@ -187,7 +187,10 @@ void page_note(Page *page, Tone tone, const char *label, const char *format, ...
         page_break(page);
     begin_line(page);
     if (page->style == PAGE_MARKDOWN) {
-        fputs(tone == TONE_BAD ? "- \u274c " : tone == TONE_WARNING ? "- \u26a0 " : "- ", page->out);
+        fputs(tone == TONE_BAD       ? "- \u274c "
+              : tone == TONE_WARNING ? "- \u26a0 "
+                                     : "- ",
+              page->out);
         put(page, TONE_STRONG, label);
         fputs(*label ? ": " : "", page->out);
         put(page, TONE_PLAIN, text);

@@ -21,7 +21,7 @@ static Words time_of(const Summary *summary, const cJSON *object, const char *pa
 static char *culprits(const cJSON *object, const char *path, double whole) {
     GString *text = g_string_new(NULL);
     unsigned shown = 0;
-    FOR_EACH(entry, object, path) {
+    FOR_EACH (entry, object, path) {
         double share = figure_number(entry, "ticks") / whole;
         if (shown++ == CULPRITS || !(share >= 0.005))
             break;
@@ -172,12 +172,13 @@ static void put_longest_wait(const Summary *summary, const char *label, const ch
 
 static void put_latencies(const Summary *summary) {
     unsigned shown = 0, count = figure_length(summary->figures, "queues");
-    FOR_EACH(queue, summary->figures, "queues") {
+    FOR_EACH (queue, summary->figures, "queues") {
         if (shown++ < summary->rows)
             put_queue(summary, queue);
     }
     if (count > summary->rows)
-        page_note(summary->page, TONE_STRONG, "Queue", "%u more in the JSON", count - summary->rows);
+        page_note(summary->page, TONE_STRONG, "Queue", "%u more in the JSON",
+                  count - summary->rows);
     if (!count)
         page_note(summary->page, TONE_STRONG, "Queue",
                   "not measured: give its post and dispatch under \"queues\" in a profile");
@@ -195,7 +196,8 @@ static void put_frames(const Summary *summary) {
     if (!figure(frames, "busy_ticks"))
         return;
     double period = figure_number(frames, "period_ticks");
-    double missed = figure_or_zero(frames, "missed"), presented = figure_or_zero(frames, "presented");
+    double missed = figure_or_zero(frames, "missed"),
+           presented = figure_or_zero(frames, "presented");
     double seconds = summary->run_ticks / figure_number(summary->figures, "run.ticks_per_second");
     g_autofree char *pictures =
         presented > 0 ? g_strdup_printf("%.1f pictures a second", presented / seconds)
@@ -218,7 +220,8 @@ static void put_frames(const Summary *summary) {
 }
 
 static void put_routines(const Summary *summary) {
-    g_autoptr(GPtrArray) functions = figure_ranked(summary->figures, "functions", figure_busy_ticks);
+    g_autoptr(GPtrArray) functions =
+        figure_ranked(summary->figures, "functions", figure_busy_ticks);
     page_columns(summary->page, "Routine|>Self||>Total|>Calls|>Cycles/call|Source");
     for (unsigned i = 0; i < MIN(functions->len, summary->rows - 1); i++) {
         const cJSON *function = functions->pdata[i];
@@ -240,7 +243,7 @@ static void put_routines(const Summary *summary) {
 static void put_hazards(const Summary *summary) {
     unsigned shown = 0, count = figure_length(summary->figures, "hazards");
     unsigned limit = summary->rows == TEXT_ROWS ? HAZARDS_SHOWN : summary->rows;
-    FOR_EACH(hazard, summary->figures, "hazards") {
+    FOR_EACH (hazard, summary->figures, "hazards") {
         if (shown++ == limit)
             break;
         g_autofree char *text = say_hazard(hazard);
@@ -254,7 +257,7 @@ static void put_hazards(const Summary *summary) {
 
 static void put_budgets(const Summary *summary) {
     unsigned kept = 0, count = figure_length(summary->figures, "budgets");
-    FOR_EACH(budget, summary->figures, "budgets") {
+    FOR_EACH (budget, summary->figures, "budgets") {
         g_autofree char *outcome = budget_outcome(budget);
         kept += budget_is_kept(budget);
         if (!budget_is_kept(budget))
@@ -267,7 +270,7 @@ static void put_budgets(const Summary *summary) {
 
 static void put_budget_table(const Summary *summary) {
     page_columns(summary->page, "Budget|>Value||>Limit|Verdict");
-    FOR_EACH(budget, summary->figures, "budgets") {
+    FOR_EACH (budget, summary->figures, "budgets") {
         Unit unit = metric_unit(figure_text(budget, "metric"));
         page_cell(summary->page, figure_text(budget, "metric"));
         page_cell(summary->page, say_amount(figure_number(budget, "value"), unit).text);
@@ -281,9 +284,9 @@ static void put_budget_table(const Summary *summary) {
 }
 
 static void put_naming_hint(const Summary *summary) {
-    FOR_EACH(function, summary->figures, "functions") {
-        if (figure(function, "file") || (figure_or_zero(function, "calls") > 0 &&
-                                         *figure_text(function, "name") != '$'))
+    FOR_EACH (function, summary->figures, "functions") {
+        if (figure(function, "file") ||
+            (figure_or_zero(function, "calls") > 0 && *figure_text(function, "name") != '$'))
             return;
     }
     page_note(summary->page, TONE_FAINT, "Names",
