@@ -4,6 +4,11 @@
 /* The largest count that a report's numbers spell out in full. */
 #define MOST_EXACT 999999999999999U
 
+/* About a day on a Lynx. */
+#define MOST_SECONDS 86400U
+#define MOST_FRAMES 5000000U
+#define MOST_CYCLES 300000000000U
+
 enum {
     RUNS = COMMAND_RUN | COMMAND_COMPARE | COMMAND_SWEEP,
     ALL = RUNS | COMMAND_BUILD,
@@ -30,17 +35,17 @@ const Option OPTIONS[OPTION_COUNT] = {
 
     [OPTION_SECONDS] = {"seconds", 0, "S", "stop after S machine seconds (a Lynx's default is 10)",
         "Length of the run (it stops at the first limit reached)",
-        VALUE_REAL, RUNS, IS_LENGTH, .most = 1000000},
+        VALUE_REAL, RUNS, IS_LENGTH, .most = MOST_SECONDS},
     [OPTION_FRAMES] = {"frames", 0, "N", "stop after N frames",
-        .kind = VALUE_WHOLE, RUNS, IS_LENGTH | ONLY_LYNX, 1, 100000000},
+        .kind = VALUE_WHOLE, RUNS, IS_LENGTH | ONLY_LYNX, 1, MOST_FRAMES},
     [OPTION_CYCLES] = {"cycles", 0, "N", "stop after N CPU cycles",
-        .kind = VALUE_WHOLE, RUNS, IS_LENGTH, 1, MOST_EXACT},
+        .kind = VALUE_WHOLE, RUNS, IS_LENGTH, 1, MOST_CYCLES},
     [OPTION_UNTIL] = {"until", 0, "ADDR", "stop on reaching ADDR",
         .kind = VALUE_ADDRESS, RUNS, IS_LENGTH},
     [OPTION_FROM] = {"from", 0, "ADDR", "start counting on reaching ADDR",
         .kind = VALUE_ADDRESS, RUNS, IS_START},
     [OPTION_FROM_FRAME] = {"from-frame", 0, "N", "start counting at frame N",
-        .kind = VALUE_WHOLE, RUNS, IS_START | ONLY_LYNX, 0, 100000000},
+        .kind = VALUE_WHOLE, RUNS, IS_START | ONLY_LYNX, 0, MOST_FRAMES},
 
     [OPTION_FORMAT] = {"format", 'f', "F", "the format on standard output",
         "Results", VALUE_TEXT, RUNS},
@@ -99,7 +104,7 @@ const Option OPTIONS[OPTION_COUNT] = {
         .kind = VALUE_CHOICE, RUNS, ONLY_LYNX, .choices = page_sizes},
 
     [OPTION_IRQ_PERIOD] = {"irq-period", 0, "CYCLES", "a periodic interrupt",
-        "Bare machines", VALUE_WHOLE, RUNS, ONLY_BARE, 1, MOST_EXACT},
+        "Bare machines", VALUE_WHOLE, RUNS, ONLY_BARE, 1, MOST_CYCLES},
     [OPTION_ARG] = {"arg", 0, "TEXT", "an argument for a sim65 program",
         .kind = VALUE_TEXT, RUNS, REPEATS | ONLY_BARE},
     [OPTION_HOST_DIR] = {"host-dir", 0, "FOLDER", "let a sim65 program use this folder's files",

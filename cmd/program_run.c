@@ -1,6 +1,7 @@
 /* Running: from a Program to a Report that says what was run, and how. */
 #include "cmd/program.h"
 
+#include "sim/lynx/lynx.h"
 #include "sim/lynx/script.h"
 
 #include <inttypes.h>
@@ -124,6 +125,18 @@ static MachineSetup setup_of(const Program *program, const Observers *observers)
     };
 }
 
+/* A script that is stuck has not reached the scene that it was meant to measure. */
+static void check_script(Machine *machine, const Program *program, Report *report) {
+    unsigned line = program->script ? lynx_awaited_line(machine) : 0;
+    cJSON *run = cJSON_GetObjectItem(report->figures, "run");
+    const char *stop = cJSON_GetStringValue(cJSON_GetObjectItem(run, "stop"));
+    if (line == 0 || program_failure(report) || g_strcmp0(stop, "interrupted") == 0)
+        return;
+    g_autofree char *message =
+        g_strdup_printf("the wait on line %u of the input script never ended", line);
+    cJSON_ReplaceItemInObject(run, "error", cJSON_CreateString(message));
+}
+
 static Report *run_machine(Machine *machine, const Program *program, const Observers *observers,
                            GError **error) {
     g_autoptr(GBytes) blank = observers->save ? machine->ops->save(machine) : NULL;
@@ -141,6 +154,7 @@ static Report *run_machine(Machine *machine, const Program *program, const Obser
     spec.progress = observers->progress;
     spec.progress_context = observers->context;
     Report *report = analysis_run(machine, program->symbols, &spec);
+    check_script(machine, program, report);
     if (observers->save)
         *observers->save = machine->ops->save(machine);
     return report;

@@ -99,7 +99,7 @@ static Status conclude(const Options *options, const GArray *destinations, Repor
                        GError **error) {
     bool interrupted = cleanup_interrupted();
     const char *failure = program_failure(report);
-    BudgetVerdict verdict = budgets_check(report->figures, option_list(options, OPTION_BUDGET),
+    BudgetVerdict verdict = budgets_check(report, option_list(options, OPTION_BUDGET),
                                           failure || interrupted ? NULL : error);
     if (verdict == BUDGETS_UNMEASURED && !failure && !interrupted)
         return STATUS_BAD_INPUT;

@@ -42,6 +42,21 @@ bool symbols_is_function(const Symbols *symbols, uint16_t address, Overlay overl
     return symbol->rank == RANK_FUNCTION || (symbol->rank == RANK_EXPORT && !symbol->in_function);
 }
 
+GArray *symbols_functions(const Symbols *symbols) {
+    GArray *addresses = g_array_new(false, false, sizeof(uint16_t));
+    uint32_t next = 0;
+    for (unsigned i = 0; i < symbols->symbols->len; i++) {
+        const Symbol *symbol = symbol_at(symbols, i);
+        if (symbol->address >= next && symbol->rank >= RANK_EXPORT &&
+            symbols_is_function(symbols, symbol->address,
+                                symbol->home ? symbol->home->overlay : NO_OVERLAY)) {
+            g_array_append_val(addresses, symbol->address);
+            next = symbol->address + 1U;
+        }
+    }
+    return addresses;
+}
+
 /* The function that holds an address, or else the last label before it. */
 static const Symbol *preceding(const Symbols *symbols, uint16_t address, const Segment *segment) {
     uint32_t floor = segment ? segment->start : address - MIN(address, (uint32_t)LONGEST_REACH);

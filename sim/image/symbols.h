@@ -67,6 +67,9 @@ char *symbols_describe(const Symbols *symbols, uint16_t address, Overlay overlay
 /* Whether a routine starts here: a C function, a .proc or an exported code label. */
 bool symbols_is_function(const Symbols *symbols, uint16_t address, Overlay overlay);
 
+/* The uint16_t addresses at which that holds in any overlay, in order. The caller frees it. */
+GArray *symbols_functions(const Symbols *symbols);
+
 SourceLine symbols_line(const Symbols *symbols, uint16_t address, Overlay overlay);
 
 #endif
