@@ -45,11 +45,11 @@ QP_KEY_WORD       = 7
 
 ; A table holds its own address, so a copy that is not yet in place does not count.
 .macro qp_marks
-        .local  table
+        .local  @table
         .pushseg
         .rodata
-table:  .byte   $71, $D0
-        .addr   table
+@table: .byte   $71, $D0
+        .addr   @table
 .endmacro
 
 .macro qp_mark kind, address
