@@ -38,6 +38,7 @@ typedef struct {
     const cJSON *stats;
     Bin *bins;
     size_t count;
+    uint64_t max_tick, max_frame; /* when the largest first occurred */
 } Histogram;
 
 /* One of the evenly spaced pictures of a run. */

@@ -1,0 +1,20 @@
+#include "sim/analysis/watches.h"
+
+#include <glib.h>
+
+static const struct {
+    Trap trap;
+    unsigned watchers;
+} needs[] = {
+    {WATCH_EXECUTE, WATCHER_PROBE},
+    {WATCH_WRITE, WATCHER_RELOAD | WATCHER_DISPLAY},
+};
+
+void watches_set(Watches *watches, uint16_t address, Watcher watcher, bool on) {
+    unsigned before = watches->watchers[address];
+    unsigned after = on ? before | watcher : before & ~(unsigned)watcher;
+    watches->watchers[address] = (uint8_t)after;
+    for (size_t i = 0; i < G_N_ELEMENTS(needs); i++)
+        if (!(before & needs[i].watchers) != !(after & needs[i].watchers))
+            cpu_trap(watches->cpu, address, 1, needs[i].trap, on);
+}

@@ -1,0 +1,25 @@
+/* Shares the CPU's watch bits among the analyses that need them. */
+#ifndef QPROF_WATCHES_H
+#define QPROF_WATCHES_H
+
+#include "sim/cpu/cpu.h"
+
+/* Who asked, and for what. */
+typedef enum {
+    WATCHER_PROBE = 0x01,   /* executes */
+    WATCHER_RELOAD = 0x02,  /* writes over a function's first bytes */
+    WATCHER_DISPLAY = 0x04, /* writes to DISPADR */
+} Watcher;
+
+typedef struct {
+    Cpu *cpu;
+    uint8_t watchers[MEMORY_SIZE];
+} Watches;
+
+void watches_set(Watches *watches, uint16_t address, Watcher watcher, bool on);
+
+static inline bool watches_has(const Watches *watches, uint16_t address, Watcher watcher) {
+    return watches->watchers[address] & watcher;
+}
+
+#endif
