@@ -1,0 +1,50 @@
+#include "sim/analysis/blame.h"
+
+void blame_offer(Blame *blame, GPtrArray *open, uint64_t start_tick, uint64_t end_tick) {
+    if (blame->held_by && end_tick - start_tick <= blame->ticks)
+        return;
+    if (!blame->held_by)
+        blame->held_by = g_array_new(false, false, sizeof(Holding));
+    if (!blame->stale)
+        g_ptr_array_add(open, blame);
+    blame->stale = true;
+    blame->start_tick = start_tick;
+    blame->ticks = end_tick - start_tick;
+}
+
+static int compare_holdings(const void *left, const void *right) {
+    const Holding *a = left, *b = right;
+    if (a->ticks != b->ticks)
+        return a->ticks < b->ticks ? 1 : -1;
+    return (int)a->task->index - (int)b->task->index;
+}
+
+void holdings_sort(GArray *holdings) { g_array_sort(holdings, compare_holdings); }
+
+static void share_out(Blame *blame, const Ledger *ledger, const Tasks *tasks) {
+    g_autofree uint64_t *held = g_new0(uint64_t, tasks->rows->len);
+    uint64_t end_tick = blame->start_tick + blame->ticks;
+    for (size_t i = ledger->posted; i && ledger->entries[i].start.ticks > blame->start_tick; i--) {
+        const Entry *entry = &ledger->entries[i - 1];
+        uint64_t from = MAX(entry->start.ticks, blame->start_tick);
+        uint64_t to = MIN(entry[1].start.ticks, end_tick);
+        if (from < to)
+            held[entry->label.task->index] += to - from;
+    }
+    g_array_set_size(blame->held_by, 0);
+    for (guint i = 0; i < tasks->rows->len; i++)
+        if (held[i])
+            g_array_append_vals(blame->held_by, &(Holding){tasks_at(tasks, i), held[i]}, 1);
+    holdings_sort(blame->held_by);
+    blame->stale = false;
+}
+
+void blame_settle(GPtrArray *open, const Ledger *ledger, const Tasks *tasks) {
+    for (guint i = open->len; i--;) {
+        Blame *blame = open->pdata[i];
+        if (blame->start_tick + blame->ticks <= ledger->entries[ledger->posted].start.ticks) {
+            share_out(blame, ledger, tasks);
+            g_ptr_array_remove_index_fast(open, i);
+        }
+    }
+}

@@ -1,0 +1,253 @@
+#include "sim/analysis/books.h"
+
+#include "sim/analysis/blame.h"
+
+/* This much stays open to revision: some 2,000 calls or 500 interrupts. */
+enum { KEPT_CHARGES = 1 << 12, KEPT_ENTRIES = 1 << 10, LAG_FACTOR = 4 };
+
+/* Nothing stays in a Stamp for longer than two of these. */
+enum { PULSE_TICKS = 1 << 28 };
+
+enum { WORST_FUNCTIONS = 8 };
+
+void books_deinit(Books *books) { g_free(books->recent); }
+
+static void list_recent(Books *books, Node *node) {
+    if (books->recent_count == books->recent_capacity) {
+        books->recent_capacity = 2 * books->recent_capacity + 64;
+        books->recent = g_renew(Node *, books->recent, books->recent_capacity);
+    }
+    books->recent[books->recent_count++] = node;
+}
+
+static void fold_recent(Books *books) {
+    for (size_t i = 0; i < books->recent_count; i++) {
+        Node *node = books->recent[i];
+        node->work = time_add(node->work, stamp_length(node->recent));
+        node->recent = 0;
+    }
+    books->recent_count = 0;
+}
+
+static inline void add_work(Books *books, Node *node, Stamp length) {
+    if (G_UNLIKELY(!node->recent) && length)
+        list_recent(books, node);
+    node->recent += length;
+}
+
+static void add_other(Node *node, Stamp length, const Label *label) {
+    Time *total = label->waiting ? &node->waiting : &node->switching;
+    *total = time_add(*total, stamp_length(length));
+}
+
+/* Posts the charges up to `end`, leaving the rest of one that straddles it. Returns the next. */
+static Charge *post_charges(Books *books, Charge *charge, Stamp end, const Label *label,
+                            bool counted) {
+    Stamp at = charge[-1].end;
+    bool plain = counted && !label->waiting && !label->switching;
+    if (plain) {
+        for (; (int64_t)(charge->end - end) < 0; charge++) {
+            add_work(books, charge->node, charge->end - at);
+            at = charge->end;
+        }
+        add_work(books, charge->node, end - at);
+    } else {
+        for (; (int64_t)(charge->end - end) < 0; charge++) {
+            if (counted)
+                add_other(charge->node, charge->end - at, label);
+            at = charge->end;
+        }
+        if (counted)
+            add_other(charge->node, end - at, label);
+    }
+    charge += charge->end == end;
+    charge[-1].end = end;
+    return charge;
+}
+
+static void start_run(Books *books, Run *run, Time now) {
+    Task *task = run->task;
+    run->started = true;
+    run->start_tick = now.ticks;
+    if (run->ticket.queue)
+        queues_served(books->queues, &run->ticket, task, now);
+    if (!window_has(books->window, now.ticks))
+        return;
+    if (task->runs++)
+        stats_add(&task->period_ticks, now.ticks - task->last_start_tick, task->last_start_tick);
+    task->last_start_tick = now.ticks;
+}
+
+static void end_run(Books *books, Run *run) {
+    if (run->started && !run->unsampled && window_has(books->window, run->start_tick))
+        time_stats_add(&run->task->run, run->spent, run->start_tick);
+    run->next_free = books->ledger->free_runs;
+    books->ledger->free_runs = run;
+}
+
+static void send_span(Books *books) {
+    if (books->span.end_ticks > books->span.start_ticks)
+        window_span(books->window, books->span);
+}
+
+static void extend_span(Books *books, const Task *task, Time start, Time length, bool new_run) {
+    if (books->span.task != task->index || books->span.end_ticks != start.ticks || new_run) {
+        send_span(books);
+        books->span = (Span){.kind = SPAN_TASK, .task = task->index, .start_ticks = start.ticks};
+    }
+    books->span.end_ticks = start.ticks + length.ticks;
+    books->span.cycles += length.cycles;
+}
+
+static void post_entry(Books *books, const Entry *entry, Time length, bool counted) {
+    const Label *label = &entry->label;
+    Task *task = label->task;
+    bool new_run = !label->run->started;
+    if (new_run)
+        start_run(books, label->run, entry->start);
+    label->run->spent = time_add(label->run->spent, length);
+
+    uint64_t waited = label->waiting ? length.ticks : 0;
+    if (!books->frame_ticks[task->index])
+        books->frame_tasks[books->frame_task_count++] = task->index;
+    books->frame_ticks[task->index] += length.ticks;
+    books->frame_wait_ticks[task->index] += waited;
+    if (!counted)
+        return;
+    task->spent = time_add(task->spent, length);
+    task->wait_ticks += waited;
+    if (label->switching && !label->waiting)
+        books->switching = time_add(books->switching, length);
+    if (books->window->timeline_count)
+        extend_span(books, task, entry->start, length, new_run);
+}
+
+static int compare_function_ticks(const void *left, const void *right) {
+    const FunctionTicks *a = left, *b = right;
+    if (a->ticks != b->ticks)
+        return a->ticks < b->ticks ? 1 : -1;
+    return (int)a->function->id - (int)b->function->id;
+}
+
+/* Waiting is left out, since it is not what made the frame busy. */
+static void break_down(const Books *books, WorstFrame *worst) {
+    for (uint32_t i = 0; i < books->frame_task_count; i++) {
+        uint32_t task = books->frame_tasks[i];
+        Holding holding = {tasks_at(books->tasks, task),
+                           books->frame_ticks[task] - books->frame_wait_ticks[task]};
+        if (holding.ticks)
+            g_array_append_val(worst->tasks, holding);
+    }
+    holdings_sort(worst->tasks);
+
+    g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
+    for (size_t i = 0; i < books->recent_count; i++) {
+        const Node *node = books->recent[i];
+        guint place = GPOINTER_TO_UINT(g_hash_table_lookup(places, node->function));
+        if (!place) {
+            place =
+                g_array_append_vals(worst->functions, &(FunctionTicks){node->function, 0}, 1)->len;
+            g_hash_table_insert(places, node->function, GUINT_TO_POINTER(place));
+        }
+        g_array_index(worst->functions, FunctionTicks, place - 1).ticks +=
+            stamp_length(node->recent).ticks;
+    }
+    g_array_sort(worst->functions, compare_function_ticks);
+    g_array_set_size(worst->functions, MIN(worst->functions->len, WORST_FUNCTIONS));
+}
+
+static void count_frame(Books *books, const Entry *end) {
+    const Window *window = books->window;
+    FrameLoad load = {.number = books->frame,
+                      .start_ticks = window_tick(window, books->frame_start_tick),
+                      .end_ticks = window_tick(window, end->start.ticks),
+                      .presented = end->presented,
+                      .ticks = books->frame_ticks,
+                      .wait_ticks = books->frame_wait_ticks};
+    for (uint32_t i = 0; i < books->frame_task_count; i++) {
+        uint32_t task = books->frame_tasks[i];
+        stats_add(&tasks_at(books->tasks, task)->frame_ticks, books->frame_ticks[task],
+                  books->frame_start_tick);
+        load.busy_ticks += books->frame_ticks[task] - books->frame_wait_ticks[task];
+        load.task_count = MAX(load.task_count, task + 1);
+    }
+    for (size_t i = 0; i < window->timeline_count; i++)
+        window->timelines[i].frame(window->timelines[i].context, &load);
+    WorstFrame *worst = frames_worst(books->frames, books->frame);
+    if (worst)
+        break_down(books, worst);
+}
+
+static void end_frame(Books *books, const Entry *end) {
+    if (books->frame >= books->window->first_frame)
+        count_frame(books, end);
+    while (books->frame_task_count) {
+        uint32_t task = books->frame_tasks[--books->frame_task_count];
+        books->frame_ticks[task] = books->frame_wait_ticks[task] = 0;
+    }
+    fold_recent(books);
+    books->frame++;
+    books->frame_start_tick = end->start.ticks;
+}
+
+static void post_until(Books *books, size_t until) {
+    Ledger *ledger = books->ledger;
+    Charge *charge = ledger->charges + 1;
+    for (const Entry *entry = ledger->entries + ledger->posted; entry < ledger->entries + until;
+         entry++) {
+        Time length = time_sub(entry[1].start, entry->start);
+        if (length.ticks) {
+            bool counted = window_has(books->window, entry->start.ticks);
+            post_entry(books, entry, length, counted);
+            charge = post_charges(books, charge, stamp_of(entry[1].start), &entry->label, counted);
+        }
+        if (entry[1].ended)
+            end_run(books, entry[1].ended);
+        if (entry[1].ends_frame)
+            end_frame(books, entry + 1);
+    }
+    ledger_release(ledger, until, (size_t)(charge - ledger->charges));
+    blame_settle(books->open_blames, ledger, books->tasks);
+}
+
+static bool many_charges(const Ledger *ledger) {
+    return ledger->charge_count > LAG_FACTOR * KEPT_CHARGES;
+}
+
+static bool many_entries(const Ledger *ledger) {
+    return ledger->entry_count - ledger->posted > LAG_FACTOR * KEPT_ENTRIES;
+}
+
+static bool pulse_due(const Books *books, Time now) {
+    return now.ticks - books->last_pulse.ticks > PULSE_TICKS;
+}
+
+bool books_due(const Books *books, Time now) {
+    return many_charges(books->ledger) || many_entries(books->ledger) || pulse_due(books, now);
+}
+
+void books_post_older(Books *books, Time now) {
+    Ledger *ledger = books->ledger;
+    if (many_charges(ledger)) {
+        Stamp age = stamp_of(now) - ledger->charges[ledger->charge_count - KEPT_CHARGES].end;
+        post_until(books, ledger_split(ledger, time_sub(now, stamp_length(age))));
+    }
+    if (many_entries(ledger))
+        post_until(books, ledger->entry_count - KEPT_ENTRIES);
+    if (pulse_due(books, now)) {
+        post_until(books, ledger_split(ledger, books->last_pulse));
+        books->last_pulse = now;
+        if (now.ticks - books->frame_start_tick > 2 * (uint64_t)PULSE_TICKS)
+            fold_recent(books);
+    }
+}
+
+void books_close(Books *books, Time now) {
+    post_until(books, ledger_split(books->ledger, now));
+    fold_recent(books);
+    send_span(books);
+    for (guint i = 0; i < books->tasks->rows->len; i++) {
+        Stats *frame_ticks = &tasks_at(books->tasks, i)->frame_ticks;
+        stats_add_many(frame_ticks, 0, books->frames->count - frame_ticks->count);
+    }
+}

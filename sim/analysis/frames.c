@@ -1,0 +1,154 @@
+#include "sim/analysis/frames.h"
+
+/* The vertical blank is the first 3 of a frame's 105 lines. A swap there is shown at once. */
+enum { BLANK_LINES = 3, FRAME_LINES = 105 };
+
+void frames_init(Frames *frames, const Window *window) {
+    *frames = (Frames){.window = window, .series = g_array_new(false, false, sizeof(FrameSeries))};
+}
+
+static void worst_clear(WorstFrame *worst) {
+    g_array_unref(worst->tasks);
+    g_array_unref(worst->functions);
+}
+
+void frames_deinit(Frames *frames) {
+    g_array_unref(frames->series);
+    stats_clear(&frames->busy_ticks);
+    stats_clear(&frames->period_ticks);
+    stats_clear(&frames->intervals);
+    stats_clear(&frames->ages);
+    for (size_t i = 0; i < frames->worst_count; i++)
+        worst_clear(&frames->worst[i]);
+}
+
+static FrameSeries *last_series(const Frames *frames) {
+    guint count = frames->series->len;
+    return count ? &g_array_index(frames->series, FrameSeries, count - 1) : NULL;
+}
+
+static bool in_blank(const Frames *frames, uint64_t tick) {
+    const FrameSeries *series = last_series(frames);
+    return series && tick < frames->start_tick + series->period_ticks * BLANK_LINES / FRAME_LINES;
+}
+
+void frames_swap(Frames *frames, uint64_t tick) {
+    frames->swapped = true;
+    if (in_blank(frames, tick))
+        frames->swapped_early = true;
+    else
+        frames->swapped_late = true;
+}
+
+WorstFrame *frames_worst(Frames *frames, uint64_t number) {
+    for (size_t i = 0; i < frames->worst_count; i++)
+        if (frames->worst[i].number == number)
+            return &frames->worst[i];
+    return NULL;
+}
+
+/* Decides whether the frame before the present one brought a picture. */
+static void judge_previous(Frames *frames) {
+    bool counted = frames->number > frames->window->first_frame;
+    frames->age++;
+    if (frames->previous_swapped || frames->swapped_early) {
+        if (counted && frames->pictures)
+            stats_add(&frames->intervals, frames->age, frames->start_tick);
+        frames->pictures++;
+        frames->age = 0;
+    }
+    if (counted && frames->ended_busy) {
+        stats_add(&frames->ages, frames->age, frames->start_tick);
+        WorstFrame *worst = frames_worst(frames, frames->number - 1);
+        if (worst)
+            worst->age = frames->age;
+    }
+}
+
+static bool is_worse(const WorstFrame *a, const WorstFrame *b) {
+    if (a->foreground_ticks != b->foreground_ticks)
+        return a->foreground_ticks > b->foreground_ticks;
+    return a->playing != b->playing ? a->playing : a->streak > b->streak;
+}
+
+/* One long stall takes one place in the list. Returns whether the frame comes first. */
+static bool rank(Frames *frames, WorstFrame frame) {
+    size_t place = MIN(frames->worst_count, WORST_FRAMES - 1);
+    bool replaces = frames->worst_count == WORST_FRAMES;
+    for (size_t i = 0; i < frames->worst_count; i++) {
+        if (frames->worst[i].number + frame.streak > frame.number) {
+            place = i;
+            replaces = true;
+        }
+    }
+    if (replaces && !is_worse(&frame, &frames->worst[place]))
+        return false;
+    if (replaces)
+        worst_clear(&frames->worst[place]);
+    else
+        frames->worst_count++;
+    for (; place && is_worse(&frame, &frames->worst[place - 1]); place--)
+        frames->worst[place] = frames->worst[place - 1];
+    frame.tasks = g_array_new(false, false, sizeof(Holding));
+    frame.functions = g_array_new(false, false, sizeof(FunctionTicks));
+    frames->worst[place] = frame;
+    return place == 0;
+}
+
+static bool count_frame(Frames *frames, uint64_t period, Spare spare) {
+    uint64_t busy = period - MIN(period, spare.waiting - frames->spare.waiting);
+    frames->count++;
+    frames->presented += frames->swapped;
+    frames->busy_total += busy;
+    frames->period_total += period;
+    stats_add(&frames->busy_ticks, busy, frames->start_tick);
+    stats_add(&frames->period_ticks, period, frames->start_tick);
+    uint64_t background = MIN(busy, spare.background - frames->spare.background);
+    return rank(frames, (WorstFrame){.foreground_ticks = busy - background,
+                                     .playing = frames->pictures > 1,
+                                     .streak = frames->streak,
+                                     .number = frames->number,
+                                     .start_tick = frames->start_tick,
+                                     .busy_ticks = busy});
+}
+
+bool frames_end(Frames *frames, Ledger *ledger, Time moment, bool busy) {
+    if (frames->number)
+        judge_previous(frames);
+    uint64_t period = moment.ticks - frames->start_tick;
+    if (!last_series(frames) || last_series(frames)->period_ticks != period)
+        g_array_append_vals(frames->series,
+                            &(FrameSeries){frames->number, frames->start_tick, period}, 1);
+    Spare spare = ledger_end_frame(ledger, moment, frames->swapped);
+    frames->streak = busy ? (frames->swapped ? 0 : frames->streak) + 1 : 0;
+    bool worst =
+        frames->number >= frames->window->first_frame && count_frame(frames, period, spare);
+
+    frames->number++;
+    frames->start_tick = moment.ticks;
+    frames->spare = spare;
+    frames->ended_busy = busy;
+    frames->previous_swapped = frames->swapped_late;
+    frames->swapped = frames->swapped_early = frames->swapped_late = false;
+    return worst;
+}
+
+void frames_finish(Frames *frames) {
+    if (frames->number)
+        judge_previous(frames);
+}
+
+uint64_t frames_at(const Frames *frames, uint64_t tick) {
+    if (tick >= frames->start_tick)
+        return frames->number;
+    guint low = 0, high = frames->series->len;
+    while (high - low > 1) {
+        guint middle = (low + high) / 2;
+        if (g_array_index(frames->series, FrameSeries, middle).start_tick <= tick)
+            low = middle;
+        else
+            high = middle;
+    }
+    const FrameSeries *series = &g_array_index(frames->series, FrameSeries, low);
+    return series->number + (tick - series->start_tick) / MAX(series->period_ticks, 1);
+}

@@ -1,0 +1,155 @@
+#include "sim/analysis/interrupts.h"
+
+#include "sim/analysis/blame.h"
+#include "sim/cpu/disassemble.h"
+
+enum { BRANCH_SEARCH = 64 };
+
+static unsigned lowest_source(unsigned sources) { return (unsigned)__builtin_ctz(sources); }
+
+const char *source_name(unsigned source) {
+    static const char *const names[SOURCE_COUNT] = {"timer0", "timer1", "timer2", "timer3", "uart",
+                                                    "timer5", "timer6", "timer7", "irq",    "brk"};
+    return names[source];
+}
+
+char *sources_name(unsigned sources) {
+    GString *name = g_string_new(NULL);
+    for (; sources; sources &= sources - 1)
+        g_string_append_printf(name, "%s%s", name->len ? "+" : "",
+                               source_name(lowest_source(sources)));
+    return g_string_free(name, false);
+}
+
+void interrupts_deinit(Interrupts *interrupts) {
+    for (unsigned i = 0; i < SOURCE_COUNT; i++) {
+        stats_clear(&interrupts->sources[i].latency);
+        blame_clear(&interrupts->sources[i].worst);
+    }
+}
+
+static void sample_latency(Interrupts *interrupts, Source *source, uint64_t tick) {
+    uint64_t raised = MIN(source->raised_tick, tick);
+    if (window_has(interrupts->window, raised)) {
+        stats_add(&source->latency, tick - raised, raised);
+        blame_offer(&source->worst, interrupts->open_blames, raised, tick);
+    }
+}
+
+void interrupts_enter(Interrupts *interrupts, const Event *entry, const Task *task, bool nested) {
+    uint64_t tick = entry->start.ticks;
+    unsigned again = entry->sources & interrupts->entered;
+    /* A handler may serve one source at a time; the others then come back, and count once. */
+    unsigned counted = interrupts->progress || nested ? entry->sources & ~again : entry->sources;
+    for (; counted; counted &= counted - 1) {
+        unsigned number = lowest_source(counted);
+        Source *source = &interrupts->sources[number];
+        source->count += window_has(interrupts->window, tick);
+        if (again >> number & 1)
+            hazards_raise(interrupts->hazards, HAZARD_UNACKNOWLEDGED_INTERRUPT, number, 1,
+                          (Scene){tick, entry->target, task, NULL},
+                          "%s was still pending when its handler returned", source_name(number));
+        else if (interrupts->pending >> number & 1)
+            sample_latency(interrupts, source, tick);
+    }
+    if (entry->sources >> SOURCE_BRK & 1)
+        return;
+    /* A bare machine's source needs no acknowledgement. */
+    interrupts->pending &= (uint16_t) ~(1U << SOURCE_IRQ);
+    interrupts->seen |= entry->sources & interrupts->pending;
+    interrupts->entered |= entry->sources & interrupts->pending;
+    interrupts->progress = false;
+}
+
+static void lose(Interrupts *interrupts, unsigned sources, uint64_t times, Scene scene,
+                 const char *how) {
+    for (; sources && times; sources &= sources - 1) {
+        unsigned number = lowest_source(sources);
+        if (window_has(interrupts->window, scene.tick))
+            interrupts->sources[number].lost += times;
+        hazards_raise(interrupts->hazards, HAZARD_LOST_INTERRUPT, number, times, scene, "%s %s",
+                      source_name(number), how);
+    }
+}
+
+/* Whether the code after `from` meets a branch before it gets to `to`. A return gets the benefit
+ * of the doubt. */
+static bool branch_between(const Machine *machine, uint16_t from, uint16_t to) {
+    uint16_t pc = from;
+    for (unsigned i = 0; i < BRANCH_SEARCH; i++) {
+        Instruction instruction = instruction_decode(machine->model, pc, machine->cpu.memory + pc);
+        if (instruction.control == CONTROL_JUMP || instruction.control == CONTROL_CALL)
+            pc = instruction.address;
+        else if (instruction.control == CONTROL_NONE)
+            pc += instruction.length;
+        else
+            return true;
+        if (pc == to)
+            return false;
+    }
+    return true;
+}
+
+/* What the last poll found counts as seen if the code has acted on it by `pc`. */
+static void resolve_poll(Interrupts *interrupts, uint16_t pc) {
+    if (interrupts->polled & ~interrupts->seen && pc != interrupts->poll_pc &&
+        branch_between(interrupts->machine, interrupts->poll_pc, pc))
+        interrupts->seen |= interrupts->polled;
+}
+
+static void raise_sources(Interrupts *interrupts, const Event *event) {
+    for (unsigned sources = event->sources; sources; sources &= sources - 1)
+        interrupts->sources[lowest_source(sources)].raised_tick = event->start.ticks;
+    interrupts->pending |= event->sources;
+    /* The UART's request is a level: if it comes straight back, nothing was acknowledged. */
+    unsigned back = event->sources & interrupts->acknowledged & 1U << SOURCE_UART;
+    if (back && event->start.ticks <= interrupts->acknowledged_tick) {
+        interrupts->seen |= (uint16_t)back;
+        interrupts->entered |= (uint16_t)back;
+    }
+}
+
+static void acknowledge(Interrupts *interrupts, const Event *event, Scene scene) {
+    resolve_poll(interrupts, event->pc);
+    unsigned unseen = event->sources & interrupts->pending & ~interrupts->seen;
+    lose(interrupts, unseen & ~(1U << SOURCE_UART), 1, scene, "was acknowledged unseen");
+    interrupts->acknowledged = event->sources & interrupts->entered;
+    interrupts->acknowledged_tick = event->end.ticks;
+    interrupts->progress |= (event->sources & ~(1U << SOURCE_UART)) != 0;
+    uint16_t kept = (uint16_t)~event->sources;
+    interrupts->pending &= kept;
+    interrupts->seen &= kept;
+    interrupts->entered &= kept;
+    interrupts->polled &= kept;
+}
+
+void interrupts_device(Interrupts *interrupts, const Event *event, const Task *task) {
+    Scene scene = {event->end.ticks, event->pc, task, NULL};
+    if (event->kind == EVENT_POLL) {
+        resolve_poll(interrupts, event->pc);
+        interrupts->polled = event->sources & interrupts->pending;
+        interrupts->poll_pc = event->pc;
+    } else if (event->kind == EVENT_ACKNOWLEDGE) {
+        acknowledge(interrupts, event, scene);
+    } else {
+        if (event->kind == EVENT_RAISE)
+            raise_sources(interrupts, event);
+        lose(interrupts, event->sources, event->count, scene, "fired again while still pending");
+    }
+}
+
+void interrupts_mask(Interrupts *interrupts, Scene scene) {
+    if (!interrupts->masked && interrupts->enabled) {
+        interrupts->masked = true;
+        interrupts->masked_since = scene;
+    }
+}
+
+void interrupts_unmask(Interrupts *interrupts, uint64_t tick) {
+    const Scene *since = &interrupts->masked_since;
+    if (interrupts->masked && window_has(interrupts->window, since->tick) &&
+        tick - since->tick > interrupts->longest.ticks)
+        interrupts->longest = (Masked){tick - since->tick, *since};
+    interrupts->masked = false;
+    interrupts->enabled = true;
+}
