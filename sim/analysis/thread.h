@@ -1,0 +1,95 @@
+/* One stack, shadowed. */
+#ifndef QPROF_THREAD_H
+#define QPROF_THREAD_H
+
+#include "sim/analysis/ledger.h"
+
+typedef enum {
+    FRAME_ROOT,
+    FRAME_CALL,      /* JSR */
+    FRAME_TAIL,      /* entered by a jump; it shares the return address of the frame beneath */
+    FRAME_PUSHED,    /* a job entered by a jump, with a return address pushed by hand */
+    FRAME_INTERRUPT, /* IRQ or BRK */
+    FRAME_BARRIER,   /* S was pointed at other memory; the frames beneath are on the old stack */
+} FrameKind;
+
+/* A frame's key is its resume address and the S after its return. A return that leaves a frame with
+ * KEY_SLOW needs more than popping. KEY_FLOOR is on a root, a barrier and their tails, which have
+ * no return address. */
+enum { KEY_S_SHIFT = 16, KEY_SLOW = 1 << 24, KEY_FLOOR = 1 << 25 };
+
+typedef struct {
+    Node *node;
+    uint32_t key;
+    uint8_t kind; /* FrameKind */
+    bool untimed;
+    uint8_t old_s, old_base; /* of a barrier: the stack that it left */
+    uint64_t own_cycles;     /* the thread's own clock when the callee began */
+    Time start;              /* the first cycle of the instruction that made the frame */
+    Time excluded;           /* the thread's, at that moment */
+} Frame;
+
+static inline uint32_t frame_key(uint8_t s, uint16_t resume) {
+    return (uint32_t)s << KEY_S_SHIFT | resume;
+}
+
+static inline uint8_t frame_s(const Frame *frame) { return (uint8_t)(frame->key >> KEY_S_SHIFT); }
+static inline uint16_t frame_resume(const Frame *frame) { return (uint16_t)frame->key; }
+
+/* Whether `s` is at or above `mark`, on a stack that may have wrapped. */
+static inline bool s_reaches(unsigned s, unsigned mark) { return (uint8_t)(s - mark) < 0x80; }
+
+/* A frame at which the task changed. */
+typedef struct {
+    Frame *frame;
+    Run *run;
+    Time entry_cost; /* of the caller's JSR or JMP */
+    uint8_t nesting; /* as in Label */
+    uint8_t interrupts;
+    bool preempts; /* an IRQ */
+    bool idle;
+} Context;
+
+enum { DEPTH_LIMIT = 250, THREAD_LIMIT = 64 };
+
+typedef struct {
+    Task *task;
+    uint16_t entry;
+    uint8_t base;    /* S with nothing on the stack now in use */
+    uint8_t saved_s; /* where it left its stack */
+    bool unsettled;  /* its last barrier may be only a visit to another stack */
+    bool dead;       /* it left without saving S */
+    bool background;
+    bool woken;
+    uint64_t woken_tick;
+    uint16_t woken_pc;
+    bool starved;
+    bool has_id;
+    uint32_t id; /* the value of the profile's current_thread */
+
+    /* Its own clock leaves out `away_cycles`: interrupts and time switched out. Its work clock
+     * leaves out `excluded`: those, and jobs and waiting. */
+    uint64_t away_cycles;
+    Time excluded;
+    Time suspended_at, resumed_at;
+
+    Frame *exit;   /* a switch to this thread ends when this frame is left; may be NULL */
+    Ticket ticket; /* dispatched, but its job has not been entered */
+    Frame *usher;  /* the scheduler routine that is to enter it; may be NULL */
+
+    Frame *top;
+    Context *context;
+    Frame frames[DEPTH_LIMIT];
+    Context contexts[DEPTH_LIMIT];
+} Thread;
+
+static inline Time thread_work(const Thread *thread, Time now) {
+    return time_sub(now, thread->excluded);
+}
+
+/* The work clock at the frame's first cycle. */
+static inline Time frame_work(const Frame *frame) {
+    return time_sub(frame->start, frame->excluded);
+}
+
+#endif

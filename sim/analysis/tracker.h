@@ -1,0 +1,216 @@
+/* Follows the program from step to step: which thread, task and function has the CPU.
+ *
+ * The tracker is one state shared by these files:
+ *   tracker.c    sends each step to its handler
+ *   flows.c      the fast path for plain calls and returns
+ *   calls.c      calls, jumps, returns and interrupts in full
+ *   stack.c      pushes and pops frames, and labels the ledger to match
+ *   lookahead.c  holds steps back after a TXS until its meaning is known
+ *   landing.c    whose stack a return has landed on
+ *   threads.c    makes threads and moves them between stacks
+ *   switches.c   measures a switch */
+#ifndef QPROF_TRACKER_H
+#define QPROF_TRACKER_H
+
+#include "sim/analysis/analysis.h"
+#include "sim/analysis/books.h"
+#include "sim/analysis/code.h"
+#include "sim/analysis/interrupts.h"
+#include "sim/analysis/key.h"
+#include "sim/analysis/step.h"
+#include "sim/analysis/thread.h"
+
+/* Switches from one row to another. */
+typedef struct {
+    const Task *from, *to;
+    Stats cycles;
+} Path;
+
+typedef struct {
+    TimeStats preempt, yield;
+    GPtrArray *paths;
+    GHashTable *path_index;
+    Path *recent_paths[16];
+    bool any_saved; /* some switch has saved S with a TSX */
+
+    /* The switch that has resumed the running thread and not yet ended. */
+    Run *run; /* NULL for none */
+    const Task *from;
+    bool preempts;
+    uint8_t nesting;
+    uint64_t start_tick;
+    Time cost;         /* until the thread resumed */
+    Time resumed_work; /* its work clock then */
+} Switches;
+
+typedef enum {
+    LANDING_OWN,   /* the running thread's stack */
+    LANDING_MOVED, /* its frames, `offset` bytes from where they were */
+    LANDING_OTHER, /* `thread`'s stack */
+    LANDING_NEW,
+} LandingKind;
+
+typedef struct {
+    LandingKind kind;
+    Thread *thread;
+    uint8_t offset;
+} Landing;
+
+/* A call or interrupt opened since the TXS. */
+typedef struct {
+    uint8_t s;
+    bool interrupt;
+} Opened;
+
+typedef struct {
+    uint16_t sources;
+    Node *node;
+} RecentHandler;
+
+enum { HOLD_STEPS = 512 };
+
+typedef struct {
+    Step steps[HOLD_STEPS]; /* the first is the TXS */
+    size_t count;
+    Opened opened[HOLD_STEPS];
+    size_t open_count;
+    bool visited[256]; /* by S: stacks that a TXS has only passed through */
+} Hold;
+
+typedef struct {
+    Machine *machine;
+    const Symbols *symbols;
+    const RunSpec *spec;
+
+    Thread *thread; /* the running one */
+    GPtrArray *threads;
+    GHashTable *rows_by_id, *ids_by_row; /* thread rows and their current_thread values */
+    bool fresh;                          /* no TXS yet, so the top of the stack is unknown */
+    bool saved;                          /* the running thread read S before it left its stack */
+    bool background[256];                /* by S: first frames of background threads */
+
+    bool job_next;      /* the next flow enters a job */
+    bool loose;         /* a return address was dropped, so every JMP matters */
+    uint64_t rest_tick; /* the code beneath any interrupts was waiting up to this tick */
+    bool resting;       /* ... when the outermost open interrupt came */
+    bool worst_frame;   /* the frame that has just ended is the worst so far */
+    uint64_t starvation_tick;
+    uint8_t opcode_cycles[256];
+    RecentHandler handlers[37]; /* a prime under which single sources do not collide */
+
+    Window window;
+    Tasks tasks;
+    Ledger ledger;
+    GPtrArray *open_blames;
+    Hazards hazards;
+    Queues queues;
+    Interrupts interrupts;
+    Frames frames;
+    Switches switches;
+    Hold hold;
+    Books books;
+    Code code;
+    Watches watches;
+    Functions functions;
+    CallTree tree;
+} Tracker;
+
+/* tracker.c */
+Tracker *tracker_new(Machine *machine, const Symbols *symbols, const RunSpec *spec);
+void tracker_free(Tracker *tracker);
+void tracker_apply(Tracker *tracker, const Step *step);
+/* Follows the I flag that an RTI restored. */
+void tracker_restore_mask(Tracker *tracker, const Step *rti);
+/* Between slices. */
+void tracker_rest(Tracker *tracker, Time now);
+/* Ends the run; `exited` if the program ended it. */
+void tracker_close(Tracker *tracker, Time now, bool exited);
+
+static inline Task *tracker_task(const Tracker *tracker) {
+    return tracker->ledger.entries[tracker->ledger.entry_count - 1].label.task;
+}
+
+/* The CPU reports every jump, and at once, only while that matters. */
+static inline void tracker_set_pace(Tracker *tracker) {
+    tracker->machine->cpu.eager =
+        tracker->hold.count || tracker->switches.run || tracker->job_next || tracker->loose;
+}
+
+static inline Function *tracker_function(const Tracker *tracker, uint32_t id) {
+    return id ? tracker->functions.all->pdata[id - 1] : NULL;
+}
+
+/* flows.c */
+void tracker_flows(Tracker *tracker, const FlowBatch *batch);
+
+/* lookahead.c: takes every step. */
+void tracker_step(Tracker *tracker, const Step *step);
+/* Decides the held TXS, if any, by what has been seen so far. */
+void lookahead_release(Tracker *tracker);
+/* The same, if enough time has passed. */
+void lookahead_expire(Tracker *tracker, Time now);
+
+/* calls.c */
+void calls_call(Tracker *tracker, const Step *step);
+void calls_jump(Tracker *tracker, const Step *step);
+void calls_return(Tracker *tracker, const Step *step);
+void calls_interrupt(Tracker *tracker, const Step *step);
+void calls_pulled(Tracker *tracker, const Step *step);
+/* If the top frame's own function has a role, opens that task. */
+void calls_enter_role(Tracker *tracker, Time now);
+
+/* stack.c; all act on the running thread unless they take another. */
+Frame *stack_push(Tracker *tracker, Node *node, FrameKind kind, uint32_t key, Time start, Time now);
+void stack_open_context(Tracker *tracker, Time now);
+void stack_pop(Tracker *tracker, Time now);
+/* Pops the frames that `s` has passed, as far as a barrier. */
+void stack_pop_passed(Tracker *tracker, uint8_t s, Time now);
+/* Drops frames that will never return, until `keep` is on top. Charges and labels nothing. */
+void stack_abandon(Tracker *tracker, Thread *thread, const Frame *keep, Time now);
+void stack_make_slow(Thread *thread, Frame *frame);
+void stack_label(Tracker *tracker, Time now);
+/* The topmost barrier, or the root. */
+Frame *stack_floor(Thread *thread);
+
+static inline void stack_charge(Tracker *tracker, Time now) {
+    ledger_charge(&tracker->ledger, tracker->thread->top->node, now);
+}
+
+/* landing.c */
+/* For a return or jump to `target` that leaves `s`, after S went from `old_s` to `new_s`. */
+Landing landing_find(Tracker *tracker, uint8_t old_s, uint8_t new_s, uint8_t s, uint16_t target);
+/* Whether any thread has that very frame. */
+bool landing_is_known(const Tracker *tracker, uint8_t s, uint16_t target);
+/* The suspended thread that left its stack at `s`, and still has it; or NULL. */
+Thread *landing_by_stack(const Tracker *tracker, uint8_t s);
+
+/* threads.c */
+void threads_start_main(Tracker *tracker);
+/* Takes the running thread's stack depth so far, and settles its last barrier if it lived there. */
+void threads_leave_stack(Tracker *tracker, const Step *txs);
+/* If `s` is on a stack that the thread has left for another, goes back to that one. */
+bool threads_return_to_stack(Tracker *tracker, uint8_t s, Time now);
+void threads_visit_stack(Tracker *tracker, uint8_t old_s, uint8_t s, Time now);
+/* Switches to `thread`, or with NULL to a new one at `entry`, leaving the stack pointer at `s`. */
+void threads_switch(Tracker *tracker, Thread *thread, uint16_t entry, uint8_t s, Time now);
+/* Acts on a return that has passed the top barrier. */
+void threads_land(Tracker *tracker, Landing landing, const Step *step);
+void threads_note_depth(Tracker *tracker, uint8_t lowest_s);
+/* Makes `s` the top of the stack in use. */
+void threads_set_base(Thread *thread, uint8_t s);
+/* Lets current_thread overrule which row the running thread is. */
+void threads_identify(Tracker *tracker, Time now);
+void threads_wake(Tracker *tracker, const Step *step);
+void threads_check_starvation(Tracker *tracker, uint64_t before_tick, Scene now);
+
+/* switches.c */
+void switches_init(Switches *switches);
+void switches_deinit(Switches *switches);
+/* Suspends the running thread, which is on a barrier, and opens a switch. */
+void switches_suspend(Tracker *tracker, Time now);
+/* Makes `thread` the running one. */
+void switches_resume(Tracker *tracker, Thread *thread, Time now);
+/* Ends the open switch; `work` is the resumed thread's work clock. */
+void switches_end(Tracker *tracker, Time work, Time now);
+
+#endif
