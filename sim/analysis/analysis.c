@@ -1,0 +1,184 @@
+#include "sim/analysis/analysis.h"
+
+#include "sim/analysis/figures.h"
+
+#include <math.h>
+#include <string.h>
+
+static char *never_reached(const Figures *figures, const char *option, const Place *place) {
+    g_autofree char *name =
+        symbols_describe(figures->tracker->symbols, place->address, place->overlay);
+    if (place->hit > 1)
+        return g_strdup_printf("%s %s was not reached %" G_GUINT64_FORMAT " times", option, name,
+                               place->hit);
+    return g_strdup_printf("%s %s was never reached", option, name);
+}
+
+/* Why the simulated program has failed, or NULL. */
+static char *describe_failure(const Figures *figures) {
+    const Session *session = figures->session;
+    const Machine *machine = session->machine;
+    const RunSpec *spec = session->spec;
+    if (session->stop == STOP_FAULT)
+        return g_strdup(machine->fault);
+    if (session->stop == STOP_EXIT && machine->exit_code)
+        return g_strdup_printf("the program exited with status %d", machine->exit_code);
+    if (session->stop == STOP_INTERRUPTED)
+        return NULL;
+    if (!session->started && spec->from)
+        return never_reached(figures, "--from", spec->from);
+    if (!session->started)
+        return g_strdup_printf("--from-frame %" G_GUINT64_FORMAT " was never reached",
+                               spec->from_frame);
+    if (spec->until && session->stop != STOP_UNTIL)
+        return never_reached(figures, "--until", spec->until);
+    return NULL;
+}
+
+static void add_run(const Figures *figures, cJSON *root, const Reading *end) {
+    static const char *const stops[] = {NULL,   "seconds", "frames", "cycles",     "until",
+                                        "exit", "halt",    "fault",  "interrupted"};
+    const Session *session = figures->session;
+    const Machine *machine = session->machine;
+    const Reading *start = &session->start;
+    g_autofree char *error = describe_failure(figures);
+    cJSON *run = cJSON_AddObjectToObject(root, "run");
+    figure_text(run, "stop", stops[session->stop]);
+    figure_count(run, "pc", machine->cpu.pc);
+    figure_optional(run, "exit_code", session->stop == STOP_EXIT, (uint64_t)machine->exit_code);
+    figure_count(run, "instructions", end->instructions - start->instructions);
+    figure_count(run, "cycles", end->time.cycles - start->time.cycles);
+    figure_count(run, "ticks", end->time.ticks - start->time.ticks);
+    figure_text(run, "error", error);
+    figure_count(run, "ticks_per_second", machine->ticks_per_second);
+    figure_count(run, "start_tick", start->time.ticks);
+    figure_optional(run, "start_frame", machine->has_frames, start->frame);
+    figure_optional(run, "play", session->pictures.play, session->pictures.play);
+
+    cJSON *bus = cJSON_AddObjectToObject(root, "bus");
+    figure_count(bus, "cpu", end->bus.cpu - start->bus.cpu);
+    figure_count(bus, "suzy", end->bus.suzy - start->bus.suzy);
+    figure_count(bus, "sleep", end->bus.sleep - start->bus.sleep);
+    figure_count(bus, "video", end->bus.video - start->bus.video);
+    figure_count(bus, "refresh", end->bus.refresh - start->bus.refresh);
+}
+
+/* How many frames a picture may take and still be on time. */
+static uint64_t picture_interval(const Figures *figures, uint64_t period_ticks) {
+    const Session *session = figures->session;
+    if (session->spec->frame_rate > 0 && period_ticks) {
+        double refresh = (double)session->machine->ticks_per_second / (double)period_ticks;
+        return (uint64_t)CLAMP(round(refresh / session->spec->frame_rate), 1, UINT32_MAX);
+    }
+    uint64_t usual = stats_mode(&figures->tracker->frames.intervals);
+    return MAX(usual, 1);
+}
+
+static void add_worst_frame(const Figures *figures, cJSON *list, const WorstFrame *frame,
+                            uint64_t interval) {
+    cJSON *row = figure_entry(list, NULL);
+    figure_count(row, "frame", frame->number);
+    figure_count(row, "tick", window_tick(&figures->tracker->window, frame->start_tick));
+    figure_count(row, "busy_ticks", frame->busy_ticks);
+    cJSON_AddBoolToObject(row, "missed", frame->age >= interval);
+    figure_holdings(row, "tasks", "name", frame->tasks);
+    cJSON *functions = cJSON_AddArrayToObject(row, "functions");
+    for (guint i = 0; i < frame->functions->len; i++) {
+        const FunctionTicks *part = &g_array_index(frame->functions, FunctionTicks, i);
+        figure_count(figure_entry(functions, figures->function_names[part->function->id]), "ticks",
+                     part->ticks);
+    }
+}
+
+static void add_frames(Figures *figures, cJSON *root) {
+    const Frames *frames = &figures->tracker->frames;
+    if (!figures->session->machine->has_frames) {
+        cJSON_AddNullToObject(root, "frames");
+        return;
+    }
+    uint64_t period = stats_mode(&frames->period_ticks);
+    uint64_t interval = picture_interval(figures, period);
+    cJSON *object = cJSON_AddObjectToObject(root, "frames");
+    figure_count(object, "count", frames->count);
+    figure_count(object, "presented", frames->presented);
+    figure_count(object, "missed", stats_count_from(&frames->ages, interval));
+    figure_stats(figures, object, "busy_ticks", &frames->busy_ticks);
+    figure_optional(object, "period_ticks", frames->count, period);
+    figure_optional(object, "picture_interval", frames->count, interval);
+    figure_ratio(object, "busy_share", (double)frames->busy_total, (double)frames->period_total);
+    cJSON *worst = cJSON_AddArrayToObject(object, "worst");
+    for (size_t i = 0; i < frames->worst_count; i++)
+        add_worst_frame(figures, worst, &frames->worst[i], interval);
+}
+
+static void add_hazards(const Figures *figures, cJSON *root) {
+    const GArray *hazards = figures->tracker->hazards.list;
+    cJSON *list = cJSON_AddArrayToObject(root, "hazards");
+    for (guint i = 0; i < hazards->len; i++) {
+        const Hazard *hazard = &g_array_index(hazards, Hazard, i);
+        cJSON *row = figure_entry(list, NULL);
+        figure_text(row, "kind", hazard_name(hazard->kind));
+        figure_count(row, "count", hazard->count);
+        figure_text(row, "message", hazard->message);
+        figure_scene(figures, cJSON_AddObjectToObject(row, "first"), &hazard->first);
+        figure_text(row, "other", hazard->first.other ? hazard->first.other->name : NULL);
+        figure_text(row, "advice", hazard_advice(hazard->kind));
+    }
+}
+
+static void histogram_clear(void *histogram) { g_free(((Histogram *)histogram)->bins); }
+
+static Report *report_new(const Machine *machine, const Symbols *symbols) {
+    Report *report = g_new0(Report, 1);
+    report->figures = cJSON_CreateObject();
+    report->model = machine->model;
+    report->symbols = symbols;
+    report->calls = g_array_new(false, false, sizeof(CallNode));
+    report->code = g_array_new(false, false, sizeof(CodeCost));
+    report->histograms = g_array_new(false, false, sizeof(Histogram));
+    g_array_set_clear_func(report->histograms, histogram_clear);
+    memcpy(report->ram, machine->cpu.memory, sizeof report->ram);
+    return report;
+}
+
+void report_free(Report *report) {
+    if (!report)
+        return;
+    cJSON_Delete(report->figures);
+    g_array_unref(report->calls);
+    g_array_unref(report->code);
+    g_array_unref(report->histograms);
+    g_array_unref(report->snapshots);
+    g_free(report->screen);
+    g_free(report->worst);
+    g_free(report);
+}
+
+static void fill_in(Report *report, const Session *session) {
+    guint function_count = session->tracker->functions.all->len;
+    Figures figures = {session, session->tracker, report, g_new0(char *, function_count + 1)};
+    cJSON *root = report->figures, *functions = figures_functions(&figures);
+    Reading end = session_reading(session);
+    add_run(&figures, root, &end);
+    figures_tasks(&figures, root);
+    figures_switches(&figures, root, end.time.ticks - session->start.time.ticks);
+    figures_queues(&figures, root);
+    figures_interrupts(&figures, root);
+    add_frames(&figures, root);
+    cJSON_AddItemToObject(root, "functions", functions);
+    cJSON_AddNullToObject(root, "heap");
+    add_hazards(&figures, root);
+    for (guint id = 1; id <= function_count; id++)
+        g_free(figures.function_names[id]);
+    g_free(figures.function_names);
+}
+
+Report *analysis_run(Machine *machine, const Symbols *symbols, const RunSpec *spec) {
+    Session *session = session_new(machine, symbols, spec);
+    session_run(session);
+    Report *report = report_new(machine, symbols);
+    fill_in(report, session);
+    pictures_hand_over(&session->pictures, report);
+    session_free(session);
+    return report;
+}

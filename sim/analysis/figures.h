@@ -1,0 +1,37 @@
+/* Turns a finished session into the report. */
+#ifndef QPROF_FIGURES_H
+#define QPROF_FIGURES_H
+
+#include "sim/analysis/session.h"
+
+typedef struct {
+    const Session *session;
+    const Tracker *tracker;
+    Report *report;
+    char **function_names; /* by Function id; NULL for one that is not in the report */
+} Figures;
+
+/* figures_values.c: each adds one member to `object`. */
+void figure_count(cJSON *object, const char *key, uint64_t count);
+void figure_optional(cJSON *object, const char *key, bool known, uint64_t count);
+void figure_ratio(cJSON *object, const char *key, double part, double whole);
+void figure_text(cJSON *object, const char *key, const char *text); /* null for NULL */
+void figure_stats(Figures *figures, cJSON *object, const char *key, const Stats *stats);
+/* NAME_cycles and NAME_ticks */
+void figure_time_stats(Figures *figures, cJSON *object, const char *name, const TimeStats *stats);
+void figure_moment(const Figures *figures, cJSON *object, uint64_t tick); /* tick and frame */
+void figure_scene(const Figures *figures, cJSON *object, const Scene *scene);
+void figure_holdings(cJSON *object, const char *key, const char *name_key, const GArray *holdings);
+void figure_blame(const Figures *figures, cJSON *object, const char *key, const Blame *blame);
+cJSON *figure_entry(cJSON *list, const char *name); /* a new object in the list */
+
+/* figures_functions.c: returns the list, and fills in the report's calls and code. */
+cJSON *figures_functions(Figures *figures);
+
+/* figures_scheduling.c */
+void figures_tasks(Figures *figures, cJSON *root);
+void figures_switches(Figures *figures, cJSON *root, uint64_t run_ticks);
+void figures_queues(Figures *figures, cJSON *root);
+void figures_interrupts(Figures *figures, cJSON *root);
+
+#endif

@@ -1,0 +1,155 @@
+#include "sim/analysis/figures.h"
+
+static void add_task(Figures *figures, cJSON *list, const Task *task) {
+    cJSON *row = figure_entry(list, task->name);
+    figure_text(row, "kind", task_kind_name(task->kind));
+    figure_optional(row, "entry", task->entry >= 0, (uint64_t)task->entry);
+    figure_count(row, "runs", task->runs);
+    figure_count(row, "cycles", task->spent.cycles);
+    figure_count(row, "ticks", task->spent.ticks);
+    figure_count(row, "wait_ticks", task->wait_ticks);
+    figure_count(row, "suzy_ticks", task->suzy_ticks);
+    figure_optional(row, "stack_bytes", task->stack_bytes >= 0, (uint64_t)task->stack_bytes);
+    figure_optional(row, "c_stack_bytes", task->c_stack_bytes >= 0, (uint64_t)task->c_stack_bytes);
+    figure_time_stats(figures, row, "run", &task->run);
+    figure_stats(figures, row, "frame_ticks", &task->frame_ticks);
+    figure_stats(figures, row, "period_ticks", &task->period_ticks);
+    figure_optional(row, "jitter_ticks", task->period_ticks.count,
+                    task->period_ticks.max - task->period_ticks.min);
+    figure_stats(figures, row, "wake_ticks", &task->wake_ticks);
+    figure_blame(figures, row, "worst_wake", &task->worst_wake);
+    if (task->run.cycles.count)
+        figure_moment(figures, cJSON_AddObjectToObject(row, "worst_run"),
+                      task->run.cycles.max_tick);
+    else
+        cJSON_AddNullToObject(row, "worst_run");
+}
+
+void figures_tasks(Figures *figures, cJSON *root) {
+    const Tasks *tasks = &figures->tracker->tasks;
+    cJSON *list = cJSON_AddArrayToObject(root, "tasks");
+    for (guint i = 0; i < tasks->rows->len; i++)
+        add_task(figures, list, tasks_at(tasks, i));
+}
+
+static void add_switch_kind(Figures *figures, cJSON *switches, const char *key,
+                            const TimeStats *cost) {
+    cJSON *kind = cJSON_AddObjectToObject(switches, key);
+    figure_count(kind, "count", cost->cycles.count);
+    figure_time_stats(figures, kind, "cost", cost);
+}
+
+static void add_ends(cJSON *object, const Path *path) {
+    figure_text(object, "from", path->from->name);
+    figure_text(object, "to", path->to->name);
+}
+
+static void add_paths(Figures *figures, cJSON *switches, const GPtrArray *paths) {
+    cJSON *list = cJSON_AddArrayToObject(switches, "paths");
+    const Path *worst = NULL;
+    for (guint i = 0; i < paths->len; i++) {
+        const Path *path = paths->pdata[i];
+        cJSON *row = figure_entry(list, NULL);
+        add_ends(row, path);
+        figure_count(row, "count", path->cycles.count);
+        figure_stats(figures, row, "cost_cycles", &path->cycles);
+        if (!worst || path->cycles.max > worst->cycles.max)
+            worst = path;
+    }
+    if (!worst) {
+        cJSON_AddNullToObject(switches, "worst");
+        return;
+    }
+    cJSON *object = cJSON_AddObjectToObject(switches, "worst");
+    figure_moment(figures, object, worst->cycles.max_tick);
+    add_ends(object, worst);
+}
+
+void figures_switches(Figures *figures, cJSON *root, uint64_t run_ticks) {
+    const Switches *switches = &figures->tracker->switches;
+    Time spent = figures->tracker->books.switching;
+    TimeStats cost = {0};
+    time_stats_merge(&cost, &switches->preempt);
+    time_stats_merge(&cost, &switches->yield);
+    cJSON *object = cJSON_AddObjectToObject(root, "switches");
+    figure_count(object, "count", cost.cycles.count);
+    figure_count(object, "cycles", spent.cycles);
+    figure_count(object, "ticks", spent.ticks);
+    figure_ratio(object, "share", (double)spent.ticks, (double)run_ticks);
+    figure_time_stats(figures, object, "cost", &cost);
+    add_switch_kind(figures, object, "preempt", &switches->preempt);
+    add_switch_kind(figures, object, "yield", &switches->yield);
+    add_paths(figures, object, switches->paths);
+    time_stats_clear(&cost);
+}
+
+static const Blame *worse(const Blame *a, const Blame *b) {
+    return !a->held_by || (b->held_by && b->ticks > a->ticks) ? b : a;
+}
+
+static void add_queue(Figures *figures, cJSON *list, const Queue *queue) {
+    TimeStats latency = {0};
+    time_stats_merge(&latency, &queue->unhandled.latency);
+    const Blame *worst = &queue->unhandled.worst;
+    cJSON *handlers = cJSON_CreateArray();
+    for (guint i = 0; i < queue->handlers->len; i++) {
+        const Handler *handler = queue->handlers->pdata[i];
+        if (!handler)
+            continue;
+        time_stats_merge(&latency, &handler->latency);
+        worst = worse(worst, &handler->worst);
+        cJSON *row = figure_entry(handlers, handler->task->name);
+        figure_count(row, "dispatched", handler->dispatched);
+        figure_time_stats(figures, row, "latency", &handler->latency);
+    }
+    cJSON *row = figure_entry(list, queue->name);
+    figure_count(row, "posted", queue->posted);
+    figure_count(row, "dispatched", queue->dispatched);
+    figure_count(row, "dropped", queue->dropped);
+    figure_count(row, "max_depth", queue->max_depth);
+    figure_time_stats(figures, row, "latency", &latency);
+    figure_blame(figures, row, "worst", worst);
+    cJSON_AddItemToObject(row, "handlers", handlers);
+    time_stats_clear(&latency);
+}
+
+void figures_queues(Figures *figures, cJSON *root) {
+    const GPtrArray *queues = figures->tracker->queues.list;
+    cJSON *list = cJSON_AddArrayToObject(root, "queues");
+    for (guint i = 0; i < queues->len; i++)
+        add_queue(figures, list, queues->pdata[i]);
+}
+
+/* From every row that includes the source. */
+static Stats handler_cost(const Tasks *tasks, unsigned source) {
+    Stats cost = {0};
+    for (guint i = 0; i < tasks->rows->len; i++)
+        if (tasks_at(tasks, i)->sources >> source & 1)
+            stats_merge(&cost, &tasks_at(tasks, i)->run.cycles);
+    return cost;
+}
+
+void figures_interrupts(Figures *figures, cJSON *root) {
+    const Interrupts *interrupts = &figures->tracker->interrupts;
+    cJSON *list = cJSON_AddArrayToObject(root, "interrupts");
+    for (unsigned i = 0; i < SOURCE_COUNT; i++) {
+        const Source *source = &interrupts->sources[i];
+        if (!source->count && !source->lost)
+            continue;
+        Stats cost = handler_cost(&figures->tracker->tasks, i);
+        cJSON *row = figure_entry(list, source_name(i));
+        figure_count(row, "count", source->count);
+        figure_count(row, "lost", source->lost);
+        figure_stats(figures, row, "latency_ticks", &source->latency);
+        figure_stats(figures, row, "cost_cycles", &cost);
+        figure_blame(figures, row, "worst", &source->worst);
+        stats_clear(&cost);
+    }
+    if (!interrupts->longest.ticks) {
+        cJSON_AddNullToObject(root, "interrupts_off");
+        return;
+    }
+    cJSON *off = cJSON_AddObjectToObject(root, "interrupts_off");
+    figure_count(off, "ticks", interrupts->longest.ticks);
+    figure_scene(figures, off, &interrupts->longest.start);
+}

@@ -1,0 +1,80 @@
+#include "sim/analysis/probes.h"
+
+#include "sim/analysis/marks.h"
+#include "sim/cpu/disassemble.h"
+
+Probe *probes_add(Probes *probes, Probe probe) {
+    Probe **link = &probes->at[probe.place.address];
+    for (; *link; link = &(*link)->next) {
+        const Probe *other = *link;
+        if (other->kind == probe.kind && other->queue == probe.queue &&
+            other->marks == probe.marks && other->place.overlay == probe.place.overlay &&
+            other->place.hit == probe.place.hit)
+            return NULL;
+    }
+    *link = g_memdup2(&probe, sizeof probe);
+    g_ptr_array_add(probes->all, *link);
+    watches_set(&probes->tracker->watches, probe.place.address, WATCHER_PROBE, true);
+    return *link;
+}
+
+static void add_each(Probes *probes, Places places, Probe probe) {
+    for (size_t i = 0; i < places.count; i++) {
+        probe.place = places.at[i];
+        probes_add(probes, probe);
+    }
+}
+
+void probes_init(Probes *probes, Tracker *tracker) {
+    const RunSpec *spec = tracker->spec;
+    probes->tracker = tracker;
+    probes->all = g_ptr_array_new_with_free_func(g_free);
+    /* At one address, the start comes first and the stop before anything else is counted. */
+    add_each(probes, (Places){spec->from, spec->from != NULL}, (Probe){.kind = PROBE_FROM});
+    add_each(probes, (Places){spec->until, spec->until != NULL}, (Probe){.kind = PROBE_UNTIL});
+    add_each(probes, spec->frame_end, (Probe){.kind = STEP_SWAP});
+    for (const QueueSpec *queue = spec->queues; queue < spec->queues + spec->queue_count; queue++) {
+        uint16_t index = (uint16_t)queues_named(&tracker->queues, queue->name)->index;
+        add_each(probes, queue->post,
+                 (Probe){.kind = STEP_POST, .queue = index, .key = queue->post_key});
+        add_each(probes, queue->dispatch,
+                 (Probe){.kind = STEP_DISPATCH, .queue = index, .key = queue->dispatch_key});
+        add_each(probes, queue->drop, (Probe){.kind = STEP_DROP, .queue = index});
+        add_each(probes, queue->flush, (Probe){.kind = STEP_FLUSH, .queue = index});
+    }
+}
+
+void probes_deinit(Probes *probes) { g_ptr_array_unref(probes->all); }
+
+bool probe_hit(Probes *probes, Probe *probe) {
+    const Tracker *tracker = probes->tracker;
+    const uint8_t *memory = tracker->machine->cpu.memory;
+    const Place *place = &probe->place;
+    if (probe->marks && !marks_are_at(memory, probe->marks))
+        return false;
+    if (place->overlay != NO_OVERLAY &&
+        place->overlay != symbols_overlay_at(tracker->symbols, place->address, memory))
+        return false;
+    return !place->hit || ++probe->hits == place->hit;
+}
+
+void probe_report(Probes *probes, const Probe *probe, const Event *execute) {
+    Tracker *tracker = probes->tracker;
+    const Cpu *cpu = &tracker->machine->cpu;
+    Step step = *execute;
+    step.kind = probe->kind;
+    step.target = probe->queue;
+    step.count = key_read(&probe->key, cpu);
+    if (probe->kind == STEP_ENTRY) {
+        step.target = step.pc;
+        step.count = functions_at(&tracker->functions, step.pc)->id;
+    } else if (probe->kind == STEP_DISPATCH || probe->kind == STEP_JOB) {
+        Instruction instruction =
+            instruction_decode(tracker->machine->model, step.pc, cpu->memory + step.pc);
+        step.value = instruction.control >= CONTROL_INDIRECT ||
+                     (instruction.control == CONTROL_JUMP && instruction.length == 3);
+        if (probe->kind == STEP_JOB && !step.value)
+            return;
+    }
+    tracker_step(tracker, &step);
+}

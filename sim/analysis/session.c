@@ -1,0 +1,246 @@
+#include "sim/analysis/session.h"
+
+enum { DISPADR_LOW = 0xFD94, DISPADR_HIGH = 0xFD95, BOOT_DISPLAY = 0x2000 };
+
+/* The length with no limit given; and the limits that hold when those given may never come. */
+enum { DEFAULT_SECONDS = 10, LYNX_SAFETY_SECONDS = 600, SLOWEST_FRAME_RATE = 10 };
+enum { SLOWEST_CYCLE_TICKS = 256 };
+static const uint64_t bare_safety_cycles = 10000000000;
+
+/* Keeps the ledger within the processor's cache, and the progress line moving. */
+enum { BARE_SLICE_TICKS = 1 << 15, ADVANCES_PER_PROGRESS = 256 };
+
+Reading session_reading(const Session *session) {
+    Machine *machine = session->machine;
+    return (Reading){cpu_now(&machine->cpu), cpu_instructions(&machine->cpu), session->frame,
+                     machine->ops->bus(machine)};
+}
+
+static Time safety_limit(const Session *session, uint64_t frames, uint64_t cycles) {
+    uint64_t second = session->machine->ticks_per_second;
+    if (!session->machine->has_frames)
+        return (Time){MAX(cycles, bare_safety_cycles), UINT64_MAX / 2};
+    uint64_t ticks = MAX(frames * second / SLOWEST_FRAME_RATE, cycles * SLOWEST_CYCLE_TICKS);
+    return (Time){UINT64_MAX / 2, MAX(ticks, LYNX_SAFETY_SECONDS * second)};
+}
+
+static Time run_length(const Session *session) {
+    const RunSpec *spec = session->spec;
+    Time length = safety_limit(session, spec->frames, spec->cycles);
+    if (spec->ticks)
+        length = (Time){UINT64_MAX / 2, spec->ticks};
+    else if (session->machine->has_frames && !spec->frames && !spec->cycles && !spec->until)
+        length.ticks = DEFAULT_SECONDS * session->machine->ticks_per_second;
+    if (spec->cycles)
+        length.cycles = spec->cycles;
+    return length;
+}
+
+static void start(Session *session, bool with_frame) {
+    session->started = true;
+    session->start = session_reading(session);
+    Time now = session->start.time;
+    session->limit = time_add(now, run_length(session));
+    if (session->spec->frames)
+        session->last_frame = session->frame + !with_frame + session->spec->frames;
+    if (now.ticks) {
+        bool saw_tsx = discovery_saw_tsx(&session->discovery);
+        code_reset(&session->tracker->code);
+        session->discovery.tsx_runs = saw_tsx ? UINT64_MAX : 0;
+    }
+    Step step = {.start = now, .end = now, .kind = STEP_START, .value = with_frame};
+    tracker_step(session->tracker, &step);
+}
+
+static void execute(Session *session, const Event *event) {
+    Cpu *cpu = &session->machine->cpu;
+    bool was_started = session->started;
+    for (Probe *probe = session->probes.at[event->pc]; probe && !session->stop;
+         probe = probe->next) {
+        if (probe->kind == PROBE_UNTIL && !was_started)
+            continue;
+        if (!probe_hit(&session->probes, probe))
+            continue;
+        if (probe->kind == PROBE_UNTIL) {
+            session->stop = STOP_UNTIL;
+            cpu_end_slice(cpu);
+        } else if (probe->kind != PROBE_FROM) {
+            probe_report(&session->probes, probe, event);
+        } else if (!session->started) {
+            start(session, !event->end.ticks);
+            session->probes.at[event->pc] = probe->next;
+            watches_set(&session->tracker->watches, event->pc, WATCHER_PROBE, probe->next);
+            cpu_end_slice(cpu);
+        }
+    }
+}
+
+static void write_display_address(Session *session, const Event *event) {
+    uint16_t old = session->display_address;
+    session->display_address = event->target == DISPADR_LOW
+                                   ? (old & 0xFF00) | event->value
+                                   : (uint16_t)((old & 0xFF) | event->value << 8);
+    if (session->display_address == old || session->spec->frame_end.count)
+        return;
+    Step step = *event;
+    step.kind = STEP_SWAP;
+    tracker_step(session->tracker, &step);
+}
+
+static void write_watched(Session *session, const Event *event) {
+    Tracker *tracker = session->tracker;
+    if (watches_has(&tracker->watches, event->target, WATCHER_DISPLAY))
+        write_display_address(session, event);
+    if (watches_has(&tracker->watches, event->target, WATCHER_RELOAD)) {
+        Overlay replaced = functions_written(&tracker->functions, event->target);
+        if (replaced != NO_OVERLAY)
+            code_unload(&tracker->code, replaced);
+    }
+}
+
+static void end_frame(Session *session, const Event *event) {
+    Tracker *tracker = session->tracker;
+    tracker_step(tracker, event);
+    session->frame++;
+    if (session->started)
+        pictures_frame(&session->pictures, session->frame - 1, event->target);
+    else if (!session->spec->from && session->frame == session->spec->from_frame)
+        start(session, true);
+    if (session->frame == session->last_frame)
+        session->stop = STOP_FRAMES;
+}
+
+static void take_txs(Session *session, const Event *event) {
+    Cpu *cpu = &session->machine->cpu;
+    Step step = *event;
+    step.count = cpu->lowest_s | (discovery_saw_tsx(&session->discovery) ? TXS_SAVED : 0U);
+    cpu->lowest_s = event->s;
+    tracker_step(session->tracker, &step);
+}
+
+static void on_event(void *context, const Event *event) {
+    Session *session = context;
+    Tracker *tracker = session->tracker;
+    switch (event->kind) {
+    case EVENT_INTERRUPT: {
+        Step step = *event;
+        step.count = functions_at(&tracker->functions, event->target)->id;
+        tracker_step(tracker, &step);
+        break;
+    }
+    case EVENT_TXS:
+        take_txs(session, event);
+        break;
+    case EVENT_FIRST:
+        discovery_first(&session->discovery, event);
+        break;
+    case EVENT_OVERWRITE:
+        discovery_overwrite(&session->discovery, event);
+        break;
+    case EVENT_EXECUTE:
+        execute(session, event);
+        break;
+    case EVENT_WRITE:
+        write_watched(session, event);
+        break;
+    case EVENT_FRAME:
+        end_frame(session, event);
+        break;
+    default:
+        tracker_step(tracker, event);
+    }
+}
+
+static void on_flows(void *context, const FlowBatch *batch) {
+    tracker_flows(((Session *)context)->tracker, batch);
+}
+
+Session *session_new(Machine *machine, const Symbols *symbols, const RunSpec *spec) {
+    Session *session = g_new0(Session, 1);
+    session->machine = machine;
+    session->spec = spec;
+    session->tracker = tracker_new(machine, symbols, spec);
+    session->last_frame = UINT64_MAX;
+    session->display_address = BOOT_DISPLAY;
+    probes_init(&session->probes, session->tracker);
+    discovery_init(&session->discovery, &session->probes);
+    pictures_init(&session->pictures, machine, spec->pictures);
+    if (machine->has_frames)
+        for (unsigned address = DISPADR_LOW; address <= DISPADR_HIGH; address++)
+            watches_set(&session->tracker->watches, (uint16_t)address, WATCHER_DISPLAY, true);
+    machine->cpu.observer = (Observer){session, on_flows, on_event};
+    machine->cpu.lowest_s = machine->cpu.s;
+    return session;
+}
+
+void session_free(Session *session) {
+    session->machine->cpu.observer = (Observer){0};
+    pictures_deinit(&session->pictures);
+    discovery_deinit(&session->discovery);
+    probes_deinit(&session->probes);
+    tracker_free(session->tracker);
+    g_free(session);
+}
+
+static Stop reason_to_stop(const Session *session, Time now) {
+    static const Stop by_state[] = {
+        [MACHINE_EXITED] = STOP_EXIT, [MACHINE_HALTED] = STOP_HALT, [MACHINE_FAULT] = STOP_FAULT};
+    if (session->stop)
+        return session->stop;
+    if (session->machine->state != MACHINE_RUNNING)
+        return by_state[session->machine->state];
+    if (now.cycles >= session->limit.cycles)
+        return STOP_CYCLES;
+    return now.ticks >= session->limit.ticks ? STOP_SECONDS : STOP_NONE;
+}
+
+static double fraction(uint64_t now, uint64_t start, uint64_t end) {
+    return (double)(now - start) / (double)(end - start);
+}
+
+static double share_done(const Session *session, Time now) {
+    const Reading *start = &session->start;
+    if (!session->started)
+        return 0;
+    return MAX(fraction(session->frame, start->frame, session->last_frame),
+               MAX(fraction(now.cycles, start->time.cycles, session->limit.cycles),
+                   fraction(now.ticks, start->time.ticks, session->limit.ticks)));
+}
+
+static void advance(Session *session, Time now) {
+    Machine *machine = session->machine;
+    Time limit = session->limit;
+    if (!machine->has_frames)
+        limit.ticks = MIN(limit.ticks, now.ticks + BARE_SLICE_TICKS);
+    machine->ops->advance(machine, limit);
+}
+
+void session_run(Session *session) {
+    Machine *machine = session->machine;
+    const RunSpec *spec = session->spec;
+    Tracker *tracker = session->tracker;
+    if (spec->from || spec->from_frame)
+        session->limit = safety_limit(session, spec->from_frame, 0);
+    else
+        start(session, true);
+
+    Time now = cpu_now(&machine->cpu);
+    for (unsigned count = 1; !(session->stop = reason_to_stop(session, now)); count++) {
+        advance(session, now);
+        now = cpu_now(&machine->cpu);
+        tracker_rest(tracker, now);
+        if (tracker->worst_frame)
+            pictures_take_worst(&session->pictures);
+        tracker->worst_frame = false;
+        if (count % ADVANCES_PER_PROGRESS == 0 && spec->progress && !session->stop &&
+            !spec->progress(spec->progress_context, share_done(session, now), now))
+            session->stop = STOP_INTERRUPTED;
+    }
+    if (machine->ops->settle)
+        machine->ops->settle(machine);
+    if (!session->started) {
+        start(session, false);
+        session->started = false;
+    }
+    tracker_close(tracker, now, session->stop == STOP_EXIT || session->stop == STOP_HALT);
+}
