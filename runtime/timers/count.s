@@ -1,0 +1,21 @@
+        .include "timers.inc"
+
+        .export _qp_timer_count := qp_timer_count
+
+; Out: A = the number of running timers, those of sleepers included; X = 0.
+; Clobbers Y. Stack 2. Interrupts may call it. 17 cycles, and up to 18 for each timer.
+.proc qp_timer_count
+        ldy     #0
+        ldx     #<ALL
+@each:  lda     link-1,x
+        cmp     #STOPPED
+        bcc     @running
+        cmp     #LAST
+        bne     @next
+@running:
+        iny
+@next:  dex
+        bne     @each
+        tya
+        rts
+.endproc
