@@ -39,7 +39,7 @@ static void pass(Lynx *lynx, EventKind kind, Window window, uint64_t ticks) {
 
 static void run_suzy(Lynx *lynx, Window window) {
     memory_exchange_rom(lynx);
-    uint64_t ticks = suzy_draw(lynx->suzy, window.ticks);
+    uint64_t ticks = suzy_draw(lynx->suzy, window.ticks, lynx->display.control & DISPCTL_DMA);
     memory_exchange_rom(lynx);
     lynx->suzy_ticks += ticks;
     if (!suzy_wants_bus(lynx->suzy))
