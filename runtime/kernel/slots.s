@@ -2,7 +2,7 @@
 
         .include "kernel.inc"
 
-        .constructor init, 20
+        .constructor qp_kernel_init, 20
 
         .assert LAST_SLOT >= 2 && LAST_SLOT <= 126, lderror, "the kernel holds 1 to 63 tasks"
         .assert EDGE_BYTES >= 0 && EDGE_BYTES <= 254, lderror, "at most 127 dependencies"
@@ -22,7 +22,7 @@ becomes:  .byte QP_TASK_RUNNING, QP_TASK_SUSPENDED, QP_TASK_RUNNING, QP_TASK_STO
 hook_end: .byte QpTask::start + 1, QpTask::suspend + 1, QpTask::resume + 1, QpTask::stop + 1
 
         .segment "ONCE"
-.proc init
+.proc qp_kernel_init
         stz     qp_kernel_slot
         rts
 .endproc

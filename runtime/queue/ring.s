@@ -11,7 +11,7 @@
 
         .import _qp_queue_first, _qp_queue_rest
         .exportzp qp_queue_enter
-        .constructor init, 20
+        .constructor qp_queue_init, 20
 
 SIZE    = _qp_queue_rest - _qp_queue_first
 CROSSES = >_qp_queue_first <> >(_qp_queue_rest - 1)
@@ -32,7 +32,7 @@ qp_queue_head:  .res 2
 qp_queue_tail:  .res 1
 
         .segment "ONCE"
-.proc init
+.proc qp_queue_init
         lda     #OPCODE_JMP_INDIRECT
         sta     qp_queue_enter
         lda     #>JOBS

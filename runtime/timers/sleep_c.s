@@ -5,7 +5,7 @@
 
         .export _qp_job_sleep, _qp_job_spawn
         .import _qp_sleep_stacks, _qp_sleep_stacks_end, qp_job_loop, addysp, subysp
-        .constructor init
+        .constructor qp_sleep_init
 
 SHARE = (_qp_sleep_stacks_end - _qp_sleep_stacks) / (SLEEPERS + (SLEEPERS = 0))
 
@@ -20,7 +20,7 @@ base_s: .res    1
 base_c: .res    2
 
         .segment "ONCE"
-.proc init
+.proc qp_sleep_init
         lda     #<qp_job_loop_c
         sta     qp_run+1
         lda     #>qp_job_loop_c

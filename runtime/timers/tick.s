@@ -4,7 +4,7 @@
 
         .export _qp_timers_tick := qp_timers_tick
         .exportzp _qp_ticks := qp_ticks
-        .constructor init, 20
+        .constructor qp_timers_init, 20
 
         .assert ALL >= 1 && ALL <= QP_TIMERS_MAX, lderror, "timers and sleepers must total 1 to 64"
 
@@ -15,7 +15,7 @@ qp_ticks: .res  2
 qp_timer_wheel: .res 256
 
         .segment "ONCE"
-.proc init
+.proc qp_timers_init
         stz     qp_ticks
         stz     qp_ticks+1
         lda     #LAST
