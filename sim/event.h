@@ -40,7 +40,7 @@ typedef enum {
     FLOW_CALL,     /* JSR */
     FLOW_RETURN,   /* RTS, or a firmware routine that acts as one */
     FLOW_JUMP,     /* JMP abs to a WATCH_JUMP address, or to anywhere while the CPU is eager */
-    FLOW_INDIRECT, /* the same for JMP (abs) and JMP (abs,X) */
+    FLOW_INDIRECT, /* JMP (abs) and JMP (abs,X), always */
     FLOW_MASK,     /* SEI or PLP set the I flag, which was clear */
     FLOW_UNMASK,   /* CLI or PLP cleared it */
 } FlowKind;
@@ -83,8 +83,7 @@ typedef enum {
     EVENT_READ,      /* of a WATCH_READ address: target = address, value */
     EVENT_WRITE,     /* to a WATCH_WRITE address, after the store: target = address, value */
 
-    /* Before the instruction at pc runs; start = end. Sent once, even if an interrupt comes first.
-     */
+    /* When the instruction at pc is certain to run next; start = end. */
     EVENT_FIRST,   /* it has not run since power-on, or since its opcode was overwritten */
     EVENT_EXECUTE, /* pc is a WATCH_EXECUTE address; follows EVENT_FIRST */
 

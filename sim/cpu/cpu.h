@@ -59,7 +59,7 @@ typedef struct {
 typedef enum {
     CPU_RUNNING,
     CPU_WAITING, /* in WAI */
-    CPU_HALTED,  /* by STP, or in a jump or branch to itself that no interrupt can leave */
+    CPU_HALTED,  /* by STP; or, except on a Lynx, in a WAI or a jump to itself for ever */
     CPU_ILLEGAL, /* pc is at an opcode that the model lacks */
 } CpuState;
 
@@ -72,10 +72,11 @@ typedef struct {
     uint8_t lowest_s;   /* the least S that a push has left; the observer resets it */
     bool stack_wrapped; /* a push took S from 0 to $FF; the observer resets it */
     bool eager;         /* set by the observer: log every JMP, and hand each flow over at once */
+    bool never_interrupted; /* set by a bare machine that has no interrupt source */
     Observer observer;
     CpuBus bus;
     CpuCore *core;
-    uint8_t memory[MEMORY_SIZE + 2]; /* the spare bytes let a fetch run past the end */
+    uint8_t memory[MEMORY_SIZE + 3]; /* the spare bytes let a fetch run past the end */
 } Cpu;
 
 /* Without `shortcuts`, waits are still found but every pass is run. */
@@ -125,8 +126,14 @@ void cpu_set_page_mode(Cpu *cpu, bool on);
 /* Sends a device's event, after the logged flows. Fills in `end`, `pc` and `s`. */
 void cpu_emit(Cpu *cpu, Event event);
 
+/* Stores to RAM on the machine's behalf, so that overwritten code is noticed. */
+void cpu_poke(Cpu *cpu, uint16_t address, uint8_t value);
+
 /* What an address has cost since power-on, its last EVENT_OVERWRITE or cpu_clear_costs(). */
 AddressCost cpu_cost(const Cpu *cpu, uint16_t address);
 void cpu_clear_costs(Cpu *cpu);
+
+/* Clears an address's cost, and sends EVENT_FIRST when it next runs. */
+void cpu_forget(Cpu *cpu, uint16_t address);
 
 #endif

@@ -1,0 +1,141 @@
+/* What the CPU's own files share.
+ *
+ * interpreter.c runs plain instructions and calls nothing. It returns for whatever involves the
+ * bus or the observer, which finish.c completes. cpu.c drives both, and takes interrupts. */
+#ifndef QPROF_CORE_H
+#define QPROF_CORE_H
+
+#include "sim/cpu/operations.h"
+
+enum {
+    ADDRESS_COUNT = MEMORY_SIZE + 3, /* pc may run this far before it is wrapped */
+    PAGE_BYTES = 16,                 /* of page mode */
+    LOG_FLOWS = 256,
+    IRQ_VECTOR = 0xFFFE,
+};
+
+/* A Trap of the CPU's own: an opcode that has run. */
+enum { TRAP_CODE = 0x40 };
+enum {
+    READ_TRAPS = TRAP_DEVICE | WATCH_READ,
+    WRITE_TRAPS = TRAP_DEVICE | WATCH_WRITE | TRAP_CODE,
+};
+
+enum {
+    MARK_FREE = 0x01, /* the interpreter runs this address without asking; see costs.c */
+    MARK_SEEN = 0x02, /* it has run, even if it was overwritten since */
+    MARK_LOOP = 0x04, /* the head of a known wait loop */
+};
+
+/* Why the interpreter returned. */
+typedef enum {
+    EXIT_BOUNDARY, /* between instructions: the deadline, a full log or a cleared I flag */
+    EXIT_STOPPED,  /* before an instruction that is not free */
+    EXIT_LOOP,     /* after the jump or branch at `address` ran out of patience */
+    EXIT_STORE,    /* the rest leave the instruction at pc charged but not finished */
+    EXIT_OPERAND,
+    EXIT_CONTROL,
+} Exit;
+
+/* What an instruction costs: by whether the stream is open, opcode and low address nibble. */
+typedef Tally CostTable[2][OPCODE_COUNT][PAGE_BYTES];
+
+typedef struct Waits Waits;
+
+struct CpuCore {
+    /* The slice. Between slices `elapsed` is 0. */
+    Tally elapsed;
+    Tally deadline; /* the interpreter's, in whole ticks */
+    Time base;
+    uint64_t base_ticks, base_instructions;
+    const uint16_t *stolen;
+    bool in_slice, ending;
+
+    CpuModel model;
+    bool open;      /* the instruction stream, for page mode */
+    bool page_mode; /* on a Lynx */
+    bool irq;       /* the line */
+    bool irq_due;   /* a Lynx saw it at the last opcode fetch */
+    bool announced; /* the events before the instruction at pc have been sent */
+    Tally cycle;    /* a cycle outside page mode */
+    const CostTable *costs;
+
+    /* What the interpreter leaves for finish.c. */
+    Tally cost; /* of the instruction so far */
+    uint16_t address;
+    uint8_t value;
+
+    Waits *waits;
+    Flow *log_next, *log_limit;
+    Flow log[LOG_FLOWS];
+    Opcode opcodes[OPCODE_COUNT];
+    const void *handlers[OPCODE_COUNT];
+    CostTable cost_tables[2]; /* by page mode */
+
+    /* By address. Pages that a program does not use are never touched. */
+    uint8_t traps[ADDRESS_COUNT];
+    uint8_t marks[ADDRESS_COUNT];
+    int16_t patience[ADDRESS_COUNT]; /* how often a jump may be taken before EXIT_LOOP */
+    Tally counters[ADDRESS_COUNT];
+    AddressCost totals[MEMORY_SIZE];
+    uint16_t nothing_stolen[CPU_SLICE_TICKS + CPU_OVERRUN_TICKS];
+};
+
+INLINE bool core_is_lynx(const CpuCore *core) { return core->model >= CPU_LYNX1; }
+
+/* The real time at a tally of this slice. */
+INLINE Time core_time(const CpuCore *core, Tally tally) {
+    return flow_time(&(FlowBatch){.base = core->base, .stolen = core->stolen}, tally);
+}
+
+/* Adds to the cost of the instruction at pc. */
+INLINE void core_charge(Cpu *cpu, Tally extra) {
+    cpu->core->counters[cpu->pc] += extra;
+    cpu->core->elapsed += extra;
+    cpu->core->cost += extra;
+}
+
+/* interpreter.c */
+
+/* Runs the instruction at pc, free or not, and then free ones until the deadline. */
+Exit interpret(Cpu *cpu);
+
+/* finish.c */
+
+void finish_store(Cpu *cpu);
+void finish_operand(Cpu *cpu);
+void finish_control(Cpu *cpu);
+
+/* The entry cycles of an IRQ. */
+void finish_interrupt(Cpu *cpu);
+
+/* costs.c */
+
+void costs_init(CpuCore *core);
+
+/* Makes the interpreter stop before an address or not, as its traps and marks now require. */
+void costs_review(CpuCore *core, uint16_t address);
+
+/* Makes room in an address's counter, if it is nearly full. */
+void costs_make_room(CpuCore *core, uint16_t address);
+
+/* Adds `times` runs to an address. */
+void costs_add(CpuCore *core, uint16_t address, Tally each, uint64_t times);
+
+void costs_forget(CpuCore *core, uint16_t address);
+
+/* cpu.c */
+
+/* Moves `elapsed` into the base. */
+void core_fold(CpuCore *core);
+
+/* After the jump or branch at `from` has run out of patience. */
+void core_loop(Cpu *cpu, uint16_t from);
+
+/* Hands the logged flows over. */
+void core_flush(Cpu *cpu);
+
+/* Sends a complete event, after the logged flows. */
+void core_send(Cpu *cpu, const Event *event);
+
+#endif

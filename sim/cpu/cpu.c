@@ -1,0 +1,240 @@
+/* Slices, interrupts and the events that come before an instruction. */
+#include "sim/cpu/core.h"
+
+#include <glib.h>
+
+enum { FASTEST_LYNX_CYCLE_TICKS = 4 };
+
+void cpu_init(Cpu *cpu, CpuModel model, CpuBus bus, bool shortcuts) {
+    CpuCore *core = g_new0(CpuCore, 1);
+    *cpu = (Cpu){.s = 0xFF, .p = FLAG_ONE | FLAG_B | FLAG_I, .lowest_s = 0xFF, .bus = bus};
+    cpu->core = core;
+    core->model = model;
+    core->stolen = core->nothing_stolen;
+    core->log_next = core->log;
+    (void)shortcuts;
+    costs_init(core);
+    cpu_set_page_mode(cpu, true);
+}
+
+void cpu_deinit(Cpu *cpu) { g_clear_pointer(&cpu->core, g_free); }
+
+void cpu_trap(Cpu *cpu, uint16_t address, size_t count, Trap traps, bool on) {
+    CpuCore *core = cpu->core;
+    size_t end = MIN(address + count, MEMORY_SIZE);
+    for (size_t at = address; at < end; at++)
+        core->traps[at] = (uint8_t)(on ? core->traps[at] | traps : core->traps[at] & ~traps);
+    if (traps & (TRAP_ENTER | WATCH_EXECUTE))
+        for (size_t at = address; at < end; at++)
+            costs_review(core, (uint16_t)at);
+}
+
+void cpu_end_slice(Cpu *cpu) { cpu->core->ending = true; }
+
+Time cpu_now(const Cpu *cpu) { return core_time(cpu->core, cpu->core->elapsed); }
+
+uint64_t cpu_ticks(const Cpu *cpu) {
+    return cpu->core->base_ticks + tally_ticks(cpu->core->elapsed);
+}
+
+uint64_t cpu_instructions(const Cpu *cpu) {
+    return cpu->core->base_instructions + tally_instructions(cpu->core->elapsed);
+}
+
+void cpu_stretch(Cpu *cpu, unsigned ticks) { core_charge(cpu, tally_make(0, 0, ticks)); }
+
+void cpu_pause(Cpu *cpu, uint64_t ticks) { cpu->core->base.ticks += ticks; }
+
+void cpu_set_irq(Cpu *cpu, bool level) { cpu->core->irq = level; }
+
+void cpu_set_page_mode(Cpu *cpu, bool on) {
+    CpuCore *core = cpu->core;
+    core->page_mode = on && core_is_lynx(core);
+    core->costs = (const CostTable *)&core->cost_tables[core->page_mode];
+}
+
+void core_fold(CpuCore *core) {
+    core->base = core_time(core, core->elapsed);
+    core->base_ticks += tally_ticks(core->elapsed);
+    core->base_instructions += tally_instructions(core->elapsed);
+    core->elapsed = 0;
+    core->stolen = core->nothing_stolen;
+}
+
+void core_flush(Cpu *cpu) {
+    CpuCore *core = cpu->core;
+    if (core->log_next == core->log)
+        return;
+    FlowBatch batch = {.flows = core->log,
+                       .count = (size_t)(core->log_next - core->log),
+                       .base = core->base,
+                       .stolen = core->stolen,
+                       .passes = 1};
+    core->log_next = core->log;
+    if (cpu->observer.flows)
+        cpu->observer.flows(cpu->observer.context, &batch);
+}
+
+void core_send(Cpu *cpu, const Event *event) {
+    core_flush(cpu);
+    if (cpu->observer.event)
+        cpu->observer.event(cpu->observer.context, event);
+}
+
+void cpu_emit(Cpu *cpu, Event event) {
+    event.end = cpu_now(cpu);
+    event.pc = cpu->pc;
+    event.s = cpu->s;
+    core_send(cpu, &event);
+}
+
+static void emit_moment(Cpu *cpu, EventKind kind, uint16_t target) {
+    Time now = cpu_now(cpu);
+    core_send(cpu, &(Event){now, now, .pc = cpu->pc, .target = target, .kind = kind, .s = cpu->s});
+}
+
+void cpu_forget(Cpu *cpu, uint16_t address) {
+    CpuCore *core = cpu->core;
+    core->traps[address] &= (uint8_t)~TRAP_CODE;
+    costs_review(core, address);
+    costs_forget(core, address);
+}
+
+void cpu_poke(Cpu *cpu, uint16_t address, uint8_t value) {
+    CpuCore *core = cpu->core;
+    if (core->traps[address] & TRAP_CODE && cpu->memory[address] != value) {
+        emit_moment(cpu, EVENT_OVERWRITE, address);
+        cpu_forget(cpu, address);
+    }
+    cpu->memory[address] = value;
+}
+
+void core_loop(Cpu *cpu, uint16_t from) {
+    CpuCore *core = cpu->core;
+    bool stuck = cpu->pc == from;
+    core->patience[from] = stuck ? 0 : INT16_MAX;
+    if (stuck && !core_is_lynx(core) && (cpu->never_interrupted || cpu->p & FLAG_I))
+        cpu->state = CPU_HALTED;
+}
+
+/* Does what must come before an instruction that is not free. False if it is not to run now. */
+static bool prepare(Cpu *cpu) {
+    CpuCore *core = cpu->core;
+    uint16_t pc = cpu->pc;
+    if (!core->announced) {
+        if (!(core->traps[pc] & TRAP_CODE)) {
+            core->traps[pc] |= TRAP_CODE;
+            core->marks[pc] |= MARK_SEEN;
+            emit_moment(cpu, EVENT_FIRST, pc);
+            costs_review(core, pc);
+        }
+        if (core->traps[pc] & WATCH_EXECUTE)
+            emit_moment(cpu, EVENT_EXECUTE, pc);
+    }
+    core->announced = core->ending;
+    if (core->ending)
+        return false;
+    if (core->traps[pc] & TRAP_ENTER && cpu->bus.enter(cpu->bus.context, pc)) {
+        core->ending = true;
+        return false;
+    }
+    cpu->memory[MEMORY_SIZE] = cpu->memory[0];
+    cpu->memory[MEMORY_SIZE + 1] = cpu->memory[1];
+    return true;
+}
+
+/* Runs one instruction, and more if they come before the deadline. */
+INLINE void execute(Cpu *cpu, Tally deadline) {
+    CpuCore *core = cpu->core;
+    core->deadline = deadline;
+    switch (interpret(cpu)) {
+    case EXIT_STORE:
+        finish_store(cpu);
+        return;
+    case EXIT_OPERAND:
+        finish_operand(cpu);
+        return;
+    case EXIT_CONTROL:
+        finish_control(cpu);
+        return;
+    case EXIT_LOOP:
+        core_loop(cpu, core->address);
+        break;
+    default:
+        break;
+    }
+    if (core->log_next >= core->log_limit)
+        core_flush(cpu);
+}
+
+/* A Lynx samples the line and the I flag as it fetches an opcode, and enters the handler after
+ * that instruction, unless it is a one-cycle NOP. Only RTI changes the flag in time. */
+static void execute_under_irq(Cpu *cpu, Tally deadline) {
+    CpuCore *core = cpu->core;
+    Opcode opcode = core->opcodes[cpu->memory[cpu->pc]];
+    if (opcode.operation == OP_RTI)
+        core->irq_due = !(cpu->memory[STACK_PAGE + (uint8_t)(cpu->s + 1)] & FLAG_I);
+    else
+        core->irq_due = !(cpu->p & FLAG_I) && opcode.cycles > 1;
+    execute(cpu, core->irq_due || !(cpu->p & FLAG_I) ? 0 : deadline);
+}
+
+static void stay_stopped(Cpu *cpu, Tally deadline) {
+    CpuCore *core = cpu->core;
+    Event event = {.kind = EVENT_WAIT, .start = cpu_now(cpu), .pc = cpu->pc - 1, .s = cpu->s};
+    uint64_t cycles = tally_ticks(deadline) - tally_ticks(core->elapsed);
+    costs_add(core, event.pc, core->cycle, cycles);
+    core->elapsed += cycles * core->cycle;
+    event.end = cpu_now(cpu);
+    core_send(cpu, &event);
+}
+
+static void run_until(Cpu *cpu, Tally deadline) {
+    CpuCore *core = cpu->core;
+    bool lynx = core_is_lynx(core);
+    while (core->elapsed < deadline && !core->ending && cpu->state == CPU_RUNNING) {
+        if (!core->announced && (lynx ? core->irq_due : core->irq && !(cpu->p & FLAG_I))) {
+            core->irq_due = false;
+            finish_interrupt(cpu);
+            continue;
+        }
+        if ((int64_t)core->counters[cpu->pc] >= 0 || core->announced) {
+            costs_make_room(core, cpu->pc);
+            if (!prepare(cpu))
+                return;
+        }
+        if (core->irq && lynx)
+            execute_under_irq(cpu, deadline);
+        else
+            execute(cpu, deadline);
+    }
+}
+
+/* A deadline that is not past either of the slice's limits; 0 if one has been reached. */
+static Tally next_deadline(const CpuCore *core, const CpuSlice *slice) {
+    uint64_t ticks = tally_ticks(core->elapsed);
+    uint64_t cycles = core->base.cycles + tally_cycles(core->elapsed);
+    if (ticks >= slice->ticks || cycles >= slice->until_cycles)
+        return 0;
+    uint64_t cycles_left = MIN(slice->until_cycles - cycles, CPU_SLICE_TICKS);
+    ticks += cycles_left * (core_is_lynx(core) ? FASTEST_LYNX_CYCLE_TICKS : 1);
+    return tally_make(0, 0, MIN(ticks, slice->ticks));
+}
+
+void cpu_run(Cpu *cpu, const CpuSlice *slice) {
+    CpuCore *core = cpu->core;
+    core->stolen = slice->stolen ? slice->stolen : core->nothing_stolen;
+    core->in_slice = true;
+    core->ending = false;
+    if (cpu->state == CPU_WAITING && core->irq)
+        cpu->state = CPU_RUNNING;
+    Tally deadline = next_deadline(core, slice);
+    if (deadline && cpu->state == CPU_WAITING)
+        stay_stopped(cpu, deadline);
+    for (; deadline && !core->ending && cpu->state == CPU_RUNNING;
+         deadline = next_deadline(core, slice))
+        run_until(cpu, deadline);
+    core_flush(cpu);
+    core_fold(core);
+    core->in_slice = false;
+}

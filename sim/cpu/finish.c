@@ -1,0 +1,262 @@
+/* The parts of instructions that involve the bus or the observer. Each function finds the
+ * instruction at pc already charged, in `elapsed` and `cost`. */
+#include "sim/cpu/core.h"
+
+/* Runs `cycles` before the instruction's end, as the bus is told. */
+static uint8_t load(Cpu *cpu, uint16_t address, unsigned cycles) {
+    CpuCore *core = cpu->core;
+    if (!(core->traps[address] & TRAP_DEVICE))
+        return cpu->memory[address];
+    Tally rest = cycles * core->cycle;
+    core->elapsed -= rest;
+    uint8_t value = cpu->bus.read(cpu->bus.context, address);
+    core->elapsed += rest;
+    return value;
+}
+
+static void store(Cpu *cpu, uint16_t address, uint8_t value) {
+    CpuCore *core = cpu->core;
+    if (!(core->traps[address] & TRAP_DEVICE)) {
+        cpu_poke(cpu, address, value);
+        return;
+    }
+    core->elapsed -= core->cycle;
+    cpu->bus.write(cpu->bus.context, address, value);
+    core->elapsed += core->cycle;
+}
+
+/* Sends an event that encloses the instruction just ended. */
+static void report(Cpu *cpu, Event event) {
+    const CpuCore *core = cpu->core;
+    event.start = core_time(core, core->elapsed - core->cost);
+    event.end = core_time(core, core->elapsed);
+    event.s = cpu->s;
+    core_send(cpu, &event);
+}
+
+INLINE void report_access(Cpu *cpu, Trap watch, uint16_t pc, uint16_t address, uint8_t value) {
+    if (cpu->core->traps[address] & watch)
+        report(cpu, (Event){.kind = watch == WATCH_READ ? EVENT_READ : EVENT_WRITE,
+                            .pc = pc,
+                            .target = address,
+                            .value = value});
+}
+
+/* Two bytes that were read as an address. */
+typedef struct {
+    uint16_t low, high; /* where from */
+    uint16_t value;
+} Pointer;
+
+static void report_pointer(Cpu *cpu, uint16_t pc, Pointer pointer) {
+    report_access(cpu, WATCH_READ, pc, pointer.low, (uint8_t)pointer.value);
+    report_access(cpu, WATCH_READ, pc, pointer.high, (uint8_t)(pointer.value >> 8));
+}
+
+static Pointer zero_page_pointer(Cpu *cpu, Mode mode) {
+    Registers r = {.cpu = cpu, .x = cpu->x};
+    uint8_t low = (uint8_t)pointer_address(&r, mode, cpu->pc), high = low + 1;
+    return (Pointer){low, high, (uint16_t)(cpu->memory[low] | cpu->memory[high] << 8)};
+}
+
+/* In an instruction's last two cycles. */
+static Pointer load_pointer(Cpu *cpu, uint16_t low, uint16_t high) {
+    unsigned value = load(cpu, low, 2);
+    return (Pointer){low, high, (uint16_t)(value | (unsigned)load(cpu, high, 1) << 8)};
+}
+
+void finish_store(Cpu *cpu) {
+    CpuCore *core = cpu->core;
+    uint16_t pc = cpu->pc, address = core->address;
+    Opcode opcode = core->opcodes[cpu->memory[pc]];
+    bool indirect = mode_has_pointer(opcode.mode);
+    Pointer pointer = indirect ? zero_page_pointer(cpu, opcode.mode) : (Pointer){0};
+    store(cpu, address, core->value);
+    cpu->pc += opcode.length;
+    core->open = false;
+    if (indirect)
+        report_pointer(cpu, pc, pointer);
+    report_access(cpu, WATCH_WRITE, pc, address, core->value);
+}
+
+static void add_in_decimal(Registers *r, Operation operation, uint8_t value) {
+    bool nmos = r->cpu->core->model == CPU_6502;
+    (operation == OP_ADC ? decimal_add : decimal_subtract)(r, value, nmos);
+    if (!nmos)
+        core_charge(r->cpu, r->cpu->core->cycle);
+}
+
+#define APPLY(opcode, name, kind, mode, cmos, nmos) APPLY_##kind(opcode, do_##name)
+#define APPLY_READ(opcode, operation)                                                              \
+    case opcode:                                                                                   \
+        operation(r, value, opcode);                                                               \
+        return value;
+#define APPLY_MODIFY(opcode, operation)                                                            \
+    case opcode:                                                                                   \
+        return operation(r, value, opcode);
+#define APPLY_SUM APPLY_READ
+#define APPLY_TEST APPLY_MODIFY
+#define APPLY_STORE(...)
+#define APPLY_IMPLIED(...)
+#define APPLY_SKIP(...)
+#define APPLY_PUSH(...)
+#define APPLY_PULL(...)
+#define APPLY_MASK(...)
+#define APPLY_BRANCH(...)
+#define APPLY_JUMP(...)
+#define APPLY_CALL(...)
+#define APPLY_RETURN(...)
+#define APPLY_SYSTEM(...)
+
+/* Returns what a modifying instruction stores, or whether a testing one branches. */
+INLINE uint8_t apply(Registers *r, uint8_t opcode, uint8_t value) {
+    switch (opcode) {
+        INSTRUCTIONS(APPLY) /* NOLINT(bugprone-branch-clone) */
+    default:
+        return value;
+    }
+}
+
+/* Returns the displacement of a BBR or BBS, having charged for taking it. */
+static int take_branch(Cpu *cpu) {
+    CpuCore *core = cpu->core;
+    int displacement = (int)(int8_t)cpu->memory[cpu->pc + 2];
+    int after = cpu->pc + 3;
+    core_charge(cpu, core->cycle);
+    if ((after ^ (after + displacement)) & ~0xFF) {
+        core_charge(cpu, core->cycle);
+        core->totals[cpu->pc].crossings++;
+    }
+    return displacement;
+}
+
+void finish_operand(Cpu *cpu) {
+    CpuCore *core = cpu->core;
+    uint16_t pc = cpu->pc, address = core->address;
+    Opcode opcode = core->opcodes[cpu->memory[pc]];
+    bool immediate = opcode.mode == MODE_IMM, modifies = opcode.kind == KIND_MODIFY;
+    uint8_t value = immediate ? cpu->memory[address] : load(cpu, address, modifies ? 3 : 1);
+    bool indirect = mode_has_pointer(opcode.mode);
+    Pointer pointer = indirect ? zero_page_pointer(cpu, opcode.mode) : (Pointer){0};
+
+    Registers r = registers_load(cpu);
+    uint8_t outcome = 0;
+    if (opcode.kind == KIND_SUM && cpu->p & FLAG_D)
+        add_in_decimal(&r, opcode.operation, value);
+    else
+        outcome = apply(&r, opcode.row, value);
+    registers_save(&r);
+    if (modifies)
+        store(cpu, address, outcome);
+    int displacement = opcode.kind == KIND_TEST && outcome ? take_branch(cpu) : 0;
+    cpu->pc = (uint16_t)(pc + opcode.length + displacement);
+    core->open = immediate || (opcode.kind == KIND_TEST && !displacement);
+
+    if (indirect)
+        report_pointer(cpu, pc, pointer);
+    if (!immediate)
+        report_access(cpu, WATCH_READ, pc, address, value);
+    if (modifies)
+        report_access(cpu, WATCH_WRITE, pc, address, outcome);
+    if (displacement && --core->patience[pc] < 0)
+        core_loop(cpu, pc);
+}
+
+static void log_flow(Cpu *cpu, FlowKind kind, uint8_t opcode, uint16_t target) {
+    CpuCore *core = cpu->core;
+    *core->log_next++ = (Flow){.end = core->elapsed,
+                               .pc = cpu->pc,
+                               .target = target,
+                               .kind = (uint8_t)kind,
+                               .s = cpu->s,
+                               .ticks = (uint8_t)tally_ticks(core->cost),
+                               .opcode = opcode};
+    cpu->pc = target;
+    core_flush(cpu);
+}
+
+static void jump_indirect(Cpu *cpu) {
+    CpuCore *core = cpu->core;
+    uint16_t pc = cpu->pc, low = core->address, high = low + 1;
+    if (core->model == CPU_6502)
+        high = (uint16_t)((low & 0xFF00) | (high & 0xFF));
+    Pointer pointer = load_pointer(cpu, low, high);
+    log_flow(cpu, FLOW_INDIRECT, cpu->memory[pc], pointer.value);
+    report_pointer(cpu, pc, pointer);
+    if (--core->patience[pc] < 0)
+        core_loop(cpu, pc);
+}
+
+static void enter_handler(Cpu *cpu, uint16_t resume, uint16_t sources) {
+    bool software = sources == 1 << SOURCE_BRK;
+    push_word(cpu, resume);
+    push(cpu, (cpu->p & ~(unsigned)FLAG_B) | FLAG_ONE | (software ? FLAG_B : 0));
+    set_flag(cpu, cpu->core->model == CPU_6502 ? FLAG_I : FLAG_I | FLAG_D, FLAG_I);
+    cpu->pc = load_pointer(cpu, IRQ_VECTOR, IRQ_VECTOR + 1).value;
+    cpu->core->open = false;
+    report(cpu,
+           (Event){.kind = EVENT_INTERRUPT, .pc = resume, .target = cpu->pc, .sources = sources});
+}
+
+void finish_interrupt(Cpu *cpu) {
+    CpuCore *core = cpu->core;
+    uint16_t sources = cpu->bus.pending(cpu->bus.context);
+    core->cost = (*core->costs)[core->open][OPCODE_BRK][cpu->pc % PAGE_BYTES] - tally_make(1, 0, 0);
+    core->elapsed += core->cost;
+    enter_handler(cpu, cpu->pc, sources);
+}
+
+static void return_from_interrupt(Cpu *cpu) {
+    Event event = {.kind = EVENT_RTI, .pc = cpu->pc};
+    event.value = cpu->p = pull(cpu) | FLAG_ONE | FLAG_B;
+    event.target = cpu->pc = pull_word(cpu);
+    report(cpu, event);
+}
+
+static void set_stack(Cpu *cpu) {
+    Event event = {.kind = EVENT_TXS, .pc = cpu->pc++, .value = cpu->s};
+    cpu->s = cpu->x;
+    cpu->core->open = true;
+    report(cpu, event);
+}
+
+void finish_control(Cpu *cpu) {
+    CpuCore *core = cpu->core;
+    core->open = false;
+    switch (core->opcodes[cpu->memory[cpu->pc]].operation) {
+    case OP_JMP:
+        jump_indirect(cpu);
+        break;
+    case OP_BRK:
+        core->irq_due = false;
+        enter_handler(cpu, cpu->pc + 2, 1 << SOURCE_BRK);
+        break;
+    case OP_RTI:
+        return_from_interrupt(cpu);
+        break;
+    case OP_TXS:
+        set_stack(cpu);
+        break;
+    case OP_WAI:
+        cpu->state = cpu->never_interrupted ? CPU_HALTED : CPU_WAITING;
+        cpu->pc += cpu->state == CPU_WAITING;
+        break;
+    case OP_STP:
+        cpu->state = CPU_HALTED;
+        break;
+    default:
+        cpu->state = CPU_ILLEGAL;
+    }
+}
+
+void cpu_return(Cpu *cpu) {
+    CpuCore *core = cpu->core;
+    core->marks[cpu->pc] |= MARK_SEEN;
+    costs_make_room(core, cpu->pc);
+    core->cost = 0;
+    core_charge(cpu, (*core->costs)[core->open][OPCODE_RTS][cpu->pc % PAGE_BYTES]);
+    core->open = false;
+    log_flow(cpu, FLOW_RETURN, OPCODE_RTS, pull_word(cpu) + 1);
+    if (!core->in_slice)
+        core_fold(core);
+}

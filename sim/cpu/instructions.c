@@ -1,0 +1,58 @@
+#include "sim/cpu/instructions.h"
+
+enum { OPCODE_SHORT_NOP = 0x03 };
+
+typedef struct {
+    uint8_t operation, kind, mode, cmos_cycles, nmos_cycles;
+} Row;
+
+#define ROW(opcode, name, kind, mode, cmos, nmos)                                                  \
+    [opcode] = {OP_##name, KIND_##kind, MODE_##mode, cmos, nmos},
+static const Row rows[OPCODE_COUNT] = {INSTRUCTIONS(ROW)};
+
+static bool is_nop_on(CpuModel model, Operation operation) {
+    bool stops = operation == OP_WAI || operation == OP_STP;
+    bool on_bits =
+        operation == OP_RMB || operation == OP_SMB || operation == OP_BBR || operation == OP_BBS;
+    return (model == CPU_LYNX1 && (stops || on_bits)) || (model == CPU_LYNX2 && stops);
+}
+
+Opcode opcode_describe(CpuModel model, uint8_t opcode) {
+    if (is_nop_on(model, rows[opcode].operation))
+        opcode = OPCODE_SHORT_NOP;
+    Row row = rows[opcode];
+    uint8_t cycles = model == CPU_6502 ? row.nmos_cycles : row.cmos_cycles;
+    if (!cycles)
+        return (Opcode){OPCODE_BRK, OP_ILLEGAL, KIND_SYSTEM, MODE_IMP, 1, 0};
+    uint8_t length = (uint8_t)mode_length(row.mode);
+    return (Opcode){opcode, row.operation, row.kind, row.mode, length, cycles};
+}
+
+/* Whether the cycle after the operand is always spent on indexing, reading that byte again. */
+static bool rereads_operand(Opcode opcode) {
+    switch (opcode.mode) {
+    case MODE_ZPX:
+    case MODE_ZPY:
+    case MODE_IZX:
+    case MODE_IND:
+    case MODE_IAX:
+        return true;
+    case MODE_ABX:
+    case MODE_ABY:
+        return opcode.kind == KIND_STORE || opcode.cycles == 7;
+    default:
+        return false;
+    }
+}
+
+unsigned opcode_stream_cycles(Opcode opcode, uint8_t offsets[static 4]) {
+    unsigned count = opcode.length;
+    /* The second cycle always reads the next byte. JSR, BBR and BBS fetch their last one late. */
+    if ((count == 1 && opcode.cycles > 1) || opcode.kind == KIND_CALL || opcode.kind == KIND_TEST)
+        count = 2;
+    for (uint8_t i = 0; i < count; i++)
+        offsets[i] = i;
+    if (rereads_operand(opcode))
+        offsets[count++] = opcode.length - 1;
+    return count;
+}

@@ -1,0 +1,277 @@
+/* The inner loop: a handler for each row of the instruction table, each of which charges the next
+ * instruction and jumps straight to it. It calls nothing, so its state stays in host registers. */
+#if !defined(__clang__)
+#pragma GCC optimize("no-crossjumping", "no-gcse", "no-tree-tail-merge", "no-tree-slp-vectorize")
+#endif
+
+#include "sim/cpu/core.h"
+
+#define RARELY(condition) __builtin_expect(!!(condition), 0)
+
+enum { CLOSED, OPEN };
+
+typedef struct {
+    Registers r;
+    CpuCore *core;
+    const CostTable *costs;
+    size_t pc;
+    Tally clock; /* the slice's tally less the deadline, so negative until then */
+    Tally cost;  /* of the present instruction */
+} State;
+
+INLINE void charge(State *s, Tally extra) {
+    s->core->counters[s->pc] += extra;
+    s->clock += extra;
+    s->cost += extra;
+}
+
+INLINE void charge_crossing(State *s, Tally extra) {
+    charge(s, extra);
+    s->core->totals[s->pc].crossings++;
+}
+
+/* After an absolute address, the crossing's cycle reads the operand again, maybe in page mode. */
+INLINE Tally crossing_cost(const State *s, Mode mode) {
+    bool fast = mode != MODE_IZY && s->core->page_mode && (s->pc + 2) % PAGE_BYTES;
+    return s->core->cycle - tally_make(0, 0, fast);
+}
+
+INLINE size_t locate(State *s, Mode mode, bool pays_crossing) {
+    size_t base = base_address(&s->r, mode, s->pc);
+    if (mode != MODE_ABX && mode != MODE_ABY && mode != MODE_IZY && mode != MODE_IAX)
+        return base;
+    size_t address = base + index_of(&s->r, mode);
+    if (!pays_crossing)
+        return (uint16_t)address;
+    if (RARELY((address ^ base) > 0xFF)) {
+        charge_crossing(s, crossing_cost(s, mode));
+        return (uint16_t)address;
+    }
+    return address;
+}
+
+INLINE bool is_trapped(const State *s, Mode mode, size_t address, unsigned traps) {
+    const uint8_t *table = s->core->traps;
+    if (mode_has_pointer(mode)) {
+        size_t pointer = pointer_address(&s->r, mode, s->pc);
+        if (RARELY((table[pointer] | table[(uint8_t)(pointer + 1)]) & WATCH_READ))
+            return true;
+    }
+    return mode != MODE_IMM && RARELY(table[address] & traps);
+}
+
+/* Logs the present instruction and moves to `target`. True if the log must be handed over. */
+INLINE bool flow_to(State *s, size_t target, FlowKind kind, uint8_t opcode) {
+    Flow *flow = s->core->log_next;
+    *flow = (Flow){.end = s->clock + s->core->deadline,
+                   .pc = (uint16_t)s->pc,
+                   .target = (uint16_t)target,
+                   .kind = (uint8_t)kind,
+                   .s = s->r.cpu->s,
+                   .ticks = (uint8_t)tally_ticks(s->cost),
+                   .opcode = opcode};
+    s->core->log_next = ++flow;
+    s->pc = target;
+    return flow >= s->core->log_limit;
+}
+
+#define NEXT(stream)                                                                               \
+    do {                                                                                           \
+        if (RARELY((int64_t)s.clock >= 0))                                                         \
+            goto boundary_##stream;                                                                \
+        size_t next = cpu->memory[s.pc];                                                           \
+        s.cost = (*s.costs)[stream][next][s.pc % PAGE_BYTES];                                      \
+        if (RARELY((int64_t)(core->counters[s.pc] += s.cost) >= 0))                                \
+            goto stopped_##stream;                                                                 \
+        s.clock += s.cost;                                                                         \
+        goto * core->handlers[next];                                                               \
+    } while (0)
+
+/* Any access outside the instruction stream closes it. */
+#define STEP(mode, stays_open)                                                                     \
+    s.pc += mode_length(mode);                                                                     \
+    if (stays_open)                                                                                \
+        NEXT(OPEN);                                                                                \
+    NEXT(CLOSED)
+
+#define LEAVE(why, where)                                                                          \
+    do {                                                                                           \
+        core->address = (uint16_t)(where);                                                         \
+        goto why;                                                                                  \
+    } while (0)
+
+/* The handlers, by kind. */
+
+#define RUN_READ(opcode, operation, mode, cycles) READ_UNLESS(false, opcode, operation, mode)
+#define RUN_SUM(opcode, operation, mode, cycles)                                                   \
+    READ_UNLESS(RARELY(cpu->p &FLAG_D), opcode, operation, mode)
+
+#define READ_UNLESS(special, opcode, operation, mode)                                              \
+    size_t address = locate(&s, mode, true);                                                       \
+    if ((special) || is_trapped(&s, mode, address, READ_TRAPS))                                    \
+        LEAVE(operand, address);                                                                   \
+    operation(&s.r, cpu->memory[address], opcode);                                                 \
+    STEP(mode, (mode) == MODE_IMM)
+
+#define RUN_STORE(opcode, operation, mode, cycles)                                                 \
+    size_t address = locate(&s, mode, false);                                                      \
+    if (is_trapped(&s, mode, address, WRITE_TRAPS)) {                                              \
+        core->value = operation(&s.r);                                                             \
+        LEAVE(store, address);                                                                     \
+    }                                                                                              \
+    cpu->memory[address] = operation(&s.r);                                                        \
+    STEP(mode, false)
+
+#define RUN_MODIFY(opcode, operation, mode, cycles)                                                \
+    if ((mode) == MODE_ACC) {                                                                      \
+        s.r.a = operation(&s.r, s.r.a, opcode);                                                    \
+    } else {                                                                                       \
+        size_t address = locate(&s, mode, (cycles) == 6 && core->model != CPU_6502);               \
+        if (is_trapped(&s, mode, address, READ_TRAPS | WRITE_TRAPS))                               \
+            LEAVE(operand, address);                                                               \
+        cpu->memory[address] = operation(&s.r, cpu->memory[address], opcode);                      \
+    }                                                                                              \
+    STEP(mode, (mode) == MODE_ACC)
+
+#define RUN_IMPLIED(opcode, operation, mode, cycles)                                               \
+    operation(&s.r);                                                                               \
+    STEP(mode, true)
+
+#define RUN_SKIP(opcode, operation, mode, cycles) STEP(mode, (cycles) <= 2)
+
+#define RUN_PUSH(opcode, operation, mode, cycles)                                                  \
+    operation(&s.r);                                                                               \
+    STEP(mode, false)
+
+#define RUN_PULL RUN_PUSH
+
+#define RUN_MASK(opcode, operation, mode, cycles)                                                  \
+    unsigned before = cpu->p;                                                                      \
+    operation(&s.r);                                                                               \
+    if (!((before ^ cpu->p) & FLAG_I)) {                                                           \
+        s.pc++;                                                                                    \
+    } else if (RARELY(flow_to(&s, s.pc + 1, before & FLAG_I ? FLOW_UNMASK : FLOW_MASK, opcode) ||  \
+                      core->irq)) {                                                                \
+        core->open = (cycles) == 2;                                                                \
+        goto boundary;                                                                             \
+    }                                                                                              \
+    if ((cycles) == 2)                                                                             \
+        NEXT(OPEN);                                                                                \
+    NEXT(CLOSED)
+
+#define RUN_BRANCH(opcode, operation, mode, cycles) BRANCH_IF(operation(&s.r), mode)
+
+#define RUN_TEST(opcode, operation, mode, cycles)                                                  \
+    size_t address = locate(&s, mode, false);                                                      \
+    if (is_trapped(&s, mode, address, READ_TRAPS))                                                 \
+        LEAVE(operand, address);                                                                   \
+    BRANCH_IF(operation(&s.r, cpu->memory[address], opcode), mode)
+
+#define BRANCH_IF(taken, mode)                                                                     \
+    if (taken) {                                                                                   \
+        size_t from = s.pc, after = from + mode_length(mode);                                      \
+        size_t target = after + (size_t)(int8_t)cpu->memory[after - 1];                            \
+        charge(&s, core->cycle);                                                                   \
+        if (RARELY((target ^ after) > 0xFF)) {                                                     \
+            charge_crossing(&s, core->cycle);                                                      \
+            target = (uint16_t)target;                                                             \
+        }                                                                                          \
+        if (!RARELY(target == after)) {                                                            \
+            s.pc = target;                                                                         \
+            if (RARELY(--core->patience[from] < 0))                                                \
+                LEAVE(loop, from);                                                                 \
+            NEXT(CLOSED);                                                                          \
+        }                                                                                          \
+    }                                                                                              \
+    STEP(mode, true)
+
+#define RUN_JUMP(opcode, operation, mode, cycles)                                                  \
+    size_t from = s.pc, target = locate(&s, mode, false);                                          \
+    if ((mode) != MODE_ABS) {                                                                      \
+        if (RARELY((uint8_t)target == 0xFF ||                                                      \
+                   (core->traps[target] | core->traps[target + 1]) & READ_TRAPS))                  \
+            LEAVE(control, target);                                                                \
+        target = word_at(cpu->memory + target);                                                    \
+    }                                                                                              \
+    bool full = false;                                                                             \
+    if ((mode) != MODE_ABS || core->traps[target] & WATCH_JUMP || RARELY(cpu->eager))              \
+        full = flow_to(&s, target, (mode) == MODE_ABS ? FLOW_JUMP : FLOW_INDIRECT, opcode);        \
+    s.pc = target;                                                                                 \
+    if (RARELY(--core->patience[from] < 0))                                                        \
+        LEAVE(loop, from);                                                                         \
+    if (RARELY(full))                                                                              \
+        goto boundary_CLOSED;                                                                      \
+    NEXT(CLOSED)
+
+/* The high byte of the target is fetched after the pushes, which may have changed it. */
+#define RUN_CALL(opcode, operation, mode, cycles)                                                  \
+    size_t low = cpu->memory[s.pc + 1];                                                            \
+    push_word(cpu, s.pc + 2);                                                                      \
+    if (RARELY(flow_to(&s, low | (size_t)cpu->memory[s.pc + 2] << 8, FLOW_CALL, opcode)))          \
+        goto boundary_CLOSED;                                                                      \
+    NEXT(CLOSED)
+
+#define RUN_RETURN(opcode, operation, mode, cycles)                                                \
+    if (RARELY(flow_to(&s, pull_word(cpu) + (size_t)1, FLOW_RETURN, opcode)))                      \
+        goto boundary_CLOSED;                                                                      \
+    NEXT(CLOSED)
+
+#define RUN_SYSTEM(opcode, operation, mode, cycles) goto control
+
+#define LABEL(opcode, name, kind, mode, cmos, nmos) [opcode] = &&opcode_##opcode,
+#define HANDLER(opcode, name, kind, mode, cmos, nmos)                                              \
+    opcode_##opcode : { RUN_##kind(opcode, do_##name, MODE_##mode, cmos); }
+
+Exit interpret(Cpu *cpu) {
+    static const void *const labels[OPCODE_COUNT] = {INSTRUCTIONS(LABEL)};
+    CpuCore *core = cpu->core;
+    if (RARELY(!core->handlers[0]))
+        for (size_t i = 0; i < OPCODE_COUNT; i++)
+            core->handlers[i] = labels[core->opcodes[i].row];
+
+    Exit exit;
+    State s = {.r = registers_load(cpu), .core = core, .costs = core->costs, .pc = cpu->pc};
+    core->log_limit = cpu->eager ? core->log : core->log + LOG_FLOWS;
+    s.cost = (*s.costs)[core->open][cpu->memory[s.pc]][s.pc % PAGE_BYTES];
+    s.clock = core->elapsed - core->deadline + s.cost;
+    core->counters[s.pc] += s.cost;
+    goto * core->handlers[cpu->memory[s.pc]];
+
+    INSTRUCTIONS(HANDLER)
+
+boundary_OPEN:
+    core->open = true;
+    goto boundary;
+boundary_CLOSED:
+    core->open = false;
+boundary:
+    exit = EXIT_BOUNDARY;
+    goto leave;
+stopped_OPEN:
+    core->open = true;
+    goto stopped;
+stopped_CLOSED:
+    core->open = false;
+stopped:
+    core->counters[s.pc] -= s.cost;
+    exit = EXIT_STOPPED;
+    goto leave;
+loop:
+    core->open = false;
+    exit = EXIT_LOOP;
+    goto leave;
+store:
+    exit = EXIT_STORE;
+    goto leave;
+operand:
+    exit = EXIT_OPERAND;
+    goto leave;
+control:
+    exit = EXIT_CONTROL;
+leave:
+    registers_save(&s.r);
+    cpu->pc = (uint16_t)s.pc;
+    core->elapsed = s.clock + core->deadline;
+    core->cost = s.cost;
+    return exit;
+}

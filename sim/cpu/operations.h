@@ -1,0 +1,234 @@
+/* What each operation computes, and where each mode finds its operand. */
+#ifndef QPROF_OPERATIONS_H
+#define QPROF_OPERATIONS_H
+
+#include "sim/cpu/instructions.h"
+
+#define INLINE static inline __attribute__((always_inline, unused))
+
+/* The registers in the form that is quickest to update. S and the I and D flags stay in the Cpu. */
+typedef struct {
+    Cpu *cpu;
+    uint8_t a, x, y;
+    unsigned nz;    /* Z if the low byte is 0; N if bit 7 or bit 8 is set */
+    unsigned carry; /* 0 or 1 */
+} Registers;
+
+INLINE bool is_negative(const Registers *r) { return r->nz & 0x180; }
+INLINE bool is_zero(const Registers *r) { return !(uint8_t)r->nz; }
+
+INLINE void set_status(Registers *r, unsigned p) {
+    r->nz = (p & FLAG_N) << 1 | (~p & FLAG_Z);
+    r->carry = p & FLAG_C;
+}
+
+INLINE uint8_t status(const Registers *r) {
+    unsigned kept = r->cpu->p & (FLAG_V | FLAG_ONE | FLAG_B | FLAG_D | FLAG_I);
+    return (uint8_t)(kept | ((r->nz | r->nz >> 1) & FLAG_N) | (is_zero(r) ? FLAG_Z : 0) | r->carry);
+}
+
+INLINE Registers registers_load(Cpu *cpu) {
+    Registers r = {.cpu = cpu, .a = cpu->a, .x = cpu->x, .y = cpu->y};
+    set_status(&r, cpu->p);
+    return r;
+}
+
+INLINE void registers_save(const Registers *r) {
+    r->cpu->p = status(r);
+    r->cpu->a = r->a;
+    r->cpu->x = r->x;
+    r->cpu->y = r->y;
+}
+
+INLINE void set_flag(Cpu *cpu, unsigned flag, unsigned from) {
+    cpu->p = (uint8_t)((cpu->p & ~flag) | (from & flag));
+}
+
+INLINE uint8_t result(Registers *r, unsigned value) {
+    r->nz = (uint8_t)value;
+    return (uint8_t)value;
+}
+
+INLINE void set_only_zero(Registers *r, unsigned value) {
+    r->nz = (is_negative(r) ? 0x100 : 0) | (value != 0);
+}
+
+INLINE void compare(Registers *r, uint8_t left, uint8_t right) {
+    r->carry = left >= right;
+    result(r, (unsigned)(left - right));
+}
+
+/* The stack */
+
+INLINE void push(Cpu *cpu, unsigned value) {
+    uint8_t s = cpu->s;
+    if (__builtin_expect(s <= cpu->lowest_s, 0)) {
+        if (s)
+            cpu->lowest_s = s - 1;
+        else
+            cpu->stack_wrapped = true;
+    }
+    cpu->memory[STACK_PAGE + (size_t)s] = (uint8_t)value;
+    cpu->s = s - 1;
+}
+
+INLINE uint8_t pull(Cpu *cpu) { return cpu->memory[STACK_PAGE + (size_t)++cpu->s]; }
+
+INLINE void push_word(Cpu *cpu, size_t word) {
+    push(cpu, (uint8_t)(word >> 8));
+    push(cpu, (uint8_t)word);
+}
+
+INLINE uint16_t pull_word(Cpu *cpu) {
+    unsigned low = pull(cpu);
+    return (uint16_t)(low | (unsigned)pull(cpu) << 8);
+}
+
+/* Addresses */
+
+INLINE size_t word_at(const uint8_t *bytes) { return bytes[0] | (size_t)bytes[1] << 8; }
+
+/* Where in zero page the pointer of (zp), (zp,x) or (zp),y is. */
+INLINE size_t pointer_address(const Registers *r, Mode mode, size_t pc) {
+    return (uint8_t)(r->cpu->memory[pc + 1] + (mode == MODE_IZX ? r->x : 0));
+}
+
+/* The operand's address, before the indexing that can cross a page. */
+INLINE size_t base_address(const Registers *r, Mode mode, size_t pc) {
+    const uint8_t *memory = r->cpu->memory;
+    if (mode_has_pointer(mode)) {
+        size_t pointer = pointer_address(r, mode, pc);
+        return memory[pointer] | (size_t)memory[(uint8_t)(pointer + 1)] << 8;
+    }
+    if (mode == MODE_IMM)
+        return pc + 1;
+    if (mode >= MODE_ABS && mode != MODE_ZPR)
+        return word_at(memory + pc + 1);
+    return (uint8_t)(memory[pc + 1] + (mode == MODE_ZPX ? r->x : mode == MODE_ZPY ? r->y : 0));
+}
+
+INLINE size_t index_of(const Registers *r, Mode mode) {
+    if (mode == MODE_ABX || mode == MODE_IAX)
+        return r->x;
+    return mode == MODE_ABY || mode == MODE_IZY ? r->y : 0;
+}
+
+/* The operations. Those on an operand share a signature, though few need the opcode. */
+
+#define WITH_OPERAND Registers *r, uint8_t value, __attribute__((unused)) unsigned opcode
+
+enum { OPCODE_BIT_IMMEDIATE = 0x89 };
+
+INLINE void do_LDA(WITH_OPERAND) { r->a = result(r, value); }
+INLINE void do_LDX(WITH_OPERAND) { r->x = result(r, value); }
+INLINE void do_LDY(WITH_OPERAND) { r->y = result(r, value); }
+INLINE void do_AND(WITH_OPERAND) { r->a = result(r, r->a & value); }
+INLINE void do_ORA(WITH_OPERAND) { r->a = result(r, r->a | value); }
+INLINE void do_EOR(WITH_OPERAND) { r->a = result(r, r->a ^ value); }
+INLINE void do_CMP(WITH_OPERAND) { compare(r, r->a, value); }
+INLINE void do_CPX(WITH_OPERAND) { compare(r, r->x, value); }
+INLINE void do_CPY(WITH_OPERAND) { compare(r, r->y, value); }
+
+INLINE void do_BIT(WITH_OPERAND) {
+    if (opcode == OPCODE_BIT_IMMEDIATE) {
+        set_only_zero(r, r->a & value);
+        return;
+    }
+    r->nz = (r->a & value) | (value & 0x80U) << 1;
+    set_flag(r->cpu, FLAG_V, value);
+}
+
+/* In binary mode; see decimal.c for the other. */
+INLINE void do_ADC(WITH_OPERAND) {
+    unsigned sum = r->a + r->carry + value;
+    set_flag(r->cpu, FLAG_V, ((r->a ^ sum) & (value ^ sum)) >> 1);
+    r->carry = sum >> 8;
+    r->a = result(r, sum);
+}
+
+INLINE void do_SBC(WITH_OPERAND) { do_ADC(r, (uint8_t)~value, opcode); }
+
+INLINE uint8_t shift_left(Registers *r, unsigned value, unsigned fill) {
+    r->carry = value >> 7;
+    return result(r, value << 1 | fill);
+}
+
+INLINE uint8_t shift_right(Registers *r, unsigned value, unsigned fill) {
+    r->carry = value & 1;
+    return result(r, value >> 1 | fill << 7);
+}
+
+INLINE uint8_t do_ASL(WITH_OPERAND) { return shift_left(r, value, 0); }
+INLINE uint8_t do_ROL(WITH_OPERAND) { return shift_left(r, value, r->carry); }
+INLINE uint8_t do_LSR(WITH_OPERAND) { return shift_right(r, value, 0); }
+INLINE uint8_t do_ROR(WITH_OPERAND) { return shift_right(r, value, r->carry); }
+INLINE uint8_t do_INC(WITH_OPERAND) { return result(r, value + 1U); }
+INLINE uint8_t do_DEC(WITH_OPERAND) { return result(r, value - 1U); }
+
+INLINE uint8_t do_TSB(WITH_OPERAND) {
+    set_only_zero(r, r->a & value);
+    return value | r->a;
+}
+
+INLINE uint8_t do_TRB(WITH_OPERAND) {
+    set_only_zero(r, r->a & value);
+    return (uint8_t)(value & ~r->a);
+}
+
+#define ON_A_BIT __attribute__((unused)) const Registers *r, uint8_t value, unsigned opcode
+
+INLINE uint8_t do_RMB(ON_A_BIT) { return (uint8_t)(value & ~(1U << opcode_bit(opcode))); }
+INLINE uint8_t do_SMB(ON_A_BIT) { return (uint8_t)(value | 1U << opcode_bit(opcode)); }
+INLINE bool do_BBS(ON_A_BIT) { return value >> opcode_bit(opcode) & 1; }
+INLINE bool do_BBR(ON_A_BIT) { return !do_BBS(r, value, opcode); }
+
+INLINE uint8_t do_STA(const Registers *r) { return r->a; }
+INLINE uint8_t do_STX(const Registers *r) { return r->x; }
+INLINE uint8_t do_STY(const Registers *r) { return r->y; }
+INLINE uint8_t do_STZ(__attribute__((unused)) const Registers *r) { return 0; }
+
+INLINE void do_TAX(Registers *r) { r->x = result(r, r->a); }
+INLINE void do_TAY(Registers *r) { r->y = result(r, r->a); }
+INLINE void do_TXA(Registers *r) { r->a = result(r, r->x); }
+INLINE void do_TYA(Registers *r) { r->a = result(r, r->y); }
+INLINE void do_TSX(Registers *r) { r->x = result(r, r->cpu->s); }
+INLINE void do_INX(Registers *r) { r->x = result(r, r->x + 1U); }
+INLINE void do_INY(Registers *r) { r->y = result(r, r->y + 1U); }
+INLINE void do_DEX(Registers *r) { r->x = result(r, r->x - 1U); }
+INLINE void do_DEY(Registers *r) { r->y = result(r, r->y - 1U); }
+INLINE void do_CLC(Registers *r) { r->carry = 0; }
+INLINE void do_SEC(Registers *r) { r->carry = 1; }
+INLINE void do_CLV(Registers *r) { set_flag(r->cpu, FLAG_V, 0); }
+INLINE void do_CLD(Registers *r) { set_flag(r->cpu, FLAG_D, 0); }
+INLINE void do_SED(Registers *r) { set_flag(r->cpu, FLAG_D, FLAG_D); }
+INLINE void do_CLI(Registers *r) { set_flag(r->cpu, FLAG_I, 0); }
+INLINE void do_SEI(Registers *r) { set_flag(r->cpu, FLAG_I, FLAG_I); }
+
+INLINE void do_PHA(Registers *r) { push(r->cpu, r->a); }
+INLINE void do_PHX(Registers *r) { push(r->cpu, r->x); }
+INLINE void do_PHY(Registers *r) { push(r->cpu, r->y); }
+INLINE void do_PHP(Registers *r) { push(r->cpu, status(r) | FLAG_ONE | FLAG_B); }
+INLINE void do_PLA(Registers *r) { r->a = result(r, pull(r->cpu)); }
+INLINE void do_PLX(Registers *r) { r->x = result(r, pull(r->cpu)); }
+INLINE void do_PLY(Registers *r) { r->y = result(r, pull(r->cpu)); }
+
+INLINE void do_PLP(Registers *r) {
+    r->cpu->p = pull(r->cpu) | FLAG_ONE | FLAG_B;
+    set_status(r, r->cpu->p);
+}
+
+INLINE bool do_BPL(const Registers *r) { return !is_negative(r); }
+INLINE bool do_BMI(const Registers *r) { return is_negative(r); }
+INLINE bool do_BVC(const Registers *r) { return !(r->cpu->p & FLAG_V); }
+INLINE bool do_BVS(const Registers *r) { return r->cpu->p & FLAG_V; }
+INLINE bool do_BCC(const Registers *r) { return !r->carry; }
+INLINE bool do_BCS(const Registers *r) { return r->carry; }
+INLINE bool do_BNE(const Registers *r) { return !is_zero(r); }
+INLINE bool do_BEQ(const Registers *r) { return is_zero(r); }
+INLINE bool do_BRA(__attribute__((unused)) const Registers *r) { return true; }
+
+/* ADC or SBC in decimal mode. */
+void decimal_add(Registers *r, uint8_t value, bool nmos);
+void decimal_subtract(Registers *r, uint8_t value, bool nmos);
+
+#endif
