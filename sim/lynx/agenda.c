@@ -93,7 +93,7 @@ static void end_frames(Lynx *lynx, uint64_t now) {
     }
     Pulses ends = {frames.first_tick, lynx->timers.units[TIMER_FRAME].borrows.period};
     for (uint64_t i = 0; i < frames.count; i++) {
-        player_end_frame(&lynx->player, lynx->machine.cpu.memory);
+        player_end_frame(&lynx->player, &lynx->machine.cpu);
         emit(lynx, (Event){.kind = EVENT_FRAME, .target = lynx->display.address},
              pulses_after(ends, i));
     }

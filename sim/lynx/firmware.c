@@ -63,9 +63,8 @@ static void skip_blanked_loader(Cart *cart) {
     }
 }
 
-static void clear(Lynx *lynx) {
+static void reset(Lynx *lynx) {
     Cpu *cpu = &lynx->machine.cpu;
-    memset(cpu->memory, 0, MEMORY_SIZE);
     memory_map(lynx, 0);
     set_up_mikey(lynx);
     set_pointer(cpu, LOADER_START);
@@ -82,7 +81,7 @@ static bool load(Lynx *lynx, Loader *loader) {
     uint16_t address =
         (uint16_t)(cpu->memory[LOADER_POINTER + 1] << 8 | cpu->memory[LOADER_POINTER]);
     for (size_t i = 0; i < loader->blocks * LOADER_BLOCK_SIZE; i++)
-        cpu->memory[address++] = loader->code[i];
+        cpu_poke(cpu, address++, loader->code[i]);
     set_pointer(cpu, address);
     cpu->a = cpu->x = 0;
     cpu->y = 2;
@@ -95,7 +94,7 @@ static void start_bs93(Lynx *lynx) {
     const Image *image = lynx->cart.image;
     memory_map(lynx, MAP_ROM | MAP_VECTORS);
     set_up_mikey(lynx);
-    if (image->load >= BS93_HEADER_SIZE && image->file)
+    if (image->load >= BS93_HEADER_SIZE)
         memcpy(cpu->memory + image->load - BS93_HEADER_SIZE, image->body - BS93_HEADER_SIZE,
                BS93_HEADER_SIZE);
     memcpy(cpu->memory + image->load, image->body,
@@ -106,9 +105,7 @@ static void start_bs93(Lynx *lynx) {
 bool firmware_power_on(Lynx *lynx, GError **error) {
     enum { RESET_VECTOR = 0xFFFC - ROM_START };
     Cpu *cpu = &lynx->machine.cpu;
-    cpu->a = cpu->x = cpu->y = 0;
-    cpu->s = 0xFF;
-    cpu->p = FLAG_ONE | FLAG_I;
+
     if (lynx->cart.image->kind != IMAGE_CART) {
         start_bs93(lynx);
         return true;
@@ -119,7 +116,7 @@ bool firmware_power_on(Lynx *lynx, GError **error) {
     }
     Loader loader;
     cpu->pc = ENTRY_RESET;
-    clear(lynx);
+    reset(lynx);
     if (!load(lynx, &loader))
         return fail(error, "the cart's boot loader does not decrypt, so a Lynx would not start it; "
                            "the file is damaged or is not a cart");
@@ -146,7 +143,9 @@ void firmware_begin(Lynx *lynx) {
         return;
     case ENTRY_RESET:
     case ENTRY_CLEAR:
-        clear(lynx);
+        for (size_t address = 0; address < MEMORY_SIZE; address++)
+            cpu_poke(cpu, (uint16_t)address, 0);
+        reset(lynx);
         lynx->firmware.ticks = CLEAR_TICKS + SELECT_TICKS;
         break;
     case ENTRY_LOAD:

@@ -21,8 +21,6 @@ static void run_cpu(Lynx *lynx, Window window, uint64_t deadline, uint64_t until
     lynx->agenda.slice_end = deadline;
     cpu_run(cpu, &(CpuSlice){window.ticks, until_cycles, window.stolen});
     lynx->agenda.slice_end = 0;
-    /* The screen and the timers outlive a program that jumps to itself. */
-    cpu->state = CPU_RUNNING;
     if (lynx->firmware.called) {
         lynx->firmware.called = false;
         firmware_begin(lynx);
@@ -153,7 +151,7 @@ Machine *lynx_new(const MachineSetup *setup, const Image *image, GError **error)
         lynx_free(&lynx->machine);
         return NULL;
     }
-    player_init(&lynx->player, setup, lynx->machine.cpu.memory);
+    player_init(&lynx->player, setup, &lynx->machine.cpu);
     memory_follow_player(lynx);
     follow_display(lynx);
     return &lynx->machine;

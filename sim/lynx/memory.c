@@ -75,7 +75,7 @@ static void write_top(Lynx *lynx, uint16_t address, uint8_t value) {
     else if (lynx->rom && address < ROM_START + ROM_CODE_SIZE)
         lynx->set_aside[address - ROM_START] = value;
     else
-        lynx->machine.cpu.memory[address] = value;
+        cpu_poke(&lynx->machine.cpu, address, value);
 }
 
 static void bus_write(void *context, uint16_t address, uint8_t value) {
@@ -123,7 +123,7 @@ static bool is_stand_in(const Lynx *lynx, uint16_t address) {
 static bool bus_enter(void *context, uint16_t address) {
     Lynx *lynx = context;
     if (lynx->awaited) {
-        player_reach(&lynx->player, address, lynx->machine.cpu.memory);
+        player_reach(&lynx->player, address, &lynx->machine.cpu);
         memory_follow_player(lynx);
     }
     lynx->firmware.called = is_stand_in(lynx, address);

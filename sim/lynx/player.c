@@ -16,12 +16,12 @@ const Step *player_awaited(const Player *player) {
     return step && step->kind == STEP_WAIT && step->frame <= player->frame ? step : NULL;
 }
 
-static void take_steps(Player *player, uint8_t *memory) {
+static void take_steps(Player *player, Cpu *cpu) {
     for (const Step *step; (step = current_step(player)); player->next_step++) {
         if (step->frame > player->frame || step->kind == STEP_WAIT)
             return;
         if (step->kind == STEP_SET)
-            memory[step->place.address] = step->value;
+            cpu_poke(cpu, step->place.address, step->value);
         else
             player->buttons = step->buttons;
     }
@@ -65,35 +65,35 @@ static void improvise(Player *player) {
     player->buttons = pad | fire;
 }
 
-void player_init(Player *player, const MachineSetup *setup, uint8_t *memory) {
+void player_init(Player *player, const MachineSetup *setup, Cpu *cpu) {
     *player = (Player){.script = setup->script};
     if (setup->seeded) {
         guint32 seed[] = {(guint32)setup->seed, (guint32)(setup->seed >> 32)};
         player->random = g_rand_new_with_seed_array(seed, G_N_ELEMENTS(seed));
     }
-    take_steps(player, memory);
+    take_steps(player, cpu);
 }
 
 void player_deinit(Player *player) { g_clear_pointer(&player->random, g_rand_free); }
 
-void player_end_frame(Player *player, uint8_t *memory) {
+void player_end_frame(Player *player, Cpu *cpu) {
     player->frame++;
     if (current_step(player))
-        take_steps(player, memory);
+        take_steps(player, cpu);
     else if (player->random)
         improvise(player);
 }
 
-void player_reach(Player *player, uint16_t address, uint8_t *memory) {
+void player_reach(Player *player, uint16_t address, Cpu *cpu) {
     const Step *step = player_awaited(player);
     if (!step || step->place.address != address)
         return;
     if (step->place.overlay != NO_OVERLAY &&
-        step->place.overlay != symbols_overlay_at(player->script->symbols, address, memory))
+        step->place.overlay != symbols_overlay_at(player->script->symbols, address, cpu->memory))
         return;
     if (++player->hits < step->place.hit)
         return;
     player->hits = player->frame = 0;
     player->next_step++;
-    take_steps(player, memory);
+    take_steps(player, cpu);
 }

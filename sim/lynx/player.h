@@ -14,10 +14,10 @@ typedef struct {
     uint16_t buttons;
 } Player;
 
-/* These three take every step that is due, which may change `memory`. */
-void player_init(Player *player, const MachineSetup *setup, uint8_t *memory);
-void player_end_frame(Player *player, uint8_t *memory);
-void player_reach(Player *player, uint16_t address, uint8_t *memory);
+/* These three take every step that is due, which may change the CPU's memory. */
+void player_init(Player *player, const MachineSetup *setup, Cpu *cpu);
+void player_end_frame(Player *player, Cpu *cpu);
+void player_reach(Player *player, uint16_t address, Cpu *cpu);
 
 void player_deinit(Player *player);
 
