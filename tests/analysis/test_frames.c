@@ -1,0 +1,87 @@
+#include "tests/support/known.h"
+
+enum { FRAME_TICKS = 105 * 2544 };
+
+static void one_long_picture_misses_one_frame(void **state) {
+    (void)state;
+    g_autoptr(Sandbox) box = sandbox_new();
+    const cJSON *report = known_lynx(box, "frames", "-DPACE=1", "--frames", "30");
+    assert_figure(report, "frames.count", 30);
+    assert_figure(report, "frames.period_ticks", FRAME_TICKS);
+    assert_figure(report, "frames.missed", 1);
+    /* The last swap is due just after the end. */
+    assert_figure(report, "frames.presented", 28);
+    assert_figure(report, "frames.worst.0.frame", 9);
+    assert_figure(report, "frames.worst.0.busy_ticks", FRAME_TICKS);
+    assert_true(cJSON_IsTrue(json_find(report, "frames.worst.0.missed")));
+    assert_string_equal(json_string(report, "frames.worst.0.tasks.0.name"), "main");
+    assert_string_equal(json_string(report, "frames.worst.0.functions.0.name"), "explode");
+}
+
+static void waiting_is_found_through_a_call(void **state) {
+    (void)state;
+    g_autoptr(Sandbox) box = sandbox_new();
+    const cJSON *report = known_lynx(box, "frames", "-DPACE=1", "--frames", "8");
+    double waited = json_number(report, "tasks.main.wait_ticks");
+    double in_loop = json_number(report, "functions.wait_for_blank.total_ticks");
+    /* All of the routine but its way in and out: less than three passes of 18 cycles. */
+    assert_in_range(in_loop - waited, 0, 8 * (3 * 18 * 5 + 2 * 28));
+    assert_figure(report, "functions.update.wait_ticks", 0);
+    assert_in_range(json_number(report, "frames.busy_ticks.mean") -
+                        json_number(report, "functions.update.total_ticks") / 8,
+                    0, 1000);
+}
+
+static void a_named_idle_routine_has_the_idle_row(void **state) {
+    (void)state;
+    g_autoptr(Sandbox) box = sandbox_new();
+    const cJSON *report =
+        known_lynx(box, "frames", "-DPACE=1", "--frames", "8", "--idle", "wait_for_blank");
+    assert_figure(report, "tasks.idle.ticks",
+                  json_number(report, "functions.wait_for_blank.total_ticks"));
+    assert_figure(report, "tasks.idle.wait_ticks", json_number(report, "tasks.idle.ticks"));
+    assert_figure(report, "tasks.main.wait_ticks", 0);
+}
+
+static void on_time_follows_the_usual_interval(void **state) {
+    (void)state;
+    g_autoptr(Sandbox) box = sandbox_new();
+    const cJSON *report = known_lynx(box, "frames", "-DPACE=2", "--frames", "41");
+    assert_figure(report, "frames.picture_interval", 2);
+    assert_figure(report, "frames.missed", 1);
+    report = known_lynx(box, "frames", "-DPACE=2", "--frames", "41", "--frame-rate", "60");
+    assert_figure(report, "frames.missed", 20 + 1);
+}
+
+static void frames_count_from_the_next_boundary(void **state) {
+    (void)state;
+    g_autoptr(Sandbox) box = sandbox_new();
+    const cJSON *report =
+        known_lynx(box, "frames", "-DPACE=1", "--from", "play#12", "--frames", "5");
+    assert_figure(report, "frames.count", 5);
+    assert_figure(report, "frames.missed", 0);
+    assert_in_range(json_number(report, "run.ticks"), 5.9 * FRAME_TICKS, 6 * FRAME_TICKS);
+    report = known_lynx(box, "frames", "-DPACE=1", "--from-frame", "9", "--frames", "5");
+    assert_figure(report, "frames.worst.0.frame", 9);
+    assert_figure(report, "frames.missed", 1);
+    assert_in_range(json_number(report, "run.ticks"), 5 * FRAME_TICKS - 99, 5 * FRAME_TICKS + 99);
+}
+
+static void counters_are_wide(void **state) {
+    (void)state;
+    g_autoptr(Sandbox) box = sandbox_new();
+    const cJSON *report = known_lynx(box, "interrupts", "-DFAULT=0", "--seconds", "300");
+    assert_in_range(json_number(report, "run.ticks"), 4800000000, 4800000099);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(one_long_picture_misses_one_frame),
+        cmocka_unit_test(waiting_is_found_through_a_call),
+        cmocka_unit_test(a_named_idle_routine_has_the_idle_row),
+        cmocka_unit_test(on_time_follows_the_usual_interval),
+        cmocka_unit_test(frames_count_from_the_next_boundary),
+        cmocka_unit_test(counters_are_wide),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

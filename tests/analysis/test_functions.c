@@ -1,0 +1,71 @@
+#include "tests/support/known.h"
+
+static void assert_function(const cJSON *report, const char *name, int calls, int self, int total) {
+    const cJSON *function = json_find(json_find(report, "functions"), name);
+    if (!function)
+        fail_msg("no function %s", name);
+    if (json_number(function, "calls") != calls || json_number(function, "self_cycles") != self ||
+        json_number(function, "total_cycles") != total)
+        fail_msg("%s has %.0f calls, self %.0f, total %.0f", name, json_number(function, "calls"),
+                 json_number(function, "self_cycles"), json_number(function, "total_cycles"));
+}
+
+static void the_tree_survives_unusual_calls(void **state) {
+    (void)state;
+    g_autoptr(Sandbox) box = sandbox_new();
+    const cJSON *report = known_bare(box, "calls");
+    assert_function(report, "tail_caller", 1, 5, 13);
+    assert_function(report, "tail_callee", 1, 8, 8);
+    assert_function(report, "dispatcher", 1000, 16000, 22000);
+    assert_function(report, "dispatched", 1000, 6000, 6000);
+    assert_function(report, "dropped", 1, 6, 20);
+    assert_function(report, "dropper", 1, 14, 14);
+    assert_function(report, "print", 1, 83, 83);
+    assert_function(report, "patched", 2, 16, 16);
+    assert_function(report, "last", 1, 6, 6);
+}
+
+static void recursion_counts_once(void **state) {
+    (void)state;
+    g_autoptr(Sandbox) box = sandbox_new();
+    const cJSON *report = known_bare(box, "calls");
+    int ping = 3 * 16 + 11, pong = 3 * 18, leaf = 3 * 6;
+    assert_function(report, "ping", 4, ping, ping + pong + leaf);
+    assert_function(report, "pong", 3, pong, ping - 16 + pong + leaf);
+    assert_figure(report, "functions.ping.call_cycles.min", 11);
+    assert_figure(report, "functions.ping.call_cycles.max", ping + pong + leaf);
+}
+
+static void the_depth_ends_where_it_began(void **state) {
+    (void)state;
+    g_autoptr(Sandbox) box = sandbox_new();
+    known_bare(box, "calls", "-o", "folded:stacks.txt", "-f", "json");
+    assert_contains(sandbox_read(box, "stacks.txt", NULL), "main;last 6\n");
+}
+
+static void overlays_at_one_address_are_two_rows(void **state) {
+    (void)state;
+    g_autoptr(Sandbox) box = sandbox_new();
+    const cJSON *report = known_bare(box, "overlays");
+    assert_function(report, "menu", 2, 200, 200);
+    assert_function(report, "level", 1, 300, 300);
+    assert_string_equal(json_string(report, "functions.level.file"),
+                        json_string(report, "functions.menu.file"));
+
+    report = known_bare(box, "overlays", "--no-side-files");
+    assert_function(report, "$9000", 2, 200, 200);
+    assert_function(report, "$9000#2", 1, 300, 300);
+
+    report = known_bare(box, "overlays", "--task", "level");
+    assert_stats(report, "tasks.level.run_cycles", 1, 300, 300);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_tree_survives_unusual_calls),
+        cmocka_unit_test(recursion_counts_once),
+        cmocka_unit_test(the_depth_ends_where_it_began),
+        cmocka_unit_test(overlays_at_one_address_are_two_rows),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

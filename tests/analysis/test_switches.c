@@ -1,0 +1,132 @@
+#include "tests/support/known.h"
+
+/* 12 interrupts in the run, so each thread is left four times. */
+static void check_ring(const char *shape, int cost) {
+    g_autoptr(Sandbox) box = sandbox_new();
+    const cJSON *report =
+        known_bare(box, "preempt", shape, "--irq-period", "1000", "--cycles", "12500");
+    assert_int_equal(count_of_kind(report, "tasks", "thread"), 3);
+    assert_stats(report, "switches.preempt.cost_cycles", 12, cost, cost);
+    assert_figure(report, "switches.yield.count", 0);
+    assert_figure(report, "switches.cycles", 12 * cost);
+    assert_figure(report, "tasks.scheduler.cycles", 12 * cost);
+    assert_figure(report, "tasks.irq.cycles", 0);
+    assert_figure(report, "interrupts.irq.count", 12);
+    assert_figure(report, "tasks.second.runs", 4);
+    assert_int_equal(count_of_kind(report, "switches.paths", NULL), 3);
+    assert_string_equal(json_string(report, "switches.paths.1.from"), "second");
+    assert_string_equal(json_string(report, "switches.paths.1.to"), "third");
+    assert_figure(report, "switches.paths.1.count", 4);
+    assert_figure(report, "tasks.third.stack_bytes", g_str_equal(shape, "-DSHAPE=1") ? 7 : 5);
+}
+
+static void three_threads_from_a_table(void **state) {
+    (void)state;
+    check_ring("-DSHAPE=0", 58);
+}
+
+static void switch_in_a_nested_call(void **state) {
+    (void)state;
+    check_ring("-DSHAPE=1", 71);
+}
+
+static void switch_by_way_of_a_kernel_stack(void **state) {
+    (void)state;
+    check_ring("-DSHAPE=2", 74);
+}
+
+static const cJSON *check_yields(Sandbox *box, const char *shape, int least, int most) {
+    const cJSON *report = known_bare(box, "yield", shape);
+    assert_int_equal(count_of_kind(report, "tasks", "thread"), 2);
+    assert_stats(report, "switches.yield.cost_cycles", 20, least, most);
+    assert_figure(report, "switches.preempt.count", 0);
+    return report;
+}
+
+static void coroutines(void **state) {
+    (void)state;
+    g_autoptr(Sandbox) box = sandbox_new();
+    const cJSON *report = check_yields(box, "-DSHAPE=0", 24, 24);
+    assert_stats(report, "tasks.second.run_cycles", 10, 51, 51 + 3);
+    assert_figure(report, "tasks.second.cycles", 10 * 51 + 9 * 3);
+    assert_figure(report, "tasks.scheduler.cycles", 20 * 24);
+    assert_figure(report, "functions.yield.self_cycles", 20 * 18);
+}
+
+static void yield_by_brk(void **state) {
+    (void)state;
+    g_autoptr(Sandbox) box = sandbox_new();
+    assert_figure(check_yields(box, "-DSHAPE=2", 25, 25), "interrupts.brk.count", 20);
+}
+
+static void resuming_by_an_indirect_jump(void **state) {
+    (void)state;
+    g_autoptr(Sandbox) box = sandbox_new();
+    check_yields(box, "-DSHAPE=3", 44, 44);
+}
+
+static void building_a_first_frame_is_no_switch(void **state) {
+    (void)state;
+    g_autoptr(Sandbox) box = sandbox_new();
+    check_yields(box, "-DSHAPE=4", 24, 24);
+}
+
+static void a_thread_started_by_a_jump(void **state) {
+    (void)state;
+    g_autoptr(Sandbox) box = sandbox_new();
+    assert_figure(check_yields(box, "-DSHAPE=5", 30, 31), "tasks.second.runs", 10);
+}
+
+static void a_named_scheduler_routine_widens_the_switch(void **state) {
+    (void)state;
+    g_autoptr(Sandbox) box = sandbox_new();
+    check_yields(box, "-DSHAPE=1", 24, 24);
+    const cJSON *report = known_bare(box, "yield", "-DSHAPE=1", "--scheduler", "wrapper");
+    /* The first switch ends at a new thread's entry, with no wrapper to leave. */
+    assert_stats(report, "switches.cost_cycles", 20, 6 + 2 + 24, 6 + 2 + 24 + 2 + 6);
+    assert_figure(report, "tasks.scheduler.cycles", 20 * 40 - 8);
+}
+
+static void other_uses_of_txs_are_no_switches(void **state) {
+    (void)state;
+    const int leaf_calls[] = {0, 10, 10, 20, 20};
+    for (int shape = 0; shape < (int)G_N_ELEMENTS(leaf_calls); shape++) {
+        g_autoptr(Sandbox) box = sandbox_new();
+        g_autofree char *define = g_strdup_printf("-DSHAPE=%d", shape);
+        const cJSON *report = known_bare(box, "no_switch", define);
+        assert_figure(report, "switches.count", 0);
+        assert_int_equal(count_of_kind(report, "tasks", "thread"), 1);
+        assert_figure(report, "functions.outer.calls", 10);
+        if (leaf_calls[shape])
+            assert_figure(report, "functions.leaf.total_cycles", leaf_calls[shape] * 8);
+        else /* JSR, then LDX, TXS and JMP */
+            assert_figure(report, "functions.outer.total_cycles", 10 * (6 + 7));
+    }
+}
+
+static void restarts_keep_a_row_and_successors_do_not(void **state) {
+    (void)state;
+    g_autoptr(Sandbox) box = sandbox_new();
+    const cJSON *report = known_bare(box, "restart");
+    assert_int_equal(count_of_kind(report, "tasks", "thread"), 3);
+    assert_stats(report, "tasks.worker.run_cycles", 3, 11, 11);
+    assert_stats(report, "tasks.next.run_cycles", 1, 21, 21);
+    assert_stats(report, "switches.cost_cycles", 8, 6 + 11, 24);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(three_threads_from_a_table),
+        cmocka_unit_test(switch_in_a_nested_call),
+        cmocka_unit_test(switch_by_way_of_a_kernel_stack),
+        cmocka_unit_test(coroutines),
+        cmocka_unit_test(yield_by_brk),
+        cmocka_unit_test(resuming_by_an_indirect_jump),
+        cmocka_unit_test(building_a_first_frame_is_no_switch),
+        cmocka_unit_test(a_thread_started_by_a_jump),
+        cmocka_unit_test(a_named_scheduler_routine_widens_the_switch),
+        cmocka_unit_test(other_uses_of_txs_are_no_switches),
+        cmocka_unit_test(restarts_keep_a_row_and_successors_do_not),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
