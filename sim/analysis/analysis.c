@@ -43,24 +43,24 @@ static void add_run(const Figures *figures, cJSON *root, const Reading *end) {
     const Reading *start = &session->start;
     g_autofree char *error = describe_failure(figures);
     cJSON *run = cJSON_AddObjectToObject(root, "run");
-    figure_text(run, "stop", stops[session->stop]);
-    figure_count(run, "pc", machine->cpu.pc);
-    figure_optional(run, "exit_code", session->stop == STOP_EXIT, (uint64_t)machine->exit_code);
-    figure_count(run, "instructions", end->instructions - start->instructions);
-    figure_count(run, "cycles", end->time.cycles - start->time.cycles);
-    figure_count(run, "ticks", end->time.ticks - start->time.ticks);
-    figure_text(run, "error", error);
-    figure_count(run, "ticks_per_second", machine->ticks_per_second);
-    figure_count(run, "start_tick", start->time.ticks);
-    figure_optional(run, "start_frame", machine->has_frames, start->frame);
-    figure_optional(run, "play", session->pictures.play, session->pictures.play);
+    put_text(run, "stop", stops[session->stop]);
+    put_count(run, "pc", machine->cpu.pc);
+    put_optional(run, "exit_code", session->stop == STOP_EXIT, (uint64_t)machine->exit_code);
+    put_count(run, "instructions", end->instructions - start->instructions);
+    put_count(run, "cycles", end->time.cycles - start->time.cycles);
+    put_count(run, "ticks", end->time.ticks - start->time.ticks);
+    put_text(run, "error", error);
+    put_count(run, "ticks_per_second", machine->ticks_per_second);
+    put_count(run, "start_tick", start->time.ticks);
+    put_optional(run, "start_frame", machine->has_frames, start->frame);
+    put_optional(run, "play", session->pictures.play, session->pictures.play);
 
     cJSON *bus = cJSON_AddObjectToObject(root, "bus");
-    figure_count(bus, "cpu", end->bus.cpu - start->bus.cpu);
-    figure_count(bus, "suzy", end->bus.suzy - start->bus.suzy);
-    figure_count(bus, "sleep", end->bus.sleep - start->bus.sleep);
-    figure_count(bus, "video", end->bus.video - start->bus.video);
-    figure_count(bus, "refresh", end->bus.refresh - start->bus.refresh);
+    put_count(bus, "cpu", end->bus.cpu - start->bus.cpu);
+    put_count(bus, "suzy", end->bus.suzy - start->bus.suzy);
+    put_count(bus, "sleep", end->bus.sleep - start->bus.sleep);
+    put_count(bus, "video", end->bus.video - start->bus.video);
+    put_count(bus, "refresh", end->bus.refresh - start->bus.refresh);
 }
 
 /* How many frames a picture may take and still be on time. */
@@ -76,17 +76,17 @@ static uint64_t picture_interval(const Figures *figures, uint64_t period_ticks) 
 
 static void add_worst_frame(const Figures *figures, cJSON *list, const WorstFrame *frame,
                             uint64_t interval) {
-    cJSON *row = figure_entry(list, NULL);
-    figure_count(row, "frame", frame->number);
-    figure_count(row, "tick", window_tick(&figures->tracker->window, frame->start_tick));
-    figure_count(row, "busy_ticks", frame->busy_ticks);
+    cJSON *row = list_entry(list, NULL);
+    put_count(row, "frame", frame->number);
+    put_count(row, "tick", window_tick(&figures->tracker->window, frame->start_tick));
+    put_count(row, "busy_ticks", frame->busy_ticks);
     cJSON_AddBoolToObject(row, "missed", frame->age >= interval);
-    figure_holdings(row, "tasks", "name", frame->tasks);
+    put_holdings(row, "tasks", "name", frame->tasks);
     cJSON *functions = cJSON_AddArrayToObject(row, "functions");
     for (guint i = 0; i < frame->functions->len; i++) {
         const FunctionTicks *part = &g_array_index(frame->functions, FunctionTicks, i);
-        figure_count(figure_entry(functions, figures->function_names[part->function->id]), "ticks",
-                     part->ticks);
+        put_count(list_entry(functions, figures->function_names[part->function->id]), "ticks",
+                  part->ticks);
     }
 }
 
@@ -99,13 +99,13 @@ static void add_frames(Figures *figures, cJSON *root) {
     uint64_t period = stats_mode(&frames->period_ticks);
     uint64_t interval = picture_interval(figures, period);
     cJSON *object = cJSON_AddObjectToObject(root, "frames");
-    figure_count(object, "count", frames->count);
-    figure_count(object, "presented", frames->presented);
-    figure_count(object, "missed", stats_count_from(&frames->ages, interval));
-    figure_stats(figures, object, "busy_ticks", &frames->busy_ticks);
-    figure_optional(object, "period_ticks", frames->count, period);
-    figure_optional(object, "picture_interval", frames->count, interval);
-    figure_ratio(object, "busy_share", (double)frames->busy_total, (double)frames->period_total);
+    put_count(object, "count", frames->count);
+    put_count(object, "presented", frames->presented);
+    put_count(object, "missed", stats_count_from(&frames->ages, interval));
+    put_stats(figures, object, "busy_ticks", &frames->busy_ticks);
+    put_optional(object, "period_ticks", frames->count, period);
+    put_optional(object, "picture_interval", frames->count, interval);
+    put_ratio(object, "busy_share", (double)frames->busy_total, (double)frames->period_total);
     cJSON *worst = cJSON_AddArrayToObject(object, "worst");
     for (size_t i = 0; i < frames->worst_count; i++)
         add_worst_frame(figures, worst, &frames->worst[i], interval);
@@ -116,13 +116,13 @@ static void add_hazards(const Figures *figures, cJSON *root) {
     cJSON *list = cJSON_AddArrayToObject(root, "hazards");
     for (guint i = 0; i < hazards->len; i++) {
         const Hazard *hazard = &g_array_index(hazards, Hazard, i);
-        cJSON *row = figure_entry(list, NULL);
-        figure_text(row, "kind", hazard_name(hazard->kind));
-        figure_count(row, "count", hazard->count);
-        figure_text(row, "message", hazard->message);
-        figure_scene(figures, cJSON_AddObjectToObject(row, "first"), &hazard->first);
-        figure_text(row, "other", hazard->first.other ? hazard->first.other->name : NULL);
-        figure_text(row, "advice", hazard_advice(hazard->kind));
+        cJSON *row = list_entry(list, NULL);
+        put_text(row, "kind", hazard_name(hazard->kind));
+        put_count(row, "count", hazard->count);
+        put_text(row, "message", hazard->message);
+        put_scene(figures, cJSON_AddObjectToObject(row, "first"), &hazard->first);
+        put_text(row, "other", hazard->first.other ? hazard->first.other->name : NULL);
+        put_text(row, "advice", hazard_advice(hazard->kind));
     }
 }
 

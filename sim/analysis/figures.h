@@ -12,18 +12,18 @@ typedef struct {
 } Figures;
 
 /* figures_values.c: each adds one member to `object`. */
-void figure_count(cJSON *object, const char *key, uint64_t count);
-void figure_optional(cJSON *object, const char *key, bool known, uint64_t count);
-void figure_ratio(cJSON *object, const char *key, double part, double whole);
-void figure_text(cJSON *object, const char *key, const char *text); /* null for NULL */
-void figure_stats(Figures *figures, cJSON *object, const char *key, const Stats *stats);
+void put_count(cJSON *object, const char *key, uint64_t count);
+void put_optional(cJSON *object, const char *key, bool known, uint64_t count);
+void put_ratio(cJSON *object, const char *key, double part, double whole);
+void put_text(cJSON *object, const char *key, const char *text); /* null for NULL */
+void put_stats(Figures *figures, cJSON *object, const char *key, const Stats *stats);
 /* NAME_cycles and NAME_ticks */
-void figure_time_stats(Figures *figures, cJSON *object, const char *name, const TimeStats *stats);
-void figure_moment(const Figures *figures, cJSON *object, uint64_t tick); /* tick and frame */
-void figure_scene(const Figures *figures, cJSON *object, const Scene *scene);
-void figure_holdings(cJSON *object, const char *key, const char *name_key, const GArray *holdings);
-void figure_blame(const Figures *figures, cJSON *object, const char *key, const Blame *blame);
-cJSON *figure_entry(cJSON *list, const char *name); /* a new object in the list */
+void put_time_stats(Figures *figures, cJSON *object, const char *name, const TimeStats *stats);
+void put_moment(const Figures *figures, cJSON *object, uint64_t tick); /* tick and frame */
+void put_scene(const Figures *figures, cJSON *object, const Scene *scene);
+void put_holdings(cJSON *object, const char *key, const char *name_key, const GArray *holdings);
+void put_blame(const Figures *figures, cJSON *object, const char *key, const Blame *blame);
+cJSON *list_entry(cJSON *list, const char *name); /* a new object in the list */
 
 /* figures_functions.c: returns the list, and fills in the report's calls and code. */
 cJSON *figures_functions(Figures *figures);

@@ -53,26 +53,26 @@ static int compare_sums(const void *left, const void *right) {
 
 static void add_function(const Figures *figures, cJSON *list, const Sum *sum) {
     const Function *function = sum->function;
-    cJSON *row = figure_entry(list, figures->function_names[function->id]);
-    figure_count(row, "address", function->address);
-    figure_count(row, "calls", sum->calls);
-    figure_count(row, "self_cycles", sum->self.cycles);
-    figure_count(row, "total_cycles", sum->total.cycles);
-    figure_count(row, "self_ticks", sum->self.ticks);
-    figure_count(row, "total_ticks", sum->total.ticks);
+    cJSON *row = list_entry(list, figures->function_names[function->id]);
+    put_count(row, "address", function->address);
+    put_count(row, "calls", sum->calls);
+    put_count(row, "self_cycles", sum->self.cycles);
+    put_count(row, "total_cycles", sum->total.cycles);
+    put_count(row, "self_ticks", sum->self.ticks);
+    put_count(row, "total_ticks", sum->total.ticks);
     if (sum->timed && sum->min_cycles != UINT64_MAX) {
         cJSON *call = cJSON_AddObjectToObject(row, "call_cycles");
-        figure_count(call, "min", sum->min_cycles);
-        figure_ratio(call, "mean", (double)sum->call_cycles, (double)sum->timed);
-        figure_count(call, "max", sum->max_cycles);
+        put_count(call, "min", sum->min_cycles);
+        put_ratio(call, "mean", (double)sum->call_cycles, (double)sum->timed);
+        put_count(call, "max", sum->max_cycles);
     } else {
         cJSON_AddNullToObject(row, "call_cycles");
     }
-    figure_count(row, "wait_ticks", sum->wait_ticks);
-    figure_count(row, "switch_cycles", sum->switch_cycles);
+    put_count(row, "wait_ticks", sum->wait_ticks);
+    put_count(row, "switch_cycles", sum->switch_cycles);
     SourceLine line = symbols_line(figures->tracker->symbols, function->address, function->overlay);
-    figure_text(row, "file", line.file);
-    figure_optional(row, "line", line.file, line.line);
+    put_text(row, "file", line.file);
+    put_optional(row, "line", line.file, line.line);
 }
 
 static int32_t add_call(GArray *calls, CallNode call) {

@@ -1,26 +1,25 @@
 #include "sim/analysis/figures.h"
 
 static void add_task(Figures *figures, cJSON *list, const Task *task) {
-    cJSON *row = figure_entry(list, task->name);
-    figure_text(row, "kind", task_kind_name(task->kind));
-    figure_optional(row, "entry", task->entry >= 0, (uint64_t)task->entry);
-    figure_count(row, "runs", task->runs);
-    figure_count(row, "cycles", task->spent.cycles);
-    figure_count(row, "ticks", task->spent.ticks);
-    figure_count(row, "wait_ticks", task->wait_ticks);
-    figure_count(row, "suzy_ticks", task->suzy_ticks);
-    figure_optional(row, "stack_bytes", task->stack_bytes >= 0, (uint64_t)task->stack_bytes);
-    figure_optional(row, "c_stack_bytes", task->c_stack_bytes >= 0, (uint64_t)task->c_stack_bytes);
-    figure_time_stats(figures, row, "run", &task->run);
-    figure_stats(figures, row, "frame_ticks", &task->frame_ticks);
-    figure_stats(figures, row, "period_ticks", &task->period_ticks);
-    figure_optional(row, "jitter_ticks", task->period_ticks.count,
-                    task->period_ticks.max - task->period_ticks.min);
-    figure_stats(figures, row, "wake_ticks", &task->wake_ticks);
-    figure_blame(figures, row, "worst_wake", &task->worst_wake);
+    cJSON *row = list_entry(list, task->name);
+    put_text(row, "kind", task_kind_name(task->kind));
+    put_optional(row, "entry", task->entry >= 0, (uint64_t)task->entry);
+    put_count(row, "runs", task->runs);
+    put_count(row, "cycles", task->spent.cycles);
+    put_count(row, "ticks", task->spent.ticks);
+    put_count(row, "wait_ticks", task->wait_ticks);
+    put_count(row, "suzy_ticks", task->suzy_ticks);
+    put_optional(row, "stack_bytes", task->stack_bytes >= 0, (uint64_t)task->stack_bytes);
+    put_optional(row, "c_stack_bytes", task->c_stack_bytes >= 0, (uint64_t)task->c_stack_bytes);
+    put_time_stats(figures, row, "run", &task->run);
+    put_stats(figures, row, "frame_ticks", &task->frame_ticks);
+    put_stats(figures, row, "period_ticks", &task->period_ticks);
+    put_optional(row, "jitter_ticks", task->period_ticks.count,
+                 task->period_ticks.max - task->period_ticks.min);
+    put_stats(figures, row, "wake_ticks", &task->wake_ticks);
+    put_blame(figures, row, "worst_wake", &task->worst_wake);
     if (task->run.cycles.count)
-        figure_moment(figures, cJSON_AddObjectToObject(row, "worst_run"),
-                      task->run.cycles.max_tick);
+        put_moment(figures, cJSON_AddObjectToObject(row, "worst_run"), task->run.cycles.max_tick);
     else
         cJSON_AddNullToObject(row, "worst_run");
 }
@@ -35,13 +34,13 @@ void figures_tasks(Figures *figures, cJSON *root) {
 static void add_switch_kind(Figures *figures, cJSON *switches, const char *key,
                             const TimeStats *cost) {
     cJSON *kind = cJSON_AddObjectToObject(switches, key);
-    figure_count(kind, "count", cost->cycles.count);
-    figure_time_stats(figures, kind, "cost", cost);
+    put_count(kind, "count", cost->cycles.count);
+    put_time_stats(figures, kind, "cost", cost);
 }
 
 static void add_ends(cJSON *object, const Path *path) {
-    figure_text(object, "from", path->from->name);
-    figure_text(object, "to", path->to->name);
+    put_text(object, "from", path->from->name);
+    put_text(object, "to", path->to->name);
 }
 
 static void add_paths(Figures *figures, cJSON *switches, const GPtrArray *paths) {
@@ -49,10 +48,10 @@ static void add_paths(Figures *figures, cJSON *switches, const GPtrArray *paths)
     const Path *worst = NULL;
     for (guint i = 0; i < paths->len; i++) {
         const Path *path = paths->pdata[i];
-        cJSON *row = figure_entry(list, NULL);
+        cJSON *row = list_entry(list, NULL);
         add_ends(row, path);
-        figure_count(row, "count", path->cycles.count);
-        figure_stats(figures, row, "cost_cycles", &path->cycles);
+        put_count(row, "count", path->cycles.count);
+        put_stats(figures, row, "cost_cycles", &path->cycles);
         if (!worst || path->cycles.max > worst->cycles.max)
             worst = path;
     }
@@ -61,7 +60,7 @@ static void add_paths(Figures *figures, cJSON *switches, const GPtrArray *paths)
         return;
     }
     cJSON *object = cJSON_AddObjectToObject(switches, "worst");
-    figure_moment(figures, object, worst->cycles.max_tick);
+    put_moment(figures, object, worst->cycles.max_tick);
     add_ends(object, worst);
 }
 
@@ -72,11 +71,11 @@ void figures_switches(Figures *figures, cJSON *root, uint64_t run_ticks) {
     time_stats_merge(&cost, &switches->preempt);
     time_stats_merge(&cost, &switches->yield);
     cJSON *object = cJSON_AddObjectToObject(root, "switches");
-    figure_count(object, "count", cost.cycles.count);
-    figure_count(object, "cycles", spent.cycles);
-    figure_count(object, "ticks", spent.ticks);
-    figure_ratio(object, "share", (double)spent.ticks, (double)run_ticks);
-    figure_time_stats(figures, object, "cost", &cost);
+    put_count(object, "count", cost.cycles.count);
+    put_count(object, "cycles", spent.cycles);
+    put_count(object, "ticks", spent.ticks);
+    put_ratio(object, "share", (double)spent.ticks, (double)run_ticks);
+    put_time_stats(figures, object, "cost", &cost);
     add_switch_kind(figures, object, "preempt", &switches->preempt);
     add_switch_kind(figures, object, "yield", &switches->yield);
     add_paths(figures, object, switches->paths);
@@ -98,17 +97,17 @@ static void add_queue(Figures *figures, cJSON *list, const Queue *queue) {
             continue;
         time_stats_merge(&latency, &handler->latency);
         worst = worse(worst, &handler->worst);
-        cJSON *row = figure_entry(handlers, handler->task->name);
-        figure_count(row, "dispatched", handler->dispatched);
-        figure_time_stats(figures, row, "latency", &handler->latency);
+        cJSON *row = list_entry(handlers, handler->task->name);
+        put_count(row, "dispatched", handler->dispatched);
+        put_time_stats(figures, row, "latency", &handler->latency);
     }
-    cJSON *row = figure_entry(list, queue->name);
-    figure_count(row, "posted", queue->posted);
-    figure_count(row, "dispatched", queue->dispatched);
-    figure_count(row, "dropped", queue->dropped);
-    figure_count(row, "max_depth", queue->max_depth);
-    figure_time_stats(figures, row, "latency", &latency);
-    figure_blame(figures, row, "worst", worst);
+    cJSON *row = list_entry(list, queue->name);
+    put_count(row, "posted", queue->posted);
+    put_count(row, "dispatched", queue->dispatched);
+    put_count(row, "dropped", queue->dropped);
+    put_count(row, "max_depth", queue->max_depth);
+    put_time_stats(figures, row, "latency", &latency);
+    put_blame(figures, row, "worst", worst);
     cJSON_AddItemToObject(row, "handlers", handlers);
     time_stats_clear(&latency);
 }
@@ -137,12 +136,12 @@ void figures_interrupts(Figures *figures, cJSON *root) {
         if (!source->count && !source->lost)
             continue;
         Stats cost = handler_cost(&figures->tracker->tasks, i);
-        cJSON *row = figure_entry(list, source_name(i));
-        figure_count(row, "count", source->count);
-        figure_count(row, "lost", source->lost);
-        figure_stats(figures, row, "latency_ticks", &source->latency);
-        figure_stats(figures, row, "cost_cycles", &cost);
-        figure_blame(figures, row, "worst", &source->worst);
+        cJSON *row = list_entry(list, source_name(i));
+        put_count(row, "count", source->count);
+        put_count(row, "lost", source->lost);
+        put_stats(figures, row, "latency_ticks", &source->latency);
+        put_stats(figures, row, "cost_cycles", &cost);
+        put_blame(figures, row, "worst", &source->worst);
         stats_clear(&cost);
     }
     if (!interrupts->longest.ticks) {
@@ -150,6 +149,6 @@ void figures_interrupts(Figures *figures, cJSON *root) {
         return;
     }
     cJSON *off = cJSON_AddObjectToObject(root, "interrupts_off");
-    figure_count(off, "ticks", interrupts->longest.ticks);
-    figure_scene(figures, off, &interrupts->longest.start);
+    put_count(off, "ticks", interrupts->longest.ticks);
+    put_scene(figures, off, &interrupts->longest.start);
 }

@@ -5,49 +5,49 @@
 /* Means and shares are rounded, so that a report reads well and diffs quietly. */
 static double rounded(double value, double scale) { return round(value * scale) / scale; }
 
-void figure_count(cJSON *object, const char *key, uint64_t count) {
+void put_count(cJSON *object, const char *key, uint64_t count) {
     cJSON_AddNumberToObject(object, key, (double)count);
 }
 
-void figure_optional(cJSON *object, const char *key, bool known, uint64_t count) {
+void put_optional(cJSON *object, const char *key, bool known, uint64_t count) {
     if (known)
-        figure_count(object, key, count);
+        put_count(object, key, count);
     else
         cJSON_AddNullToObject(object, key);
 }
 
-void figure_ratio(cJSON *object, const char *key, double part, double whole) {
+void put_ratio(cJSON *object, const char *key, double part, double whole) {
     if (whole > 0)
         cJSON_AddNumberToObject(object, key, rounded(part / whole, part < whole ? 1e9 : 1e6));
     else
         cJSON_AddNullToObject(object, key);
 }
 
-void figure_text(cJSON *object, const char *key, const char *text) {
+void put_text(cJSON *object, const char *key, const char *text) {
     cJSON_AddItemToObject(object, key, text ? cJSON_CreateString(text) : cJSON_CreateNull());
 }
 
-cJSON *figure_entry(cJSON *list, const char *name) {
+cJSON *list_entry(cJSON *list, const char *name) {
     cJSON *object = cJSON_CreateObject();
     if (name)
-        figure_text(object, "name", name);
+        put_text(object, "name", name);
     cJSON_AddItemToArray(list, object);
     return object;
 }
 
-void figure_stats(Figures *figures, cJSON *object, const char *key, const Stats *stats) {
+void put_stats(Figures *figures, cJSON *object, const char *key, const Stats *stats) {
     if (!stats->count) {
         cJSON_AddNullToObject(object, key);
         return;
     }
     cJSON *value = cJSON_AddObjectToObject(object, key);
     Histogram histogram = stats_histogram(stats);
-    figure_count(value, "count", stats->count);
-    figure_count(value, "min", stats->min);
-    figure_ratio(value, "mean", histogram_mean(&histogram), 1);
-    figure_count(value, "p50", histogram_percentile(&histogram, 50));
-    figure_count(value, "p99", histogram_percentile(&histogram, 99));
-    figure_count(value, "max", stats->max);
+    put_count(value, "count", stats->count);
+    put_count(value, "min", stats->min);
+    put_ratio(value, "mean", histogram_mean(&histogram), 1);
+    put_count(value, "p50", histogram_percentile(&histogram, 50));
+    put_count(value, "p99", histogram_percentile(&histogram, 99));
+    put_count(value, "max", stats->max);
     uint64_t tick = MAX(stats->max_tick, figures->tracker->window.start.ticks);
     histogram.stats = value;
     histogram.max_tick = window_tick(&figures->tracker->window, tick);
@@ -55,48 +55,47 @@ void figure_stats(Figures *figures, cJSON *object, const char *key, const Stats 
     g_array_append_val(figures->report->histograms, histogram);
 }
 
-void figure_time_stats(Figures *figures, cJSON *object, const char *name, const TimeStats *stats) {
+void put_time_stats(Figures *figures, cJSON *object, const char *name, const TimeStats *stats) {
     g_autofree char *cycles = g_strconcat(name, "_cycles", NULL);
     g_autofree char *ticks = g_strconcat(name, "_ticks", NULL);
-    figure_stats(figures, object, cycles, &stats->cycles);
-    figure_stats(figures, object, ticks, &stats->ticks);
+    put_stats(figures, object, cycles, &stats->cycles);
+    put_stats(figures, object, ticks, &stats->ticks);
 }
 
-void figure_moment(const Figures *figures, cJSON *object, uint64_t tick) {
+void put_moment(const Figures *figures, cJSON *object, uint64_t tick) {
     const Tracker *tracker = figures->tracker;
-    figure_count(object, "tick", window_tick(&tracker->window, tick));
-    figure_optional(object, "frame", tracker->machine->has_frames,
-                    frames_at(&tracker->frames, tick));
+    put_count(object, "tick", window_tick(&tracker->window, tick));
+    put_optional(object, "frame", tracker->machine->has_frames, frames_at(&tracker->frames, tick));
 }
 
-void figure_scene(const Figures *figures, cJSON *object, const Scene *scene) {
+void put_scene(const Figures *figures, cJSON *object, const Scene *scene) {
     const Tracker *tracker = figures->tracker;
     uint32_t record = tracker->code.latest[scene->pc];
     Overlay overlay = record ? code_record(&tracker->code, record)->cost.overlay : NO_OVERLAY;
     g_autofree char *place = symbols_describe(tracker->symbols, scene->pc, overlay);
-    figure_moment(figures, object, scene->tick);
-    figure_count(object, "pc", scene->pc);
-    figure_text(object, "place", place);
-    figure_text(object, "task", scene->task->name);
+    put_moment(figures, object, scene->tick);
+    put_count(object, "pc", scene->pc);
+    put_text(object, "place", place);
+    put_text(object, "task", scene->task->name);
 }
 
-void figure_holdings(cJSON *object, const char *key, const char *name_key, const GArray *holdings) {
+void put_holdings(cJSON *object, const char *key, const char *name_key, const GArray *holdings) {
     cJSON *list = cJSON_AddArrayToObject(object, key);
     for (guint i = 0; i < holdings->len; i++) {
         const Holding *holding = &g_array_index(holdings, Holding, i);
-        cJSON *entry = figure_entry(list, NULL);
-        figure_text(entry, name_key, holding->task->name);
-        figure_count(entry, "ticks", holding->ticks);
+        cJSON *entry = list_entry(list, NULL);
+        put_text(entry, name_key, holding->task->name);
+        put_count(entry, "ticks", holding->ticks);
     }
 }
 
-void figure_blame(const Figures *figures, cJSON *object, const char *key, const Blame *blame) {
+void put_blame(const Figures *figures, cJSON *object, const char *key, const Blame *blame) {
     if (!blame->held_by) {
         cJSON_AddNullToObject(object, key);
         return;
     }
     cJSON *value = cJSON_AddObjectToObject(object, key);
-    figure_count(value, "ticks", blame->ticks);
-    figure_moment(figures, value, blame->start_tick);
-    figure_holdings(value, "held_by", "task", blame->held_by);
+    put_count(value, "ticks", blame->ticks);
+    put_moment(figures, value, blame->start_tick);
+    put_holdings(value, "held_by", "task", blame->held_by);
 }
