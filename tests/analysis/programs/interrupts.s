@@ -5,9 +5,9 @@
         lynx_start
         poke_word $FFFE, handler
         cli
-.if FAULT = 3
+.if ::FAULT = 3
         poke    SERCTL, $80
-.elseif FAULT = 4
+.elseif ::FAULT = 4
 blocked:
         sei
         poke    TIM1BKUP, 99
@@ -26,14 +26,14 @@ blocked:
 rest:   bra     rest
 
 .proc handler
-.if FAULT <> 3
+.if ::FAULT <> 3
         lda     INTSET
         beq     done
         spend   1001
-    .if FAULT = 1
+    .if ::FAULT = 1
         lda     INTSET
     .endif
-    .if FAULT <> 2
+    .if ::FAULT <> 2
         sta     INTRST
     .endif
 .endif

@@ -13,11 +13,11 @@ again:  dec     rounds
         bra     again
 
 .proc outer
-.if SHAPE = 1
+.if ::SHAPE = 1
         tsx
         stx     mark
 .endif
-.if SHAPE = 4
+.if ::SHAPE = 4
         brk
         nop
 .else
@@ -29,11 +29,11 @@ landing:
 .endproc
 
 .proc inner
-.if SHAPE = 0                   ; a reset
+.if ::SHAPE = 0                   ; a reset
         ldx     #$FF
         txs
         jmp     again
-.elseif SHAPE = 1               ; longjmp, as cc65 does it
+.elseif ::SHAPE = 1               ; longjmp, as cc65 does it
         ldx     mark
         txs
         lda     #>(outer::landing - 1)
@@ -41,7 +41,7 @@ landing:
         lda     #<(outer::landing - 1)
         pha
         rts
-.elseif SHAPE = 2               ; the stack moves down by 8
+.elseif ::SHAPE = 2               ; the stack moves down by 8
         tsx
         stx     mark
 :       inx

@@ -38,14 +38,14 @@ first:  inc     work
 .proc handler                   ; 7
         pha                     ; 3
         phx                     ; 3
-.if SHAPE = 1
+.if ::SHAPE = 1
         jsr     swap            ; 6
 .else
         tsx                     ; 2
         txa                     ; 2
         ldx     current         ; 3
         sta     saved,x         ; 4
-    .if SHAPE = 2
+    .if ::SHAPE = 2
         ldx     #$1F            ; 2
         txs                     ; 2
         jsr     choose          ; 6 + 10 + 6

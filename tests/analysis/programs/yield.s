@@ -10,9 +10,9 @@ resume: .res    2
 begun:  .res    1
         .code
 .macro give_way
-    .if SHAPE = 1
+    .if ::SHAPE = 1
         jsr     wrapper
-    .elseif SHAPE = 2
+    .elseif ::SHAPE = 2
         brk
         nop
     .else
@@ -21,12 +21,12 @@ begun:  .res    1
 .endmacro
 
         poke    rounds, 10
-.if SHAPE = 2
+.if ::SHAPE = 2
         poke_word $FFFE, yield
         rti_frame $7F, second, 0, other
-.elseif SHAPE = 4
+.elseif ::SHAPE = 4
         jsr     create
-.elseif SHAPE = 5
+.elseif ::SHAPE = 5
         stz     begun
         poke    other, $7F
 .else
@@ -57,9 +57,9 @@ first:  spend   101
         stx     other           ; 3
         tax                     ; 2
         txs                     ; 2
-.if SHAPE = 2
+.if ::SHAPE = 2
         rti                     ; 6: 25
-.elseif SHAPE = 3
+.elseif ::SHAPE = 3
         pla                     ; 4
         clc                     ; 2
         adc     #1              ; 2
@@ -68,7 +68,7 @@ first:  spend   101
         adc     #0              ; 2
         sta     resume+1        ; 3
         jmp     (resume)        ; 6: 44
-.elseif SHAPE = 5
+.elseif ::SHAPE = 5
         lda     begun           ; 3
         bne     :+              ; 3, or 2
         inc     begun           ; 5
