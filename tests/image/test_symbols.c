@@ -44,8 +44,7 @@ static void add_text(Case *test, const char *text) {
 
 static void link_overlays(Case *test) {
     Sandbox *box = test->box;
-    sandbox_write(box, "a.s",
-                  sandbox_read(box, tree_path(box, "tests/image/programs/overlays.s"), NULL));
+    sandbox_copy(box, "a.s", "tests/image/programs/overlays.s");
     expect_status(sandbox_run(box, "cl65", SYMBOL_FILES, "-vm", "-t", "none", "-C",
                               tree_path(box, "tests/image/programs/overlays.cfg"), "a.s"),
                   0);

@@ -69,6 +69,12 @@ const char *sandbox_read(Sandbox *box, const char *name, size_t *size) {
     return own(box, data);
 }
 
+const char *sandbox_copy(Sandbox *box, const char *name, const char *original) {
+    size_t size = 0;
+    const char *data = sandbox_read(box, tree_path(box, original), &size);
+    return sandbox_write_bytes(box, name, data, size);
+}
+
 gboolean sandbox_has(Sandbox *box, const char *name) {
     return g_file_test(sandbox_path(box, name), G_FILE_TEST_EXISTS);
 }
@@ -106,6 +112,11 @@ const char *qprof_path(void) {
     if (!path)
         fail_msg("set QPROF to the program's absolute path, or run this suite through make");
     return path;
+}
+
+Outcome sandbox_shell(Sandbox *box, const char *script) {
+    const char *whole = own(box, g_strconcat("PATH=${QPROF%/*}:$PATH\n", script, NULL));
+    return sandbox_run(box, "bash", "-c", whole);
 }
 
 Outcome expect_status(Outcome outcome, int status) {

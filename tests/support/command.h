@@ -39,6 +39,9 @@ const char *tree_path(Sandbox *box, const char *name);
 const char *sandbox_write(Sandbox *box, const char *name, const char *text);
 const char *sandbox_write_bytes(Sandbox *box, const char *name, const void *data, size_t size);
 
+/* Copies a file of the source tree. */
+const char *sandbox_copy(Sandbox *box, const char *name, const char *original);
+
 /* A file's contents with a zero byte after them. `size` may be NULL. */
 const char *sandbox_read(Sandbox *box, const char *name, size_t *size);
 gboolean sandbox_has(Sandbox *box, const char *name);
@@ -50,6 +53,9 @@ Outcome sandbox_run_argv(Sandbox *box, const char *const *argv);
 /* The program under test: $QPROF. */
 const char *qprof_path(void);
 #define qprof(box, ...) sandbox_run(box, qprof_path(), __VA_ARGS__)
+
+/* Runs a bash script, in which `qprof` is the program under test. */
+Outcome sandbox_shell(Sandbox *box, const char *script);
 
 /* Checks the exit status, showing the program's messages if it is another. */
 Outcome expect_status(Outcome outcome, int status);

@@ -1,0 +1,44 @@
+# `make fuzz` runs each tests/fuzz/fuzz_NAME.c under libFuzzer, ASan and UBSan; it needs clang.
+#
+#     make fuzz-symbols FUZZ_SECONDS=60 FUZZ_CORPUS=~/corpus
+#
+# A finding is saved as build/fuzz/NAME-*; replay it with build/fuzz/tests/fuzz/fuzz_NAME FILE.
+
+FUZZ_SECONDS ?= 600
+FUZZ_CC      ?= clang
+FUZZ_BUILD   := $(BUILD)/fuzz
+FUZZ_CORPUS  ?= $(FUZZ_BUILD)/corpus
+FUZZ_SEEDS   := $(FUZZ_BUILD)/seeds
+FUZZ_SOURCES := $(sort $(wildcard tests/fuzz/fuzz_*.c))
+FUZZ_RUNS    := $(FUZZ_SOURCES:tests/fuzz/fuzz_%.c=fuzz-%)
+
+.PHONY: fuzz fuzzers fuzz-seeds $(FUZZ_RUNS)
+
+fuzz: $(FUZZ_RUNS)
+
+$(FUZZ_RUNS): fuzz-%: fuzzers fuzz-seeds
+	@mkdir -p $(FUZZ_CORPUS)/$* $(FUZZ_SEEDS)/$*
+	G_SLICE=always-malloc G_DEBUG=fatal-warnings $(FUZZ_BUILD)/tests/fuzz/fuzz_$* \
+	    -max_total_time=$(FUZZ_SECONDS) -timeout=20 -rss_limit_mb=1024 -max_len=16384 \
+	    -dict=tests/fuzz/words.dict -artifact_prefix=$(FUZZ_BUILD)/$*- $(FUZZ_OPTIONS) \
+	    $(FUZZ_CORPUS)/$* $(FUZZ_SEEDS)/$*
+
+fuzzers:
+	$(MAKE) BUILD=$(FUZZ_BUILD) CC='$(FUZZ_CC)' CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link' \
+	    $(FUZZ_SOURCES:%.c=$(FUZZ_BUILD)/%)
+
+$(FUZZ_SOURCES:%.c=$(BUILD)/%): %: %.o $(BUILD)/tests/fuzz/harness.o $(BUILD)/libqprof.a
+	$(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) $^ $(LDLIBS) -o $@
+
+# Sound files of each kind to start from.
+fuzz-seeds: all
+	@mkdir -p $(addprefix $(FUZZ_SEEDS)/,image symbols profile script report)
+	$(BUILD)/qprof build tests/image/programs/overlays.s -C tests/image/programs/overlays.cfg \
+	    --load 0x400 -o $(FUZZ_SEEDS)/symbols/overlays
+	$(BUILD)/qprof build tests/cmd/programs/counter.s -o $(FUZZ_SEEDS)/image/cart
+	$(BUILD)/qprof build tests/cmd/programs/counter.s --machine 65c02 -o $(FUZZ_SEEDS)/image/sim65
+	$(BUILD)/qprof run switch --frames 3 -f baseline > $(FUZZ_SEEDS)/report/switch.json || true
+	cp profiles/*.json $(FUZZ_SEEDS)/profile
+	cp tests/cmd/programs/play.txt $(FUZZ_SEEDS)/script
+
+-include $(FUZZ_SOURCES:%.c=$(BUILD)/%.d) $(BUILD)/tests/fuzz/harness.d

@@ -1,0 +1,74 @@
+/* Random code on each machine, with random places marked as jobs, schedulers and queues. */
+#include "tests/fuzz/harness.h"
+
+#include <string.h>
+
+enum { ORIGIN = 0x200, CODE_SIZE = 0x400 };
+
+/* Places are offsets into the code; 0 leaves one out. */
+typedef struct {
+    uint8_t model, format, irq_period, handler;
+    uint8_t task, scheduler, idle, thread;
+    uint8_t queue[4], keyed;
+} Choices;
+
+static void add_queue(Options *options, const Choices *choices) {
+    Values *queue = options->queues[options->queue_count++];
+    values_append(&queue[QUEUE_NAME], "queue", "");
+    for (int field = QUEUE_POST; field <= QUEUE_FLUSH; field++) {
+        g_autofree char *place = g_strdup_printf("%d", ORIGIN + choices->queue[field - QUEUE_POST]);
+        values_append(&queue[field], place, "");
+    }
+    if (choices->keyed & 1)
+        values_append(&queue[QUEUE_KEY], "X", "");
+}
+
+static Options *options_for(const Choices *choices) {
+    Options *options = options_new();
+    CpuModel model = choices->model % 4;
+    harness_set(options, OPTION_MACHINE, "%s", machine_name(model));
+    if (choices->irq_period && !model_is_lynx(model))
+        harness_set(options, OPTION_IRQ_PERIOD, "%d", choices->irq_period * choices->irq_period);
+    const int marks[][2] = {{OPTION_TASK, choices->task},
+                            {OPTION_SCHEDULER, choices->scheduler},
+                            {OPTION_IDLE, choices->idle},
+                            {OPTION_CURRENT_THREAD, choices->thread}};
+    for (size_t i = 0; i < G_N_ELEMENTS(marks); i++)
+        if (marks[i][1])
+            harness_set(options, marks[i][0], "%d", ORIGIN + marks[i][1]);
+    if (choices->queue[0])
+        add_queue(options, choices);
+    return options;
+}
+
+/* Most jumps and calls are bent to land in the code, or nearly all would end at once. */
+static void keep_jumps_near(uint8_t *code, size_t size) {
+    for (size_t i = 0; i + 2 < size; i++)
+        if ((code[i] == 0x20 || code[i] == 0x4C) && code[i + 2] < 0xF0)
+            code[i + 2] = (uint8_t)((ORIGIN >> 8) + code[i + 2] % (size / 256 + 1));
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    Choices choices;
+    if (size <= sizeof choices)
+        return 0;
+    memcpy(&choices, data, sizeof choices);
+    size = MIN(size - sizeof choices, (size_t)CODE_SIZE);
+    /* Maps RAM over the vectors, and points the interrupt into the code. */
+    const uint8_t prologue[] = {0xA9, 0x0C, 0x8D, 0xF9, 0xFF,        0xA9, choices.handler,
+                                0x8D, 0xFE, 0xFF, 0xA9, ORIGIN >> 8, 0x8D, 0xFF,
+                                0xFF};
+    const int start = ORIGIN - sizeof prologue;
+    uint8_t file[10 + sizeof prologue + CODE_SIZE] = {0x80, 8,   start >> 8, start & 0xFF, 0,
+                                                      0,    'B', 'S',        '9',          '3'};
+    memcpy(file + 10, prologue, sizeof prologue);
+    memcpy(file + 10 + sizeof prologue, data + sizeof choices, size);
+    keep_jumps_near(file + 10 + sizeof prologue, size);
+
+    g_autoptr(Options) options = options_for(&choices);
+    size_t skipped = model_is_lynx(choices.model % 4) ? 0 : 10;
+    if (skipped)
+        harness_set(options, OPTION_LOAD, "%d", start);
+    harness_run(options, file + skipped, 10 + sizeof prologue + size - skipped, choices.format);
+    return 0;
+}

@@ -1,0 +1,10 @@
+/* Input scripts. */
+#include "sim/lynx/script.h"
+#include "tests/fuzz/harness.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    static Symbols *none;
+    none = none ? none : symbols_new();
+    g_autoptr(Script) script = script_read(harness_file(data, size), none, NULL);
+    return 0;
+}
