@@ -75,7 +75,7 @@ const char *sandbox_copy(Sandbox *box, const char *name, const char *original) {
     return sandbox_write_bytes(box, name, data, size);
 }
 
-gboolean sandbox_has(Sandbox *box, const char *name) {
+bool sandbox_has(Sandbox *box, const char *name) {
     return g_file_test(sandbox_path(box, name), G_FILE_TEST_EXISTS);
 }
 

@@ -5,6 +5,7 @@
 
 #include <cjson/cJSON.h>
 #include <glib.h>
+#include <stdbool.h>
 
 /* cmocka needs these first. */
 #include <setjmp.h>
@@ -44,7 +45,7 @@ const char *sandbox_copy(Sandbox *box, const char *name, const char *original);
 
 /* A file's contents with a zero byte after them. `size` may be NULL. */
 const char *sandbox_read(Sandbox *box, const char *name, size_t *size);
-gboolean sandbox_has(Sandbox *box, const char *name);
+bool sandbox_has(Sandbox *box, const char *name);
 
 /* Runs a program from PATH in the sandbox, with no input and at most a minute of processor time. */
 Outcome sandbox_run_argv(Sandbox *box, const char *const *argv);
