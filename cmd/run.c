@@ -84,14 +84,18 @@ static bool open_destinations(GArray *destinations, GArray *timelines, bool *pic
     return true;
 }
 
+/* No file is replaced until all have been written. */
 static bool write_destinations(const GArray *destinations, const Report *report, GError **error) {
-    for (unsigned i = 0; i < destinations->len; i++) {
-        const Destination *destination = &g_array_index(destinations, Destination, i);
-        if (!writer_write(destination->writer, report, error) ||
-            !output_commit(destination->output, error))
+    const Destination *all = (const Destination *)destinations->data;
+    unsigned files = destinations->len - 1;
+    for (unsigned i = 0; i < files; i++)
+        if (!writer_write(all[i].writer, report, error) || !output_flush(all[i].output, error))
             return false;
-    }
-    return true;
+    for (unsigned i = 0; i < files; i++)
+        if (!output_commit(all[i].output, error))
+            return false;
+    return writer_write(all[files].writer, report, error) &&
+           output_commit(all[files].output, error);
 }
 
 /* A run that failed or was cut short may well lack a metric, and its report is wanted anyway. */
@@ -134,6 +138,7 @@ static Status run_program(const Program *program, GArray *destinations, GError *
     observers.timeline_count = timelines->len;
 
     cleanup_hold_interrupt(true);
+    console_lines(program->warnings->str);
     Report *report = program_run(program, &observers, error);
     cleanup_hold_interrupt(false);
     console_finish(&console);
@@ -157,6 +162,5 @@ Status run_main(const Options *command_line, GError **error) {
     g_autoptr(Program) program = program_load(options, error);
     if (!program || !check_destinations(program, destinations, error))
         return STATUS_BAD_INPUT;
-    console_lines(program->warnings->str);
     return run_program(program, destinations, error);
 }
