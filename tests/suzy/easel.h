@@ -1,0 +1,113 @@
+/* Suzy and her memory with no CPU, and a way to describe sprites. */
+#ifndef QPROF_TESTS_EASEL_H
+#define QPROF_TESTS_EASEL_H
+
+#include "sim/lynx/suzy/suzy.h"
+
+#include <glib.h>
+#include <setjmp.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+/* Registers, as offsets from $FC00. */
+enum {
+    HOFF = 0x04,
+    VOFF = 0x06,
+    VIDBAS = 0x08,
+    COLLBAS = 0x0A,
+    SCBNEXT = 0x10,
+    COLLOFF = 0x24,
+    HSIZOFF = 0x28,
+    VSIZOFF = 0x2A,
+    SUZYBUSEN = 0x90,
+    SPRGO = 0x91,
+    SPRSYS = 0x92,
+};
+
+enum { BACKGROUND, BACKNONCOLL, BSHADOW, BOUNDARY, NORMAL, NONCOLL, XOR, SHADOW };
+enum { VFLIP = 0x10, HFLIP = 0x20, BPP1 = 0, BPP2 = 0x40, BPP3 = 0x80, BPP4 = 0xC0 };
+enum { LEFT = 1, UP = 2, SKIP = 4, KEEP_PALETTE = 8, LITERAL = 0x80 };
+enum { SIZED = 0x10, STRETCHED = 0x20, TILTED = 0x30 };
+enum { STOP = 0x02, VSTRETCH = 0x10, NO_COLLIDE = 0x20 };
+enum { GO = 1, EVERON = 4 };
+
+/* Where things are unless a test moves them. */
+enum { BLOCK = 0x1000, DEPOSITORY = 0x20, DATA = 0x2000, VIDEO = 0x8000, COLLISIONS = 0xA000 };
+
+typedef struct {
+    Suzy *suzy;
+    uint8_t memory[0x10000];
+} Easel;
+
+typedef struct {
+    uint8_t control0, control1, collision;
+    uint16_t next, data;
+    int x, y, width, height, stretch, tilt;
+    const char *palette; /* 8 bytes; NULL gives each index its own pen */
+} Sprite;
+
+static inline void set_word(Suzy *suzy, uint8_t offset, unsigned value) {
+    suzy_write(suzy, offset, (uint8_t)value, 0);
+    suzy_write(suzy, offset + 1, (uint8_t)(value >> 8), 0);
+}
+
+static inline Easel *easel_new(void) {
+    Easel *easel = g_new0(Easel, 1);
+    easel->suzy = suzy_new(easel->memory);
+    set_word(easel->suzy, VIDBAS, VIDEO);
+    set_word(easel->suzy, COLLBAS, COLLISIONS);
+    set_word(easel->suzy, COLLOFF, DEPOSITORY);
+    suzy_write(easel->suzy, SUZYBUSEN, 1, 0);
+    return easel;
+}
+
+static inline void easel_free(Easel *easel) {
+    suzy_free(easel->suzy);
+    g_free(easel);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Easel, easel_free)
+
+static inline void put_sprite(Easel *easel, uint16_t address, Sprite sprite) {
+    const int words[] = {sprite.next,  sprite.data,   sprite.x,       sprite.y,
+                         sprite.width, sprite.height, sprite.stretch, sprite.tilt};
+    const char *palette = sprite.palette ? sprite.palette : "\x01\x23\x45\x67\x89\xAB\xCD\xEF";
+    int reload = sprite.control1 >> 4 & 3;
+    easel->memory[address++] = sprite.control0;
+    easel->memory[address++] = sprite.control1;
+    easel->memory[address++] = sprite.collision;
+    for (int i = 0; i < 2 * (reload ? 5 + reload : 4); i++)
+        easel->memory[address++] = (uint8_t)(words[i / 2] >> i % 2 * 8);
+    for (int i = 0; i < 8; i++)
+        easel->memory[address++] = (uint8_t)palette[i];
+}
+
+/* Puts a string literal at DATA. Its final zero ends the sprite. */
+#define PUT_DATA(easel, bytes) memcpy((easel)->memory + DATA, bytes, sizeof(bytes))
+
+static inline void start(Easel *easel, uint16_t block, uint8_t go) {
+    set_word(easel->suzy, SCBNEXT, block);
+    suzy_write(easel->suzy, SPRGO, go, 0);
+}
+
+/* Returns Suzy's ticks. */
+static inline uint64_t finish(Easel *easel, bool display) {
+    uint64_t ticks = suzy_draw(easel->suzy, 1000000, display);
+    assert_false(suzy_wants_bus(easel->suzy));
+    return ticks;
+}
+
+/* Draws the data at DATA. */
+static inline uint64_t draw(Easel *easel, Sprite sprite) {
+    sprite.data = DATA;
+    put_sprite(easel, BLOCK, sprite);
+    start(easel, BLOCK, GO);
+    return finish(easel, false);
+}
+
+static inline unsigned get_nibble(const uint8_t *memory, unsigned base, int x, int y) {
+    return memory[(uint16_t)(base + y * 80 + x / 2)] >> (x % 2 ? 0 : 4) & 15;
+}
+
+#endif
