@@ -26,7 +26,7 @@ const Subcommand SUBCOMMANDS[] = {
      "  qprof build main.c music.s -o game.lnx\n"
      "  qprof build -C game.cfg -I include src/*.c -o game.lnx\n"
      "  qprof build oids -o oids.lnx\n"},
-    {NULL},
+    {0},
 };
 
 const Subcommand *subcommand_find(const char *name) {

@@ -9,8 +9,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-enum { SOURCE_LIMIT = 16 * MIB };
-
 static bool has_c(const Toolchain *toolchain) {
     for (unsigned i = 0; i < toolchain->units->len; i++)
         if (((const Unit *)toolchain->units->pdata[i])->kind == UNIT_C)
@@ -112,8 +110,8 @@ static char *usable_source(Unit *unit, GBytes *bytes) {
 static void locate_binary(Unit *unit) {
     bool is_stock = unit->kind == UNIT_LIBRARY && !strchr(unit->path, '/') &&
                     !g_file_test(unit->path, G_FILE_TEST_EXISTS);
-    g_autoptr(GBytes) bytes =
-        is_stock ? NULL : file_read(unit->path, 4 * SOURCE_LIMIT, &unit->error);
+    if (!is_stock)
+        g_bytes_unref(file_read(unit->path, OBJECT_LIMIT, &unit->error));
     g_autofree char *here = g_get_current_dir();
     unit->object = is_stock || g_path_is_absolute(unit->path)
                        ? g_strdup(unit->path)

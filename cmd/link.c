@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { CONFIG_LIMIT = MIB, OBJECT_LIMIT = 64 * MIB };
+enum { CONFIG_LIMIT = MIB };
 
 /* An object file's strings are each preceded by their length. */
 static bool objects_mention(const Toolchain *toolchain, const char *name) {

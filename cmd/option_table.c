@@ -34,8 +34,8 @@ const Option OPTIONS[OPTION_COUNT] = {
     [OPTION_PROGRAM] = {"program", .kind = VALUE_PATH, .traits = REPEATS | IS_READ},
 
     [OPTION_SECONDS] = {"seconds", 0, "S", "stop after S machine seconds (a Lynx's default is 10)",
-        "Length of the run (it stops at the first limit reached)",
-        VALUE_REAL, RUNS, IS_LENGTH, .most = MOST_SECONDS},
+        .heading = "Length of the run (it stops at the first limit reached)",
+        .kind = VALUE_REAL, RUNS, IS_LENGTH, .most = MOST_SECONDS},
     [OPTION_FRAMES] = {"frames", 0, "N", "stop after N frames",
         .kind = VALUE_WHOLE, RUNS, IS_LENGTH | ONLY_LYNX, 1, MOST_FRAMES},
     [OPTION_CYCLES] = {"cycles", 0, "N", "stop after N CPU cycles",
@@ -48,7 +48,8 @@ const Option OPTIONS[OPTION_COUNT] = {
         .kind = VALUE_WHOLE, RUNS, IS_START | ONLY_LYNX, 0, MOST_FRAMES},
 
     [OPTION_FORMAT] = {"format", 'f', "F", "the format on standard output",
-        "Results", VALUE_TEXT, RUNS},
+        .heading = "Results",
+        .kind = VALUE_TEXT, RUNS},
     [OPTION_OUTPUT] = {"output", 'o', "[F:]FILE", "write a file; its extension implies the format",
         .kind = VALUE_TEXT, ALL, REPEATS | NOT_IN_PROFILES},
     [OPTION_BUDGET] = {"budget", 0, "'METRIC<=N'", "exit with status 1 if this is broken",
@@ -63,7 +64,8 @@ const Option OPTIONS[OPTION_COUNT] = {
         .kind = VALUE_WHOLE, COMMAND_SWEEP, 0, 1, 256},
 
     [OPTION_PROFILE] = {"profile", 0, "FILE", "take options and queues from a profile",
-        "Reading the program", VALUE_PATH, ALL, NOT_IN_PROFILES | IS_READ},
+        .heading = "Reading the program",
+        .kind = VALUE_PATH, ALL, NOT_IN_PROFILES | IS_READ},
     [OPTION_SYMBOLS] = {"symbols", 0, "FILE", "a debug, label, map, equate, nm or ELF file",
         .kind = VALUE_PATH, RUNS, REPEATS | IS_READ},
     [OPTION_NO_SIDE_FILES] = {"no-side-files", 0, NULL, "ignore symbols and profile beside INPUT",
@@ -82,14 +84,16 @@ const Option OPTIONS[OPTION_COUNT] = {
         .kind = VALUE_ADDRESS, RUNS, REPEATS | ONLY_LYNX},
 
     [OPTION_MACHINE] = {"machine", 0, "M", "lynx2 (the default), lynx1, 65c02 or 6502",
-        "Machine", VALUE_CHOICE, ALL, .choices = machines},
+        .heading = "Machine",
+        .kind = VALUE_CHOICE, ALL, .choices = machines},
     [OPTION_LOAD] = {"load", 0, "ADDR", "where a raw binary goes",
         .kind = VALUE_ADDRESS, ALL},
     [OPTION_ENTRY] = {"entry", 0, "ADDR", "where a raw binary starts",
         .kind = VALUE_ADDRESS, RUNS},
 
     [OPTION_INPUT] = {"input", 0, "FILE", "press buttons from a script",
-        "Lynx", VALUE_PATH, RUNS, ONLY_LYNX | IS_READ},
+        .heading = "Lynx",
+        .kind = VALUE_PATH, RUNS, ONLY_LYNX | IS_READ},
     [OPTION_SEED] = {"seed", 0, "N", "press buttons at random",
         .kind = VALUE_WHOLE, RUNS, ONLY_LYNX, 0, MOST_EXACT},
     [OPTION_EEPROM] = {"eeprom", 0, "FILE", "load a saved game",
@@ -104,14 +108,16 @@ const Option OPTIONS[OPTION_COUNT] = {
         .kind = VALUE_CHOICE, RUNS, ONLY_LYNX, .choices = page_sizes},
 
     [OPTION_IRQ_PERIOD] = {"irq-period", 0, "CYCLES", "a periodic interrupt",
-        "Bare machines", VALUE_WHOLE, RUNS, ONLY_BARE, 1, MOST_CYCLES},
+        .heading = "Bare machines",
+        .kind = VALUE_WHOLE, RUNS, ONLY_BARE, 1, MOST_CYCLES},
     [OPTION_ARG] = {"arg", 0, "TEXT", "an argument for a sim65 program",
         .kind = VALUE_TEXT, RUNS, REPEATS | ONLY_BARE},
     [OPTION_HOST_DIR] = {"host-dir", 0, "FOLDER", "let a sim65 program use this folder's files",
         .kind = VALUE_PATH, RUNS, ONLY_BARE | NOT_IN_PROFILES},
 
     [OPTION_DEFINE] = {"define", 'D', "NAME=VALUE", "define a symbol for ca65 and cc65",
-        "Sources", VALUE_DEFINE, ALL, REPEATS | ONLY_SOURCES},
+        .heading = "Sources",
+        .kind = VALUE_DEFINE, ALL, REPEATS | ONLY_SOURCES},
     [OPTION_INCLUDE_DIR] = {"include-dir", 'I', "FOLDER", "look here for included files",
         .kind = VALUE_PATH, ALL, REPEATS | ONLY_SOURCES},
     [OPTION_CONFIG] = {"config", 'C', "FILE", "link with this ld65 configuration",
@@ -122,6 +128,7 @@ const Option OPTIONS[OPTION_COUNT] = {
         .kind = VALUE_NONE, ALL, ONLY_SOURCES},
 
     [OPTION_HELP] = {"help", 'h', NULL, "show this page",
-        "Other", VALUE_NONE, ALL, NOT_IN_PROFILES},
+        .heading = "Other",
+        .kind = VALUE_NONE, ALL, NOT_IN_PROFILES},
 };
 /* clang-format on */

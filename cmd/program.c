@@ -20,7 +20,8 @@ static bool read_side_files(Program *program, GError **error) {
     static const struct {
         const char *extension;
         bool may_be_other; /* a game's .map may hold a level, and its .elf a tool */
-    } sides[] = {{".dbg", false}, {".lbl", false}, {".map", true}, {".equ", true}, {".elf", true}};
+    } sides[] = {{".dbg", false}, {".lbl", false}, {".map", true},
+                 {".equ", true},  {".sym", true},  {".elf", true}};
     for (size_t i = 0; i < G_N_ELEMENTS(sides); i++) {
         g_autofree char *path =
             inputs_side_file(option_text(program->options, OPTION_PROGRAM), sides[i].extension);

@@ -3,6 +3,9 @@
 #define QPROF_TOOLCHAIN_H
 
 #include "cmd/options.h"
+#include "sim/image/text.h"
+
+enum { SOURCE_LIMIT = 16 * MIB, OBJECT_LIMIT = 64 * MIB };
 
 typedef enum { UNIT_UNKNOWN, UNIT_ASSEMBLY, UNIT_C, UNIT_OBJECT, UNIT_LIBRARY } UnitKind;
 

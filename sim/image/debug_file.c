@@ -64,8 +64,6 @@ static uint8_t *copy_bytes(const Image *image, int64_t offset, const Segment *se
 }
 
 static bool add_segments(Reader *reader, const Image *image, GError **error) {
-    if (count_of(reader, RECORD_SEGMENT) + reader->symbols->segments->len > MOST_SEGMENTS)
-        return fail(error, "has more than %d segments, which is the limit", MOST_SEGMENTS);
     int64_t shift = 0;
     const char *output = find_output(reader, image, &shift);
     size_t total = 0;
@@ -78,7 +76,10 @@ static bool add_segments(Reader *reader, const Image *image, GError **error) {
         if (total > MOST_SEGMENT_BYTES)
             return fail(error, "its segments exceed %d MiB, which is the limit",
                         MOST_SEGMENT_BYTES / MIB);
-        Segment *segment = symbols_add_segment(reader->symbols, record->name, record->start, size);
+        Segment *segment =
+            symbols_add_segment(reader->symbols, record->name, record->start, size, error);
+        if (!segment)
+            return false;
         reader->segments[id] = segment;
         bool is_stored = record->ooffs != ABSENT && strcmp(record->oname, output) == 0;
         if (image && is_stored && !segment->is_boot)

@@ -1,30 +1,8 @@
-/* Symbol files that are plain lists: ld65's labels and maps, lyxass equates and nm listings. */
+/* Symbol files that are plain lists: ld65's labels, lyxass equates and nm listings. */
 #include "sim/image/symbol_table.h"
+#include "sim/image/words.h"
 
 #include <string.h>
-
-enum { MOST_WORDS = 8 };
-
-typedef struct {
-    char *at[MOST_WORDS];
-    size_t count; /* may exceed MOST_WORDS */
-} Words;
-
-static Words split_words(char *line) {
-    Words words = {0};
-    char *rest = NULL;
-    for (char *word = strtok_r(line, " \t", &rest); word; word = strtok_r(NULL, " \t", &rest))
-        if (words.count++ < MOST_WORDS)
-            words.at[words.count - 1] = word;
-    return words;
-}
-
-static bool parse_hex(const char *text, uint64_t *value) {
-    guint64 number = 0;
-    bool parsed = g_ascii_string_to_unsigned(text, 16, 0, G_MAXUINT64, &number, NULL);
-    *value = number;
-    return parsed;
-}
 
 typedef struct {
     const char *name;
@@ -52,7 +30,7 @@ static bool parse_label(const Words *words, Entry *entry) {
     bool is_c_name = entry->name[0] == '_' && entry->name[1] != '_';
     entry->rank = entry->name[0] == '@' ? RANK_LOCAL : is_c_name ? RANK_EXPORT : RANK_LABEL;
     entry->listed = true;
-    return parse_hex(colon ? colon + 1 : words->at[1], &entry->value);
+    return word_to_hex(colon ? colon + 1 : words->at[1], &entry->value);
 }
 
 /* `name EQU $0200` */
@@ -76,7 +54,7 @@ static bool parse_nm(const Words *words, Entry *entry) {
     if (words->count == 2)
         return strchr("Uwv", type) != NULL;
     uint64_t size = 0;
-    if (!g_ascii_isalpha(type) || (words->count == 4 && !parse_hex(words->at[1], &size)))
+    if (!g_ascii_isalpha(type) || (words->count == 4 && !word_to_hex(words->at[1], &size)))
         return false;
     entry->rank = strchr("TW", type)   ? RANK_EXPORT
                   : strchr("Aa", type) ? RANK_CONSTANT
@@ -85,7 +63,7 @@ static bool parse_nm(const Words *words, Entry *entry) {
         entry->rank = RANK_FUNCTION;
         entry->size = size;
     }
-    return parse_hex(words->at[0], &entry->value);
+    return word_to_hex(words->at[0], &entry->value);
 }
 
 bool label_file_parse(Symbols *symbols, char *text, GError **error) {
@@ -97,7 +75,7 @@ bool label_file_parse(Symbols *symbols, char *text, GError **error) {
         char *comment = strstr(line, " ;");
         if (comment)
             *comment = '\0';
-        Words words = split_words(line);
+        Words words = words_split(line);
         Entry entry = {0};
         if (!parse_label(&words, &entry) && !parse_equate(&words, &entry) &&
             !parse_nm(&words, &entry))
@@ -107,54 +85,6 @@ bool label_file_parse(Symbols *symbols, char *text, GError **error) {
                         number);
         if (!add_entry(symbols, entry, error))
             return false;
-    }
-    return true;
-}
-
-/* `CODE 000279 0003BD 000145 00001` */
-static bool parse_map_segment(Symbols *symbols, const Words *words, GError **error) {
-    uint64_t start = 0, size = 0;
-    if (words->count < 4 || !parse_hex(words->at[1], &start) || !parse_hex(words->at[3], &size))
-        return g_strcmp0(words->at[0], "Name") == 0 ||
-               fail(error, "expected a segment's name, start, end and size");
-    const char *const file_only[] = {"EXEHDR", "BLLHDR", "DIRECTORY", NULL};
-    if (!symbols->has_debug_file && start < MEMORY_SIZE && size > 0 &&
-        !g_strv_contains(file_only, words->at[0]) && symbols->segments->len < MOST_SEGMENTS)
-        symbols_add_segment(symbols, words->at[0], (uint32_t)start,
-                            (uint32_t)MIN(size, MEMORY_SIZE));
-    return true;
-}
-
-/* One or two of `name 00038A RLA`, where L marks a label and E a constant. */
-static bool parse_map_exports(Symbols *symbols, const Words *words, GError **error) {
-    for (size_t i = 0; i < words->count; i += 3) {
-        Entry entry = {.name = words->at[i]};
-        if ((words->count != 3 && words->count != 6) || !parse_hex(words->at[i + 1], &entry.value))
-            return fail(error, "expected a name, its value and its flags");
-        const char *flags = words->at[i + 2];
-        entry.rank = flags[flags[0] == 'R'] == 'L' ? RANK_EXPORT : RANK_CONSTANT;
-        if (!add_entry(symbols, entry, error))
-            return false;
-    }
-    return true;
-}
-
-bool map_file_parse(Symbols *symbols, char *text, GError **error) {
-    bool (*parse)(Symbols *, const Words *, GError **) = NULL;
-    unsigned number = 0;
-    for (char *line = text_next_line(&text); line; line = text_next_line(&text)) {
-        number++;
-        if (g_str_has_suffix(line, ":")) {
-            parse = strcmp(line, "Segment list:") == 0           ? parse_map_segment
-                    : strcmp(line, "Exports list by name:") == 0 ? parse_map_exports
-                                                                 : NULL;
-        } else if (parse && line[0] && line[0] != '-') {
-            Words words = split_words(line);
-            if (!parse(symbols, &words, error)) {
-                g_prefix_error(error, "line %u: ", number);
-                return false;
-            }
-        }
     }
     return true;
 }

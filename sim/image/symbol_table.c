@@ -79,7 +79,12 @@ bool symbols_add(Symbols *symbols, Symbol symbol, GError **error) {
     return true;
 }
 
-Segment *symbols_add_segment(Symbols *symbols, const char *name, uint32_t start, uint32_t size) {
+Segment *symbols_add_segment(Symbols *symbols, const char *name, uint32_t start, uint32_t size,
+                             GError **error) {
+    if (symbols->segments->len >= MOST_SEGMENTS) {
+        fail(error, "has more than %d segments, which is the limit", MOST_SEGMENTS);
+        return NULL;
+    }
     Segment *segment = g_new0(Segment, 1);
     segment->name = symbols_intern(symbols, name);
     segment->start = start;

@@ -20,6 +20,7 @@ typedef struct {
 typedef enum {
     RANK_CONSTANT, /* can be looked up, but never names an address */
     RANK_LOCAL,
+    RANK_MODULE,
     RANK_ALIAS,
     RANK_LABEL,
     RANK_EXPORT,
@@ -55,7 +56,8 @@ struct Symbols {
 
 const char *symbols_intern(Symbols *symbols, const char *text);
 bool symbols_add(Symbols *symbols, Symbol symbol, GError **error);
-Segment *symbols_add_segment(Symbols *symbols, const char *name, uint32_t start, uint32_t size);
+Segment *symbols_add_segment(Symbols *symbols, const char *name, uint32_t start, uint32_t size,
+                             GError **error);
 
 /* Whether a name is made up by the compiler, the linker or a macro. */
 bool symbol_is_generated(const char *name);

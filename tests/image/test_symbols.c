@@ -189,6 +189,17 @@ static void map_alone_names_exports(void **state) {
     assert_true(symbols_is_function(test->symbols, 0x400, NO_OVERLAY));
 }
 
+static void map_keeps_library_modules_apart(void **state) {
+    Case *test = *state;
+    add_text(test, "Modules list:\n/lib (x86)/a.lib(one.o):\n CODE Offs=000000 Size=000010\n"
+                   "/lib (x86)/a.lib(two.o):\n CODE Offs=000010 Size=000010\n"
+                   "Segment list:\nCODE 000300 00031F 000020 00001\n"
+                   "Exports list by name:\nfirst 000300 RLA second 000318 RLA\n");
+    assert_described(test, 0x304, "first+4");
+    assert_described(test, 0x314, "two.o+4");
+    assert_described(test, 0x319, "second+1");
+}
+
 static void lists_of_each_kind_are_read(void **state) {
     Case *test = *state;
     add_text(test,
@@ -263,6 +274,7 @@ int main(void) {
         WITH_CASE(overlays_are_told_apart_by_their_bytes),
         WITH_CASE(cart_start_up_is_not_its_boot_loader),
         WITH_CASE(map_alone_names_exports),
+        WITH_CASE(map_keeps_library_modules_apart),
         WITH_CASE(lists_of_each_kind_are_read),
         WITH_CASE(elf_symbol_table_is_read),
         WITH_CASE(faults_are_placed),
