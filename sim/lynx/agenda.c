@@ -49,11 +49,13 @@ static void raise_uart(Lynx *lynx, uint64_t tick) {
         raise_source(lynx, UART_BIT, 1, tick);
 }
 
+/* The divider's output first rises halfway through its count. */
 uint64_t agenda_uart_bit(Lynx *lynx, uint64_t now) {
     if (lynx->uart_turbo)
         return now / TURBO_BIT_TICKS + lynx->uart_bit_offset;
     timers_pass(&lynx->timers, TIMER_BAUD, now);
-    return lynx->timers.units[TIMER_BAUD].total / BORROWS_PER_BIT + lynx->uart_bit_offset;
+    uint64_t borrows = lynx->timers.units[TIMER_BAUD].total;
+    return (borrows + BORROWS_PER_BIT / 2) / BORROWS_PER_BIT + lynx->uart_bit_offset;
 }
 
 /* The tick of the UART's next step; `now` if the baud timer is already past it. */
@@ -65,7 +67,7 @@ static uint64_t uart_next_tick(const Lynx *lynx, uint64_t now) {
     if (lynx->uart_turbo)
         return bit * TURBO_BIT_TICKS;
     const Timer *timer = &lynx->timers.units[TIMER_BAUD];
-    uint64_t borrow = bit * BORROWS_PER_BIT;
+    uint64_t borrow = bit * BORROWS_PER_BIT - BORROWS_PER_BIT / 2;
     return borrow > timer->total ? pulses_after(timer->borrows, borrow - timer->total - 1) : now;
 }
 

@@ -84,6 +84,8 @@ static void latch(const Display *display, Frame *frame) {
 void display_scan(Display *display, Beam beam) {
     const Raster *raster = beam.raster;
     Frame *frame = display->recording->current;
+    if (raster->lines == raster->blank_lines)
+        return;
     uint32_t picture_start = raster->blank_lines * raster->line_ticks;
     if (!frame->latched && beam.offset + raster->line_ticks >= picture_start)
         latch(display, frame);

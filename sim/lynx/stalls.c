@@ -4,7 +4,8 @@
 
 #include <string.h>
 
-enum { VIDEO_TICKS = 28, REFRESH_TICKS = 4, REFRESH_PERIOD = 256, MIN_BLANK_LINES = 3 };
+/* The length of a burst is the best fit to the opcode runs in docs/accuracy.md. */
+enum { VIDEO_TICKS = 30, REFRESH_TICKS = 4, REFRESH_PERIOD = 256, MIN_BLANK_LINES = 3 };
 
 /* A frame that lasts and is no longer than FRAME_TABLE_TICKS gets one table, for good. Any other
  * gets a short one for each window, which grows with the time since the last change. */

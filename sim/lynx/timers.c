@@ -113,9 +113,11 @@ static void plan(Timer *timer, Pulses clocks) {
 /* Brings a unit and its followers up to date, with any borrow that is on its way down the chain.
  * Their plans are then void, so that a ring of linked units cannot feed on its own past. */
 static void stop_chain(Timers *timers, unsigned start, uint64_t tick) {
+    uint64_t unsent = NEVER; /* the first borrow that the unit before has not made */
     for (unsigned unit = start; unit != NONE; unit = follower(timers, unit, start)) {
         tick += timers_wait(unit, tick);
-        catch_up(timers, unit, tick);
+        catch_up(timers, unit, MIN(tick, unsent - 1));
+        unsent = timers->units[unit].borrows.next;
         timers->units[unit].borrows = silence;
     }
 }
@@ -139,14 +141,28 @@ static void inject_clock(Timers *timers, unsigned start, uint64_t tick) {
     }
 }
 
-static void set_control(Timers *timers, unsigned unit, uint8_t value) {
-    timers->units[unit].control = value;
+/* A prescaled clock is a square wave, high for the half period after it fires. The fastest clock
+ * and a link have no level that a unit's turn could see. */
+static bool clock_level(const Timer *timer, uint64_t tick) {
+    unsigned source = timer->control & CTLA_LINKED;
+    if (!(timer->control & CTLA_COUNT) || source == 0 || source == CTLA_LINKED)
+        return false;
+    return !((tick - prescaler_phases[source]) & (FASTEST_CLOCK_TICKS / 2U) << source);
+}
+
+/* A unit counts rising edges, and being switched to a clock that is high makes one. */
+static void set_control(Timers *timers, unsigned unit, uint8_t value, uint64_t tick) {
+    Timer *timer = &timers->units[unit];
+    bool was_high = clock_level(timer, tick);
+    timer->control = value;
     if (value & CTLA_RESET_DONE)
-        timers->units[unit].done = false;
+        timer->done = false;
     if (unit < TIMER_AUDIO && unit != TIMER_BAUD) {
         unsigned bit = 1U << unit;
         timers->enabled = (uint8_t)((timers->enabled & ~bit) | (value & CTLA_INTERRUPT ? bit : 0));
     }
+    if (!was_high && clock_level(timer, tick) && !is_spent(timer))
+        inject_clock(timers, unit, tick);
 }
 
 uint8_t timers_read(Timers *timers, unsigned unit, TimerRegister reg, uint64_t tick) {
@@ -161,7 +177,7 @@ uint8_t timers_read(Timers *timers, unsigned unit, TimerRegister reg, uint64_t t
         return timer->count;
     default:
         timers_pass(timers, unit, tick);
-        return timer->done ? CTLB_DONE : 0;
+        return (timer->done ? CTLB_DONE : 0) | (clock_level(timer, tick) ? CTLB_LAST_CLOCK : 0);
     }
 }
 
@@ -173,7 +189,7 @@ void timers_write(Timers *timers, unsigned unit, TimerRegister reg, uint8_t valu
         timer->backup = value;
         break;
     case TIMER_CTLA:
-        set_control(timers, unit, value);
+        set_control(timers, unit, value, tick);
         break;
     case TIMER_CNT:
         timer->count = value;

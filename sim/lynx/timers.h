@@ -20,6 +20,7 @@ enum {
     CTLA_COUNT = 0x08,
     CTLA_LINKED = 0x07, /* the last value of the clock field, and its mask */
     CTLB_DONE = 0x08,
+    CTLB_LAST_CLOCK = 0x04,
     CTLB_CLOCK = 0x02,
 };
 

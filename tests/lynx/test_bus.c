@@ -9,7 +9,7 @@ static bool is_stolen(uint64_t offset, unsigned line_ticks, unsigned lines, bool
     unsigned blank = lines > 105 ? lines - 102 : 3, first = line_ticks - 1920 + 12;
     if (!dma || line < blank)
         return x >= 256 && x % 256 < 4;
-    return (line == blank && x < 28) || (x >= first && (x - first) % 192 < 28);
+    return (line == blank && x < 30) || (x >= first && (x - first) % 192 < 30);
 }
 
 static void check_schedule(unsigned line_backup, unsigned frame_backup, bool dma, GRand *random) {
@@ -55,7 +55,7 @@ static void a_frame_has_1021_bursts(G_GNUC_UNUSED void **state) {
     g_autoptr(Lab) lab = lab_new("bra *");
     lab_run_until(lab, 10 * FRAME_TICKS + 100);
     BusTicks bus = lab->machine->ops->bus(lab->machine);
-    assert_int_equal(bus.video, 10 * 1021 * 28);
+    assert_int_equal(bus.video, 10 * 1021 * 30);
     assert_int_equal(bus.refresh, 10 * 3 * 9 * 4);
     assert_int_equal(lab_count(lab, EVENT_FRAME), 10);
     assert_int_equal(lab_event(lab, EVENT_FRAME, 0)->start.ticks, FRAME_TICKS + 2);

@@ -4,7 +4,8 @@
 /* The same timers the slow way: stepped tick by tick, straight from the rules. */
 typedef struct {
     uint8_t backup, control, count;
-    bool done, clock_waiting;
+    bool done;
+    unsigned clocks_waiting;
     uint64_t borrows;
 } Stepped;
 
@@ -22,11 +23,18 @@ static void stepped_clock(Stepped *units, unsigned unit) {
     if (timer->control & CTLA_RELOAD)
         timer->count = timer->backup;
     if (next[unit] >= 0)
-        units[next[unit]].clock_waiting = true;
+        units[next[unit]].clocks_waiting++;
+}
+
+static const unsigned phases[] = {1, 17, 56, 120, 120, 376, 897};
+
+static bool stepped_level(const Stepped *timer, uint64_t tick) {
+    unsigned source = timer->control & 7, period = 16 << source;
+    return timer->control & CTLA_COUNT && source > 0 && source < 7 &&
+           (tick + period - phases[source]) % period < period / 2;
 }
 
 static void stepped_tick(Stepped *units, uint64_t tick) {
-    static const unsigned phases[] = {1, 17, 56, 120, 120, 376, 897};
     for (unsigned unit = 0; unit < TIMER_COUNT; unit++) {
         unsigned source = units[unit].control & 7;
         if (units[unit].control & CTLA_COUNT && source < 7 &&
@@ -34,15 +42,17 @@ static void stepped_tick(Stepped *units, uint64_t tick) {
             stepped_clock(units, unit);
     }
     unsigned turn = tick % 16;
-    if (turn < TIMER_COUNT && units[turn].clock_waiting) {
-        units[turn].clock_waiting = false;
+    while (turn < TIMER_COUNT && units[turn].clocks_waiting) {
+        units[turn].clocks_waiting--;
         if ((units[turn].control & 15) == 15)
             stepped_clock(units, turn);
     }
 }
 
-static void write_both(Timers *timers, Stepped *timer, unsigned unit, GRand *random,
+static void write_both(Timers *timers, Stepped *units, unsigned unit, GRand *random,
                        uint64_t tick) {
+    Stepped *timer = &units[unit];
+    bool was_high = stepped_level(timer, tick);
     TimerRegister reg = g_rand_int_range(random, 0, 4);
     uint8_t value = g_rand_int_range(random, 0, 4);
     if (reg == TIMER_BKUP) {
@@ -58,6 +68,8 @@ static void write_both(Timers *timers, Stepped *timer, unsigned unit, GRand *ran
         value = timer->done ? CTLB_DONE : 0;
     }
     timer->done &= !(timer->control & CTLA_RESET_DONE);
+    if (!was_high && stepped_level(timer, tick))
+        stepped_clock(units, unit);
     timers_write(timers, unit, reg, value, tick);
 }
 
@@ -74,11 +86,12 @@ static void lazy_timers_equal_stepped_ones(G_GNUC_UNUSED void **state) {
         while (tick < turn)
             stepped_tick(units, ++tick);
         if (g_rand_boolean(random)) {
-            write_both(&timers, &units[unit], unit, random, tick);
+            write_both(&timers, units, unit, random, tick);
             continue;
         }
         assert_int_equal(timers_read(&timers, unit, TIMER_CNT, tick), units[unit].count);
-        assert_int_equal(timers_read(&timers, unit, TIMER_CTLB, tick), units[unit].done * 8);
+        assert_int_equal(timers_read(&timers, unit, TIMER_CTLB, tick),
+                         units[unit].done * 8 + stepped_level(&units[unit], tick) * 4);
         assert_int_equal(timers.units[unit].total, units[unit].borrows);
     }
 }
@@ -142,10 +155,19 @@ static void software_clocks_run_down_the_chain(G_GNUC_UNUSED void **state) {
 
 static void writes_do_not_restart_the_prescaler(G_GNUC_UNUSED void **state) {
     for (int delay = 1; delay < 60; delay += 13) {
-        g_autoptr(Lab) lab = lab_new("delay %d | timer 6, 0, $8E | await INTSET, $40", delay);
+        g_autoptr(Lab) lab = lab_new("delay %d | timer 6, 1, $8E | await INTSET, $40", delay);
         lab_run(lab);
         assert_int_equal(lab_event(lab, EVENT_RAISE, 0)->start.ticks % 1024, 897);
     }
+}
+
+/* 11 bits at 9,600 baud last 17.9 of the slowest clock's periods, yet a console counts 18 or 19. */
+static void starting_on_a_high_clock_counts_once(G_GNUC_UNUSED void **state) {
+    g_autoptr(Lab) lab = lab_new("timer 1, 0, $9E | delay 60 | poke INTRST, 2 | await INTSET, 2 |"
+                                 "timer 6, 9, $0E | keep TIM6CNT | keep TIM6CTLB |"
+                                 "poke INTRST, 2 | await INTSET, 2 | delay 22 |"
+                                 "timer 7, 9, $0E | keep TIM7CNT | keep TIM7CTLB");
+    lab_expect(lab, 8, 4, 9, 0);
 }
 
 static void every_firing_is_reported_once(G_GNUC_UNUSED void **state) {
@@ -173,6 +195,7 @@ int main(void) {
         cmocka_unit_test(software_can_interrupt),
         cmocka_unit_test(software_clocks_run_down_the_chain),
         cmocka_unit_test(writes_do_not_restart_the_prescaler),
+        cmocka_unit_test(starting_on_a_high_clock_counts_once),
         cmocka_unit_test(every_firing_is_reported_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
