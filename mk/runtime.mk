@@ -19,7 +19,7 @@ $(BUILD)/runtime/qprof.lib: $(RUNTIME_OBJECTS) $(sort $(dir $(RUNTIME_SOURCES)))
 	@$(AR65) a $@ $(RUNTIME_OBJECTS)
 
 define RUNTIME_RULE
-$(call RUNTIME_OBJECT,$(1)): $(1) $(wildcard runtime/include/*.inc $(dir $(1))*.inc)
+$(call RUNTIME_OBJECT,$(1)): $(1) $(wildcard runtime/*/*.inc)
 	@mkdir -p $$(@D)
 	$$(CA65) -g -t lynx -I runtime/include $$< -o $$@
 endef

@@ -1,1 +1,174 @@
-; Interrupt dispatch.
+; The dispatcher. It finds one pending source, acknowledges that one alone and jumps to its handler.
+; Any other stays pending, and interrupts again when the handler returns.
+
+        .include "private.inc"
+        .import __INTERRUPTOR_COUNT__
+
+        .constructor qp_irq_install, 9  ; after cc65's, which sets the vector too
+
+        .zeropage
+qp_hold: .res   1
+qp_due: .res    1
+
+; Reached with the source's bit in A. A source with a handler has STA in place of BIT.
+.macro leaf
+        bit     INTRST
+        jmp     qp_irq_poll
+.endmacro
+
+        .data
+
+; The entry once a source has been put first.
+qp_irq_first:
+        pha
+        lda     INTSET
+qp_irq_first_bit = * + 1
+        cmp     #0
+        bne     search
+first:  leaf
+
+.proc qp_irq
+        pha
+        lda     INTSET
+.endproc
+search: bit     #TIMER0_INTERRUPT | TIMER2_INTERRUPT | TIMER3_INTERRUPT | TIMER1_INTERRUPT
+        beq     upper
+        bit     #TIMER0_INTERRUPT | TIMER2_INTERRUPT
+        beq     odd
+        and     #TIMER0_INTERRUPT
+        bne     source0
+        lda     #TIMER2_INTERRUPT
+source2: leaf
+source0: leaf
+odd:    and     #TIMER3_INTERRUPT
+        bne     source3
+        lda     #TIMER1_INTERRUPT
+source1: leaf
+source3: leaf
+upper:  bit     #TIMER7_INTERRUPT | TIMER5_INTERRUPT
+        beq     last
+        and     #TIMER7_INTERRUPT
+        bne     source7
+        lda     #TIMER5_INTERRUPT
+source5: leaf
+source7: leaf
+last:   bit     #TIMER6_INTERRUPT
+        bne     sixth
+        and     #SERIAL_INTERRUPT       ; last, because it stays pending while its cause lasts
+        beq     qp_irq_return
+source4: leaf
+sixth:  lda     #TIMER6_INTERRUPT
+source6: leaf
+
+; Ends a bare handler, and makes the switch that has fallen due unless something holds it off.
+.proc qp_irq_return
+        lda     qp_due
+        bne     due
+leave:  pla
+        rti
+due:    lda     qp_hold
+        bne     leave
+.endproc
+qp_irq_switch:
+        jmp     qp_irq_return::leave
+
+qp_irq_blank:
+        jmp     qp_irq_return
+qp_fast_end:
+        jmp     qp_no_operation
+
+qp_irq_polled:
+        .byte   $FF
+
+; Takes over the IRQ vector and enables interrupts. Clobbers A.
+.proc qp_irq_install
+        sei
+        stz     qp_hold
+        stz     qp_due
+        jsr     qp_irq_vector
+        cli
+        rts
+.endproc
+
+qp_irq_vector:
+qp_irq_entry = * + 1
+        lda     #<qp_irq
+        sta     INTVECTL
+qp_irq_entry_high = * + 1
+        lda     #>qp_irq
+        sta     INTVECTH
+qp_no_operation:
+        rts
+
+        .code
+
+; Gives source Y the bare handler at AX, or with AX = 0 hands it back to cc65's interruptors.
+; Returns a status. Clobbers A, X and Y.
+.proc qp_irq_set
+        cpy     #8
+        bcs     invalid
+        php
+        sei
+        jsr     qp_fast_end
+        sta     wanted + 1
+        stx     wanted + 2
+        lda     qp_irq_bits,y
+        trb     qp_irq_polled
+        cpx     #0
+        bne     handled
+        tsb     qp_irq_polled
+        patch   wanted, qp_irq_return
+handled:
+        cpy     #QP_IRQ_BLANK
+        bne     choose
+
+        ; TGI and clock() live on the vertical blank, so interruptors see it before its handler.
+        ldx     #qp_irq_blank - first - 3
+        jsr     store_address
+        ldx     #<__INTERRUPTOR_COUNT__
+        beq     choose
+        lda     #VBL_INTERRUPT
+        tsb     qp_irq_polled
+
+choose: lda     qp_irq_bits,y
+        and     qp_irq_polled
+        beq     direct
+        patch   wanted, qp_irq_poll
+        lda     #OPCODE_BIT ^ OPCODE_STA
+direct: eor     #OPCODE_STA
+        sta     wanted
+        ldx     leaves,y
+        jsr     store_leaf
+        lda     qp_irq_bits,y
+        eor     qp_irq_first_bit
+        bne     done
+        tax
+        jsr     store_leaf
+done:   plp
+        lda     #QP_OK
+        rts
+
+invalid:
+        lda     #QP_INVALID
+        rts
+
+store_leaf:
+        lda     wanted
+        sta     first,x
+store_address:
+        lda     wanted + 1
+        sta     first + 4,x
+        lda     wanted + 2
+        sta     first + 5,x
+        rts
+
+        .bss
+wanted: .res    3                       ; a leaf's first opcode and its handler
+        .code
+.endproc
+
+        .rodata
+leaves: .byte   source0 - first, source1 - first, source2 - first, source3 - first
+        .byte   source4 - first, source5 - first, source6 - first, source7 - first
+qp_irq_bits:
+        .byte   $01, $02, $04, $08, $10, $20, $40, $80

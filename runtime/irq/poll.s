@@ -1,0 +1,66 @@
+; Runs cc65's interruptors, which look at INTSET for themselves.
+;
+; They are called in a circle. A source is acknowledged when the circle returns to the interruptor
+; that saw it first, so each has seen it once, even if it came in half way round. The position is
+; shared: if an interruptor clears the I flag, the nested interrupt carries the circle on.
+
+        .include "private.inc"
+        .import __INTERRUPTOR_TABLE__, __INTERRUPTOR_COUNT__
+
+MAX_INTERRUPTORS = 12
+        .assert __INTERRUPTOR_COUNT__ <= MAX_INTERRUPTORS, lderror, "more than 12 interruptors"
+
+        .bss
+qp_irq_serving: .res 1
+served:     .res 1                      ; acknowledged here; only the vertical blank's bit is used
+remaining:  .res 1                      ; interruptors before the circle starts again
+first_seen: .res MAX_INTERRUPTORS       ; by interruptor: the sources that it saw first
+
+        .code
+
+; A bare handler. A = the source's bit, still pending.
+.proc qp_irq_poll
+        phx
+        phy
+        ldy     #<__INTERRUPTOR_COUNT__
+        bne     circle
+        sta     INTRST
+        bra     leave
+
+circle: dec     qp_hold
+next:   ldx     remaining
+        bne     :+
+        ldx     #<__INTERRUPTOR_COUNT__
+:       dex
+        lda     first_seen,x
+        sta     INTRST
+        tsb     served
+        trb     qp_irq_serving
+        lda     INTSET
+        and     qp_irq_polled
+        ora     qp_irq_serving
+        tay
+        eor     qp_irq_serving
+        sta     first_seen,x
+        sty     qp_irq_serving
+        tya
+        beq     done
+        stx     remaining
+        txa
+        asl     a                       ; interruptors expect a clear carry
+        tax
+        jsr     call
+        bra     next
+
+done:   stz     remaining
+        inc     qp_hold
+leave:  ply
+        plx
+        lda     #VBL_INTERRUPT
+        trb     served
+        beq     :+
+        jmp     qp_irq_blank
+:       jmp     qp_irq_return
+
+call:   jmp     (__INTERRUPTOR_TABLE__,x)
+.endproc

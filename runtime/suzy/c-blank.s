@@ -1,0 +1,13 @@
+; C entry points.
+
+        .include "private.inc"
+
+        .export _qp_wait_blank
+.proc _qp_wait_blank
+        c_status qp_wait_blank
+.endproc
+
+        .export _qp_wait_swap
+.proc _qp_wait_swap
+        c_status qp_wait_swap
+.endproc

@@ -1,0 +1,8 @@
+; The C entry point.
+
+        .include "private.inc"
+
+        .export _qp_wait_tgi
+.proc _qp_wait_tgi
+        c_status qp_wait_tgi
+.endproc

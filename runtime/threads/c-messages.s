@@ -1,0 +1,57 @@
+; The C entry points of the message queues.
+
+        .include "private.inc"
+        .import popax
+        .export _qp_send, _qp_try_send, _qp_receive, _qp_try_receive
+
+.proc _qp_send
+        phx
+        pha
+        jsr     popax
+        jsr     qp_send_pushed
+        bra     drop
+.endproc
+
+.proc _qp_try_send
+        phx
+        pha
+        jsr     popax
+        jsr     qp_try_send_pushed
+.endproc
+
+drop:   plx
+        plx
+        ldx     #0
+        rts
+
+.proc _qp_receive
+        phx
+        pha
+        jsr     popax
+        jsr     qp_receive
+        bra     deliver
+.endproc
+
+.proc _qp_try_receive
+        phx
+        pha
+        jsr     popax
+        jsr     qp_try_receive
+.endproc
+
+; Stores the message at the address on the stack, if the status in A says that there is one.
+.proc deliver
+        bne     drop
+        pla
+        sta     ptr1
+        pla
+        sta     ptr1 + 1
+        txa
+        sta     (ptr1)
+        tya
+        ldy     #1
+        sta     (ptr1),y
+        lda     #QP_OK
+        tax
+        rts
+.endproc

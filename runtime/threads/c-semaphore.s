@@ -1,0 +1,13 @@
+; C entry points.
+
+        .include "private.inc"
+
+        .export _qp_wait
+.proc _qp_wait
+        c_status qp_wait
+.endproc
+
+        .export _qp_signal
+.proc _qp_signal
+        c_status qp_signal
+.endproc

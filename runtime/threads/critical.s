@@ -1,0 +1,48 @@
+; Critical sections hold off switching, but not interrupts. Both calls keep A, X, Y and the carry.
+
+        .include "private.inc"
+
+        .export _qp_critical_enter := qp_critical_enter
+        .export _qp_critical_leave := qp_critical_leave
+
+        .data                           ; the fast pairs put a JMP here
+
+.proc qp_critical_enter
+        dec     qp_hold
+        rts
+.endproc
+
+        .code
+
+; Makes any switch that fell due, on leaving the outermost section. Ignored outside one.
+.proc qp_critical_leave
+        bit     qp_hold
+        bpl     done
+        inc     qp_hold
+        bne     done
+        pha
+        lda     qp_due
+        bne     due
+        pla
+done:   rts
+
+due:    phx
+        phy
+        php
+        jsr     qp_switch_if_due
+        plp
+        ply
+        plx
+        pla
+        rts
+.endproc
+
+.proc qp_switch_if_due
+        php
+        sei
+        jmp     qp_finish
+.endproc
+
+        qp_marks
+        qp_mark QP_MARK_SCHEDULER, qp_switch_if_due
+        qp_marks_end

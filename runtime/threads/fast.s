@@ -1,0 +1,106 @@
+; Entering and leaving the fast modes.
+
+        .include "fast.inc"
+
+        .data
+
+; The IRQ entry of a fast mode that shares the machine with other sources.
+.proc qp_fast_entry
+        pha
+        lda     INTSET
+        ora     qp_hold                 ; negative, so never the bit of one source
+tick:   cmp     #0
+        bne     other
+        sta     INTRST
+.endproc
+qp_fast_go:
+        jmp     qp_irq_return
+other:  jmp     qp_irq_return
+
+        .code
+
+.proc qp_fast_offer
+        php
+        sei
+        sta     qp_resume_hook + 1
+        stx     qp_resume_hook + 2
+        lda     qp_due
+        ora     qp_hold
+        bne     :+
+        pla
+        pha
+        and     #P_MASKED
+        bne     :+
+        pla
+        ldy     qp_current
+        jmp     qp_switch_to            ; a switch to itself, for the hook to see
+:       jmp     qp_finish
+.endproc
+
+.proc qp_fast_share
+        lda     qp_tick_bit
+        sta     qp_fast_entry::tick + 1
+        lda     qp_irq_entry            ; the dispatcher, past its PHA
+        clc
+        adc     #1
+        sta     other + 1
+        lda     qp_irq_entry_high
+        adc     #0
+        sta     other + 2
+        lda     #<qp_fast_entry
+        sta     INTVECTL
+        lda     #>qp_fast_entry
+        sta     INTVECTH
+.endproc
+
+; Uses no stack: the frame that it lengthens may be the one that S points at.
+.proc qp_fast_begin
+        ldy     #QP_THREADS
+thread: lda     qp_rank,y
+        cmp     #QP_NORMAL
+        bne     next
+        lda     qp_needs,y
+        bmi     next
+        ora     #FULL_FRAME
+        sta     qp_needs,y
+        ldx     qp_saved_s,y
+        inc     STACK + 1,x
+        bne     :+
+        inc     STACK + 2,x
+:       lda     #P_OK
+        sta     STACK,x
+        dex
+        stz     STACK,x                 ; A = QP_OK
+        dex
+        dex
+        dex
+        stx     qp_saved_s,y
+next:   dey
+        bne     thread
+
+        lda     qp_current
+        tay
+        eor     #1 ^ 2
+        tax
+        lda     qp_saved_s,x
+        sta     qp_other_s
+        stz     qp_current
+        ldx     qp_saved_s,y
+        txs
+        resume_full_frame
+
+P_OK = $22                              ; Z set, as for QP_OK
+.endproc
+
+.proc qp_fast_restore
+        sty     qp_current
+        sty     qp_turn
+        lda     #0
+        sta     qp_needs,y
+        patch   qp_fast_end, qp_no_operation
+        jsr     qp_irq_vector
+        ply
+        plx
+        pla
+        rts
+.endproc

@@ -1,0 +1,136 @@
+; Message queues: a ring of words between two semaphores, which count its items and its spaces.
+
+        .include "private.inc"
+
+; Sends the word that the caller pushed, high byte first, to the queue at AX.
+; Returns a status. Clobbers A, X and Y.
+.proc qp_try_send_pushed
+        phx
+        pha
+        jsr     spaces
+        jsr     qp_try_wait
+        beq     put
+refused:
+        lda     #QP_FULL
+        bra     unwind
+.endproc
+
+; The same, but blocks while the queue is full.
+.proc qp_send_pushed
+        phx
+        pha
+        jsr     spaces
+        jsr     qp_wait
+        bne     unwind
+.endproc
+
+.proc put
+        pla
+        plx
+        enter_with_object
+        ldy     #QpMessages::tail
+        jsr     advance
+        tsx
+accepted:
+        lda     STACK + 4,x
+        sta     (qp_object),y
+        iny
+        lda     STACK + 5,x
+        sta     (qp_object),y
+        lda     qp_object
+        ldx     qp_object + 1
+        plp
+        .assert QpMessages::items = 0, error
+        jmp     qp_signal
+.endproc
+
+; Takes a message from the queue at AX. Returns a status, and the message in X (low) and Y (high).
+.proc qp_try_receive
+        phx
+        pha
+        jsr     qp_try_wait
+        beq     take
+.endproc
+
+unwind: plx
+        plx
+        tax
+        rts
+
+; The same, but blocks while the queue is empty.
+.proc qp_receive
+        phx
+        pha
+        jsr     qp_wait
+        bne     unwind
+.endproc
+
+.proc take
+        pla
+        plx
+        pha                             ; room for the message
+        pha
+        enter_with_object
+        ldy     #QpMessages::head
+        jsr     advance
+        tsx
+served: lda     (qp_object),y
+        sta     STACK + 2,x
+        iny
+        lda     (qp_object),y
+        sta     STACK + 3,x
+        lda     qp_object
+        ldx     qp_object + 1
+        plp
+        jsr     spaces
+        jsr     qp_signal
+        plx
+        ply
+        lda     #QP_OK
+        rts
+.endproc
+
+; Turns the address of a queue, in AX, into that of its spaces.
+.proc spaces
+        clc
+        adc     #QpMessages::spaces
+        bcc     :+
+        inx
+:       rts
+.endproc
+
+; Steps the offset in field Y of the queue, and returns its old value in Y.
+.proc advance
+        lda     (qp_object),y
+        pha
+        clc
+        adc     qp_object
+        sta     key
+        lda     qp_object + 1
+        adc     #0
+        sta     key + 1
+        pla
+        pha
+        phy
+        inc     a
+        inc     a
+        ldy     #QpMessages::end
+        cmp     (qp_object),y
+        bne     :+
+        lda     #.sizeof(QpMessages)
+:       ply
+        sta     (qp_object),y
+        ply
+        rts
+.endproc
+
+        .bss
+key:    .res    2                       ; the cell's address, which tells the queues apart for qprof
+
+        qp_marks
+        qp_mark QP_MARK_POST + QP_QUEUE_MESSAGES, put::accepted
+        qp_mark QP_MARK_KEY + QP_KEY_WORD, key
+        qp_mark QP_MARK_DISPATCH + QP_QUEUE_MESSAGES, take::served
+        qp_mark QP_MARK_KEY + QP_KEY_WORD, key
+        qp_mark QP_MARK_DROP + QP_QUEUE_MESSAGES, qp_try_send_pushed::refused
+        qp_marks_end

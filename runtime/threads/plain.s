@@ -1,0 +1,9 @@
+        .include "private.inc"
+
+; Declares that the calling thread no longer uses cc65's zero page. Clobbers A and X.
+.proc qp_thread_plain
+        jsr     qp_thread_self
+        tax
+        stz     qp_uses_c,x
+        rts
+.endproc
