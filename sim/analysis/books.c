@@ -85,18 +85,20 @@ static void end_run(Books *books, Run *run) {
     books->ledger->free_runs = run;
 }
 
-static void send_span(Books *books) {
-    if (books->span.end_ticks > books->span.start_ticks)
-        window_span(books->window, books->span);
+static void send_span(const Books *books, const Span *span) {
+    if (span->end_ticks > span->start_ticks)
+        window_span(books->window, *span);
 }
 
-static void extend_span(Books *books, const Task *task, Time start, Time length, bool new_run) {
-    if (books->span.task != task->index || books->span.end_ticks != start.ticks || new_run) {
-        send_span(books);
-        books->span = (Span){.kind = SPAN_TASK, .task = task->index, .start_ticks = start.ticks};
+static void extend_span(const Books *books, Span *span, SpanKind kind, const Entry *entry,
+                        bool new_run) {
+    uint32_t task = entry->label.task->index;
+    if (span->task != task || span->end_ticks != entry->start.ticks || new_run) {
+        send_span(books, span);
+        *span = (Span){.kind = kind, .task = task, .start_ticks = entry->start.ticks};
     }
-    books->span.end_ticks = start.ticks + length.ticks;
-    books->span.cycles += length.cycles;
+    span->end_ticks = entry[1].start.ticks;
+    span->cycles += entry[1].start.cycles - entry->start.cycles;
 }
 
 static void post_entry(Books *books, const Entry *entry, Time length, bool counted) {
@@ -118,8 +120,11 @@ static void post_entry(Books *books, const Entry *entry, Time length, bool count
     task->wait_ticks += waited;
     if (label->switching && !label->waiting)
         books->switching = time_add(books->switching, length);
-    if (books->window->timeline_count)
-        extend_span(books, task, entry->start, length, new_run);
+    if (!books->window->timeline_count)
+        return;
+    extend_span(books, &books->span, SPAN_TASK, entry, new_run);
+    if (label->waiting)
+        extend_span(books, &books->wait, SPAN_WAIT, entry, new_run);
 }
 
 static int compare_function_ticks(const void *left, const void *right) {
@@ -245,7 +250,8 @@ void books_post_older(Books *books, Time now) {
 void books_close(Books *books, Time now) {
     post_until(books, ledger_split(books->ledger, now));
     fold_recent(books);
-    send_span(books);
+    send_span(books, &books->span);
+    send_span(books, &books->wait);
     for (guint i = 0; i < books->tasks->rows->len; i++) {
         Stats *frame_ticks = &tasks_at(books->tasks, i)->frame_ticks;
         stats_add_many(frame_ticks, 0, books->frames->count - frame_ticks->count);

@@ -14,7 +14,7 @@ typedef struct {
     GPtrArray *open_blames;
 
     Time switching;
-    Span span; /* the SPAN_TASK that is still growing */
+    Span span, wait; /* the SPAN_TASK and SPAN_WAIT that are still growing */
 
     uint64_t frame, frame_start_tick;
     uint64_t frame_ticks[TASK_ROOM], frame_wait_ticks[TASK_ROOM]; /* by task, in that frame */

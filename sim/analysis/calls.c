@@ -184,6 +184,7 @@ void calls_interrupt(Tracker *tracker, const Step *step) {
     stack_push(tracker, recent->node, FRAME_INTERRUPT, frame_key(s, step->pc), step->start,
                step->start);
     stack_open_context(tracker, step->start);
+    cells_save(tracker);
     thread->context->preempts = !(step->sources >> SOURCE_BRK & 1);
     interrupts_mask(&tracker->interrupts,
                     (Scene){step->start.ticks, step->target, recent->node->task, NULL});

@@ -24,6 +24,7 @@ static void scan_if_due(Discovery *discovery, const Event *event) {
     bool replaced = discovery->replaced && discovery->replacements++ < REPLACEMENT_SCANS;
     if (!*has_run || replaced || event->end.cycles > discovery->scan_cycle + SCAN_CYCLES) {
         marks_scan(&discovery->marks);
+        cells_scan(discovery->marks.probes->tracker);
         discovery->scan_cycle = event->end.cycles;
     }
     *has_run = true;

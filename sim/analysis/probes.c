@@ -28,6 +28,7 @@ static void add_each(Probes *probes, Places places, Probe probe) {
 void probes_init(Probes *probes, Tracker *tracker) {
     const RunSpec *spec = tracker->spec;
     probes->tracker = tracker;
+    tracker->probes = probes;
     probes->all = g_ptr_array_new_with_free_func(g_free);
     /* At one address, the start comes first and the stop before anything else is counted. */
     add_each(probes, (Places){spec->from, spec->from != NULL}, (Probe){.kind = PROBE_FROM});

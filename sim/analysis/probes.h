@@ -17,11 +17,11 @@ typedef struct Probe {
     struct Probe *next;
 } Probe;
 
-typedef struct {
+struct Probes {
     Tracker *tracker;
     GPtrArray *all;
     Probe *at[MEMORY_SIZE];
-} Probes;
+};
 
 /* Adds those of the tracker's RunSpec. `probes` starts as zeros. */
 void probes_init(Probes *probes, Tracker *tracker);

@@ -98,6 +98,12 @@ static void write_watched(Session *session, const Event *event) {
     }
 }
 
+static void take_access(Session *session, const Event *event) {
+    Step step = *event;
+    step.count = cells_stack_pointer(session->tracker);
+    tracker_step(session->tracker, &step);
+}
+
 static void end_frame(Session *session, const Event *event) {
     Tracker *tracker = session->tracker;
     tracker_step(tracker, event);
@@ -115,6 +121,8 @@ static void take_txs(Session *session, const Event *event) {
     Step step = *event;
     step.count = cpu->lowest_s | (discovery_saw_tsx(&session->discovery) ? TXS_SAVED : 0U);
     cpu->lowest_s = event->s;
+    if (cpu->stack_wrapped)
+        overflow_check_wrap(session->tracker, event->end);
     tracker_step(session->tracker, &step);
 }
 
@@ -142,6 +150,10 @@ static void on_event(void *context, const Event *event) {
         break;
     case EVENT_WRITE:
         write_watched(session, event);
+        take_access(session, event);
+        break;
+    case EVENT_READ:
+        take_access(session, event);
         break;
     case EVENT_FRAME:
         end_frame(session, event);

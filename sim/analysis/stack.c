@@ -58,6 +58,9 @@ void stack_open_context(Tracker *tracker, Time now) {
                   .nesting = (uint8_t)(outer->nesting + (task->kind != TASK_SCHEDULER)),
                   .interrupts = (uint8_t)(outer->interrupts + (task->kind == TASK_INTERRUPT)),
                   .idle = task->kind == TASK_IDLE};
+    bool interrupt = task->kind == TASK_INTERRUPT;
+    thread->context->actor = interrupt ? task : outer->actor;
+    thread->context->actor_run = interrupt ? ++tracker->actor_runs : outer->actor_run;
     thread->top->key |= KEY_SLOW;
     stack_label(tracker, now);
 }
@@ -73,6 +76,8 @@ static void leave_frame(Tracker *tracker, Thread *thread, Time now) {
         thread->base = thread->top->old_base;
         thread->unsettled = false;
     }
+    if (thread->damage.frame == thread->top)
+        thread->damage = (Damage){0};
     if (thread->exit == thread->top)
         thread->exit = NULL;
     thread->top--;
@@ -99,6 +104,8 @@ void stack_pop(Tracker *tracker, Time now) {
     stack_charge(tracker, now);
     if (!frame->untimed)
         node_time_call(frame->node, now.cycles - thread->away_cycles - frame->own_cycles);
+    if (frame == thread->damage.frame)
+        overflow_pop(tracker, now);
     bool ends_switch = frame == thread->exit && tracker->switches.run;
     bool ends_context = frame == thread->context->frame;
     Time work = thread_work(thread, now);

@@ -24,11 +24,13 @@ enum {
     STEP_BACKGROUND, /* likewise */
     STEP_ENTRY,      /* control has run into a routine with a role; count = its function's id */
     STEP_PULLED,     /* the instruction before may have dropped a return address */
+    STEP_SWITCHER,   /* a routine that has switched before has just been entered */
     STEP_SWAP,
     STEP_START, /* measuring starts; value = whether a frame starts too */
 };
 
 /* EVENT_INTERRUPT's count is the handler's id, and EVENT_FIRST's the index of its CodeCost.
+ * That of EVENT_READ and EVENT_WRITE is the C stack pointer.
  * EVENT_TXS's count is the least S since the TXS before, plus this if a TSX has run since. */
 enum { TXS_SAVED = 0x100 };
 

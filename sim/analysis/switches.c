@@ -67,6 +67,7 @@ void switches_end(Tracker *tracker, Time work, Time now) {
         blame_offer(&thread->task->worst_wake, tracker->open_blames, thread->woken_tick, now.ticks);
     }
     thread->woken = false;
+    cells_resume(tracker);
     ledger_end_run(&tracker->ledger, switches->run, now);
     switches->run = NULL;
     stack_label(tracker, now);
@@ -138,6 +139,8 @@ void switches_suspend(Tracker *tracker, Time now) {
         stack_make_slow(thread, start);
     }
     thread->saved_s = barrier.old_s;
+    overflow_suspend(tracker);
+    cells_suspend(tracker, start);
     thread->dead = !tracker->saved && switches->any_saved;
     switches->any_saved |= tracker->saved;
     thread->suspended_at = now;

@@ -48,7 +48,30 @@ typedef struct {
     uint8_t interrupts;
     bool preempts; /* an IRQ */
     bool idle;
+    const Task *actor;  /* the thread or the innermost interrupt */
+    uint32_t actor_run; /* see Actor */
 } Context;
+
+/* The size of cc65's zero page. */
+enum { C_CELLS = 26 };
+
+typedef struct {
+    uint8_t entered[C_CELLS]; /* when the last interrupt or switcher began */
+    uint64_t entered_tick;
+    uint8_t values[C_CELLS]; /* when it was switched out, if `saved` */
+    bool saved;
+    uint32_t stale; /* a bit for each cell that came back changed and has not been used */
+    const Task *changed_by;
+    unsigned quiet_slices;
+    uint16_t stack_top, stack_low; /* of its C stack; 0 until it uses one */
+} ThreadCells;
+
+/* Bytes of a suspended thread's stack that another has pushed over. */
+typedef struct {
+    const Task *by; /* NULL for none */
+    uint8_t low, high;
+    Frame *frame; /* once it has resumed: the frame whose return pulls them */
+} Damage;
 
 enum { DEPTH_LIMIT = 250, THREAD_LIMIT = 64 };
 
@@ -77,10 +100,14 @@ typedef struct {
     Ticket ticket; /* dispatched, but its job has not been entered */
     Frame *usher;  /* the scheduler routine that is to enter it; may be NULL */
 
+    ThreadCells cells;
+    Damage damage;
+
     Frame *top;
     Context *context;
     Frame frames[DEPTH_LIMIT];
     Context contexts[DEPTH_LIMIT];
+    uint8_t stack[STACK_PAGE]; /* as it was left */
 } Thread;
 
 static inline Time thread_work(const Thread *thread, Time now) {

@@ -56,7 +56,8 @@ static void set_up(Tracker *tracker, Thread *thread, Task *task, Function *entry
     root->calls++;
     root->untimed++;
     *thread->top = (Frame){.node = root, .key = floor_key(base), .untimed = true};
-    *thread->context = (Context){.frame = thread->top};
+    *thread->context =
+        (Context){.frame = thread->top, .actor = task, .actor_run = ++tracker->actor_runs};
 }
 
 void threads_start_main(Tracker *tracker) {
@@ -96,6 +97,7 @@ void threads_leave_stack(Tracker *tracker, const Step *txs) {
     if (!thread->unsettled) {
         tracker->saved = saved;
         threads_note_depth(tracker, (uint8_t)txs->count);
+        overflow_note_pushes(tracker, (uint8_t)txs->count);
     }
 }
 
@@ -172,7 +174,7 @@ void threads_switch(Tracker *tracker, Thread *thread, uint16_t entry, uint8_t s,
 void threads_land(Tracker *tracker, Landing landing, const Step *step) {
     Thread *thread = tracker->thread;
     if (landing.kind == LANDING_OTHER || landing.kind == LANDING_NEW) {
-        thread->unsettled = true;
+        overflow_resume(tracker, landing.thread, thread->base, step);
         threads_switch(tracker, landing.thread, step->target, step->s, step->end);
         return;
     }

@@ -14,6 +14,7 @@ typedef enum {
     SPAN_SWITCH, /* from thread `other` to thread `task` */
     SPAN_SUZY,   /* Suzy drew for `task`; inside one of its SPAN_TASKs */
     SPAN_QUEUE,  /* from the post by task `other` to the start of job `task`, in `queue` */
+    SPAN_WAIT,   /* `task` was waiting; inside one of its SPAN_TASKs */
 } SpanKind;
 
 typedef struct {

@@ -47,6 +47,8 @@ Tracker *tracker_new(Machine *machine, const Symbols *symbols, const RunSpec *sp
     code_init(&tracker->code, &machine->cpu, symbols);
     tracker->watches.cpu = &machine->cpu;
     functions_init(&tracker->functions, &tracker->watches, symbols, machine->model);
+    devices_init(&tracker->devices, &tracker->hazards, &tracker->watches, machine->has_frames);
+    cells_init(tracker);
     calltree_init(&tracker->tree, &tracker->tasks, symbols);
 
     assign_roles(tracker, spec->tasks, ROLE_JOB);
@@ -58,6 +60,7 @@ Tracker *tracker_new(Machine *machine, const Symbols *symbols, const RunSpec *sp
 
 void tracker_free(Tracker *tracker) {
     calltree_deinit(&tracker->tree);
+    devices_deinit(&tracker->devices);
     functions_deinit(&tracker->functions);
     code_deinit(&tracker->code);
     books_deinit(&tracker->books);
@@ -129,7 +132,30 @@ static void end_frame(Tracker *tracker, const Step *step) {
     tracker->worst_frame |= frames_end(&tracker->frames, &tracker->ledger, moment, !resting);
 }
 
+static Actor actor_at(const Tracker *tracker, Time now) {
+    const Thread *thread = tracker->thread;
+    return (Actor){thread->context->actor, thread->context->actor_run,
+                   now.cycles - thread->away_cycles};
+}
+
+static void check_access(Tracker *tracker, const Step *step) {
+    const Watches *watches = &tracker->watches;
+    Actor actor = actor_at(tracker, step->end);
+    bool write = step->kind == EVENT_WRITE;
+    if (watches_has(watches, step->target, write ? WATCHER_DEVICE_WRITE : WATCHER_DEVICE_READ))
+        devices_access(&tracker->devices, &actor, step,
+                       tracker->threads->len == 1 && !tracker->thread->context->interrupts);
+    if (watches_has(watches, step->target, WATCHER_CELL))
+        cells_access(tracker, step);
+    if (write && watches_has(watches, step->target, WATCHER_BLOCK))
+        blocks_write(&tracker->devices.blocks, &actor, step);
+    if (write && watches_has(watches, step->target, WATCHER_C_STACK))
+        cells_stack_written(tracker, step);
+}
+
 static void sleep_for_suzy(Tracker *tracker, const Step *step) {
+    if (step->value)
+        devices_drawn(&tracker->devices);
     if (!window_has(&tracker->window, step->start.ticks))
         return;
     Task *task = tracker_task(tracker);
@@ -143,6 +169,8 @@ static void run_firmware(Tracker *tracker, const Step *step) {
     Task *boot = tasks_shared(&tracker->tasks, TASK_BOOT);
     Node *node = calltree_root(&tracker->tree, boot, functions_at(&tracker->functions, step->pc));
     Run *run = ledger_new_run(ledger, boot);
+    Actor actor = actor_at(tracker, step->end);
+    devices_firmware(&tracker->devices, &actor);
     stack_charge(tracker, step->start);
     ledger_label(ledger, (Label){.task = boot, .run = run, .nesting = UINT8_MAX}, step->start);
     ledger_charge(ledger, node, step->end);
@@ -200,6 +228,9 @@ static void apply_probe(Tracker *tracker, const Step *step) {
     case STEP_PULLED:
         calls_pulled(tracker, step);
         break;
+    case STEP_SWITCHER:
+        cells_save(tracker);
+        break;
     case STEP_SWAP:
         frames_swap(&tracker->frames, step->start.ticks);
         break;
@@ -242,6 +273,10 @@ void tracker_apply(Tracker *tracker, const Step *step) {
         code_record(&tracker->code, step->count)->cost.function =
             tracker->thread->top->node->function->id;
         break;
+    case EVENT_READ:
+    case EVENT_WRITE:
+        check_access(tracker, step);
+        break;
     case EVENT_WAIT:
         note_wait(tracker, step);
         break;
@@ -272,6 +307,8 @@ void tracker_rest(Tracker *tracker, Time now) {
         if (tracker->hold.count)
             return;
     }
+    if (tracker->machine->cpu.stack_wrapped)
+        overflow_check_wrap(tracker, now);
     if (now.ticks >= tracker->starvation_tick) {
         check_starvation(tracker, (Scene){.tick = now.ticks, .task = tracker_task(tracker)});
         tracker->starvation_tick =
@@ -286,6 +323,7 @@ void tracker_rest(Tracker *tracker, Time now) {
 void tracker_close(Tracker *tracker, Time now, bool exited) {
     lookahead_release(tracker);
     check_starvation(tracker, (Scene){.tick = now.ticks, .task = tracker_task(tracker)});
+    overflow_check_wrap(tracker, now);
     threads_note_depth(tracker, tracker->machine->cpu.lowest_s);
     stack_charge(tracker, now);
     if (exited)

@@ -8,13 +8,16 @@
  *   lookahead.c  holds steps back after a TXS until its meaning is known
  *   landing.c    whose stack a return has landed on
  *   threads.c    makes threads and moves them between stacks
- *   switches.c   measures a switch */
+ *   switches.c   measures a switch
+ *   cells.c      watches cc65's zero page and the C stacks
+ *   overflow.c   watches the threads' stacks */
 #ifndef QPROF_TRACKER_H
 #define QPROF_TRACKER_H
 
 #include "sim/analysis/analysis.h"
 #include "sim/analysis/books.h"
 #include "sim/analysis/code.h"
+#include "sim/analysis/devices.h"
 #include "sim/analysis/interrupts.h"
 #include "sim/analysis/key.h"
 #include "sim/analysis/step.h"
@@ -77,8 +80,19 @@ typedef struct {
     bool visited[256]; /* by S: stacks that a TXS has only passed through */
 } Hold;
 
+/* cc65's zero page. */
+typedef struct {
+    bool known, has_stack;
+    uint8_t address;
+    uint32_t watched; /* a bit for each cell */
+    bool touched;     /* by the running thread, in this slice */
+} Cells;
+
+typedef struct Probes Probes;
+
 typedef struct {
     Machine *machine;
+    Probes *probes;
     const Symbols *symbols;
     const RunSpec *spec;
 
@@ -95,6 +109,7 @@ typedef struct {
     bool resting;       /* ... when the outermost open interrupt came */
     bool worst_frame;   /* the frame that has just ended is the worst so far */
     uint64_t starvation_tick;
+    uint32_t actor_runs;
     uint8_t opcode_cycles[256];
     RecentHandler handlers[37]; /* a prime under which single sources do not collide */
 
@@ -107,7 +122,9 @@ typedef struct {
     Interrupts interrupts;
     Frames frames;
     Switches switches;
+    Cells cells;
     Hold hold;
+    Devices devices;
     Books books;
     Code code;
     Watches watches;
@@ -212,5 +229,28 @@ void switches_suspend(Tracker *tracker, Time now);
 void switches_resume(Tracker *tracker, Thread *thread, Time now);
 /* Ends the open switch; `work` is the resumed thread's work clock. */
 void switches_end(Tracker *tracker, Time work, Time now);
+
+/* cells.c */
+/* Finds cc65's zero page by its symbols; and by its code, once that is in memory. */
+void cells_init(Tracker *tracker);
+void cells_scan(Tracker *tracker);
+uint16_t cells_stack_pointer(const Tracker *tracker);
+/* Notes the cells' values on entry to the top frame, which may turn out to switch. */
+void cells_save(Tracker *tracker);
+/* `start` is the frame that began the switch, or NULL. */
+void cells_suspend(Tracker *tracker, const Frame *start);
+void cells_resume(Tracker *tracker);
+/* For WATCHER_CELL and WATCHER_C_STACK. */
+void cells_access(Tracker *tracker, const Step *access);
+void cells_stack_written(Tracker *tracker, const Step *write);
+
+/* overflow.c */
+void overflow_note_pushes(Tracker *tracker, uint8_t lowest_s);
+void overflow_suspend(Tracker *tracker);
+/* `step` returns on the stack at `first_s`: into `thread`, or with NULL into no known one. */
+void overflow_resume(Tracker *tracker, Thread *thread, uint8_t first_s, const Step *step);
+/* The top frame, which holds damaged bytes, is returning. */
+void overflow_pop(Tracker *tracker, Time now);
+void overflow_check_wrap(Tracker *tracker, Time now);
 
 #endif

@@ -7,7 +7,9 @@ static const struct {
     unsigned watchers;
 } needs[] = {
     {WATCH_EXECUTE, WATCHER_PROBE},
-    {WATCH_WRITE, WATCHER_RELOAD | WATCHER_DISPLAY},
+    {WATCH_READ, WATCHER_DEVICE_READ | WATCHER_CELL},
+    {WATCH_WRITE, WATCHER_RELOAD | WATCHER_DISPLAY | WATCHER_DEVICE_WRITE | WATCHER_BLOCK |
+                      WATCHER_CELL | WATCHER_C_STACK},
 };
 
 void watches_set(Watches *watches, uint16_t address, Watcher watcher, bool on) {

@@ -6,9 +6,14 @@
 
 /* Who asked, and for what. */
 typedef enum {
-    WATCHER_PROBE = 0x01,   /* executes */
-    WATCHER_RELOAD = 0x02,  /* writes over a function's first bytes */
-    WATCHER_DISPLAY = 0x04, /* writes to DISPADR */
+    WATCHER_PROBE = 0x01,       /* executes */
+    WATCHER_RELOAD = 0x02,      /* writes over a function's first bytes */
+    WATCHER_DISPLAY = 0x04,     /* writes to DISPADR */
+    WATCHER_DEVICE_READ = 0x08, /* Suzy and the cart */
+    WATCHER_DEVICE_WRITE = 0x10,
+    WATCHER_BLOCK = 0x20,   /* writes to a sprite control block */
+    WATCHER_CELL = 0x40,    /* reads and writes of cc65's zero page */
+    WATCHER_C_STACK = 0x80, /* writes beneath a C stack */
 } Watcher;
 
 typedef struct {

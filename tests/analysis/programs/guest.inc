@@ -36,7 +36,15 @@
         poke    cell, (top) - 2
 .endmacro
 
-TIM0BKUP = $FD00
+SCBNEXT  = $FC10
+MATHD    = $FC52
+MATHB    = $FC54
+MATHH    = $FC60
+VIDBAS   = $FC08
+SUZYBUSEN = $FC90
+SPRGO    = $FC91
+SPRSYS   = $FC92
+RCART0   = $FCB2
 TIM1BKUP = $FD04
 TIM1CTLA = $FD05
 TIM1CNT  = $FD06
@@ -46,9 +54,12 @@ TIM3CTLA = $FD0D
 TIM3CNT  = $FD0E
 INTRST   = $FD80
 INTSET   = $FD81
+SYSCTL1  = $FD87
+IODAT    = $FD8B
+SDONEACK = $FD90
+CPUSLEEP = $FD91
 SERCTL   = $FD8C
 DISPADRH = $FD95
-EXIT     = $FDC5
 
 ; The BS93 header.
 .macro lynx_start
