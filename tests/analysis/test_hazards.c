@@ -62,15 +62,15 @@ static void the_stack_wraps(void **state) {
 
 static void threads_share_the_zero_page(void **state) {
     (void)state;
-    const char *const ways[] = {"-DBY_CALL=0", "-DBY_CALL=1"};
+    const char *const ways[][2] = {{"-DBY_CALL=0", "500"}, {"-DBY_CALL=1", "50000"}};
     for (size_t i = 0; i < G_N_ELEMENTS(ways); i++) {
         g_autoptr(Sandbox) box = sandbox_new();
-        const cJSON *report = known_bare(box, "cells", ways[i], "-DSAFE=0", "--irq-period", "500",
-                                         "--cycles", "20000");
+        const cJSON *report = known_bare(box, "cells", ways[i][0], "-DSAFE=0", "--irq-period",
+                                         ways[i][1], "--cycles", "20000");
         assert_int_equal(count_of_kind(report, "hazards", "shared-zero-page"), 2);
         assert_contains(json_string(report, "hazards.0.message"), "ptr1");
-        report = known_bare(box, "cells", ways[i], "-DSAFE=1", "--irq-period", "500", "--cycles",
-                            "20000");
+        report = known_bare(box, "cells", ways[i][0], "-DSAFE=1", "--irq-period", ways[i][1],
+                            "--cycles", "20000");
         assert_true(json_number(report, "switches.count") > 30);
         assert_none(report);
     }
