@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { SUZY_START = 0xFC00, MIKEY_START = 0xFD00, PAGE_SIZE = 0x100 };
+enum { SUZY_START = 0xFC00, PAGE_SIZE = 0x100 };
 enum { MAPCTL = 0xFFF9, VECTORS_START = 0xFFFA, VECTORS_SIZE = 6 };
 
 /* The registers in Suzy's page that are wired to things outside her. */

@@ -165,6 +165,28 @@ static void write_system(Lynx *lynx, uint8_t value, uint64_t now) {
         stop(lynx, MACHINE_HALTED, 0);
 }
 
+/* Whether the running store names `address`, as its operand or in its pointer, and so did not get
+ * there by an index. */
+static bool store_names(const Cpu *cpu, uint16_t address) {
+    enum { STA_INDIRECT_Y = 0x91, STA_INDIRECT = 0x92 };
+    const uint8_t *code = cpu->memory + cpu->pc;
+    if (code[0] == STA_INDIRECT_Y || code[0] == STA_INDIRECT)
+        return (cpu->memory[(uint8_t)(code[1] + 1)] << 8 | cpu->memory[code[1]]) == address;
+    return (code[2] << 8 | code[1]) == address;
+}
+
+/* A console has nothing at the debug and exit ports, so real programs let their palette loops run
+ * over them. Those stores are ignored. */
+static void write_port(Lynx *lynx, uint8_t offset, uint8_t value) {
+    const Cpu *cpu = &lynx->machine.cpu;
+    if (!store_names(cpu, MIKEY_START | offset))
+        return;
+    if (offset == MIKEY_EXIT)
+        stop(lynx, MACHINE_EXITED, value);
+    else
+        debug_port_write(&lynx->debug_port, offset - MIKEY_DEBUG, value, cpu->memory);
+}
+
 static void write_other(Lynx *lynx, uint8_t offset, uint8_t value, uint64_t now) {
     if (offset < MIKEY_ATTEN)
         write_unit(lynx, offset, value, now);
@@ -172,8 +194,8 @@ static void write_other(Lynx *lynx, uint8_t offset, uint8_t value, uint64_t now)
         write_color(lynx, offset, value, now);
     else if (is_stereo(lynx, offset))
         lynx->stereo[offset - MIKEY_ATTEN] = value;
-    else if (offset >= MIKEY_DEBUG && offset < MIKEY_EXIT)
-        debug_port_write(&lynx->debug_port, offset - MIKEY_DEBUG, value, lynx->machine.cpu.memory);
+    else if (offset >= MIKEY_DEBUG && offset <= MIKEY_EXIT)
+        write_port(lynx, offset, value);
 }
 
 void mikey_write(Lynx *lynx, uint8_t offset, uint8_t value, uint64_t now) {
@@ -209,9 +231,6 @@ void mikey_write(Lynx *lynx, uint8_t offset, uint8_t value, uint64_t now) {
     case MIKEY_DISPADRL:
     case MIKEY_DISPADRH:
         write_display(lynx, offset, value, now);
-        break;
-    case MIKEY_EXIT:
-        stop(lynx, MACHINE_EXITED, value);
         break;
     default:
         write_other(lynx, offset, value, now);

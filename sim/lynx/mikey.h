@@ -4,6 +4,8 @@
 
 #include "sim/lynx/console.h"
 
+enum { MIKEY_START = 0xFD00 };
+
 enum {
     MIKEY_TIM0BKUP = 0x00,
     MIKEY_TIM0CTLA = 0x01,

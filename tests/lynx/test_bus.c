@@ -175,6 +175,15 @@ static void the_debug_port_prints_lines(G_GNUC_UNUSED void **state) {
     assert_int_equal(lab->machine->exit_code, 7);
 }
 
+static void loops_that_overrun_the_palette_miss_the_ports(G_GNUC_UNUSED void **state) {
+    g_autoptr(Lab) lab =
+        lab_new("poke 0, <GCOLMAP, >GCOLMAP | ldy #$3F | again: sta GCOLMAP,y |"
+                "sta (0),y | dey | bpl again | poke 0, $C5 | ldy #0 | lda #9 | sta (0),y");
+    lab_run_until(lab, FRAME_TICKS);
+    assert_string_equal(lab->output->str, "");
+    assert_int_equal(lab->machine->exit_code, 9);
+}
+
 static void the_program_can_switch_off(G_GNUC_UNUSED void **state) {
     g_autoptr(Lab) lab = lab_new("stz SYSCTL1");
     lab_run_until(lab, FRAME_TICKS);
@@ -259,6 +268,7 @@ int main(void) {
         cmocka_unit_test(sleep_needs_all_its_conditions),
         cmocka_unit_test(a_sprite_drawn_asleep_is_suzys_time),
         cmocka_unit_test(the_debug_port_prints_lines),
+        cmocka_unit_test(loops_that_overrun_the_palette_miss_the_ports),
         cmocka_unit_test(the_program_can_switch_off),
         cmocka_unit_test(counters_are_wide),
         cmocka_unit_test(results_do_not_depend_on_slices),
