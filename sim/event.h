@@ -92,7 +92,7 @@ typedef enum {
     EVENT_OVERWRITE,
 
     /* From `start` to `end` the CPU was in a wait loop at pc, or stopped by WAI. Sent after the
-     * span's flows. A span never contains an Event other than a read, write, poll or execute. */
+     * span's flows. A span contains no interrupt, RTI, TXS, frame's end, sleep or firmware. */
     EVENT_WAIT,
 
     /* From devices. `end` is the present; `start.ticks` is when it happened, which for a timer may

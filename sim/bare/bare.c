@@ -98,7 +98,7 @@ Machine *bare_new(const MachineSetup *setup, const Image *image, GError **error)
     bare->next_irq_cycles = setup->irq_period ? setup->irq_period : UINT64_MAX;
 
     Cpu *cpu = &machine->cpu;
-    CpuBus bus = {bare, bus_read, bus_write, bus_enter, bus_steady_until, bus_pending};
+    CpuBus bus = {bare, bus_read, bus_write, bus_enter, bus_steady_until, bus_pending, NULL};
     cpu_init(cpu, setup->model, bus, !setup->no_shortcuts);
     cpu->never_interrupted = !setup->irq_period;
     cpu->pc = image->entry;

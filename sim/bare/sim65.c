@@ -7,6 +7,8 @@ enum {
     COUNTER_SELECT = 0xFFC1,
     COUNTER_VALUE = 0xFFC2,
     CONTROL_CPU = 0xFFCA,
+    CONTROL_TRACE,
+    OLD_STACK_TOP = 0xFFF0,
     CALL_SEEK = 0xFFF1,
     CALL_REMOVE,
     CALL_MAP_ERROR,
@@ -157,9 +159,13 @@ static uint64_t selected_counter(const Sim65 *sim65) {
 uint8_t sim65_read(Sim65 *sim65, uint16_t address) {
     if (address == CONTROL_CPU)
         return sim65->machine->model == CPU_65C02;
-    if (address < COUNTER_VALUE)
+    if (address < COUNTER_VALUE || address > CONTROL_CPU)
         return sim65->cpu->memory[address];
     return (uint8_t)(selected_counter(sim65) >> 8 * (address - COUNTER_VALUE));
+}
+
+static void map_counters(Cpu *cpu, bool on) {
+    cpu_trap(cpu, COUNTER_LATCH, OLD_STACK_TOP - COUNTER_LATCH, TRAP_DEVICE, on);
 }
 
 void sim65_write(Sim65 *sim65, uint16_t address, uint8_t value, uint64_t irq_count) {
@@ -168,6 +174,9 @@ void sim65_write(Sim65 *sim65, uint16_t address, uint8_t value, uint64_t irq_cou
         sim65->cycles = cpu_now(sim65->cpu).cycles;
         sim65->instructions = cpu_instructions(sim65->cpu);
         sim65->irqs = irq_count;
+    } else if (address != COUNTER_SELECT && address != CONTROL_CPU && address != CONTROL_TRACE) {
+        /* Only cc65 2.19 writes here: its C stack starts above the counters and grows over them. */
+        map_counters(sim65->cpu, false);
     }
 }
 
@@ -195,8 +204,7 @@ Sim65 *sim65_new(Machine *machine, const MachineSetup *setup, const Image *image
 
     /* A program for cc65 2.19 may itself reach the addresses that later versions took. */
     size_t end = image->load + image->body_size;
-    if (end <= COUNTER_LATCH)
-        cpu_trap(cpu, COUNTER_LATCH, CONTROL_CPU + 1 - COUNTER_LATCH, TRAP_DEVICE, true);
+    map_counters(cpu, end <= COUNTER_LATCH);
     uint16_t first = end <= CALL_SEEK ? CALL_SEEK : CALL_OPEN;
     cpu_trap(cpu, first, CALL_EXIT + 1U - first, TRAP_ENTER, true);
     return g_steal_pointer(&sim65);

@@ -41,6 +41,7 @@ typedef enum {
 typedef Tally CostTable[2][OPCODE_COUNT][PAGE_BYTES];
 
 typedef struct Waits Waits;
+typedef struct Replay Replay;
 
 struct CpuCore {
     /* The slice. Between slices `elapsed` is 0. */
@@ -65,7 +66,14 @@ struct CpuCore {
     uint16_t address;
     uint8_t value;
 
+    unsigned stretched; /* by the last cpu_stretch() */
+    bool impatient;     /* the jump at `address` has just run out of patience */
+
     Waits *waits;
+    bool careful;  /* waits_run() must see each instruction */
+    bool on_track; /* the CPU is known to be repeating a recorded pass */
+    Replay *owing; /* see replay_settle() */
+
     Flow *log_next, *log_limit;
     Flow log[LOG_FLOWS];
     Opcode opcodes[OPCODE_COUNT];
@@ -124,13 +132,49 @@ void costs_add(CpuCore *core, uint16_t address, Tally each, uint64_t times);
 
 void costs_forget(CpuCore *core, uint16_t address);
 
+/* waits.c */
+
+void waits_init(CpuCore *core, bool shortcuts);
+void waits_deinit(CpuCore *core);
+void waits_begin_slice(CpuCore *core);
+
+/* Before an instruction that is not free; `fresh` if nothing has run at its address before. */
+void waits_notice(Cpu *cpu, bool fresh);
+
+/* After a jump or branch has run out of patience. */
+void waits_consider(Cpu *cpu, uint16_t jump);
+
+/* Takes the place of core_execute() while `careful`. */
+void waits_run(Cpu *cpu, Tally deadline);
+
+/* Sends the wait so far, if it is sure to be one. */
+void waits_report(Cpu *cpu);
+
+/* Before the end of a frame: a wait may go on, but no span may straddle this moment. */
+void waits_cut(Cpu *cpu);
+
+/* For anything that no wait loop does. */
+void waits_stop(Cpu *cpu);
+
+/* Before an IRQ's entry, and after an RTI. */
+void waits_interrupt(Cpu *cpu);
+void waits_resume(Cpu *cpu);
+
+/* Drops the wait loop with this head, if there is one. */
+void waits_forget(Cpu *cpu, uint16_t head);
+
+/* replay.c */
+
+/* Adds the passes that were skipped to the costs of their addresses. */
+void replay_settle(CpuCore *core);
+
 /* cpu.c */
 
 /* Moves `elapsed` into the base. */
 void core_fold(CpuCore *core);
 
-/* After the jump or branch at `from` has run out of patience. */
-void core_loop(Cpu *cpu, uint16_t from);
+/* Runs one instruction, and more if they come before the deadline. */
+void core_execute(Cpu *cpu, Tally deadline);
 
 /* Hands the logged flows over. */
 void core_flush(Cpu *cpu);

@@ -68,6 +68,7 @@ void costs_review(CpuCore *core, uint16_t address) {
 }
 
 void costs_forget(CpuCore *core, uint16_t address) {
+    replay_settle(core);
     core->counters[address] = counter_start(core, address);
     core->totals[address] = (AddressCost){0};
 }
@@ -75,6 +76,7 @@ void costs_forget(CpuCore *core, uint16_t address) {
 AddressCost cpu_cost(const Cpu *cpu, uint16_t address) {
     if (!(cpu->core->marks[address] & MARK_SEEN))
         return (AddressCost){0};
+    replay_settle(cpu->core);
     AddressCost total = cpu->core->totals[address];
     add(&total, counted(cpu->core, address), 1);
     return total;

@@ -12,15 +12,19 @@ void cpu_init(Cpu *cpu, CpuModel model, CpuBus bus, bool shortcuts) {
     core->model = model;
     core->stolen = core->nothing_stolen;
     core->log_next = core->log;
-    (void)shortcuts;
+    waits_init(core, shortcuts);
     costs_init(core);
     cpu_set_page_mode(cpu, true);
 }
 
-void cpu_deinit(Cpu *cpu) { g_clear_pointer(&cpu->core, g_free); }
+void cpu_deinit(Cpu *cpu) {
+    waits_deinit(cpu->core);
+    g_free(cpu->core);
+}
 
 void cpu_trap(Cpu *cpu, uint16_t address, size_t count, Trap traps, bool on) {
     CpuCore *core = cpu->core;
+    core->on_track = false;
     size_t end = MIN(address + count, MEMORY_SIZE);
     for (size_t at = address; at < end; at++)
         core->traps[at] = (uint8_t)(on ? core->traps[at] | traps : core->traps[at] & ~traps);
@@ -41,9 +45,16 @@ uint64_t cpu_instructions(const Cpu *cpu) {
     return cpu->core->base_instructions + tally_instructions(cpu->core->elapsed);
 }
 
-void cpu_stretch(Cpu *cpu, unsigned ticks) { core_charge(cpu, tally_make(0, 0, ticks)); }
+void cpu_stretch(Cpu *cpu, unsigned ticks) {
+    cpu->core->stretched = ticks;
+    core_charge(cpu, tally_make(0, 0, ticks));
+}
 
-void cpu_pause(Cpu *cpu, uint64_t ticks) { cpu->core->base.ticks += ticks; }
+void cpu_pause(Cpu *cpu, uint64_t ticks) {
+    if (ticks && cpu->core->careful)
+        waits_stop(cpu);
+    cpu->core->base.ticks += ticks;
+}
 
 void cpu_set_irq(Cpu *cpu, bool level) { cpu->core->irq = level; }
 
@@ -82,6 +93,8 @@ void core_send(Cpu *cpu, const Event *event) {
 }
 
 void cpu_emit(Cpu *cpu, Event event) {
+    if (cpu->core->careful && event.kind == EVENT_FRAME)
+        waits_cut(cpu);
     event.end = cpu_now(cpu);
     event.pc = cpu->pc;
     event.s = cpu->s;
@@ -95,6 +108,9 @@ static void emit_moment(Cpu *cpu, EventKind kind, uint16_t target) {
 
 void cpu_forget(Cpu *cpu, uint16_t address) {
     CpuCore *core = cpu->core;
+    if (core->marks[address] & MARK_LOOP)
+        waits_forget(cpu, address);
+    core->on_track = false;
     core->traps[address] &= (uint8_t)~TRAP_CODE;
     costs_review(core, address);
     costs_forget(core, address);
@@ -109,12 +125,13 @@ void cpu_poke(Cpu *cpu, uint16_t address, uint8_t value) {
     cpu->memory[address] = value;
 }
 
-void core_loop(Cpu *cpu, uint16_t from) {
+static void consider_jump(Cpu *cpu, uint16_t jump) {
     CpuCore *core = cpu->core;
-    bool stuck = cpu->pc == from;
-    core->patience[from] = stuck ? 0 : INT16_MAX;
-    if (stuck && !core_is_lynx(core) && (cpu->never_interrupted || cpu->p & FLAG_I))
+    core->impatient = false;
+    if (cpu->pc == jump && !core_is_lynx(core) && (cpu->never_interrupted || cpu->p & FLAG_I))
         cpu->state = CPU_HALTED;
+    else
+        waits_consider(cpu, jump);
 }
 
 /* Does what must come before an instruction that is not free. False if it is not to run now. */
@@ -124,7 +141,6 @@ static bool prepare(Cpu *cpu) {
     if (!core->announced) {
         if (!(core->traps[pc] & TRAP_CODE)) {
             core->traps[pc] |= TRAP_CODE;
-            core->marks[pc] |= MARK_SEEN;
             emit_moment(cpu, EVENT_FIRST, pc);
             costs_review(core, pc);
         }
@@ -135,18 +151,35 @@ static bool prepare(Cpu *cpu) {
     if (core->ending)
         return false;
     if (core->traps[pc] & TRAP_ENTER && cpu->bus.enter(cpu->bus.context, pc)) {
+        waits_stop(cpu);
         core->ending = true;
         return false;
     }
+    bool fresh = !(core->marks[pc] & MARK_SEEN);
+    core->marks[pc] |= MARK_SEEN;
+    waits_notice(cpu, fresh);
     cpu->memory[MEMORY_SIZE] = cpu->memory[0];
     cpu->memory[MEMORY_SIZE + 1] = cpu->memory[1];
     return true;
 }
 
-/* Runs one instruction, and more if they come before the deadline. */
-INLINE void execute(Cpu *cpu, Tally deadline) {
+/* A Lynx samples the line and the I flag as it fetches an opcode, and enters the handler after
+ * that instruction, unless it is a one-cycle NOP. Only RTI changes the flag in time. */
+static bool sees_irq(const Cpu *cpu) {
+    Opcode opcode = cpu->core->opcodes[cpu->memory[cpu->pc]];
+    if (opcode.operation == OP_RTI)
+        return !(cpu->memory[STACK_PAGE + (uint8_t)(cpu->s + 1)] & FLAG_I);
+    return !(cpu->p & FLAG_I) && opcode.cycles > 1;
+}
+
+void core_execute(Cpu *cpu, Tally deadline) {
     CpuCore *core = cpu->core;
     core->deadline = deadline;
+    if (core->irq && core_is_lynx(core)) {
+        core->irq_due = sees_irq(cpu);
+        if (!(cpu->p & FLAG_I))
+            core->deadline = 0;
+    }
     switch (interpret(cpu)) {
     case EXIT_STORE:
         finish_store(cpu);
@@ -158,25 +191,13 @@ INLINE void execute(Cpu *cpu, Tally deadline) {
         finish_control(cpu);
         return;
     case EXIT_LOOP:
-        core_loop(cpu, core->address);
+        core->impatient = true;
         break;
     default:
         break;
     }
     if (core->log_next >= core->log_limit)
         core_flush(cpu);
-}
-
-/* A Lynx samples the line and the I flag as it fetches an opcode, and enters the handler after
- * that instruction, unless it is a one-cycle NOP. Only RTI changes the flag in time. */
-static void execute_under_irq(Cpu *cpu, Tally deadline) {
-    CpuCore *core = cpu->core;
-    Opcode opcode = core->opcodes[cpu->memory[cpu->pc]];
-    if (opcode.operation == OP_RTI)
-        core->irq_due = !(cpu->memory[STACK_PAGE + (uint8_t)(cpu->s + 1)] & FLAG_I);
-    else
-        core->irq_due = !(cpu->p & FLAG_I) && opcode.cycles > 1;
-    execute(cpu, core->irq_due || !(cpu->p & FLAG_I) ? 0 : deadline);
 }
 
 static void stay_stopped(Cpu *cpu, Tally deadline) {
@@ -203,10 +224,12 @@ static void run_until(Cpu *cpu, Tally deadline) {
             if (!prepare(cpu))
                 return;
         }
-        if (core->irq && lynx)
-            execute_under_irq(cpu, deadline);
+        if (core->careful)
+            waits_run(cpu, deadline);
         else
-            execute(cpu, deadline);
+            core_execute(cpu, deadline);
+        if (core->impatient)
+            consider_jump(cpu, core->address);
     }
 }
 
@@ -226,6 +249,7 @@ void cpu_run(Cpu *cpu, const CpuSlice *slice) {
     core->stolen = slice->stolen ? slice->stolen : core->nothing_stolen;
     core->in_slice = true;
     core->ending = false;
+    waits_begin_slice(core);
     if (cpu->state == CPU_WAITING && core->irq)
         cpu->state = CPU_RUNNING;
     Tally deadline = next_deadline(core, slice);
@@ -234,6 +258,8 @@ void cpu_run(Cpu *cpu, const CpuSlice *slice) {
     for (; deadline && !core->ending && cpu->state == CPU_RUNNING;
          deadline = next_deadline(core, slice))
         run_until(cpu, deadline);
+    if (core->careful)
+        waits_report(cpu);
     core_flush(cpu);
     core_fold(core);
     core->in_slice = false;

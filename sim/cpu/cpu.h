@@ -47,6 +47,9 @@ typedef struct {
     uint64_t (*steady_until)(void *context, uint16_t address);
     /* The sources pending at an interrupt's entry. */
     uint16_t (*pending)(void *context);
+    /* The exception to that constant time: a read may first wait until the real tick, modulo 16, is
+     * some value. Returns the value, or -1. May be NULL. */
+    int (*slot)(void *context, uint16_t address);
 } CpuBus;
 
 /* What the instruction at one address has cost. */

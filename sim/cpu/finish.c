@@ -130,6 +130,11 @@ static int take_branch(Cpu *cpu) {
     return displacement;
 }
 
+static void count_jump(CpuCore *core, uint16_t pc) {
+    core->impatient = --core->patience[pc] < 0;
+    core->address = pc;
+}
+
 void finish_operand(Cpu *cpu) {
     CpuCore *core = cpu->core;
     uint16_t pc = cpu->pc, address = core->address;
@@ -158,8 +163,8 @@ void finish_operand(Cpu *cpu) {
         report_access(cpu, WATCH_READ, pc, address, value);
     if (modifies)
         report_access(cpu, WATCH_WRITE, pc, address, outcome);
-    if (displacement && --core->patience[pc] < 0)
-        core_loop(cpu, pc);
+    if (displacement)
+        count_jump(core, pc);
 }
 
 static void log_flow(Cpu *cpu, FlowKind kind, uint8_t opcode, uint16_t target) {
@@ -183,8 +188,7 @@ static void jump_indirect(Cpu *cpu) {
     Pointer pointer = load_pointer(cpu, low, high);
     log_flow(cpu, FLOW_INDIRECT, cpu->memory[pc], pointer.value);
     report_pointer(cpu, pc, pointer);
-    if (--core->patience[pc] < 0)
-        core_loop(cpu, pc);
+    count_jump(core, pc);
 }
 
 static void enter_handler(Cpu *cpu, uint16_t resume, uint16_t sources) {
@@ -200,6 +204,7 @@ static void enter_handler(Cpu *cpu, uint16_t resume, uint16_t sources) {
 
 void finish_interrupt(Cpu *cpu) {
     CpuCore *core = cpu->core;
+    waits_interrupt(cpu);
     uint16_t sources = cpu->bus.pending(cpu->bus.context);
     core->cost = (*core->costs)[core->open][OPCODE_BRK][cpu->pc % PAGE_BYTES] - tally_make(1, 0, 0);
     core->elapsed += core->cost;
@@ -211,6 +216,7 @@ static void return_from_interrupt(Cpu *cpu) {
     event.value = cpu->p = pull(cpu) | FLAG_ONE | FLAG_B;
     event.target = cpu->pc = pull_word(cpu);
     report(cpu, event);
+    waits_resume(cpu);
 }
 
 static void set_stack(Cpu *cpu) {
@@ -239,7 +245,8 @@ void finish_control(Cpu *cpu) {
         break;
     case OP_WAI:
         cpu->state = cpu->never_interrupted ? CPU_HALTED : CPU_WAITING;
-        cpu->pc += cpu->state == CPU_WAITING;
+        if (cpu->state == CPU_WAITING)
+            cpu->pc++;
         break;
     case OP_STP:
         cpu->state = CPU_HALTED;

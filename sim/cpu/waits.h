@@ -1,0 +1,73 @@
+/* Wait loops: those with a pass that leaves registers and memory unchanged.
+ *
+ * probe.c finds them. waits.c then follows the CPU round each, from its head until it leaves the
+ * path of that pass, and reports the time as waiting. Both depend only on what the program does:
+ * not on where slices end, nor on whether replay.c cuts the wait short. */
+#ifndef QPROF_WAITS_H
+#define QPROF_WAITS_H
+
+#include "sim/cpu/replay.h"
+
+#include <glib.h>
+
+typedef struct {
+    uint16_t *path; /* the addresses of a pass, from its head */
+    size_t length;
+    uint16_t closer; /* the jump that ends the pass */
+    GArray *jumps;   /* uint16_t: the jumps and branches on the path */
+    GArray *cells;   /* uint16_t: what a pass writes */
+    unsigned misses; /* times in a row that it was left before a pass was done */
+    unsigned delay;  /* passes before the replay is next recorded */
+    Replay *replay;
+} Loop;
+
+/* A spell of tracing. */
+typedef struct {
+    bool active;
+    bool aimed; /* at the loop below; if not, it is watching code run for the first time */
+    uint16_t head, closer;
+    uint8_t s;
+    unsigned passes;
+    size_t steps, budget;
+} Probe;
+
+/* Where an interrupt found the CPU in a loop. */
+typedef struct {
+    Loop *loop;
+    size_t index;
+} Bookmark;
+
+struct Waits {
+    bool shortcuts;
+    GHashTable *loops; /* by head */
+    Probe probe;
+
+    /* The loop being followed */
+    Loop *loop;
+    size_t index;
+    bool sure;     /* a pass has been done, or cut short from outside */
+    bool reported; /* a span has been sent since it was entered */
+    bool recording;
+    Time start;       /* of what has not been reported */
+    uint64_t digest;  /* of the state when it was last at the head */
+    unsigned changes; /* passes in a row that changed that */
+
+    Bookmark bookmarks[STACK_PAGE];  /* by S */
+    uint16_t intervals[MEMORY_SIZE]; /* the patience that each jump starts from */
+    Trace trace;
+};
+
+/* Starts or prolongs a probe of code that has never run. */
+void probe_explore(Waits *waits);
+
+/* Probes the loop that the jump at `closer` has just begun again, unless another is being probed.
+ */
+void probe_aim(Waits *waits, Cpu *cpu, uint16_t closer);
+
+/* Runs one instruction. If it completed an idle pass, returns the first step of that pass. */
+const TraceStep *probe_step(Waits *waits, Cpu *cpu);
+
+/* Ends the probe, if any. The loop that it was aimed at is left alone for longer than before. */
+void probe_give_up(Waits *waits, CpuCore *core);
+
+#endif
