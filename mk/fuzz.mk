@@ -37,8 +37,8 @@ fuzz-seeds: all
 	    --load 0x400 -o $(FUZZ_SEEDS)/symbols/overlays
 	$(BUILD)/qprof build tests/cmd/programs/counter.s -o $(FUZZ_SEEDS)/image/cart
 	$(BUILD)/qprof build tests/cmd/programs/counter.s --machine 65c02 -o $(FUZZ_SEEDS)/image/sim65
-	$(BUILD)/qprof run switch --frames 3 -f baseline > $(FUZZ_SEEDS)/report/switch.json || true
-	cp profiles/*.json $(FUZZ_SEEDS)/profile
+	$(BUILD)/qprof run tests/cmd/programs/counter.s --frames 6 > $(FUZZ_SEEDS)/report/counter.json
+	cp tests/fuzz/profile.json $(wildcard profiles/*.json) $(FUZZ_SEEDS)/profile
 	cp tests/cmd/programs/play.txt $(FUZZ_SEEDS)/script
 
 -include $(FUZZ_SOURCES:%.c=$(BUILD)/%.d) $(BUILD)/tests/fuzz/harness.d

@@ -5,6 +5,7 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static Symbols *none;
     none = none ? none : symbols_new();
-    g_autoptr(Script) script = script_read(harness_file(data, size), none, NULL);
+    Script *script = script_read(harness_file(data, size), none, NULL);
+    g_clear_pointer(&script, script_free);
     return 0;
 }
