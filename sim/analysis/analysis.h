@@ -25,6 +25,8 @@ typedef struct {
 typedef struct {
     const char *name;
     Places post, dispatch, drop, flush;
+    Places depth;  /* instead of `post`: a byte that counts the waiting entries */
+    Places caller; /* if any: a dispatch counts only when made by one of these routines */
     Key post_key, dispatch_key; /* KEY_NONE for first in, first out */
 } QueueSpec;
 

@@ -104,7 +104,7 @@ static void add_queue(Figures *figures, cJSON *list, const Queue *queue) {
     cJSON *row = list_entry(list, queue->name);
     put_count(row, "posted", queue->posted);
     put_count(row, "dispatched", queue->dispatched);
-    put_count(row, "dropped", queue->dropped);
+    put_optional(row, "dropped", queue->counts_drops, queue->dropped);
     put_count(row, "max_depth", queue->max_depth);
     put_time_stats(figures, row, "latency", &latency);
     put_blame(figures, row, "worst", worst);

@@ -65,7 +65,9 @@ static bool is_first_frame(const Tracker *tracker, const Thread *thread, const F
 static int64_t likelihood(const Tracker *tracker, const Thread *thread, const Frame *frame) {
     Chain chain = outer_chain(tracker, frame, 0);
     const Key *current = &tracker->spec->current_thread;
-    bool named = thread->has_id && thread->id == key_read(current, &tracker->machine->cpu);
+    int named = !thread->has_id                                           ? 1
+                : thread->id == key_read(current, &tracker->machine->cpu) ? 2
+                                                                          : 0;
     bool running = thread == tracker->thread;
     int64_t rank = (int64_t)named << 12 | (int64_t)!chain.broken << 11 |
                    (int64_t)chain.intact << 2 | (int64_t)!thread->dead << 1 | !running;

@@ -11,8 +11,7 @@ void overflow_note_pushes(Tracker *tracker, uint8_t lowest_s) {
     const Thread *pusher = tracker->thread;
     for (guint i = 0; i < tracker->threads->len; i++) {
         Thread *thread = tracker->threads->pdata[i];
-        /* Threads with one base take turns on a stack, or have it copied in. */
-        if (thread->base != pusher->base && lowest_s < thread->base &&
+        if (!same_stack(thread->base, pusher->base) && lowest_s < thread->base &&
             pusher->base > thread->saved_s && !thread->dead && !thread->damage.by) {
             Damage *damage = &thread->damage;
             damage->by = pusher->task;

@@ -3,6 +3,11 @@
 #include "sim/analysis/marks.h"
 #include "sim/cpu/disassemble.h"
 
+typedef struct {
+    uint16_t address, queue;
+    uint8_t value;
+} Counter;
+
 Probe *probes_add(Probes *probes, Probe probe) {
     Probe **link = &probes->at[probe.place.address];
     for (; *link; link = &(*link)->next) {
@@ -12,6 +17,8 @@ Probe *probes_add(Probes *probes, Probe probe) {
             other->place.hit == probe.place.hit)
             return NULL;
     }
+    if (probe.kind == STEP_DROP)
+        ((Queue *)probes->tracker->queues.list->pdata[probe.queue])->counts_drops = true;
     *link = g_memdup2(&probe, sizeof probe);
     g_ptr_array_add(probes->all, *link);
     watches_set(&probes->tracker->watches, probe.place.address, WATCHER_PROBE, true);
@@ -25,27 +32,57 @@ static void add_each(Probes *probes, Places places, Probe probe) {
     }
 }
 
+static void add_queue(Probes *probes, const QueueSpec *spec) {
+    Tracker *tracker = probes->tracker;
+    Queue *queue = queues_named(&tracker->queues, spec->name);
+    uint16_t index = (uint16_t)queue->index;
+    queue->callers = spec->caller;
+    queue->by_depth = spec->depth.count;
+    add_each(probes, spec->post, (Probe){.kind = STEP_POST, .queue = index, .key = spec->post_key});
+    add_each(probes, spec->dispatch,
+             (Probe){.kind = STEP_DISPATCH, .queue = index, .key = spec->dispatch_key});
+    add_each(probes, spec->drop, (Probe){.kind = STEP_DROP, .queue = index});
+    add_each(probes, spec->flush, (Probe){.kind = STEP_FLUSH, .queue = index});
+    for (size_t i = 0; i < spec->depth.count; i++) {
+        uint16_t address = spec->depth.at[i].address;
+        Counter counter = {address, index, tracker->machine->cpu.memory[address]};
+        g_array_append_val(probes->counters, counter);
+        watches_set(&tracker->watches, address, WATCHER_DEPTH, true);
+    }
+}
+
 void probes_init(Probes *probes, Tracker *tracker) {
     const RunSpec *spec = tracker->spec;
     probes->tracker = tracker;
     tracker->probes = probes;
     probes->all = g_ptr_array_new_with_free_func(g_free);
+    probes->counters = g_array_new(false, false, sizeof(Counter));
     /* At one address, the start comes first and the stop before anything else is counted. */
     add_each(probes, (Places){spec->from, spec->from != NULL}, (Probe){.kind = PROBE_FROM});
     add_each(probes, (Places){spec->until, spec->until != NULL}, (Probe){.kind = PROBE_UNTIL});
     add_each(probes, spec->frame_end, (Probe){.kind = STEP_SWAP});
-    for (const QueueSpec *queue = spec->queues; queue < spec->queues + spec->queue_count; queue++) {
-        uint16_t index = (uint16_t)queues_named(&tracker->queues, queue->name)->index;
-        add_each(probes, queue->post,
-                 (Probe){.kind = STEP_POST, .queue = index, .key = queue->post_key});
-        add_each(probes, queue->dispatch,
-                 (Probe){.kind = STEP_DISPATCH, .queue = index, .key = queue->dispatch_key});
-        add_each(probes, queue->drop, (Probe){.kind = STEP_DROP, .queue = index});
-        add_each(probes, queue->flush, (Probe){.kind = STEP_FLUSH, .queue = index});
-    }
+    for (size_t i = 0; i < spec->queue_count; i++)
+        add_queue(probes, &spec->queues[i]);
 }
 
-void probes_deinit(Probes *probes) { g_ptr_array_unref(probes->all); }
+void probes_deinit(Probes *probes) {
+    g_ptr_array_unref(probes->all);
+    g_array_unref(probes->counters);
+}
+
+void probes_depth_written(Probes *probes, const Event *write) {
+    for (guint i = 0; i < probes->counters->len; i++) {
+        Counter *counter = &g_array_index(probes->counters, Counter, i);
+        int change = write->value - counter->value;
+        if (counter->address != write->target || !change)
+            continue;
+        counter->value = write->value;
+        Step step = {.start = write->start, .end = write->end, .pc = write->pc};
+        step.kind = change == 1 ? STEP_POST : change == -1 ? STEP_RELEASE : STEP_FLUSH;
+        step.target = counter->queue;
+        tracker_step(probes->tracker, &step);
+    }
+}
 
 bool probe_hit(Probes *probes, Probe *probe) {
     const Tracker *tracker = probes->tracker;

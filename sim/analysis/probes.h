@@ -20,6 +20,7 @@ typedef struct Probe {
 struct Probes {
     Tracker *tracker;
     GPtrArray *all;
+    GArray *counters; /* of the queues that have a `depth` */
     Probe *at[MEMORY_SIZE];
 };
 
@@ -35,5 +36,8 @@ bool probe_hit(Probes *probes, Probe *probe);
 
 /* Tells the tracker of a probe of a STEP_ kind. */
 void probe_report(Probes *probes, const Probe *probe, const Event *execute);
+
+/* For WATCHER_DEPTH. */
+void probes_depth_written(Probes *probes, const Event *write);
 
 #endif

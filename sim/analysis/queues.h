@@ -2,6 +2,7 @@
 #ifndef QPROF_QUEUES_H
 #define QPROF_QUEUES_H
 
+#include "sim/analysis/analysis.h"
 #include "sim/analysis/hazards.h"
 #include "sim/analysis/ledger.h"
 
@@ -25,7 +26,10 @@ struct Queue {
     uint64_t posted, dispatched, dropped, max_depth;
     Posted *waiting; /* a ring */
     uint32_t capacity, head, depth;
-    bool has_jobs;
+    bool has_jobs, counts_drops;
+    Places callers; /* as in QueueSpec */
+    bool by_depth;  /* entries leave when its counter falls, and wait in `released` */
+    Ticket released;
     Handler unhandled;   /* entries served without a job */
     GPtrArray *handlers; /* by task index; NULL where a task handles nothing */
 };

@@ -91,6 +91,8 @@ static void write_watched(Session *session, const Event *event) {
     Tracker *tracker = session->tracker;
     if (watches_has(&tracker->watches, event->target, WATCHER_DISPLAY))
         write_display_address(session, event);
+    if (watches_has(&tracker->watches, event->target, WATCHER_DEPTH))
+        probes_depth_written(&session->probes, event);
     if (watches_has(&tracker->watches, event->target, WATCHER_RELOAD)) {
         Overlay replaced = functions_written(&tracker->functions, event->target);
         if (replaced != NO_OVERLAY)

@@ -17,6 +17,7 @@ enum {
     /* Before the instruction at pc. For queues, target = the queue's index; count = the key. */
     STEP_POST,
     STEP_DISPATCH, /* value = whether the instruction enters a handler */
+    STEP_RELEASE,  /* a queue's counter has fallen */
     STEP_DROP,
     STEP_FLUSH,
     STEP_JOB,        /* the instruction enters a job that no queue held */

@@ -110,6 +110,11 @@ typedef struct {
     uint8_t stack[STACK_PAGE]; /* as it was left */
 } Thread;
 
+/* Threads that start from one place take turns on a stack, or have theirs copied in. */
+static inline bool same_stack(uint8_t base, uint8_t other) {
+    return (uint8_t)(base - other + 2) <= 4;
+}
+
 static inline Time thread_work(const Thread *thread, Time now) {
     return time_sub(now, thread->excluded);
 }

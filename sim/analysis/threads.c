@@ -5,6 +5,9 @@
 /* A cart's own code starts where the boot ROM hands over. */
 enum { LYNX_RESET = 0xFF80, LYNX_LOADER = 0x0200 };
 
+/* In a row's key, in place of a stack and an entry. */
+enum { ROW_BY_ID = 1 << 28 };
+
 static uint32_t floor_key(uint8_t base) { return frame_key(base + 1, 0) | KEY_FLOOR | KEY_SLOW; }
 
 void threads_set_base(Thread *thread, uint8_t s) {
@@ -28,8 +31,8 @@ static Thread *claim(Tracker *tracker, const Task *task, Time now) {
     Thread *oldest = NULL, *thread = NULL;
     for (guint i = 0; i < tracker->threads->len && !thread; i++) {
         Thread *other = tracker->threads->pdata[i];
-        /* Copied stacks share an address, so current_thread may tell two such threads apart. */
-        if (other->task == task && (other->dead || !other->has_id))
+        /* Where stacks are copied, two threads with one entry may both be alive. */
+        if (other->task == task && (other->dead || !(other->has_id || tracker->copies_stacks)))
             thread = other;
         else if (!oldest || other->suspended_at.ticks < oldest->suspended_at.ticks)
             oldest = other;
@@ -148,6 +151,7 @@ static void move_frames(Thread *thread, uint8_t offset) {
 void threads_switch(Tracker *tracker, Thread *thread, uint16_t entry, uint8_t s, Time now) {
     uint8_t first_s = tracker->thread->base;
     switches_suspend(tracker, now);
+    tracker->copies_stacks |= thread && same_stack(thread->base, tracker->thread->base);
     bool is_new = !thread;
     if (is_new) {
         functions_declare(&tracker->functions, entry);
@@ -160,6 +164,7 @@ void threads_switch(Tracker *tracker, Thread *thread, uint16_t entry, uint8_t s,
         tracker->background[first_s] = false;
     }
     switches_resume(tracker, thread, now);
+    tracker->switches.target = entry;
     if (!is_new) {
         if (s > thread->base || s < thread->saved_s)
             threads_return_to_stack(tracker, s, now);
@@ -189,13 +194,15 @@ void threads_land(Tracker *tracker, Landing landing, const Step *step) {
 static void change_row(Tracker *tracker, Task *task, Time now) {
     Thread *thread = tracker->thread;
     stack_charge(tracker, now);
-    thread->task = thread->contexts->run->task = task;
+    thread->contexts->actor = thread->task = thread->contexts->run->task = task;
+    thread->entry = task->entry < 0 ? thread->entry : (uint16_t)task->entry;
     for (Frame *frame = thread->frames; frame <= thread->top; frame++) {
         Node *old = frame->node;
         if (frame->kind == FRAME_BARRIER)
             frame->node = frame[-1].node;
         else if (frame->kind == FRAME_ROOT)
-            frame->node = calltree_root(&tracker->tree, task, old->function);
+            frame->node = calltree_root(&tracker->tree, task,
+                                        functions_at(&tracker->functions, thread->entry));
         else if (frame->kind != FRAME_INTERRUPT)
             frame->node = calltree_child(&tracker->tree, frame[-1].node, old->function,
                                          old->opens_task && !old->function->role, old->site);
@@ -209,18 +216,22 @@ static void change_row(Tracker *tracker, Task *task, Time now) {
 void threads_identify(Tracker *tracker, Time now) {
     Thread *thread = tracker->thread;
     uint32_t id = key_read(&tracker->spec->current_thread, &tracker->machine->cpu);
-    if (thread->has_id && thread->id == id)
+    /* Main is often the scheduler itself, and the variable then names the thread that it ran. */
+    if (!thread->task->index || (thread->has_id && thread->id == id))
         return;
     Task *task = g_hash_table_lookup(tracker->rows_by_id, GUINT_TO_POINTER(id));
     void *owner = NULL;
     bool taken = g_hash_table_lookup_extended(tracker->ids_by_row, thread->task, NULL, &owner) &&
                  GPOINTER_TO_UINT(owner) != id;
+    /* One that comes back with another id and no open call is starting afresh. */
+    uint16_t entry =
+        thread->has_id && thread->top == thread->frames ? tracker->switches.target : thread->entry;
     /* A new thread may reuse a dead one's id; it keeps its own row unless another id has that. */
     if (!taken)
         task = thread->task;
     else if (!task || (!thread->has_id && task->entry != thread->entry))
-        task = thread_row(tracker, thread->frames->node->function,
-                          1U << 28 | tracker->tasks.rows->len);
+        task = thread_row(tracker, functions_at(&tracker->functions, entry),
+                          ROW_BY_ID | tracker->tasks.rows->len);
     g_hash_table_insert(tracker->rows_by_id, GUINT_TO_POINTER(id), task);
     g_hash_table_insert(tracker->ids_by_row, task, GUINT_TO_POINTER(id));
     if (task != thread->task)

@@ -98,15 +98,38 @@ static void check_starvation(Tracker *tracker, Scene now) {
     threads_check_starvation(tracker, now.tick - second, now);
 }
 
-static void dispatch(Tracker *tracker, const Step *step) {
-    Queue *queue = tracker->queues.list->pdata[step->target];
+static Ticket take(Tracker *tracker, Queue *queue, const Step *step) {
     if (queue_oldest_tick(queue) + tracker->machine->ticks_per_second <= step->start.ticks)
         check_starvation(tracker, scene_of(tracker, step));
-    Ticket ticket = queue_take(queue, step->count);
+    return queue_take(queue, step->count);
+}
+
+/* An entry that no dispatch has followed had no handler. */
+static void release(Tracker *tracker, Queue *queue, const Step *step) {
+    if (queue->released.queue)
+        queues_served(&tracker->queues, &(Ticket){.queue = queue}, NULL, step->start);
+    queue->released = take(tracker, queue, step);
+}
+
+static bool is_called_by(const Thread *thread, Places callers) {
+    const Frame *frame = thread->top;
+    for (int level = 0; level < 2 && frame >= thread->frames; level++, frame--)
+        for (size_t i = 0; i < callers.count; i++)
+            if (frame->node->function->address == callers.at[i].address)
+                return true;
+    return !callers.count;
+}
+
+static void dispatch(Tracker *tracker, const Step *step) {
+    Queue *queue = tracker->queues.list->pdata[step->target];
+    if (!is_called_by(tracker->thread, queue->callers))
+        return;
+    Ticket ticket = queue->by_depth ? queue->released : take(tracker, queue, step);
+    queue->released.queue = NULL;
     if (step->value) {
         tracker->thread->ticket = ticket;
         tracker->job_next = true;
-    } else {
+    } else if (ticket.queue) {
         queues_served(&tracker->queues, &ticket, NULL, step->start);
     }
 }
@@ -209,6 +232,9 @@ static void apply_probe(Tracker *tracker, const Step *step) {
         break;
     case STEP_DISPATCH:
         dispatch(tracker, step);
+        break;
+    case STEP_RELEASE:
+        release(tracker, queues->list->pdata[step->target], step);
         break;
     case STEP_DROP:
         queues_drop(queues, queues->list->pdata[step->target], scene_of(tracker, step));

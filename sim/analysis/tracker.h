@@ -41,6 +41,7 @@ typedef struct {
     const Task *from;
     bool preempts;
     uint8_t nesting;
+    uint16_t target; /* where the thread resumed */
     uint64_t start_tick;
     Time cost;         /* until the thread resumed */
     Time resumed_work; /* its work clock then */
@@ -99,9 +100,10 @@ typedef struct {
     Thread *thread; /* the running one */
     GPtrArray *threads;
     GHashTable *rows_by_id, *ids_by_row; /* thread rows and their current_thread values */
-    bool fresh;                          /* no TXS yet, so the top of the stack is unknown */
-    bool saved;                          /* the running thread read S before it left its stack */
-    bool background[256];                /* by S: first frames of background threads */
+    bool copies_stacks;   /* a thread has resumed on a stack that another had been using */
+    bool fresh;           /* no TXS yet, so the top of the stack is unknown */
+    bool saved;           /* the running thread read S before it left its stack */
+    bool background[256]; /* by S: first frames of background threads */
 
     bool job_next;      /* the next flow enters a job */
     bool loose;         /* a return address was dropped, so every JMP matters */

@@ -9,13 +9,13 @@ static const struct {
     {WATCH_EXECUTE, WATCHER_PROBE},
     {WATCH_READ, WATCHER_DEVICE_READ | WATCHER_CELL},
     {WATCH_WRITE, WATCHER_RELOAD | WATCHER_DISPLAY | WATCHER_DEVICE_WRITE | WATCHER_BLOCK |
-                      WATCHER_CELL | WATCHER_C_STACK},
+                      WATCHER_CELL | WATCHER_C_STACK | WATCHER_DEPTH},
 };
 
 void watches_set(Watches *watches, uint16_t address, Watcher watcher, bool on) {
     unsigned before = watches->watchers[address];
     unsigned after = on ? before | watcher : before & ~(unsigned)watcher;
-    watches->watchers[address] = (uint8_t)after;
+    watches->watchers[address] = (uint16_t)after;
     for (size_t i = 0; i < G_N_ELEMENTS(needs); i++)
         if (!(before & needs[i].watchers) != !(after & needs[i].watchers))
             cpu_trap(watches->cpu, address, 1, needs[i].trap, on);

@@ -14,11 +14,12 @@ typedef enum {
     WATCHER_BLOCK = 0x20,   /* writes to a sprite control block */
     WATCHER_CELL = 0x40,    /* reads and writes of cc65's zero page */
     WATCHER_C_STACK = 0x80, /* writes beneath a C stack */
+    WATCHER_DEPTH = 0x100,  /* writes to a queue's counter */
 } Watcher;
 
 typedef struct {
     Cpu *cpu;
-    uint8_t watchers[MEMORY_SIZE];
+    uint16_t watchers[MEMORY_SIZE];
 } Watches;
 
 void watches_set(Watches *watches, uint16_t address, Watcher watcher, bool on);
