@@ -59,6 +59,15 @@ uint8_t audio_read(Channel *channel, Timers *timers, unsigned unit, unsigned reg
     }
 }
 
+uint64_t audio_next_change(Timers *timers, unsigned unit, unsigned reg, uint64_t tick) {
+    if (reg >= BACKUP)
+        return timers_next_change(timers, unit, reg - BACKUP, tick);
+    if (reg < OUTPUT)
+        return NEVER;
+    timers_pass(timers, unit, tick);
+    return timers->units[unit].borrows.next;
+}
+
 void audio_write(Channel *channel, Timers *timers, unsigned unit, unsigned reg, uint8_t value,
                  uint64_t tick) {
     if (reg != BACKUP && reg != COUNT)

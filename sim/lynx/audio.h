@@ -23,4 +23,7 @@ uint8_t audio_read(Channel *channel, Timers *timers, unsigned unit, unsigned reg
 void audio_write(Channel *channel, Timers *timers, unsigned unit, unsigned reg, uint8_t value,
                  uint64_t tick);
 
+/* As timers_next_change(). */
+uint64_t audio_next_change(Timers *timers, unsigned unit, unsigned reg, uint64_t tick);
+
 #endif

@@ -28,9 +28,10 @@ static void run_cpu(Lynx *lynx, Window window, uint64_t deadline, uint64_t until
 }
 
 /* Lets the first `ticks` of a window pass with the CPU stopped. */
-static void pass(Lynx *lynx, EventKind kind, Window window, uint64_t ticks) {
+static void pass(Lynx *lynx, Event event, Window window, uint64_t ticks) {
     Cpu *cpu = &lynx->machine.cpu;
-    Event event = {.kind = (uint8_t)kind, .start = cpu_now(cpu), .count = (uint32_t)ticks};
+    event.start = cpu_now(cpu);
+    event.count = (uint32_t)ticks;
     cpu_pause(cpu, window_length(window, ticks));
     cpu_emit(cpu, event);
 }
@@ -42,13 +43,13 @@ static void run_suzy(Lynx *lynx, Window window) {
     lynx->suzy_ticks += ticks;
     if (!suzy_wants_bus(lynx->suzy))
         lynx->asleep = lynx->done_acknowledged = false;
-    pass(lynx, EVENT_SLEEP, window, ticks);
+    pass(lynx, (Event){.kind = EVENT_SLEEP, .value = !lynx->asleep}, window, ticks);
 }
 
 static void run_firmware(Lynx *lynx, Window window) {
     uint64_t ticks = MIN(lynx->firmware.ticks, window.ticks);
     lynx->firmware.ticks -= ticks;
-    pass(lynx, EVENT_FIRMWARE, window, ticks);
+    pass(lynx, (Event){.kind = EVENT_FIRMWARE}, window, ticks);
     if (!lynx->firmware.ticks)
         firmware_end(lynx);
 }

@@ -68,9 +68,20 @@ static uint64_t pins_steady_until(const Lynx *lynx, uint64_t now) {
     return ready > now ? MIN(ready, next_line) : next_line;
 }
 
-uint64_t mikey_steady_until(const Lynx *lynx, uint8_t offset, uint64_t now) {
+/* A read sees a change if it starts after the unit's last turn before it. */
+static uint64_t unit_steady_until(Lynx *lynx, uint8_t offset, uint64_t now) {
+    enum { LONGEST_WAIT = 15 };
+    unsigned unit = mikey_unit(offset);
+    uint64_t change = unit < TIMER_AUDIO
+                          ? timers_next_change(&lynx->timers, unit, offset % 4, now)
+                          : audio_next_change(&lynx->timers, unit, offset % AUDIO_REGISTERS, now);
+    uint64_t turn = change + timers_wait(unit, change);
+    return MAX(turn, now + LONGEST_WAIT) - LONGEST_WAIT;
+}
+
+uint64_t mikey_steady_until(Lynx *lynx, uint8_t offset, uint64_t now) {
     if (offset < MIKEY_ATTEN)
-        return now; /* the access waits for the unit's turn */
+        return unit_steady_until(lynx, offset, now);
     switch (offset) {
     case MIKEY_INTRST:
     case MIKEY_INTSET:

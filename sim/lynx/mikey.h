@@ -58,6 +58,6 @@ uint8_t mikey_read(Lynx *lynx, uint8_t offset, uint64_t now);
 void mikey_write(Lynx *lynx, uint8_t offset, uint8_t value, uint64_t now);
 
 /* As CpuBus.steady_until. */
-uint64_t mikey_steady_until(const Lynx *lynx, uint8_t offset, uint64_t now);
+uint64_t mikey_steady_until(Lynx *lynx, uint8_t offset, uint64_t now);
 
 #endif

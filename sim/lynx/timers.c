@@ -143,11 +143,19 @@ static void inject_clock(Timers *timers, unsigned start, uint64_t tick) {
 
 /* A prescaled clock is a square wave, high for the half period after it fires. The fastest clock
  * and a link have no level that a unit's turn could see. */
-static bool clock_level(const Timer *timer, uint64_t tick) {
+static uint64_t half_period(const Timer *timer) {
     unsigned source = timer->control & CTLA_LINKED;
-    if (!(timer->control & CTLA_COUNT) || source == 0 || source == CTLA_LINKED)
-        return false;
-    return !((tick - prescaler_phases[source]) & (FASTEST_CLOCK_TICKS / 2U) << source);
+    bool has_level = timer->control & CTLA_COUNT && source != 0 && source != CTLA_LINKED;
+    return has_level ? (FASTEST_CLOCK_TICKS / 2U) << source : 0;
+}
+
+static uint64_t clock_phase(const Timer *timer, uint64_t tick) {
+    return tick - prescaler_phases[timer->control & CTLA_LINKED];
+}
+
+static bool clock_level(const Timer *timer, uint64_t tick) {
+    uint64_t half = half_period(timer);
+    return half && !(clock_phase(timer, tick) & half);
 }
 
 /* A unit counts rising edges, and being switched to a clock that is high makes one. */
@@ -179,6 +187,17 @@ uint8_t timers_read(Timers *timers, unsigned unit, TimerRegister reg, uint64_t t
         timers_pass(timers, unit, tick);
         return (timer->done ? CTLB_DONE : 0) | (clock_level(timer, tick) ? CTLB_LAST_CLOCK : 0);
     }
+}
+
+uint64_t timers_next_change(Timers *timers, unsigned unit, TimerRegister reg, uint64_t tick) {
+    const Timer *timer = &timers->units[unit];
+    if (reg == TIMER_BKUP || reg == TIMER_CTLA)
+        return NEVER;
+    catch_up(timers, unit, tick);
+    if (reg == TIMER_CNT)
+        return timer->clocks.next;
+    uint64_t half = half_period(timer);
+    return half ? tick + half - clock_phase(timer, tick) % half : timer->borrows.next;
 }
 
 void timers_write(Timers *timers, unsigned unit, TimerRegister reg, uint8_t value, uint64_t tick) {

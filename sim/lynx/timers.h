@@ -68,4 +68,7 @@ void timers_pass(Timers *timers, unsigned unit, uint64_t tick);
 uint8_t timers_read(Timers *timers, unsigned unit, TimerRegister reg, uint64_t tick);
 void timers_write(Timers *timers, unsigned unit, TimerRegister reg, uint8_t value, uint64_t tick);
 
+/* The first tick after `tick` at which a register may hold another value. */
+uint64_t timers_next_change(Timers *timers, unsigned unit, TimerRegister reg, uint64_t tick);
+
 #endif

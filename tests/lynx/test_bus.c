@@ -163,6 +163,8 @@ static void a_sprite_drawn_asleep_is_suzys_time(G_GNUC_UNUSED void **state) {
     assert_int_equal(lab_lap(lab, 0).cycles, 4);
     assert_true(bus.suzy >= SCREEN_WIDTH * SCREEN_HEIGHT * 2);
     assert_true(bus.cpu < 3000);
+    assert_int_equal(lab_event(lab, EVENT_SLEEP, 0)->value, 0);
+    assert_int_equal(lab_event(lab, EVENT_SLEEP, lab_count(lab, EVENT_SLEEP) - 1)->value, 1);
     assert_int_equal(lab->machine->cpu.memory[0x2000 + 8159], 0x11);
 }
 
