@@ -66,9 +66,11 @@ static void judge_previous(Frames *frames) {
 }
 
 static bool is_worse(const WorstFrame *a, const WorstFrame *b) {
-    if (a->foreground_ticks != b->foreground_ticks)
-        return a->foreground_ticks > b->foreground_ticks;
-    return a->playing != b->playing ? a->playing : a->streak > b->streak;
+    if (a->load_ticks != b->load_ticks)
+        return a->load_ticks > b->load_ticks;
+    if (a->playing != b->playing)
+        return a->playing;
+    return a->streak != b->streak ? a->streak > b->streak : a->busy_ticks > b->busy_ticks;
 }
 
 /* One long stall takes one place in the list. Returns whether the frame comes first. */
@@ -104,7 +106,8 @@ static bool count_frame(Frames *frames, uint64_t period, Spare spare) {
     stats_add(&frames->busy_ticks, busy, frames->start_tick);
     stats_add(&frames->period_ticks, period, frames->start_tick);
     uint64_t background = MIN(busy, spare.background - frames->spare.background);
-    return rank(frames, (WorstFrame){.foreground_ticks = busy - background,
+    return rank(frames, (WorstFrame){.load_ticks = MIN(busy - background,
+                                                       period - period * BLANK_LINES / FRAME_LINES),
                                      .playing = frames->pictures > 1,
                                      .streak = frames->streak,
                                      .number = frames->number,

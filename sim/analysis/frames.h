@@ -12,12 +12,13 @@ typedef struct {
     uint64_t ticks;
 } FunctionTicks;
 
-/* Frames are ranked by the first three fields, in that order. */
+/* Frames are ranked by the first four fields, in that order. */
 typedef struct {
-    uint64_t foreground_ticks;
-    bool playing;    /* pictures had begun to come, so this is not loading */
-    uint64_t streak; /* how many frames in a row ended busy and with no swap */
-    uint64_t number, start_tick, busy_ticks;
+    uint64_t load_ticks; /* busy in the foreground; all but full counts as full */
+    bool playing;        /* pictures had begun to come, so this is not loading */
+    uint64_t streak;     /* how many frames in a row ended busy and with no swap */
+    uint64_t busy_ticks;
+    uint64_t number, start_tick;
     uint64_t age;      /* see Frames.ages; 0 if it ended at rest */
     GArray *tasks;     /* Holding; filled in by the books */
     GArray *functions; /* FunctionTicks; likewise */

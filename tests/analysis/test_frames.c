@@ -12,7 +12,9 @@ static void one_long_picture_misses_one_frame(void **state) {
     /* The last swap is due just after the end. */
     assert_figure(report, "frames.presented", 28);
     assert_figure(report, "frames.worst.0.frame", 9);
-    assert_figure(report, "frames.worst.0.busy_ticks", FRAME_TICKS);
+    /* It opens with the last pass or two of the wait before it. */
+    assert_in_range(json_number(report, "frames.worst.0.busy_ticks"), FRAME_TICKS - 200,
+                    FRAME_TICKS);
     assert_true(cJSON_IsTrue(json_find(report, "frames.worst.0.missed")));
     assert_string_equal(json_string(report, "frames.worst.0.tasks.0.name"), "main");
     assert_string_equal(json_string(report, "frames.worst.0.functions.0.name"), "explode");
