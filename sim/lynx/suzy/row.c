@@ -1,7 +1,7 @@
 /* Turns a source line into a row.
  *
- * The unpacker notes only where the pen changes, and by what, so a run costs the same at any width.
- * A running XOR then fills in 16 pixels at a time. Here pixel i of a chunk is in bits 4i up. */
+ * The unpacker writes a byte for each pixel, eight at a time, and lets the next source pixel
+ * overwrite the surplus. The bytes are then packed into chunks, with pixel i in bits 4i up. */
 #include "sim/lynx/suzy/row.h"
 
 #include "sim/lynx/suzy/timing.h"
@@ -13,69 +13,83 @@ enum { HEADER_BITS = 5, HEADER_LITERAL = 0x10, HEADER_COUNT = 0x0F };
 /* The bits that one fetch is sure to give, and the pixels in them at any depth. */
 enum { FETCH_BITS = 57, FETCH_PIXELS = FETCH_BITS / 4 };
 
+/* One store's worth of pixels. */
+enum { SPLASH = 8 };
+
+/* Places are in 256ths of a pixel, from the start of the first chunk. */
 typedef struct {
     const uint8_t *data;
     unsigned bit, bits; /* the next to read, and how many can be: a line's last bit is lost */
     unsigned depth;
-    uint64_t palette;
-    unsigned size, phase;
-    int start, at, edge; /* the first visible pixel, the next one, and the first past the screen */
-    unsigned pen;
+    const uint8_t *palette;
+    int size;
+    bool wraps;     /* whether the 16-bit size accumulator can overflow */
+    unsigned phase; /* the accumulator, if it can */
+    int at;
+    int edge; /* the row ends when it gets here, a whole pixel past the screen */
     unsigned packets, pixels;
-    uint64_t *changes;
+    uint8_t *pens;
 } Unpacker;
 
 static inline uint64_t fetch(const Unpacker *unpacker) {
     return GUINT64_FROM_BE(chunk_load(unpacker->data + unpacker->bit / 8)) << unpacker->bit % 8;
 }
 
-static inline bool past_edge(const Unpacker *unpacker) { return unpacker->at > unpacker->edge; }
+static inline bool past_edge(const Unpacker *unpacker) { return unpacker->at >= unpacker->edge; }
 
-/* Takes the pen for the index in the top bits of `bits`. */
-static inline void change_pen(Unpacker *unpacker, uint64_t bits) {
-    unsigned pen = unpacker->palette >> 4 * (bits >> (64 - unpacker->depth)) & 15;
-    unsigned at = (unsigned)MAX(unpacker->at, unpacker->start);
-    unpacker->changes[at / CHUNK_PIXELS] ^= (uint64_t)(pen ^ unpacker->pen)
-                                            << at % CHUNK_PIXELS * 4;
-    unpacker->pen = pen;
+/* How many of `count` source pixels are used before the row ends. */
+static inline unsigned until_edge(const Unpacker *unpacker, unsigned count) {
+    if (unpacker->at + (int)count * unpacker->size < unpacker->edge)
+        return count;
+    return (unsigned)((unpacker->edge - unpacker->at - 1) / unpacker->size + 1);
 }
 
-/* Passes one source pixel. The accumulator has 16 bits. */
-static inline void advance(Unpacker *unpacker) {
-    unsigned sum = (uint16_t)(unpacker->phase + unpacker->size);
-    unpacker->at += (int)(sum >> 8);
-    unpacker->phase = sum & 0xFF;
-    unpacker->pixels++;
-}
-
-static inline void unpack_literal(Unpacker *unpacker, unsigned count) {
-    while (count > 0 && !past_edge(unpacker)) {
-        uint64_t bits = fetch(unpacker);
-        unsigned before = unpacker->pixels;
-        unsigned until = before + MIN(count, FETCH_PIXELS);
-        do {
-            change_pen(unpacker, bits);
-            advance(unpacker);
-            bits <<= unpacker->depth;
-        } while (unpacker->pixels < until && !past_edge(unpacker));
-        count -= unpacker->pixels - before;
-        unpacker->bit += (unpacker->pixels - before) * unpacker->depth;
-    }
-}
-
+/* Reads one index and draws it `count` times, at any size. */
 static inline void unpack_repeat(Unpacker *unpacker, unsigned count) {
-    change_pen(unpacker, fetch(unpacker));
+    uint64_t pens = BYTES(unpacker->palette[fetch(unpacker) >> (64 - unpacker->depth)]);
+    int from = MAX(unpacker->at, 0) >> 8;
     unpacker->bit += unpacker->depth;
-    unsigned sum = unpacker->phase + count * unpacker->size;
-    bool may_wrap = (unpacker->phase | 0xFF) + unpacker->size > UINT16_MAX;
-    if (may_wrap || unpacker->at + (int)(sum >> 8) > unpacker->edge) {
-        for (; count > 0 && !past_edge(unpacker); count--)
-            advance(unpacker);
-        return;
+    if (G_LIKELY(!unpacker->wraps)) {
+        count = until_edge(unpacker, count);
+        unpacker->at += (int)count * unpacker->size;
+        unpacker->pixels += count;
+    } else {
+        for (; count > 0 && !past_edge(unpacker); count--, unpacker->pixels++) {
+            unpacker->phase += (unsigned)unpacker->size;
+            unpacker->at += (int)(unpacker->phase & 0xFF00);
+            unpacker->phase &= 0xFF;
+        }
     }
-    unpacker->at += (int)(sum >> 8);
-    unpacker->phase = sum & 0xFF;
+    int to = MIN(unpacker->at, unpacker->edge) >> 8;
+    do {
+        chunk_store(unpacker->pens + from, pens);
+        chunk_store(unpacker->pens + from + SPLASH, pens);
+        from += 2 * SPLASH;
+    } while (from < to);
+}
+
+/* Reads `count` indices, each no wider than a splash. Those before the screen are only counted. */
+static inline void unpack_narrow(Unpacker *unpacker, unsigned count) {
+    unsigned depth = unpacker->depth;
+    count = until_edge(unpacker, count);
     unpacker->pixels += count;
+    if (unpacker->at < 0) {
+        unsigned hidden = MIN(count, (unsigned)(-unpacker->at / unpacker->size));
+        unpacker->at += (int)hidden * unpacker->size;
+        unpacker->bit += hidden * depth;
+        count -= hidden;
+    }
+    while (count > 0) {
+        uint64_t bits = fetch(unpacker);
+        unsigned some = MIN(count, FETCH_PIXELS);
+        count -= some;
+        unpacker->bit += some * depth;
+        for (; some > 0; some--, unpacker->at += unpacker->size) {
+            bits = bits << depth | bits >> (-depth & 63);
+            chunk_store(unpacker->pens + (unpacker->at >> 8),
+                        BYTES(unpacker->palette[bits & ((1U << depth) - 1)]));
+        }
+    }
 }
 
 /* Reads the next packet's header, or gives 0 at the end of the line. */
@@ -90,18 +104,35 @@ static inline unsigned next_header(Unpacker *unpacker) {
 
 /* A literal line is like one literal packet with no header and no end. */
 static inline void unpack(Unpacker *unpacker, bool literal) {
+    bool narrow = !unpacker->wraps && unpacker->size > 0 && unpacker->size <= SPLASH << 8;
     unsigned header = literal ? HEADER_LITERAL : next_header(unpacker);
-    while (header != 0) {
-        unsigned count = literal ? unpacker->bits : (header & HEADER_COUNT) + 1;
-        if (header & HEADER_LITERAL) {
-            unsigned left = unpacker->bits - unpacker->bit;
-            unpack_literal(unpacker,
-                           count * unpacker->depth <= left ? count : left / unpacker->depth);
-        } else {
-            unpack_repeat(unpacker, count);
+    for (; header != 0; header = literal ? 0 : next_header(unpacker)) {
+        unsigned count = (header & HEADER_COUNT) + 1;
+        unsigned left = unpacker->bits - unpacker->bit;
+        unsigned indices = header & HEADER_LITERAL ? count : 1;
+        if (literal || indices * unpacker->depth > left)
+            indices = unpacker->depth == 3 ? left / 3 : left >> unpacker->depth / 2;
+        if (header & HEADER_LITERAL && narrow) {
+            unpack_narrow(unpacker, indices);
+            continue;
         }
-        header = literal ? 0 : next_header(unpacker);
+        for (; indices > 0 && !past_edge(unpacker); indices--)
+            unpack_repeat(unpacker, header & HEADER_LITERAL ? 1 : count);
     }
+}
+
+/* Eight pens, from a nibble each to a byte each and back. */
+static inline void spread(uint8_t *pens, uint32_t nibbles) {
+    uint64_t bytes = (nibbles | (uint64_t)nibbles << 16) & UINT64_C(0x0000FFFF0000FFFF);
+    bytes = (bytes | bytes << 8) & UINT64_C(0x00FF00FF00FF00FF);
+    chunk_store(pens, GUINT64_TO_LE((bytes | bytes << 4) & BYTES(15)));
+}
+
+static inline uint64_t gather(const uint8_t *pens) {
+    uint64_t bytes = GUINT64_FROM_LE(chunk_load(pens));
+    bytes = (bytes | bytes >> 4) & UINT64_C(0x00FF00FF00FF00FF);
+    bytes = (bytes | bytes >> 8) & UINT64_C(0x0000FFFF0000FFFF);
+    return (uint32_t)(bytes | bytes >> 16);
 }
 
 /* Sets of types, a bit for each. */
@@ -164,21 +195,15 @@ static inline Chunk make_chunk(uint64_t pens, uint64_t used, unsigned mode, RowC
     return chunk;
 }
 
-static inline void make_chunks(Row *row, const uint64_t *changes, RowCounts *counts) {
+static inline void make_chunks(Row *row, const uint8_t *pens, RowCounts *counts) {
     unsigned end = row->style.lead + counts->visible;
     unsigned count = counts->visible ? (end + CHUNK_PIXELS - 1) / CHUNK_PIXELS : 0;
     unsigned mode = row->style.mode;
     uint64_t used = UINT64_MAX << 4 * row->style.lead;
-    uint64_t pens = 0;
-    for (unsigned i = 0; i < count; i++) {
-        pens = changes[i] ^ pens >> 60;
-        pens ^= pens << 4;
-        pens ^= pens << 8;
-        pens ^= pens << 16;
-        pens ^= pens << 32;
+    for (unsigned i = 0; i < count; i++, pens += CHUNK_PIXELS) {
         if (i == count - 1)
             used &= UINT64_MAX >> 4 * (count * CHUNK_PIXELS - end);
-        row->chunks[i] = make_chunk(pens, used, mode, counts);
+        row->chunks[i] = make_chunk(gather(pens) | gather(pens + 8) << 32, used, mode, counts);
         used = UINT64_MAX;
     }
     row->chunk_count = (uint8_t)count;
@@ -197,23 +222,31 @@ static inline void keep_source(Row *row, const uint8_t *record, unsigned size) {
 }
 
 void row_build(Row *row, RowStyle style, unsigned room, const uint8_t *record) {
-    uint64_t changes[ROW_CHUNKS] = {0};
+    uint8_t palette[16];
+    spread(palette, (uint32_t)style.palette);
+    spread(palette + 8, (uint32_t)(style.palette >> 32));
+    uint8_t pens[SPLASH + (ROW_CHUNKS + 1) * CHUNK_PIXELS];
+    int origin = style.lead - style.hidden;
+    bool wraps = style.phase > 0xFF || style.size > 0xFF00;
     Unpacker unpacker = {
         .data = record + 1,
         .bits = (record[0] - 1U) * 8 - 1,
         .depth = (style.mode >> 6) + 1U,
-        .palette = style.palette,
+        .palette = palette,
         .size = style.size,
+        .wraps = wraps,
         .phase = style.phase,
-        .start = style.lead,
-        .at = style.lead - style.hidden,
-        .edge = style.lead + (int)room,
-        .changes = changes,
+        .at = origin * 256 + (wraps ? 0 : style.phase),
+        .edge = (style.lead + (int)room + 1) * 256,
+        .pens = pens + SPLASH,
     };
+    chunk_store(unpacker.pens, 0);
     unpack(&unpacker, style.mode & MODE_LITERAL);
 
     bool clipped = past_edge(&unpacker);
-    unsigned made = (unsigned)(MIN(unpacker.at, unpacker.edge) - style.lead + style.hidden);
+    int end = MIN(unpacker.at >> 8, style.lead + (int)room);
+    memset(unpacker.pens + MAX(end, 0), 0, CHUNK_PIXELS);
+    unsigned made = (unsigned)(end - origin);
     unsigned visible = made > style.hidden ? made - style.hidden : 0;
     RowCounts counts = {
         .depth = unpacker.depth,
@@ -231,6 +264,6 @@ void row_build(Row *row, RowStyle style, unsigned room, const uint8_t *record) {
     row->least_room = (uint8_t)visible;
     row->most_room = clipped ? (uint8_t)room : ROW_PIXELS;
     keep_source(row, record, 1 + counts.bytes);
-    make_chunks(row, changes, &counts);
+    make_chunks(row, unpacker.pens, &counts);
     row->work = timing_row(&counts);
 }

@@ -11,8 +11,8 @@ enum { ROW_PIXELS = 160, ROW_BYTES = 80, BUFFER_ROWS = 102 };
 /* A row is held in chunks of 16 pixels, in the order drawn. */
 enum { CHUNK_PIXELS = 16, CHUNK_BYTES = 8, ROW_CHUNKS = 11 };
 
-/* How far a record may be read: its 255 bytes and a chunk. */
-enum { RECORD_REACH = 256 + CHUNK_BYTES };
+/* The longest record, and how far it may be read. */
+enum { RECORD_BYTES = 255, RECORD_REACH = RECORD_BYTES + CHUNK_BYTES };
 
 /* The type and the depth are where SPRCTL0 has them. */
 enum {

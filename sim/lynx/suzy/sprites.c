@@ -1,7 +1,10 @@
 /* The sprite engine: control blocks, quadrants, and where each row goes. */
+#include "sim/cpu/cpu.h"
 #include "sim/lynx/suzy/paint.h"
 #include "sim/lynx/suzy/state.h"
 #include "sim/lynx/suzy/timing.h"
+
+#include <glib.h>
 
 enum { CONTROL0_FLIP_UP = 0x10, CONTROL0_FLIP_LEFT = 0x20 };
 
@@ -61,11 +64,21 @@ static unsigned next_quadrant(unsigned quadrant) {
     return next[quadrant];
 }
 
+/* Suzy's addresses wrap at 64 KiB. Returns `size` bytes in one piece, copied if they must be. */
+static inline uint8_t *unwrap(const Suzy *suzy, uint16_t address, unsigned size, uint8_t *copy) {
+    if (G_LIKELY(address + size <= MEMORY_SIZE))
+        return suzy->memory + address;
+    for (unsigned i = 0; i < size; i++)
+        copy[i] = suzy->memory[(uint16_t)(address + i)];
+    return copy;
+}
+
 /* Takes up to 8 bytes of the control block, the first in the low bits. */
 static inline uint64_t fetch(Suzy *suzy, unsigned size) {
     uint16_t address = suzy->words[TMPADR];
     suzy->words[TMPADR] = (uint16_t)(address + size);
-    return GUINT64_FROM_LE(memory_load(suzy->memory, address));
+    uint8_t copy[CHUNK_BYTES];
+    return GUINT64_FROM_LE(chunk_load(unwrap(suzy, address, sizeof copy, copy)));
 }
 
 static inline void fetch_words(Suzy *suzy, Word first, unsigned count) {
@@ -124,7 +137,7 @@ static unsigned end_quadrant(Suzy *suzy) {
     }
     uint8_t *depository = &suzy->memory[(uint16_t)(suzy->words[SCBADR] + suzy->words[COLLOFF])];
     if (collides(suzy) && (engine->control0 & MODE_TYPE) != TYPE_BACKGROUND)
-        *depository = engine->highest;
+        *depository = (uint8_t)engine->highest;
     if (engine->everon)
         *depository = (uint8_t)((*depository & ~DEPOSITORY_NEVER_ON) |
                                 (engine->seen ? 0 : DEPOSITORY_NEVER_ON));
@@ -189,13 +202,8 @@ static inline void transform(Suzy *suzy, unsigned rows) {
 
 static inline const Row *find_row(Suzy *suzy, const Placement *placement) {
     uint16_t address = suzy->engine.record;
-    const uint8_t *record = suzy->memory + address;
-    uint8_t unwrapped[RECORD_REACH];
-    if (G_UNLIKELY(address > MEMORY_SIZE - RECORD_REACH)) {
-        for (unsigned i = 0; i < RECORD_REACH; i++)
-            unwrapped[i] = suzy->memory[(uint16_t)(address + i)];
-        record = unwrapped;
-    }
+    uint8_t copy[RECORD_REACH];
+    const uint8_t *record = unwrap(suzy, address, sizeof copy, copy);
     /* The record's length may have been overwritten since its first row. */
     if (G_UNLIKELY(record[0] <= RECORD_END_QUADRANT))
         return NULL;
@@ -205,15 +213,61 @@ static inline const Row *find_row(Suzy *suzy, const Placement *placement) {
     return row;
 }
 
-static inline void paint(Suzy *suzy, const Placement *placement, const Row *row, int y) {
+/* Chunks reach a little way beyond the pixels that they change. */
+enum { MARGIN = CHUNK_BYTES, BUFFER_REACH = BUFFER_ROWS * ROW_BYTES + 2 * MARGIN };
+
+static inline bool buffer_wraps(uint16_t base) {
+    return (uint16_t)(base - MARGIN) > MEMORY_SIZE - BUFFER_REACH;
+}
+
+static inline bool buffer_meets(uint16_t base, uint16_t address, unsigned size) {
+    return (uint16_t)(address + size - 1 - base) < BUFFER_ROWS * ROW_BYTES + size - 1;
+}
+
+/* Paints one row, through a copy, into buffers that run over the end of memory. */
+static void paint_wrapped(Suzy *suzy, int offset, int stride, const Row *row, int y) {
     Engine *engine = &suzy->engine;
-    int offset = y * ROW_BYTES + placement->offset;
-    engine->seen |= row->chunk_count != 0;
-    paint_video(suzy->memory, (uint16_t)(suzy->words[VIDBAS] + offset), placement->stride, row);
-    if (placement->style.mode & MODE_COLLIDES)
-        engine->highest = paint_collisions(suzy->memory, (uint16_t)(suzy->words[COLLBAS] + offset),
-                                           placement->stride, row,
-                                           engine->collision & COLLISION_NUMBER, engine->highest);
+    for (Word base = VIDBAS; base <= (row->style.mode & MODE_COLLIDES ? COLLBAS : VIDBAS); base++) {
+        uint8_t copy[ROW_BYTES + 2 * MARGIN];
+        uint16_t address = (uint16_t)(suzy->words[base] + y * ROW_BYTES - MARGIN);
+        uint8_t *bytes = unwrap(suzy, address, sizeof copy, copy);
+        Target target = {bytes + MARGIN + offset, stride, 0, 1};
+        if (base == VIDBAS)
+            paint_video(target, row);
+        else
+            engine->highest = paint_collisions(target, row, engine->collision & COLLISION_NUMBER,
+                                               engine->highest);
+        for (unsigned i = 0; i < sizeof copy; i++)
+            suzy->memory[(uint16_t)(address + i)] = bytes[i];
+    }
+}
+
+static inline void paint(Suzy *suzy, const Placement *placement, const Row *row, int y, int step,
+                         unsigned rows) {
+    Engine *engine = &suzy->engine;
+    uint8_t *start = suzy->memory + (y * ROW_BYTES + placement->offset + suzy->words[VIDBAS]);
+    Target target = {start, placement->stride, step * ROW_BYTES, rows};
+    paint_video(target, row);
+    if (placement->style.mode & MODE_COLLIDES) {
+        target.start += suzy->words[COLLBAS] - suzy->words[VIDBAS];
+        engine->highest =
+            paint_collisions(target, row, engine->collision & COLLISION_NUMBER, engine->highest);
+    }
+}
+
+/* How many of the line's rows, from `y` on, can be painted together: all that start in time and
+ * on the screen, unless painting one could change the next. */
+static inline unsigned rows_together(const Suzy *suzy, const Row *row, int y, int step,
+                                     int64_t cost, int64_t credit) {
+    const uint16_t *words = suzy->words;
+    uint16_t record = suzy->engine.record;
+    if (buffer_meets(words[VIDBAS], record, RECORD_BYTES) ||
+        (row->style.mode & MODE_COLLIDES &&
+         (buffer_meets(words[COLLBAS], record, RECORD_BYTES) ||
+          buffer_meets(words[COLLBAS], words[VIDBAS], BUFFER_ROWS * ROW_BYTES))))
+        return 1;
+    unsigned rows = MIN(suzy->engine.rows, (unsigned)(step > 0 ? BUFFER_ROWS - y : y + 1));
+    return (rows - 1) * cost < credit ? rows : (unsigned)(MAX(credit - 1, 0) / cost + 1);
 }
 
 /* Fetches a record's length and scales it. False if the record is not a line. */
@@ -240,6 +294,10 @@ static int64_t draw_quadrant(Suzy *suzy, Pace pace, int64_t credit) {
                       (level >= RELOAD_TILT ? WORK_TILT * pace.off_bus : 0);
     int step = vertical_step(engine);
     Placement placement = place(suzy, quadrant_style(suzy));
+    bool changing = level >= RELOAD_STRETCH &&
+                    (suzy->words[STRETCH] || (level == RELOAD_TILT && suzy->words[TILT]));
+    bool wrapped = buffer_wraps(suzy->words[VIDBAS]) ||
+                   (placement.style.mode & MODE_COLLIDES && buffer_wraps(suzy->words[COLLBAS]));
     while (credit > 0) {
         if (engine->rows == 0) {
             credit -= WORK_RECORD * pace.on_bus;
@@ -255,8 +313,16 @@ static int64_t draw_quadrant(Suzy *suzy, Pace pace, int64_t credit) {
         const Row *row = inside && placement.room ? find_row(suzy, &placement) : NULL;
         unsigned rows = 1;
         if (row) {
-            paint(suzy, &placement, row, y);
-            credit -= row->work * pace.on_bus + per_row;
+            int64_t cost = row->work * pace.on_bus + per_row;
+            engine->seen |= row->chunk_count != 0;
+            if (G_UNLIKELY(wrapped))
+                paint_wrapped(suzy, placement.offset, placement.stride, row, y);
+            else if (engine->rows == 1 || changing)
+                paint(suzy, &placement, row, y, 0, 1);
+            else
+                paint(suzy, &placement, row, y, step,
+                      rows = rows_together(suzy, row, y, step, cost, credit));
+            credit -= rows * cost;
         } else if (inside || (y < 0) == (step > 0)) {
             credit -= WORK_CLIPPED_ROW * pace.off_bus;
         } else {
@@ -264,7 +330,7 @@ static int64_t draw_quadrant(Suzy *suzy, Pace pace, int64_t credit) {
         }
         engine->rows -= rows;
         suzy->words[SPRVPOS] = (uint16_t)(suzy->words[SPRVPOS] + (int)rows * step);
-        if (level >= RELOAD_STRETCH) {
+        if (changing) {
             transform(suzy, rows);
             placement = place(suzy, placement.style);
         }

@@ -77,7 +77,7 @@ typedef struct {
     uint8_t quadrant;
     uint16_t record; /* the source line being drawn */
     unsigned rows;   /* how many more rows it makes */
-    uint8_t highest; /* the highest collision number that this sprite has overwritten */
+    unsigned highest; /* the highest collision number that this sprite has overwritten */
     bool seen;       /* whether a pixel of it has fallen on the screen */
 } Engine;
 
