@@ -4,9 +4,9 @@
 /* The published times include the CPU's starting Suzy and stopping the clock, and hold to 16 us. */
 enum { CPU_MICROSECONDS = 17, TOLERANCE = 16, ALL_ROWS = 102 << 8 };
 
-/* Refresh takes 4 ticks in 256, and the display 10 bursts of 28 in a line of 2544. */
+/* Refresh takes 4 ticks in 256, and the display 10 bursts of 30 in a line of 2544. */
 static double real_ticks(uint64_t ticks, bool display) {
-    return (double)ticks * (display ? 2544.0 / (2544 - 280) : 256.0 / (256 - 4));
+    return (double)ticks * (display ? 2544.0 / (2544 - 300) : 256.0 / (256 - 4));
 }
 
 static void assert_microseconds(uint64_t ticks, bool display, int measured) {

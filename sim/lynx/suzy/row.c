@@ -195,11 +195,11 @@ static inline Chunk make_chunk(uint64_t pens, uint64_t used, unsigned mode, RowC
     return chunk;
 }
 
-static inline void make_chunks(Row *row, const uint8_t *pens, RowCounts *counts) {
-    unsigned end = row->style.lead + counts->visible;
+static inline void make_chunks(Row *row, RowStyle style, const uint8_t *pens, RowCounts *counts) {
+    unsigned end = style.lead + counts->visible;
     unsigned count = counts->visible ? (end + CHUNK_PIXELS - 1) / CHUNK_PIXELS : 0;
-    unsigned mode = row->style.mode;
-    uint64_t used = UINT64_MAX << 4 * row->style.lead;
+    unsigned mode = style.mode;
+    uint64_t used = UINT64_MAX << 4 * style.lead;
     for (unsigned i = 0; i < count; i++, pens += CHUNK_PIXELS) {
         if (i == count - 1)
             used &= UINT64_MAX >> 4 * (count * CHUNK_PIXELS - end);
@@ -260,10 +260,11 @@ void row_build(Row *row, RowStyle style, unsigned room, const uint8_t *record) {
         .odd_start = visible && style.lead % 2,
         .odd_end = visible && (style.lead + visible) % 2,
     };
-    row->style = style;
+    row->palette = style.palette;
+    row->shape = row_style_shape(style);
     row->least_room = (uint8_t)visible;
     row->most_room = clipped ? (uint8_t)room : ROW_PIXELS;
     keep_source(row, record, 1 + counts.bytes);
-    make_chunks(row, unpacker.pens, &counts);
+    make_chunks(row, style, unpacker.pens, &counts);
     row->work = timing_row(&counts);
 }

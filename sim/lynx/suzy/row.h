@@ -51,7 +51,7 @@ typedef struct {
 } Chunk;
 
 typedef struct {
-    RowStyle style;
+    uint64_t palette, shape;
     uint32_t work;
     uint8_t least_room, most_room; /* the distances to the far edge for which the row holds */
     uint8_t chunk_count;           /* 0 if no pixel is on the screen */
@@ -82,11 +82,20 @@ static inline uint64_t chunk_swap_nibbles(uint64_t chunk) {
  * visible one to the far edge. */
 void row_build(Row *row, RowStyle style, unsigned room, const uint8_t *record);
 
+/* All of a style but the palette, in one word. */
+static inline uint64_t row_style_shape(RowStyle style) {
+    return style.size | (uint64_t)style.phase << 16 | (uint64_t)style.hidden << 32 |
+           (uint64_t)style.mode << 48 | (uint64_t)style.lead << 56;
+}
+
+static inline bool row_has_style(const Row *row, RowStyle style) {
+    return row->palette == style.palette && row->shape == row_style_shape(style);
+}
+
 /* Whether row_build() would give the row that is already there. A zeroed row matches nothing. */
 static inline bool row_matches(const Row *row, RowStyle style, unsigned room,
                                const uint8_t *record) {
-    if (memcmp(&row->style, &style, sizeof style) != 0 || room < row->least_room ||
-        room > row->most_room)
+    if (!row_has_style(row, style) || room < row->least_room || room > row->most_room)
         return false;
     uint64_t difference = chunk_load(row->source) ^ chunk_load(record);
     for (unsigned i = CHUNK_BYTES; i < row->source_size; i += CHUNK_BYTES)

@@ -75,13 +75,12 @@ typedef struct {
     uint8_t control0, control1, collision;
     uint64_t palette; /* the pen for index i is in bits 4i to 4i + 3 */
     uint8_t quadrant;
-    uint16_t record; /* the source line being drawn */
-    unsigned rows;   /* how many more rows it makes */
+    unsigned rows;    /* how many more rows the line at PROCADR makes */
     unsigned highest; /* the highest collision number that this sprite has overwritten */
-    bool seen;       /* whether a pixel of it has fallen on the screen */
+    uint8_t seen;     /* not 0 once a pixel of it has fallen on the screen */
 } Engine;
 
-enum { KEPT_ROWS = 4096 };
+enum { KEPT_ROW_BITS = 13, KEPT_ROWS = 1 << KEPT_ROW_BITS };
 
 struct Suzy {
     uint8_t *memory;

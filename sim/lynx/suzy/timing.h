@@ -25,8 +25,9 @@ enum {
 };
 
 /* Work that needs no memory goes on while Mikey has the bus, and so takes less of Suzy's own time.
- * Refresh (1 tick in 64) is short enough to be hidden by any work. Video bursts (7 in 64) are
- * hidden only by the work between rows. A Pace gives the parts of a tick that a unit of work takes.
+ * Refresh (1 tick in 64) is short enough to be hidden by any work. Video bursts (nearly 8 in 64)
+ * are hidden only by the work between rows. A Pace gives the parts of a tick that a unit of work
+ * takes.
  */
 enum { PARTS_PER_TICK = WORK(64) };
 
@@ -34,7 +35,7 @@ typedef struct {
     int64_t on_bus, off_bus;
 } Pace;
 
-static inline Pace timing_pace(bool display) { return display ? (Pace){64, 57} : (Pace){63, 63}; }
+static inline Pace timing_pace(bool display) { return display ? (Pace){64, 56} : (Pace){63, 63}; }
 
 /* What went into a row. A group is 8 pixels. */
 typedef struct {
