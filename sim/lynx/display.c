@@ -34,10 +34,13 @@ struct Recording {
 
 void display_init(Display *display, bool pictures) {
     *display = (Display){0};
+    memset(display->palette, GREEN_MASK, PENS);
+    memset(display->palette + PENS, 0xFF, PENS);
     if (pictures) {
         Recording *recording = display->recording = g_new0(Recording, 1);
         recording->current = &recording->frames[0];
         recording->shown = &recording->frames[1];
+        memcpy(recording->current->palette, display->palette, PALETTE_SIZE);
     }
 }
 

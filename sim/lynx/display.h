@@ -7,7 +7,7 @@
 #include "sim/machine.h"
 
 /* The palette is 16 GREEN registers, then 16 BLUERED. */
-enum { PENS = 16, PALETTE_SIZE = 2 * PENS };
+enum { PENS = 16, PALETTE_SIZE = 2 * PENS, GREEN_MASK = 0x0F };
 
 enum { DISPCTL_DMA = 0x01, DISPCTL_FLIP = 0x02 };
 
@@ -27,6 +27,7 @@ typedef struct {
     const uint8_t *memory;
 } Beam;
 
+/* Every pen starts white, which small demos rely on. */
 void display_init(Display *display, bool pictures);
 void display_deinit(Display *display);
 

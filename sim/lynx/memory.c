@@ -109,6 +109,11 @@ static uint64_t bus_steady_until(void *context, uint16_t address) {
     return is_cart_port(offset) ? 0 : suzy_steady_until(lynx->suzy, offset, now);
 }
 
+static int bus_slot(G_GNUC_UNUSED void *context, uint16_t address) {
+    bool takes_turns = address >= MIKEY_START && address < MIKEY_START + MIKEY_ATTEN;
+    return takes_turns ? (int)mikey_unit((uint8_t)address) : -1;
+}
+
 static uint16_t bus_pending(void *context) {
     Lynx *lynx = context;
     agenda_catch_up(lynx, lynx_now(lynx));
@@ -136,7 +141,8 @@ CpuBus memory_bus(Lynx *lynx) {
                     .write = bus_write,
                     .enter = bus_enter,
                     .steady_until = bus_steady_until,
-                    .pending = bus_pending};
+                    .pending = bus_pending,
+                    .slot = bus_slot};
 }
 
 void memory_follow_player(Lynx *lynx) {

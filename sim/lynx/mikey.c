@@ -2,7 +2,7 @@
 
 #include "sim/lynx/agenda.h"
 
-enum { UNASSIGNED = 0xFF, AUDIN_IDLE = 0x80, MTEST0_UART_TURBO = 0x10, GREEN_MASK = 0x0F };
+enum { UNASSIGNED = 0xFF, AUDIN_IDLE = 0x80, MTEST0_UART_TURBO = 0x10 };
 
 static bool is_stereo(const Lynx *lynx, uint8_t offset) {
     return lynx->machine.model == CPU_LYNX2 &&

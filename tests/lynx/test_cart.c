@@ -122,7 +122,7 @@ static void a_second_frame_takes_its_time(G_GNUC_UNUSED void **state) {
 }
 
 static void a_jump_to_reset_starts_again(G_GNUC_UNUSED void **state) {
-    g_autoptr(Lab) lab = lab_new("lda GCOLMAP + 1 | bne again | inc GCOLMAP + 1 | dec $4000 |"
+    g_autoptr(Lab) lab = lab_new("lda GCOLMAP + 1 | beq again | stz GCOLMAP + 1 | dec $4000 |"
                                  "jmp $FF80 | again: keep $4000");
     make_cart(lab, 1024, 1024, 0, 1);
     lab_expect(lab, 0);

@@ -3,7 +3,7 @@
 /* Pen 1 is red, 2 green and 0 black. `line N` waits for the start of the frame's Nth line. */
 #define PRELUDE                                                                                    \
     ".macro line n | .local again | again: lda TIM2CNT | cmp #104 - (n) | bne again | .endmacro |" \
-    "poke RBCOLMAP + 1, $0F | poke GCOLMAP + 2, $0F |"
+    "poke RBCOLMAP + 1, $0F, 0 | stz GCOLMAP + 1 |"
 
 enum { BLACK = 0x000000, RED = 0xFF0000, GREEN = 0x00FF00, BLUE = 0x0000FF };
 
