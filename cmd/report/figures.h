@@ -8,6 +8,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(cJSON, cJSON_Delete)
+
 /* NULL if the field is missing or null. */
 const cJSON *figure(const cJSON *object, const char *path);
 

@@ -13,5 +13,21 @@ bool json_write(Writer *writer, const Report *report, GError **error);
 bool ram_write(Writer *writer, const Report *report, GError **error);
 bool screen_write(Writer *writer, const Report *report, GError **error);
 bool sheet_write(Writer *writer, const Report *report, GError **error);
+bool listing_write(Writer *writer, const Report *report, GError **error);
+bool callgrind_write(Writer *writer, const Report *report, GError **error);
+bool folded_write(Writer *writer, const Report *report, GError **error);
+bool junit_write(Writer *writer, const Report *report, GError **error);
+bool github_write(Writer *writer, const Report *report, GError **error);
+bool bencher_write(Writer *writer, const Report *report, GError **error);
+bool benchmark_action_write(Writer *writer, const Report *report, GError **error);
+bool baseline_write(Writer *writer, const Report *report, GError **error);
+
+void trace_open(Writer *writer);
+bool trace_write(Writer *writer, const Report *report, GError **error);
+void trace_close(Writer *writer);
+
+void html_open(Writer *writer);
+bool html_write(Writer *writer, const Report *report, GError **error);
+void html_close(Writer *writer);
 
 #endif

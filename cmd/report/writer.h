@@ -9,9 +9,6 @@
 
 typedef struct {
     bool colour; /* whether the text format may use terminal colours */
-    /* Where to look for the source files that a debug file names, in order, ending in NULL. May be
-     * NULL. Must outlive the writer. */
-    const char *const *source_dirs;
 } WriterOptions;
 
 typedef struct Format Format;

@@ -1,0 +1,20 @@
+/* Where -o and -f send a command's results. */
+#ifndef QPROF_DESTINATIONS_H
+#define QPROF_DESTINATIONS_H
+
+#include "cmd/options.h"
+#include "cmd/output.h"
+#include "cmd/report/writer.h"
+
+typedef struct {
+    const Format *format;
+    const char *path; /* NULL for standard output */
+    Output *output;   /* these two are the caller's to set, and are freed with the array */
+    Writer *writer;
+} Destination;
+
+/* The Destinations, which borrow from `options`. Standard output comes last, so that a reader who
+ * leaves early costs no file. */
+GArray *destinations_choose(const Options *options, GError **error);
+
+#endif

@@ -1,0 +1,187 @@
+#include "cmd/report/annotation.h"
+
+#include "cmd/report/figures.h"
+#include "cmd/report/quote.h"
+#include "sim/cpu/disassemble.h"
+#include "sim/image/text.h"
+
+#include <string.h>
+
+enum { CONTEXT_LINES = 3, TAB_WIDTH = 8, LARGEST_SOURCE = 16 * MIB, LONGEST_LINE = 400 };
+
+/* A source file as one overlay uses it. */
+typedef struct {
+    Section *section; /* NULL if the file cannot be read */
+    char *text;
+    GPtrArray *lines;   /* into `text` */
+    AddressCost *costs; /* by line, from 0 */
+} Source;
+
+typedef struct {
+    const Report *report;
+    GPtrArray *sections, *functions;
+    GHashTable *sources;      /* of the present overlay: path to Source */
+    Section *disassembly;     /* likewise; may be NULL */
+    const CodeCost *previous; /* the last instruction in it */
+} Builder;
+
+static void row_clear(void *row) { g_free(((Row *)row)->text); }
+
+static void section_free(void *pointer) {
+    Section *section = pointer;
+    g_free(section->title);
+    g_array_unref(section->rows);
+    g_free(section);
+}
+
+static Section *add_section(Builder *builder, const char *name, Overlay overlay, bool is_source) {
+    const char *segment = symbols_overlay_name(builder->report->symbols, overlay);
+    g_autofree char *title =
+        segment ? g_strdup_printf("%s, overlay %s", name, segment) : g_strdup(name);
+    Section *section = g_new(Section, 1);
+    *section =
+        (Section){quote_printable(title), is_source, 0, g_array_new(false, false, sizeof(Row))};
+    g_array_set_clear_func(section->rows, row_clear);
+    g_ptr_array_add(builder->sections, section);
+    return section;
+}
+
+static void add_row(Section *section, RowKind kind, unsigned position, const char *text,
+                    AddressCost cost) {
+    Row row = {kind, position, quote_printable(text), cost};
+    g_array_append_val(section->rows, row);
+    section->cycles += cost.cycles;
+}
+
+static void add_gap(Section *section) {
+    if (section->rows->len)
+        add_row(section, ROW_GAP, 0, "", (AddressCost){0});
+}
+
+static char *expand_tabs(const char *line) {
+    GString *text = g_string_new(NULL);
+    unsigned column = 0;
+    for (; *line && column < LONGEST_LINE; line = g_utf8_next_char(line)) {
+        do
+            g_string_append_unichar(text, *line == '\t' ? ' ' : g_utf8_get_char(line));
+        while (++column % TAB_WIDTH && *line == '\t');
+    }
+    return g_strchomp(g_string_free(text, false));
+}
+
+static bool is_near_code(const Source *source, unsigned line) {
+    unsigned last = MIN(line + CONTEXT_LINES, source->lines->len - 1);
+    for (unsigned i = line - MIN(line, CONTEXT_LINES); i <= last; i++)
+        if (source->costs[i].count)
+            return true;
+    return false;
+}
+
+/* Turns the costs into rows. */
+static void source_finish(void *pointer) {
+    Source *source = pointer;
+    bool skipped = false;
+    for (unsigned i = 0; source->section && i < source->lines->len; i++) {
+        bool shown = is_near_code(source, i);
+        if (shown && skipped)
+            add_gap(source->section);
+        skipped = !shown;
+        if (shown) {
+            g_autofree char *text = expand_tabs(source->lines->pdata[i]);
+            add_row(source->section, ROW_CODE, i + 1, text, source->costs[i]);
+        }
+    }
+    g_ptr_array_unref(source->lines);
+    g_free(source->text);
+    g_free(source->costs);
+    g_free(source);
+}
+
+static Source *find_source(Builder *builder, SourceLine where, Overlay overlay) {
+    Source *source = g_hash_table_lookup(builder->sources, where.path);
+    if (source)
+        return source;
+    source = g_new0(Source, 1);
+    g_hash_table_insert(builder->sources, g_strdup(where.path), source);
+    source->lines = g_ptr_array_new();
+    source->text = text_read(where.path, LARGEST_SOURCE, NULL);
+    for (char *rest = source->text; rest && *rest;)
+        g_ptr_array_add(source->lines, strsep(&rest, "\n"));
+    source->costs = g_new0(AddressCost, source->lines->len);
+    if (source->lines->len)
+        source->section = add_section(builder, where.file, overlay, true);
+    return source;
+}
+
+static bool charge_source(Builder *builder, const CodeCost *code, SourceLine where) {
+    Source *source = where.path ? find_source(builder, where, code->overlay) : NULL;
+    if (!source || where.line < 1 || where.line > source->lines->len)
+        return false;
+    AddressCost *line = &source->costs[where.line - 1];
+    *line = (AddressCost){MAX(line->count, code->cost.count), line->cycles + code->cost.cycles,
+                          line->ticks + code->cost.ticks, line->crossings + code->cost.crossings};
+    return true;
+}
+
+static void add_heading(Builder *builder, const CodeCost *code) {
+    const Report *report = builder->report;
+    const CodeCost *previous = builder->previous;
+    bool follows =
+        previous &&
+        code->address <=
+            previous->address +
+                instruction_decode(report->model, previous->address, previous->bytes).length;
+    if (!follows)
+        add_gap(builder->disassembly);
+    const char *label = symbols_name(report->symbols, code->address, code->overlay);
+    if (!label && (!previous || previous->function != code->function))
+        label = figure_text(builder->functions->pdata[code->function], "name");
+    if (label)
+        add_row(builder->disassembly, ROW_LABEL, code->address, label, (AddressCost){0});
+}
+
+static void add_instruction(Builder *builder, const CodeCost *code, SourceLine where) {
+    const Report *report = builder->report;
+    if (!builder->disassembly)
+        builder->disassembly = add_section(builder, "disassembly", code->overlay, false);
+    add_heading(builder, code);
+    builder->previous = code;
+
+    Instruction instruction = instruction_decode(report->model, code->address, code->bytes);
+    const char *operand = instruction.has_address
+                              ? symbols_name(report->symbols, instruction.address, code->overlay)
+                              : NULL;
+    g_autofree char *plain = instruction_text(report->model, code->address, code->bytes, operand);
+    g_autofree char *text = where.file
+                                ? g_strdup_printf("    %-24s; %s:%u", plain, where.file, where.line)
+                                : g_strdup_printf("    %s", plain);
+    add_row(builder->disassembly, ROW_CODE, code->address, text, code->cost);
+}
+
+static int by_cycles(const void *a, const void *b) {
+    const Section *first = *(Section *const *)a, *second = *(Section *const *)b;
+    return (first->cycles < second->cycles) - (first->cycles > second->cycles);
+}
+
+GPtrArray *annotation_build(const Report *report) {
+    g_autoptr(GPtrArray) functions = figure_entries(report->figures, "functions");
+    Builder builder = {.report = report,
+                       .sections = g_ptr_array_new_with_free_func(section_free),
+                       .functions = functions,
+                       .sources =
+                           g_hash_table_new_full(g_str_hash, g_str_equal, g_free, source_finish)};
+    const CodeCost *code = (const CodeCost *)report->code->data;
+    for (unsigned i = 0; i < report->code->len; i++) {
+        if (i && code[i].overlay != code[i - 1].overlay) {
+            g_hash_table_remove_all(builder.sources);
+            builder.disassembly = NULL;
+            builder.previous = NULL;
+        }
+        SourceLine where = symbols_line(report->symbols, code[i].address, code[i].overlay);
+        if (!charge_source(&builder, &code[i], where))
+            add_instruction(&builder, &code[i], where);
+    }
+    g_hash_table_unref(builder.sources);
+    g_ptr_array_sort(builder.sections, by_cycles);
+    return builder.sections;
+}

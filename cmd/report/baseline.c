@@ -1,0 +1,53 @@
+/* The `baseline` format: the part of a report that `compare` reads, one entry a line. */
+#include "cmd/report/formats.h"
+
+static const struct {
+    const char *section;
+    const char *fields; /* between spaces; NULL for all */
+} KEPT[] = {
+    {"schema", NULL},
+    {"program", "file machine"},
+    {"settings", NULL},
+    {"run", "stop error cycles ticks ticks_per_second play"},
+    {"tasks", "name kind entry stack_bytes run_cycles"},
+    {"switches", "count cost_cycles cost_ticks preempt yield paths"},
+    {"queues", "name dropped latency_ticks"},
+    {"interrupts", "name cost_cycles latency_ticks"},
+    {"frames", "count missed busy_ticks"},
+    {"functions", "name address calls self_cycles wait_ticks switch_cycles"},
+    {"hazards", "kind"},
+};
+
+static void put_fields(FILE *out, const cJSON *value, const char *fields) {
+    if (!fields || !cJSON_IsObject(value)) {
+        quote_json(out, value, JSON_COMPACT);
+        return;
+    }
+    g_auto(GStrv) names = g_strsplit(fields, " ", -1);
+    g_autoptr(cJSON) kept = cJSON_CreateObject();
+    for (char **name = names; *name; name++)
+        if (figure(value, *name))
+            cJSON_AddItemToObject(kept, *name, cJSON_Duplicate(figure(value, *name), true));
+    quote_json(out, kept, JSON_COMPACT);
+}
+
+bool baseline_write(Writer *writer, const Report *report, G_GNUC_UNUSED GError **error) {
+    FILE *out = writer->out;
+    for (size_t i = 0; i < G_N_ELEMENTS(KEPT); i++) {
+        const cJSON *section = figure(report->figures, KEPT[i].section);
+        if (!section)
+            continue;
+        fprintf(out, "%s\n\"%s\": ", i ? "," : "{", KEPT[i].section);
+        if (!cJSON_IsArray(section) || !section->child) {
+            put_fields(out, section, KEPT[i].fields);
+            continue;
+        }
+        FOR_EACH (entry, section, "") {
+            fputs(entry == section->child ? "[\n  " : ",\n  ", out);
+            put_fields(out, entry, KEPT[i].fields);
+        }
+        fputs("\n]", out);
+    }
+    fputs("\n}\n", out);
+    return true;
+}

@@ -1,0 +1,50 @@
+/* The `listing` format. */
+#include "cmd/report/annotation.h"
+#include "cmd/report/formats.h"
+#include "cmd/report/say.h"
+
+#include <inttypes.h>
+
+#define COLUMNS "%11s %12s %7s %9s"
+
+static void put_row(FILE *out, const Row *row, bool is_source, double run_cycles) {
+    const AddressCost *cost = &row->cost;
+    if (cost->count) {
+        g_autofree char *crossings =
+            cost->crossings ? g_strdup_printf("+%" PRIu64, cost->crossings) : g_strdup("");
+        fprintf(out, "%11" PRIu64 " %12" PRIu64 " %7s %9s", cost->count, cost->cycles,
+                say_share((double)cost->cycles / run_cycles).text, crossings);
+    } else {
+        fprintf(out, COLUMNS, "", "", "", "");
+    }
+    if (row->kind == ROW_GAP)
+        fputs("    ...\n", out);
+    else if (row->kind == ROW_LABEL)
+        fprintf(out, "%9s%s:\n", "", row->text);
+    else
+        fprintf(out, is_source ? " %6u%s%s\n" : "  $%04X%s%s\n", row->position,
+                *row->text ? "  " : "", row->text);
+}
+
+bool listing_write(Writer *writer, const Report *report, G_GNUC_UNUSED GError **error) {
+    FILE *out = writer->out;
+    g_autoptr(GPtrArray) sections = annotation_build(report);
+    g_autofree char *program = quote_printable(figure_text(report->figures, "program.file"));
+    double run_cycles = figure_number(report->figures, "run.cycles"), listed = 0;
+    for (unsigned i = 0; i < sections->len; i++)
+        listed += (double)((const Section *)sections->pdata[i])->cycles;
+    fprintf(out,
+            "%s: %.0f cycles, of which %.0f belong to no instruction (such as interrupt entries).\n"
+            "\"Crossing\" is the part of a line's cycles that was lost to page crossings.\n",
+            program, run_cycles, run_cycles - listed);
+
+    for (unsigned i = 0; i < sections->len; i++) {
+        const Section *section = sections->pdata[i];
+        fprintf(out, "\n== %s: %" PRIu64 " cycles, %s\n" COLUMNS " %6s\n", section->title,
+                section->cycles, say_share((double)section->cycles / run_cycles).text, "Count",
+                "Cycles", "Share", "Crossing", section->is_source ? "Line" : "Addr");
+        for (unsigned row = 0; row < section->rows->len; row++)
+            put_row(out, &g_array_index(section->rows, Row, row), section->is_source, run_cycles);
+    }
+    return true;
+}
