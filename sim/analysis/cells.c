@@ -65,6 +65,18 @@ void cells_scan(Tracker *tracker) {
     }
 }
 
+bool cells_has_stack(const Tracker *tracker, const Thread *thread) {
+    const ThreadCells *own = &thread->cells;
+    const uint8_t *sp = thread == tracker->thread ? own->entered : own->values;
+    return tracker->cells.has_stack && memcmp(sp, cell_memory(tracker), sizeof(uint16_t)) == 0;
+}
+
+uint16_t cells_new_stack(const Tracker *tracker) {
+    bool set = tracker->cells.has_stack && tracker->thread->cells.saved &&
+               !cells_has_stack(tracker, tracker->thread);
+    return set ? cells_stack_pointer(tracker) : 0;
+}
+
 void cells_save(Tracker *tracker) {
     ThreadCells *own = &tracker->thread->cells;
     if (!tracker->cells.known)

@@ -125,6 +125,9 @@ static void acknowledge(Interrupts *interrupts, const Event *event, Scene scene)
 
 void interrupts_device(Interrupts *interrupts, const Event *event, const Task *task) {
     Scene scene = {event->end.ticks, event->pc, task, NULL};
+    /* A bare machine's interrupt runs from power-on, before the program has asked for it. */
+    if (event->sources == 1U << SOURCE_IRQ && !interrupts->enabled)
+        return;
     if (event->kind == EVENT_POLL) {
         resolve_poll(interrupts, event->pc);
         interrupts->polled = event->sources & interrupts->pending;

@@ -68,11 +68,11 @@ static int64_t likelihood(const Tracker *tracker, const Thread *thread, const Fr
     int named = !thread->has_id                                           ? 1
                 : thread->id == key_read(current, &tracker->machine->cpu) ? 2
                                                                           : 0;
-    bool running = thread == tracker->thread;
-    int64_t rank = (int64_t)named << 12 | (int64_t)!chain.broken << 11 |
-                   (int64_t)chain.intact << 2 | (int64_t)!thread->dead << 1 | !running;
+    int rank = named << 12 | !chain.broken << 11 | chain.intact << 3 |
+               cells_has_stack(tracker, thread) << 2 | !thread->dead << 1 |
+               (thread != tracker->thread);
     /* Then the one that has waited longest. */
-    return (rank << 48) - (int64_t)thread->suspended_at.cycles;
+    return ((int64_t)rank << 48) - (int64_t)thread->suspended_at.cycles;
 }
 
 static Thread *owner_of_frame(const Tracker *tracker, uint8_t s, uint16_t target) {

@@ -237,6 +237,10 @@ void switches_end(Tracker *tracker, Time work, Time now);
 void cells_init(Tracker *tracker);
 void cells_scan(Tracker *tracker);
 uint16_t cells_stack_pointer(const Tracker *tracker);
+/* The C stack pointer, if the switch that has just suspended the thread set it; else 0. */
+uint16_t cells_new_stack(const Tracker *tracker);
+/* Whether the C stack pointer is what the thread had when it was suspended. */
+bool cells_has_stack(const Tracker *tracker, const Thread *thread);
 /* Notes the cells' values on entry to the top frame, which may turn out to switch. */
 void cells_save(Tracker *tracker);
 /* `start` is the frame that began the switch, or NULL. */
