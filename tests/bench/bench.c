@@ -1,0 +1,183 @@
+/* bench [OPTION...] PROGRAM...: times qprof and its peers side by side, in processor time. */
+#include "sim/error.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <sys/resource.h>
+
+enum { FRAMES_PER_SECOND = 60, BOOT_FRAMES = 300 };
+
+typedef enum { PEER_HANDY, PEER_BEETLE, PEER_GEARLYNX, PEER_COUNT } Peer;
+
+typedef struct {
+    char *qprof, *libretro, *sim65, *system_dir;
+    char *cores[PEER_COUNT];
+    int seconds, repeats;
+} Bench;
+
+/* Of ratios. */
+typedef struct {
+    double log_sum, least;
+    unsigned count;
+} Summary;
+
+static double children_seconds(void) {
+    struct rusage usage;
+    getrusage(RUSAGE_CHILDREN, &usage);
+    return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+           (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / G_USEC_PER_SEC;
+}
+
+/* Runs a command. Returns what it printed, or NULL if it failed. */
+static char *run(const char *const *argv, double *seconds, GError **error) {
+    g_autofree char *out = NULL;
+    g_autofree char *messages = NULL;
+    int status;
+    double start = children_seconds();
+    if (!g_spawn_sync(NULL, (char **)argv, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &out, &messages,
+                      &status, error))
+        return NULL;
+    *seconds = children_seconds() - start;
+    if (!status)
+        return g_steal_pointer(&out);
+    g_autofree char *command = g_strjoinv(" ", (char **)argv);
+    fail(error, "%s failed:\n%s", command, messages);
+    return NULL;
+}
+
+/* Lowers `least` to a command's time. */
+static bool time_command(const char *const *argv, double *least, GError **error) {
+    double seconds;
+    g_autofree char *out = run(argv, &seconds, error);
+    if (out)
+        *least = MIN(*least, seconds);
+    return out;
+}
+
+/* Raises `best` to a peer's speed, which it measures itself once the cart has booted. */
+static bool time_peer(const Bench *bench, Peer peer, const char *cart, double *best,
+                      GError **error) {
+    g_autofree char *frames = g_strdup_printf("--frames=%d", bench->seconds * FRAMES_PER_SECOND);
+    g_autofree char *skip = g_strdup_printf("--skip=%d", BOOT_FRAMES);
+    const char *argv[] = {bench->libretro,
+                          frames,
+                          skip,
+                          "--system",
+                          bench->system_dir ? bench->system_dir : ".",
+                          "--option=gearlynx_legacy_sprite_renderer=Enabled",
+                          bench->cores[peer],
+                          cart,
+                          NULL};
+    double seconds;
+    g_autofree char *out = run(argv, &seconds, error);
+    if (!out)
+        return false;
+    const char *figure = strrchr(out, ',');
+    *best = MAX(*best, figure ? g_ascii_strtod(figure + 1, NULL) : 0);
+    return true;
+}
+
+static void print_ratio(Summary *summary, double ours, double theirs) {
+    if (theirs <= 0) {
+        printf(" %9s", "-");
+        return;
+    }
+    double ratio = ours / theirs;
+    summary->least = summary->count++ ? MIN(summary->least, ratio) : ratio;
+    summary->log_sum += log(ratio);
+    printf(" %8.1fx", ratio);
+}
+
+static bool bench_cart(const Bench *bench, const char *cart, Summary summaries[2], GError **error) {
+    g_autofree char *length = g_strdup_printf("--seconds=%d", bench->seconds);
+    const char *argv[] = {bench->qprof, "run", length, "--format=json", cart, NULL};
+    double least = INFINITY, speeds[PEER_COUNT] = {0};
+    for (int i = 0; i < bench->repeats; i++) {
+        if (!time_command(argv, &least, error))
+            return false;
+        for (Peer peer = 0; peer < PEER_COUNT; peer++)
+            if (bench->cores[peer] && !time_peer(bench, peer, cart, &speeds[peer], error))
+                return false;
+    }
+    g_autofree char *name = g_path_get_basename(cart);
+    double speed = bench->seconds / least;
+    printf("%-20s %8.0f", name, speed);
+    for (Peer peer = 0; peer < PEER_COUNT; peer++)
+        speeds[peer] > 0 ? printf(" %8.0f", speeds[peer]) : printf(" %8s", "-");
+    print_ratio(&summaries[0], speed, MAX(speeds[PEER_HANDY], speeds[PEER_BEETLE]));
+    print_ratio(&summaries[1], speed, speeds[PEER_GEARLYNX]);
+    printf("\n");
+    return true;
+}
+
+static bool bench_carts(const Bench *bench, char **carts, GError **error) {
+    static const char *const rivals[] = {"the faster of Handy and Beetle", "Gearlynx"};
+    Summary summaries[G_N_ELEMENTS(rivals)] = {0};
+    printf("Machine seconds per processor second\n%-20s %8s %8s %8s %8s %9s %9s\n", "cart", "qprof",
+           "Handy", "Beetle", "Gearlynx", "/ faster", "/ Gearl.");
+    for (; *carts; carts++)
+        if (!bench_cart(bench, *carts, summaries, error))
+            return false;
+    for (size_t i = 0; i < G_N_ELEMENTS(rivals); i++)
+        if (summaries[i].count)
+            printf("Against %s: geometric mean %.1fx, least %.1fx\n", rivals[i],
+                   exp(summaries[i].log_sum / summaries[i].count), summaries[i].least);
+    return true;
+}
+
+static bool bench_bare(const Bench *bench, char **programs, GError **error) {
+    Summary summary = {0};
+    printf("Processor seconds\n%-20s %8s %8s %9s\n", "program", "qprof", "sim65", "ratio");
+    for (; *programs; programs++) {
+        const char *ours[] = {bench->qprof, "run", "--format=json", *programs, NULL};
+        const char *theirs[] = {bench->sim65 ? bench->sim65 : "sim65", *programs, NULL};
+        double our_seconds = INFINITY, their_seconds = INFINITY;
+        for (int i = 0; i < bench->repeats; i++)
+            if (!time_command(ours, &our_seconds, error) ||
+                !time_command(theirs, &their_seconds, error))
+                return false;
+        g_autofree char *name = g_path_get_basename(*programs);
+        printf("%-20s %8.3f %8.3f", name, our_seconds, their_seconds);
+        print_ratio(&summary, their_seconds, our_seconds);
+        printf("\n");
+    }
+    printf("\n");
+    return true;
+}
+
+static bool run_command(Bench *bench, int argc, char **argv, GError **error) {
+    g_auto(GStrv) programs = NULL;
+    const GOptionArg file = G_OPTION_ARG_FILENAME;
+    const GOptionEntry entries[] = {
+        {"qprof", 0, 0, file, &bench->qprof, "The program to time", "FILE"},
+        {"libretro", 0, 0, file, &bench->libretro, "The host for the cores", "FILE"},
+        {"handy", 0, 0, file, &bench->cores[PEER_HANDY], "Handy's libretro core", "FILE"},
+        {"beetle", 0, 0, file, &bench->cores[PEER_BEETLE], "Beetle Lynx's", "FILE"},
+        {"gearlynx", 0, 0, file, &bench->cores[PEER_GEARLYNX], "Gearlynx's", "FILE"},
+        {"system", 0, 0, file, &bench->system_dir, "Folder of the cores' lynxboot.img", "DIR"},
+        {"sim65", 0, 0, file, &bench->sim65, "The peer for --bare (sim65)", "FILE"},
+        {"bare", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &programs, "A sim65 program", "FILE"},
+        {"seconds", 0, 0, G_OPTION_ARG_INT, &bench->seconds, "Machine seconds a cart (60)", "N"},
+        {"repeats", 0, 0, G_OPTION_ARG_INT, &bench->repeats, "Runs to take the best of (3)", "N"},
+        G_OPTION_ENTRY_NULL,
+    };
+    g_autoptr(GOptionContext) context = g_option_context_new("CART...");
+    g_option_context_add_main_entries(context, entries, NULL);
+    if (!g_option_context_parse(context, &argc, &argv, error))
+        return false;
+    if (!bench->qprof || !bench->libretro || bench->seconds < 1 || bench->repeats < 1 ||
+        bench->seconds > G_MAXINT / FRAMES_PER_SECOND)
+        return fail(error, "give --qprof, --libretro, and counts of 1 or more; see --help");
+    return (!programs || bench_bare(bench, programs, error)) &&
+           (argc == 1 || bench_carts(bench, argv + 1, error));
+}
+
+int main(int argc, char **argv) {
+    static Bench bench = {.seconds = 60, .repeats = 3};
+    g_autoptr(GError) error = NULL;
+    setlinebuf(stdout);
+    if (run_command(&bench, argc, argv, &error))
+        return 0;
+    g_printerr("bench: %s\n", error->message);
+    return 2;
+}
