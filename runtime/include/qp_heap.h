@@ -20,7 +20,7 @@
 /* The flags of a block from qp_heap_claim_as(). Set QP_BLOCK_FIXED here to pin it for a while. */
 #define QP_BLOCK_FLAGS(data) (((unsigned char *)(data))[-2])
 
-#define QP_HEAP_STEP_MIN 2000 /* the fewest cycles that qp_heap_tidy_step() accepts */
+#define QP_HEAP_STEP_MIN 4000 /* the fewest cycles that qp_heap_tidy_step() accepts */
 
 typedef struct {
     void *owner; /* NULL for none, which fixes the block */

@@ -17,7 +17,7 @@ QP_BLOCK_FIXED     = $01        ; never moved
 QP_BLOCK_INTERRUPT = $02        ; moved with interrupts masked
 QP_BLOCK_FLAGS     = -2         ; from the data of a qp_heap_claim_as block: its flags, writable
 
-QP_HEAP_STEP_MIN = 2000         ; the fewest cycles that qp_heap_tidy_step accepts
+QP_HEAP_STEP_MIN = 4000         ; the fewest cycles that qp_heap_tidy_step accepts
 
 .struct qp_block
         owner   .addr           ; 0 for none, which fixes the block

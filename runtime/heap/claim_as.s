@@ -1,0 +1,110 @@
+; Claiming a block with a name or properties.
+
+        .include "heap.inc"
+        .export _qp_heap_claim_as := qp_heap_claim_as
+
+request = qp_heap_hole
+
+        .code
+
+; Claims the block that the qp_block at AX asks for, in the lowest hole that fits, and sets its
+; data and qp_heap_owner. Fails with QP_INVALID, QP_NO_MEMORY or QP_DAMAGED, and zeroes both data
+; and owner. Cycles: 1,300 and 290 for each block passed. Stack: 8; 16 when it compacts.
+.proc qp_heap_claim_as
+        sta     request
+        stx     request+1
+        .assert qp_heap_size = qp_heap_owner + qp_block::size, lderror
+        ldy     #qp_block::size + 1
+:       lda     (request),y
+        sta     qp_heap_owner,y
+        dey
+        bpl     :-
+        stz     qp_heap_data
+        stz     qp_heap_data+1
+        jsr     publish
+
+        ldy     #qp_block::name + 8
+        lda     (request),y
+        bne     invalid
+        ldy     #qp_block::align
+        lda     (request),y
+        tax
+        inc     a
+        and     (request),y
+        bne     invalid
+        lda     request
+        pha
+        lda     request+1
+        pha
+        lda     #.sizeof(long)
+        jsr     qp_heap_allot
+        ply
+        sty     request+1
+        ply
+        sty     request
+        bcc     :+
+        rts
+invalid:
+        jmp     qp_heap_invalid
+
+:       lda     qp_heap_place
+        adc     #.sizeof(long)
+        sta     qp_heap_data
+        lda     qp_heap_place+1
+        adc     #0
+        sta     qp_heap_data+1
+        ldx     #.sizeof(long) - long::name - 1
+field:  ldy     sources,x
+        lda     (request),y
+        pha
+        txa
+        clc
+        adc     #long::name
+        tay
+        pla
+        sta     (qp_heap_place),y
+        dex
+        bpl     field
+        lda     qp_heap_owner
+        ora     qp_heap_owner+1
+        bne     :+
+        ldy     #long::flags
+        lda     (qp_heap_place),y
+        ora     #QP_BLOCK_FIXED
+        sta     (qp_heap_place),y
+:       lda     #<LONG_GUARD
+        sta     (qp_heap_place)
+        ldy     #1
+        lda     #>LONG_GUARD
+        sta     (qp_heap_place),y
+
+; Gives qp_heap_data to the request and the owner, which an interrupt may be watching.
+publish:
+        php
+        sei
+        ldy     #qp_block::data
+        lda     qp_heap_data
+        sta     (request),y
+        iny
+        lda     qp_heap_data+1
+        sta     (request),y
+        ldx     qp_heap_owner
+        bne     :+
+        ldx     qp_heap_owner+1
+        beq     done
+:       ldy     #1
+        sta     (qp_heap_owner),y
+        lda     qp_heap_data
+        sta     (qp_heap_owner)
+done:   plp
+        jmp     qp_heap_ok
+.endproc
+
+        .rodata
+
+; The request's field for each header byte from the name on.
+sources:
+    .repeat 8, i
+        .byte   qp_block::name + i
+    .endrepeat
+        .byte   qp_block::owner, qp_block::owner + 1, qp_block::flags, qp_block::align
