@@ -13,7 +13,7 @@
 
 #define QP_NO_OBJECT 0xFF
 #define QP_SCALE_ONE 64
-#define QP_SIZE_MAX 128
+#define QP_SIZE_MAX 120
 
 /* Flags. Change them with qp_object_set_flags(). */
 #define QP_OBJECT_MOVE 0x01

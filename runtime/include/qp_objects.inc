@@ -16,7 +16,7 @@ QP_OBJECTS_INC = 1
 
 QP_NO_OBJECT = $FF
 QP_SCALE_ONE = 64
-QP_SIZE_MAX  = 128
+QP_SIZE_MAX  = 120
 
 ; Flags. Change them with qp_object_set_flags.
 QP_OBJECT_MOVE    = $01

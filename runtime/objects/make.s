@@ -1,0 +1,100 @@
+; Making objects in the selected table.
+
+        .include "objects.inc"
+        .export _qp_object_make, _qp_object_take
+
+values = qp_objects_record
+slot   = qp_objects_slot
+column = qp_objects_table
+
+.macro fetch field
+        ldy     #field
+        lda     (values),y
+        ldy     slot
+.endmacro
+
+.macro copy_field field, to
+        fetch   field
+        sta     (to),y
+.endmacro
+
+        .rodata
+blank:  .res    qp_object::width, 0
+        .byte   1, 1
+        .res    .sizeof(qp_object) - qp_object::height - 1, 0
+
+        .code
+
+_qp_object_take:
+        lda     #<blank
+        ldx     #>blank
+_qp_object_make:
+        jsr     qp_object_make
+        tya
+        rts
+
+; As qp_object_make, for an object of one pixel at 0, 0 that does nothing.
+qp_object_take:
+        lda     #<blank
+        ldx     #>blank
+
+; Makes an object from the qp_object at AX in the lowest empty slot, Y. Its extra bytes are 0.
+; Fails with QP_FULL, or with QP_INVALID for a size out of range; Y is then QP_NO_OBJECT.
+; Cycles: 500, 16 for each slot passed, 32 for each extra byte, and a size from a sprite. Stack: 8.
+.proc qp_object_make
+        sta     values
+        stx     values+1
+        ldy     #$FF
+search: iny
+        cpy     qp_objects_capacity
+        bcs     full
+        lda     (qp_object_flags),y
+        bmi     search
+        sty     slot
+        bra     fill
+full:   lda     #QP_FULL
+refuse: ldy     #QP_NO_OBJECT
+        jmp     qp_heap_fail
+bad_size:
+        jsr     qp_objects_erase
+        lda     #QP_INVALID
+        bra     refuse
+
+fill:   for_each_field copy_field
+        fetch   qp_object::scale
+        tax
+        bne     :+
+        lda     #QP_SCALE_ONE
+:       sta     (qp_object_scale),y
+        fetch   qp_object::height
+        tax
+        fetch   qp_object::width
+        jsr     qp_objects_store_size
+        bcc     :+
+        jmp     bad_size
+
+:       ldy     #qp_table::extra
+        lda     (qp_objects_selected),y
+        beq     flags
+        tax
+        copy16  column, qp_object_extra
+        ldy     slot
+zero:   lda     #0
+        sta     (column),y
+        clc
+        lda     column
+        adc     qp_objects_capacity
+        sta     column
+        bcc     :+
+        inc     column+1
+:       dex
+        bne     zero
+
+flags:  fetch   qp_object::flags
+        ora     #QP_OBJECT_LIVE
+        sta     (qp_object_flags),y
+        fetch   qp_object::decrement
+        tax
+        fetch   qp_object::timer
+        jmp     qp_objects_store_timer
+.endproc

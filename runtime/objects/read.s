@@ -1,0 +1,45 @@
+; Reading an object's values.
+
+        .include "objects.inc"
+        .import popa
+        .export _qp_object_read
+
+values = qp_objects_record
+slot   = qp_objects_slot
+
+.macro copy_field field, from
+        lda     (from),y
+        ldy     #field
+        sta     (values),y
+        ldy     slot
+.endmacro
+
+        .code
+
+_qp_object_read:
+        pha
+        jsr     popa
+        tay
+        pla
+
+; Fills the qp_object at AX from object Y, so that qp_object_make would make its like.
+; Fails with QP_NOT_FOUND. Cycles: 360. Stack: 5.
+.proc qp_object_read
+        jsr     qp_objects_check_slot
+        sta     values
+        stx     values+1
+        sty     slot
+        for_each_field copy_field
+        copy_field qp_object::flags,     qp_object_flags
+        copy_field qp_object::decrement, qp_object_decrement
+        copy_field qp_object::width,     qp_object_width
+        copy_field qp_object::height,    qp_object_height
+        copy_field qp_object::scale,     qp_object_scale
+        lda     #0
+        sec
+        sbc     (qp_object_timer),y
+        ldy     #qp_object::timer
+        sta     (values),y
+        ldy     slot
+        jmp     qp_heap_ok
+.endproc

@@ -1,0 +1,186 @@
+; Changing a table's capacity.
+
+        .include "objects.inc"
+        .import popax
+        .export _qp_table_resize
+
+table = qp_objects_table
+from  = qp_heap_block
+to    = qp_heap_place
+
+        .bss
+old:     .res 1
+new:     .res 1
+library: .res 1                 ; how many columns lie before the lane's last byte
+
+        .code
+
+_qp_table_resize:
+        pha
+        jsr     popax
+        ply
+
+; Gives the table at AX a capacity of Y. Objects keep their slots, so it fails with QP_BUSY if one
+; would be cut off. It also fails with QP_INVALID, or as qp_heap_resize does, and changes nothing.
+; Cycles: those of qp_heap_resize, 3,500, and 18 for each byte kept. Stack: 12; 14 with compaction.
+.proc qp_table_resize
+        sta     table
+        stx     table+1
+        sty     new
+        jsr     qp_table_select
+        bcs     done
+        lda     new
+        jsr     qp_objects_block_size
+        bcs     done
+        copy16  qp_heap_owner, table
+        ldy     #qp_table::support
+        lda     (table),y
+        asl     a
+        lda     #QP_COLUMN_EXTRA + 1
+        adc     #0
+        sta     library
+        ldy     qp_objects_capacity
+        sty     old
+        cpy     new
+        bcc     extend
+
+        ldy     new
+unused: cpy     old
+        beq     shrink
+        lda     (qp_object_flags),y
+        bmi     busy
+        iny
+        bra     unused
+busy:   lda     #QP_BUSY
+        jmp     qp_heap_fail
+shrink: jsr     qp_heap_locate_owner
+        bcs     done
+        jsr     close_up
+        ldy     new
+        jsr     adopt
+        jmp     qp_heap_resize
+done:   rts
+
+extend: jsr     qp_heap_resize
+        bcs     done
+        jsr     spread_out
+        ldy     old
+adopt:  phy
+        lda     new
+        ldy     #qp_table::capacity
+        sta     (table),y
+        jsr     qp_objects_follow
+        ply
+        jmp     qp_objects_clear_from
+.endproc
+
+; Moves the columns down to their new places, the first one first.
+.proc close_up
+        ldy     #qp_table::data + 1
+        lda     (table),y
+        sta     from+1
+        sta     to+1
+        lda     (table)
+        sta     from
+        sta     to
+        ldx     library
+        jsr     columns
+        sec
+        lda     #0
+        tay
+        jsr     step_up
+        ldy     #qp_table::extra
+        lda     (table),y
+        tax
+        beq     done
+columns:
+        ldy     #0
+byte:   lda     (from),y
+        sta     (to),y
+        iny
+        cpy     new
+        bne     byte
+        lda     old
+        clc
+        jsr     step_up
+        dex
+        bne     columns
+done:   rts
+.endproc
+
+; Adds A to `from` and Y to `to`, and the carry to both.
+.proc step_up
+        php
+        adc     from
+        sta     from
+        bcc     :+
+        inc     from+1
+:       plp
+        tya
+        adc     to
+        sta     to
+        bcc     :+
+        inc     to+1
+:       rts
+.endproc
+
+; Moves the columns up to their new places, the last one first.
+.proc spread_out
+        ldy     #qp_table::data + 1
+        clc
+        lda     (table)
+        adc     qp_heap_size
+        sta     to
+        lda     (table),y
+        adc     qp_heap_size+1
+        sta     to+1
+        lda     old
+        jsr     qp_objects_block_size
+        ldy     #qp_table::data + 1
+        lda     (table)
+        adc     qp_heap_size
+        sta     from
+        lda     (table),y
+        adc     qp_heap_size+1
+        sta     from+1
+        ldy     #qp_table::extra
+        lda     (table),y
+        tax
+        beq     :+
+        jsr     columns
+:       lda     #1
+        tay
+        jsr     step_down
+        ldx     library
+columns:
+        lda     old
+        ldy     new
+        jsr     step_down
+        ldy     old
+byte:   dey
+        lda     (from),y
+        sta     (to),y
+        tya
+        bne     byte
+        dex
+        bne     columns
+        rts
+.endproc
+
+; Takes A from `from` and Y from `to`.
+.proc step_down
+        eor     #$FF
+        sec
+        adc     from
+        sta     from
+        bcs     :+
+        dec     from+1
+:       tya
+        eor     #$FF
+        sec
+        adc     to
+        sta     to
+        bcs     :+
+        dec     to+1
+:       rts
+.endproc
