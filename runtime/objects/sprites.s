@@ -1,7 +1,7 @@
 ; Drawing, animation and sizes, from the game's sprites.
 
         .include "objects.inc"
-        .include "qp_suzy.inc"
+        .import qp_suzy_draw
         .export _qp_objects_set_sprites := qp_objects_set_sprites
 
 SCREEN_WIDTH  = 160
