@@ -1,7 +1,7 @@
 ; Drawing, animation and sizes, from the game's sprites.
 
         .include "objects.inc"
-        .import qp_suzy_draw
+        .import qp_draw
         .export _qp_objects_set_sprites := qp_objects_set_sprites
 
 SCREEN_WIDTH  = 160
@@ -90,9 +90,9 @@ draw:   find_sprite draw_low, draw_high
 
         lda     sprite
         ldx     sprite+1
-        jsr     qp_suzy_draw
+        jsr     qp_draw
         ldy     slot
-        clc
+        cmp     #QP_OK + 1
         rts
 
 animate:

@@ -2,7 +2,7 @@
 #ifndef QPROF_HEAP_H
 #define QPROF_HEAP_H
 
-#include <cJSON.h>
+#include <cjson/cJSON.h>
 #include <stdint.h>
 
 /* Lists the live blocks up to the first damage, which it names. `memory` is 64 KiB and may hold
