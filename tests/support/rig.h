@@ -37,7 +37,7 @@ uint16_t rig_peek16(Rig *rig, const char *name);
 void rig_poke(Rig *rig, const char *name, uint8_t value);
 void rig_poke16(Rig *rig, const char *name, uint16_t value);
 
-/* Reads or writes a Mikey or Suzy register, by running a load or store with interrupts masked. */
+/* Reads or writes a Mikey or Suzy register. */
 uint8_t rig_read(Rig *rig, uint16_t address);
 void rig_write(Rig *rig, uint16_t address, uint8_t value);
 
