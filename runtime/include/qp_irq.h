@@ -12,11 +12,13 @@
 /* A timer's rate, for a constant from 4 to 100000 Hz. Below 62 Hz it takes timer 3, 5 or 7, which
  * then counts the output of timer 1, 3 or 5. */
 #define QP_HZ(hz)                                                                                  \
-    ((unsigned)((hz) < 4    ? 0xFF00                                                               \
-                : (hz) < 62 ? 0x0700 | (1800 / (hz)-1) / 2                                         \
-                            : QP_CLOCK(hz) << 8 | ((2000000L >> QP_CLOCK(hz)) / (hz)-1) / 2))
+    ((unsigned)(QP_BELOW(hz, 4) * 0xFF00U | QP_BELOW(hz, 62) * (0x0700 | (1800 / (hz)-1) / 2) |    \
+                !QP_BELOW(hz, 62) *                                                                \
+                    (QP_CLOCK(hz) << 8 | ((2000000L >> QP_CLOCK(hz)) / (hz)-1) / 2)))
 #define QP_CLOCK(hz)                                                                               \
-    (((hz) < 3907) + ((hz) < 1954) + ((hz) < 977) + ((hz) < 489) + ((hz) < 245) + ((hz) < 123))
+    (QP_BELOW(hz, 3907) + QP_BELOW(hz, 1954) + QP_BELOW(hz, 977) + QP_BELOW(hz, 489) +             \
+     QP_BELOW(hz, 245) + QP_BELOW(hz, 123))
+#define QP_BELOW(value, limit) (!((value) / (limit))) /* cc65 warns of constant comparisons */
 
 /* Makes a C function the handler of a source. 0 removes it. */
 qp_status __fastcall__ qp_irq_set(unsigned char source, void (*handler)(void));

@@ -79,7 +79,7 @@ typedef struct {
 #define QP_MESSAGES(name, capacity)                                                                \
     static struct {                                                                                \
         qp_messages queue;                                                                         \
-        unsigned cells[(capacity) <= 124 ? (capacity) : -1];                                       \
+        unsigned cells[QP_BELOW(capacity, 125) * ((capacity) + 1) - 1];                            \
     } name##_storage = {{QP_SEMAPHORE(0), QP_SEMAPHORE(capacity), 7, 7, 7 + 2 * (capacity)}};      \
     qp_messages *const name = &name##_storage.queue
 

@@ -3,6 +3,7 @@
 
         .include "private.inc"
         .import __INTERRUPTOR_COUNT__
+        .forceimport __INTERRUPTOR_TABLE__ ; or ld65 defines no count
 
         .constructor qp_irq_install, 9  ; after cc65's, which sets the vector too
 

@@ -15,7 +15,15 @@ tick:   cmp     #0
 .endproc
 qp_fast_go:
         jmp     qp_irq_return
-other:  jmp     qp_irq_return
+
+; Other sources go first, so that a tick which meets one comes back here afterwards. A tick that is
+; held off is the scheduler's business.
+other:  bit     qp_hold
+        bmi     held
+others: and     #0
+search: jmp     qp_irq_return
+held:   lda     INTSET
+        bra     search
 
         .code
 
@@ -40,13 +48,15 @@ other:  jmp     qp_irq_return
 .proc qp_fast_share
         lda     qp_tick_bit
         sta     qp_fast_entry::tick + 1
-        lda     qp_irq_entry            ; the dispatcher, past its PHA
+        eor     #$FF
+        sta     others + 1
+        lda     qp_irq_entry            ; the dispatcher, past its PHA and LDA
         clc
-        adc     #1
-        sta     other + 1
+        adc     #4
+        sta     search + 1
         lda     qp_irq_entry_high
         adc     #0
-        sta     other + 2
+        sta     search + 2
         lda     #<qp_fast_entry
         sta     INTVECTL
         lda     #>qp_fast_entry

@@ -7,10 +7,6 @@ qp_tick_bit: .res 1
 qp_slot:     .res 1
 qp_sleepers: .res 1
 
-        .rodata
-everyone:
-        .byte   1, 2, 3, 4, 0
-
         .data
 
 ; A bare handler. Sleeping threads put their own in front of qp_tick_slots.
@@ -27,7 +23,7 @@ qp_tick:
         phy
         ldx     qp_slot
 next:   inx
-read:   ldy     everyone,x
+read:   ldy     qp_everyone,x
         beq     wrap
         lda     qp_rank,y
         .assert QP_NORMAL = 1, error
@@ -62,16 +58,12 @@ qp_slot_read := qp_tick_slots::read
 ; Pre-empts on timer Y at the rate in AX. With AX = 0 it stops doing so, which it must before it can
 ; move to another timer. Returns a status. Clobbers A, X and Y.
 .proc qp_preempt
-        php
-        sei
-        pha
+        enter_with_object
         lda     qp_tick_bit
         beq     :+
-        cmp     qp_irq_bits,y
+        eor     qp_irq_bits,y
         bne     busy
-:       pla
-        sta     qp_object
-        stx     qp_object + 1
+:       lda     qp_object
         phy
         jsr     qp_irq_timer
         ply
@@ -87,7 +79,6 @@ qp_slot_read := qp_tick_slots::read
         jsr     qp_irq_set
 done:   jmp     qp_fail
 
-busy:   pla
-        lda     #QP_BUSY
+busy:   lda     #QP_BUSY
         bra     done
 .endproc

@@ -30,6 +30,7 @@ C_SWAP     = $40                        ; another thread's values are in cc65's 
 
         .global qp_turn                 ; the normal thread that owns the present slot
         .global qp_stack_free           ; the lowest byte of the stack page that is main's
+        .global qp_everyone             ; the default slot table: all that have ever started
         .global qp_sleepers             ; the first sleeping thread, or 0
 
 ; These are reached by JMP with the caller's P pushed, and return a status to the caller.

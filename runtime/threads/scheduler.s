@@ -9,6 +9,8 @@ qp_current: .res 1
 qp_object:  .res 2
 qp_saved_s: .res QP_THREADS + 1
 
+behind = qp_saved_s                     ; the thread that a new waiter goes behind
+
         .data
 qp_rank:   .byte QP_URGENT, QP_NORMAL, ABSENT, ABSENT, ABSENT
 qp_class = * - 1
@@ -26,25 +28,24 @@ qp_turn:   .byte QP_MAIN
         ora     qp_hold
         bne     refuse
         pla
+        ldx     qp_current
+        bne     :+
         jsr     qp_fast_end
-        lda     (qp_object)
-        sta     qp_link
-        ldx     #0
-walk:   phx
-        lda     qp_link,x
+        ldx     qp_current
+:       lda     (qp_object)
+        sta     qp_link                 ; entry 0 stands in for the head
+        ldy     #0
+walk:   sty     behind
+        lda     qp_link,y
         beq     insert
-        tax
-        ldy     qp_current
-        lda     qp_class,y
-        cmp     qp_class,x
+        tay
+        lda     qp_class,x
+        cmp     qp_class,y
+        bcs     walk
+        tya
+insert: sta     qp_link,x
         txa
-        bcc     insert
-        pla
-        bra     walk
-insert: ldx     qp_current
-        sta     qp_link,x
-        txa
-        ply
+        ldy     behind
         sta     qp_link,y
         lda     qp_link
         sta     (qp_object)
@@ -57,7 +58,7 @@ refuse: lda     #QP_INVALID
 
 .proc qp_fail
         plp
-        ora     #0
+        tay
         rts
 .endproc
 
@@ -168,28 +169,13 @@ masked: lda     #QP_OK
         rts
 .endproc
 
-; Wakes the first thread of the list whose head qp_object points to. A = that thread.
-.proc qp_wake_first
-        tax
-        lda     qp_link,x
-        sta     (qp_object)
-.endproc
-
-; Lets thread X run. Keeps X.
-.proc qp_wake
-        lda     qp_class,x
-woken:  sta     qp_rank,x
-.endproc
-
 ; Makes thread X due if it is better than the one that would run otherwise. Keeps X.
 .proc qp_consider
         ldy     qp_due
         bne     compare
-        ldy     qp_current
-        bne     :+
         jsr     qp_fast_end
         ldy     qp_current
-:       cpx     qp_current              ; it blocked, and nothing else could run
+        cpx     qp_current              ; it blocked, and nothing else could run
         beq     better
 compare:
         lda     qp_rank,x
@@ -209,6 +195,4 @@ done:   rts
 
         qp_marks
         qp_mark QP_MARK_IDLE, qp_idle
-        qp_mark QP_MARK_WAKE, qp_wake::woken
-        qp_mark QP_MARK_KEY + QP_KEY_BYTE_X, qp_saved_s
         qp_marks_end

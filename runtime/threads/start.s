@@ -8,6 +8,8 @@ EXIT_BYTES = 2                          ; a return address, for a thread that en
 qp_uses_c = * - 1
         .byte   C_SWAP, 0, 0, 0
 
+qp_everyone:
+        .byte   QP_MAIN, 0, 0, 0, 0
 qp_stack_free:
         .byte   1                       ; so that S never wraps
 
@@ -88,6 +90,12 @@ allot:  sta     sizes,x
         sbc     #QP_CONTEXT_BYTES - 1
         sta     qp_stack_free
         sta     tops,x
+        ldy     #<-1
+:       iny
+        lda     qp_everyone,y
+        bne     :-
+        txa
+        sta     qp_everyone,y
 
 build:  stz     qp_needs,x
         stz     qp_uses_c,x
@@ -129,7 +137,6 @@ build:  stz     qp_needs,x
         .export _qp_thread_exit := qp_thread_exit
 
         qp_marks
-        qp_mark QP_MARK_SCHEDULER, qp_thread_exit
         qp_mark QP_MARK_BACKGROUND, qp_thread_launch::background
         qp_mark QP_MARK_KEY + QP_KEY_BYTE_X, qp_saved_s
         qp_marks_end

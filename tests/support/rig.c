@@ -1,7 +1,6 @@
 #include "tests/support/rig.h"
 
 #include "sim/image/symbols.h"
-#include "tests/support/command.h"
 
 enum {
     INTRST = 0xFD80,

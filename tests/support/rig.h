@@ -8,6 +8,9 @@
 
 #include "sim/machine.h"
 
+/* After sim/error.h, whose fail() cmocka hides with a macro. */
+#include "tests/support/command.h"
+
 typedef struct Rig Rig;
 
 /* Builds with cl65 and the stock Lynx configuration. `arguments` are split as a shell would:
