@@ -14,7 +14,7 @@ void __fastcall__ qp_swap(const void *buffer); /* shows it from the next vertica
 qp_status qp_wait_swap(void);                  /* until that has happened */
 qp_status qp_wait_tgi(void);                   /* in place of `while (tgi_busy());` */
 
-/* From a start that succeeds until its collect, the thread is in a critical section. */
+/* From a start that succeeds until its collect, the thread has Suzy's lock. */
 qp_status __fastcall__ qp_multiply_start(unsigned left, unsigned right);
 qp_status __fastcall__ qp_divide_start(unsigned long dividend, unsigned divisor);
 unsigned long qp_multiply_collect(void);

@@ -26,7 +26,7 @@ QP_SUZY_INC = 1
         dividend .dword
 .endstruct
 
-; From a start that succeeds until its collect, the thread is in a critical section.
+; From a start that succeeds until its collect, the thread has Suzy's lock.
         .global qp_multiply_start       ; AX = QpMultiply
         .global qp_divide_start         ; AX = QpDivide
         .global qp_multiply_collect     ; AX = four bytes for the result

@@ -3,7 +3,6 @@
 
         .include "private.inc"
 
-        .export qp_wait_blank_if
         .export _qp_swap := qp_swap
         .interruptor qp_blank, 1
         .constructor enable

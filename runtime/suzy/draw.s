@@ -5,9 +5,10 @@
 
 ; Draws the chain of sprites at AX. Returns a status. Clobbers A, X and Y.
 .proc qp_draw
-        ldy     #<SCBNEXTL
-        jsr     lock_and_set
-        bne     done
+        jsr     qp_suzy_claim
+        bcs     refused
+        sta     SCBNEXTL
+        stx     SCBNEXTH
         lda     #1
         sta     SPRGO
         stz     SDONEACK
@@ -17,37 +18,17 @@ sleep:  stz     CPUSLEEP
         lsr     a
         bcs     sleep
         stz     SDONEACK
-unlock: suzy    jmp, qp_unlock
-done:   rts
+        jmp     qp_suzy_release
 .endproc
 
 ; Makes Suzy draw into the buffer at AX. Returns a status. Clobbers A, X and Y.
 .proc qp_draw_buffer
-        ldy     #<VIDBASL
-        jsr     lock_and_set
-        beq     qp_draw::unlock
-        rts
+        jsr     qp_suzy_claim
+        bcs     refused
+        sta     VIDBASL
+        stx     VIDBASH
+        jmp     qp_suzy_release
 .endproc
-
-; Takes the lock and writes AX to Suzy's register Y. Returns a status.
-.proc lock_and_set
-        phx
-        pha
-        phy
-        suzy    jsr, qp_lock
-        plx
-        tay
-        bne     refused
-        pla
-        sta     TMPADRL,x
-        pla
-        sta     TMPADRH,x
-        tya
-        rts
 
 refused:
-        pla
-        pla
-        tya
         rts
-.endproc

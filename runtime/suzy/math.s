@@ -1,11 +1,11 @@
-; Suzy's multiplier and divider. They share registers with the sprite engine, so a start waits for
-; any draw that another thread has begun.
+; Suzy's multiplier and divider. They share registers with the sprite engine, so a thread has her
+; lock from a start until its collect. Other threads keep running meanwhile.
 
         .include "private.inc"
 
 ; Starts to multiply the QpMultiply at AX. Returns a status. Clobbers A, X and Y.
 .proc qp_multiply_start
-        jsr     claim
+        jsr     qp_suzy_claim
         bcs     refused
         enter_with_object
         ldy     #0
@@ -15,7 +15,7 @@
 
 ; Starts to divide the QpDivide at AX. Returns a status. Clobbers A, X and Y.
 .proc qp_divide_start
-        jsr     claim
+        jsr     qp_suzy_claim
         bcs     refused
         enter_with_object
         lda     (qp_object)
@@ -43,36 +43,7 @@
 refused:
         rts
 
-; Enters a critical section in which no other thread has Suzy. Keeps A and X, unless it fails: then
-; the carry is set and A is a status.
-.proc claim
-        jsr     qp_critical_enter
-        ldy     qp_suzy_lock + QpLock::owner
-        clc
-        bne     taken
-        rts
-
-taken:  jsr     qp_critical_leave
-        pha
-        phx
-        suzy    jsr, qp_lock
-        bne     failed
-        jsr     qp_critical_enter
-        suzy    jsr, qp_unlock
-        plx
-        pla
-        clc
-        rts
-
-failed: plx
-        plx
-        tax
-        sec
-        rts
-.endproc
-
-; Each waits for the result, stores its four bytes at AX, and ends the critical section.
-; Clobbers A, X and Y.
+; Each waits for the result and stores its four bytes at AX. Returns a status. Clobbers A, X and Y.
 .proc qp_multiply_collect
         ldy     #<MATHH
         bra     collect
@@ -97,5 +68,5 @@ failed: plx
       .endif
     .endrepeat
         plp
-        jmp     qp_critical_leave
+        jmp     qp_suzy_release
 .endproc

@@ -1,5 +1,5 @@
         .include "private.inc"
-        .import tgi_control, qp_wait_blank_if
+        .import tgi_control
 
 TGI_SWAP = 4                            ; the driver's control code; an argument of 0 only asks
 

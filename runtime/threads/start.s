@@ -33,8 +33,9 @@ sizes = * - 2
 .proc qp_thread_launch
         lda     qp_class,x
         sta     qp_rank,x
-        cmp     #QP_BACKGROUND
-        bne     :+
+        .assert QP_NORMAL >> 1 = 0 && QP_BACKGROUND >> 1 <> 0, error
+        lsr     a
+        beq     :+
 background:
         nop
 :       jsr     qp_consider

@@ -56,17 +56,21 @@ static void divide(void) {
     }
 }
 
-void main(void) {
+void steady(void) {
     unsigned cart = read_cart();
-    qp_draw_buffer(SCREEN);
-    qp_swap(SCREEN);
-    expect(qp_thread_start(&music_thread) == QP_OK, "qp_thread_start failed");
-    qp_irq_call(7, beat_handler);
-    qp_irq_timer(7, QP_HZ(240));
     for (;;) {
         draw();
         expect(read_cart() == cart, "the cart read differently");
         divide();
         expect(worst_delay < 7, "a beat was late");
     }
+}
+
+void main(void) {
+    qp_draw_buffer(SCREEN);
+    qp_swap(SCREEN);
+    expect(qp_thread_start(&music_thread) == QP_OK, "qp_thread_start failed");
+    qp_irq_call(7, beat_handler);
+    qp_irq_timer(7, QP_HZ(240));
+    steady();
 }
