@@ -86,19 +86,32 @@ static void compile_c(const Toolchain *toolchain, Unit *unit, const char *source
     tool_run(assembler, NULL, unit->log, &unit->error);
 }
 
-/* The tools choke on a byte-order mark, so they get a copy with blanks in its place. The copy has
- * the same size, by which a debug file recognises its sources. */
+/* Blanks out a byte-order mark, and turns a lone CR into LF. False if there was neither. */
+static bool mend(char *text) {
+    bool changed = g_str_has_prefix(text, "\xEF\xBB\xBF");
+    if (changed)
+        memset(text, ' ', 3);
+    for (char *at = strchr(text, '\r'); at; at = strchr(at + 1, '\r')) {
+        if (at[1] != '\n') {
+            *at = '\n';
+            changed = true;
+        }
+    }
+    return changed;
+}
+
+/* What the tools would choke on is mended in a copy. The copy has the same size, by which a debug
+ * file recognises its sources. */
 static char *usable_source(Unit *unit, GBytes *bytes) {
     size_t size = 0;
     const char *data = g_bytes_get_data(bytes, &size);
-    if (size > 0 && memchr(data, '\0', size)) {
+    g_autofree char *copy = g_strndup(size ? data : "", size);
+    if (strlen(copy) < size) {
         fail(&unit->error, "%s: is not plain text; save it as UTF-8", unit->path);
         return NULL;
     }
-    if (size < 3 || memcmp(data, "\xEF\xBB\xBF", 3) != 0)
+    if (!mend(copy))
         return g_strdup(unit->path);
-    g_autofree char *copy = g_memdup2(data, size);
-    memset(copy, ' ', 3);
     g_autofree char *path = g_build_filename(unit->folder, STAND_IN_NAME, NULL);
     return g_file_set_contents_full(path, copy, (gssize)size, G_FILE_SET_CONTENTS_NONE, 0600,
                                     &unit->error)

@@ -2,8 +2,9 @@
 
 #include <string.h>
 
+/* Never NULL, so that an empty list still has an end. */
 static void *allocate(Program *program, size_t count, size_t size) {
-    void *memory = g_malloc0_n(count, size);
+    void *memory = g_malloc0_n(count + 1, size);
     g_ptr_array_add(program->owned, memory);
     return memory;
 }
@@ -114,7 +115,7 @@ bool run_spec_resolve(Program *program, GError **error) {
         resolve_places(program, &of[OPTION_FRAME_END], &spec->frame_end, error) &&
         resolve_key(program, &of[OPTION_CURRENT_THREAD], &spec->current_thread, error) &&
         resolve_queues(program, error);
-    spec->from = from.at;
-    spec->until = until.at;
+    spec->from = from.count ? from.at : NULL;
+    spec->until = until.count ? until.at : NULL;
     return resolved;
 }

@@ -1,6 +1,8 @@
 /* Tells which of the segments that share an address is in memory. */
 #include "sim/image/symbol_table.h"
 
+#include <string.h>
+
 enum {
     FIRST_RADIUS = 16,
     CLEAR_LEAD = 4, /* bytes: more than one patched operand */
@@ -17,10 +19,8 @@ static int likelihood(const Segment *segment) {
 
 void overlays_index(Symbols *symbols) {
     g_autofree bool *has_bytes = g_new0(bool, MEMORY_SIZE);
-    for (uint32_t address = 0; address < MEMORY_SIZE; address++) {
-        symbols->only[address] = NULL;
-        symbols->contested[address] = false;
-    }
+    memset(symbols->only, 0, MEMORY_SIZE * sizeof(const Segment *));
+    memset(symbols->contested, 0, MEMORY_SIZE * sizeof(bool));
     for (unsigned i = 0; i < symbols->segments->len; i++) {
         const Segment *segment = symbols->segments->pdata[i];
         for (uint32_t address = segment->start; address < segment->end; address++) {

@@ -54,7 +54,7 @@ static void odd_names_and_byte_order_marks_build(G_GNUC_UNUSED void **state) {
     sandbox_write(box, "mes données/value.inc", "VALUE = 7\r\n");
     const char *const names[] = {"mes données/A.S", "-x.s", "@x.s", "$(touch y);'.s"};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-        sandbox_write(box, names[i], "\357\273\277.include \"value.inc\"\r\n.byte VALUE, MORE\r\n");
+        sandbox_write(box, names[i], "\357\273\277.include \"value.inc\"\r.byte VALUE, MORE\r\n");
         expect_status(qprof(box, "build", "--load", "0x300", "-I", "mes données", "-D", "MORE=0x2A",
                             "-o", "raw", "--", names[i]),
                       0);
