@@ -47,10 +47,10 @@ typedef enum {
 
 typedef struct {
     Tally end;       /* when the instruction ended; add FlowBatch.bias before use */
-    uint16_t pc;     /* its address */
-    uint16_t target; /* the next instruction's */
-    uint8_t kind;    /* FlowKind */
+    uint16_t target; /* the next instruction's address */
     uint8_t s;       /* the stack pointer afterwards */
+    uint8_t kind;    /* FlowKind */
+    uint16_t pc;     /* its own address */
     uint8_t ticks;   /* its own CPU ticks */
     uint8_t opcode;
 } Flow;

@@ -29,7 +29,7 @@ static void share_out(Blame *blame, const Ledger *ledger, const Tasks *tasks) {
         uint64_t from = MAX(entry->start.ticks, blame->start_tick);
         uint64_t to = MIN(entry[1].start.ticks, end_tick);
         if (from < to)
-            held[entry->label.task->index] += to - from;
+            held[entry->task] += to - from;
     }
     g_array_set_size(blame->held_by, 0);
     for (guint i = 0; i < tasks->rows->len; i++)

@@ -35,16 +35,15 @@ static inline void add_work(Books *books, Node *node, Stamp length) {
     node->recent += length;
 }
 
-static void add_other(Node *node, Stamp length, const Label *label) {
-    Time *total = label->waiting ? &node->waiting : &node->switching;
+static void add_other(Node *node, Stamp length, uint32_t flags) {
+    Time *total = flags & LABEL_WAITING ? &node->waiting : &node->switching;
     *total = time_add(*total, stamp_length(length));
 }
 
 /* Posts the charges up to `end`, leaving the rest of one that straddles it. Returns the next. */
-static Charge *post_charges(Books *books, Charge *charge, Stamp end, const Label *label,
-                            bool counted) {
+static Charge *post_charges(Books *books, Charge *charge, Stamp end, uint32_t flags, bool counted) {
     Stamp at = charge[-1].end;
-    bool plain = counted && !label->waiting && !label->switching;
+    bool plain = counted && !(flags & (LABEL_WAITING | LABEL_SWITCHING));
     if (plain) {
         for (; (int64_t)(charge->end - end) < 0; charge++) {
             add_work(books, charge->node, charge->end - at);
@@ -54,11 +53,11 @@ static Charge *post_charges(Books *books, Charge *charge, Stamp end, const Label
     } else {
         for (; (int64_t)(charge->end - end) < 0; charge++) {
             if (counted)
-                add_other(charge->node, charge->end - at, label);
+                add_other(charge->node, charge->end - at, flags);
             at = charge->end;
         }
         if (counted)
-            add_other(charge->node, end - at, label);
+            add_other(charge->node, end - at, flags);
     }
     charge += charge->end == end;
     charge[-1].end = end;
@@ -81,8 +80,7 @@ static void start_run(Books *books, Run *run, Time now) {
 static void end_run(Books *books, Run *run) {
     if (run->started && !run->unsampled && window_has(books->window, run->start_tick))
         time_stats_add(&run->task->run, run->spent, run->start_tick);
-    run->next_free = books->ledger->free_runs;
-    books->ledger->free_runs = run;
+    ledger_free_run(books->ledger, run);
 }
 
 static void send_span(const Books *books, const Span *span) {
@@ -92,7 +90,7 @@ static void send_span(const Books *books, const Span *span) {
 
 static void extend_span(const Books *books, Span *span, SpanKind kind, const Entry *entry,
                         bool new_run) {
-    uint32_t task = entry->label.task->index;
+    uint32_t task = entry->task;
     if (span->task != task || span->end_ticks != entry->start.ticks || new_run) {
         send_span(books, span);
         *span = (Span){.kind = kind, .task = task, .start_ticks = entry->start.ticks};
@@ -101,15 +99,16 @@ static void extend_span(const Books *books, Span *span, SpanKind kind, const Ent
     span->cycles += entry[1].start.cycles - entry->start.cycles;
 }
 
-static void post_entry(Books *books, const Entry *entry, Time length, bool counted) {
-    const Label *label = &entry->label;
-    Task *task = label->task;
-    bool new_run = !label->run->started;
+static void post_entry(Books *books, Entry *entry, Time length, bool counted) {
+    Run *run = entry->run;
+    Task *task = run->task;
+    entry->task = (uint16_t)task->index;
+    bool new_run = !run->started;
     if (new_run)
-        start_run(books, label->run, entry->start);
-    label->run->spent = time_add(label->run->spent, length);
+        start_run(books, run, entry->start);
+    run->spent = time_add(run->spent, length);
 
-    uint64_t waited = label->waiting ? length.ticks : 0;
+    uint64_t waited = entry->flags & LABEL_WAITING ? length.ticks : 0;
     if (!books->frame_ticks[task->index])
         books->frame_tasks[books->frame_task_count++] = task->index;
     books->frame_ticks[task->index] += length.ticks;
@@ -118,12 +117,12 @@ static void post_entry(Books *books, const Entry *entry, Time length, bool count
         return;
     task->spent = time_add(task->spent, length);
     task->wait_ticks += waited;
-    if (label->switching && !label->waiting)
+    if ((entry->flags & (LABEL_SWITCHING | LABEL_WAITING)) == LABEL_SWITCHING)
         books->switching = time_add(books->switching, length);
     if (!books->window->timeline_count)
         return;
     extend_span(books, &books->span, SPAN_TASK, entry, new_run);
-    if (label->waiting)
+    if (waited)
         extend_span(books, &books->wait, SPAN_WAIT, entry, new_run);
 }
 
@@ -166,7 +165,7 @@ static void count_frame(Books *books, const Entry *end) {
     FrameLoad load = {.number = books->frame,
                       .start_ticks = window_tick(window, books->frame_start_tick),
                       .end_ticks = window_tick(window, end->start.ticks),
-                      .presented = end->presented,
+                      .presented = end->frame_end == FRAME_ENDS_PRESENTED,
                       .ticks = books->frame_ticks,
                       .wait_ticks = books->frame_wait_ticks};
     for (uint32_t i = 0; i < books->frame_task_count; i++) {
@@ -198,17 +197,17 @@ static void end_frame(Books *books, const Entry *end) {
 static void post_until(Books *books, size_t until) {
     Ledger *ledger = books->ledger;
     Charge *charge = ledger->charges + 1;
-    for (const Entry *entry = ledger->entries + ledger->posted; entry < ledger->entries + until;
+    for (Entry *entry = ledger->entries + ledger->posted; entry < ledger->entries + until;
          entry++) {
         Time length = time_sub(entry[1].start, entry->start);
         if (length.ticks) {
             bool counted = window_has(books->window, entry->start.ticks);
             post_entry(books, entry, length, counted);
-            charge = post_charges(books, charge, stamp_of(entry[1].start), &entry->label, counted);
+            charge = post_charges(books, charge, stamp_of(entry[1].start), entry->flags, counted);
         }
         if (entry[1].ended)
             end_run(books, entry[1].ended);
-        if (entry[1].ends_frame)
+        if (entry[1].frame_end)
             end_frame(books, entry + 1);
     }
     ledger_release(ledger, until, (size_t)(charge - ledger->charges));

@@ -118,7 +118,7 @@ void calls_return(Tracker *tracker, const Step *step) {
     Thread *thread = tracker->thread;
     bool returned = false;
     tracker->loose = false;
-    while (!(thread->top->key & KEY_FLOOR) && s_reaches(step->s, frame_s(thread->top))) {
+    while (has_passed(thread->top, step->s)) {
         returned = frame_s(thread->top) == step->s;
         stack_pop(tracker, step->end);
     }
@@ -134,7 +134,7 @@ void calls_return(Tracker *tracker, const Step *step) {
 
 void calls_pulled(Tracker *tracker, const Step *step) {
     Thread *thread = tracker->thread;
-    tracker->loose = !(thread->top->key & KEY_FLOOR) && s_reaches(step->s, frame_s(thread->top));
+    tracker->loose = has_passed(thread->top, step->s);
     /* A function may be reading its arguments, but a job is over. */
     const Context *context = thread->context;
     if (tracker->loose && context->run->task->kind == TASK_JOB &&

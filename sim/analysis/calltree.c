@@ -5,7 +5,7 @@
 enum { EDGE_LIMIT = 1 << 17 };
 
 /* Set in the function half of a key. A root's parent half is its task's index. */
-enum { EDGE_ROOT = 1 << 28, EDGE_DISPATCHED_SHIFT = 24 };
+enum { EDGE_ROOT = 1 << 28, EDGE_OPENS = 1 << 29, EDGE_DISPATCHED_SHIFT = 24 };
 
 void calltree_init(CallTree *tree, Tasks *tasks, const Symbols *symbols) {
     tree->tasks = tasks;
@@ -35,7 +35,8 @@ static Node *add_edge(CallTree *tree, uint64_t key, Node *node) {
 
 static Node *add_node(CallTree *tree, Node *parent, Function *function, Task *task) {
     Node *node = g_new(Node, 1);
-    *node = (Node){.min_cycles = UINT64_MAX,
+    *node = (Node){.key = edge_key(tree->nodes->len + 1, 0),
+                   .min_cycles = UINT64_MAX,
                    .id = tree->nodes->len + 1,
                    .parent = parent,
                    .function = function,
@@ -99,7 +100,10 @@ static Node *overflow_parent(CallTree *tree, Node *parent) {
 Node *calltree_child(CallTree *tree, Node *parent, Function *function, bool dispatched,
                      uint16_t site) {
     uint32_t tag = function->id | (uint32_t)dispatched << EDGE_DISPATCHED_SHIFT;
-    Node *node = find_edge(tree, edge_key(parent->id, tag));
+    Edge *cached = calltree_cached(tree, parent->key | tag);
+    if ((cached->key & ~(uint64_t)EDGE_OPENS) == (parent->key | tag))
+        return cached->node;
+    Node *node = find_edge(tree, parent->key | tag);
     if (!node) {
         bool full = g_hash_table_size(tree->edges) >= EDGE_LIMIT;
         Node *under = full ? overflow_parent(tree, parent) : parent;
@@ -110,8 +114,7 @@ Node *calltree_child(CallTree *tree, Node *parent, Function *function, bool disp
             node->site = node->site ? node->site : site;
         }
     }
-    if (!node->opens_task)
-        *calltree_cached(tree, parent->id, tag) = (Edge){edge_key(parent->id, tag), node};
+    *cached = (Edge){parent->key | tag | (node->opens_task ? EDGE_OPENS : 0U), node};
     return node;
 }
 

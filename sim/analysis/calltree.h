@@ -8,6 +8,7 @@
 typedef struct Node Node;
 
 struct Node {
+    uint64_t key; /* its half of the keys of its edges */
     uint64_t calls;
     uint64_t call_cycles, min_cycles, max_cycles; /* of the calls that were timed */
     uint64_t recent;                              /* a Stamp's worth of work not yet in `work` */
@@ -42,7 +43,7 @@ typedef struct {
     const Symbols *symbols;
     GPtrArray *nodes;
     GHashTable *edges;
-    Edge cache[1 << EDGE_CACHE_BITS]; /* of plain calls, which open no task */
+    Edge cache[1 << EDGE_CACHE_BITS]; /* a key has EDGE_OPENS if its node opens a task */
 } CallTree;
 
 /* `tree` starts as zeros. */
@@ -53,8 +54,8 @@ static inline uint64_t edge_key(uint32_t parent, uint32_t function) {
     return (uint64_t)parent << 32 | function;
 }
 
-static inline Edge *calltree_cached(CallTree *tree, uint32_t parent, uint32_t function) {
-    return &tree->cache[(parent * 0x3779U + function) & ((1 << EDGE_CACHE_BITS) - 1)];
+static inline Edge *calltree_cached(CallTree *tree, uint64_t key) {
+    return &tree->cache[key * 0x9E3779B97F4A7C15U >> (64 - EDGE_CACHE_BITS)];
 }
 
 /* A thread's entry or an interrupt's handler. */

@@ -27,65 +27,77 @@ static inline bool jumps_back(const Frame *top, uint32_t function) {
     return top->kind == FRAME_BARRIER || top->kind == FRAME_PUSHED;
 }
 
+/* The fast path pushes frames without their times, since most return within the batch. */
+static void complete_frames(Thread *thread, const FlowBatch *batch, Tally bias) {
+    for (Frame *frame = thread->top; frame->flow; frame--) {
+        unsigned cycles = frame->kind == FRAME_CALL ? JSR_CYCLES : JMP_CYCLES;
+        Tally start = frame->flow->end + bias - tally_make(0, 0, frame->flow->ticks);
+        frame->start = flow_time(batch, start);
+        frame->start.cycles -= cycles;
+        frame->excluded = thread->excluded;
+        frame->untimed = false;
+        frame->flow = NULL;
+    }
+}
+
 /* Takes flows until one is not plain, and returns that one. */
-static const Flow *take_quickly(Tracker *tracker, const FlowBatch *batch, const Flow *flow,
-                                Tally bias) {
+G_GNUC_NO_INLINE static const Flow *take_quickly(Tracker *tracker, const FlowBatch *batch,
+                                                 const Flow *flow, Tally bias) {
     Thread *thread = tracker->thread;
     const Flow *const end = batch->flows + batch->count;
     const Frame *const limit = thread->frames + DEPTH_LIMIT - 4;
     const uint16_t *const stolen = batch->stolen;
-    const Time base = {batch->base.cycles, batch->base.ticks - stolen[0]};
-    const uint64_t own_base = base.cycles - thread->away_cycles;
-    const Stamp base_stamp = stamp_of(base);
+    const uint64_t own_base = batch->base.cycles - thread->away_cycles;
+    const Stamp stamp_base = stamp_of((Time){thread->away_cycles, batch->base.ticks - stolen[0]});
     Charge *charge = ledger_reserve(&tracker->ledger, (size_t)(end - flow));
     Frame *top = thread->top;
+    Node *node = top->node;
 
-    for (; flow < end; flow++) {
-        uint64_t cycles = tally_cycles(flow->end + bias), ticks = tally_ticks(flow->end + bias);
-        uint32_t key = frame_key(flow->s, flow->target);
-        Node *node = top->node;
-        *charge = (Charge){node, base_stamp + cycles + ((ticks + stolen[ticks]) << 32)};
-        if (flow->kind == FLOW_RETURN) {
-            if (G_UNLIKELY(top->key != key))
-                break;
-            do
-                node_time_call(top->node, own_base + cycles - top->own_cycles);
-            while ((top--)->kind == FRAME_TAIL);
-            charge++;
+    for (; flow < end; flow++, charge++) {
+        Tally now = flow->end + bias;
+        uint64_t own = own_base + tally_cycles(now), ticks = tally_ticks(now);
+        *charge = (Charge){node, stamp_base + own + ((ticks + stolen[ticks]) << 32)};
+        uint32_t key = flow->target | (uint32_t)flow->s << KEY_S_SHIFT |
+                       (uint32_t)flow->kind << KEY_KIND_SHIFT;
+        if (key == top->key) {
+            do {
+                node_time_call(node, own - top->own_cycles);
+                node = top[-1].node;
+            } while ((top--)->kind == FRAME_TAIL);
             continue;
         }
-        uint32_t function = tracker->functions.id_at[flow->target];
-        bool is_call = flow->kind == FLOW_CALL;
-        uint8_t s = (uint8_t)(flow->s + 2 * is_call);
-        if (G_UNLIKELY(s_reaches(s, frame_s(top))) && !(top->key & KEY_FLOOR))
+        uint32_t function = tracker->functions.id_at[(uint16_t)key], kind = FRAME_CALL;
+        if (G_LIKELY(key >> KEY_KIND_SHIFT == FLOW_CALL)) {
+            key = frame_key((uint8_t)((key >> KEY_S_SHIFT) + 2), flow->pc + 3);
+            if (G_UNLIKELY(has_passed(top, key >> KEY_S_SHIFT)))
+                break;
+        } else if ((flow->kind != FLOW_JUMP && flow->kind != FLOW_INDIRECT) ||
+                   has_passed(top, flow->s)) {
             break;
-        if (!is_call) {
-            if (flow->kind >= FLOW_MASK)
-                break;
-            if (node->function->id == function || !tracker->functions.known[flow->target]) {
-                charge++;
-                continue;
-            }
-            if (flow->kind != FLOW_JUMP || jumps_back(top, function))
-                break;
+        } else if (node->function->id == function || !tracker->functions.known[flow->target]) {
+            continue;
+        } else if (flow->kind == FLOW_JUMP && !jumps_back(top, function)) {
+            key = top->key;
+            kind = FRAME_TAIL;
+        } else {
+            break;
         }
-        const Edge *edge = calltree_cached(&tracker->tree, node->id, function);
-        if (G_UNLIKELY(edge->key != edge_key(node->id, function) || top >= limit))
+        uint64_t edge_wanted = node->key | function;
+        const Edge *edge = calltree_cached(&tracker->tree, edge_wanted);
+        if (G_UNLIKELY(edge->key != edge_wanted || top >= limit))
             break;
-        uint64_t first_tick = ticks - flow->ticks;
-        edge->node->calls++;
-        top[1] = (Frame){.node = edge->node,
-                         .key = is_call ? frame_key(s, flow->pc + 3) : top->key,
-                         .kind = is_call ? FRAME_CALL : FRAME_TAIL,
-                         .own_cycles = own_base + cycles,
-                         .start = {base.cycles + cycles - (is_call ? JSR_CYCLES : JMP_CYCLES),
-                                   base.ticks + first_tick + stolen[first_tick]},
-                         .excluded = thread->excluded};
+        node = edge->node;
+        node->calls++;
         top++;
-        charge++;
+        top->node = node;
+        top->key = key;
+        top->kind = kind;
+        top->own_cycles = own;
+        top->flow = flow;
     }
     thread->top = top;
     tracker->ledger.charge_count = (size_t)(charge - tracker->ledger.charges);
+    complete_frames(thread, batch, bias);
     return flow;
 }
 

@@ -23,63 +23,34 @@ void ledger_deinit(Ledger *ledger) {
     g_ptr_array_unref(ledger->runs);
 }
 
-Run *ledger_new_run(Ledger *ledger, Task *task) {
-    Run *run = ledger->free_runs;
-    if (run) {
-        ledger->free_runs = run->next_free;
-    } else {
-        run = g_new(Run, 1);
-        g_ptr_array_add(ledger->runs, run);
-    }
-    run->task = task;
-    run->spent = (Time){0};
-    run->started = run->unsampled = false;
-    run->ticket.queue = NULL;
-    return run;
+void ledger_add_run(Ledger *ledger) {
+    Run *run = g_new(Run, 1);
+    g_ptr_array_add(ledger->runs, run);
+    ledger_free_run(ledger, run);
 }
 
-Charge *ledger_reserve(Ledger *ledger, size_t count) {
-    if (G_UNLIKELY(ledger->charge_count + count > ledger->charge_capacity)) {
-        ledger->charge_capacity = 2 * (ledger->charge_count + count);
+void ledger_grow(Ledger *ledger, size_t charges) {
+    if (ledger->charge_count + charges > ledger->charge_capacity) {
+        ledger->charge_capacity = 2 * (ledger->charge_count + charges);
         ledger->charges = g_renew(Charge, ledger->charges, ledger->charge_capacity);
     }
-    return ledger->charges + ledger->charge_count;
-}
-
-void ledger_charge(Ledger *ledger, Node *node, Time now) {
-    Charge *charge = ledger_reserve(ledger, 1);
-    *charge = (Charge){node, stamp_of(now)};
-    ledger->charge_count += charge->end != charge[-1].end;
+    if (ledger->entry_count == ledger->entry_capacity) {
+        ledger->entry_capacity *= 2;
+        ledger->entries = g_renew(Entry, ledger->entries, ledger->entry_capacity);
+    }
 }
 
 /* Adds an entry after number `index`, with the same label. */
 static Entry *insert_after(Ledger *ledger, size_t index, Time start) {
-    if (G_UNLIKELY(ledger->entry_count == ledger->entry_capacity)) {
-        ledger->entry_capacity *= 2;
-        ledger->entries = g_renew(Entry, ledger->entries, ledger->entry_capacity);
-    }
-    Entry *entry = ledger->entries + index + 1;
-    size_t later = ledger->entry_count++ - index - 1;
-    if (later)
+    Entry *entry = ledger_append(ledger, start);
+    size_t later = ledger->entry_count - index - 2;
+    if (later) {
+        entry -= later;
         memmove(entry + 1, entry, later * sizeof *entry);
+        *entry = (Entry){.start = start, .run = entry[-1].run, .flags = entry[-1].flags};
+    }
     ledger->tallied += index < ledger->tallied;
-    *entry = (Entry){.start = start, .label = entry[-1].label};
     return entry;
-}
-
-static Entry *entry_from(Ledger *ledger, Time now) {
-    Entry *last = ledger->entries + ledger->entry_count - 1;
-    return last->start.ticks == now.ticks ? last
-                                          : insert_after(ledger, ledger->entry_count - 1, now);
-}
-
-void ledger_label(Ledger *ledger, Label label, Time now) { entry_from(ledger, now)->label = label; }
-
-void ledger_end_run(Ledger *ledger, Run *run, Time now) {
-    Entry *entry = entry_from(ledger, now);
-    if (entry->ended)
-        entry = insert_after(ledger, ledger->entry_count - 1, now);
-    entry->ended = run;
 }
 
 size_t ledger_split(Ledger *ledger, Time moment) {
@@ -100,16 +71,15 @@ void ledger_mark_waiting(Ledger *ledger, Time start, Time end) {
     size_t first = ledger_split(ledger, start);
     size_t last = ledger_split(ledger, end);
     for (size_t i = first; i < last; i++)
-        ledger->entries[i].label.waiting = true;
+        ledger->entries[i].flags |= LABEL_WAITING;
 }
 
 void ledger_mark_switch(Ledger *ledger, Run *run, uint8_t nesting, Time start) {
     for (size_t i = ledger_split(ledger, start); i < ledger->entry_count; i++) {
-        Label *label = &ledger->entries[i].label;
-        if (label->nesting == nesting && !label->waiting) {
-            label->task = run->task;
-            label->run = run;
-            label->switching = true;
+        Entry *entry = &ledger->entries[i];
+        if ((entry->flags & (LABEL_NESTING | LABEL_WAITING)) == nesting) {
+            entry->run = run;
+            entry->flags |= LABEL_SWITCHING;
         }
     }
 }
@@ -118,9 +88,9 @@ static void tally(Ledger *ledger, size_t until) {
     for (; ledger->tallied < until; ledger->tallied++) {
         const Entry *entry = ledger->entries + ledger->tallied;
         uint64_t ticks = entry[1].start.ticks - entry->start.ticks;
-        if (entry->label.waiting)
+        if (entry->flags & LABEL_WAITING)
             ledger->spare.waiting += ticks;
-        else if (entry->label.background)
+        else if (entry->flags & LABEL_BACKGROUND)
             ledger->spare.background += ticks;
     }
 }
@@ -128,8 +98,7 @@ static void tally(Ledger *ledger, size_t until) {
 Spare ledger_end_frame(Ledger *ledger, Time moment, bool presented) {
     size_t index = ledger_split(ledger, moment);
     Entry *entry = insert_after(ledger, index, ledger->entries[index].start);
-    entry->ends_frame = true;
-    entry->presented = presented;
+    entry->frame_end = presented ? FRAME_ENDS_PRESENTED : FRAME_ENDS;
     tally(ledger, index + 1);
     return ledger->spare;
 }
@@ -137,7 +106,7 @@ Spare ledger_end_frame(Ledger *ledger, Time moment, bool presented) {
 void ledger_release(Ledger *ledger, size_t entry, size_t charge) {
     tally(ledger, entry);
     ledger->posted = entry;
-    if (entry > 2 * HISTORY) {
+    if (entry > 3 * (size_t)HISTORY) {
         size_t dropped = entry - HISTORY;
         ledger->entry_count -= dropped;
         ledger->posted -= dropped;

@@ -39,20 +39,24 @@ typedef struct Run {
     struct Run *next_free;
 } Run;
 
-typedef struct {
-    Task *task;
-    Run *run;
-    uint8_t nesting; /* how many interrupts, jobs and idle routines are open */
-    bool waiting, switching, background;
-} Label;
+/* Entry.flags. The low byte counts the interrupts, jobs and idle routines that are open. */
+enum {
+    LABEL_NESTING = 0xFF,
+    LABEL_WAITING = 0x100,
+    LABEL_SWITCHING = 0x200,
+    LABEL_BACKGROUND = 0x400,
+};
 
-/* The label holds from `start` until the next entry's. */
+typedef enum { NO_FRAME, FRAME_ENDS, FRAME_ENDS_PRESENTED } FrameEnd;
+
+/* Its label, a run and flags, holds from `start` until the next entry's. */
 typedef struct {
     Time start;
-    Label label;
-    Run *ended;      /* a run that was over by `start`, or NULL */
-    bool ends_frame; /* a frame ends at `start` */
-    bool presented;  /* ... and saw a buffer swap */
+    Run *run;
+    uint32_t flags;
+    uint16_t task;      /* its index, once posted; by then the run may have been recycled */
+    uint16_t frame_end; /* FrameEnd, at `start` */
+    Run *ended;         /* a run that was over by `start`, or NULL */
 } Entry;
 
 /* Ticks in which the foreground had nothing to do. */
@@ -73,18 +77,74 @@ typedef struct {
 void ledger_init(Ledger *ledger);
 void ledger_deinit(Ledger *ledger);
 
-Run *ledger_new_run(Ledger *ledger, Task *task);
+void ledger_add_run(Ledger *ledger);
+void ledger_grow(Ledger *ledger, size_t charges);
+
+static inline Run *ledger_new_run(Ledger *ledger, Task *task) {
+    if (G_UNLIKELY(!ledger->free_runs))
+        ledger_add_run(ledger);
+    Run *run = ledger->free_runs;
+    ledger->free_runs = run->next_free;
+    run->task = task;
+    return run;
+}
+
+static inline void ledger_free_run(Ledger *ledger, Run *run) {
+    run->spent = (Time){0};
+    run->started = run->unsampled = false;
+    run->ticket.queue = NULL;
+    run->next_free = ledger->free_runs;
+    ledger->free_runs = run;
+}
 
 /* Makes room for `count` more charges and returns the first. */
-Charge *ledger_reserve(Ledger *ledger, size_t count);
+static inline Charge *ledger_reserve(Ledger *ledger, size_t count) {
+    if (G_UNLIKELY(ledger->charge_count + count > ledger->charge_capacity))
+        ledger_grow(ledger, count);
+    return ledger->charges + ledger->charge_count;
+}
 
 /* `node` has run until now. */
-void ledger_charge(Ledger *ledger, Node *node, Time now);
+static inline void ledger_charge(Ledger *ledger, Node *node, Time now) {
+    Charge *charge = ledger_reserve(ledger, 1);
+    charge->node = node;
+    charge->end = stamp_of(now);
+    ledger->charge_count += stamp_of(now) != charge[-1].end;
+}
+
+static inline Entry *ledger_last(const Ledger *ledger) {
+    return ledger->entries + ledger->entry_count - 1;
+}
+
+/* Adds an entry with the same label as the last. */
+static inline Entry *ledger_append(Ledger *ledger, Time start) {
+    if (G_UNLIKELY(ledger->entry_count == ledger->entry_capacity))
+        ledger_grow(ledger, 0);
+    Entry *entry = ledger->entries + ledger->entry_count++;
+    entry->start.cycles = start.cycles;
+    entry->start.ticks = start.ticks;
+    entry->run = entry[-1].run;
+    entry->flags = entry[-1].flags;
+    entry->frame_end = NO_FRAME;
+    entry->ended = NULL;
+    return entry;
+}
 
 /* From now on time is labelled so. */
-void ledger_label(Ledger *ledger, Label label, Time now);
+static inline void ledger_label(Ledger *ledger, Run *run, uint32_t flags, Time now) {
+    Entry *entry = ledger_last(ledger);
+    if (entry->start.ticks != now.ticks)
+        entry = ledger_append(ledger, now);
+    entry->run = run;
+    entry->flags = flags;
+}
 
-void ledger_end_run(Ledger *ledger, Run *run, Time now);
+static inline void ledger_end_run(Ledger *ledger, Run *run, Time now) {
+    Entry *entry = ledger_last(ledger);
+    if (entry->start.ticks != now.ticks || entry->ended)
+        entry = ledger_append(ledger, now);
+    entry->ended = run;
+}
 
 /* The index of the last entry that starts at this moment, made if need be. A moment already posted
  * stands for the first that is not. */

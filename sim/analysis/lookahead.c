@@ -168,8 +168,9 @@ void tracker_step(Tracker *tracker, const Step *step) {
             release(tracker, step->s == hold->steps->s ? VERDICT_STAYS : VERDICT_PASSES,
                     step->count & TXS_SAVED);
         hold->steps[hold->count++] = *step;
-        /* A program's first TXS, if it has not read S, sets up its stack. */
-        if (tracker->fresh && !(step->count & TXS_SAVED) && step->s >= step->value)
+        /* A program's first TXS, if it has not read S or made a call, sets up its stack. */
+        if (tracker->fresh && !(step->count & TXS_SAVED) && step->s >= step->value &&
+            tracker->thread->top->key & KEY_FLOOR)
             lookahead_release(tracker);
     } else if (hold->count) {
         hold->steps[hold->count++] = *step;

@@ -4,16 +4,12 @@ void stack_label(Tracker *tracker, Time now) {
     const Thread *thread = tracker->thread;
     const Context *context = thread->context;
     const Switches *switches = &tracker->switches;
-    bool switching = switches->run && context->nesting <= switches->nesting && !context->idle;
-    Run *run = switching ? switches->run : context->run;
-    ledger_label(&tracker->ledger,
-                 (Label){.task = run->task,
-                         .run = run,
-                         .nesting = context->nesting,
-                         .waiting = context->idle,
-                         .switching = switching,
-                         .background = thread->background && !context->interrupts},
-                 now);
+    uint32_t flags = context->nesting | (context->idle ? LABEL_WAITING : 0U) |
+                     (thread->background && !context->interrupts ? LABEL_BACKGROUND : 0U);
+    if (switches->run && context->nesting <= switches->nesting && !context->idle)
+        ledger_label(&tracker->ledger, switches->run, flags | LABEL_SWITCHING, now);
+    else
+        ledger_label(&tracker->ledger, context->run, flags, now);
 }
 
 void stack_make_slow(Thread *thread, Frame *frame) {
@@ -120,7 +116,7 @@ void stack_pop(Tracker *tracker, Time now) {
 
 void stack_pop_passed(Tracker *tracker, uint8_t s, Time now) {
     Thread *thread = tracker->thread;
-    while (!(thread->top->key & KEY_FLOOR) && s_reaches(s, frame_s(thread->top)))
+    while (has_passed(thread->top, s))
         stack_pop(tracker, now);
 }
 

@@ -2,20 +2,23 @@
 
 #include <stdlib.h>
 
-/* A value whose count fills its slot carries on in another. */
-enum { COUNT_BITS = 22, COUNT_MAX = (1 << COUNT_BITS) - 1, FIRST_CAPACITY = 8 };
+enum { FIRST_CAPACITY = 32, SMALL_CAPACITY = 1024 };
 
-static uint64_t slot_value(uint64_t slot) { return slot >> COUNT_BITS; }
-static uint64_t slot_count(uint64_t slot) { return slot & COUNT_MAX; }
+static uint64_t slot_value(uint64_t slot) { return slot >> STATS_COUNT_BITS; }
+static uint64_t slot_count(uint64_t slot) { return slot & STATS_COUNT_MAX; }
 
 /* The slot that has room for `value`: its own, or an empty one. */
 static uint64_t *find_slot(const Stats *stats, uint64_t value) {
-    uint32_t index = (uint32_t)(value * 0x9E3779B97F4A7C15U >> 32);
-    for (;; index++) {
+    for (uint32_t index = stats_hash(value);; index++) {
         uint64_t *slot = &stats->slots[index & (stats->capacity - 1)];
-        if (!*slot || (slot_value(*slot) == value && slot_count(*slot) < COUNT_MAX))
+        if (!*slot || (slot_value(*slot) == value && slot_count(*slot) < STATS_COUNT_MAX))
             return slot;
     }
+}
+
+/* Small tables are kept sparse, so that a value is nearly always in the first slot tried. */
+static bool is_full(const Stats *stats) {
+    return stats->used >= stats->capacity / 8 * (stats->capacity < SMALL_CAPACITY ? 1 : 6);
 }
 
 static void grow(Stats *stats) {
@@ -28,22 +31,22 @@ static void grow(Stats *stats) {
 
 void stats_add_many(Stats *stats, uint64_t value, uint64_t times) {
     while (times) {
-        if (stats->used >= stats->capacity / 4 * 3)
+        if (is_full(stats))
             grow(stats);
         uint64_t *slot = find_slot(stats, value);
         if (!*slot) {
-            *slot = value << COUNT_BITS;
+            *slot = value << STATS_COUNT_BITS;
             stats->min = stats->used++ ? MIN(stats->min, value) : value;
             stats->max = MAX(stats->max, value);
         }
-        uint64_t part = MIN(times, COUNT_MAX - slot_count(*slot));
+        uint64_t part = MIN(times, STATS_COUNT_MAX - slot_count(*slot));
         *slot += part;
         stats->count += part;
         times -= part;
     }
 }
 
-void stats_add(Stats *stats, uint64_t value, uint64_t tick) {
+void stats_add_slowly(Stats *stats, uint64_t value, uint64_t tick) {
     uint64_t *slot = stats->slots ? find_slot(stats, value) : NULL;
     if (slot && *slot) {
         ++*slot;

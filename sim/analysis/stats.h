@@ -12,8 +12,26 @@ typedef struct {
     uint64_t max_tick; /* when the maximum first occurred */
 } Stats;
 
+/* A value whose count fills its slot carries on in another. */
+enum { STATS_COUNT_BITS = 22, STATS_COUNT_MAX = (1 << STATS_COUNT_BITS) - 1 };
+
+static inline uint32_t stats_hash(uint64_t value) {
+    return (uint32_t)(value * 0x9E3779B97F4A7C15U >> 32);
+}
+
+void stats_add_slowly(Stats *stats, uint64_t value, uint64_t tick);
+
 /* Values are below 2^42, which is three machine days. */
-void stats_add(Stats *stats, uint64_t value, uint64_t tick);
+static inline void stats_add(Stats *stats, uint64_t value, uint64_t tick) {
+    uint64_t *slot = stats->slots ? &stats->slots[stats_hash(value) & (stats->capacity - 1)] : NULL;
+    if (G_LIKELY(slot && *slot - (value << STATS_COUNT_BITS) - 1 < STATS_COUNT_MAX - 1)) {
+        ++*slot;
+        stats->count++;
+    } else {
+        stats_add_slowly(stats, value, tick);
+    }
+}
+
 void stats_add_many(Stats *stats, uint64_t value, uint64_t times);
 void stats_merge(Stats *into, const Stats *from);
 void stats_clear(Stats *stats);

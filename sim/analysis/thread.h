@@ -13,24 +13,25 @@ typedef enum {
     FRAME_BARRIER,   /* S was pointed at other memory; the frames beneath are on the old stack */
 } FrameKind;
 
-/* A frame's key is its resume address and the S after its return. A return that leaves a frame with
- * KEY_SLOW needs more than popping. KEY_FLOOR is on a root, a barrier and their tails, which have
- * no return address. */
-enum { KEY_S_SHIFT = 16, KEY_SLOW = 1 << 24, KEY_FLOOR = 1 << 25 };
+/* A frame's key is the target, S and kind of the Flow that would return from it, so that one
+ * comparison matches them. A return from a frame with KEY_SLOW needs more than popping. KEY_FLOOR
+ * is on a root, a barrier and their tails, which have no return address. */
+enum { KEY_S_SHIFT = 16, KEY_KIND_SHIFT = 24, KEY_SLOW = 1 << 28, KEY_FLOOR = 1 << 29 };
 
 typedef struct {
     Node *node;
     uint32_t key;
-    uint8_t kind; /* FrameKind */
+    uint32_t kind;       /* FrameKind */
+    uint64_t own_cycles; /* the thread's own clock when the callee began */
+    const Flow *flow;    /* set while the fast path has yet to fill in the rest */
     bool untimed;
     uint8_t old_s, old_base; /* of a barrier: the stack that it left */
-    uint64_t own_cycles;     /* the thread's own clock when the callee began */
     Time start;              /* the first cycle of the instruction that made the frame */
     Time excluded;           /* the thread's, at that moment */
 } Frame;
 
 static inline uint32_t frame_key(uint8_t s, uint16_t resume) {
-    return (uint32_t)s << KEY_S_SHIFT | resume;
+    return (uint32_t)FLOW_RETURN << KEY_KIND_SHIFT | (uint32_t)s << KEY_S_SHIFT | resume;
 }
 
 static inline uint8_t frame_s(const Frame *frame) { return (uint8_t)(frame->key >> KEY_S_SHIFT); }
@@ -38,6 +39,10 @@ static inline uint16_t frame_resume(const Frame *frame) { return (uint16_t)frame
 
 /* Whether `s` is at or above `mark`, on a stack that may have wrapped. */
 static inline bool s_reaches(unsigned s, unsigned mark) { return (uint8_t)(s - mark) < 0x80; }
+
+static inline bool has_passed(const Frame *frame, unsigned s) {
+    return s_reaches(s, frame_s(frame)) && !(frame->key & KEY_FLOOR);
+}
 
 /* A frame at which the task changed. */
 typedef struct {

@@ -147,7 +147,7 @@ void threads_visit_stack(Tracker *tracker, uint8_t old_s, uint8_t s, Time now) {
 static void move_frames(Thread *thread, uint8_t offset) {
     const Frame *floor = stack_floor(thread);
     for (Frame *frame = thread->top; frame >= floor; frame--) {
-        uint32_t others = frame->key & ~frame_key(0xFF, 0);
+        uint32_t others = frame->key & ~(0xFFU << KEY_S_SHIFT);
         frame->key = others | frame_key(frame_s(frame) + offset, 0);
     }
     thread->base += offset;

@@ -195,7 +195,7 @@ static void run_firmware(Tracker *tracker, const Step *step) {
     Actor actor = actor_at(tracker, step->end);
     devices_firmware(&tracker->devices, &actor);
     stack_charge(tracker, step->start);
-    ledger_label(ledger, (Label){.task = boot, .run = run, .nesting = UINT8_MAX}, step->start);
+    ledger_label(ledger, run, LABEL_NESTING, step->start);
     ledger_charge(ledger, node, step->end);
     ledger_end_run(ledger, run, step->end);
     stack_label(tracker, step->end);

@@ -146,7 +146,7 @@ void tracker_rest(Tracker *tracker, Time now);
 void tracker_close(Tracker *tracker, Time now, bool exited);
 
 static inline Task *tracker_task(const Tracker *tracker) {
-    return tracker->ledger.entries[tracker->ledger.entry_count - 1].label.task;
+    return ledger_last(&tracker->ledger)->run->task;
 }
 
 /* The CPU reports every jump, and at once, only while that matters. */
