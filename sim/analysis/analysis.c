@@ -1,6 +1,7 @@
 #include "sim/analysis/analysis.h"
 
 #include "sim/analysis/figures.h"
+#include "sim/analysis/heap.h"
 
 #include <math.h>
 #include <string.h>
@@ -166,7 +167,9 @@ static void fill_in(Report *report, const Session *session) {
     figures_interrupts(&figures, root);
     add_frames(&figures, root);
     cJSON_AddItemToObject(root, "functions", functions);
-    cJSON_AddNullToObject(root, "heap");
+    uint16_t heap = session->discovery.marks.heap;
+    cJSON_AddItemToObject(root, "heap",
+                          heap ? heap_describe(report->ram, heap) : cJSON_CreateNull());
     add_hazards(&figures, root);
     for (guint id = 1; id <= function_count; id++)
         g_free(figures.function_names[id]);

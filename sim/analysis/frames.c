@@ -3,6 +3,8 @@
 /* The vertical blank is the first 3 of a frame's 105 lines. A swap there is shown at once. */
 enum { BLANK_LINES = 3, FRAME_LINES = 105 };
 
+enum { SERIES_LIMIT = 1 << 18 };
+
 void frames_init(Frames *frames, const Window *window) {
     *frames = (Frames){.window = window, .series = g_array_new(false, false, sizeof(FrameSeries))};
 }
@@ -115,13 +117,29 @@ static bool count_frame(Frames *frames, uint64_t period, Spare spare) {
                                      .busy_ticks = busy});
 }
 
+/* Past SERIES_LIMIT changes of the frame's length, neighbouring series are averaged in pairs. */
+static void note_period(Frames *frames, uint64_t period) {
+    GArray *series = frames->series;
+    if (series->len && last_series(frames)->period_ticks == period)
+        return;
+    g_array_append_vals(series, &(FrameSeries){frames->number, frames->start_tick, period}, 1);
+    if (series->len <= SERIES_LIMIT)
+        return;
+    FrameSeries *all = &g_array_index(series, FrameSeries, 0);
+    for (size_t i = 0; i < SERIES_LIMIT; i += 2) {
+        all[i / 2] = all[i];
+        all[i / 2].period_ticks =
+            (all[i + 2].start_tick - all[i].start_tick) / (all[i + 2].number - all[i].number);
+    }
+    all[SERIES_LIMIT / 2] = all[SERIES_LIMIT];
+    g_array_set_size(series, SERIES_LIMIT / 2 + 1);
+}
+
 bool frames_end(Frames *frames, Ledger *ledger, Time moment, bool busy) {
     if (frames->number)
         judge_previous(frames);
     uint64_t period = moment.ticks - frames->start_tick;
-    if (!last_series(frames) || last_series(frames)->period_ticks != period)
-        g_array_append_vals(frames->series,
-                            &(FrameSeries){frames->number, frames->start_tick, period}, 1);
+    note_period(frames, period);
     Spare spare = ledger_end_frame(ledger, moment, frames->swapped);
     frames->streak = busy ? (frames->swapped ? 0 : frames->streak) + 1 : 0;
     bool worst =
