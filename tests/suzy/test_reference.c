@@ -51,7 +51,9 @@ static void set_registers(Easel *easel, Reference *r, GRand *rand) {
     set_word(easel->suzy, HOFF, r->hoff = pick(rand, 0, 4));
     set_word(easel->suzy, VOFF, r->voff = pick(rand, 0, 4));
     set_word(easel->suzy, VIDBAS, r->vidbas = pick(rand, g_rand_boolean(rand) ? VIDEO : 0xF000, 9));
-    set_word(easel->suzy, COLLBAS, r->collbas = pick(rand, COLLISIONS, 0));
+    set_word(easel->suzy, COLLBAS,
+             r->collbas =
+                 g_rand_int_range(rand, 0, 4) ? pick(rand, COLLISIONS, 0) : r->vidbas + 81);
     set_word(easel->suzy, COLLOFF, r->colloff = pick(rand, DEPOSITORY, 0));
     set_word(easel->suzy, HSIZOFF, r->hsizoff = pick(rand, 0x7F, 0));
     set_word(easel->suzy, VSIZOFF, r->vsizoff = pick(rand, 0x7F, 0));
@@ -116,8 +118,13 @@ static void memory_full_of_noise(void **state G_GNUC_UNUSED) {
             uint32_t noise = g_rand_int(rand);
             easel->memory[i] = noise & 0x300 ? noise : 0;
         }
-        /* The first sprite draws over its own data. */
-        put_sprite(easel, BLOCK, pick_sprite(rand, r->vidbas + 4000));
+        /* The first sprite draws over its own data, in one buffer or the other. */
+        Sprite sprite = pick_sprite(rand, (seed % 2 ? r->vidbas : r->collbas) + 50 * 80 + 40);
+        sprite.x = r->hoff + 82;
+        sprite.y = r->voff + 50;
+        sprite.height = 0x400;
+        sprite.stretch = sprite.tilt = 0;
+        put_sprite(easel, BLOCK, sprite);
         compare(easel, r, rand, BLOCK);
         compare(easel, r, rand, (uint16_t)g_rand_int(rand));
     }
