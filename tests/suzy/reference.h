@@ -191,7 +191,7 @@ static int draw_quadrant(Reference *r, int quadrant) {
             spend(r, WORK_UNUSED_LINE, WORK_UNUSED_LINE);
         bool gone = false;
         for (int i = 0; i < sum >> 8; i++, y = (int16_t)(y + down), after_row(r)) {
-            if (i > 0 && r->credit <= 0)
+            if (i > 0 && !gone && r->credit <= 0)
                 return -1;
             int x = (int16_t)(r->x - r->hoff) + (turned & LEFT ? across : 0);
             gone |= down > 0 ? y > 101 : y < 0;

@@ -88,17 +88,22 @@ SPECIALISED void transform(Suzy *suzy, unsigned rows) {
     }
 }
 
-/* Finds or builds a row that is not in its first place. One cut short by the far edge has a second,
- * so that it does not displace the whole row. NULL if the line has been overwritten by an end. */
+/* Finds or builds a row that is not in its first place. Each has a second, which it takes if it is
+ * cut short by the far edge and would displace the whole row, and otherwise now and then, so that
+ * rivals settle apart. NULL if the line has been overwritten by an end. */
 static const Row *make_row(Suzy *suzy, Row *row, RowStyle style, unsigned room, uint16_t address) {
     uint8_t copy[RECORD_REACH];
     const uint8_t *record = unwrap(suzy, address, sizeof copy, copy);
     if (record[0] <= RECORD_END_QUADRANT)
         return NULL;
-    if (room < row->least_room && row_has_style(row, style))
-        row = &suzy->rows[((size_t)(row - suzy->rows) + 97 * room) % KEPT_ROWS];
-    if (!row_matches(row, style, room, record))
-        row_build(row, style, room, record);
+    bool cut = room < row->least_room && row_has_style(row, style);
+    unsigned distance = cut ? 97 * room : 97 * style.size + 1001U;
+    Row *second = &suzy->rows[((size_t)(row - suzy->rows) + distance) % KEPT_ROWS];
+    if (row_matches(second, style, room, record))
+        return second;
+    if (cut || ++suzy->rows_built % 5 == 0)
+        row = second;
+    row_build(row, style, room, record);
     return row;
 }
 

@@ -209,10 +209,10 @@ static inline void make_chunks(Row *row, RowStyle style, const uint8_t *pens, Ro
     row->chunk_count = (uint8_t)count;
 }
 
-/* A record too long to keep is left out, so that the row matches nothing. */
+/* A row whose record is too long to keep is made to match nothing. */
 static inline void keep_source(Row *row, const uint8_t *record, unsigned size) {
     if (size > sizeof row->source) {
-        row->source[0] = row->source_size = 0;
+        row->most_room = 0;
         return;
     }
     row->source_size = (uint8_t)size;

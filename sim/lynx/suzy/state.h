@@ -90,6 +90,7 @@ struct Suzy {
     bool unsafe;
     Math math;
     Engine engine;
+    unsigned rows_built;
     Row rows[KEPT_ROWS]; /* rows built lately, since most are drawn again and again */
 };
 
