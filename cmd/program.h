@@ -11,6 +11,8 @@
 #include "cmd/options.h"
 #include "sim/analysis/analysis.h"
 
+enum { REPORT_SCHEMA = 1 };
+
 typedef struct {
     Options *options;
     char *name; /* of the first file, without its folder */

@@ -7,8 +7,6 @@
 #include <inttypes.h>
 #include <math.h>
 
-enum { REPORT_SCHEMA = 1 };
-
 static cJSON *checksum_of(GBytes *bytes) {
     g_autofree char *sum = bytes ? g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bytes) : NULL;
     return sum ? cJSON_CreateString(sum) : cJSON_CreateNull();

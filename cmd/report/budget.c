@@ -195,7 +195,7 @@ BudgetVerdict budgets_check(Report *report, const char *const *texts, GError **e
     return verdict;
 }
 
-bool budget_is_kept(const cJSON *budget) { return cJSON_IsTrue(figure(budget, "ok")); }
+bool budget_is_kept(const cJSON *budget) { return figure_is_true(budget, "ok"); }
 
 char *budget_outcome(const cJSON *budget) {
     const char *metric = figure_text(budget, "metric");
@@ -228,4 +228,17 @@ void budgets_print_broken(const cJSON *figures, FILE *out) {
         g_autofree char *printable = quote_printable(outcome);
         fprintf(out, "qprof: budget broken: %s\n", printable);
     }
+}
+
+void budgets_lay_out(Page *page, const cJSON *figures) {
+    unsigned kept = 0, count = figure_length(figures, "budgets");
+    FOR_EACH (budget, figures, "budgets") {
+        g_autofree char *outcome = budget_outcome(budget);
+        kept += budget_is_kept(budget);
+        if (!budget_is_kept(budget))
+            page_note(page, TONE_BAD, "Broken", "%s", outcome);
+    }
+    if (count)
+        page_note(page, kept == count ? TONE_GOOD : TONE_BAD, "Budgets", "%u of %u kept", kept,
+                  count);
 }

@@ -2,6 +2,7 @@
 #ifndef QPROF_BUDGET_H
 #define QPROF_BUDGET_H
 
+#include "cmd/report/page.h"
 #include "sim/analysis/report.h"
 #include "sim/error.h"
 
@@ -27,5 +28,8 @@ char *budget_outcome(const cJSON *budget);
 
 /* Prints a line for each broken budget: by how much, and in which frame. */
 void budgets_print_broken(const cJSON *figures, FILE *out);
+
+/* The same as notes on a page, and how many were kept. */
+void budgets_lay_out(Page *page, const cJSON *figures);
 
 #endif

@@ -38,6 +38,10 @@ bool figure_is(const cJSON *object, const char *path, const char *text) {
     return strcmp(figure_text(object, path), text) == 0;
 }
 
+bool figure_is_true(const cJSON *object, const char *path) {
+    return cJSON_IsTrue(figure(object, path));
+}
+
 const cJSON *figure_first(const cJSON *object, const char *path) {
     const cJSON *list = figure(object, path);
     return cJSON_IsArray(list) ? list->child : NULL;
@@ -82,6 +86,14 @@ GPtrArray *figure_ranked(const cJSON *object, const char *path, double (*rank)(c
     GPtrArray *entries = figure_entries(object, path);
     g_ptr_array_sort_with_data(entries, by_rank, &(Ranking){rank});
     return entries;
+}
+
+cJSON *figure_ranked_copy(const cJSON *list, double (*rank)(const cJSON *), unsigned most) {
+    g_autoptr(GPtrArray) entries = figure_ranked(list, "", rank);
+    cJSON *copy = cJSON_CreateArray();
+    for (unsigned i = 0; i < MIN(entries->len, most); i++)
+        cJSON_AddItemToArray(copy, cJSON_Duplicate(entries->pdata[i], true));
+    return copy;
 }
 
 double figure_busy_ticks(const cJSON *entry) {

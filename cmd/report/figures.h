@@ -24,6 +24,8 @@ const char *figure_text(const cJSON *object, const char *path);
 
 bool figure_is(const cJSON *object, const char *path, const char *text);
 
+bool figure_is_true(const cJSON *object, const char *path);
+
 /* The length of a list. */
 unsigned figure_length(const cJSON *object, const char *path);
 
@@ -35,6 +37,9 @@ GPtrArray *figure_entries(const cJSON *object, const char *path);
 
 /* The same, highest rank first; ties keep their order. */
 GPtrArray *figure_ranked(const cJSON *object, const char *path, double (*rank)(const cJSON *));
+
+/* A new list with copies of the highest-ranking entries, `most` at most. */
+cJSON *figure_ranked_copy(const cJSON *list, double (*rank)(const cJSON *), unsigned most);
 
 /* The ticks of a task or the self ticks of a function, less those spent waiting. */
 double figure_busy_ticks(const cJSON *entry);

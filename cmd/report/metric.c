@@ -126,8 +126,8 @@ GArray *metric_read(const cJSON *figures, const char *metric, GError **error) {
     return readings->len ? g_steal_pointer(&readings) : NULL;
 }
 
-double metric_highest(const cJSON *figures, const char *metric) {
-    g_autoptr(GArray) readings = metric_read(figures, metric, NULL);
+double metric_highest(const cJSON *figures, const char *metric, GError **error) {
+    g_autoptr(GArray) readings = metric_read(figures, metric, error);
     double highest = NAN;
     for (unsigned i = 0; readings && i < readings->len; i++)
         highest = fmax(highest, g_array_index(readings, Reading, i).value);

@@ -19,7 +19,7 @@ typedef struct {
 GArray *metric_read(const cJSON *figures, const char *metric, GError **error);
 
 /* The highest reading, or NAN if there is none. */
-double metric_highest(const cJSON *figures, const char *metric);
+double metric_highest(const cJSON *figures, const char *metric, GError **error);
 
 /* What picks a list entry: its name, a hazard's kind, a switch's `from->to`; NULL if it has only
  * its index. Free with g_free(). */

@@ -71,6 +71,17 @@ Words say_when(const cJSON *record) {
     return say("cycle %s", say_count(figure_number(record, "tick")).text);
 }
 
+Words say_source(const cJSON *record) {
+    if (!figure(record, "file"))
+        return say("%s", "");
+    g_autofree char *file = g_path_get_basename(figure_text(record, "file"));
+    return say("%.50s:%.0f", file, figure_or_zero(record, "line"));
+}
+
+Words say_change(double before, double after) {
+    return say("%s%s", after > before ? "+" : "", say_decimal(after - before, 2).text);
+}
+
 char *say_hazard(const cJSON *hazard) {
     const cJSON *first = figure(hazard, "first");
     return g_strdup_printf("%s: %s (%s, first at %s in %s, %s). %s", figure_text(hazard, "kind"),

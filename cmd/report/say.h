@@ -30,6 +30,12 @@ Words say_time(const cJSON *figures, double ticks);
 /* "frame N", or "cycle N" on a bare machine, from a record with `tick` and `frame`. */
 Words say_when(const cJSON *record);
 
+/* "main.c:12" from a record with `file` and `line`; empty if it has none. */
+Words say_source(const cJSON *record);
+
+/* The difference, with its sign. */
+Words say_change(double before, double after);
+
 /* An entry of `hazards` in full: what, where, how often and what to do. Free with g_free(). */
 char *say_hazard(const cJSON *hazard);
 

@@ -214,7 +214,7 @@ static void put_frames(const Summary *summary) {
     g_autofree char *tasks = culprits(worst, "tasks", fmax(period, busy));
     g_autofree char *functions = culprits(worst, "functions", fmax(period, busy));
     page_note(summary->page, TONE_STRONG, "Worst", "%s%s, busy for %s of %s%s%s%s%s",
-              say_when(worst).text, cJSON_IsTrue(figure(worst, "missed")) ? " (missed)" : "",
+              say_when(worst).text, figure_is_true(worst, "missed") ? " (missed)" : "",
               say_time(summary->figures, busy).text, say_time(summary->figures, period).text,
               *tasks ? ": " : "", tasks, *functions ? "; routines " : "", functions);
 }
@@ -233,9 +233,7 @@ static void put_routines(const Summary *summary) {
                   say_share(figure_number(function, "total_ticks") / summary->run_ticks).text);
         put_count(summary, figure_number(function, "calls"));
         put_count(summary, figure_number(function, "call_cycles.mean"));
-        g_autofree char *file = g_path_get_basename(figure_text(function, "file"));
-        g_autofree char *source = g_strdup_printf("%s:%.0f", file, figure_number(function, "line"));
-        page_toned_cell(summary->page, TONE_FAINT, figure(function, "file") ? source : "");
+        page_toned_cell(summary->page, TONE_FAINT, say_source(function).text);
     }
     page_break(summary->page);
 }
@@ -253,19 +251,6 @@ static void put_hazards(const Summary *summary) {
         page_note(summary->page, TONE_WARNING, "Hazard", "%u more in the JSON", count - limit);
     if (!count)
         page_note(summary->page, TONE_GOOD, "Hazards", "none");
-}
-
-static void put_budgets(const Summary *summary) {
-    unsigned kept = 0, count = figure_length(summary->figures, "budgets");
-    FOR_EACH (budget, summary->figures, "budgets") {
-        g_autofree char *outcome = budget_outcome(budget);
-        kept += budget_is_kept(budget);
-        if (!budget_is_kept(budget))
-            page_note(summary->page, TONE_BAD, "Broken", "%s", outcome);
-    }
-    if (count)
-        page_note(summary->page, kept == count ? TONE_GOOD : TONE_BAD, "Budgets", "%u of %u kept",
-                  kept, count);
 }
 
 static void put_budget_table(const Summary *summary) {
@@ -305,7 +290,7 @@ static void put_summary(FILE *out, PageStyle style, const cJSON *figures) {
     put_routines(&summary);
     put_naming_hint(&summary);
     put_hazards(&summary);
-    put_budgets(&summary);
+    budgets_lay_out(page, figures);
     if (style == PAGE_MARKDOWN)
         put_budget_table(&summary);
 }

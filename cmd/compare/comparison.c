@@ -1,0 +1,163 @@
+#include "cmd/compare/comparison.h"
+
+#include "cmd/compare/tolerance.h"
+#include "cmd/report/costs.h"
+
+typedef struct {
+    const GArray *tolerances;
+    bool *used;           /* by tolerance */
+    GHashTable *values;   /* in NEW: path to a double */
+    GHashTable *compared; /* paths */
+    cJSON *changes;
+} Comparison;
+
+static void remember(void *context, G_GNUC_UNUSED const Cost *cost, const Reading *reading) {
+    Comparison *comparison = context;
+    if (!g_hash_table_contains(comparison->values, reading->path))
+        g_hash_table_insert(comparison->values, g_strdup(reading->path),
+                            g_memdup2(&reading->value, sizeof reading->value));
+}
+
+/* The last that the user gave for a path, or NULL. */
+static const Tolerance *given_tolerance(const Comparison *comparison, const char *path) {
+    const Tolerance *found = NULL;
+    for (unsigned i = 0; i < comparison->tolerances->len; i++) {
+        const Tolerance *tolerance = &g_array_index(comparison->tolerances, Tolerance, i);
+        if (tolerance_covers(tolerance, path)) {
+            comparison->used[i] = true;
+            found = tolerance;
+        }
+    }
+    return found;
+}
+
+/* `after` is NAN if the metric has vanished. `tolerance` is NULL if it is only shown. */
+static void add_change(const Comparison *comparison, const char *path, double before, double after,
+                       const Tolerance *tolerance) {
+    if (fabs(after - before) <= 1e-9 * fabs(before))
+        return;
+    g_autofree char *allowed = tolerance ? tolerance_text(tolerance) : NULL;
+    cJSON *change = figure_append(comparison->changes);
+    figure_add_text(change, "metric", path);
+    figure_add_text(change, "unit", unit_name(metric_unit(path)));
+    figure_add(change, "old", before);
+    figure_add(change, "new", after);
+    figure_add_text(change, "tolerance", allowed);
+    cJSON_AddBoolToObject(change, "regression",
+                          tolerance && !isinf(tolerance->amount) &&
+                              !tolerance_allows(tolerance, before, after));
+}
+
+static void compare_cost(void *context, const Cost *cost, const Reading *reading) {
+    Comparison *comparison = context;
+    if (!g_hash_table_add(comparison->compared, g_strdup(reading->path)))
+        return;
+    const Tolerance usual = {.amount = cost->percent, .relative = cost->percent > 0};
+    const Tolerance *tolerance = given_tolerance(comparison, reading->path);
+    if (!tolerance && cost->traits & COST_GATED)
+        tolerance = &usual;
+    const double *after = g_hash_table_lookup(comparison->values, reading->path);
+    if (after || cost->traits & COST_REQUIRED)
+        add_change(comparison, reading->path, reading->value, after ? *after : NAN, tolerance);
+}
+
+static void add_new_cost(void *context, const Cost *cost, const Reading *reading) {
+    Comparison *comparison = context;
+    given_tolerance(comparison, reading->path);
+    if (cost->traits & COST_REQUIRED &&
+        g_hash_table_add(comparison->compared, g_strdup(reading->path)))
+        add_change(comparison, reading->path, NAN, reading->value, NULL);
+}
+
+/* Kind to the number of entries. */
+static GHashTable *count_hazards(const cJSON *figures) {
+    GHashTable *counts = g_hash_table_new(g_str_hash, g_str_equal);
+    FOR_EACH (hazard, figures, "hazards") {
+        char *kind = (char *)figure_text(hazard, "kind");
+        unsigned count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, kind));
+        g_hash_table_insert(counts, kind, GUINT_TO_POINTER(count + 1));
+    }
+    return counts;
+}
+
+/* How often a hazard strikes depends on timing; in how many places does not. */
+static void compare_hazards(const Comparison *comparison, const cJSON *listed, const cJSON *before,
+                            const cJSON *after) {
+    g_autoptr(GHashTable) old_counts = count_hazards(before);
+    g_autoptr(GHashTable) new_counts = count_hazards(after);
+    FOR_EACH (hazard, listed, "hazards") {
+        const char *kind = figure_text(hazard, "kind");
+        char *path = g_strconcat("hazards.", kind, NULL);
+        if (!g_hash_table_add(comparison->compared, path))
+            continue;
+        const Tolerance *tolerance = given_tolerance(comparison, path);
+        add_change(comparison, path, GPOINTER_TO_UINT(g_hash_table_lookup(old_counts, kind)),
+                   GPOINTER_TO_UINT(g_hash_table_lookup(new_counts, kind)),
+                   tolerance ? tolerance : &(Tolerance){0});
+    }
+}
+
+/* A tolerance on any other metric has that compared too. One that fits nothing is a slip. */
+static bool compare_others(Comparison *comparison, const cJSON *before, const cJSON *after,
+                           GError **error) {
+    for (unsigned i = 0; i < comparison->tolerances->len; i++) {
+        const char *metric = g_array_index(comparison->tolerances, Tolerance, i).metric;
+        bool is_known = comparison->used[i] || g_str_has_prefix(metric, "hazards");
+        g_autoptr(GArray) old_readings = metric_read(before, metric, is_known ? NULL : error);
+        if (!old_readings && !is_known) {
+            g_prefix_error(error, "tolerance: in OLD, ");
+            return false;
+        }
+        if (!old_readings || !cJSON_IsNumber(g_array_index(old_readings, Reading, 0).node))
+            continue;
+        g_autoptr(GArray) new_readings = metric_read(after, metric, NULL);
+        for (unsigned n = 0; new_readings && n < new_readings->len; n++)
+            remember(comparison, NULL, &g_array_index(new_readings, Reading, n));
+        for (unsigned n = 0; n < old_readings->len; n++)
+            compare_cost(comparison, &(Cost){.traits = COST_REQUIRED},
+                         &g_array_index(old_readings, Reading, n));
+    }
+    return true;
+}
+
+/* Regressions first, then by the size of the change in proportion. */
+static double importance(const cJSON *change) {
+    double before = figure_or_zero(change, "old"), after = figure_or_zero(change, "new");
+    return 2 * figure_is_true(change, "regression") +
+           fabs(after - before) / fmax(fmax(fabs(before), fabs(after)), 1e-9);
+}
+
+static bool play_diverged(const cJSON *before, const cJSON *after) {
+    const cJSON *old_play = figure(before, "run.play"), *new_play = figure(after, "run.play");
+    return old_play && new_play && !cJSON_Compare(old_play, new_play, true);
+}
+
+static void add_findings(cJSON *result, const cJSON *before, const cJSON *after,
+                         const cJSON *changes) {
+    unsigned regressions = 0;
+    FOR_EACH (change, changes, "") {
+        regressions += figure_is_true(change, "regression");
+    }
+    figure_add(result, "regressions", regressions);
+    cJSON_AddBoolToObject(result, "diverged", play_diverged(before, after));
+    cJSON_AddItemToObject(result, "changes", figure_ranked_copy(changes, importance, G_MAXUINT));
+    cJSON_AddItemToObject(result, "functions", comparison_functions(before, after));
+}
+
+bool comparison_add(cJSON *result, const cJSON *before, const cJSON *after,
+                    const GArray *tolerances, GError **error) {
+    g_autofree bool *used = g_new0(bool, tolerances->len);
+    g_autoptr(GHashTable) values = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_autoptr(GHashTable) compared = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(cJSON) changes = cJSON_CreateArray();
+    Comparison comparison = {tolerances, used, values, compared, changes};
+    costs_visit(after, remember, &comparison);
+    costs_visit(before, compare_cost, &comparison);
+    costs_visit(after, add_new_cost, &comparison);
+    compare_hazards(&comparison, after, before, after);
+    compare_hazards(&comparison, before, before, after);
+    if (!compare_others(&comparison, before, after, error))
+        return false;
+    add_findings(result, before, after, changes);
+    return true;
+}

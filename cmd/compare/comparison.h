@@ -1,0 +1,29 @@
+/* What changed between two reports. */
+#ifndef QPROF_COMPARISON_H
+#define QPROF_COMPARISON_H
+
+#include "cmd/report/figures.h"
+#include "cmd/report/page.h"
+
+/* Fails, giving the reason, unless the two runs had the same machine, length, start and input. */
+bool comparison_is_fair(const cJSON *before, const cJSON *after, GError **error);
+
+/* Tasks and functions with no name of their own, such as `$1234` or `sleep+7`, are renamed by any
+ * edit above them. This gives those in `after` the names of their counterparts. */
+void comparison_pair_names(const cJSON *before, cJSON *after);
+
+/* Adds the findings to a result, as qprof-report(5) describes it. `tolerances` are Tolerances. */
+bool comparison_add(cJSON *result, const cJSON *before, const cJSON *after,
+                    const GArray *tolerances, GError **error);
+
+/* The result's `functions`: those whose cost per switch or per call changed, by effect. */
+cJSON *comparison_functions(const cJSON *before, const cJSON *after);
+
+/* The largest regression and its cause in a sentence, or NULL. Free with g_free(). */
+char *comparison_headline(const cJSON *result);
+
+/* These two are Views of the result. */
+void comparison_lay_out(Page *page, const cJSON *result);
+void comparison_annotate(FILE *out, const cJSON *result);
+
+#endif

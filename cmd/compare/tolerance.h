@@ -1,0 +1,28 @@
+/* How far a metric may rise: `METRIC=N`, `METRIC=N%` or `METRIC=any`. */
+#ifndef QPROF_TOLERANCE_H
+#define QPROF_TOLERANCE_H
+
+#include "sim/error.h"
+
+typedef struct {
+    char *metric;
+    double amount; /* INFINITY for `any` */
+    bool relative; /* the amount is a percentage */
+} Tolerance;
+
+/* The Tolerances in `texts`, which ends in NULL. */
+GArray *tolerances_parse(const char *const *texts, GError **error);
+
+/* Whether it names this path, or something that holds it. */
+bool tolerance_covers(const Tolerance *tolerance, const char *path);
+
+/* A path with any kind or pair of threads taken out: what is said of `switches.cost_cycles` goes
+ * for each part of it too. Free with g_free(). */
+char *tolerance_family(const char *path);
+
+bool tolerance_allows(const Tolerance *tolerance, double before, double after);
+
+/* As the user would write the amount. Free with g_free(). */
+char *tolerance_text(const Tolerance *tolerance);
+
+#endif

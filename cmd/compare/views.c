@@ -1,0 +1,181 @@
+/* A comparison as people read it. */
+#include "cmd/compare/comparison.h"
+
+#include "cmd/compare/tolerance.h"
+#include "cmd/report/budget.h"
+#include "cmd/report/github.h"
+#include "cmd/report/say.h"
+
+enum { CHANGES_SHOWN = 12, FUNCTIONS_SHOWN = 8 };
+
+static const char DIVERGED[] =
+    "the runs did not play the same game, so costs may differ for that reason alone. If the game "
+    "seeds its random numbers from timing, set the seed in an --input script.";
+
+/* The changes, without those that repeat another's news, as each kind of switch tends to. */
+static GPtrArray *distinct_changes(const cJSON *result) {
+    GPtrArray *changes = g_ptr_array_new();
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    FOR_EACH (change, result, "changes") {
+        const char *metric = figure_text(change, "metric");
+        g_autofree char *family = tolerance_family(metric);
+        char *news = g_strdup_printf(
+            "%s %.17g %.17g", g_str_has_prefix(family, "switches.cost_cycles") ? "switch" : metric,
+            figure_number(change, "old"), figure_number(change, "new"));
+        if (g_hash_table_add(seen, news))
+            g_ptr_array_add(changes, (void *)change);
+    }
+    return changes;
+}
+
+/* The function that grew most in the way that a regression did, or NULL. */
+static const cJSON *find_cause(const cJSON *result, const cJSON *change) {
+    const char *metric = figure_text(change, "metric");
+    const char *per = g_str_has_prefix(metric, "switches.") ? "switch" : "call";
+    if (g_str_has_prefix(metric, "hazards.") || !figure(change, "new"))
+        return NULL;
+    FOR_EACH (function, result, "functions") {
+        if (figure_number(function, "effect_cycles") > 0 && figure_is(function, "per", per))
+            return function;
+    }
+    return NULL;
+}
+
+static char *cause_text(const cJSON *function) {
+    Words source = say_source(function);
+    double rise =
+        round(100 * (figure_number(function, "new") - figure_number(function, "old"))) / 100;
+    return g_strdup_printf("%s takes %s more per %s%s%s%s", figure_text(function, "name"),
+                           say_amount(rise, UNIT_CYCLES).text, figure_text(function, "per"),
+                           *source.text ? " (" : "", source.text, *source.text ? ")" : "");
+}
+
+static void put_causes(Page *page, const cJSON *result) {
+    g_autoptr(GHashTable) named = g_hash_table_new(NULL, NULL);
+    FOR_EACH (change, result, "changes") {
+        const cJSON *cause =
+            figure_is_true(change, "regression") ? find_cause(result, change) : NULL;
+        if (!cause || !g_hash_table_add(named, (void *)cause))
+            continue;
+        g_autofree char *text = cause_text(cause);
+        page_note(page, TONE_STRONG, "Look at", "%s", text);
+    }
+}
+
+static void put_difference(Page *page, const cJSON *change, Tone tone) {
+    double before = figure_number(change, "old"), after = figure_number(change, "new");
+    g_autofree char *percent = before > 0 && !isnan(after)
+                                   ? g_strdup_printf("%+.1f%%", 100 * (after - before) / before)
+                                   : g_strdup("");
+    page_cell(page, say_decimal(before, 2).text);
+    page_cell(page, say_decimal(after, 2).text);
+    page_toned_cell(page, tone,
+                    isnan(after)    ? "vanished"
+                    : isnan(before) ? "new"
+                                    : say_change(before, after).text);
+    page_toned_cell(page, tone, percent);
+}
+
+static Tone tone_of(const cJSON *change) {
+    if (figure_is_true(change, "regression"))
+        return TONE_BAD;
+    return figure_number(change, "new") < figure_number(change, "old") ? TONE_GOOD : TONE_PLAIN;
+}
+
+static void put_changes(Page *page, const GPtrArray *changes) {
+    page_columns(page, "Metric|>Old|>New|>Change|>|");
+    unsigned shown = 0;
+    for (; shown < changes->len; shown++) {
+        const cJSON *change = changes->pdata[shown];
+        bool regressed = figure_is_true(change, "regression");
+        if (!regressed && shown >= CHANGES_SHOWN)
+            break;
+        g_autofree char *verdict =
+            g_strconcat("FAILS, allowed ", figure_text(change, "tolerance"), NULL);
+        page_cell(page, figure_text(change, "metric"));
+        put_difference(page, change, tone_of(change));
+        page_toned_cell(page, TONE_BAD, regressed ? verdict : "");
+    }
+    if (shown < changes->len)
+        page_note(page, TONE_FAINT, "", "and %u smaller changes, in the JSON",
+                  changes->len - shown);
+}
+
+static void put_functions(Page *page, const cJSON *result) {
+    page_columns(page, "Routine's own cycles|Per|>Old|>New|>Change|>|Source");
+    unsigned shown = 0;
+    FOR_EACH (function, result, "functions") {
+        if (shown++ == FUNCTIONS_SHOWN)
+            break;
+        page_cell(page, figure_text(function, "name"));
+        page_cell(page, figure_text(function, "per"));
+        put_difference(page, function, tone_of(function));
+        page_toned_cell(page, TONE_FAINT, say_source(function).text);
+    }
+    page_break(page);
+}
+
+void comparison_lay_out(Page *page, const cJSON *result) {
+    g_autoptr(GPtrArray) changes = distinct_changes(result);
+    bool regressed = figure_number(result, "regressions") > 0;
+    page_title(page, "%s against %s", figure_text(result, "new"), figure_text(result, "old"));
+    if (figure(result, "error"))
+        page_note(page, TONE_BAD, "Failed", "%s", figure_text(result, "error"));
+    page_note(page, regressed ? TONE_BAD : TONE_GOOD, "Result", "%s",
+              regressed                                           ? "regression"
+              : changes->len || figure_first(result, "functions") ? "no regression"
+                                                                  : "no change");
+    put_causes(page, result);
+    if (figure_is_true(result, "diverged"))
+        page_note(page, TONE_WARNING, "Diverged", "%s", DIVERGED);
+    budgets_lay_out(page, result);
+    put_changes(page, changes);
+    put_functions(page, result);
+    if (regressed)
+        page_note(page, TONE_FAINT, "Accept",
+                  "with a new baseline, or with --tolerance METRIC=N, N%% or any; the start of a "
+                  "metric, such as \"switches\", covers all below it");
+}
+
+static char *regression_text(const cJSON *result, const cJSON *change) {
+    const char *metric = figure_text(change, "metric");
+    Unit unit = metric_unit(metric);
+    GString *text = g_string_new(metric);
+    if (figure(change, "new"))
+        g_string_append_printf(text, " rose from %s to %s",
+                               say_amount(figure_number(change, "old"), unit).text,
+                               say_amount(figure_number(change, "new"), unit).text);
+    else
+        g_string_append(text, " is no longer measured");
+    const cJSON *cause = find_cause(result, change);
+    if (cause) {
+        g_autofree char *explanation = cause_text(cause);
+        g_string_append_printf(text, "; %s", explanation);
+    }
+    return g_string_free(text, false);
+}
+
+char *comparison_headline(const cJSON *result) {
+    const cJSON *first = figure_first(result, "changes");
+    if (!figure_is_true(first, "regression"))
+        return NULL;
+    g_autofree char *text = regression_text(result, first);
+    return g_strconcat("regression: ", text, NULL);
+}
+
+static void annotate_regression(FILE *out, const cJSON *result, const cJSON *change) {
+    g_autofree char *text = regression_text(result, change);
+    github_annotate(out, "error", find_cause(result, change), "Regression", text);
+}
+
+void comparison_annotate(FILE *out, const cJSON *result) {
+    g_autoptr(GPtrArray) changes = distinct_changes(result);
+    if (figure(result, "error"))
+        github_annotate(out, "error", NULL, "Program failed", figure_text(result, "error"));
+    for (unsigned i = 0; i < changes->len; i++)
+        if (figure_is_true(changes->pdata[i], "regression"))
+            annotate_regression(out, result, changes->pdata[i]);
+    github_annotate_budgets(out, result);
+    if (figure_is_true(result, "diverged"))
+        github_annotate(out, "warning", NULL, "Play diverged", DIVERGED);
+}
