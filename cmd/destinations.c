@@ -42,3 +42,24 @@ GArray *destinations_choose(const Options *options, GError **error) {
     return choose_destinations(options, destinations, error) ? g_steal_pointer(&destinations)
                                                              : NULL;
 }
+
+GPtrArray *destinations_paths(const GArray *destinations) {
+    GPtrArray *paths = g_ptr_array_new();
+    for (unsigned i = 0; i + 1 < destinations->len; i++)
+        g_ptr_array_add(paths, (void *)g_array_index(destinations, Destination, i).path);
+    return paths;
+}
+
+bool destinations_write(const GArray *destinations,
+                        bool (*write)(const Destination *, const void *context, GError **),
+                        const void *context, GError **error) {
+    const Destination *all = (const Destination *)destinations->data;
+    unsigned files = destinations->len - 1;
+    for (unsigned i = 0; i < files; i++)
+        if (!write(&all[i], context, error) || !output_flush(all[i].output, error))
+            return false;
+    for (unsigned i = 0; i < files; i++)
+        if (!output_commit(all[i].output, error))
+            return false;
+    return write(&all[files], context, error) && output_commit(all[files].output, error);
+}

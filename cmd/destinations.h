@@ -17,4 +17,12 @@ typedef struct {
  * leaves early costs no file. */
 GArray *destinations_choose(const Options *options, GError **error);
 
+/* Of the files among them. The array borrows the strings. */
+GPtrArray *destinations_paths(const GArray *destinations);
+
+/* Has `write` fill each open output. No file is replaced until all are complete. */
+bool destinations_write(const GArray *destinations,
+                        bool (*write)(const Destination *, const void *context, GError **),
+                        const void *context, GError **error);
+
 #endif

@@ -10,14 +10,12 @@
 #include "cmd/report/writer.h"
 
 static bool check_destinations(const Program *program, const GArray *destinations, GError **error) {
-    g_autoptr(GPtrArray) paths = g_ptr_array_new();
+    g_autoptr(GPtrArray) paths = destinations_paths(destinations);
     for (unsigned i = 0; i < destinations->len; i++) {
         const Destination *destination = &g_array_index(destinations, Destination, i);
         if (destination->format->needs_screen && !model_is_lynx(program->model))
             return fail(error, "the format %s needs a screen, and a bare machine has none",
                         destination->format->name);
-        if (destination->path)
-            g_ptr_array_add(paths, (void *)destination->path);
     }
     if (option_given(program->options, OPTION_SAVE_EEPROM))
         g_ptr_array_add(paths, (void *)option_text(program->options, OPTION_SAVE_EEPROM));
@@ -42,17 +40,8 @@ static bool open_destinations(GArray *destinations, GArray *timelines, bool *pic
 }
 
 /* No file is replaced until all have been written. */
-static bool write_destinations(const GArray *destinations, const Report *report, GError **error) {
-    const Destination *all = (const Destination *)destinations->data;
-    unsigned files = destinations->len - 1;
-    for (unsigned i = 0; i < files; i++)
-        if (!writer_write(all[i].writer, report, error) || !output_flush(all[i].output, error))
-            return false;
-    for (unsigned i = 0; i < files; i++)
-        if (!output_commit(all[i].output, error))
-            return false;
-    return writer_write(all[files].writer, report, error) &&
-           output_commit(all[files].output, error);
+static bool write_report(const Destination *destination, const void *report, GError **error) {
+    return writer_write(destination->writer, report, error);
 }
 
 /* A run that failed or was cut short may well lack a metric, and its report is wanted anyway. */
@@ -64,7 +53,7 @@ static Status conclude(const Options *options, const GArray *destinations, Repor
                                           failure || interrupted ? NULL : error);
     if (verdict == BUDGETS_UNMEASURED && !failure && !interrupted)
         return STATUS_BAD_INPUT;
-    if (!write_destinations(destinations, report, error))
+    if (!destinations_write(destinations, write_report, report, error))
         return STATUS_BAD_INPUT;
     budgets_print_broken(report->figures, stderr);
     if (interrupted) {

@@ -23,33 +23,34 @@ GArray *tables_open(const Options *command_line, GError **error) {
 }
 
 bool tables_check(const GArray *destinations, const GPtrArray *inputs, GError **error) {
-    g_autoptr(GPtrArray) paths = g_ptr_array_new();
-    for (unsigned i = 0; i < destinations->len; i++)
-        if (g_array_index(destinations, Destination, i).path)
-            g_ptr_array_add(paths, (void *)g_array_index(destinations, Destination, i).path);
+    g_autoptr(GPtrArray) paths = destinations_paths(destinations);
     return output_check_paths(paths, inputs, error);
 }
 
-static void show(FILE *out, const char *format, const cJSON *result, Views views) {
+typedef struct {
+    const cJSON *result;
+    Views views;
+} Showing;
+
+static bool show(const Destination *destination, const void *context,
+                 G_GNUC_UNUSED GError **error) {
+    const Showing *showing = context;
+    const char *format = destination->format->name;
+    FILE *out = output_stream(destination->output);
     if (strcmp(format, "json") == 0) {
-        quote_json(out, result, JSON_INDENTED);
+        quote_json(out, showing->result, JSON_INDENTED);
         fputc('\n', out);
     } else if (strcmp(format, "github") == 0) {
-        views.annotate(out, result);
+        showing->views.annotate(out, showing->result);
     } else {
         PageStyle terminal = console_has_colour(out) ? PAGE_COLOUR : PAGE_PLAIN;
         g_autoptr(Page) page =
             page_new(out, strcmp(format, "text") == 0 ? terminal : PAGE_MARKDOWN);
-        views.lay_out(page, result);
+        showing->views.lay_out(page, showing->result);
     }
+    return true;
 }
 
 bool tables_write(const GArray *destinations, const cJSON *result, Views views, GError **error) {
-    for (unsigned i = 0; i < destinations->len; i++) {
-        const Destination *destination = &g_array_index(destinations, Destination, i);
-        show(output_stream(destination->output), destination->format->name, result, views);
-        if (!output_commit(destination->output, error))
-            return false;
-    }
-    return true;
+    return destinations_write(destinations, show, &(Showing){result, views}, error);
 }

@@ -109,27 +109,26 @@ static const Reading *worst_reading(const GArray *readings, const char *relation
     return worst;
 }
 
-/* The record that holds the tick and frame of the metric's worst case, or NULL. */
-static const cJSON *worst_case(const cJSON *figures, const Reading *reading) {
-    static const struct {
-        const char *pattern, *record;
-    } RECORDS[] = {
-        {"switches.cost_*", "worst"},
-        {"tasks.*.run_*.*", "worst_run"},
-        {"tasks.*.wake_ticks.*", "worst_wake"},
-        {"*.latency_*.*", "worst"},
-        {"hazards.*", "first"},
-        {"interrupts_off.*", ""},
-    };
-    if (strcmp(reading->path, "hazards") == 0)
-        return figure(reading->node->child, "first");
+typedef struct {
+    double tick, frame; /* NAN if unknown */
+} Moment;
+
+/* When a metric was at its highest. */
+static Moment worst_case(const Report *report, const Reading *reading) {
+    const cJSON *figures = report->figures, *record = NULL;
+    const Histogram *histogram = metric_histogram(report, reading);
     if (g_str_has_prefix(reading->path, "frames.busy_") ||
         strcmp(reading->path, "frames.missed") == 0)
-        return figure_first(figures, "frames.worst");
-    for (size_t i = 0; i < G_N_ELEMENTS(RECORDS); i++)
-        if (g_pattern_match_simple(RECORDS[i].pattern, reading->path))
-            return figure(reading->owner, RECORDS[i].record);
-    return NULL;
+        record = figure_first(figures, "frames.worst");
+    else if (histogram && strcmp(reading->node->string, "count") != 0)
+        return (Moment){(double)histogram->max_tick,
+                        figure(figures, "frames") ? (double)histogram->max_frame : NAN};
+    else if (g_str_has_prefix(reading->path, "hazards"))
+        record =
+            figure(cJSON_IsArray(reading->node) ? reading->node->child : reading->owner, "first");
+    else
+        record = reading->parent; /* a worst case has its own moment */
+    return (Moment){figure_number(record, "tick"), figure_number(record, "frame")};
 }
 
 /* The function that answers for a metric: its own, its task's entry, or the busiest switcher. */
@@ -148,7 +147,7 @@ static void add_entry(cJSON *list, const Report *report, const Budget *budget,
                       const Reading *reading, double limit) {
     const cJSON *figures = report->figures;
     bool upper = reading && *budget->relation != '>';
-    const cJSON *worst = upper ? worst_case(figures, reading) : NULL;
+    Moment worst = upper ? worst_case(report, reading) : (Moment){NAN, NAN};
     const cJSON *function = reading ? responsible_function(figures, reading) : NULL;
     cJSON *entry = figure_append(list);
     figure_add_text(entry, "metric", budget->metric);
@@ -158,8 +157,8 @@ static void add_entry(cJSON *list, const Report *report, const Budget *budget,
     cJSON_AddBoolToObject(entry, "ok", reading && holds(budget->relation, reading->value, limit));
     figure_add_text(entry, "unit", unit_name(metric_unit(budget->metric)));
     figure_add_text(entry, "path", reading ? reading->path : NULL);
-    figure_add(entry, "tick", figure_number(worst, "tick"));
-    figure_add(entry, "frame", figure_number(worst, "frame"));
+    figure_add(entry, "tick", worst.tick);
+    figure_add(entry, "frame", worst.frame);
     figure_add_text(entry, "file", figure_text(function, "file"));
     figure_add(entry, "line", figure_number(function, "line"));
 }

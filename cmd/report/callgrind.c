@@ -91,6 +91,36 @@ static void put_cost(const Graph *graph, unsigned line, Time cost) {
     fprintf(graph->out, "%u %" PRIu64 " %" PRIu64 "\n", line, cost.cycles, cost.ticks);
 }
 
+static int by_callee_and_site(const void *a, const void *b, void *graph) {
+    const CallNode *first = node_at(graph, *(const unsigned *)a);
+    const CallNode *second = node_at(graph, *(const unsigned *)b);
+    return first->function != second->function ? (first->function > second->function ? 1 : -1)
+                                               : first->site - second->site;
+}
+
+/* The calls from one site to one function are summed over their contexts. */
+static void put_calls(const Graph *graph, const Function *function) {
+    g_array_sort_with_data(function->calls, by_callee_and_site, (void *)graph);
+    const unsigned *index = (const unsigned *)function->calls->data;
+    const unsigned *end = index + function->calls->len;
+    while (index < end) {
+        const unsigned *first = index;
+        uint64_t calls = 0;
+        Time cost = {0};
+        for (; index < end && by_callee_and_site(first, index, (void *)graph) == 0; index++) {
+            calls += node_at(graph, *index)->calls;
+            cost = time_add(cost, graph->inclusive[*index]);
+        }
+        const CallNode *node = node_at(graph, *first);
+        Function *callee = &graph->functions[node->function];
+        put_position(graph, callee, "cfl", "cfn");
+        /* After a count of 0, readers take the cost for the caller's own. */
+        fprintf(graph->out, "calls=%" PRIu64 " %.0f\n", MAX(calls, 1),
+                figure_or_zero(callee->entry, "line"));
+        put_cost(graph, line_within(graph, function, node->site, NO_OVERLAY), cost);
+    }
+}
+
 static void put_function(const Graph *graph, Function *function) {
     fputc('\n', graph->out);
     put_position(graph, function, "fl", "fn");
@@ -105,17 +135,8 @@ static void put_function(const Graph *graph, Function *function) {
     }
     put_cost(graph, (unsigned)figure_or_zero(function->entry, "line"), rest);
 
-    for (unsigned i = 0; function->calls && i < function->calls->len; i++) {
-        unsigned index = g_array_index(function->calls, unsigned, i);
-        const CallNode *node = node_at(graph, index);
-        Function *callee = &graph->functions[node->function];
-        put_position(graph, callee, "cfl", "cfn");
-        /* After a count of 0, readers take the cost for the caller's own. */
-        fprintf(graph->out, "calls=%" PRIu64 " %.0f\n", MAX(node->calls, 1),
-                figure_or_zero(callee->entry, "line"));
-        put_cost(graph, line_within(graph, function, node->site, NO_OVERLAY),
-                 graph->inclusive[index]);
-    }
+    if (function->calls)
+        put_calls(graph, function);
 }
 
 bool callgrind_write(Writer *writer, const Report *report, G_GNUC_UNUSED GError **error) {

@@ -134,6 +134,13 @@ double metric_highest(const cJSON *figures, const char *metric, GError **error) 
     return highest;
 }
 
+const Histogram *metric_histogram(const Report *report, const Reading *reading) {
+    for (unsigned i = 0; report->histograms && i < report->histograms->len; i++)
+        if (g_array_index(report->histograms, Histogram, i).stats == reading->parent)
+            return &g_array_index(report->histograms, Histogram, i);
+    return NULL;
+}
+
 const char *unit_name(Unit unit) {
     static const char *const NAMES[] = {"count", "cycles", "ticks", "bytes", "share"};
     return NAMES[unit];

@@ -3,6 +3,7 @@
 #define QPROF_METRIC_H
 
 #include "cmd/report/figures.h"
+#include "sim/analysis/report.h"
 
 typedef enum { UNIT_COUNT, UNIT_CYCLES, UNIT_TICKS, UNIT_BYTES, UNIT_SHARE } Unit;
 
@@ -20,6 +21,9 @@ GArray *metric_read(const cJSON *figures, const char *metric, GError **error);
 
 /* The highest reading, or NAN if there is none. */
 double metric_highest(const cJSON *figures, const char *metric, GError **error);
+
+/* The values behind a reading that is part of a stats entry, if the report has them; else NULL. */
+const Histogram *metric_histogram(const Report *report, const Reading *reading);
 
 /* What picks a list entry: its name, a hazard's kind, a switch's `from->to`; NULL if it has only
  * its index. Free with g_free(). */

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { TRACK_FRAMES = 1, TRACK_SWITCHES, TRACK_SUZY, TRACK_FIRST_TASK };
+enum { TRACK_FRAMES = 1, TRACK_SWITCHES, TRACK_SUZY, TRACK_WAITING, TRACK_FIRST_TASK };
 
 /* Times are microseconds with four decimals, which a tick of 1/16 needs. */
 enum { TIME_SCALE = 10000, FLUSH_BYTES = 1 << 16, FIXED_BYTES = 1024, NAMES_PER_SPAN = 5 };
@@ -82,9 +82,12 @@ static char *put_switch(char *out, const Trace *trace, const Span *span) {
     return PUT(put_name(PUT(out, ",\"to\":"), trace->tasks, span->task), "}}");
 }
 
-static char *put_suzy(char *out, const Trace *trace, const Span *span) {
-    out = PUT(out, ",\n{\"ph\":\"X\",\"cat\":\"suzy\",\"name\":\"drawing\"");
-    out = put_extent(out, trace, TRACK_SUZY, span);
+/* Suzy's drawing, or a wait. */
+static char *put_pause(char *out, const Trace *trace, const Span *span) {
+    bool is_suzy = span->kind == SPAN_SUZY;
+    out = is_suzy ? PUT(out, ",\n{\"ph\":\"X\",\"cat\":\"suzy\",\"name\":\"drawing\"")
+                  : PUT(out, ",\n{\"ph\":\"X\",\"cat\":\"wait\",\"name\":\"waiting\"");
+    out = put_extent(out, trace, is_suzy ? TRACK_SUZY : TRACK_WAITING, span);
     return PUT(put_name(PUT(out, "\"task\":"), trace->tasks, span->task), "}}");
 }
 
@@ -135,7 +138,8 @@ static void put_span(void *context, const Span *span) {
         trace->end = put_switch(trace->end, trace, span);
         break;
     case SPAN_SUZY:
-        trace->end = put_suzy(trace->end, trace, span);
+    case SPAN_WAIT:
+        trace->end = put_pause(trace->end, trace, span);
         break;
     case SPAN_QUEUE:
         trace->end = put_queue(trace->end, trace, span);
@@ -179,6 +183,7 @@ static void put_heading(const Trace *trace, const cJSON *figures) {
         name_track(trace->out, TRACK_SWITCHES, "\"Switches\"");
     if (figure_or_zero(figures, "bus.suzy") > 0)
         name_track(trace->out, TRACK_SUZY, "\"Suzy\"");
+    name_track(trace->out, TRACK_WAITING, "\"Waiting\"");
     for (unsigned i = 0; i < trace->tasks->len; i++)
         name_track(trace->out, TRACK_FIRST_TASK + i, ((GString *)trace->tasks->pdata[i])->str);
 }
