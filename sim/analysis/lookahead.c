@@ -36,10 +36,11 @@ static void apply_held(Tracker *tracker, const Step *from, const Step *until) {
 /* Goes back to one of the thread's own stacks, if S is on one. */
 static bool settle(Tracker *tracker, const Step *txs, bool may_reset) {
     Thread *thread = tracker->thread;
-    if (tracker->fresh && txs->s > thread->base && may_reset)
+    /* S = 0 is one more than $FF. */
+    if (tracker->fresh && (txs->s > thread->base || !txs->s) && may_reset)
         threads_set_base(thread, txs->s);
     tracker->fresh = false;
-    bool upward = txs->value <= txs->s && txs->s <= thread->base;
+    bool upward = txs->s == thread->base || (txs->value <= txs->s && txs->s < thread->base);
     if (!(upward && may_reset) && !threads_return_to_stack(tracker, txs->s, txs->end))
         return false;
     /* The routine that did it lasts until it jumps away. */
@@ -169,7 +170,7 @@ void tracker_step(Tracker *tracker, const Step *step) {
                     step->count & TXS_SAVED);
         hold->steps[hold->count++] = *step;
         /* A program's first TXS, if it has not read S or made a call, sets up its stack. */
-        if (tracker->fresh && !(step->count & TXS_SAVED) && step->s >= step->value &&
+        if (tracker->fresh && !(step->count & TXS_SAVED) && (step->s >= step->value || !step->s) &&
             tracker->thread->top->key & KEY_FLOOR)
             lookahead_release(tracker);
     } else if (hold->count) {

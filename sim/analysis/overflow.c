@@ -79,8 +79,10 @@ void overflow_pop(Tracker *tracker, Time now) {
 
 void overflow_check_wrap(Tracker *tracker, Time now) {
     Cpu *cpu = &tracker->machine->cpu;
-    /* A cart's loader is handed an S near 0, and many programs never set it. */
-    if (cpu->stack_wrapped && !(tracker->fresh && tracker->thread->base < 0x80))
+    /* A stack may start near 0 on purpose: a cart's loader is handed one, and BLL sets S to 0. */
+    bool by_design = tracker->threads->len == 1 && tracker->set_s < 0x80;
+    tracker->depth_unknown |= cpu->stack_wrapped && by_design && tracker->set_s;
+    if (cpu->stack_wrapped && !by_design)
         hazards_raise(&tracker->hazards, HAZARD_STACK_OVERFLOW, ~tracker->thread->task->index, 1,
                       (Scene){now.ticks, cpu->pc, tracker->thread->task, NULL},
                       "the stack of %s wrapped from $0100 to $01FF", tracker->thread->task->name);

@@ -122,9 +122,10 @@ static void take_txs(Session *session, const Event *event) {
     Cpu *cpu = &session->machine->cpu;
     Step step = *event;
     step.count = cpu->lowest_s | (discovery_saw_tsx(&session->discovery) ? TXS_SAVED : 0U);
-    cpu->lowest_s = event->s;
+    cpu->lowest_s = event->s ? event->s : UINT8_MAX;
     if (cpu->stack_wrapped)
         overflow_check_wrap(session->tracker, event->end);
+    session->tracker->set_s = event->s;
     tracker_step(session->tracker, &step);
 }
 

@@ -82,8 +82,10 @@ void threads_start_main(Tracker *tracker) {
 
 void threads_note_depth(Tracker *tracker, uint8_t lowest_s) {
     const Thread *thread = tracker->thread;
-    if (lowest_s <= thread->base)
-        thread->task->stack_bytes = MAX(thread->task->stack_bytes, thread->base - lowest_s);
+    if (!tracker->depth_unknown && (lowest_s <= thread->base || !thread->base))
+        thread->task->stack_bytes =
+            MAX(thread->task->stack_bytes, (uint8_t)(thread->base - lowest_s));
+    tracker->depth_unknown = false;
 }
 
 /* Whether the thread has been living on the stack above its barrier, and not just using it on the

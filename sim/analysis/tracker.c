@@ -20,6 +20,7 @@ Tracker *tracker_new(Machine *machine, const Symbols *symbols, const RunSpec *sp
     tracker->ids_by_row = g_hash_table_new(NULL, NULL);
     tracker->open_blames = g_ptr_array_new();
     tracker->fresh = true;
+    tracker->set_s = machine->cpu.s;
     tracker->rest_tick = UINT64_MAX;
     for (unsigned opcode = 0; opcode < G_N_ELEMENTS(tracker->opcode_cycles); opcode++)
         tracker->opcode_cycles[opcode] =

@@ -102,6 +102,8 @@ typedef struct {
     GHashTable *rows_by_id, *ids_by_row; /* thread rows and their current_thread values */
     bool copies_stacks;   /* a thread has resumed on a stack that another had been using */
     bool fresh;           /* no TXS yet, so the top of the stack is unknown */
+    uint8_t set_s;        /* by the last TXS, held or not */
+    bool depth_unknown;   /* the stack has wrapped since, which hides its lowest point */
     bool saved;           /* the running thread read S before it left its stack */
     bool background[256]; /* by S: first frames of background threads */
 
