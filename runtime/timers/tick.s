@@ -90,7 +90,7 @@ accepted:
         sta     qp_queue_arguments,y
         lda     argument_high,x
         sta     qp_queue_arguments+1,y
-        bit     repeats,x
+posted: bit     repeats,x
         bmi     @repeat
         stz     late,x
         lda     #STOPPED

@@ -1,0 +1,120 @@
+; The font, and every phrase as a one-bit sprite that follows its width in pixels.
+
+ROWS = 5
+
+.define GLYPH(letter, part) .ident(.sprintf("glyph_%d_%d", letter, part))
+
+; Makes a symbol for each row's bits, and one for the width with its gap. Of '#' and '.', only the
+; first is odd.
+.macro glyph letter, picture
+columns .set (.strlen(picture) + 1) / ROWS
+GLYPH {letter}, {ROWS} = columns
+    .repeat ROWS, line
+bits .set 0
+      .repeat columns - 1, column
+bits .set (bits | .strat(picture, line * columns + column) & 1) << 1
+      .endrepeat
+GLYPH {letter}, {line} = bits
+    .endrepeat
+.endmacro
+
+.macro letters words
+pixels .set 0
+    .repeat .strlen(words), n
+pixels .set pixels + GLYPH {.strat(words, n)}, {ROWS}
+    .endrepeat
+        .byte   pixels - 1
+    .repeat ROWS, line
+        .byte   (pixels + 7) / 8 + 1
+bits .set 0
+count .set 0
+      .repeat .strlen(words), n
+columns .set GLYPH {.strat(words, n)}, {ROWS}
+bits .set (bits & $FF) << columns | GLYPH {.strat(words, n)}, {line}
+count .set count + columns
+        .if count >= 8
+count .set count - 8
+        .byte   <(bits >> count)
+        .endif
+      .endrepeat
+      .if count > 0
+        .byte   <(bits << (8 - count))
+      .endif
+    .endrepeat
+        .byte   0
+.endmacro
+
+.macro text name, words
+        .export .ident(.concat("_text_", .string(name))) := *
+        letters words
+.endmacro
+
+        glyph   'A', ".###. #...# ##### #...# #...#"
+        glyph   'B', "####. #...# ####. #...# ####."
+        glyph   'C', ".#### #.... #.... #.... .####"
+        glyph   'D', "####. #...# #...# #...# ####."
+        glyph   'E', "##### #.... ####. #.... #####"
+        glyph   'F', "##### #.... ####. #.... #...."
+        glyph   'G', ".#### #.... #..## #...# .####"
+        glyph   'H', "#...# #...# ##### #...# #...#"
+        glyph   'I', "### .#. .#. .#. ###"
+        glyph   'J', "....# ....# ....# #...# .###."
+        glyph   'K', "#...# #..#. ###.. #..#. #...#"
+        glyph   'L', "#... #... #... #... ####"
+        glyph   'M', "#...# ##.## #.#.# #...# #...#"
+        glyph   'N', "#...# ##..# #.#.# #..## #...#"
+        glyph   'O', ".###. #...# #...# #...# .###."
+        glyph   'P', "####. #...# ####. #.... #...."
+        glyph   'Q', ".###. #...# #.#.# #..#. .##.#"
+        glyph   'R', "####. #...# ####. #..#. #...#"
+        glyph   'S', ".#### #.... .###. ....# ####."
+        glyph   'T', "##### ..#.. ..#.. ..#.. ..#.."
+        glyph   'U', "#...# #...# #...# #...# .###."
+        glyph   'V', "#...# #...# #...# .#.#. ..#.."
+        glyph   'W', "#...# #...# #.#.# ##.## #...#"
+        glyph   'X', "#...# .#.#. ..#.. .#.#. #...#"
+        glyph   'Y', "#...# .#.#. ..#.. ..#.. ..#.."
+        glyph   '0', ".###. ##.## ##.## ##.## .###."
+        glyph   '1', "..##. .###. ..##. ..##. .####"
+        glyph   '2', "####. ...## .###. ##... #####"
+        glyph   '3', "####. ...## .###. ...## ####."
+        glyph   '4', "##.## ##.## ##### ...## ...##"
+        glyph   '5', "##### ##... ####. ...## ####."
+        glyph   '6', ".###. ##... ####. ##.## .###."
+        glyph   '7', "##### ...## ..##. .##.. .##.."
+        glyph   '8', ".###. ##.## .###. ##.## .###."
+        glyph   '9', ".###. ##.## .#### ...## .###."
+        glyph   ':', ". # . # ."
+        glyph   '.', ". . . . #"
+        glyph   ' ', ".. .. .. .. .."
+
+        .rodata
+        text    name, "OIDS"
+        text    best, "BEST"
+        text    wave, "WAVE"
+        text    player, "PLAYER"
+        text    cleared, "ALL CLEAR"
+        text    game_over, "GAME OVER"
+        text    new_best, "A NEW BEST SCORE"
+        text    paused, "PAUSED"
+        text    one_player, "A: ONE PLAYER"
+        text    two_players, "B: TWO PLAYERS"
+        text    about_key, "OPTION 1: ABOUT"
+        text    quit_key, "OPTION 1: QUIT"
+        text    flip_key, "OPTION 2: FLIP"
+        text    turn_key, "LEFT AND RIGHT: TURN"
+        text    thrust_key, "UP OR B: THRUST   A: FIRE"
+        text    jump_key, "DOWN: HYPERSPACE"
+        text    about1, "BREAK EVERY OID."
+        text    about2, "SHOOT MINES FOR GEMS."
+        text    about3, "RUNS ON THE QPROF RUNTIME"
+
+    .repeat 10, digit
+.ident(.sprintf("digit%d", digit)):
+        letters .sprintf("%d", digit)
+    .endrepeat
+
+        .export _text_digits := *
+    .repeat 10, digit
+        .addr   .ident(.sprintf("digit%d", digit))
+    .endrepeat
