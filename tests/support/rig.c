@@ -59,19 +59,11 @@ static void build(Rig *rig, const char *arguments) {
     g_autofree char *home = g_path_get_dirname(qprof_path());
     g_autofree char *library = g_build_filename(home, "runtime", "qprof.lib", NULL);
     const char *include = tree_path(rig->box, "runtime/include");
-    const char *const fixed[] = {"cl65",
-                                 "-t",
-                                 "lynx",
-                                 "-g",
-                                 "-o",
-                                 "cart.lnx",
-                                 "-m",
-                                 "cart.map",
-                                 "-Wl",
-                                 "--dbgfile,cart.dbg",
-                                 "-I",
-                                 include,
-                                 "--asm-include-dir",
+    const char *const fixed[] = {"cl65",     "-t",       "lynx",
+                                 "-g",       "-o",       "cart.lnx",
+                                 "-m",       "cart.map", "-Ln",
+                                 "cart.lbl", "-Wl",      "--dbgfile,cart.dbg",
+                                 "-I",       include,    "--asm-include-dir",
                                  include};
     g_autoptr(GPtrArray) argv = g_ptr_array_new_with_free_func(g_free);
     for (size_t i = 0; i < G_N_ELEMENTS(fixed); i++)
@@ -98,8 +90,8 @@ static void build(Rig *rig, const char *arguments) {
     for (guint i = 0; i < rest->len; i++)
         add_argument(rig, argv, rest->pdata[i]);
 
-    /* cc65 2.19 needs this segment, and a C program may have no other way to make it. */
-    sandbox_write(rig->box, "lowcode.s", ".segment \"LOWCODE\"\n");
+    /* What an assembly program, or under cc65 2.19 a C program, may lack. */
+    sandbox_write(rig->box, "lowcode.s", ".forceimport __STARTUP__\n.segment \"LOWCODE\"\n");
     g_ptr_array_add(argv, g_strdup("lowcode.s"));
     g_ptr_array_add(argv, g_strdup(library));
     g_ptr_array_add(argv, NULL);
@@ -133,8 +125,11 @@ Rig *rig_new(const char *arguments, ...) {
     rig->setup = (MachineSetup){.print = on_print, .print_context = rig};
     GError *error = NULL;
     check(image_read(&rig->image, rig->cart, &(ImageHints){0}, &error), &error);
-    check(symbols_read(rig->symbols, sandbox_path(rig->box, "cart.dbg"), &rig->image, &error),
-          &error);
+    /* Only the labels name what comes from a library built without debug information. */
+    static const char *const files[] = {"cart.dbg", "cart.lbl"};
+    for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
+        check(symbols_read(rig->symbols, sandbox_path(rig->box, files[i]), &rig->image, &error),
+              &error);
     rig_boot(rig, CPU_LYNX2);
     return rig;
 }
