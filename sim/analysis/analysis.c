@@ -77,11 +77,13 @@ static uint64_t picture_interval(const Figures *figures, uint64_t period_ticks) 
 
 static void add_worst_frame(const Figures *figures, cJSON *list, const WorstFrame *frame,
                             uint64_t interval) {
+    const Frames *frames = &figures->tracker->frames;
     cJSON *row = list_entry(list, NULL);
     put_count(row, "frame", frame->number);
     put_count(row, "tick", window_tick(&figures->tracker->window, frame->start_tick));
     put_count(row, "busy_ticks", frame->busy_ticks);
-    cJSON_AddBoolToObject(row, "missed", frame->age >= interval);
+    cJSON_AddBoolToObject(row, "missed", frames_is_missed(frames, frame, interval));
+    cJSON_AddBoolToObject(row, "loading", !frame->playing && frames_show_pictures(frames));
     put_holdings(row, "tasks", "name", frame->tasks);
     cJSON *functions = cJSON_AddArrayToObject(row, "functions");
     for (guint i = 0; i < frame->functions->len; i++) {
@@ -102,7 +104,7 @@ static void add_frames(Figures *figures, cJSON *root) {
     cJSON *object = cJSON_AddObjectToObject(root, "frames");
     put_count(object, "count", frames->count);
     put_count(object, "presented", frames->presented);
-    put_count(object, "missed", stats_count_from(&frames->ages, interval));
+    put_count(object, "missed", frames_missed(frames, interval));
     put_stats(figures, object, "busy_ticks", &frames->busy_ticks);
     put_optional(object, "period_ticks", frames->count, period);
     put_optional(object, "picture_interval", frames->count, interval);

@@ -20,6 +20,7 @@ void frames_deinit(Frames *frames) {
     stats_clear(&frames->period_ticks);
     stats_clear(&frames->intervals);
     stats_clear(&frames->ages);
+    stats_clear(&frames->early_ages);
     for (size_t i = 0; i < frames->worst_count; i++)
         worst_clear(&frames->worst[i]);
 }
@@ -60,10 +61,13 @@ static void judge_previous(Frames *frames) {
         frames->age = 0;
     }
     if (counted && frames->ended_busy) {
-        stats_add(&frames->ages, frames->age, frames->start_tick);
+        stats_add(frames->pictures ? &frames->ages : &frames->early_ages, frames->age,
+                  frames->start_tick);
         WorstFrame *worst = frames_worst(frames, frames->number - 1);
-        if (worst)
+        if (worst) {
             worst->age = frames->age;
+            worst->before_pictures = !frames->pictures;
+        }
     }
 }
 
@@ -110,7 +114,7 @@ static bool count_frame(Frames *frames, uint64_t period, Spare spare) {
     uint64_t background = MIN(busy, spare.background - frames->spare.background);
     return rank(frames, (WorstFrame){.load_ticks = MIN(busy - background,
                                                        period - period * BLANK_LINES / FRAME_LINES),
-                                     .playing = frames->pictures > 1,
+                                     .playing = frames_show_pictures(frames),
                                      .streak = frames->streak,
                                      .number = frames->number,
                                      .start_tick = frames->start_tick,
@@ -157,6 +161,17 @@ bool frames_end(Frames *frames, Ledger *ledger, Time moment, bool busy) {
 void frames_finish(Frames *frames) {
     if (frames->number)
         judge_previous(frames);
+}
+
+bool frames_show_pictures(const Frames *frames) { return frames->pictures > 1; }
+
+uint64_t frames_missed(const Frames *frames, uint64_t interval) {
+    return stats_count_from(&frames->ages, interval) +
+           (frames_show_pictures(frames) ? 0 : stats_count_from(&frames->early_ages, interval));
+}
+
+bool frames_is_missed(const Frames *frames, const WorstFrame *frame, uint64_t interval) {
+    return frame->age >= interval && !(frame->before_pictures && frames_show_pictures(frames));
 }
 
 uint64_t frames_at(const Frames *frames, uint64_t tick) {

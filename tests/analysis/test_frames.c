@@ -52,7 +52,7 @@ static void on_time_follows_the_usual_interval(void **state) {
     assert_figure(report, "frames.picture_interval", 2);
     assert_figure(report, "frames.missed", 1);
     report = known_lynx(box, "frames", "-DPACE=2", "--frames", "41", "--frame-rate", "60");
-    assert_figure(report, "frames.missed", 20 + 1);
+    assert_figure(report, "frames.missed", 19 + 1); /* the first picture is never late */
 }
 
 static void frames_count_from_the_next_boundary(void **state) {
