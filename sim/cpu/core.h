@@ -14,8 +14,11 @@ enum {
     IRQ_VECTOR = 0xFFFE,
 };
 
-/* A Trap of the CPU's own: an opcode that has run. */
-enum { TRAP_CODE = 0x40 };
+/* Traps of the CPU's own. */
+enum {
+    TRAP_CODE = 0x40,    /* an opcode that has run */
+    TRAP_POINTER = 0x80, /* in zero page: this byte or the next is WATCH_READ, or it is the last */
+};
 enum {
     READ_TRAPS = TRAP_DEVICE | WATCH_READ,
     WRITE_TRAPS = TRAP_DEVICE | WATCH_WRITE | TRAP_CODE,
@@ -29,21 +32,22 @@ enum {
 
 /* Why the interpreter returned. */
 typedef enum {
-    EXIT_BOUNDARY, /* between instructions: the deadline, a full log or a cleared I flag */
-    EXIT_STOPPED,  /* before an instruction that is not free */
+    EXIT_BOUNDARY, /* the deadline, a full log, a change of the I flag, or an address not free */
     EXIT_LOOP,     /* after the jump or branch at `address` ran out of patience */
     EXIT_STORE,    /* the rest leave the instruction at pc charged but not finished */
     EXIT_OPERAND,
     EXIT_CONTROL,
 } Exit;
 
-/* What an instruction costs: by whether the stream is open, opcode and low address nibble. */
-typedef Tally CostTable[2][OPCODE_COUNT][PAGE_BYTES];
+/* What an instruction costs: by opcode and low address nibble. */
+typedef Tally CostTable[OPCODE_COUNT][PAGE_BYTES];
 
 typedef struct Waits Waits;
 typedef struct Replay Replay;
 
 struct CpuCore {
+    Tally counters[ADDRESS_COUNT]; /* see costs.c; first, which makes the shortest code */
+
     /* The slice. Between slices `elapsed` is 0. */
     Tally elapsed;
     Tally deadline; /* the interpreter's, in whole ticks */
@@ -53,13 +57,13 @@ struct CpuCore {
     bool in_slice, ending;
 
     CpuModel model;
-    bool open;      /* the instruction stream, for page mode */
-    bool page_mode; /* on a Lynx */
-    bool irq;       /* the line */
-    bool irq_due;   /* a Lynx saw it at the last opcode fetch */
-    bool announced; /* the events before the instruction at pc have been sent */
-    Tally cycle;    /* a cycle outside page mode */
-    const CostTable *costs;
+    bool open;                 /* the instruction stream, for page mode */
+    bool page_mode;            /* on a Lynx */
+    bool irq;                  /* the line */
+    bool irq_due;              /* a Lynx saw it at the last opcode fetch */
+    bool announced;            /* the events before the instruction at pc have been sent */
+    Tally cycle;               /* a cycle outside page mode */
+    const CostTable *costs[2]; /* by whether the stream is open */
 
     /* What the interpreter leaves for finish.c. */
     Tally cost; /* of the instruction so far */
@@ -78,13 +82,12 @@ struct CpuCore {
     Flow log[LOG_FLOWS];
     Opcode opcodes[OPCODE_COUNT];
     const void *handlers[OPCODE_COUNT];
-    CostTable cost_tables[2]; /* by page mode */
+    CostTable cost_tables[2][2]; /* by page mode, and as `costs` */
 
     /* By address. Pages that a program does not use are never touched. */
     uint8_t traps[ADDRESS_COUNT];
     uint8_t marks[ADDRESS_COUNT];
-    int16_t patience[ADDRESS_COUNT]; /* how often a jump may be taken before EXIT_LOOP */
-    Tally counters[ADDRESS_COUNT];
+    int32_t patience[ADDRESS_COUNT]; /* how often a jump may be taken before EXIT_LOOP */
     AddressCost totals[MEMORY_SIZE];
     uint16_t nothing_stolen[CPU_SLICE_TICKS + CPU_OVERRUN_TICKS];
 };
@@ -105,7 +108,7 @@ INLINE void core_charge(Cpu *cpu, Tally extra) {
 
 /* interpreter.c */
 
-/* Runs the instruction at pc, free or not, and then free ones until the deadline. */
+/* Runs free instructions until the deadline, which does not stop the first. */
 Exit interpret(Cpu *cpu);
 
 /* finish.c */

@@ -20,7 +20,7 @@ void costs_init(CpuCore *core) {
     core->cycle = tally_make(0, 1, core_is_lynx(core) ? SLOW_TICKS : 1);
     for (unsigned code = 0; code < OPCODE_COUNT; code++) {
         Opcode opcode = core->opcodes[code] = opcode_describe(core->model, (uint8_t)code);
-        Tally slow = opcode.cycles ? tally_make(1, 0, 0) + opcode.cycles * core->cycle : 0;
+        Tally slow = tally_make(1, 0, 0) + opcode.cycles * core->cycle;
         for (unsigned open = 0; open < 2; open++)
             for (unsigned nibble = 0; nibble < PAGE_BYTES; nibble++) {
                 core->cost_tables[false][open][code][nibble] = slow;

@@ -13,6 +13,7 @@ void cpu_init(Cpu *cpu, CpuModel model, CpuBus bus, bool shortcuts) {
     core->stolen = core->nothing_stolen;
     core->log_next = core->log;
     waits_init(core, shortcuts);
+    core->traps[0xFF] = TRAP_POINTER;
     costs_init(core);
     cpu_set_page_mode(cpu, true);
 }
@@ -22,12 +23,23 @@ void cpu_deinit(Cpu *cpu) {
     g_free(cpu->core);
 }
 
+static void review_pointer(CpuCore *core, uint8_t address) {
+    uint8_t *traps = core->traps;
+    bool special = address == 0xFF || (traps[address] | traps[address + 1]) & WATCH_READ;
+    traps[address] = (uint8_t)((traps[address] & ~TRAP_POINTER) | (special ? TRAP_POINTER : 0));
+}
+
 void cpu_trap(Cpu *cpu, uint16_t address, size_t count, Trap traps, bool on) {
     CpuCore *core = cpu->core;
     core->on_track = false;
     size_t end = MIN(address + count, MEMORY_SIZE);
     for (size_t at = address; at < end; at++)
         core->traps[at] = (uint8_t)(on ? core->traps[at] | traps : core->traps[at] & ~traps);
+    if (traps & WATCH_READ)
+        for (size_t at = address; at < MIN(end, STACK_PAGE); at++) {
+            review_pointer(core, (uint8_t)at);
+            review_pointer(core, (uint8_t)(at - 1));
+        }
     if (traps & (TRAP_ENTER | WATCH_EXECUTE))
         for (size_t at = address; at < end; at++)
             costs_review(core, (uint16_t)at);
@@ -61,7 +73,8 @@ void cpu_set_irq(Cpu *cpu, bool level) { cpu->core->irq = level; }
 void cpu_set_page_mode(Cpu *cpu, bool on) {
     CpuCore *core = cpu->core;
     core->page_mode = on && core_is_lynx(core);
-    core->costs = (const CostTable *)&core->cost_tables[core->page_mode];
+    for (size_t open = 0; open < 2; open++)
+        core->costs[open] = (const CostTable *)&core->cost_tables[core->page_mode][open];
 }
 
 void core_fold(CpuCore *core) {
@@ -172,6 +185,17 @@ static bool sees_irq(const Cpu *cpu) {
     return !(cpu->p & FLAG_I) && opcode.cycles > 1;
 }
 
+/* Frees an address for one instruction. */
+static Exit interpret_one(Cpu *cpu) {
+    const Tally loan = tally_make(0, 0, 1 << (TALLY_BITS - 1));
+    Tally *counter = &cpu->core->counters[cpu->pc];
+    cpu->core->deadline = 0;
+    *counter -= loan;
+    Exit exit = interpret(cpu);
+    *counter += loan;
+    return exit;
+}
+
 void core_execute(Cpu *cpu, Tally deadline) {
     CpuCore *core = cpu->core;
     core->deadline = deadline;
@@ -180,7 +204,7 @@ void core_execute(Cpu *cpu, Tally deadline) {
         if (!(cpu->p & FLAG_I))
             core->deadline = 0;
     }
-    switch (interpret(cpu)) {
+    switch (core->marks[cpu->pc] & MARK_FREE ? interpret(cpu) : interpret_one(cpu)) {
     case EXIT_STORE:
         finish_store(cpu);
         return;
@@ -219,7 +243,8 @@ static void run_until(Cpu *cpu, Tally deadline) {
             finish_interrupt(cpu);
             continue;
         }
-        if ((int64_t)core->counters[cpu->pc] >= 0 || core->announced) {
+        if ((int64_t)core->counters[cpu->pc] >= -(int64_t)tally_make(0, 0, CPU_OVERRUN_TICKS) ||
+            core->announced) {
             costs_make_room(core, cpu->pc);
             if (!prepare(cpu))
                 return;

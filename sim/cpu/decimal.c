@@ -2,13 +2,13 @@
 #include "sim/cpu/operations.h"
 
 void decimal_add(Registers *r, uint8_t value, bool nmos) {
-    unsigned binary = r->a + r->carry + value;
-    unsigned low = (r->a & 0x0FU) + (value & 0x0FU) + r->carry;
+    unsigned a = (unsigned)r->a, binary = a + r->carry + value;
+    unsigned low = (a & 0x0FU) + (value & 0x0FU) + r->carry;
     if (low > 9)
         low = ((low + 6) & 0x0F) + 0x10;
-    unsigned sum = (r->a & 0xF0U) + (value & 0xF0U) + low;
+    unsigned sum = (a & 0xF0U) + (value & 0xF0U) + low;
     unsigned adjusted = sum >= 0xA0 ? sum + 0x60 : sum;
-    set_flag(r->cpu, FLAG_V, ((r->a ^ sum) & (value ^ sum)) >> 1);
+    r->overflow = (a ^ sum) & (value ^ sum);
     r->carry = adjusted > 0xFF;
     r->a = result(r, adjusted);
     if (nmos)
@@ -16,9 +16,9 @@ void decimal_add(Registers *r, uint8_t value, bool nmos) {
 }
 
 void decimal_subtract(Registers *r, uint8_t value, bool nmos) {
-    int borrow = !r->carry;
-    int low = (r->a & 0x0F) - (value & 0x0F) - borrow;
-    int difference = r->a - value - borrow;
+    int a = (int)r->a, borrow = !r->carry;
+    int low = (a & 0x0F) - (value & 0x0F) - borrow;
+    int difference = a - value - borrow;
     if (nmos && low < 0)
         difference += ((low - 6) & 0x0F) - 0x10 - low;
     if (difference < 0)

@@ -206,7 +206,7 @@ void finish_interrupt(Cpu *cpu) {
     CpuCore *core = cpu->core;
     waits_interrupt(cpu);
     uint16_t sources = cpu->bus.pending(cpu->bus.context);
-    core->cost = (*core->costs)[core->open][OPCODE_BRK][cpu->pc % PAGE_BYTES] - tally_make(1, 0, 0);
+    core->cost = (*core->costs[core->open])[OPCODE_BRK][cpu->pc % PAGE_BYTES] - tally_make(1, 0, 0);
     core->elapsed += core->cost;
     enter_handler(cpu, cpu->pc, sources);
 }
@@ -252,6 +252,7 @@ void finish_control(Cpu *cpu) {
         cpu->state = CPU_HALTED;
         break;
     default:
+        core_charge(cpu, -core->cost);
         cpu->state = CPU_ILLEGAL;
     }
 }
@@ -261,7 +262,7 @@ void cpu_return(Cpu *cpu) {
     core->marks[cpu->pc] |= MARK_SEEN;
     costs_make_room(core, cpu->pc);
     core->cost = 0;
-    core_charge(cpu, (*core->costs)[core->open][OPCODE_RTS][cpu->pc % PAGE_BYTES]);
+    core_charge(cpu, (*core->costs[core->open])[OPCODE_RTS][cpu->pc % PAGE_BYTES]);
     core->open = false;
     log_flow(cpu, FLOW_RETURN, OPCODE_RTS, pull_word(cpu) + 1);
     if (!core->in_slice)

@@ -1,6 +1,6 @@
 #include "sim/cpu/instructions.h"
 
-enum { OPCODE_SHORT_NOP = 0x03 };
+enum { OPCODE_SHORT_NOP = 0x03, OPCODE_STP = 0xDB };
 
 typedef struct {
     uint8_t operation, kind, mode, cmos_cycles, nmos_cycles;
@@ -23,7 +23,7 @@ Opcode opcode_describe(CpuModel model, uint8_t opcode) {
     Row row = rows[opcode];
     uint8_t cycles = model == CPU_6502 ? row.nmos_cycles : row.cmos_cycles;
     if (!cycles)
-        return (Opcode){OPCODE_BRK, OP_ILLEGAL, KIND_SYSTEM, MODE_IMP, 1, 0};
+        return (Opcode){OPCODE_STP, OP_ILLEGAL, KIND_SYSTEM, MODE_IMP, 1, 0};
     uint8_t length = (uint8_t)mode_length(row.mode);
     return (Opcode){opcode, row.operation, row.kind, row.mode, length, cycles};
 }

@@ -1,5 +1,5 @@
-/* The inner loop: a handler for each row of the instruction table, each of which charges the next
- * instruction and jumps straight to it. It calls nothing, so its state stays in host registers. */
+/* The inner loop: a handler for each row of the instruction table, each of which jumps straight
+ * to the next. It calls nothing, so its state stays in host registers. */
 #if !defined(__clang__)
 #pragma GCC optimize("no-crossjumping", "no-gcse", "no-tree-tail-merge", "no-tree-slp-vectorize")
 #endif
@@ -7,6 +7,9 @@
 #include "sim/cpu/core.h"
 
 #define RARELY(condition) __builtin_expect(!!(condition), 0)
+
+/* Stops the compiler from keeping a counter in a register, at every instruction, for a rare use. */
+#define FORGET_COUNTERS() __asm__("" ::: "memory")
 
 enum { CLOSED, OPEN };
 
@@ -20,6 +23,7 @@ typedef struct {
 } State;
 
 INLINE void charge(State *s, Tally extra) {
+    FORGET_COUNTERS();
     s->core->counters[s->pc] += extra;
     s->clock += extra;
     s->cost += extra;
@@ -36,28 +40,34 @@ INLINE Tally crossing_cost(const State *s, Mode mode) {
     return s->core->cycle - tally_make(0, 0, fast);
 }
 
-INLINE size_t locate(State *s, Mode mode, bool pays_crossing) {
-    size_t base = base_address(&s->r, mode, s->pc);
-    if (mode != MODE_ABX && mode != MODE_ABY && mode != MODE_IZY && mode != MODE_IAX)
-        return base;
-    size_t address = base + index_of(&s->r, mode);
+INLINE size_t add_index(State *s, Mode mode, size_t low, size_t high, bool pays_crossing) {
+    low += index_of(&s->r, mode);
     if (!pays_crossing)
-        return (uint16_t)address;
-    if (RARELY((address ^ base) > 0xFF)) {
+        return (uint16_t)(high + low);
+    if (RARELY(low > 0xFF)) {
         charge_crossing(s, crossing_cost(s, mode));
-        return (uint16_t)address;
+        return (uint16_t)(high + low);
     }
-    return address;
+    return high + low;
 }
 
-INLINE bool is_trapped(const State *s, Mode mode, size_t address, unsigned traps) {
-    const uint8_t *table = s->core->traps;
+/* Finds the operand's address, and charges for a page crossing. False if the access is trapped. */
+INLINE bool locate(State *s, Mode mode, bool pays_crossing, unsigned traps, size_t *address) {
+    const uint8_t *table = s->core->traps, *memory = s->r.cpu->memory;
     if (mode_has_pointer(mode)) {
-        size_t pointer = pointer_address(&s->r, mode, s->pc);
-        if (RARELY((table[pointer] | table[(uint8_t)(pointer + 1)]) & WATCH_READ))
-            return true;
+        size_t pointer = pointer_address(&s->r, mode, s->pc), low = memory[pointer];
+        if (RARELY(table[pointer] & TRAP_POINTER)) {
+            size_t high = (size_t)memory[(uint8_t)(pointer + 1)] << 8;
+            *address = add_index(s, mode, low, high, pays_crossing);
+            return false;
+        }
+        *address = add_index(s, mode, low, (size_t)memory[pointer + 1] << 8, pays_crossing);
+    } else {
+        *address = base_address(&s->r, mode, s->pc);
+        if (mode == MODE_ABX || mode == MODE_ABY || mode == MODE_IAX)
+            *address = add_index(s, mode, *address & 0xFF, *address & 0xFF00, pays_crossing);
     }
-    return mode != MODE_IMM && RARELY(table[address] & traps);
+    return mode == MODE_IMM || !RARELY(table[*address] & traps);
 }
 
 /* Logs the present instruction and moves to `target`. True if the log must be handed over. */
@@ -77,26 +87,27 @@ INLINE bool flow_to(State *s, size_t target, FlowKind kind, uint8_t opcode) {
 
 #define NEXT(stream)                                                                               \
     do {                                                                                           \
+        s.costs = core->costs[stream];                                                             \
         if (RARELY((int64_t)s.clock >= 0))                                                         \
-            goto boundary_##stream;                                                                \
-        size_t next = cpu->memory[s.pc];                                                           \
-        s.cost = (*s.costs)[stream][next][s.pc % PAGE_BYTES];                                      \
-        if (RARELY((int64_t)(core->counters[s.pc] += s.cost) >= 0))                                \
-            goto stopped_##stream;                                                                 \
-        s.clock += s.cost;                                                                         \
-        goto * core->handlers[next];                                                               \
+            goto boundary;                                                                         \
+        goto * core->handlers[cpu->memory[s.pc]];                                                  \
+    } while (0)
+
+#define STOP(stream)                                                                               \
+    do {                                                                                           \
+        s.costs = core->costs[stream];                                                             \
+        goto boundary;                                                                             \
     } while (0)
 
 /* Any access outside the instruction stream closes it. */
 #define STEP(mode, stays_open)                                                                     \
     s.pc += mode_length(mode);                                                                     \
-    if (stays_open)                                                                                \
-        NEXT(OPEN);                                                                                \
-    NEXT(CLOSED)
+    NEXT(stays_open)
 
 #define LEAVE(why, where)                                                                          \
     do {                                                                                           \
         core->address = (uint16_t)(where);                                                         \
+        core->cost = s.cost;                                                                       \
         goto why;                                                                                  \
     } while (0)
 
@@ -107,15 +118,15 @@ INLINE bool flow_to(State *s, size_t target, FlowKind kind, uint8_t opcode) {
     READ_UNLESS(RARELY(cpu->p &FLAG_D), opcode, operation, mode)
 
 #define READ_UNLESS(special, opcode, operation, mode)                                              \
-    size_t address = locate(&s, mode, true);                                                       \
-    if ((special) || is_trapped(&s, mode, address, READ_TRAPS))                                    \
+    size_t address;                                                                                \
+    if (!locate(&s, mode, true, READ_TRAPS, &address) || (special))                                \
         LEAVE(operand, address);                                                                   \
     operation(&s.r, cpu->memory[address], opcode);                                                 \
     STEP(mode, (mode) == MODE_IMM)
 
 #define RUN_STORE(opcode, operation, mode, cycles)                                                 \
-    size_t address = locate(&s, mode, false);                                                      \
-    if (is_trapped(&s, mode, address, WRITE_TRAPS)) {                                              \
+    size_t address;                                                                                \
+    if (!locate(&s, mode, false, WRITE_TRAPS, &address)) {                                         \
         core->value = operation(&s.r);                                                             \
         LEAVE(store, address);                                                                     \
     }                                                                                              \
@@ -124,10 +135,11 @@ INLINE bool flow_to(State *s, size_t target, FlowKind kind, uint8_t opcode) {
 
 #define RUN_MODIFY(opcode, operation, mode, cycles)                                                \
     if ((mode) == MODE_ACC) {                                                                      \
-        s.r.a = operation(&s.r, s.r.a, opcode);                                                    \
+        s.r.a = operation(&s.r, (uint8_t)s.r.a, opcode);                                           \
     } else {                                                                                       \
-        size_t address = locate(&s, mode, (cycles) == 6 && core->model != CPU_6502);               \
-        if (is_trapped(&s, mode, address, READ_TRAPS | WRITE_TRAPS))                               \
+        size_t address;                                                                            \
+        bool pays = (cycles) == 6 && core->model != CPU_6502;                                      \
+        if (!locate(&s, mode, pays, READ_TRAPS | WRITE_TRAPS, &address))                           \
             LEAVE(operand, address);                                                               \
         cpu->memory[address] = operation(&s.r, cpu->memory[address], opcode);                      \
     }                                                                                              \
@@ -152,18 +164,15 @@ INLINE bool flow_to(State *s, size_t target, FlowKind kind, uint8_t opcode) {
         s.pc++;                                                                                    \
     } else if (RARELY(flow_to(&s, s.pc + 1, before & FLAG_I ? FLOW_UNMASK : FLOW_MASK, opcode) ||  \
                       core->irq)) {                                                                \
-        core->open = (cycles) == 2;                                                                \
-        goto boundary;                                                                             \
+        STOP((cycles) == 2);                                                                       \
     }                                                                                              \
-    if ((cycles) == 2)                                                                             \
-        NEXT(OPEN);                                                                                \
-    NEXT(CLOSED)
+    NEXT((cycles) == 2)
 
 #define RUN_BRANCH(opcode, operation, mode, cycles) BRANCH_IF(operation(&s.r), mode)
 
 #define RUN_TEST(opcode, operation, mode, cycles)                                                  \
-    size_t address = locate(&s, mode, false);                                                      \
-    if (is_trapped(&s, mode, address, READ_TRAPS))                                                 \
+    size_t address;                                                                                \
+    if (!locate(&s, mode, false, READ_TRAPS, &address))                                            \
         LEAVE(operand, address);                                                                   \
     BRANCH_IF(operation(&s.r, cpu->memory[address], opcode), mode)
 
@@ -186,7 +195,8 @@ INLINE bool flow_to(State *s, size_t target, FlowKind kind, uint8_t opcode) {
     STEP(mode, true)
 
 #define RUN_JUMP(opcode, operation, mode, cycles)                                                  \
-    size_t from = s.pc, target = locate(&s, mode, false);                                          \
+    size_t from = s.pc, target;                                                                    \
+    locate(&s, mode, false, 0, &target);                                                           \
     if ((mode) != MODE_ABS) {                                                                      \
         if (RARELY((uint8_t)target == 0xFF ||                                                      \
                    (core->traps[target] | core->traps[target + 1]) & READ_TRAPS))                  \
@@ -200,7 +210,7 @@ INLINE bool flow_to(State *s, size_t target, FlowKind kind, uint8_t opcode) {
     if (RARELY(--core->patience[from] < 0))                                                        \
         LEAVE(loop, from);                                                                         \
     if (RARELY(full))                                                                              \
-        goto boundary_CLOSED;                                                                      \
+        STOP(CLOSED);                                                                              \
     NEXT(CLOSED)
 
 /* The high byte of the target is fetched after the pushes, which may have changed it. */
@@ -208,19 +218,25 @@ INLINE bool flow_to(State *s, size_t target, FlowKind kind, uint8_t opcode) {
     size_t low = cpu->memory[s.pc + 1];                                                            \
     push_word(cpu, s.pc + 2);                                                                      \
     if (RARELY(flow_to(&s, low | (size_t)cpu->memory[s.pc + 2] << 8, FLOW_CALL, opcode)))          \
-        goto boundary_CLOSED;                                                                      \
+        STOP(CLOSED);                                                                              \
     NEXT(CLOSED)
 
 #define RUN_RETURN(opcode, operation, mode, cycles)                                                \
     if (RARELY(flow_to(&s, pull_word(cpu) + (size_t)1, FLOW_RETURN, opcode)))                      \
-        goto boundary_CLOSED;                                                                      \
+        STOP(CLOSED);                                                                              \
     NEXT(CLOSED)
 
-#define RUN_SYSTEM(opcode, operation, mode, cycles) goto control
+#define RUN_SYSTEM(opcode, operation, mode, cycles) LEAVE(control, 0)
 
 #define LABEL(opcode, name, kind, mode, cmos, nmos) [opcode] = &&opcode_##opcode,
 #define HANDLER(opcode, name, kind, mode, cmos, nmos)                                              \
-    opcode_##opcode : { RUN_##kind(opcode, do_##name, MODE_##mode, cmos); }
+    opcode_##opcode : {                                                                            \
+        s.cost = (*s.costs)[opcode][s.pc % PAGE_BYTES];                                            \
+        if (RARELY((int64_t)(core->counters[s.pc] += s.cost) >= 0))                                \
+            goto stopped;                                                                          \
+        s.clock += s.cost;                                                                         \
+        RUN_##kind(opcode, do_##name, MODE_##mode, cmos);                                          \
+    }
 
 Exit interpret(Cpu *cpu) {
     static const void *const labels[OPCODE_COUNT] = {INSTRUCTIONS(LABEL)};
@@ -230,31 +246,22 @@ Exit interpret(Cpu *cpu) {
             core->handlers[i] = labels[core->opcodes[i].row];
 
     Exit exit;
-    State s = {.r = registers_load(cpu), .core = core, .costs = core->costs, .pc = cpu->pc};
+    State s = {.r = registers_load(cpu),
+               .core = core,
+               .costs = core->costs[core->open],
+               .pc = cpu->pc,
+               .clock = core->elapsed - core->deadline};
     core->log_limit = cpu->eager ? core->log : core->log + LOG_FLOWS;
-    s.cost = (*s.costs)[core->open][cpu->memory[s.pc]][s.pc % PAGE_BYTES];
-    s.clock = core->elapsed - core->deadline + s.cost;
-    core->counters[s.pc] += s.cost;
     goto * core->handlers[cpu->memory[s.pc]];
 
     INSTRUCTIONS(HANDLER)
 
-boundary_OPEN:
-    core->open = true;
-    goto boundary;
-boundary_CLOSED:
-    core->open = false;
-boundary:
-    exit = EXIT_BOUNDARY;
-    goto leave;
-stopped_OPEN:
-    core->open = true;
-    goto stopped;
-stopped_CLOSED:
-    core->open = false;
 stopped:
-    core->counters[s.pc] -= s.cost;
-    exit = EXIT_STOPPED;
+    FORGET_COUNTERS();
+    core->counters[s.pc] -= (*s.costs)[core->opcodes[cpu->memory[s.pc]].row][s.pc % PAGE_BYTES];
+boundary:
+    core->open = s.costs == core->costs[OPEN];
+    exit = EXIT_BOUNDARY;
     goto leave;
 loop:
     core->open = false;
@@ -272,6 +279,5 @@ leave:
     registers_save(&s.r);
     cpu->pc = (uint16_t)s.pc;
     core->elapsed = s.clock + core->deadline;
-    core->cost = s.cost;
     return exit;
 }

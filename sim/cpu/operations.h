@@ -9,9 +9,10 @@
 /* The registers in the form that is quickest to update. S and the I and D flags stay in the Cpu. */
 typedef struct {
     Cpu *cpu;
-    uint8_t a, x, y;
-    unsigned nz;    /* Z if the low byte is 0; N if bit 7 or bit 8 is set */
-    unsigned carry; /* 0 or 1 */
+    size_t a, x, y;    /* below 256 */
+    unsigned nz;       /* Z if the low byte is 0; N if bit 7 or bit 8 is set */
+    unsigned carry;    /* 0 or 1 */
+    unsigned overflow; /* V is bit 7 */
 } Registers;
 
 INLINE bool is_negative(const Registers *r) { return r->nz & 0x180; }
@@ -20,11 +21,13 @@ INLINE bool is_zero(const Registers *r) { return !(uint8_t)r->nz; }
 INLINE void set_status(Registers *r, unsigned p) {
     r->nz = (p & FLAG_N) << 1 | (~p & FLAG_Z);
     r->carry = p & FLAG_C;
+    r->overflow = p << 1;
 }
 
 INLINE uint8_t status(const Registers *r) {
-    unsigned kept = r->cpu->p & (FLAG_V | FLAG_ONE | FLAG_B | FLAG_D | FLAG_I);
-    return (uint8_t)(kept | ((r->nz | r->nz >> 1) & FLAG_N) | (is_zero(r) ? FLAG_Z : 0) | r->carry);
+    unsigned kept = r->cpu->p & (FLAG_ONE | FLAG_B | FLAG_D | FLAG_I);
+    return (uint8_t)(kept | (r->overflow >> 1 & FLAG_V) | ((r->nz | r->nz >> 1) & FLAG_N) |
+                     (is_zero(r) ? FLAG_Z : 0) | r->carry);
 }
 
 INLINE Registers registers_load(Cpu *cpu) {
@@ -35,32 +38,32 @@ INLINE Registers registers_load(Cpu *cpu) {
 
 INLINE void registers_save(const Registers *r) {
     r->cpu->p = status(r);
-    r->cpu->a = r->a;
-    r->cpu->x = r->x;
-    r->cpu->y = r->y;
+    r->cpu->a = (uint8_t)r->a;
+    r->cpu->x = (uint8_t)r->x;
+    r->cpu->y = (uint8_t)r->y;
 }
 
 INLINE void set_flag(Cpu *cpu, unsigned flag, unsigned from) {
     cpu->p = (uint8_t)((cpu->p & ~flag) | (from & flag));
 }
 
-INLINE uint8_t result(Registers *r, unsigned value) {
+INLINE uint8_t result(Registers *r, size_t value) {
     r->nz = (uint8_t)value;
     return (uint8_t)value;
 }
 
-INLINE void set_only_zero(Registers *r, unsigned value) {
+INLINE void set_only_zero(Registers *r, size_t value) {
     r->nz = (is_negative(r) ? 0x100 : 0) | (value != 0);
 }
 
-INLINE void compare(Registers *r, uint8_t left, uint8_t right) {
+INLINE void compare(Registers *r, size_t left, size_t right) {
     r->carry = left >= right;
-    result(r, (unsigned)(left - right));
+    result(r, left - right);
 }
 
 /* The stack */
 
-INLINE void push(Cpu *cpu, unsigned value) {
+INLINE void push(Cpu *cpu, size_t value) {
     uint8_t s = cpu->s;
     if (__builtin_expect(s <= cpu->lowest_s, 0)) {
         if (s)
@@ -75,13 +78,22 @@ INLINE void push(Cpu *cpu, unsigned value) {
 INLINE uint8_t pull(Cpu *cpu) { return cpu->memory[STACK_PAGE + (size_t)++cpu->s]; }
 
 INLINE void push_word(Cpu *cpu, size_t word) {
-    push(cpu, (uint8_t)(word >> 8));
-    push(cpu, (uint8_t)word);
+    size_t s = cpu->s;
+    if (__builtin_expect((int)s - 2 < cpu->lowest_s, 0)) {
+        push(cpu, (uint8_t)(word >> 8));
+        push(cpu, (uint8_t)word);
+        return;
+    }
+    cpu->memory[STACK_PAGE + s - 1] = (uint8_t)word;
+    cpu->memory[STACK_PAGE + s] = (uint8_t)(word >> 8);
+    cpu->s = (uint8_t)(s - 2);
 }
 
 INLINE uint16_t pull_word(Cpu *cpu) {
-    unsigned low = pull(cpu);
-    return (uint16_t)(low | (unsigned)pull(cpu) << 8);
+    const uint8_t *stack = cpu->memory + STACK_PAGE;
+    uint8_t low = cpu->s + 1, high = cpu->s + 2;
+    cpu->s = high;
+    return (uint16_t)(stack[low] | stack[high] << 8);
 }
 
 /* Addresses */
@@ -134,14 +146,14 @@ INLINE void do_BIT(WITH_OPERAND) {
         set_only_zero(r, r->a & value);
         return;
     }
-    r->nz = (r->a & value) | (value & 0x80U) << 1;
-    set_flag(r->cpu, FLAG_V, value);
+    r->nz = ((unsigned)r->a & value) | (value & 0x80U) << 1;
+    r->overflow = (unsigned)value << 1;
 }
 
 /* In binary mode; see decimal.c for the other. */
 INLINE void do_ADC(WITH_OPERAND) {
-    unsigned sum = r->a + r->carry + value;
-    set_flag(r->cpu, FLAG_V, ((r->a ^ sum) & (value ^ sum)) >> 1);
+    unsigned a = (unsigned)r->a, sum = a + r->carry + value;
+    r->overflow = (a ^ sum) & (value ^ sum);
     r->carry = sum >> 8;
     r->a = result(r, sum);
 }
@@ -167,7 +179,7 @@ INLINE uint8_t do_DEC(WITH_OPERAND) { return result(r, value - 1U); }
 
 INLINE uint8_t do_TSB(WITH_OPERAND) {
     set_only_zero(r, r->a & value);
-    return value | r->a;
+    return (uint8_t)(value | r->a);
 }
 
 INLINE uint8_t do_TRB(WITH_OPERAND) {
@@ -182,9 +194,9 @@ INLINE uint8_t do_SMB(ON_A_BIT) { return (uint8_t)(value | 1U << opcode_bit(opco
 INLINE bool do_BBS(ON_A_BIT) { return value >> opcode_bit(opcode) & 1; }
 INLINE bool do_BBR(ON_A_BIT) { return !do_BBS(r, value, opcode); }
 
-INLINE uint8_t do_STA(const Registers *r) { return r->a; }
-INLINE uint8_t do_STX(const Registers *r) { return r->x; }
-INLINE uint8_t do_STY(const Registers *r) { return r->y; }
+INLINE uint8_t do_STA(const Registers *r) { return (uint8_t)r->a; }
+INLINE uint8_t do_STX(const Registers *r) { return (uint8_t)r->x; }
+INLINE uint8_t do_STY(const Registers *r) { return (uint8_t)r->y; }
 INLINE uint8_t do_STZ(__attribute__((unused)) const Registers *r) { return 0; }
 
 INLINE void do_TAX(Registers *r) { r->x = result(r, r->a); }
@@ -198,7 +210,7 @@ INLINE void do_DEX(Registers *r) { r->x = result(r, r->x - 1U); }
 INLINE void do_DEY(Registers *r) { r->y = result(r, r->y - 1U); }
 INLINE void do_CLC(Registers *r) { r->carry = 0; }
 INLINE void do_SEC(Registers *r) { r->carry = 1; }
-INLINE void do_CLV(Registers *r) { set_flag(r->cpu, FLAG_V, 0); }
+INLINE void do_CLV(Registers *r) { r->overflow = 0; }
 INLINE void do_CLD(Registers *r) { set_flag(r->cpu, FLAG_D, 0); }
 INLINE void do_SED(Registers *r) { set_flag(r->cpu, FLAG_D, FLAG_D); }
 INLINE void do_CLI(Registers *r) { set_flag(r->cpu, FLAG_I, 0); }
@@ -219,8 +231,8 @@ INLINE void do_PLP(Registers *r) {
 
 INLINE bool do_BPL(const Registers *r) { return !is_negative(r); }
 INLINE bool do_BMI(const Registers *r) { return is_negative(r); }
-INLINE bool do_BVC(const Registers *r) { return !(r->cpu->p & FLAG_V); }
-INLINE bool do_BVS(const Registers *r) { return r->cpu->p & FLAG_V; }
+INLINE bool do_BVC(const Registers *r) { return !(r->overflow & 0x80); }
+INLINE bool do_BVS(const Registers *r) { return r->overflow & 0x80; }
 INLINE bool do_BCC(const Registers *r) { return !r->carry; }
 INLINE bool do_BCS(const Registers *r) { return r->carry; }
 INLINE bool do_BNE(const Registers *r) { return !is_zero(r); }

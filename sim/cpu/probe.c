@@ -31,10 +31,10 @@ void probe_aim(Waits *waits, Cpu *cpu, uint16_t closer) {
 void probe_give_up(Waits *waits, CpuCore *core) {
     Probe *probe = &waits->probe;
     if (probe->active && probe->aimed) {
-        size_t longest = MIN(TAKEN_PER_STEP * (probe->steps + 1), INT16_MAX);
-        uint16_t *interval = &waits->intervals[probe->closer];
-        *interval = (uint16_t)MIN(4U * *interval + probe->steps / 8 + 1, longest);
-        core->patience[probe->closer] = (int16_t)*interval;
+        size_t longest = MIN(TAKEN_PER_STEP * (probe->steps + 1), MOST_PATIENCE);
+        int32_t *interval = &waits->intervals[probe->closer];
+        *interval = (int32_t)MIN(4 * (size_t)*interval + probe->steps / 8 + 1, longest);
+        core->patience[probe->closer] = *interval;
     }
     probe->active = false;
 }

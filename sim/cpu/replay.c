@@ -210,7 +210,7 @@ static bool inputs_hold(const Replay *replay, const Cpu *cpu, size_t index) {
         size_t age = index - output->index + (index > output->index ? 0 : replay->length);
         wrong |= (age <= output->reach) & (cpu->memory[output->address] != output->value);
     }
-    return !wrong && replay->costs == cpu->core->costs;
+    return !wrong && replay->costs == cpu->core->costs[0];
 }
 
 bool replay_record(Replay *replay, Cpu *cpu, Trace *trace) {
@@ -218,7 +218,7 @@ bool replay_record(Replay *replay, Cpu *cpu, Trace *trace) {
     replay->usable = true;
     replay->interruptible = replay->reads_devices = false;
     replay->lowest_s = UINT8_MAX;
-    replay->costs = cpu->core->costs;
+    replay->costs = cpu->core->costs[0];
     replay->stride = 0;
     replay->steady_until = UINT64_MAX;
     replay->check_count = replay->output_count = replay->flow_count = replay->slot_read_count = 0;

@@ -79,9 +79,11 @@ bool trace_step(Trace *trace, Cpu *cpu) {
     uint64_t crossings = core->totals[pc].crossings;
     /* Counted first, as an event from within the instruction may empty the trace. */
     trace->visits[pc] = (uint16_t)trace->count++;
+    Tally before = core->elapsed;
     core->stretched = 0;
     core_execute(cpu, 0);
-    step->cost = core->cost - (step->slot == NO_SLOT ? 0 : tally_make(0, 0, core->stretched));
+    step->cost =
+        core->elapsed - before - (step->slot == NO_SLOT ? 0 : tally_make(0, 0, core->stretched));
     step->crossings = (uint8_t)(core->totals[pc].crossings - crossings);
     for (unsigned i = 0; i < step->write_count; i++)
         step->writes[i].after = cpu->memory[step->writes[i].address];

@@ -76,7 +76,7 @@ static void leave(Cpu *cpu) {
     if (waits->loop && waits->sure)
         for (guint i = 0; i < waits->loop->jumps->len; i++) {
             uint16_t jump = g_array_index(waits->loop->jumps, uint16_t, i);
-            core->patience[jump] = (int16_t)waits->intervals[jump];
+            core->patience[jump] = waits->intervals[jump];
         }
     waits->loop = NULL;
 }
@@ -148,10 +148,11 @@ void waits_notice(Cpu *cpu, bool fresh) {
 void waits_consider(Cpu *cpu, uint16_t jump) {
     CpuCore *core = cpu->core;
     Waits *waits = core->waits;
+    if (core->patience[jump] >= 0)
+        return; /* a probe or a wait has just ended there, and renewed it */
     core->patience[jump] = 0;
     if (cpu->pc > jump) {
-        waits->intervals[jump] = INT16_MAX;
-        core->patience[jump] = INT16_MAX;
+        core->patience[jump] = waits->intervals[jump] = MOST_PATIENCE;
     } else if (!waits->loop || !waits->sure) {
         probe_aim(waits, cpu, jump);
         core->careful = true;

@@ -21,6 +21,8 @@ typedef struct {
     Replay *replay;
 } Loop;
 
+enum { MOST_PATIENCE = 1 << 20 };
+
 /* A spell of tracing. */
 typedef struct {
     bool active;
@@ -52,8 +54,8 @@ struct Waits {
     uint64_t digest;  /* of the state when it was last at the head */
     unsigned changes; /* passes in a row that changed that */
 
-    Bookmark bookmarks[STACK_PAGE];  /* by S */
-    uint16_t intervals[MEMORY_SIZE]; /* the patience that each jump starts from */
+    Bookmark bookmarks[STACK_PAGE]; /* by S */
+    int32_t intervals[MEMORY_SIZE]; /* the patience that each jump starts from */
     Trace trace;
 };
 

@@ -4,15 +4,13 @@
 
 OPCODE_INX = $E8
 OPCODE_DEX = $CA
-
-        .bss
-table:  .res 512
+TABLE      = $A000
 
         .data
 .proc _main
 again:  ldy #8
 pass:   txa
-store:  sta table
+store:  sta TABLE
         inc store + 1
 step:   inx
         dey
