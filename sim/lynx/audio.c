@@ -10,7 +10,7 @@ static Wave step(Wave wave, unsigned taps, int volume, bool integrate) {
     int level = bit ? volume : -volume;
     if (integrate)
         level = CLAMP(level + wave.output, INT8_MIN, INT8_MAX);
-    return (Wave){(uint16_t)((wave.shifter << 1U | bit) & SHIFTER_MASK), (int8_t)level};
+    return (Wave){(uint16_t)(((unsigned)wave.shifter << 1 | bit) & SHIFTER_MASK), (int8_t)level};
 }
 
 /* Takes the steps that the timer's borrows call for. Once the wave repeats, which Brent's method
