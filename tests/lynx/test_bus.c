@@ -62,47 +62,66 @@ static void a_frame_has_1021_bursts(G_GNUC_UNUSED void **state) {
     assert_int_equal(lab_event(lab, EVENT_FRAME, 9)->start.ticks, 10 * FRAME_TICKS + 2);
 }
 
-/* Measured on a console by Bastian Schick: counts of 64 us at 75, 60 and 50 Hz, 0 if not given. */
-static const struct {
-    const char *instruction;
-    unsigned times, counts[3];
-} opcode_runs[] = {
-    {".byte $03", 32768, {152, 148, 145}},
-    {"nop", 16384, {152, 147, 144}},
-    {".byte $02, 0", 16384, {152}},
-    {"adc #1", 16384, {152}},
-    {"pha", 8192, {131, 0, 124}},
-    {"pla", 8192, {177}},
-    {"adc $10", 8192, {130}},
-    {"adc $0210", 8192, {169, 163, 160}},
-    {"lda $10,x", 8192, {169, 163, 160}},
-    {"jmp *+3", 8192, {122}},
-    {"bra *+2", 8192, {122}},
-    {"bcs *+2", 8192, {76}},
-    {"bcc *+2", 8192, {122}},
-    {".byte $DC, 0, 2", 8192, {169}},
-    {".byte $5C, 0, 2", 4096, {177}},
-    {"inc $0210", 4096, {130}},
-    {"inc $10", 4096, {111}},
+typedef struct {
+    const char *name;
+    uint8_t bytes[3], length;
+    unsigned times;
+    double counts[3]; /* of 64 us, at 75, 60 and 50 Hz; 0 if not measured */
+} OpcodeRun;
+
+/* Measured on a console by Bastian Schick. */
+static const OpcodeRun opcode_runs[] = {
+    {"$03", {0x03}, 1, 32768, {152, 148, 145}},
+    {"nop", {0xEA}, 1, 16384, {152, 147, 144}},
+    {"$02", {0x02}, 2, 16384, {152}},
+    {"adc #", {0x69}, 2, 16384, {152}},
+    {"pha", {0x48}, 1, 8192, {131, 0, 124}},
+    {"pla", {0x68}, 1, 8192, {177}},
+    {"adc zp", {0x65}, 2, 8192, {130}},
+    {"adc abs", {0x6D}, 3, 8192, {169, 163, 160}},
+    {"lda zp,x", {0xB5}, 2, 8192, {169, 163, 160}},
+    {"jmp", {0x4C}, 3, 8192, {122}},
+    {"bra", {0x80}, 2, 8192, {122}},
+    {"bcs, not taken", {0xB0}, 2, 8192, {76}},
+    {"bcc, taken", {0x90}, 2, 8192, {122}},
+    {"$DC", {0xDC}, 3, 8192, {169}},
+    {"$5C", {0x5C}, 3, 4096, {177}},
+    {"inc abs", {0xEE}, 3, 4096, {130}},
+    {"inc zp", {0xE6}, 2, 4096, {111}},
 };
 
+/* Lays a run out at $1000 between two marks, and then an exit. */
+static void lay_out(uint8_t *memory, const OpcodeRun *run) {
+    static const uint8_t mark[] = {0x8D, 0xFF, 0x02}, leave[] = {0x9C, 0xC5, 0xFD};
+    uint8_t *at = mempcpy(memory + 0x1000, mark, sizeof mark);
+    for (unsigned i = 0; i < run->times; i++) {
+        at = mempcpy(at, run->bytes, run->length);
+        if (run->bytes[0] == 0x4C) {
+            at[-2] = (at - memory) & 0xFF;
+            at[-1] = (at - memory) >> 8;
+        }
+    }
+    memcpy(mempcpy(at, mark, sizeof mark), leave, sizeof leave);
+}
+
 static void opcode_runs_match_a_console(G_GNUC_UNUSED void **state) {
-    static const unsigned line_backups[] = {126, 158, 189};
-    for (size_t i = 0; i < G_N_ELEMENTS(opcode_runs); i++) {
-        for (size_t rate = 0; rate < 3; rate++) {
-            double console = opcode_runs[i].counts[rate];
+    static const unsigned line_backups[] = {126, 158, 189}, hertz[] = {75, 60, 50};
+    for (size_t rate = 0; rate < G_N_ELEMENTS(hertz); rate++) {
+        g_autoptr(Lab) lab = lab_new("poke TIM0BKUP, %u | poke TIM2CTLA, $9F | await INTSET, 4 |"
+                                     "clc | jmp $1000",
+                                     line_backups[rate]);
+        for (size_t i = 0; i < G_N_ELEMENTS(opcode_runs); i++) {
+            const OpcodeRun *run = &opcode_runs[i];
+            double console = run->counts[rate];
             if (console == 0)
                 continue;
-            g_autoptr(Lab) lab =
-                lab_new("poke TIM0BKUP, %u | poke TIM2CTLA, $9F | await INTSET, 4 |"
-                        "clc | mark | .repeat %u | %s | .endrepeat | mark",
-                        line_backups[rate], opcode_runs[i].times, opcode_runs[i].instruction);
+            lab_boot(lab);
+            lay_out(lab->machine->cpu.memory, run);
             lab_run(lab);
             double counts = (double)lab_lap(lab, 0).ticks / 1024;
-            g_debug("%s, rate %zu: %.1f for %.0f", opcode_runs[i].instruction, rate, counts,
-                    console);
+            g_debug("%s at %u Hz: %.1f for %.0f", run->name, hertz[rate], counts, console);
             if (counts < console * 0.98 || counts > console * 1.02)
-                fail_msg("%s: %.1f counts, not %.0f", opcode_runs[i].instruction, counts, console);
+                fail_msg("%s: %.1f counts, not %.0f", run->name, counts, console);
         }
     }
 }
