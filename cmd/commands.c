@@ -26,6 +26,22 @@ const Subcommand SUBCOMMANDS[] = {
      "  qprof build main.c music.s -o game.lnx\n"
      "  qprof build -C game.cfg -I include src/*.c -o game.lnx\n"
      "  qprof build oids -o oids.lnx\n"},
+    {"compare", COMMAND_COMPARE, compare_main, "[options] OLD NEW",
+     "show what changed, and fail on a regression",
+     "OLD and NEW are each a saved report (json or baseline) or an INPUT of qprof run.\n"
+     "The status is 1 if a switch costs more cycles, a job's cost rose by over 2%, a queue's\n"
+     "latency by over 5% (its maximum, 10%), more frames are missed, or a hazard is new.\n"
+     "The formats are text, markdown, json and github.\n",
+     "  qprof compare old.lnx new.lnx --seed 1\n"
+     "  qprof run game.lnx -o game.baseline.json\n"
+     "  qprof compare game.baseline.json game.lnx --tolerance tasks.draw=5% -o changes.md\n"},
+    {"sweep", COMMAND_SWEEP, sweep_main, "[options] INPUT... -D NAME=1,2,4 | --seeds LIST",
+     "run once for each value or seed, and make one table",
+     "Every combination of the -D values and the seeds is run, on all cores.\n"
+     "The formats are text, markdown, json and github.\n",
+     "  qprof sweep main.c music.s -D TICK_RATE=60,120,240\n"
+     "  qprof sweep game.lnx --seeds 1-100 --seconds 60\n"
+     "  qprof sweep game.lnx --seeds 1-20 --metric tasks.draw.run_cycles.max\n"},
     {0},
 };
 

@@ -20,7 +20,8 @@ typedef struct {
 typedef struct {
     const Report *report;
     GPtrArray *sections, *functions;
-    GHashTable *sources;      /* of the present overlay: path to Source */
+    Overlay overlay;          /* being listed */
+    GHashTable *sources;      /* of that overlay: path to Source */
     Section *disassembly;     /* likewise; may be NULL */
     const CodeCost *previous; /* the last instruction in it */
 } Builder;
@@ -34,8 +35,8 @@ static void section_free(void *pointer) {
     g_free(section);
 }
 
-static Section *add_section(Builder *builder, const char *name, Overlay overlay, bool is_source) {
-    const char *segment = symbols_overlay_name(builder->report->symbols, overlay);
+static Section *add_section(Builder *builder, const char *name, bool is_source) {
+    const char *segment = symbols_overlay_name(builder->report->symbols, builder->overlay);
     g_autofree char *title =
         segment ? g_strdup_printf("%s, overlay %s", name, segment) : g_strdup(name);
     Section *section = g_new(Section, 1);
@@ -97,7 +98,7 @@ static void source_finish(void *pointer) {
     g_free(source);
 }
 
-static Source *find_source(Builder *builder, SourceLine where, Overlay overlay) {
+static Source *find_source(Builder *builder, SourceLine where) {
     Source *source = g_hash_table_lookup(builder->sources, where.path);
     if (source)
         return source;
@@ -109,12 +110,12 @@ static Source *find_source(Builder *builder, SourceLine where, Overlay overlay) 
         g_ptr_array_add(source->lines, strsep(&rest, "\n"));
     source->costs = g_new0(AddressCost, source->lines->len);
     if (source->lines->len)
-        source->section = add_section(builder, where.file, overlay, true);
+        source->section = add_section(builder, where.file, true);
     return source;
 }
 
 static bool charge_source(Builder *builder, const CodeCost *code, SourceLine where) {
-    Source *source = where.path ? find_source(builder, where, code->overlay) : NULL;
+    Source *source = where.path ? find_source(builder, where) : NULL;
     if (!source || where.line < 1 || where.line > source->lines->len)
         return false;
     AddressCost *line = &source->costs[where.line - 1];
@@ -127,7 +128,7 @@ static void add_heading(Builder *builder, const CodeCost *code) {
     const Report *report = builder->report;
     const CodeCost *previous = builder->previous;
     bool follows =
-        previous &&
+        previous && previous->overlay == code->overlay &&
         code->address <=
             previous->address +
                 instruction_decode(report->model, previous->address, previous->bytes).length;
@@ -143,7 +144,7 @@ static void add_heading(Builder *builder, const CodeCost *code) {
 static void add_instruction(Builder *builder, const CodeCost *code, SourceLine where) {
     const Report *report = builder->report;
     if (!builder->disassembly)
-        builder->disassembly = add_section(builder, "disassembly", code->overlay, false);
+        builder->disassembly = add_section(builder, "disassembly", false);
     add_heading(builder, code);
     builder->previous = code;
 
@@ -163,25 +164,52 @@ static int by_cycles(const void *a, const void *b) {
     return (first->cycles < second->cycles) - (first->cycles > second->cycles);
 }
 
+static void add_code(Builder *builder, const CodeCost *code) {
+    SourceLine where = symbols_line(builder->report->symbols, code->address, code->overlay);
+    if (!charge_source(builder, code, where))
+        add_instruction(builder, code, where);
+}
+
+static void start_overlay(Builder *builder, Overlay overlay) {
+    g_hash_table_remove_all(builder->sources);
+    builder->overlay = overlay;
+    builder->disassembly = NULL;
+    builder->previous = NULL;
+}
+
+/* By overlay: whether code ran in it at an address where another's ran too. Only those need
+ * sections of their own. */
+static bool *find_rivals(const CodeCost *code, size_t count) {
+    g_autofree Overlay *last_at = g_new0(Overlay, MEMORY_SIZE);
+    bool *rivals = g_new0(bool, count ? code[count - 1].overlay + 1U : 1);
+    for (size_t i = 0; i < count; i++) {
+        Overlay *last = &last_at[code[i].address];
+        if (*last != NO_OVERLAY && *last != code[i].overlay)
+            rivals[*last] = rivals[code[i].overlay] = true;
+        *last = code[i].overlay;
+    }
+    return rivals;
+}
+
 GPtrArray *annotation_build(const Report *report) {
     g_autoptr(GPtrArray) functions = figure_entries(report->figures, "functions");
-    Builder builder = {.report = report,
-                       .sections = g_ptr_array_new_with_free_func(section_free),
-                       .functions = functions,
-                       .sources =
-                           g_hash_table_new_full(g_str_hash, g_str_equal, g_free, source_finish)};
+    g_autoptr(GHashTable) sources =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, source_finish);
+    Builder builder = {report, g_ptr_array_new_with_free_func(section_free), functions,
+                       .sources = sources};
     const CodeCost *code = (const CodeCost *)report->code->data;
+    g_autofree bool *rivals = find_rivals(code, report->code->len);
+    for (unsigned i = 0; i < report->code->len; i++)
+        if (!rivals[code[i].overlay])
+            add_code(&builder, &code[i]);
     for (unsigned i = 0; i < report->code->len; i++) {
-        if (i && code[i].overlay != code[i - 1].overlay) {
-            g_hash_table_remove_all(builder.sources);
-            builder.disassembly = NULL;
-            builder.previous = NULL;
-        }
-        SourceLine where = symbols_line(report->symbols, code[i].address, code[i].overlay);
-        if (!charge_source(&builder, &code[i], where))
-            add_instruction(&builder, &code[i], where);
+        if (!rivals[code[i].overlay])
+            continue;
+        if (code[i].overlay != builder.overlay)
+            start_overlay(&builder, code[i].overlay);
+        add_code(&builder, &code[i]);
     }
-    g_hash_table_unref(builder.sources);
+    g_hash_table_remove_all(sources);
     g_ptr_array_sort(builder.sections, by_cycles);
     return builder.sections;
 }

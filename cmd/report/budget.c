@@ -113,14 +113,24 @@ typedef struct {
     double tick, frame; /* NAN if unknown */
 } Moment;
 
+static const cJSON *worst_missed_frame(const cJSON *figures) {
+    FOR_EACH (frame, figures, "frames.worst") {
+        if (figure_is_true(frame, "missed"))
+            return frame;
+    }
+    return NULL;
+}
+
 /* When a metric was at its highest. */
 static Moment worst_case(const Report *report, const Reading *reading) {
+    static const char *const NO_WORST[] = {"count", "min", NULL};
     const cJSON *figures = report->figures, *record = NULL;
     const Histogram *histogram = metric_histogram(report, reading);
-    if (g_str_has_prefix(reading->path, "frames.busy_") ||
-        strcmp(reading->path, "frames.missed") == 0)
+    if (strcmp(reading->path, "frames.missed") == 0)
+        record = worst_missed_frame(figures);
+    else if (g_str_has_prefix(reading->path, "frames.busy_"))
         record = figure_first(figures, "frames.worst");
-    else if (histogram && strcmp(reading->node->string, "count") != 0)
+    else if (histogram && !g_strv_contains(NO_WORST, reading->node->string))
         return (Moment){(double)histogram->max_tick,
                         figure(figures, "frames") ? (double)histogram->max_frame : NAN};
     else if (g_str_has_prefix(reading->path, "hazards"))

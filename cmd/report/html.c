@@ -12,7 +12,13 @@ static const unsigned char PAGE[] = {
 };
 
 /* These keep the page, and our memory, small however long the run. */
-enum { MOST_FRAMES = 8192, MOST_CHUNKS = 128, MOST_HISTOGRAMS = 48, BUCKETS = 40 };
+enum {
+    MOST_FRAMES = 8192,
+    MOST_CHUNKS = 128,
+    MOST_HISTOGRAMS = 48,
+    JOB_HISTOGRAMS = 6,
+    BUCKETS = 40
+};
 
 /* The busiest of `stride` frames in a row. */
 typedef struct {
@@ -147,24 +153,37 @@ static void add_histogram(cJSON *list, const Reading *reading, const Histogram *
                           cJSON_CreateDoubleArray(counts, (int)(range / width + 1)));
 }
 
+static void add_histograms(cJSON *list, const Report *report, const char *metric) {
+    g_autoptr(GArray) readings = metric_read(report->figures, metric, NULL);
+    for (unsigned i = 0; readings && i < readings->len; i++) {
+        const Reading *reading = &g_array_index(readings, Reading, i);
+        const Histogram *histogram =
+            cJSON_GetArraySize(list) < MOST_HISTOGRAMS ? metric_histogram(report, reading) : NULL;
+        if (histogram && histogram->count)
+            add_histogram(list, reading, histogram);
+    }
+}
+
+static double job_spread(const cJSON *task) {
+    return figure_is(task, "kind", "job")
+               ? figure_or_zero(task, "run_cycles.max") - figure_or_zero(task, "run_cycles.min")
+               : 0;
+}
+
+/* Latencies, then the jobs whose cost varies most. */
 static cJSON *make_histograms(const Report *report) {
     static const char *const METRICS[] = {
-        "switches.cost_cycles.max",       "queues.*.latency_ticks.max", "tasks.*.wake_ticks.max",
-        "interrupts.*.latency_ticks.max", "frames.busy_ticks.max",      "tasks.*.run_cycles.max"};
+        "switches.cost_cycles.max", "queues.*.latency_ticks.max", "tasks.*.wake_ticks.max",
+        "interrupts.*.latency_ticks.max", "frames.busy_ticks.max"};
     cJSON *list = cJSON_CreateArray();
-    unsigned count = 0;
-    for (size_t i = 0; i < G_N_ELEMENTS(METRICS); i++) {
-        g_autoptr(GArray) readings = metric_read(report->figures, METRICS[i], NULL);
-        for (unsigned n = 0; readings && n < readings->len && count < MOST_HISTOGRAMS; n++) {
-            const Reading *reading = &g_array_index(readings, Reading, n);
-            const Histogram *histogram = metric_histogram(report, reading);
-            if (!histogram || !histogram->count ||
-                (g_str_has_suffix(METRICS[i], "run_cycles.max") &&
-                 !figure_is(reading->owner, "kind", "job")))
-                continue;
-            add_histogram(list, reading, histogram);
-            count++;
-        }
+    for (size_t i = 0; i < G_N_ELEMENTS(METRICS); i++)
+        add_histograms(list, report, METRICS[i]);
+    g_autoptr(GPtrArray) jobs = figure_ranked(report->figures, "tasks", job_spread);
+    for (unsigned i = 0; i < MIN(jobs->len, JOB_HISTOGRAMS) && job_spread(jobs->pdata[i]) > 0;
+         i++) {
+        g_autofree char *metric =
+            g_strconcat("tasks.", figure_text(jobs->pdata[i], "name"), ".run_cycles.max", NULL);
+        add_histograms(list, report, metric);
     }
     return list;
 }

@@ -162,11 +162,17 @@ void page_title(Page *page, const char *format, ...) {
     page_break(page);
 }
 
+/* Whether a word belongs on the line of the one before it, as a unit or a share does. */
+static bool clings(const char *word) {
+    return g_regex_match_simple("^(µs|ms|s|cycles?|ticks?|[0-9.]+%)[,;:)]*$", word, 0, 0);
+}
+
 static void put_wrapped(const Page *page, const char *text, int column) {
     g_auto(GStrv) words = g_strsplit(text, " ", -1);
     for (char **word = words; *word; word++) {
         int width = text_width(*word);
-        if (column > MARGIN && column + 1 + width > WIDTH) {
+        int follower = word[1] && clings(word[1]) ? 1 + text_width(word[1]) : 0;
+        if (column > MARGIN && column + 1 + width + follower > WIDTH) {
             fputc('\n', page->out);
             column = 0;
         }

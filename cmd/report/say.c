@@ -16,7 +16,8 @@ Words say_decimal(double value, int decimals) {
         return say("-");
     if (fabs(value) >= 1e18)
         return say("%g", value);
-    Words plain = say("%.*f", decimals, fabs(value)), words = {{0}};
+    double scale = pow(10, decimals); /* printf alone would round a half to even */
+    Words plain = say("%.*f", decimals, round(fabs(value) * scale) / scale), words = {{0}};
     size_t whole = strcspn(plain.text, "."), end = strlen(plain.text);
     while (end > whole && strchr("0.", plain.text[end - 1]))
         end--;
@@ -61,7 +62,7 @@ Words say_time(const cJSON *figures, double ticks) {
         return say_many(round(ticks), "cycle", "cycles");
     double seconds = ticks / figure_number(figures, "run.ticks_per_second");
     if (seconds < 0.0009995)
-        return say("%.*f µs", seconds < 0.00009995, seconds * 1e6);
+        return say("%s µs", say_decimal(seconds * 1e6, seconds < 0.0001).text);
     return seconds < 0.999995 ? say("%.2f ms", seconds * 1e3) : say("%.2f s", seconds);
 }
 

@@ -140,7 +140,7 @@ static void put_tasks(const Summary *summary) {
 
 static void put_queue(const Summary *summary, const cJSON *queue) {
     g_autoptr(GString) text = g_string_new(NULL);
-    g_string_printf(text, "%s: %s", figure_text(queue, "name"),
+    g_string_printf(text, "\"%s\": %s", figure_text(queue, "name"),
                     say_many(figure_number(queue, "dispatched"), "job", "jobs").text);
     if (figure(queue, "latency_ticks"))
         g_string_append_printf(text, " waited %s on average, p99 %s",
@@ -191,6 +191,21 @@ static void put_latencies(const Summary *summary) {
                   figure_text(off, "task"), say_when(off).text);
 }
 
+/* " (frames 95, 107, ...)": those among the worst. */
+static char *name_missed(const cJSON *frames) {
+    g_autoptr(GString) numbers = g_string_new(NULL);
+    double named = 0, missed = figure_or_zero(frames, "missed");
+    FOR_EACH (frame, frames, "worst") {
+        if (figure_is_true(frame, "missed"))
+            g_string_append_printf(numbers, "%s%.0f", named++ ? ", " : "",
+                                   figure_number(frame, "frame"));
+    }
+    if (!named || missed == figure_number(frames, "count"))
+        return g_strdup("");
+    return g_strdup_printf(" (frame%s %s%s)", missed > 1 ? "s" : "", numbers->str,
+                           missed > named ? ", ..." : "");
+}
+
 static void put_frames(const Summary *summary) {
     const cJSON *frames = figure(summary->figures, "frames");
     if (!figure(frames, "busy_ticks"))
@@ -202,10 +217,11 @@ static void put_frames(const Summary *summary) {
     g_autofree char *pictures =
         presented > 0 ? g_strdup_printf("%.1f pictures a second", presented / seconds)
                       : g_strdup("no buffer swaps: name the end of a picture with --frame-end");
+    g_autofree char *which = name_missed(frames);
     page_note(summary->page, missed > 0 ? TONE_WARNING : TONE_STRONG, "Frames",
-              "%s busy on average; %s of %s missed; %s",
+              "%s busy on average; %s of %s missed%s; %s",
               say_share(figure_number(frames, "busy_share")).text, say_count(missed).text,
-              say_count(figure_number(frames, "count")).text, pictures);
+              say_count(figure_number(frames, "count")).text, which, pictures);
 
     const cJSON *worst = figure_first(frames, "worst");
     if (!worst)
@@ -214,7 +230,10 @@ static void put_frames(const Summary *summary) {
     g_autofree char *tasks = culprits(worst, "tasks", fmax(period, busy));
     g_autofree char *functions = culprits(worst, "functions", fmax(period, busy));
     page_note(summary->page, TONE_STRONG, "Worst", "%s%s, busy for %s of %s%s%s%s%s",
-              say_when(worst).text, figure_is_true(worst, "missed") ? " (missed)" : "",
+              say_when(worst).text,
+              figure_is_true(worst, "missed")    ? " (missed)"
+              : figure_is_true(worst, "loading") ? " (loading)"
+                                                 : "",
               say_time(summary->figures, busy).text, say_time(summary->figures, period).text,
               *tasks ? ": " : "", tasks, *functions ? "; routines " : "", functions);
 }
@@ -231,7 +250,8 @@ static void put_routines(const Summary *summary) {
         put_share(summary, figure_busy_ticks(function));
         page_cell(summary->page,
                   say_share(figure_number(function, "total_ticks") / summary->run_ticks).text);
-        put_count(summary, figure_number(function, "calls"));
+        put_count(summary,
+                  figure_or_zero(function, "calls") > 0 ? figure_number(function, "calls") : NAN);
         put_count(summary, figure_number(function, "call_cycles.mean"));
         page_toned_cell(summary->page, TONE_FAINT, say_source(function).text);
     }

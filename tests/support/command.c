@@ -125,11 +125,25 @@ Outcome expect_status(Outcome outcome, int status) {
     return outcome;
 }
 
+/* Leaves a report in $QPROF_REPORTS, where `make test` checks it against the schema. */
+static void keep_for_validation(const char *text) {
+    const char *folder = g_getenv("QPROF_REPORTS");
+    if (!folder)
+        return;
+    g_autofree char *name = g_compute_checksum_for_string(G_CHECKSUM_MD5, text, -1);
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    assert_int_equal(g_mkdir_with_parents(folder, 0777), 0);
+    assert_true(
+        g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0666, NULL));
+}
+
 const cJSON *sandbox_json(Sandbox *box, const char *text) {
     cJSON *json = cJSON_ParseWithOpts(text, NULL, 1);
     if (!json)
         fail_msg("not JSON: %.400s", text);
     g_ptr_array_add(box->documents, json);
+    if (cJSON_HasObjectItem(json, "bus"))
+        keep_for_validation(text);
     return json;
 }
 

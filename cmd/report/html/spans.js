@@ -71,12 +71,13 @@ function unpackChunk(base64, visit) {
 
 /** The lanes, top to bottom, the other tracks, and the stretches that the page has no spans for. */
 function unpackSpans(run) {
-  const MOST_LANES = 24, KINDS = ['thread', 'job', 'interrupt', 'scheduler', 'idle', 'boot'];
+  const MOST_LANES = 18, KINDS = ['thread', 'job', 'interrupt', 'scheduler', 'idle', 'boot'];
   const { tasks } = run.figures;
   const lane = (name, kind, colour) => ({ name, kind, colour, track: new Track(), waits: new Track() });
+  const weight = ({ kind, ticks }) => ticks + (kind === 'job' || !ticks ? 0 : run.ticks);
   const rest = lane('other tasks', SPAN.TASK, '#a3abb8');
   const laneOf = tasks.map(() => rest);
-  const shown = run.ranked.slice(0, MOST_LANES)
+  const shown = [...tasks.keys()].sort((a, b) => weight(tasks[b]) - weight(tasks[a])).slice(0, MOST_LANES)
     .sort((a, b) => KINDS.indexOf(tasks[a].kind) - KINDS.indexOf(tasks[b].kind));
   for (const task of shown) laneOf[task] = lane(tasks[task].name, SPAN.TASK, run.colours[task]);
   const suzy = lane('Suzy', SPAN.SUZY, '#7d8fa9'), switches = lane('switches', SPAN.SWITCH, '#e0645c');

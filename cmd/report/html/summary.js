@@ -58,12 +58,12 @@ function showTiles(run) {
   const queue = highest(queues, ({ latency_ticks: latency }) => latency?.max ?? -1);
   if (queue) {
     tile(`Queue latency: ${queue.name}`, run.time(queue.latency_ticks.mean),
-      `p99 ${run.time(queue.latency_ticks.p99)}, max ${run.time(queue.latency_ticks.max)}`);
+      `mean; at most ${run.time(queue.latency_ticks.max)}`);
   } else {
     tile('Queue latency', '–', queues.length ? 'no job was dispatched' : 'describe a queue in a profile');
   }
   if (frames?.busy_ticks) {
-    tile('Frames', `${percent(frames.busy_share)} busy`, `${count(frames.missed)} of ${count(frames.count)} missed`,
+    tile('Frames busy', percent(frames.busy_share), `${count(frames.missed)} of ${count(frames.count)} missed`,
       frames.missed ? 'warning' : '');
   }
   tile('Hazards', hazards.length ? count(hazards.length) : 'none', '', hazards.length ? 'warning' : 'good');
@@ -125,7 +125,10 @@ function showWorstCases(run, timeline) {
   };
   list.append(make('small', null, 'Go to the worst'));
   const frame = frames?.worst[0];
-  if (frame) add(`frame, ${frame.frame}`, frame, frames.period_ticks, run.time(frame.busy_ticks));
+  if (frame) add('frame', frame, frames.period_ticks, run.time(frame.busy_ticks));
+  for (const other of frames?.worst.slice(1).filter(({ missed }) => missed) ?? []) {
+    add('missed frame', other, frames.period_ticks, other.frame);
+  }
   if (switches.worst) add('switch', switches.worst, switches.cost_ticks.max, `${count(switches.cost_cycles.max)} cycles`);
   for (const queue of queues) add(`wait in ${queue.name}`, queue.worst);
   for (const task of tasks) add(`wake-up of ${task.name}`, task.worst_wake);

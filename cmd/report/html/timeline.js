@@ -1,6 +1,6 @@
 // The zoomable timeline. Drawing takes time in proportion to its width, not to the run's length.
 
-const GUTTER = 150, RULER = 20, LANE = 20, MOST_ARROWS = 300, NARROWEST_TICKS = 32;
+const GUTTER = 150, RULER = 20, LANE = 18, MOST_ARROWS = 300, NARROWEST_TICKS = 32;
 
 class Timeline {
   constructor(run) {
