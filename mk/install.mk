@@ -52,6 +52,7 @@ deb: all
 	strip $(DEB_ROOT)/usr/bin/qprof
 	gzip -9n $(DEB_ROOT)/usr/share/man/*/*
 	install -D -m 644 LICENSE $(DEB_ROOT)/usr/share/doc/qprof/copyright
+	gzip -9n < CHANGELOG.md > $(DEB_ROOT)/usr/share/doc/qprof/changelog.gz
 	install -d -m 755 $(DEB_ROOT)/DEBIAN
 	cp packaging/control $(BUILD)/deb/debian/control
 	sed 's/@VERSION@/$(VERSION)/' packaging/changelog > $(BUILD)/deb/debian/changelog
