@@ -23,7 +23,7 @@ static void describe_to_getopt(Parser *parser) {
         *next++ = (struct option){option->name, has_value, NULL, FIRST_LONG + (int)id};
         if (!option->letter)
             continue;
-        *letter++ = option->letter;
+        *letter++ = option->letter[0];
         /* As with cc65, -O stands alone or has its letters attached. */
         letter = g_stpcpy(letter, id == OPTION_OPTIMIZE ? "::" : has_value ? ":" : "");
     }
@@ -33,7 +33,7 @@ static OptionId id_of(int code) {
     if (code >= FIRST_LONG)
         return (OptionId)(code - FIRST_LONG);
     for (OptionId id = 0; id < OPTION_COUNT; id++)
-        if (code && OPTIONS[id].letter == code)
+        if (OPTIONS[id].letter && OPTIONS[id].letter[0] == code)
             return id;
     return OPTION_COUNT;
 }
@@ -113,7 +113,7 @@ void arguments_describe(Command command, FILE *out) {
         heading = NULL;
         g_autoptr(GString) usage = g_string_new(NULL);
         if (option->letter)
-            g_string_append_printf(usage, "-%c, ", option->letter);
+            g_string_append_printf(usage, "-%s, ", option->letter);
         g_string_append_printf(usage, "--%s %s", option->name,
                                option->argument ? option->argument : "");
         fprintf(out, "  %-25s %s\n", usage->str, option->summary);

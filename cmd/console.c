@@ -38,7 +38,9 @@ static void show_byte(Console *console, char byte, GString *shown) {
         escape_partial(console, shown);
     if (ends_pair)
         return;
-    console->partial[console->partial_size++] = console->after_return ? (char)'\n' : byte;
+    if (console->after_return)
+        byte = '\n';
+    console->partial[console->partial_size++] = byte;
     gunichar letter =
         byte ? g_utf8_get_char_validated(console->partial, (gssize)console->partial_size) : 0;
     if (letter == (gunichar)-2 && console->partial_size < sizeof console->partial)

@@ -84,7 +84,7 @@ typedef enum {
 
 typedef struct {
     const char *name;
-    char letter;          /* or 0 */
+    const char *letter;   /* its short form, if any */
     const char *argument; /* as --help shows it */
     const char *summary;
     const char *heading; /* of the part of --help that starts here */

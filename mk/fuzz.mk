@@ -19,7 +19,7 @@ fuzz: $(FUZZ_RUNS)
 $(FUZZ_RUNS): fuzz-%: fuzzers fuzz-seeds
 	@mkdir -p $(FUZZ_CORPUS)/$* $(FUZZ_SEEDS)/$*
 	G_SLICE=always-malloc G_DEBUG=fatal-warnings $(FUZZ_BUILD)/tests/fuzz/fuzz_$* \
-	    -max_total_time=$(FUZZ_SECONDS) -timeout=20 -rss_limit_mb=1024 -max_len=16384 \
+	    -max_total_time=$(FUZZ_SECONDS) -timeout=20 -rss_limit_mb=1024 -max_len=16384 -len_control=0 \
 	    -dict=tests/fuzz/words.dict -artifact_prefix=$(FUZZ_BUILD)/$*- $(FUZZ_OPTIONS) \
 	    $(FUZZ_CORPUS)/$* $(FUZZ_SEEDS)/$*
 

@@ -101,7 +101,7 @@ static void add_word(GString *command, const char *word) {
 
 static void add_option(GString *command, const Option *option, const char *value) {
     if (option->letter)
-        g_string_append_printf(command, " -%c", option->letter);
+        g_string_append_printf(command, " -%s", option->letter);
     else
         g_string_append_printf(command, " --%s", option->name);
     if (option->kind != VALUE_NONE)

@@ -60,8 +60,10 @@ char *text_decode(GBytes *bytes, const char *name, GError **error) {
     if (size == 0)
         return g_strdup("");
     g_autofree char *converted = NULL;
-    if (starts_with(data, size, "\xFF\xFE") || starts_with(data, size, "\xFE\xFF"))
-        data = converted = g_convert(data, (gssize)size, "UTF-8", "UTF-16", NULL, &size, NULL);
+    if (starts_with(data, size, "\xFF\xFE") || starts_with(data, size, "\xFE\xFF")) {
+        converted = g_convert(data, (gssize)size, "UTF-8", "UTF-16", NULL, &size, NULL);
+        data = converted;
+    }
     if (!data || memchr(data, '\0', size)) {
         fail(error, "%s: is not a text file; save it as UTF-8", name);
         return NULL;
