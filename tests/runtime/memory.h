@@ -1,0 +1,54 @@
+/* What the suites of the heap and the object tables share. */
+#ifndef QPROF_TESTS_MEMORY_H
+#define QPROF_TESTS_MEMORY_H
+
+#include "tests/support/rig.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+
+#include <cmocka.h>
+
+enum { OK, FULL, EMPTY, BUSY, INVALID, NOT_FOUND, EXISTS, NO_MEMORY = 9, DAMAGED };
+enum { STATIC, MESSY, TIDY };
+enum { AREA = 0x4003 };
+
+extern Rig *rig;
+
+static inline uint8_t *ram(unsigned address) { return rig_ram(rig, "$0") + address; }
+static inline unsigned word(unsigned address) { return ram(address)[0] | ram(address)[1] << 8; }
+
+static inline void set_word(unsigned address, unsigned value) {
+    ram(address)[0] = (uint8_t)value;
+    ram(address)[1] = (uint8_t)(value >> 8);
+}
+
+static inline RigResult call(const char *name, unsigned ax, unsigned y) {
+    RigCall registers = rig_ax((uint16_t)ax);
+    registers.y = (uint8_t)y;
+    return rig_call(rig, name, registers);
+}
+
+static inline int status(RigResult result) { return result.p & FLAG_C ? result.a : OK; }
+
+static inline void assert_cost(RigResult result, unsigned cycles, unsigned stack_bytes) {
+    assert_in_range(result.cycles, 1, cycles);
+    assert_in_range(result.stack_bytes, 2, stack_bytes);
+}
+
+/* Puts the program back as it booted, with an empty heap at AREA. */
+static inline void start_heap(unsigned size, unsigned mode) {
+    rig_restore(rig);
+    rig_poke16(rig, "qp_heap_size", (uint16_t)size);
+    assert_int_equal(status(call("qp_heap_init", AREA, 0)), OK);
+    assert_int_equal(status(call("qp_heap_set_mode", mode, 0)), OK);
+}
+
+static inline int free_rig(void **state) {
+    (void)state;
+    rig_free(rig);
+    return 0;
+}
+
+#endif

@@ -1,0 +1,172 @@
+/* Collision searches, on the 6502. */
+#include "tests/runtime/objects.h"
+
+Rig *rig;
+
+enum { SLOTS = 128 };
+
+typedef struct {
+    Object objects[2][SLOTS];
+    unsigned capacities[2];
+    unsigned second; /* the table that the first is searched against: itself or the other */
+    GRand *random;
+} Model;
+
+static unsigned below(Model *model, unsigned limit) { return g_rand_int(model->random) % limit; }
+
+static RigResult begin(unsigned first, unsigned second) {
+    rig_poke16(rig, "qp_objects_table", (uint16_t)table(second));
+    return call("qp_collide_begin", table(first), 0);
+}
+
+static RigResult next(void) { return call("qp_collide_next", 0, 0); }
+
+static bool overlap(const Model *model, unsigned first, unsigned second) {
+    const Object *a = &model->objects[0][first], *b = &model->objects[model->second][second];
+    return a != b && a->options & b->options & COLLIDE &&
+           spans_meet(a->x >> 8, a->width, b->x >> 8, b->width) &&
+           spans_meet(a->y >> 8, a->height, b->y >> 8, b->height);
+}
+
+static void erase(Model *model, unsigned n, unsigned slot) {
+    select_table(n);
+    call("qp_object_delete", 0, slot);
+    model->objects[n][slot] = (Object){0};
+}
+
+static void fill(Model *model, unsigned n, unsigned largest) {
+    model->capacities[n] = below(model, 8) ? 1 + below(model, 50) : SLOTS;
+    assert_int_equal(status(claim_table(n, model->capacities[n], 0, COLLIDE)), OK);
+    unsigned spread = below(model, 2) ? 0x10000 : 0x4000;
+    for (unsigned slot = 0; slot < model->capacities[n]; slot++) {
+        model->objects[n][slot] = (Object){.options = below(model, 6) ? COLLIDE : 0,
+                                           .x = (uint16_t)(below(model, spread) - 0x2000),
+                                           .y = (uint16_t)(below(model, spread) - 0x2000),
+                                           .width = (uint8_t)(largest - below(model, largest)),
+                                           .height = (uint8_t)(largest - below(model, largest))};
+        make(model->objects[n][slot]);
+    }
+    for (unsigned i = below(model, 5); i > 0; i--)
+        erase(model, n, below(model, model->capacities[n]));
+}
+
+/* Each pair given overlaps then and is new; each pair that overlaps at the end was given. */
+static unsigned search(Model *model, bool deleting) {
+    bool seen[SLOTS][SLOTS] = {0};
+    unsigned pairs = 0;
+    assert_int_equal(status(begin(0, model->second)), OK);
+    for (RigResult pair = next(); !(pair.p & FLAG_C); pair = next(), pairs++) {
+        assert_true(pair.y < model->capacities[0] && pair.x < model->capacities[model->second]);
+        assert_true(overlap(model, pair.y, pair.x));
+        assert_false(seen[pair.y][pair.x]);
+        seen[pair.y][pair.x] = true;
+        if (model->second == 0)
+            seen[pair.x][pair.y] = true;
+        unsigned choice = deleting ? below(model, 8) : 8;
+        if (choice == 0 || choice == 1)
+            erase(model, 0, pair.y);
+        if (choice == 1 || choice == 2)
+            erase(model, model->second, pair.x);
+        if (choice == 3)
+            erase(model, 0, below(model, model->capacities[0]));
+        if (choice == 4)
+            release_spare(); /* moves both tables */
+    }
+    assert_true(next().p & FLAG_C);
+    for (unsigned a = 0; a < model->capacities[0]; a++)
+        for (unsigned b = 0; b < model->capacities[model->second]; b++)
+            assert_true(seen[a][b] || !overlap(model, a, b));
+    return pairs;
+}
+
+static void random_tables_agree_with_the_model(void **state) {
+    (void)state;
+    const unsigned sizes[] = {1, 2, 8, 9, 10, 17, 40, 120};
+    unsigned pairs = 0;
+    for (unsigned seed = 0; seed < 128; seed++) {
+        g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+        Model model = {.random = random};
+        start_heap(16000, TIDY);
+        claim_spare(333);
+        fill(&model, 0, sizes[seed % 8]);
+        fill(&model, 1, sizes[seed / 8 % 8]);
+        for (unsigned round = 0; round < 4; round++) {
+            model.second = (round + 1 + seed % 3) / 2 % 2;
+            pairs += search(&model, round >= 2);
+        }
+    }
+    assert_true(pairs > 10000);
+}
+
+static void heap_of_boxes(unsigned n, unsigned capacity, unsigned count) {
+    claim_table(n, capacity, 0, COLLIDE);
+    for (unsigned slot = 0; slot < count; slot++)
+        make((Object){.options = COLLIDE, .width = 8, .height = 8});
+}
+
+static void both_tables_need_collision_support(void **state) {
+    (void)state;
+    start_heap(4000, STATIC);
+    assert_true(next().p & FLAG_C);
+    heap_of_boxes(0, 4, 4);
+    claim_table(1, 4, 0, 0);
+    *ram(table(2) + 4) = COLLIDE;
+    for (unsigned other = 1; other < 3; other++) {
+        assert_int_equal(status(begin(0, other)), INVALID);
+        assert_int_equal(status(begin(other, 0)), INVALID);
+        assert_true(next().p & FLAG_C);
+    }
+}
+
+static void resizing_or_releasing_a_table_ends_the_search(void **state) {
+    (void)state;
+    for (unsigned way = 0; way < 4; way++) {
+        start_heap(4000, STATIC);
+        heap_of_boxes(0, 4, 4);
+        heap_of_boxes(1, 4, 4);
+        begin(0, 1);
+        assert_false(next().p & FLAG_C);
+        call(way < 2 ? "qp_table_resize" : "qp_table_release", table(way % 2), 9);
+        assert_true(next().p & FLAG_C);
+    }
+}
+
+static void splitting_and_moving_during_a_search_repeat_no_pair(void **state) {
+    (void)state;
+    start_heap(4000, STATIC);
+    heap_of_boxes(0, 16, 16);
+    for (unsigned slot = 0; slot < 8; slot++)
+        call("qp_object_delete", 0, slot);
+    bool seen[16][16] = {0};
+    begin(0, 0);
+    for (RigResult pair = next(); !(pair.p & FLAG_C); pair = next()) {
+        assert_int_not_equal(pair.x, pair.y);
+        assert_false(seen[pair.x][pair.y]);
+        seen[pair.x][pair.y] = seen[pair.y][pair.x] = true;
+        make((Object){.options = COLLIDE, .width = 8, .height = 8});
+        column(COLUMN_X)[pair.x] = column(COLUMN_X)[pair.y] = 250;
+    }
+    assert_true(seen[8][9]);
+}
+
+static void a_search_costs_what_the_manual_says(void **state) {
+    (void)state;
+    start_heap(4000, STATIC);
+    heap_of_boxes(0, 32, 32);
+    heap_of_boxes(1, 8, 8);
+    assert_cost(begin(0, 1), 880 + 40 * 32, 4);
+    assert_cost(begin(0, 1), 380 + 40 * 32, 2);
+    next();
+    assert_cost(next(), 110, 2);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(random_tables_agree_with_the_model),
+        cmocka_unit_test(both_tables_need_collision_support),
+        cmocka_unit_test(resizing_or_releasing_a_table_ends_the_search),
+        cmocka_unit_test(splitting_and_moving_during_a_search_repeat_no_pair),
+        cmocka_unit_test(a_search_costs_what_the_manual_says),
+    };
+    return cmocka_run_group_tests(tests, build, free_rig);
+}
