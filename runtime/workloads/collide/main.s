@@ -2,7 +2,7 @@
 ; Each search is checked against one that tries every pair.
 
         .include "qp_objects.inc"
-        .include "../heap/verdict.inc"
+        .include "../verdict.inc"
         .export _main
 
 ROUNDS     = 32
@@ -87,7 +87,9 @@ done:   rts
         with    more, qp_table_claim
         with    rocks, qp_table_claim
         with    shots, qp_table_claim
-        expect  bcc, "no room for the tables"
+        lda     #0
+        rol     a
+        fail_unless_equal "no room for the tables"
         lda     #ROUNDS
         sta     left
 
@@ -109,7 +111,7 @@ again:  with    many, strew
         dec     left
         beq     :+
         jmp     again
-:       finish  0
+:       pass
 .endproc
 
 ; Fills the table at AX with boxes.
@@ -183,6 +185,6 @@ apart:  dey
         ply
         bne     box
         lda     pairs
-        expect  beq, "a search missed or invented a pair"
+        fail_unless_equal "a search missed or invented a pair"
         rts
 .endproc

@@ -1,7 +1,7 @@
 ; Claims and releases small blocks, then tidies a block of 4 KiB down over the hole that they leave.
 
         .include "qp_heap.inc"
-        .include "verdict.inc"
+        .include "../verdict.inc"
         .export _main
 
 SMALL_BLOCKS = 100
@@ -33,11 +33,13 @@ churn:  qp_heap_for small, 0
         lda     size
         sta     qp_heap_size
         jsr     qp_heap_claim
-        expect  bcc, "a claim failed"
+        lda     #0
+        rol     a
+        fail_unless_equal "a claim failed"
         jsr     qp_heap_release
         lda     small
         ora     small+1
-        expect  beq, "a release left its owner set"
+        fail_unless_equal "a release left its owner set"
         dec     size
         beq     :+
         jmp     churn
@@ -53,14 +55,16 @@ churn:  qp_heap_for small, 0
         jsr     move_4096
         lda     large
         cmp     #<(area + 4)
-        expect  beq, "the block did not move"
+        fail_unless_equal "the block did not move"
         jsr     renew_pattern
-        expect  beq, "the block changed as it moved"
+        fail_unless_equal "the block changed as it moved"
         lda     #<record
         ldx     #>record
         jsr     qp_heap_check
-        expect  bcc, "the heap is damaged"
-        finish  0
+        lda     #0
+        rol     a
+        fail_unless_equal "the heap is damaged"
+        pass
 .endproc
 
 .proc move_4096

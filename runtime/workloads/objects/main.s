@@ -1,7 +1,7 @@
 ; Updates 128 objects, each with its own velocity and a timer with its own decrement.
 
         .include "qp_objects.inc"
-        .include "../heap/verdict.inc"
+        .include "../verdict.inc"
         .export _main
 
 OBJECTS    = 128
@@ -13,7 +13,7 @@ table:  qp_define_table "movers", OBJECTS, 0, 0
 
         .bss
 values: .tag qp_object
-pass:   .tag qp_pass
+state:  .tag qp_pass
 left:   .res 1
 area:   .res AREA_BYTES
 
@@ -29,7 +29,9 @@ area:   .res AREA_BYTES
         lda     #<table
         ldx     #>table
         jsr     qp_table_claim
-        expect  bcc, "no room for the table"
+        lda     #0
+        rol     a
+        fail_unless_equal "no room for the table"
 
         lda     #QP_OBJECT_MOVE
         sta     values + qp_object::flags
@@ -54,14 +56,15 @@ again:  lda     #<table
         sta     qp_objects_table
         lda     #>table
         sta     qp_objects_table+1
-        lda     #<pass
-        ldx     #>pass
+        lda     #<state
+        ldx     #>state
         ldy     #QP_PASS_NO_DRAW
         jsr     qp_pass_begin
-        lda     #<pass
-        ldx     #>pass
+        lda     #<state
+        ldx     #>state
         jsr     qp_pass_next
-        expect  bcs, "an object asked for attention"
+        tax
+        fail_unless_equal "an object asked for attention"
         dec     left
         bne     again
 
@@ -69,7 +72,7 @@ again:  lda     #<table
 :       jsr     verify
         dey
         bpl     :-
-        finish  0
+        pass
 .endproc
 
 .proc speed_up
@@ -95,17 +98,17 @@ again:  lda     #<table
         eor     (qp_object_x),y
         ora     (qp_object_x_fraction),y
         ora     (qp_object_y_fraction),y
-        expect  beq, "wrong x or fraction"
+        fail_unless_equal "wrong x or fraction"
         tya
         clc
         adc     (qp_object_y),y
-        expect  beq, "wrong y"
+        fail_unless_equal "wrong y"
         lda     (qp_object_decrement),y
     .repeat 5
         asl     a
     .endrepeat
         inc     a
         cmp     (qp_object_timer),y
-        expect  beq, "wrong timer"
+        fail_unless_equal "wrong timer"
         rts
 .endproc

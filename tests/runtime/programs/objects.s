@@ -4,14 +4,17 @@
         .include "lynx.inc"
         .export _main, tables, values, passes, scan, spare, sprites, prepare_suzy
 
-SCREEN = $C038
+SCREEN           = $C038
+FOUR_BITS_NORMAL = $C4
+LITERAL_SIZED    = $90
+COLLISIONS_OFF   = $20
 
         .data
 tables: qp_define_table "first", 8, 0, 0
         .res    32 * .sizeof(qp_table)
 
 .macro sprite width, height, pace, count, frames
-        .byte   BPP_4 | TYPE_NORMAL, LITERAL | REHV, NO_COLLIDE
+        .byte   FOUR_BITS_NORMAL, LITERAL_SIZED, COLLISIONS_OFF
         .res    12
         .byte   $01, $23, $45, $67, $89, $AB, $CD, $EF
         .byte   width, height, pace, count
@@ -58,7 +61,7 @@ prepare_suzy:
         sta     VIDBASH
         lda     #1
         sta     SUZYBUSEN
-        lda     #NO_COLLIDE
+        lda     #COLLISIONS_OFF
         sta     SPRSYS
         stz     HOFFL
         stz     VOFFL
