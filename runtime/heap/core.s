@@ -191,8 +191,8 @@ owner:  sta     qp_heap_holder+1
         cmp     #>RAM_END
         bcs     damaged
         ora     qp_heap_holder
-        beq     ownerless
-        lda     (qp_heap_holder)
+        beq     zero
+owned:  lda     (qp_heap_holder)
         cmp     qp_heap_data
         bne     damaged
         ldy     #1
@@ -203,11 +203,11 @@ live:   txa
 sound:  clc
         rts
 
-ownerless:
+zero:   cpx     #.sizeof(long)
+        bne     owned           ; a plain block always has an owner, which may be at $0000
         lda     #QP_BLOCK_FIXED
         tsb     qp_heap_flags
-        cpx     #.sizeof(long)
-        beq     live
+        bra     live
 damaged:
         lda     #QP_DAMAGED
         jmp     qp_heap_fail

@@ -16,7 +16,9 @@ again:  beq     whole
         jsr     qp_heap_load
         bcs     close
         beq     onward
-        lda     qp_heap_holder
+        lda     qp_heap_header
+        eor     #.sizeof(long)
+        ora     qp_heap_holder
         ora     qp_heap_holder+1
         beq     onward
         lda     #0

@@ -14,7 +14,9 @@ wanted = qp_heap_hole
         lda     (qp_heap_owner)
         jsr     qp_heap_locate
         bcs     done
-        lda     qp_heap_holder
+        lda     qp_heap_header
+        eor     #.sizeof(long)
+        ora     qp_heap_holder
         ora     qp_heap_holder+1
         beq     done
         lda     qp_heap_holder

@@ -41,16 +41,17 @@ static Block block_read(const Heap *heap, unsigned at, bool is_long) {
 
 static bool is_free(const Block *block) { return block->owner >> 8 == RELEASED; }
 
+static bool is_ownerless(const Block *block) { return block->is_long && block->owner == 0; }
+
 static bool is_owned(const Heap *heap, const Block *block) {
-    return block->owner != 0 && block->owner < RAM_END &&
-           word_at(heap, block->owner) == block->data;
+    return block->owner < RAM_END && word_at(heap, block->owner) == block->data;
 }
 
 /* What is wrong with a block, or NULL. */
 static const char *block_fault(const Heap *heap, const Block *block) {
     if (block->is_long && word_at(heap, block->at) != LONG_GUARD)
         return "its guard word was overwritten";
-    if (!is_free(block) && !is_owned(heap, block) && !(block->is_long && block->owner == 0))
+    if (!is_free(block) && !is_owned(heap, block) && !is_ownerless(block))
         return block->is_long
                    ? "its owner no longer points at it"
                    : "its guard word was overwritten, or its owner no longer points at it";
@@ -62,7 +63,7 @@ static const char *block_fault(const Heap *heap, const Block *block) {
 /* A damaged guard no longer tells which header it began, but the rest of a long one may. */
 static Block block_salvage(const Heap *heap, const Block *damaged) {
     Block block = block_read(heap, damaged->at, true);
-    bool ownerless = block.owner == 0 && (block.flags & ~(unsigned)INTERRUPT) == FIXED;
+    bool ownerless = is_ownerless(&block) && (block.flags & ~(unsigned)INTERRUPT) == FIXED;
     return is_owned(heap, &block) || ownerless ? block : *damaged;
 }
 
@@ -89,8 +90,8 @@ static cJSON *identity_json(const Heap *heap, const Block *block, unsigned numbe
 static cJSON *block_json(const Heap *heap, const Block *block, unsigned number) {
     cJSON *json = identity_json(heap, block, number);
     cJSON_AddNumberToObject(json, "size", block->next - block->data);
-    cJSON_AddItemToObject(json, "owner", number_or_null(block->owner != 0, block->owner));
-    cJSON_AddBoolToObject(json, "fixed", block->owner == 0 || block->flags & FIXED);
+    cJSON_AddItemToObject(json, "owner", number_or_null(!is_ownerless(block), block->owner));
+    cJSON_AddBoolToObject(json, "fixed", is_ownerless(block) || block->flags & FIXED);
     cJSON_AddBoolToObject(json, "interrupt", (block->flags & INTERRUPT) != 0);
     cJSON_AddNumberToObject(json, "alignment", block->align + 1);
     return json;

@@ -47,7 +47,7 @@ static inline void start_heap(unsigned size, unsigned mode) {
 
 static inline int free_rig(void **state) {
     (void)state;
-    rig_free(rig);
+    g_clear_pointer(&rig, rig_free);
     return 0;
 }
 

@@ -122,6 +122,17 @@ static void owners_are_zeroed_on_release_and_failure(void **state) {
     assert_int_equal(status(on("qp_heap_release_checked", 1, 0)), NOT_FOUND);
 }
 
+static void an_owner_may_be_the_first_word_of_the_zero_page(void **state) {
+    (void)state;
+    start_heap(1000, TIDY);
+    assert_int_equal(claim(0, 10), OK);
+    rig_poke16(rig, "qp_heap_owner", 0);
+    assert_int_equal(status(call("qp_heap_claim", 0, 0)) | release(0) | check(), OK);
+    assert_int_equal(word(0), AREA + PLAIN);
+    assert_int_equal(status(call("qp_heap_done", 0, 0)), OK);
+    assert_int_equal(word(0), 0);
+}
+
 static void each_mode_compacts_when_it_should(void **state) {
     (void)state;
     for (unsigned mode = STATIC; mode <= TIDY; mode++) {
@@ -508,6 +519,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(is_set_up_over_an_area_and_released_as_a_whole),
         cmocka_unit_test(owners_are_zeroed_on_release_and_failure),
+        cmocka_unit_test(an_owner_may_be_the_first_word_of_the_zero_page),
         cmocka_unit_test(each_mode_compacts_when_it_should),
         cmocka_unit_test(fixed_and_ownerless_blocks_stay),
         cmocka_unit_test(blocks_are_described_by_pointer_number_and_name),
