@@ -21,7 +21,7 @@ typedef struct __attribute__((packed)) {
 
 static inline int build(void **state) {
     (void)state;
-    rig = rig_new("tests/runtime/programs/objects.s");
+    rig = rig_new("tests/runtime/programs/objects.s " STARTUP);
     rig_save(rig);
     return 0;
 }
@@ -41,15 +41,15 @@ static inline RigResult claim_table(unsigned n, unsigned capacity, unsigned extr
 static inline RigResult select_table(unsigned n) { return call("qp_table_select", table(n), 0); }
 
 static inline RigResult make(Object object) {
-    memcpy(rig_ram(rig, "values"), &object, sizeof object);
-    return call("qp_object_make", rig_address(rig, "values"), 0);
+    memcpy(rig_ram(rig, "the_values"), &object, sizeof object);
+    return call("qp_object_make", rig_address(rig, "the_values"), 0);
 }
 
 /* All zero if the slot is empty. */
 static inline Object read_object(unsigned slot) {
     Object object = {0};
-    if (status(call("qp_object_read", rig_address(rig, "values"), slot)) == OK)
-        memcpy(&object, rig_ram(rig, "values"), sizeof object);
+    if (status(call("qp_object_read", rig_address(rig, "the_values"), slot)) == OK)
+        memcpy(&object, rig_ram(rig, "the_values"), sizeof object);
     return object;
 }
 

@@ -13,9 +13,9 @@ static unsigned owners, record;
 
 static int build(void **state) {
     (void)state;
-    rig = rig_new("tests/runtime/programs/heap.s");
+    rig = rig_new("tests/runtime/programs/heap.s " STARTUP);
     owners = rig_address(rig, "owners");
-    record = rig_address(rig, "record");
+    record = rig_address(rig, "the_record");
     call("watch", 0, 0);
     rig_save(rig);
     return 0;
@@ -325,7 +325,7 @@ static void steps_keep_to_their_cycles_and_end_in_a_tidy_heap(void **state) {
     (void)state;
     for (unsigned cycles = 4000; cycles < 65536; cycles += 1777) {
         start_heap(20000, STATIC);
-        unsigned size = (cycles - 3750) / 12 % 600, steps = 0;
+        unsigned size = (cycles - 3850) / 12 % 600, steps = 0;
         for (unsigned n = 0; n < 30; n++) {
             assert_int_equal(claim(n, size), OK);
             count_up(data(n), size, n);

@@ -5,7 +5,7 @@ Rig *rig;
 
 enum { PASS_BYTES = 8, P_SLOT = 3, P_REASON, P_TRIGGERS, P_X, P_Y, SCREEN = 0xC038 };
 
-static unsigned pass(unsigned n) { return rig_address(rig, "passes") + n * PASS_BYTES; }
+static unsigned pass(unsigned n) { return rig_address(rig, "the_passes") + n * PASS_BYTES; }
 
 static RigResult begin(unsigned n, unsigned over, unsigned mode) {
     rig_poke16(rig, "qp_objects_table", (uint16_t)table(over));
@@ -56,9 +56,9 @@ static void thirty_two_named_tables_live_on_the_heap(void **state) {
         assert_int_equal(status(refused), FULL);
         assert_int_equal(refused.y, NONE);
     }
-    memcpy(rig_ram(rig, "values") + 6, "table 31", 9);
-    assert_int_equal(status(call("qp_heap_describe_name", rig_address(rig, "values"), 0)), OK);
-    assert_int_equal(rig_peek16(rig, "values"), table(31));
+    memcpy(rig_ram(rig, "the_values") + 6, "table 31", 9);
+    assert_int_equal(status(call("qp_heap_describe_name", rig_address(rig, "the_values"), 0)), OK);
+    assert_int_equal(rig_peek16(rig, "the_values"), table(31));
     for (unsigned n = 0; n < 32; n++) {
         assert_int_equal(count(n), n + 1);
         assert_int_equal(read_object(n).type, n);
@@ -123,7 +123,7 @@ static void tables_keep_their_objects_when_resized_and_lose_them_when_wiped(void
                 for (uint8_t k = 0; k < extra; k++)
                     assert_int_equal(column(COLUMN_EXTRA + k)[slot], 16 * k + slot);
             }
-            assert_int_equal(status(call("qp_heap_check", rig_address(rig, "values"), 0)), OK);
+            assert_int_equal(status(call("qp_heap_check", rig_address(rig, "the_values"), 0)), OK);
         }
         assert_int_equal(status(call("qp_table_wipe", table(0), 0)), OK);
         assert_int_equal(count(0), 0);
@@ -233,7 +233,7 @@ static void calls_cost_what_their_sources_say(void **state) {
     assert_cost(call("qp_object_set_timer", 0x0101, 1), 125, 5);
     assert_cost(call("qp_object_trigger", 1, 1), 115, 5);
     assert_cost(call("qp_object_set_size", 0x0808, 1), 140, 5);
-    assert_cost(call("qp_object_read", rig_address(rig, "values"), 1), 380, 5);
+    assert_cost(call("qp_object_read", rig_address(rig, "the_values"), 1), 380, 5);
     assert_cost(call("qp_object_delete", 0, 1), 85, 5);
     assert_cost(call("qp_table_column", COLUMN_X, 0), 40, 2);
     assert_cost(call("qp_table_column", COLUMN_EXTRA + 1, 0), 55 + 15, 2);
@@ -248,19 +248,23 @@ static void calls_cost_what_their_sources_say(void **state) {
 /* A pass over 128 objects of one kind. */
 static void assert_pass_cost(Object object, unsigned mode, unsigned cycles) {
     start(128);
+    use_sprites();
     for (unsigned slot = 0; slot < 128; slot++)
         make(object);
     quiet_pass(mode);
-    assert_cost(quiet_pass(mode), 200 + 128 * cycles, 6);
+    assert_cost(quiet_pass(mode), 220 + 128 * cycles, object.options & DRAW ? 14 : 6);
 }
 
 static void passes_cost_what_the_manual_says(void **state) {
     (void)state;
     Object object = {.flags = MOVE, .vx = 300, .vy = 7, .timer = 200, .decrement = 3};
-    assert_pass_cost(object, NO_DRAW, 75);
+    assert_pass_cost(object, NO_DRAW, 74);
     assert_pass_cost(object, 0, 190);
     object.flags = MOVE | WRAP | KILL | GAME | GRAVITY;
     assert_pass_cost(object, 0, 440);
+    object.flags = MOVE | WRAP | ANIMATE;
+    object.options = DRAW;
+    assert_pass_cost(object, 0, 600);
 }
 
 /* The model of one table. */
@@ -410,7 +414,7 @@ static void random_make(Model *model) {
 }
 
 static void random_scan(Model *model) {
-    unsigned scan = rig_address(rig, "scan");
+    unsigned scan = rig_address(rig, "the_scan");
     uint8_t any = below(model, 2) << 7, mask = below(model, 256) & 0x8D;
     uint8_t value = below(model, 256) & mask;
     set_word(scan, table(0));

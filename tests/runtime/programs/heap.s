@@ -2,7 +2,7 @@
 
         .include "qp_heap.inc"
         .include "lynx.inc"
-        .export _main, owners, record, watch, torn, sightings
+        .export _main, owners, the_record, watch, torn, sightings
 
 WATCHED_BYTES = 200
 
@@ -11,7 +11,7 @@ seen:   .res 2
 
         .bss
 owners:    .res 2 * 32
-record:    .tag qp_block
+the_record:    .tag qp_block
 torn:      .res 1
 sightings: .res 1
 

@@ -26,7 +26,7 @@ static void use_heap(void) {
     strcpy(text, "still here");
     CHECK(qp_heap_release(&filler) == QP_OK && !filler);
     CHECK(qp_heap_release(&filler) == QP_NOT_FOUND);
-    CHECK(qp_heap_tidy_step(QP_HEAP_STEP_MIN) == QP_OK && text != block.data);
+    CHECK(qp_heap_tidy_step(5000) == QP_OK && text != block.data);
     CHECK(qp_heap_resize(&text, 100) == QP_OK && qp_heap_tidy() == QP_OK);
     CHECK(((unsigned)text & 15) == 0 && strcmp(text, "still here") == 0);
     CHECK(qp_heap_space() == sizeof area - 4 - 16 - 100);

@@ -2,7 +2,7 @@
 
         .include "qp_objects.inc"
         .include "lynx.inc"
-        .export _main, tables, values, passes, scan, spare, sprites, prepare_suzy
+        .export _main, tables, the_values, the_passes, the_scan, spare, sprites, prepare_suzy
 
 SCREEN           = $C038
 FOUR_BITS_NORMAL = $C4
@@ -40,9 +40,9 @@ pen3:   image   3
 pen4:   image   4
 
         .bss
-values: .res .max(.sizeof(qp_object), .sizeof(qp_block))
-passes: .res 2 * .sizeof(qp_pass)
-scan:   .tag qp_scan
+the_values: .res .max(.sizeof(qp_object), .sizeof(qp_block))
+the_passes: .res 2 * .sizeof(qp_pass)
+the_scan:   .tag qp_scan
 spare:  .res 2
 
         .rodata
