@@ -9,7 +9,7 @@ request = qp_heap_hole
 
 ; Claims the block that the qp_block at AX asks for, in the lowest hole that fits, and sets its
 ; data and qp_heap_owner. Fails with QP_INVALID, QP_NO_MEMORY or QP_DAMAGED, and zeroes both data
-; and owner. Cycles: 1,300 and 290 for each block passed. Stack: 8; 16 when it compacts.
+; and owner. Cycles: 1,400 and 350 for each block passed. Stack: 12; 16 when it compacts.
 .proc qp_heap_claim_as
         sta     request
         stx     request+1

@@ -1,6 +1,6 @@
 ; Describing and checking blocks. Each takes a qp_block in AX and fills it in.
 ; Each fails with QP_DAMAGED at a damaged block, and describes that one as far as it can.
-; Cycles: 700 and 320 for each block passed. Stack: 6.
+; Cycles: 1,000 and 380 for each block passed. Stack: 6.
 
         .include "heap.inc"
         .export _qp_heap_describe := qp_heap_describe

@@ -40,7 +40,7 @@ last:   .res 1
         .data                   ; patches itself
 
 ; Copies `length` bytes from qp_heap_block to qp_heap_place, in rising order. Y is the low byte of
-; the source address, so that loads do not cross pages. Cycles: 10.7 a byte and up to 750.
+; the source address, so that loads do not cross pages. Cycles: 10.8 a byte and up to 750.
 .proc qp_heap_move
         lda     length
         ldx     length+1

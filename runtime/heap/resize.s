@@ -24,7 +24,7 @@ _qp_heap_resize:
 ; Gives the block of the owner at qp_heap_owner qp_heap_size bytes: in place, else in a hole, else,
 ; unless the mode is static, by compacting and pushing later blocks up at 19 cycles a byte.
 ; Fails with QP_NOT_FOUND, QP_NO_MEMORY or QP_DAMAGED, and then keeps the block and its contents.
-; Cycles, in place: 1,200 and 90 for each block below it. Stack: 10; 12 when it compacts.
+; Cycles, in place: 1,200 and 90 for each block below it. Stack: 12; 14 when it compacts.
 .proc qp_heap_resize
         jsr     qp_heap_reset
         jsr     in_place

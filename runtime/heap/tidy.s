@@ -6,7 +6,7 @@
         .code
 
 ; Moves every movable block as low as it can go, keeping their order. Stops at QP_DAMAGED.
-; Cycles: 250, 340 for each block, and 10.7 a byte and up to 1,100 for each one moved. Stack: 10.
+; Cycles: 250, 340 for each block, and 10.8 a byte and up to 1,100 for each one moved. Stack: 10.
 .proc qp_heap_tidy
         jsr     qp_heap_reset
         copy16  qp_heap_hole, qp_heap_start

@@ -6,7 +6,7 @@
         .code
 
 ; Returns A = the live objects of the table at AX, or 0 if it is not claimed.
-; Cycles: those of selecting, 30, and 16 a slot. Stack: 4.
+; Cycles: those of selecting, 30, and 18 a slot. Stack: 4.
 .proc qp_table_count
         jsr     qp_table_select
         ldy     qp_objects_capacity

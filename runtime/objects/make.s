@@ -40,7 +40,7 @@ qp_object_take:
 
 ; Makes an object from the qp_object at AX in the lowest empty slot, Y. Its extra bytes are 0.
 ; Fails with QP_FULL, or with QP_INVALID for a size out of range; Y is then QP_NO_OBJECT.
-; Cycles: 500, 16 for each slot passed, 32 for each extra byte, and a size from a sprite. Stack: 8.
+; Cycles: 560, 18 for each slot passed, 34 for each extra byte, and a size from a sprite. Stack: 8.
 .proc qp_object_make
         sta     values
         stx     values+1

@@ -1,5 +1,5 @@
 ; Changing one object of the selected table. Y is its slot, and is kept. Each export fails with
-; QP_NOT_FOUND unless the object is live. Stack: 4.
+; QP_NOT_FOUND unless the object is live. Stack: 5.
 
         .include "objects.inc"
 
@@ -20,7 +20,7 @@ none:   pla
         jmp     qp_heap_not_found
 .endproc
 
-; Cycles: 75.
+; Cycles: 85.
 qp_object_delete:
         jsr     qp_objects_check_slot
 qp_objects_erase:

@@ -10,6 +10,7 @@
 
 OFF_LANE      = $FF
 COLLIDE_SLOTS = 128
+NO_SPRITE     = $FF
 
         .globalzp qp_object_lane
         .globalzp qp_objects_selected   ; its qp_table
@@ -28,6 +29,8 @@ COLLIDE_SLOTS = 128
         .global qp_objects_draw         ; carry set if it did not
         .global qp_objects_animate      ; keeps X
         .global qp_objects_measure      ; returns A = width, X = height
+        .global qp_objects_rest         ; keeps A and X; due unless the next is NO_SPRITE
+        .global qp_objects_sprite_type
 
 ; Each field of a qp_object that lies unchanged in a column.
 .macro for_each_field action

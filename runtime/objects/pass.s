@@ -72,6 +72,14 @@ store:  sta     (position),y
 inside:
 .endmacro
 
+.macro rest_sprites
+        .local  resting
+        bit     qp_objects_sprite_type
+        bmi     resting
+        jsr     qp_objects_rest
+resting:
+.endmacro
+
 .macro accelerate whole, fraction, amount
         clc
         lda     (fraction),y
@@ -94,7 +102,7 @@ inside:
 
         .code
 
-; Starts the qp_pass at AX over the table at qp_objects_table, in mode Y. Cycles: 81. Stack: 2.
+; Starts the qp_pass at AX over the table at qp_objects_table, in mode Y. Cycles: 90. Stack: 2.
 .proc qp_pass_begin
         sta     pass
         stx     pass+1
@@ -121,7 +129,7 @@ inside:
 
 ; Goes on with the qp_pass at AX to the next object that needs the caller, and selects its table.
 ; Returns A = the reason, X = 0 and Y = the slot; at the end A = 0, with carry set.
-; Cycles: see qprof-memory(3). Stack: 6, or more to draw.
+; Cycles: see qprof-memory(3). Stack: 6; 15 to draw.
 .proc qp_pass_next
         sta     pass
         stx     pass+1
@@ -149,6 +157,7 @@ inside:
 .endproc
 
 finished:
+        rest_sprites
         lda     #LAST_SLOT
         ldy     #qp_pass::slot
         sta     (pass),y
@@ -317,7 +326,8 @@ hand_over:
         ldx     #QP_REASON_DRAW
 
 ; Stops at slot Y, with triggers A and reasons X.
-report: sty     qp_objects_slot
+report: rest_sprites
+        sty     qp_objects_slot
         ldy     #qp_pass::triggers
         sta     (pass),y
         ldy     #qp_pass::slot

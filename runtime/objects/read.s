@@ -23,7 +23,7 @@ _qp_object_read:
         pla
 
 ; Fills the qp_object at AX from object Y, so that qp_object_make would make its like.
-; Fails with QP_NOT_FOUND. Cycles: 360. Stack: 5.
+; Fails with QP_NOT_FOUND. Cycles: 380. Stack: 5.
 .proc qp_object_read
         jsr     qp_objects_check_slot
         sta     values

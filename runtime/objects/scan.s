@@ -20,7 +20,7 @@ _qp_scan_next:
 
 ; Returns Y = the next live slot that matches the qp_scan at AX, and selects its table. At the end,
 ; or for a column that does not exist, it fails with QP_EMPTY and Y = QP_NO_OBJECT.
-; Cycles: those of selecting, 210, and 16 for each empty slot and 40 for each object. Stack: 4.
+; Cycles: those of selecting, 210, and up to 44 a slot. Stack: 4.
 .proc qp_scan_next
         sta     scan
         stx     scan+1

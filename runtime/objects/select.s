@@ -49,6 +49,10 @@ qp_objects_animate:
         jmp     done
 qp_objects_measure:
         jmp     one_pixel
+qp_objects_rest:
+        jmp     done
+qp_objects_sprite_type:
+        .byte   NO_SPRITE
 
         .code
 

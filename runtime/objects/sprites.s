@@ -1,30 +1,36 @@
 ; Drawing, animation and sizes, from the game's sprites.
+;
+; From its first use until the pass returns to its caller, what is known of the last sprite is kept,
+; and so is Suzy's lock.
 
         .include "objects.inc"
-        .import qp_draw
+        .include "../suzy/private.inc"
         .export _qp_objects_set_sprites := qp_objects_set_sprites
 
 SCREEN_WIDTH  = 160
 SCREEN_HEIGHT = 102
 
 slot    = qp_objects_slot
+frames  = qp_objects_table
 scratch = qp_objects_table
 
         .zeropage
 sprite: .res 2
 
-        .data                   ; patches itself
+        .bss
+pace:   .res 1
+count:  .res 1
+scale:  .res 1                  ; as set in the sprite; 0 if not known
+locked: .res 1
 
-; Points `sprite` at that of object Y, and saves Y. Clobbers Y.
-.macro find_sprite low, high
-        sty     slot
+; Makes the sprite of object Y the current one. Keeps X and Y.
+.macro find_sprite
+        .local  known
         lda     (qp_object_type),y
-        asl     a
-        tay
-low:    lda     a:0,y
-        sta     sprite
-high:   lda     a:1,y
-        sta     sprite+1
+        cmp     qp_objects_sprite_type
+        beq     known
+        jsr     load_sprite
+known:
 .endmacro
 
 ; Stores a screen coordinate at offset Y + 1, as negative from `extent` on.
@@ -40,36 +46,89 @@ high:   lda     a:1,y
         sta     (sprite),y
 .endmacro
 
-draw:   find_sprite draw_low, draw_high
-        ldy     #qp_sprite::frames + 1
+        .data                   ; patches itself
+
+load_sprite:
+        sta     qp_objects_sprite_type
+        sty     slot
+        asl     a
+        tay
+list_low:
+        lda     a:0,y
+        sta     sprite
+list_high:
+        lda     a:1,y
+        sta     sprite+1
+        ldy     #qp_sprite::pace
         lda     (sprite),y
-        sta     scratch+1
-        dey
+        sta     pace
+        iny
         lda     (sprite),y
-        sta     scratch
+        sta     count
+        iny
+        lda     (sprite),y
+        sta     frames
+        iny
+        lda     (sprite),y
+        sta     frames+1
+        stz     scale
         ldy     slot
-        lda     (qp_object_frame),y
-        ldy     #qp_sprite::count
-        cmp     (sprite),y
+        rts
+
+        .code
+
+.proc draw
+        find_sprite
+        sty     slot
+        lda     locked
+        beq     lock
+ready:  lda     (qp_object_scale),y
+        beq     done
+        cmp     scale
+        bne     rescale
+sized:  lda     (qp_object_frame),y
+        cmp     count
         bcc     :+
         lda     #0
 :       asl     a
         tay
-        lda     (scratch),y
+        lda     (frames),y
         tax
         iny
-        lda     (scratch),y
+        lda     (frames),y
         ldy     #qp_sprite::image + 1
         sta     (sprite),y
         dey
         txa
         sta     (sprite),y
         iny
-        put_position qp_objects_screen_x, SCREEN_WIDTH
-        put_position qp_objects_screen_y, SCREEN_HEIGHT
+        put_position qp_objects_screen_x, ::SCREEN_WIDTH
+        put_position qp_objects_screen_y, ::SCREEN_HEIGHT
 
+        copy16  SCBNEXTL, sprite
+        lda     #1
+        sta     SPRGO
+        stz     SDONEACK
+sleep:  stz     CPUSLEEP
+        lda     SPRSYS
+        .assert SPRITES_BUSY = 1, error
+        lsr     a
+        bcs     sleep
+        stz     SDONEACK
         ldy     slot
-        lda     (qp_object_scale),y
+done:   clc
+        rts
+
+lock:   jsr     qp_suzy_claim
+        ldy     slot
+        bcs     refused
+        inc     locked
+        bra     ready
+refused:
+        rts
+
+rescale:
+        sta     scale
         .assert QP_SCALE_ONE = $100 >> 2, error
         asl     a
         tax
@@ -87,43 +146,51 @@ draw:   find_sprite draw_low, draw_high
         sta     (sprite),y
         ldy     #qp_sprite::vsize
         sta     (sprite),y
-
-        lda     sprite
-        ldx     sprite+1
-        jsr     qp_draw
         ldy     slot
-        cmp     #QP_OK + 1
-        rts
+        jmp     sized
+.endproc
 
-animate:
-        find_sprite animate_low, animate_high
-        ldy     #qp_sprite::pace
+.proc animate
+        find_sprite
         lda     qp_objects_passes
-        and     (sprite),y
-        bne     @done
-        ldy     slot
+        and     pace
+        bne     done
         lda     (qp_object_frame),y
         inc     a
-        ldy     #qp_sprite::count
-        cmp     (sprite),y
+        cmp     count
         bcc     :+
         lda     #0
-:       ldy     slot
-        sta     (qp_object_frame),y
-@done:  ldy     slot
-        rts
+:       sta     (qp_object_frame),y
+done:   rts
+.endproc
 
-measure:
-        find_sprite measure_low, measure_high
+.proc measure
+        lda     (qp_object_type),y
+        jsr     load_sprite
         ldy     #qp_sprite::height
         jsr     scaled
         pha
         ldy     #qp_sprite::width
         jsr     scaled
         plx
-        rts
+.endproc
+        .assert * = rest, error
 
-        .code
+; Forgets the sprite and lets Suzy go. Keeps A, X and Y.
+.proc rest
+        pha
+        lda     #NO_SPRITE
+        sta     qp_objects_sprite_type
+        lsr     locked
+        bcc     done
+        phx
+        phy
+        jsr     qp_suzy_release
+        ply
+        plx
+done:   pla
+        rts
+.endproc
 
 ; Returns A = the sprite's field Y at the object's scale, rounded up, from 1 to 255; and Y = slot.
 .proc scaled
@@ -161,13 +228,13 @@ huge:   lda     #$FF
         rts
 .endproc
 
-; Names the list at AX, which has the address of each type's qp_sprite. Cycles: 105. Stack: 2.
+; Names the list at AX, which has the address of each type's qp_sprite. Cycles: 85. Stack: 2.
 .proc qp_objects_set_sprites
-        point   draw_low, animate_low, measure_low
+        point   list_low
         inc     a
         bne     :+
         inx
-:       point   draw_high, animate_high, measure_high
+:       point   list_high
         lda     #<draw
         ldx     #>draw
         point   qp_objects_draw
@@ -177,5 +244,8 @@ huge:   lda     #$FF
         lda     #<measure
         ldx     #>measure
         point   qp_objects_measure
+        lda     #<rest
+        ldx     #>rest
+        point   qp_objects_rest
         rts
 .endproc

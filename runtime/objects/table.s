@@ -55,7 +55,7 @@ invalid:
 ; Claims the block of the table at AX, empty, and selects it. The block is aligned to the largest
 ; power of two in the capacity, which keeps columns from crossing pages. Fails with QP_EXISTS if it
 ; is claimed already, QP_INVALID, or as qp_heap_claim_as does.
-; Cycles: those of qp_heap_claim_as, 1,200, and 36 a slot. Stack: 10; 18 when the heap compacts.
+; Cycles: those of qp_heap_claim_as, 1,200, and 36 a slot. Stack: 14; 18 when the heap compacts.
 .proc qp_table_claim
         sta     table
         stx     table+1

@@ -22,7 +22,7 @@ _qp_table_resize:
 
 ; Gives the table at AX a capacity of Y. Objects keep their slots, so it fails with QP_BUSY if one
 ; would be cut off. It also fails with QP_INVALID, or as qp_heap_resize does, and changes nothing.
-; Cycles: those of qp_heap_resize, 3,500, and 18 for each byte kept. Stack: 12; 14 with compaction.
+; Cycles: those of qp_heap_resize, 3,500, and 18 for each byte kept. Stack: 14; 16 with compaction.
 .proc qp_table_resize
         sta     table
         stx     table+1

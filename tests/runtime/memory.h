@@ -14,8 +14,6 @@ enum { OK, FULL, EMPTY, BUSY, INVALID, NOT_FOUND, EXISTS, NO_MEMORY = 9, DAMAGED
 enum { STATIC, MESSY, TIDY };
 enum { AREA = 0x4003 };
 
-#define STARTUP "tests/runtime/programs/startup.s"
-
 extern Rig *rig;
 
 static inline uint8_t *ram(unsigned address) { return rig_ram(rig, "$0") + address; }
@@ -34,7 +32,12 @@ static inline RigResult call(const char *name, unsigned ax, unsigned y) {
 
 static inline int status(RigResult result) { return result.p & FLAG_C ? result.a : OK; }
 
-#define assert_cost(call, most_cycles, most_stack) do { RigResult cost = (call); if (cost.cycles > (most_cycles) || cost.stack_bytes > (most_stack)) print_message("COST %d: %d of %d, stack %d of %d\n", __LINE__, (int)cost.cycles, (int)(most_cycles), cost.stack_bytes, (int)(most_stack)); } while (0)
+#define assert_cost(call, most_cycles, most_stack_bytes)                                           \
+    do {                                                                                           \
+        RigResult cost = (call);                                                                   \
+        assert_in_range(cost.cycles, 1, most_cycles);                                              \
+        assert_in_range(cost.stack_bytes, 2, most_stack_bytes);                                    \
+    } while (0)
 
 /* Puts the program back as it booted, with an empty heap at AREA. */
 static inline void start_heap(unsigned size, unsigned mode) {

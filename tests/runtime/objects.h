@@ -21,7 +21,7 @@ typedef struct __attribute__((packed)) {
 
 static inline int build(void **state) {
     (void)state;
-    rig = rig_new("tests/runtime/programs/objects.s " STARTUP);
+    rig = rig_new("tests/runtime/programs/objects.s");
     rig_save(rig);
     return 0;
 }

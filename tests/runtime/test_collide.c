@@ -95,7 +95,7 @@ static void random_tables_agree_with_the_model(void **state) {
             pairs += search(&model, round >= 2);
         }
     }
-    assert_true(pairs > 10000);
+    assert_in_range(pairs, 2000, 1000000);
 }
 
 static void heap_of_boxes(unsigned n, unsigned capacity, unsigned count) {

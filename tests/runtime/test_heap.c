@@ -13,7 +13,7 @@ static unsigned owners, record;
 
 static int build(void **state) {
     (void)state;
-    rig = rig_new("tests/runtime/programs/heap.s " STARTUP);
+    rig = rig_new("tests/runtime/programs/heap.s");
     owners = rig_address(rig, "owners");
     record = rig_address(rig, "the_record");
     call("watch", 0, 0);
@@ -191,7 +191,7 @@ static void blocks_are_described_by_pointer_number_and_name(void **state) {
             memcpy(ram(record + R_NAME), "eightchr", 9);
         RigResult result = call(routines[by], record, 0);
         assert_int_equal(status(result), OK);
-        assert_cost(result, 900 + 4 * 320, 6);
+        assert_cost(result, 1000 + 4 * 380, 6);
         assert_int_equal(word(record + R_OWNER), owner(3));
         assert_int_equal(word(record + R_SIZE), 300);
         assert_int_equal(word(record + R_FLAGS), INTERRUPT | 31 << 8);
@@ -367,8 +367,8 @@ static void calls_cost_what_their_sources_say(void **state) {
     assert_cost(call("qp_heap_init", AREA, 0), 150, 2);
     assert_cost(call("qp_heap_set_mode", MESSY, 0), 60, 2);
     for (unsigned n = 0; n < 20; n++)
-        assert_cost(claim_as(owner(n), 9, 0, 7, "name"), 1600 + 450 * n, 8);
-    assert_cost(on("qp_heap_resize", 19, 100), 1200 + 90 * 40, 10);
+        assert_cost(claim_as(owner(n), 9, 0, 7, "name"), 1400 + 2 * 350 * n, 12);
+    assert_cost(on("qp_heap_resize", 19, 100), 1200 + 90 * 40, 12);
     assert_cost(call("qp_heap_space", 0, 0), 90 + 250 * 40, 4);
     assert_cost(on("qp_heap_release_checked", 19, 0), 200, 6);
     assert_cost(call("qp_heap_done", 0, 0), 170 + 250 * 40, 6);

@@ -7,7 +7,7 @@ static void every_call_works_from_c_on_both_models(void **state) {
     (void)state;
     const char *options[] = {"", "-Oirs -Cl"};
     for (size_t i = 0; i < G_N_ELEMENTS(options); i++) {
-        g_autoptr(Rig) cart = rig_new("%s tests/runtime/programs/memory.c " STARTUP, options[i]);
+        g_autoptr(Rig) cart = rig_new("%s tests/runtime/programs/memory.c", options[i]);
         assert_int_equal(rig_run_to_exit(cart, 1), 0);
         rig_boot(cart, CPU_LYNX1);
         assert_int_equal(rig_run_to_exit(cart, 1), 0);
@@ -16,7 +16,7 @@ static void every_call_works_from_c_on_both_models(void **state) {
 
 static void a_program_links_only_what_it_calls(void **state) {
     (void)state;
-    g_autoptr(Rig) cart = rig_new("runtime/workloads/objects/main.s " STARTUP);
+    g_autoptr(Rig) cart = rig_new("runtime/workloads/objects/main.s");
     g_autofree char *path = g_strdup(rig_cart(cart));
     memcpy(strrchr(path, '.'), ".map", 5);
     g_autofree char *map = NULL;

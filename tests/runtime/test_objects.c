@@ -42,7 +42,7 @@ static void start(unsigned capacity) {
 
 static void use_sprites(void) {
     call("prepare_suzy", 0, 0);
-    assert_cost(call("qp_objects_set_sprites", rig_address(rig, "sprites"), 0), 105, 2);
+    assert_cost(call("qp_objects_set_sprites", rig_address(rig, "sprites"), 0), 85, 2);
 }
 
 static void thirty_two_named_tables_live_on_the_heap(void **state) {
@@ -214,7 +214,7 @@ static void a_size_is_given_or_read_from_the_sprite(void **state) {
             column(COLUMN_EXTRA - 1)[0] = (uint8_t)scale;
             unsigned expected = (width * scale + 63) / 64;
             RigResult result = call("qp_object_set_size", 0, 0);
-            assert_cost(result, scale == 64 ? 260 : 650, 7);
+            assert_cost(result, scale == 64 ? 350 : 700, 7);
             assert_int_equal(status(result), expected > 120 ? INVALID : OK);
             if (expected <= 120)
                 assert_int_equal(read_object(0).width, expected);
@@ -225,7 +225,7 @@ static void a_size_is_given_or_read_from_the_sprite(void **state) {
 static void calls_cost_what_their_sources_say(void **state) {
     (void)state;
     start_heap(16000, STATIC);
-    assert_cost(claim_table(1, 8, 2, 0), 1600 + 1200 + 36 * 8, 10);
+    assert_cost(claim_table(1, 8, 2, 0), 1600 + 1200 + 36 * 8, 14);
     assert_cost(select_table(1), 39, 2);
     for (unsigned slot = 0; slot < 8; slot++)
         assert_cost(make((Object){.width = 1, .height = 1}), 560 + 18 * slot + 2 * 34, 8);
@@ -252,7 +252,7 @@ static void assert_pass_cost(Object object, unsigned mode, unsigned cycles) {
     for (unsigned slot = 0; slot < 128; slot++)
         make(object);
     quiet_pass(mode);
-    assert_cost(quiet_pass(mode), 220 + 128 * cycles, object.options & DRAW ? 14 : 6);
+    assert_cost(quiet_pass(mode), 230 + 128 * cycles, object.options & DRAW ? 15 : 6);
 }
 
 static void passes_cost_what_the_manual_says(void **state) {
@@ -264,7 +264,7 @@ static void passes_cost_what_the_manual_says(void **state) {
     assert_pass_cost(object, 0, 440);
     object.flags = MOVE | WRAP | ANIMATE;
     object.options = DRAW;
-    assert_pass_cost(object, 0, 600);
+    assert_pass_cost(object, 0, 530);
 }
 
 /* The model of one table. */
