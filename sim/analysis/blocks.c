@@ -97,7 +97,7 @@ void blocks_draw(Blocks *blocks, const Actor *actor, uint16_t first, const Event
 }
 
 void blocks_write(Blocks *blocks, const Actor *actor, const Event *write) {
-    Block *block = block_at(blocks, write->target);
+    Block *block = &g_array_index(blocks->list, Block, blocks->number_at[write->target] - 1);
     Update *update = own_update(block, actor);
     uint16_t byte = (uint16_t)(1U << (write->target - block->address));
     if (update->written & byte)

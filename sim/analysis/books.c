@@ -35,30 +35,27 @@ static inline void add_work(Books *books, Node *node, Stamp length) {
     node->recent += length;
 }
 
-static void add_other(Node *node, Stamp length, uint32_t flags) {
-    Time *total = flags & LABEL_WAITING ? &node->waiting : &node->switching;
-    *total = time_add(*total, stamp_length(length));
+static inline void add_labelled(Books *books, Node *node, Stamp length, uint32_t flags) {
+    if (flags & LABEL_WAITING) {
+        node->waiting = time_add(node->waiting, stamp_length(length));
+    } else {
+        add_work(books, node, length);
+        if (flags & LABEL_SWITCHING)
+            node->switching = time_add(node->switching, stamp_length(length));
+    }
 }
 
 /* Posts the charges up to `end`, leaving the rest of one that straddles it. Returns the next. */
 static Charge *post_charges(Books *books, Charge *charge, Stamp end, uint32_t flags, bool counted) {
     Stamp at = charge[-1].end;
     bool plain = counted && !(flags & (LABEL_WAITING | LABEL_SWITCHING));
-    if (plain) {
-        for (; (int64_t)(charge->end - end) < 0; charge++) {
-            add_work(books, charge->node, charge->end - at);
-            at = charge->end;
-        }
-        add_work(books, charge->node, end - at);
-    } else {
-        for (; (int64_t)(charge->end - end) < 0; charge++) {
-            if (counted)
-                add_other(charge->node, charge->end - at, flags);
-            at = charge->end;
-        }
+    for (; plain && (int64_t)(charge->end - end) < 0; at = (charge++)->end)
+        add_work(books, charge->node, charge->end - at);
+    for (; (int64_t)(charge->end - end) < 0; at = (charge++)->end)
         if (counted)
-            add_other(charge->node, end - at, flags);
-    }
+            add_labelled(books, charge->node, charge->end - at, flags);
+    if (counted)
+        add_labelled(books, charge->node, end - at, flags);
     charge += charge->end == end;
     charge[-1].end = end;
     return charge;

@@ -16,8 +16,9 @@ struct Node {
     bool opens_task;                              /* entering it changes the task */
     bool repeats;                                 /* its function is among its callers */
     uint16_t site;
-    uint64_t untimed;              /* calls with no length: still open, or abandoned */
-    Time work, waiting, switching; /* its self cost, in three parts */
+    uint64_t untimed;   /* calls with no length: still open, or abandoned */
+    Time work, waiting; /* its self cost, in two parts */
+    Time switching;     /* the part of `work` that was spent in switches */
     Node *parent;
     Function *function;
     Task *task;

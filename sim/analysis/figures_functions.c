@@ -8,9 +8,7 @@ typedef struct {
     Time self, total;
 } Sum;
 
-static Time node_self(const Node *node) {
-    return time_add(node->work, time_add(node->waiting, node->switching));
-}
+static Time node_self(const Node *node) { return time_add(node->work, node->waiting); }
 
 static void add_node(Sum *sum, const Node *node, Time total) {
     if (!sum->function)
@@ -98,7 +96,7 @@ static void list_calls(const Figures *figures, const Sum *sums, const bool *used
                          .task = node->task->index,
                          .site = node->site,
                          .calls = node->calls,
-                         .self = splits ? time_add(node->work, node->waiting) : node_self(node)};
+                         .self = time_sub(node_self(node), splits ? node->switching : (Time){0})};
         places[id] = twins[id] = add_call(figures->report->calls, call);
         if (splits)
             twins[id] = add_call(figures->report->calls,

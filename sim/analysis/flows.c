@@ -71,16 +71,16 @@ G_GNUC_NO_INLINE static const Flow *take_quickly(Tracker *tracker, const FlowBat
             key = frame_key((uint8_t)((key >> KEY_S_SHIFT) + 2), flow->pc + 3);
             if (G_UNLIKELY(has_passed(top, key >> KEY_S_SHIFT)))
                 break;
-        } else if ((flow->kind != FLOW_JUMP && flow->kind != FLOW_INDIRECT) ||
-                   has_passed(top, flow->s)) {
-            break;
-        } else if (node->function->id == function || !tracker->functions.known[flow->target]) {
-            continue;
-        } else if (flow->kind == FLOW_JUMP && !jumps_back(top, function)) {
+        } else {
+            if ((flow->kind != FLOW_JUMP && flow->kind != FLOW_INDIRECT) ||
+                has_passed(top, flow->s))
+                break;
+            if (node->function->id == function || !tracker->functions.known[flow->target])
+                continue;
+            if (flow->kind == FLOW_INDIRECT || jumps_back(top, function))
+                break;
             key = top->key;
             kind = FRAME_TAIL;
-        } else {
-            break;
         }
         uint64_t edge_wanted = node->key | function;
         const Edge *edge = calltree_cached(&tracker->tree, edge_wanted);

@@ -58,8 +58,8 @@ uint64_t queue_oldest_tick(const Queue *queue);
 /* Takes the oldest entry with this key. With none, the ticket has no poster. */
 Ticket queue_take(Queue *queue, uint32_t key);
 
-/* The ticket's handler has started; `handler` is NULL if it is no job. */
-void queues_served(Queues *queues, const Ticket *ticket, const Task *handler, Time now);
+/* The ticket's handler has started; `task` is NULL if it is no job. */
+void queues_served(Queues *queues, const Ticket *ticket, const Task *task, Time now);
 
 /* Raises a hazard for each job posted before `tick` that still waits. */
 void queues_check_starvation(Queues *queues, uint64_t tick, Scene now);
