@@ -149,6 +149,20 @@ static void splitting_and_moving_during_a_search_repeat_no_pair(void **state) {
     assert_true(seen[8][9]);
 }
 
+static void a_tidying_step_keeps_to_its_cycles_while_tables_follow_it(void **state) {
+    (void)state;
+    for (unsigned cycles = 4000; cycles < 12000; cycles += 50) {
+        start_heap(4000, STATIC);
+        claim_spare(50);
+        for (unsigned n = 0; n < 12; n++)
+            heap_of_boxes(n, 3, 3);
+        release_spare();
+        begin(0, 1);
+        assert_cost(call("qp_heap_tidy_step", cycles, 0), cycles, 12);
+        assert_false(next().p & FLAG_C);
+    }
+}
+
 static void a_search_costs_what_the_manual_says(void **state) {
     (void)state;
     start_heap(4000, STATIC);
@@ -166,6 +180,7 @@ int main(void) {
         cmocka_unit_test(both_tables_need_collision_support),
         cmocka_unit_test(resizing_or_releasing_a_table_ends_the_search),
         cmocka_unit_test(splitting_and_moving_during_a_search_repeat_no_pair),
+        cmocka_unit_test(a_tidying_step_keeps_to_its_cycles_while_tables_follow_it),
         cmocka_unit_test(a_search_costs_what_the_manual_says),
     };
     return cmocka_run_group_tests(tests, build, free_rig);

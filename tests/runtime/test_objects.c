@@ -100,9 +100,10 @@ static void tables_keep_their_objects_when_resized_and_lose_them_when_wiped(void
         claim_spare(100);
         Object objects[5];
         for (uint8_t slot = 0; slot < 5; slot++) {
-            make((Object){MOVE, ASK, slot, 300 * slot, 9, -slot, 2, 200, 1, 3, 4, 5, 6, 0});
+            make(
+                (Object){MOVE, ASK, slot, 300 * slot, 9, (int16_t)-slot, 2, 200, 1, 3, 4, 5, 6, 0});
             objects[slot] = read_object(slot);
-            for (uint8_t k = 0; k < extra; k++) {
+            for (unsigned k = 0; k < extra; k++) {
                 assert_int_equal(column(COLUMN_EXTRA + k)[slot], 0);
                 column(COLUMN_EXTRA + k)[slot] = 16 * k + slot;
             }
@@ -120,7 +121,7 @@ static void tables_keep_their_objects_when_resized_and_lose_them_when_wiped(void
                 objects[slot].timer--;
                 Object found = read_object(slot);
                 assert_memory_equal(&found, &objects[slot], sizeof found);
-                for (uint8_t k = 0; k < extra; k++)
+                for (unsigned k = 0; k < extra; k++)
                     assert_int_equal(column(COLUMN_EXTRA + k)[slot], 16 * k + slot);
             }
             assert_int_equal(status(call("qp_heap_check", rig_address(rig, "the_values"), 0)), OK);

@@ -1,11 +1,11 @@
-; Claims and releases small blocks, then tidies a block of 4 KiB down over the hole that they leave.
+; Claims and releases small blocks, then tidies a block of 8 KiB down over the hole that they leave.
 
         .include "qp_heap.inc"
         .include "../verdict.inc"
         .export _main
 
 SMALL_BLOCKS = 100
-LARGE_PAGES  = 16
+LARGE_PAGES  = 32
 AREA_BYTES   = $3000
 
         .zeropage
@@ -52,7 +52,7 @@ churn:  qp_heap_for small, 0
         jsr     renew_pattern
         qp_heap_for small
         jsr     qp_heap_release
-        jsr     move_4096
+        jsr     move_8192
         lda     large
         cmp     #<(area + 4)
         fail_unless_equal "the block did not move"
@@ -67,7 +67,7 @@ churn:  qp_heap_for small, 0
         pass
 .endproc
 
-.proc move_4096
+.proc move_8192
         jmp     qp_heap_tidy
 .endproc
 
