@@ -66,7 +66,7 @@ static bool is_spelt_out(const char *word, OptionId id) {
 static bool take_option(const Parser *parser, Options *options, int code, const char *word,
                         GError **error) {
     if (code == PLAIN_WORD)
-        return options_set(options, OPTION_PROGRAM, optarg, "INPUT", error);
+        return options_set(options, OPTION_PROGRAM, optarg, NULL, error);
     OptionId id = id_of(code == '?' || code == ':' ? optopt : code);
     if (id == OPTION_COUNT || !is_spelt_out(word, id))
         return fail_unknown(parser, word, error);
@@ -97,7 +97,7 @@ Options *arguments_parse(Command command, int argc, char **argv, GError **error)
             return NULL;
     }
     for (; optind < argc; optind++)
-        if (!options_set(options, OPTION_PROGRAM, argv[optind], "INPUT", error))
+        if (!options_set(options, OPTION_PROGRAM, argv[optind], NULL, error))
             return NULL;
     return g_steal_pointer(&options);
 }

@@ -76,7 +76,7 @@ static bool sort_inputs(Options *given, const char *named, const char *const *in
     for (; *inputs; inputs++) {
         bool is_profile = is_name(*inputs) || path_has_extension(*inputs, ".json");
         if (!(is_profile ? set_profile(given, *inputs, error)
-                         : options_set(given, OPTION_PROGRAM, *inputs, "INPUT", error)))
+                         : options_set(given, OPTION_PROGRAM, *inputs, NULL, error)))
             return false;
     }
     const char *program = option_text(given, OPTION_PROGRAM);

@@ -146,7 +146,8 @@ static void store(Options *options, OptionId id, const char *text, const char *o
 
 bool options_set(Options *options, OptionId id, const char *text, const char *origin,
                  GError **error) {
-    g_autofree char *flag = g_strconcat("--", OPTIONS[id].name, NULL);
+    g_autofree char *flag =
+        id == OPTION_PROGRAM ? g_strdup("INPUT") : g_strconcat("--", OPTIONS[id].name, NULL);
     origin = origin ? origin : flag;
     if (options->of[id].count >= MOST_VALUES)
         return fail(error, "%s: more than %d values, which is the limit", origin, MOST_VALUES);
@@ -178,6 +179,11 @@ void options_override(Options *profile, const Options *command_line) {
 }
 
 bool option_given(const Options *options, OptionId id) { return options->of[id].count > 0; }
+
+bool option_is_typed(const Options *options, OptionId id) {
+    const Values *values = &options->of[id];
+    return values->count > 0 && !strchr(values->origin[values->count - 1], ':');
+}
 
 const char *const *option_list(const Options *options, OptionId id) {
     static const char *const none[] = {NULL};

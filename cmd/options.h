@@ -140,7 +140,8 @@ void options_override(Options *profile, const Options *command_line);
 void values_append(Values *values, const char *text, const char *origin);
 
 bool option_given(const Options *options, OptionId id);
-const char *option_text(const Options *options, OptionId id);        /* NULL if not given */
+bool option_is_typed(const Options *options, OptionId id);    /* its last value is no profile's */
+const char *option_text(const Options *options, OptionId id); /* NULL if not given */
 const char *const *option_list(const Options *options, OptionId id); /* ends in NULL */
 uint64_t option_whole(const Options *options, OptionId id);          /* 0 if not given */
 double option_real(const Options *options, OptionId id);             /* 0 if not given */

@@ -109,7 +109,7 @@ static bool check_options_apply(const Program *program, GError **error) {
                         is_lynx ? "a bare 6502 or 65c02" : "a Lynx", machine_name(program->model));
         /* A profile may describe both the sources and the cart built from them. */
         if (origin && (OPTIONS[id].traits & ONLY_SOURCES) && !cc65_is_needed(options) &&
-            g_str_has_prefix(origin, "--"))
+            option_is_typed(options, id))
             return fail(error, "%s: only for sources, and %s is already built", origin,
                         program->name);
     }
@@ -146,11 +146,21 @@ void program_list_files(const Options *options, GPtrArray *files) {
             g_ptr_array_add(files, g_strdup(options->of[id].text[i]));
 }
 
+/* A profile says more of what its sources are than the first of them does. */
+static char *name_of(const Options *options) {
+    bool is_listed = !option_is_typed(options, OPTION_PROGRAM);
+    g_autofree char *path =
+        is_listed && option_given(options, OPTION_PROFILE) && cc65_is_needed(options)
+            ? path_with_extension(option_text(options, OPTION_PROFILE), "")
+            : g_strdup(option_text(options, OPTION_PROGRAM));
+    g_autofree char *name = g_path_get_basename(path);
+    return g_utf8_make_valid(name, -1);
+}
+
 Program *program_load(const Options *options, GError **error) {
     g_autoptr(Program) program = g_new0(Program, 1);
     program->options = options_copy(options);
-    g_autofree char *name = g_path_get_basename(option_text(options, OPTION_PROGRAM));
-    program->name = g_utf8_make_valid(name, -1);
+    program->name = name_of(options);
     program->symbols = symbols_new();
     program->owned = g_ptr_array_new_with_free_func(g_free);
     program->files = g_ptr_array_new_with_free_func(g_free);

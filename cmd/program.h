@@ -15,7 +15,7 @@ enum { REPORT_SCHEMA = 1 };
 
 typedef struct {
     Options *options;
-    char *name; /* of the first file, without its folder */
+    char *name; /* of the first file, or of a profile that lists sources; no folder */
     Image image;
     Symbols *symbols;
     Script *script;

@@ -19,7 +19,7 @@ fuzz: $(FUZZ_RUNS)
 $(FUZZ_RUNS): fuzz-%: fuzzers fuzz-seeds
 	@mkdir -p $(FUZZ_CORPUS)/$* $(FUZZ_SEEDS)/$*
 	G_SLICE=always-malloc G_DEBUG=fatal-warnings $(FUZZ_BUILD)/tests/fuzz/fuzz_$* \
-	    -max_total_time=$(FUZZ_SECONDS) -timeout=20 -rss_limit_mb=1024 -max_len=16384 -len_control=0 \
+	    -max_total_time=$(FUZZ_SECONDS) -timeout=20 -rss_limit_mb=1024 -max_len=16384 -len_control=0 -close_fd_mask=3 \
 	    -dict=tests/fuzz/words.dict -artifact_prefix=$(FUZZ_BUILD)/$*- $(FUZZ_OPTIONS) \
 	    $(FUZZ_CORPUS)/$* $(FUZZ_SEEDS)/$*
 
@@ -37,7 +37,8 @@ fuzz-seeds: all
 	    --load 0x400 -o $(FUZZ_SEEDS)/symbols/overlays
 	$(BUILD)/qprof build tests/cmd/programs/counter.s -o $(FUZZ_SEEDS)/image/cart
 	$(BUILD)/qprof build tests/cmd/programs/counter.s --machine 65c02 -o $(FUZZ_SEEDS)/image/sim65
-	$(BUILD)/qprof run tests/cmd/programs/counter.s --frames 6 > $(FUZZ_SEEDS)/report/counter.json
+	for name in switch signal; do (echo tasks.main.cycles && \
+	    $(BUILD)/qprof run $$name --frames 30 -f baseline) > $(FUZZ_SEEDS)/report/$$name; done
 	cp tests/fuzz/profile.json $(wildcard profiles/*.json) $(FUZZ_SEEDS)/profile
 	cp tests/cmd/programs/play.txt $(FUZZ_SEEDS)/script
 

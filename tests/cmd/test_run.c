@@ -87,6 +87,7 @@ static void profile_keys_pair_posts_with_dispatches(G_GNUC_UNUSED void **state) 
             cases[i].keys);
         sandbox_write(box, "ci/mail.JSON", profile);
         const cJSON *report = qprof_json(box, "run", "ci/mail.JSON");
+        assert_string_equal(json_string(report, "program.file"), "mail");
         assert_int_equal(json_number(report, "queues.mail.latency_cycles.min"), cases[i].least);
         assert_int_equal(json_number(report, "queues.mail.latency_cycles.max"), cases[i].most);
     }
