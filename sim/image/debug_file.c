@@ -141,6 +141,13 @@ static Rank rank_of(const SymbolRecord *record, const Use *use, const Segment *s
     return !is_label ? RANK_ALIAS : use->is_imported ? RANK_EXPORT : RANK_LABEL;
 }
 
+static bool is_in_library(const Reader *reader, const SymbolRecord *record) {
+    const SymbolRecord *parent = record_of(reader, RECORD_SYMBOL, record->parent);
+    const ScopeRecord *scope = record_of(reader, RECORD_SCOPE, (parent ? parent : record)->scope);
+    const ModuleRecord *module = scope ? record_of(reader, RECORD_MODULE, scope->mod) : NULL;
+    return module && module->lib != ABSENT;
+}
+
 static bool add_symbols(const Reader *reader, GError **error) {
     g_autofree Use *uses = find_uses(reader);
     g_autoptr(GString) full_name = g_string_new(NULL);
@@ -153,6 +160,7 @@ static bool add_symbols(const Reader *reader, GError **error) {
                          .full_name = full_name->str,
                          .address = (uint16_t)record->val,
                          .segment = segment_of(reader, record->seg)};
+        symbol.is_private = !uses[id].is_imported && is_in_library(reader, record);
         symbol.rank = rank_of(record, &uses[id], symbol.segment);
         if (symbol.rank == RANK_FUNCTION && uses[id].body->size <= MEMORY_SIZE)
             symbol.size = uses[id].body->size;

@@ -15,7 +15,7 @@ typedef struct {
 } FileRecord;
 
 typedef struct {
-    uint32_t file;
+    uint32_t file, lib;
 } ModuleRecord;
 
 typedef struct {
@@ -34,7 +34,7 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    uint32_t parent, sym, size;
+    uint32_t parent, sym, size, mod;
 } ScopeRecord;
 
 typedef struct {

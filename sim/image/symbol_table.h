@@ -33,6 +33,7 @@ typedef struct {
     uint32_t size; /* of a function, if known */
     Rank rank;
     Segment *segment; /* NULL if the file does not say */
+    bool is_private;  /* to a library, so the user's own names come first */
     bool listed;      /* it comes from a label file, which lists exports and locals alike */
 
     /* Set by symbols_index() */

@@ -93,15 +93,16 @@ SourceLine symbols_line(const Symbols *symbols, uint16_t address, Overlay overla
     return line ? g_array_index(symbols->lines, SourceLine, line - 1) : (SourceLine){0};
 }
 
-/* How well a symbol answers to a name: 0 is not at all. A full name beats a bare one, either beats
- * a C name without its underscore, and a label beats a constant. */
+/* How well a symbol answers to a name: 0 is not at all. The user's symbols beat a library's private
+ * ones, and then labels beat constants. After that a full name beats a C name without its
+ * underscore, which beats a name without its scope. */
 static int fit(const Symbol *symbol, const char *name) {
-    int label = symbol->rank != RANK_CONSTANT;
+    int standing = 8 * !symbol->is_private + 4 * (symbol->rank != RANK_CONSTANT);
     if (strcmp(symbol->full_name, name) == 0)
-        return 5 + label;
+        return standing + 3;
     if (symbol->full_name[0] == '_' && strcmp(symbol->full_name + 1, name) == 0)
-        return 3 + label;
-    return strcmp(symbol->name, name) == 0 ? 1 + label : 0;
+        return standing + 2;
+    return strcmp(symbol->name, name) == 0 ? standing + 1 : 0;
 }
 
 static Place place_of(const Symbol *symbol) {

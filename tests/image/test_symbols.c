@@ -180,6 +180,22 @@ static void cart_start_up_is_not_its_boot_loader(void **state) {
     assert_true(symbols_is_function(test->symbols, library.address, library.overlay));
 }
 
+static void users_names_beat_a_librarys_private_ones(void **state) {
+    Case *test = *state;
+    sandbox_write(test->box, "own.s", ".import used\n_first: nop\nserved: jmp used\n");
+    sandbox_write(test->box, "part.s",
+                  ".export used\nused: nop\nfirst: nop\nserved: nop\nlast: rts\n");
+    expect_status(sandbox_shell(test->box,
+                                "ca65 -g own.s && ca65 -g part.s && ar65 a a.lib part.o &&"
+                                "ld65 -t none -S 512 --dbgfile out.dbg -Ln out.lbl own.o a.lib"),
+                  0);
+    add(test, "out.dbg");
+    add(test, "out.lbl");
+    assert_int_equal(place_of(test, "first").address, 0x200);
+    assert_int_equal(place_of(test, "served").address, 0x201);
+    assert_int_equal(place_of(test, "last").address, 0x207);
+}
+
 static void map_alone_names_exports(void **state) {
     Case *test = *state;
     link_overlays(test);
@@ -273,6 +289,7 @@ int main(void) {
         WITH_CASE(changed_source_is_not_offered),
         WITH_CASE(overlays_are_told_apart_by_their_bytes),
         WITH_CASE(cart_start_up_is_not_its_boot_loader),
+        WITH_CASE(users_names_beat_a_librarys_private_ones),
         WITH_CASE(map_alone_names_exports),
         WITH_CASE(map_keeps_library_modules_apart),
         WITH_CASE(lists_of_each_kind_are_read),
