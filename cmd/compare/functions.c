@@ -7,7 +7,7 @@ enum { MOST_FUNCTIONS = 100 };
 typedef struct {
     const cJSON *entry;
     double calls, cycles, switch_cycles;
-    bool waits;
+    bool is_open_ended; /* it waits, or never returned */
 } Total;
 
 static GHashTable *sum_by_name(const cJSON *figures) {
@@ -23,7 +23,8 @@ static GHashTable *sum_by_name(const cJSON *figures) {
         total->calls += figure_or_zero(entry, "calls");
         total->cycles += figure_or_zero(entry, "self_cycles");
         total->switch_cycles += figure_or_zero(entry, "switch_cycles");
-        total->waits |= figure_or_zero(entry, "wait_ticks") > 0;
+        total->is_open_ended |=
+            figure_or_zero(entry, "wait_ticks") > 0 || !figure(entry, "call_cycles");
     }
     return totals;
 }
@@ -50,14 +51,14 @@ static void add_change(cJSON *list, const cJSON *function, const char *per, Spre
     figure_add(change, "line", figure_number(function, "line"));
 }
 
-/* What a function spends waiting, or outside any call, is a share of the run and not a cost. */
+/* What an open-ended function spends is a share of the run and not a cost. */
 static void compare_function(cJSON *list, Total before, Total after, double old_switches,
                              double new_switches) {
     const cJSON *entry = after.entry ? after.entry : before.entry;
     if (old_switches > 0 && new_switches > 0)
         add_change(list, entry, "switch", (Spread){before.switch_cycles, old_switches},
                    (Spread){after.switch_cycles, new_switches});
-    if (!before.waits && !after.waits)
+    if (!before.is_open_ended && !after.is_open_ended)
         add_change(list, entry, "call",
                    (Spread){before.cycles - before.switch_cycles, before.calls},
                    (Spread){after.cycles - after.switch_cycles, after.calls});

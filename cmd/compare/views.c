@@ -28,17 +28,22 @@ static GPtrArray *distinct_changes(const cJSON *result) {
     return changes;
 }
 
-/* The function that grew most in the way that a regression did, or NULL. */
+/* The function that grew most in the way that a regression did, or NULL. A job's own comes first.
+ */
 static const cJSON *find_cause(const cJSON *result, const cJSON *change) {
     const char *metric = figure_text(change, "metric");
     const char *per = g_str_has_prefix(metric, "switches.") ? "switch" : "call";
     if (g_str_has_prefix(metric, "hazards.") || !figure(change, "new"))
         return NULL;
+    const cJSON *cause = NULL;
     FOR_EACH (function, result, "functions") {
-        if (figure_number(function, "effect_cycles") > 0 && figure_is(function, "per", per))
-            return function;
+        if (figure_number(function, "effect_cycles") <= 0 || !figure_is(function, "per", per))
+            continue;
+        g_autofree char *own_job = g_strconcat("tasks.", figure_text(function, "name"), ".", NULL);
+        if (!cause || g_str_has_prefix(metric, own_job))
+            cause = function;
     }
-    return NULL;
+    return cause;
 }
 
 static char *cause_text(const cJSON *function) {
@@ -64,11 +69,14 @@ static void put_causes(Page *page, const cJSON *result) {
 
 static void put_difference(Page *page, const cJSON *change, Tone tone) {
     double before = figure_number(change, "old"), after = figure_number(change, "new");
-    g_autofree char *percent = before > 0 && !isnan(after)
-                                   ? g_strdup_printf("%+.1f%%", 100 * (after - before) / before)
-                                   : g_strdup("");
-    page_cell(page, say_decimal(before, 2).text);
-    page_cell(page, say_decimal(after, 2).text);
+    g_autofree char *percent =
+        before > 0 && !isnan(after)
+            ? (after < 10 * before ? g_strdup_printf("%+.1f%%", 100 * (after - before) / before)
+                                   : g_strdup_printf("x%.0f", after / before))
+            : g_strdup("");
+    int decimals = fmax(before, after) < 1000 ? 2 : 0;
+    page_cell(page, say_decimal(before, decimals).text);
+    page_cell(page, say_decimal(after, decimals).text);
     page_toned_cell(page, tone,
                     isnan(after)    ? "vanished"
                     : isnan(before) ? "new"
@@ -83,18 +91,17 @@ static Tone tone_of(const cJSON *change) {
 }
 
 static void put_changes(Page *page, const GPtrArray *changes) {
-    page_columns(page, "Metric|>Old|>New|>Change|>|");
+    page_columns(page, "Metric|>Old|>New|>Change|>|Fails");
     unsigned shown = 0;
     for (; shown < changes->len; shown++) {
         const cJSON *change = changes->pdata[shown];
         bool regressed = figure_is_true(change, "regression");
         if (!regressed && shown >= CHANGES_SHOWN)
             break;
-        g_autofree char *verdict =
-            g_strconcat("FAILS, allowed ", figure_text(change, "tolerance"), NULL);
+        g_autofree char *verdict = g_strconcat("> ", figure_text(change, "tolerance"), NULL);
         page_cell(page, figure_text(change, "metric"));
         put_difference(page, change, tone_of(change));
-        page_toned_cell(page, TONE_BAD, regressed ? verdict : "");
+        page_toned_cell(page, TONE_BAD, !regressed ? "" : figure(change, "new") ? verdict : "yes");
     }
     if (shown < changes->len)
         page_note(page, TONE_FAINT, "", "and %u smaller changes, in the JSON",

@@ -14,7 +14,7 @@ static const struct {
     {"queues", "name dropped latency_ticks"},
     {"interrupts", "name cost_cycles latency_ticks"},
     {"frames", "count missed busy_ticks"},
-    {"functions", "name address calls self_cycles wait_ticks switch_cycles"},
+    {"functions", "name address calls self_cycles call_cycles wait_ticks switch_cycles"},
     {"hazards", "kind"},
 };
 

@@ -101,6 +101,14 @@ double figure_busy_ticks(const cJSON *entry) {
            figure_or_zero(entry, "wait_ticks");
 }
 
+const cJSON *figure_worst_frame(const cJSON *figures) {
+    FOR_EACH (frame, figures, "frames.worst") {
+        if (!figure_is_true(frame, "loading"))
+            return frame;
+    }
+    return figure_first(figures, "frames.worst");
+}
+
 void figure_add(cJSON *object, const char *name, double value) {
     cJSON_AddItemToObject(object, name,
                           isnan(value) ? cJSON_CreateNull() : cJSON_CreateNumber(value));

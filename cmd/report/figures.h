@@ -44,6 +44,9 @@ cJSON *figure_ranked_copy(const cJSON *list, double (*rank)(const cJSON *), unsi
 /* The ticks of a task or the self ticks of a function, less those spent waiting. */
 double figure_busy_ticks(const cJSON *entry);
 
+/* The worst frame that is not one of loading, or else the worst; NULL if there is none. */
+const cJSON *figure_worst_frame(const cJSON *figures);
+
 /* The first entry of a list, or NULL. */
 const cJSON *figure_first(const cJSON *object, const char *path);
 

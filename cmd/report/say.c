@@ -80,7 +80,8 @@ Words say_source(const cJSON *record) {
 }
 
 Words say_change(double before, double after) {
-    return say("%s%s", after > before ? "+" : "", say_decimal(after - before, 2).text);
+    return say("%s%s", after > before ? "+" : "",
+               say_decimal(after - before, fabs(after - before) < 100 ? 2 : 0).text);
 }
 
 char *say_hazard(const cJSON *hazard) {

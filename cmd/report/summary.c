@@ -223,12 +223,12 @@ static void put_frames(const Summary *summary) {
               say_share(figure_number(frames, "busy_share")).text, say_count(missed).text,
               say_count(figure_number(frames, "count")).text, which, pictures);
 
-    const cJSON *worst = figure_first(frames, "worst");
+    const cJSON *worst = figure_worst_frame(summary->figures);
     if (!worst)
         return;
     double busy = figure_number(worst, "busy_ticks");
-    g_autofree char *tasks = culprits(worst, "tasks", fmax(period, busy));
-    g_autofree char *functions = culprits(worst, "functions", fmax(period, busy));
+    g_autofree char *tasks = culprits(worst, "tasks", busy);
+    g_autofree char *functions = culprits(worst, "functions", busy);
     page_note(summary->page, TONE_STRONG, "Worst", "%s%s, busy for %s of %s%s%s%s%s",
               say_when(worst).text,
               figure_is_true(worst, "missed")    ? " (missed)"

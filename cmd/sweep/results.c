@@ -34,7 +34,7 @@ static double overhead_share(const cJSON *figures) {
 }
 
 bool results_measure(cJSON *run, const cJSON *figures, const char *const *metrics, GError **error) {
-    const cJSON *worst = figure_first(figures, "frames.worst");
+    const cJSON *worst = figure_worst_frame(figures);
     figure_add_text(run, "error", figure_text(figures, "run.error"));
     figure_add(run, "overhead_share", overhead_share(figures));
     figure_add(run, "missed", figure_number(figures, "frames.missed"));

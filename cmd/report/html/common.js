@@ -85,6 +85,8 @@ class Run {
     const { tasks, run, program } = this.figures;
     this.ticks = Math.max(run.ticks, 1);
     this.isLynx = program.machine.startsWith('lynx');
+    const worst = this.figures.frames?.worst;
+    this.worstFrame = worst?.find(({ loading }) => !loading) ?? worst?.[0];
     this.ranked = [...tasks.keys()].sort((a, b) => busyTicks(tasks[b]) - busyTicks(tasks[a]));
     this.colours = tasks.map(() => '#a3abb8');
     this.ranked.filter((task) => !['idle', 'boot'].includes(tasks[task].kind))

@@ -8,6 +8,6 @@ addEventListener('DOMContentLoaded', () => {
   showRoutines(run, new Listing(run));
 
   const { frames, switches } = run.figures;
-  if (frames?.worst.length) timeline.focus(frames.worst[0].tick, frames.period_ticks);
+  if (run.worstFrame) timeline.focus(run.worstFrame.tick, frames.period_ticks);
   else if (switches.count) timeline.setView(0, run.ticks / switches.count * 40);
 });

@@ -95,14 +95,14 @@ function showBudgets({ figures: { budgets } }, timeline) {
 
 function showWorstFrame(run, timeline) {
   const { frames } = run.figures, worst = frames?.worst[0], section = byId('worst-frame');
-  const src = (worst && run.worstScreen) ?? run.lastScreen;
+  const isWorst = Boolean(worst && run.worstScreen), src = isWorst ? run.worstScreen : run.lastScreen;
   section.hidden = !src;
   if (!src) return;
-  const isWorst = src === run.worstScreen && worst;
   section.append(
     make('div', { className: 'bar' }, make('h2', null, isWorst ? 'Worst frame' : 'Last screen'),
       isWorst ? link(`frame ${worst.frame}`, () => timeline.goTo(worst.tick, frames.period_ticks)) : null,
-      isWorst && worst.missed ? make('b', { className: 'warning' }, 'missed') : null),
+      isWorst && worst.missed ? make('b', { className: 'warning' }, 'missed') : null,
+      isWorst && worst.loading ? make('small', null, 'while loading') : null),
     make('img', { src, alt: 'The screen' }));
   if (!isWorst) return;
   section.append(fillTable(make('table'), ['Routine', '>Time'],
@@ -124,9 +124,9 @@ function showWorstCases(run, timeline) {
     list.append(addTip(button, () => (holders?.length ? ['Meanwhile', ...holders] : record.place && [`From ${record.place}`])));
   };
   list.append(make('small', null, 'Go to the worst'));
-  const frame = frames?.worst[0];
+  const frame = run.worstFrame;
   if (frame) add('frame', frame, frames.period_ticks, run.time(frame.busy_ticks));
-  for (const other of frames?.worst.slice(1).filter(({ missed }) => missed) ?? []) {
+  for (const other of frames?.worst.filter((entry) => entry.missed && entry !== frame) ?? []) {
     add('missed frame', other, frames.period_ticks, other.frame);
   }
   if (switches.worst) add('switch', switches.worst, switches.cost_ticks.max, `${count(switches.cost_cycles.max)} cycles`);

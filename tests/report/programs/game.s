@@ -61,6 +61,9 @@ _main:  sei
         lda     #$FF
         sta     INTRST
         cli
+        jsr     wait_for_blank
+
+play:   inc     picture
 .if FAULTY
         ldy     #0
 @wrap:  pha
@@ -71,9 +74,6 @@ _main:  sei
         lda     #<(music - 1)
         sta     $17E
 .endif
-        jsr     wait_for_blank
-
-play:   inc     picture
         stz     head
         stz     tail
         lda     #0
