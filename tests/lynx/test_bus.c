@@ -278,6 +278,27 @@ static void results_do_not_depend_on_slices(G_GNUC_UNUSED void **state) {
     }
 }
 
+/* Random stores to Suzy and Mikey, then noise. The books must balance all the same. */
+static void no_program_upsets_the_machine(G_GNUC_UNUSED void **state) {
+    g_autoptr(Lab) lab = lab_new("handler $1000 | jmp $1000");
+    lab->setup.eeprom = 1;
+    for (guint32 seed = 0; seed < 40; seed++) {
+        g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+        lab_boot(lab);
+        uint8_t *at = lab->machine->cpu.memory + 0x1000;
+        for (int i = 0; i < 3000; i++) {
+            uint16_t address = g_rand_int_range(random, 0xFC00, 0xFDC5);
+            const uint8_t store[] = {0xA9, g_rand_int(random) | (address == 0xFD87 ? 2 : 0), 0x8D,
+                                     address, address >> 8};
+            at = mempcpy(at, store, sizeof store);
+        }
+        for (int i = 0; i < 3000; i++)
+            *at++ = g_rand_int(random);
+        lab_run_until(lab, 4 * FRAME_TICKS);
+        g_free(summarise(lab));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(windows_follow_the_rules),
@@ -293,6 +314,7 @@ int main(void) {
         cmocka_unit_test(the_program_can_switch_off),
         cmocka_unit_test(counters_are_wide),
         cmocka_unit_test(results_do_not_depend_on_slices),
+        cmocka_unit_test(no_program_upsets_the_machine),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
