@@ -70,7 +70,7 @@ static void end_jumped_job(Tracker *tracker, const Step *step) {
     const Context *context = thread->context;
     if (context->run->task->kind == TASK_JOB && context->frame->kind != FRAME_CALL &&
         context->frame->node->site == step->pc && frame_s(context->frame) == (uint8_t)(step->s + 2))
-        pop_to(tracker, context->frame - 1, step->start);
+        pop_to(tracker, context->frame - 1, step->end);
 }
 
 static void jump(Tracker *tracker, const Step *step) {
@@ -80,7 +80,7 @@ static void jump(Tracker *tracker, const Step *step) {
         function = functions_at(&tracker->functions, step->target);
     if (!function)
         return;
-    make_room(tracker, step->start);
+    make_room(tracker, step->end);
     if (tracker->job_next) {
         end_jumped_job(tracker, step);
         jump_to_job(tracker, step, function);

@@ -109,7 +109,8 @@ void probe_report(Probes *probes, const Probe *probe, const Event *execute) {
     } else if (probe->kind == STEP_DISPATCH || probe->kind == STEP_JOB) {
         Instruction instruction =
             instruction_decode(tracker->machine->model, step.pc, cpu->memory + step.pc);
-        step.value = instruction.control >= CONTROL_INDIRECT ||
+        step.value = instruction.control == CONTROL_INDIRECT ||
+                     instruction.control == CONTROL_CALL || instruction.control == CONTROL_RETURN ||
                      (instruction.control == CONTROL_JUMP && instruction.length == 3);
         if (probe->kind == STEP_JOB && !step.value)
             return;
