@@ -1,6 +1,6 @@
 /* From one source file to its object. */
 #include "cmd/home.h"
-#include "cmd/inputs.h"
+#include "cmd/paths.h"
 #include "cmd/toolchain.h"
 #include "sim/image/text.h"
 
@@ -119,10 +119,9 @@ static char *usable_source(Unit *unit, GBytes *bytes) {
                : NULL;
 }
 
-/* A library that is not here is one of cc65's own, which the linker finds. */
+/* The linker runs in another folder. */
 static void locate_binary(Unit *unit) {
-    bool is_stock = unit->kind == UNIT_LIBRARY && !strchr(unit->path, '/') &&
-                    !g_file_test(unit->path, G_FILE_TEST_EXISTS);
+    bool is_stock = path_is_stock(unit->path);
     if (!is_stock)
         g_bytes_unref(file_read(unit->path, OBJECT_LIMIT, &unit->error));
     g_autofree char *here = g_get_current_dir();

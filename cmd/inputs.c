@@ -8,21 +8,6 @@
 
 static const char default_workload[] = "oids";
 
-/* Points at the dot, or at the end if there is none. */
-static const char *extension_of(const char *path) {
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
-    const char *dot = strrchr(name, '.');
-    return dot && dot != name ? dot : name + strlen(name);
-}
-
-bool path_has_extension(const char *path, const char *extension) {
-    return g_ascii_strcasecmp(extension_of(path), extension) == 0;
-}
-
-char *path_with_extension(const char *path, const char *extension) {
-    return g_strdup_printf("%.*s%s", (int)(extension_of(path) - path), path, extension);
-}
-
 char *inputs_side_file(const char *program, const char *extension) {
     g_autofree char *capitals = g_ascii_strup(extension, -1);
     char *candidates[] = {path_with_extension(program, extension),

@@ -3,17 +3,12 @@
 #define QPROF_INPUTS_H
 
 #include "cmd/options.h"
+#include "cmd/paths.h"
 
 /* Returns the command line laid over the profile that applies, if any. In the result,
  * OPTION_PROGRAM names the program's files and OPTION_PROFILE the profile's. `inputs` ends in NULL,
  * and stands in for the command line's own unless it is NULL. */
 Options *inputs_resolve(const Options *command_line, const char *const *inputs, GError **error);
-
-/* In any letter case; `extension` has its dot. */
-bool path_has_extension(const char *path, const char *extension);
-
-/* `game.dbg` for `game.lnx`. Free with g_free(). */
-char *path_with_extension(const char *path, const char *extension);
 
 /* The file that exists beside a program with this extension, in place of its own or after it, in
  * small or capital letters. NULL if there is none. Free with g_free(). */

@@ -1,5 +1,6 @@
 /* From objects to a program with its symbol files. */
 #include "cmd/home.h"
+#include "cmd/paths.h"
 #include "cmd/toolchain.h"
 #include "sim/image/symbols.h"
 
@@ -42,12 +43,12 @@ static bool check_config(const char *text, const char *path, GError **error) {
     return true;
 }
 
-/* The linker gets the very text that was checked. One that is not here is one of cc65's own. */
+/* The linker gets the very text that was checked. */
 static bool add_config(const Toolchain *toolchain, GPtrArray *linker, const char *path, char **text,
                        GError **error) {
     g_autofree char *name = g_path_get_basename(path), *safe = tool_path(name);
     tool_add(linker, "-C", safe, NULL);
-    if (g_str_has_prefix(name, "lynx") && !g_file_test(path, G_FILE_TEST_EXISTS))
+    if (path_is_stock(path))
         return true;
     g_autofree char *copy = g_build_filename(toolchain->folder, name, NULL);
     *text = text_read(path, CONFIG_LIMIT, error);

@@ -1,6 +1,7 @@
 #include "cmd/profile.h"
 
 #include "cmd/json_file.h"
+#include "cmd/paths.h"
 #include "sim/image/text.h"
 #include "sim/nearest.h"
 
@@ -71,7 +72,8 @@ static char *beside_profile(const Reader *reader, char *path) {
     g_autofree char *folder = g_path_get_dirname(reader->path);
     if (!path[0] || g_path_is_absolute(path) || strcmp(folder, ".") == 0)
         return g_strdup(path);
-    return g_build_filename(folder, path, NULL);
+    g_autofree char *whole = g_build_filename(folder, path, NULL);
+    return g_strdup(path_is_stock(path) && !g_file_test(whole, G_FILE_TEST_EXISTS) ? path : whole);
 }
 
 static bool read_value(const Reader *reader, OptionId id, const char *key, const cJSON *value,

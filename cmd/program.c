@@ -13,7 +13,15 @@ enum { SAVE_LIMIT = 2 * KIB, BOOT_ROM_LIMIT = KIB };
 
 static bool add_symbol_file(Program *program, const char *path, GError **error) {
     g_ptr_array_add(program->files, g_strdup(path));
-    return symbols_read(program->symbols, path, &program->image, error);
+    bool was_stale = symbols_are_stale(program->symbols);
+    if (!symbols_read(program->symbols, path, &program->image, error))
+        return false;
+    if (!was_stale && symbols_are_stale(program->symbols))
+        g_string_append_printf(program->warnings,
+                               "qprof: %s does not match the code in %s, so names may be wrong; "
+                               "link both again\n",
+                               path, program->name);
+    return true;
 }
 
 static bool read_side_files(Program *program, GError **error) {

@@ -1,7 +1,7 @@
 #include "cmd/toolchain.h"
 
 #include "cmd/cleanup.h"
-#include "cmd/inputs.h"
+#include "cmd/paths.h"
 #include "sim/image/text.h"
 
 #include <errno.h>

@@ -1,4 +1,5 @@
 /* Turns the records of an ld65 debug file into segments, symbols and source lines. */
+#include "sim/cpu/disassemble.h"
 #include "sim/image/debug_records.h"
 #include "sim/image/symbol_table.h"
 
@@ -86,6 +87,36 @@ static bool add_segments(Reader *reader, const Image *image, GError **error) {
             segment->bytes = copy_bytes(image, record->ooffs + shift, segment);
     }
     return true;
+}
+
+static bool holds_whole_instructions(const uint8_t *bytes, uint32_t size) {
+    uint32_t at = 0;
+    while (at < size)
+        at += instruction_decode(CPU_65C02, 0, (uint8_t[3]){bytes[at]}).length;
+    return at == size;
+}
+
+/* A debug file holds no checksum, but it does give each instruction's length. Other bytes than
+ * those it was written for get about half of them wrong, and would mislead about overlays. */
+static void check_freshness(const Reader *reader) {
+    enum { LONGEST_INSTRUCTION = 3, FEWEST_WRONG = 8, SHARE_WRONG = 16 };
+    size_t seen = 0, wrong = 0;
+    for (uint32_t id = 0; id < count_of(reader, RECORD_SPAN); id++) {
+        const SpanRecord *span = record_of(reader, RECORD_SPAN, id);
+        const Segment *segment = segment_of(reader, span->seg);
+        if (!segment || !segment->bytes || !strstr(segment->name, "CODE") || span->type != ABSENT ||
+            span->size > LONGEST_INSTRUCTION ||
+            (uint64_t)span->start + span->size > segment->end - segment->start)
+            continue;
+        seen++;
+        wrong += !holds_whole_instructions(segment->bytes + span->start, span->size);
+    }
+    if (wrong < FEWEST_WRONG || wrong < seen / SHARE_WRONG)
+        return;
+    reader->symbols->is_stale = true;
+    for (uint32_t id = 0; id < count_of(reader, RECORD_SEGMENT); id++)
+        if (reader->segments[id])
+            g_clear_pointer(&reader->segments[id]->bytes, g_free);
 }
 
 static void prepend_scopes(const Reader *reader, uint32_t id, GString *name) {
@@ -306,6 +337,8 @@ bool debug_file_parse(Symbols *symbols, char *text, const Image *image, GError *
     reader.segments = g_new0(Segment *, count_of(&reader, RECORD_SEGMENT));
     parsed = parsed && add_segments(&reader, image, error) && add_symbols(&reader, error) &&
              add_lines(&reader, error);
+    if (parsed)
+        check_freshness(&reader);
     g_free(reader.segments);
     debug_records_deinit(&reader.records);
     return parsed;

@@ -24,7 +24,7 @@ typedef struct {
 } SegmentRecord;
 
 typedef struct {
-    uint32_t seg, start, size;
+    uint32_t seg, start, size, type; /* only data has a type */
 } SpanRecord;
 
 typedef struct {

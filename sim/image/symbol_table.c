@@ -52,6 +52,8 @@ void symbols_set_source_root(Symbols *symbols, const char *folder) {
 
 const GPtrArray *symbols_source_paths(const Symbols *symbols) { return symbols->sources; }
 
+bool symbols_are_stale(const Symbols *symbols) { return symbols->is_stale; }
+
 const char *symbols_intern(Symbols *symbols, const char *text) {
     return g_string_chunk_insert_const(symbols->strings, text);
 }

@@ -43,13 +43,14 @@ typedef struct {
 
 struct Symbols {
     GStringChunk *strings;
-    GPtrArray *segments;  /* Segment */
-    GArray *symbols;      /* Symbol; by address, then best first */
-    GArray *lines;        /* SourceLine */
-    GPtrArray *folders;   /* where sources may be */
-    GPtrArray *sources;   /* the paths of those found; interned */
-    char *source_root;    /* may be NULL */
-    bool has_debug_file;  /* then its segments are the only ones */
+    GPtrArray *segments; /* Segment */
+    GArray *symbols;     /* Symbol; by address, then best first */
+    GArray *lines;       /* SourceLine */
+    GPtrArray *folders;  /* where sources may be */
+    GPtrArray *sources;  /* the paths of those found; interned */
+    char *source_root;   /* may be NULL */
+    bool has_debug_file; /* then its segments are the only ones */
+    bool is_stale;
     uint32_t *first;      /* by address: where its symbols begin; one more entry at the end */
     const Segment **only; /* by address: the segment there, or the likeliest if contested */
     bool *contested;      /* by address */

@@ -42,6 +42,9 @@ bool symbols_read(Symbols *symbols, const char *path, const Image *image, GError
 bool symbols_parse(Symbols *symbols, GBytes *file, const char *name, const Image *image,
                    GError **error);
 
+/* Whether a debug file has instructions where the image has none, as after linking one alone. */
+bool symbols_are_stale(const Symbols *symbols);
+
 /* The paths of the source files that were found. */
 const GPtrArray *symbols_source_paths(const Symbols *symbols);
 

@@ -70,6 +70,11 @@ static void targets_follow_machine_and_configuration(G_GNUC_UNUSED void **state)
     assert_memory_equal(sandbox_read(box, "a", NULL), "sim65\2\0", 7);
     expect_status(qprof(box, "build", "counter.s", "-C", "lynx-bll.cfg", "-o", "b.o"), 0);
     assert_memory_equal(sandbox_read(box, "b.o", NULL) + 6, "BS93", 4);
+    sandbox_write(box, "ci/p.json",
+                  "{\"program\": \"../counter.s\", \"config\": \"lynx-bll.cfg\"}");
+    expect_status(sandbox_shell(box, "qprof build ci/p.json -o c.o && cmp b.o c.o"), 0);
+    assert_refused(qprof(box, "build", "counter.s", "-C", "gone/lynx.cfg", "-o", "d"),
+                   "No such file");
 }
 
 static void failure_shows_diagnostics_and_keeps_the_old_cart(G_GNUC_UNUSED void **state) {

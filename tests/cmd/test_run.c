@@ -60,6 +60,18 @@ static void side_files_are_picked_up(G_GNUC_UNUSED void **state) {
                    "--task: no symbol is named 'wrok'; did you mean 'work'?");
 }
 
+static void stale_debug_file_is_noticed(G_GNUC_UNUSED void **state) {
+    g_autoptr(Sandbox) box = sandbox_new();
+    sandbox_write(box, "a.s",
+                  ".export _main\n_main: .res SHIFT, $EA\n"
+                  ".repeat 30\nlda $EAAD\nnop\n.endrepeat\nrts\n.res 9 - SHIFT\n");
+    expect_status(qprof(box, "build", "a.s", "-DSHIFT=0", "-o", "old.lnx"), 0);
+    expect_status(qprof(box, "build", "a.s", "-DSHIFT=1", "-o", "new.lnx"), 0);
+    assert_string_equal(qprof(box, "run", "new.lnx", SHORT).err, "");
+    assert_contains(qprof(box, "run", "new.lnx", SHORT, "--symbols", "old.dbg").err,
+                    "old.dbg does not match the code in new.lnx");
+}
+
 static void padding_and_headers_change_no_figure(G_GNUC_UNUSED void **state) {
     g_autoptr(Sandbox) box = new_project();
     expect_status(sandbox_shell(box, "cp game.lnx padded.o; truncate -s 262208 padded.o;"
@@ -219,6 +231,15 @@ static void signals_keep_the_report_or_leave_nothing(G_GNUC_UNUSED void **state)
     assert_string_equal(json_string(report, "run.stop"), "interrupted");
 }
 
+static void terminal_gets_text_and_no_binary(G_GNUC_UNUSED void **state) {
+    g_autoptr(Sandbox) box = new_project();
+    Outcome text =
+        sandbox_shell(box, "NO_COLOR=1 script -qec 'qprof run game.lnx --frames 6' /dev/null");
+    assert_contains(expect_status(text, 0).out, "game.lnx on lynx2");
+    Outcome ram = sandbox_shell(box, "script -qec 'qprof run game.lnx -f ram' /dev/null");
+    assert_contains(expect_status(ram, 2).out, "not for a terminal");
+}
+
 static void help_shows_options_and_examples(G_GNUC_UNUSED void **state) {
     g_autoptr(Sandbox) box = sandbox_new();
     assert_contains(expect_status(qprof(box, "--help"), 0).out, "qprof run game.lnx");
@@ -234,6 +255,7 @@ int main(void) {
         cmocka_unit_test(source_runs_on_every_machine),
         cmocka_unit_test(report_is_the_same_from_any_folder),
         cmocka_unit_test(side_files_are_picked_up),
+        cmocka_unit_test(stale_debug_file_is_noticed),
         cmocka_unit_test(padding_and_headers_change_no_figure),
         cmocka_unit_test(profile_keys_pair_posts_with_dispatches),
         cmocka_unit_test(statuses_come_with_a_report),
@@ -243,6 +265,7 @@ int main(void) {
         cmocka_unit_test(save_is_written_only_when_asked),
         cmocka_unit_test(program_output_is_harmless_and_on_stderr),
         cmocka_unit_test(signals_keep_the_report_or_leave_nothing),
+        cmocka_unit_test(terminal_gets_text_and_no_binary),
         cmocka_unit_test(help_shows_options_and_examples),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

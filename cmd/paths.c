@@ -1,0 +1,24 @@
+#include "cmd/paths.h"
+
+#include <glib.h>
+#include <string.h>
+
+/* Points at the dot, or at the end if there is none. */
+static const char *extension_of(const char *path) {
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    const char *dot = strrchr(name, '.');
+    return dot && dot != name ? dot : name + strlen(name);
+}
+
+bool path_has_extension(const char *path, const char *extension) {
+    return g_ascii_strcasecmp(extension_of(path), extension) == 0;
+}
+
+bool path_is_stock(const char *path) {
+    return (path_has_extension(path, ".cfg") || path_has_extension(path, ".lib")) &&
+           !strchr(path, '/') && !g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
+char *path_with_extension(const char *path, const char *extension) {
+    return g_strdup_printf("%.*s%s", (int)(extension_of(path) - path), path, extension);
+}

@@ -1,0 +1,17 @@
+/* File names and their extensions. */
+#ifndef QPROF_PATHS_H
+#define QPROF_PATHS_H
+
+#include <stdbool.h>
+
+/* In any letter case; `extension` has its dot. */
+bool path_has_extension(const char *path, const char *extension);
+
+/* Whether it is left to the linker to find among cc65's own: a bare `.cfg` or `.lib` that is not
+ * here. */
+bool path_is_stock(const char *path);
+
+/* `game.dbg` for `game.lnx`. Free with g_free(). */
+char *path_with_extension(const char *path, const char *extension);
+
+#endif
