@@ -19,7 +19,7 @@ async function checkTrace(...input) {
     assert.equal(tree.maxDepth, 1);
   }
   assert.equal(threads.find(({ name }) => name === 'Switches').entries.length, report.switches.count);
-  assert.equal(data.Flows.flows.length, sum(report.queues.map(({ dispatched }) => dispatched)));
+  assert.equal(data.Flows.flows.length, sum(report.queues.map(({ latency_ticks: waits }) => waits.count)));
 }
 
 test('each task has its track, its time and its arrows', () => checkTrace('oids', '--seconds', '1'));
