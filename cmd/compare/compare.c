@@ -11,7 +11,7 @@
 #include "cmd/tables.h"
 #include "sim/image/text.h"
 
-enum { LARGEST_REPORT = 64 * MIB };
+enum { LARGEST_REPORT = 64 * MIB, MOST_SETTINGS = 100 };
 
 /* OLD or NEW. A saved report has figures and nothing else. */
 typedef struct {
@@ -44,7 +44,8 @@ static bool check_report(const cJSON *figures, const char *path, GError **error)
     for (size_t i = 0; i < G_N_ELEMENTS(LISTS); i++)
         if (!cJSON_IsArray(figure(figures, LISTS[i])))
             return fail(error, "%s: the report lacks \"%s\"; save it again", path, LISTS[i]);
-    return true;
+    return cJSON_GetArraySize(figure(figures, "settings")) <= MOST_SETTINGS ||
+           fail(error, "%s: has over %d settings, so qprof did not write it", path, MOST_SETTINGS);
 }
 
 /* Leaves `side` as it is if the file is a profile. */
@@ -103,10 +104,14 @@ static char *describe_failure(const Side *before, const Side *after) {
     return old_failure ? g_strconcat("OLD: ", old_failure, NULL) : NULL;
 }
 
+static char *name_of(const char *input) {
+    return g_path_is_absolute(input) ? g_path_get_basename(input) : g_strdup(input);
+}
+
 static cJSON *start_result(const Options *command_line, const char *failure) {
     const char *const *inputs = option_list(command_line, OPTION_PROGRAM);
-    g_autofree char *old_name = g_path_get_basename(inputs[0]);
-    g_autofree char *new_name = g_path_get_basename(inputs[1]);
+    g_autofree char *old_name = name_of(inputs[0]);
+    g_autofree char *new_name = name_of(inputs[1]);
     cJSON *result = cJSON_CreateObject();
     figure_add(result, "schema", REPORT_SCHEMA);
     figure_add_text(result, "old", old_name);

@@ -120,10 +120,12 @@ static bool compare_others(Comparison *comparison, const cJSON *before, const cJ
     return true;
 }
 
-/* Regressions first, then by the size of the change in proportion. */
+/* Regressions first, then by the size of the change in proportion. A switch's come before all: it
+ * costs the same however play goes, and a change in it can cause the rest. */
 static double importance(const cJSON *change) {
+    bool is_switch = g_str_has_prefix(figure_text(change, "metric"), "switches.");
     double before = figure_or_zero(change, "old"), after = figure_or_zero(change, "new");
-    return 2 * figure_is_true(change, "regression") +
+    return (is_switch ? 6 : 3) * figure_is_true(change, "regression") +
            fabs(after - before) / fmax(fmax(fabs(before), fabs(after)), 1e-9);
 }
 

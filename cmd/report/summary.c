@@ -194,9 +194,10 @@ static void put_latencies(const Summary *summary) {
 /* " (frames 95, 107, ...)": those among the worst. */
 static char *name_missed(const cJSON *frames) {
     g_autoptr(GString) numbers = g_string_new(NULL);
-    double named = 0, missed = figure_or_zero(frames, "missed");
+    unsigned named = 0;
+    double missed = figure_or_zero(frames, "missed");
     FOR_EACH (frame, frames, "worst") {
-        if (figure_is_true(frame, "missed"))
+        if (figure_is_true(frame, "missed") && named < CULPRITS)
             g_string_append_printf(numbers, "%s%.0f", named++ ? ", " : "",
                                    figure_number(frame, "frame"));
     }
@@ -236,6 +237,9 @@ static void put_frames(const Summary *summary) {
                                                  : "",
               say_time(summary->figures, busy).text, say_time(summary->figures, period).text,
               *tasks ? ": " : "", tasks, *functions ? "; routines " : "", functions);
+    if (figure_named(worst, "tasks", "boot"))
+        page_note(summary->page, TONE_FAINT, "",
+                  "that is the boot: start later with --from-frame N");
 }
 
 static void put_routines(const Summary *summary) {
@@ -295,7 +299,7 @@ static void put_naming_hint(const Summary *summary) {
             return;
     }
     page_note(summary->page, TONE_FAINT, "Names",
-              "add --symbols FILE (from ld65 --dbgfile or -Ln); -f listing shows the code");
+              "add --symbols FILE (ld65 --dbgfile or -Ln); -f listing shows the code");
 }
 
 static void put_summary(FILE *out, PageStyle style, const cJSON *figures) {

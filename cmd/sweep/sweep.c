@@ -42,12 +42,12 @@ static void load_variant(Sweep *sweep, Variant *variant) {
     if (!variant->program ||
         !tables_check(sweep->destinations, variant->program->files, &variant->error) || build)
         return;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&sweep->console_lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&sweep->console_lock);
     console_lines(variant->program->warnings->str);
 }
 
 static const Program *program_of(Sweep *sweep, Variant *variant, GError **error) {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&variant->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&variant->lock);
     if (!variant->program && !variant->error)
         load_variant(sweep, variant);
     if (variant->error)

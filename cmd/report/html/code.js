@@ -39,9 +39,9 @@ class Listing {
   }
 
   draw() {
-    const { scrollTop, clientHeight } = byId('listing');
+    const { scrollTop } = byId('listing');
     const first = Math.max(Math.floor(scrollTop / Listing.ROW) - 20, 0);
-    const rows = this.section.rows.slice(first, first + Math.ceil(clientHeight / Listing.ROW) + 40);
+    const rows = this.section.rows.slice(first, first + 70);
     byId('rows').replaceChildren(...rows.map((row, offset) => this.drawRow(row, first + offset)));
   }
 

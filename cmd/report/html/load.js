@@ -21,6 +21,7 @@ function showLoad(run, timeline) {
       if (!bars[bar] || frame.busy > bars[bar].busy) bars[bar] = frame;
     });
     byId('load-hint').textContent = 'Click a frame to see it on the timeline.' +
+      (run.figures.frames.missed ? ' Red marks the worst of the missed.' : '') +
       (length < frames.length || run.stride > 1 ? ' Each bar is the busiest of several.' : '');
   }
 
@@ -58,6 +59,8 @@ function showLoad(run, timeline) {
       if (next < 0) return width;
       return GUTTER + (next + Math.max((tick - bars[next].start) / bars[next].ticks, 0)) * room / bars.length;
     };
+    pen.fillStyle = theme.bad;
+    for (const { tick } of run.figures.frames.worst.filter(({ missed }) => missed)) pen.fillRect(x(tick), 0, 4, 5);
     pen.strokeStyle = theme.ink;
     pen.strokeRect(x(timeline.start) - 0.5, 2.5, x(timeline.end) - x(timeline.start), FLOOR);
   }

@@ -74,7 +74,7 @@ function unpackSpans(run) {
   const MOST_LANES = 18, KINDS = ['thread', 'job', 'interrupt', 'scheduler', 'idle', 'boot'];
   const { tasks } = run.figures;
   const lane = (name, kind, colour) => ({ name, kind, colour, track: new Track(), waits: new Track() });
-  const weight = ({ kind, ticks }) => ticks + (kind === 'job' || !ticks ? 0 : run.ticks);
+  const weight = ({ kind, ticks }) => ticks + (kind === 'job' || kind === 'boot' || !ticks ? 0 : run.ticks);
   const rest = lane('other tasks', SPAN.TASK, '#a3abb8');
   const laneOf = tasks.map(() => rest);
   const shown = [...tasks.keys()].sort((a, b) => weight(tasks[b]) - weight(tasks[a])).slice(0, MOST_LANES)

@@ -94,15 +94,14 @@ function showBudgets({ figures: { budgets } }, timeline) {
 }
 
 function showWorstFrame(run, timeline) {
-  const { frames } = run.figures, worst = frames?.worst[0], section = byId('worst-frame');
+  const { frames } = run.figures, worst = run.worstFrame, section = byId('worst-frame');
   const isWorst = Boolean(worst && run.worstScreen), src = isWorst ? run.worstScreen : run.lastScreen;
   section.hidden = !src;
   if (!src) return;
   section.append(
     make('div', { className: 'bar' }, make('h2', null, isWorst ? 'Worst frame' : 'Last screen'),
       isWorst ? link(`frame ${worst.frame}`, () => timeline.goTo(worst.tick, frames.period_ticks)) : null,
-      isWorst && worst.missed ? make('b', { className: 'warning' }, 'missed') : null,
-      isWorst && worst.loading ? make('small', null, 'while loading') : null),
+      isWorst && worst.missed ? make('b', { className: 'warning' }, 'missed') : null),
     make('img', { src, alt: 'The screen' }));
   if (!isWorst) return;
   section.append(fillTable(make('table'), ['Routine', '>Time'],
@@ -120,7 +119,7 @@ function showWorstCases(run, timeline) {
       button.classList.add('chosen');
       timeline.goTo(record.tick, ticks);
     };
-    const holders = record.held_by?.map(({ task, ticks: held }) => `${task} ${run.time(held)}`);
+    const holders = record.held_by?.slice(0, 8).map(({ task, ticks: held }) => `${task} ${run.time(held)}`);
     list.append(addTip(button, () => (holders?.length ? ['Meanwhile', ...holders] : record.place && [`From ${record.place}`])));
   };
   list.append(make('small', null, 'Go to the worst'));
