@@ -1,7 +1,7 @@
 ; Reads two voices in ABC notation, a note at a time.
 ;
 ; It knows notes and rests, accidentals (which last to the end of the bar), octave marks, lengths of
-; one digit and `/`, bar lines, repeats, and the tempo in Q:. It skips other fields, and so takes
+; one digit and `/`, bar lines, repeats, and the tempo in Q:. It skips other header fields, and so takes
 ; the unit to be an eighth and the key to have no signature. At its end a text starts again.
 
         .export abc_begin, abc_next, abc_tempo
@@ -44,6 +44,12 @@ pitch:  .res    1
         sta     first_high,x
         sta     next_high,x
         stz     repeated,x
+.endproc
+
+.proc forget_accidentals
+    .repeat ::LETTERS, letter
+        stz     accidentals + 2 * letter,x
+    .endrepeat
         rts
 .endproc
 
@@ -111,9 +117,7 @@ pitch:  .res    1
 .endproc
 
 .proc bar_line
-    .repeat ::LETTERS, letter
-        stz     accidentals + 2 * letter,x
-    .endrepeat
+        jsr     forget_accidentals
         lda     (text)
         cmp     #':'
         bne     @done
@@ -203,7 +207,11 @@ new_line:
         adc     pitch
         sta     pitch
         bra     @each
-@end:   cpy     #'Q'
+@end:   lda     text                    ; the next time round need not read the header
+        sta     first_low,x
+        lda     text+1
+        sta     first_high,x
+        cpy     #'Q'
         bne     @done
         lda     pitch
         sta     abc_tempo

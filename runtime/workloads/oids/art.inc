@@ -1,16 +1,15 @@
-; Turns rows of characters into Suzy sprites. A character is a pen in hex, and a space is clear.
+; Turns rows of characters into Suzy sprites. A character is a pen in lower-case hex, and a
+; space is clear.
 ;
 ;       sprite  name
 ;       frame
-;       row     " F "
-;       row     "F9F"
+;       row     " f "
+;       row     "f9f"
 ;       end_sprite name, PACE
 ;
 ; makes the qp_sprite `name_sprite`, whose animation shows each frame for PACE updates.
 
         .include "screen.inc"
-
-.define PEN(letter) ((letter & 15) + 9 * (letter >> 6))
 
 .macro sprite name
         .rodata
@@ -27,14 +26,19 @@ frames .set frames + 1
 height .set 0
 .endmacro
 
+; Modulo 87, the low four bits of a hex digit are its value.
+.macro pixels pens
+    .repeat .strlen(pens) / 2, n
+        .byte   <(.strat(pens, 2 * n) .mod 87 * 16) | .strat(pens, 2 * n + 1) .mod 87 & 15
+    .endrepeat
+.endmacro
+
 ; Suzy ignores a row's last bit, so each ends with a spare pixel or two.
 .macro row pens
 width  .set .strlen(pens)
 height .set height + 1
         .byte   width / 2 + 2
-    .repeat width / 2 + 1, n
-        .byte   PEN {.strat(.concat(pens, "  "), 2 * n)} << 4 | PEN {.strat(.concat(pens, "  "), 2 * n + 1)}
-    .endrepeat
+        pixels  .concat(pens, "  ")
 .endmacro
 
 .macro end_sprite name, pace

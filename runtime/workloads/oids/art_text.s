@@ -4,24 +4,23 @@ ROWS = 5
 
 .define GLYPH(letter, part) .ident(.sprintf("glyph_%d_%d", letter, part))
 
-; Makes a symbol for each row's bits, and one for the width with its gap. Of '#' and '.', only the
-; first is odd.
+; Makes a symbol for each row: its bits times 8, plus its width with the gap. Of '#' and '.', only
+; the first is odd.
 .macro glyph letter, picture
 columns .set (.strlen(picture) + 1) / ROWS
-GLYPH {letter}, {ROWS} = columns
     .repeat ROWS, line
 bits .set 0
       .repeat columns - 1, column
 bits .set (bits | .strat(picture, line * columns + column) & 1) << 1
       .endrepeat
-GLYPH {letter}, {line} = bits
+GLYPH {letter}, {line} = bits * 8 + columns
     .endrepeat
 .endmacro
 
 .macro letters words
 pixels .set 0
     .repeat .strlen(words), n
-pixels .set pixels + GLYPH {.strat(words, n)}, {ROWS}
+pixels .set pixels + GLYPH {.strat(words, n)}, {0} & 7
     .endrepeat
         .byte   pixels - 1
     .repeat ROWS, line
@@ -29,16 +28,15 @@ pixels .set pixels + GLYPH {.strat(words, n)}, {ROWS}
 bits .set 0
 count .set 0
       .repeat .strlen(words), n
-columns .set GLYPH {.strat(words, n)}, {ROWS}
-bits .set (bits & $FF) << columns | GLYPH {.strat(words, n)}, {line}
-count .set count + columns
+part .set GLYPH {.strat(words, n)}, {line}
+bits .set <bits << (part & 7) | part >> 3
+count .set (count & 7) + (part & 7)
         .if count >= 8
-count .set count - 8
-        .byte   <(bits >> count)
+        .byte   <(bits >> (count - 8))
         .endif
       .endrepeat
-      .if count > 0
-        .byte   <(bits << (8 - count))
+      .if count & 7
+        .byte   <(bits << (8 - (count & 7)))
       .endif
     .endrepeat
         .byte   0

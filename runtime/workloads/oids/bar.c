@@ -22,7 +22,8 @@ static byte rolling;
 static byte stale; /* a bit for each buffer that needs it drawn */
 #define BOTH_BUFFERS 3
 
-static void set_block(register SCB_REHV_PAL *part, byte x, byte y, byte width, byte height, byte pen) {
+static void set_block(register SCB_REHV_PAL *part, byte x, byte y, byte width, byte height,
+                      byte pen) {
     label_set(part, &text_name, x, y, pen);
     part->sprctl0 = dot_sprite.sprctl0;
     part->data = (byte *)dot_sprite.image;

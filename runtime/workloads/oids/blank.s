@@ -6,7 +6,7 @@
         .import _frame
 
         .bss
-_frame_posted:  .res 1          ; until that job ends, so that late frames do not pile up
+_frame_posted:  .res 1          ; until it is presented, so that late frames do not pile up
 _timers_frozen: .res 1
 
         .code

@@ -1,4 +1,4 @@
-/* Finds what touches what. An oid or a mine only gets a trigger here, and its own task reacts. */
+/* Finds what touches what. */
 #include "oids.h"
 
 /* The boxes overlap, but oids are round: this leaves out the corners. */
@@ -14,6 +14,14 @@ static byte touches_ship(void) {
     reach = qp_object_width[qp_collide_first];
     reach -= reach >> 2;
     return (byte)(across + down) < (byte)(reach + 3);
+}
+
+/* A mine gets a trigger, and its own task reacts. */
+static void strike(void) {
+    if (qp_object_type[qp_collide_first] == TYPE_OID)
+        oids_hit(qp_collide_first);
+    else
+        qp_object_trigger(qp_collide_first, 1);
 }
 
 static void take_gem(void) {
@@ -35,15 +43,18 @@ static void __fastcall__ search(qp_table *targets) {
         if (qp_collide_second != SHIP_SLOT) {
             if (is_gem)
                 continue;
-            qp_object_trigger(qp_collide_first, HIT);
+            strike();
             qp_table_select(&shots);
             qp_object_delete(qp_collide_second);
             return; /* another shot that has hit will still be touching in the next frame */
         }
         if (is_gem) {
             take_gem();
-        } else if (ship_shield == 0 && touches_ship()) {
-            qp_object_trigger(qp_collide_first, HIT);
+        } else if (ship_shield != 0) {
+            if (targets == &mines)
+                strike();
+        } else if (touches_ship()) {
+            strike();
             ship_explode();
             return;
         }

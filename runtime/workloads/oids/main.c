@@ -12,17 +12,13 @@ extern const Text text_one_player, text_two_players, text_about_key, text_flip_k
 extern const Text text_paused, text_name, text_turn_key, text_thrust_key, text_jump_key;
 extern const Text text_about1, text_about2, text_about3;
 
-/* blank.s */
-extern byte frame_posted, timers_frozen;
-void on_blank(void);
-
 byte frames;
 
 static const qp_task *const fixed_tasks[] = {&clear_task, &bar_task, &messages_task, &present_task,
                                              0};
 static const qp_task *const title_tasks[] = {&pilot_task, &logo_task, 0};
-static const qp_task *const world_tasks[] = {&ship_task,    &oids_task, &mines_task, &shots_task,
-                                             &effects_task, &hits_task, 0};
+static const qp_task *const world_tasks[] = {
+    &ship_task, &oids_task, &mines_task, &shots_task, &effects_task, &hits_task, 0};
 
 /* Ends a run under qprof with the message. A console carries on. */
 void __fastcall__ check(byte holds, const char *message) {
@@ -38,7 +34,6 @@ void __fastcall__ frame(unsigned) {
     ++frames;
     if (qp_kernel_update() != QP_OK)
         check(0, qp_kernel_failed->name);
-    frame_posted = 0;
 }
 
 static void each_task(const qp_task *const *tasks, qp_status __fastcall__ (*act)(const qp_task *)) {
@@ -49,12 +44,10 @@ static void each_task(const qp_task *const *tasks, qp_status __fastcall__ (*act)
 static void __fastcall__ leave(unsigned) { qp_exit(0); }
 static void __fastcall__ quit(unsigned) { qp_exit(1); }
 
-static const qp_controls page_controls = {
-    {0}, {0}, {screen_flip}, {quit}, {0}, {0}, {0}, {0}, {leave},
-};
-static const qp_controls about_controls = {
-    {leave}, {leave}, {screen_flip}, {leave}, {0}, {0}, {0}, {0}, {leave},
-};
+static const qp_controls page_controls = {{0}, {0}, {screen_flip}, {quit}, {0},
+                                          {0}, {0}, {0},           {leave}};
+static const qp_controls about_controls = {{leave}, {leave}, {screen_flip}, {leave}, {0},
+                                           {0},     {0},     {0},           {leave}};
 
 /* Holds the world and its timers still, in a loop of its own. Returns whether to quit. */
 static byte show_page(const qp_controls *controls) {
@@ -82,9 +75,8 @@ static void __fastcall__ about(unsigned) { qp_exit(EXIT_ABOUT); }
 static void __fastcall__ pause(unsigned) { qp_exit(EXIT_PAUSE); }
 
 static const qp_controls title_controls = {{choose}, {choose}, {screen_flip}, {about}};
-static const qp_controls play_controls = {
-    {0}, {0}, {screen_flip}, {0}, {0}, {0}, {0}, {0}, {pause},
-};
+static const qp_controls play_controls = {{0}, {0}, {screen_flip}, {0},    {0},
+                                          {0}, {0}, {0},           {pause}};
 
 /* A job that runs every two seconds. */
 static void __fastcall__ cycle_hints(unsigned) {
@@ -128,7 +120,7 @@ static void play(void) {
         messages_heading(&text_paused, 0, 26);
         messages_line(&text_quit_key, 84, PEN_YELLOW);
         messages_line(&text_flip_key, 93, PEN_YELLOW);
-        if (show_page(&page_controls))
+        if (show_page(&page_controls) || game_is_over)
             return;
     }
 }

@@ -113,5 +113,5 @@ static qp_status draw_logo(void) {
     return qp_draw(&logo_o_sprite);
 }
 
-const qp_task logo_task = {"logo", QP_ORDER_DRAW + 6, 0, draw_logo, add_logo};
-const qp_task messages_task = {"messages", QP_ORDER_DRAW + 7, QP_TASK_SYSTEM, draw_messages};
+const qp_task logo_task = {"logo", QP_ORDER_DRAW + 12, 0, draw_logo, add_logo};
+const qp_task messages_task = {"messages", QP_ORDER_DRAW + 14, QP_TASK_SYSTEM, draw_messages};

@@ -5,16 +5,28 @@
 
 byte mines_about;
 
-static qp_object mine = {
-    QP_OBJECT_MOVE | QP_OBJECT_WRAP | QP_OBJECT_ANIMATE,
-    QP_OPTION_DRAW | QP_OPTION_COLLIDE | QP_OPTION_OFFSET,
-    TYPE_MINE, 0, 0, 0, 0, 0, 0, 9, 9,
-};
-static qp_object gem = {
-    QP_OBJECT_MOVE | QP_OBJECT_WRAP,
-    QP_OPTION_DRAW | QP_OPTION_COLLIDE | QP_OPTION_DIE,
-    TYPE_GUN_GEM, 0, 0, 0, 0, GEM_FRAMES, 1, 7, 7,
-};
+static qp_object mine = {QP_OBJECT_MOVE | QP_OBJECT_WRAP | QP_OBJECT_ANIMATE,
+                         QP_OPTION_DRAW | QP_OPTION_COLLIDE | QP_OPTION_OFFSET,
+                         TYPE_MINE,
+                         0,
+                         0,
+                         0,
+                         0,
+                         0,
+                         0,
+                         9,
+                         9};
+static qp_object gem = {QP_OBJECT_MOVE | QP_OBJECT_WRAP,
+                        QP_OPTION_DRAW | QP_OPTION_COLLIDE | QP_OPTION_DIE,
+                        TYPE_GUN_GEM,
+                        0,
+                        0,
+                        0,
+                        0,
+                        GEM_FRAMES,
+                        1,
+                        7,
+                        7};
 
 /* A timer's job. With the table full, there is no new mine. */
 void __fastcall__ mines_lay(unsigned) {
@@ -25,6 +37,7 @@ void __fastcall__ mines_lay(unsigned) {
 }
 
 static void blow_up(void) {
+    static byte heading;
     world_spot_at(pass.slot);
     qp_object_delete(pass.slot);
     rules_award(20);
@@ -32,7 +45,9 @@ static void blow_up(void) {
     if (!ship_alive)
         return;
     gem.type = qp_random() & 3 ? TYPE_GUN_GEM : TYPE_SHIELD_GEM;
-    world_aim(&gem, world_heading_to_ship(), 3);
+    heading = world_heading_to_ship();
+    gem.vx = HEADING_X(heading) >> 1;
+    gem.vy = HEADING_Y(heading) >> 1;
     world_make(&mines, &gem);
 }
 

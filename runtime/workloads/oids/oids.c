@@ -5,26 +5,29 @@
 
 static const byte scales[SIZES] = {QP_SCALE_ONE, 43, 25};
 static const byte widths[SIZES] = {18, 12, 7};
-static const byte speeds[SIZES] = {3, 5, 7};
+static const byte speeds[SIZES] = {10, 24, 40}; /* the least, in 256ths of a pixel */
 static const byte points[SIZES] = {2, 5, 10};
 
-static qp_object oid = {
-    QP_OBJECT_MOVE | QP_OBJECT_WRAP | QP_OBJECT_ANIMATE,
-    QP_OPTION_DRAW | QP_OPTION_COLLIDE | QP_OPTION_OFFSET,
-    TYPE_OID,
-};
+static qp_object oid = {QP_OBJECT_MOVE | QP_OBJECT_WRAP | QP_OBJECT_ANIMATE,
+                        QP_OPTION_DRAW | QP_OPTION_COLLIDE | QP_OPTION_OFFSET, TYPE_OID};
 
-/* At the spot. It never moves straight along an edge, where it could stay out of sight.
- * With the table full, it comes in later. */
+static byte least_speed;
+
+/* Never 0, or an oid could stay out of sight along an edge. */
+static int __fastcall__ velocity(byte random) {
+    static byte speed;
+    speed = least_speed + (random & 63);
+    return random & 64 ? -speed : speed;
+}
+
+/* At the spot. With the table full, it comes in later. */
 static void __fastcall__ make(byte size) {
     static unsigned random;
-    static byte slot, heading;
+    static byte slot;
     random = qp_random();
-    heading = random & (HEADINGS - 1);
-    if ((byte)((heading + 1) & 7) <= 2)
-        heading = (heading + 4) & (HEADINGS - 1);
-    world_aim(&oid, heading,
-              speeds[size] + (PIXEL(random) & 3) + (player.wave < 16 ? player.wave >> 1 : 8));
+    least_speed = speeds[size] + (byte)(player.wave < 16 ? player.wave << 2 : 64);
+    oid.vx = velocity(random);
+    oid.vy = velocity(PIXEL(random));
     oid.scale = scales[size];
     oid.width = oid.height = widths[size];
     oid.frame = (byte)random >> 5;
@@ -48,11 +51,13 @@ void oids_send_one(void) {
     make(size);
 }
 
-static void split(void) {
+static void __fastcall__ split(unsigned slot) {
     static byte size;
-    size = qp_object_extra[pass.slot];
-    world_spot_at(pass.slot);
-    qp_object_delete(pass.slot);
+    qp_table_select(&oids);
+    size = qp_object_extra[slot];
+    world_spot_at(slot);
+    if (qp_object_delete(slot) != QP_OK) /* the turn ended first */
+        return;
     --player.oids[size];
     rules_award(points[size]);
     if (size < SMALL) {
@@ -63,18 +68,15 @@ static void split(void) {
     effects_explode(size);
 }
 
-/* Splitting is slow, so a second oid that was hit waits for the next frame. */
+/* Splitting is slow, so it is a job, which runs once this frame is on its way to the screen. */
+void __fastcall__ oids_hit(byte slot) {
+    if (qp_post(split, slot) == QP_OK)
+        qp_object_options[slot] &= ~QP_OPTION_COLLIDE;
+}
+
 static qp_status update_oids(void) {
-    static byte busy;
-    busy = 0;
     qp_pass_begin(&pass, &oids, QP_PASS_DRAW);
-    while (qp_pass_next(&pass)) {
-        if (busy)
-            qp_object_trigger(pass.slot, HIT);
-        else
-            split();
-        busy = 1;
-    }
+    qp_pass_next(&pass);
     return QP_OK;
 }
 

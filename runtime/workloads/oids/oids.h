@@ -28,6 +28,10 @@ enum { PHASE_TITLE, PHASE_ONE_PLAYER, PHASE_TWO_PLAYERS };
 extern byte frames; /* so far */
 void __fastcall__ check(byte holds, const char *message);
 
+/* blank.s */
+extern byte frame_posted, timers_frozen;
+void on_blank(void);
+
 /* rules.c */
 enum { LARGE, MEDIUM, SMALL, SIZES };
 typedef struct {
@@ -40,6 +44,7 @@ typedef struct {
 extern Player player; /* whose turn it is */
 extern unsigned best_score;
 extern byte demo; /* whether the game is playing itself */
+extern byte game_is_over;
 void __fastcall__ rules_play(unsigned phase);
 void __fastcall__ rules_award(byte tens);
 
@@ -58,7 +63,6 @@ void world_wipe(void);
 void __fastcall__ world_spot_at(byte slot);
 void world_spot_at_edge(void);
 byte __fastcall__ world_make(qp_table *table, qp_object *values);
-void __fastcall__ world_aim(qp_object *values, byte heading, byte speed);
 byte world_heading_to_ship(void);
 
 /* ship.c */
@@ -80,6 +84,7 @@ extern byte pilot_buttons;
 /* oids.c */
 extern const qp_task oids_task;
 void oids_send_one(void);
+void __fastcall__ oids_hit(byte slot); /* with their table selected */
 
 /* mines.c */
 extern const qp_task mines_task;
@@ -87,7 +92,6 @@ extern byte mines_about; /* 0 if there is no mine or gem */
 void __fastcall__ mines_lay(unsigned unused);
 
 /* hits.c */
-#define HIT 0x01 /* a trigger bit */
 extern const qp_task hits_task;
 
 /* effects.c */

@@ -12,7 +12,7 @@ extern const Text text_wave, text_player, text_cleared, text_game_over, text_new
 
 Player player;
 unsigned best_score;
-byte demo;
+byte demo, game_is_over;
 
 static Player waiting;
 static byte turn; /* 1 or 2 */
@@ -47,11 +47,10 @@ void __fastcall__ rules_award(byte tens) {
 }
 
 static void begin_wave(void) {
-    player.wave += player.wave < 99;
     player.unseen[LARGE] = player.oids[LARGE] = player.wave < 12 ? 3 + player.wave : 15;
     screen_colour(player.wave);
     bar_refresh();
-    announce(&text_wave, player.wave, demo ? 1 : 70);
+    announce(&text_wave, player.wave, demo ? 1 : 60);
 }
 
 /* Plays waves until the ship is lost. */
@@ -69,11 +68,20 @@ static void play_life(void) {
         }
         qp_timer_stop(TIMER_MINE);
         check(qp_table_count(&oids) + total(player.unseen) == oids_left(), "oids were miscounted");
+        if (oids_left() == 0 && player.wave < 99)
+            ++player.wave;
         if (!ship_alive)
             return;
         rules_award(50);
         announce(&text_cleared, 0, 80);
     }
+}
+
+static void show_player(void) {
+    world_wipe();
+    screen_colour(player.wave);
+    bar_refresh();
+    bar_show_score();
 }
 
 static void swap_players(void) {
@@ -83,10 +91,7 @@ static void swap_players(void) {
     player = other;
     turn ^= 3;
     memcpy(player.unseen, player.oids, SIZES);
-    screen_colour(player.wave);
-    world_wipe();
-    bar_refresh();
-    bar_show_score();
+    show_player();
 }
 
 static void game_over(void) {
@@ -106,14 +111,13 @@ void __fastcall__ rules_play(unsigned phase) {
     memset(&player, 0, sizeof player);
     player.lives = LIVES;
     player.next_life = LIFE_EVERY;
-    player.wave = demo ? DEMO_WAVE - 1 : 0;
+    player.wave = demo ? DEMO_WAVE : 1;
     waiting = player;
     if (phase != PHASE_TWO_PLAYERS)
         waiting.lives = 0;
     turn = 1;
-    world_wipe();
-    bar_refresh();
-    bar_show_score();
+    game_is_over = 0;
+    show_player();
 
     while (player.lives > 0) {
         if (phase == PHASE_TWO_PLAYERS)
@@ -127,5 +131,6 @@ void __fastcall__ rules_play(unsigned phase) {
         if (waiting.lives > 0)
             swap_players();
     }
+    game_is_over = 1;
     qp_exit(PHASE_TITLE);
 }

@@ -21,14 +21,18 @@ static const unsigned high_pens[] = {
 
 /* Pens 1 to 3 for the planet and the bar, and 4 to 7 for the oids. */
 static const unsigned wave_pens[4][7] = {
-    {RGB(1, 1, 4), RGB(2, 3, 7), RGB(4, 8, 12), RGB(4, 2, 3), RGB(7, 4, 4), RGB(11, 8, 6), RGB(14, 12, 9)},
-    {RGB(3, 1, 1), RGB(6, 2, 2), RGB(12, 6, 3), RGB(2, 3, 6), RGB(4, 6, 10), RGB(8, 11, 13), RGB(13, 15, 15)},
-    {RGB(2, 0, 3), RGB(5, 2, 6), RGB(10, 5, 12), RGB(2, 4, 3), RGB(3, 7, 5), RGB(7, 11, 6), RGB(12, 14, 9)},
-    {RGB(0, 2, 3), RGB(1, 4, 6), RGB(4, 10, 11), RGB(4, 3, 5), RGB(7, 5, 8), RGB(11, 9, 11), RGB(14, 13, 14)},
+    {RGB(1, 1, 4), RGB(2, 3, 7), RGB(4, 8, 12), RGB(4, 2, 3), RGB(7, 4, 4), RGB(11, 8, 6),
+     RGB(14, 12, 9)},
+    {RGB(3, 1, 1), RGB(6, 2, 2), RGB(12, 6, 3), RGB(2, 3, 6), RGB(4, 6, 10), RGB(8, 11, 13),
+     RGB(13, 15, 15)},
+    {RGB(2, 0, 3), RGB(5, 2, 6), RGB(10, 5, 12), RGB(2, 4, 3), RGB(3, 7, 5), RGB(7, 11, 6),
+     RGB(12, 14, 9)},
+    {RGB(0, 2, 3), RGB(1, 4, 6), RGB(4, 10, 11), RGB(4, 3, 5), RGB(7, 5, 8), RGB(11, 9, 11),
+     RGB(14, 13, 14)},
 };
 
 static const unsigned glow[8] = {
-    RGB(15, 15, 15), RGB(15, 15, 8), RGB(15, 12, 4),  RGB(15, 8, 8),
+    RGB(15, 15, 15), RGB(15, 15, 8), RGB(15, 12, 4), RGB(15, 8, 8),
     RGB(13, 7, 14),  RGB(8, 10, 15), RGB(6, 14, 15), RGB(11, 15, 15),
 };
 
@@ -101,6 +105,7 @@ static qp_status present(void) {
     drawn = screen_hidden;
     screen_hidden = shown;
     shown = drawn;
+    frame_posted = 0;
     show();
     return QP_OK;
 }

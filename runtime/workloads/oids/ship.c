@@ -13,13 +13,18 @@ extern qp_sprite ship_sprite, flame_sprite, shield_sprite;
 byte ship_alive, ship_x, ship_y, ship_heading, ship_shield, ship_charge;
 
 static qp_object ship = {
-    QP_OBJECT_MOVE | QP_OBJECT_WRAP, QP_OPTION_COLLIDE, 0, 0, 0, 0, 0, 0, 0, BOX, BOX,
-};
-static qp_object shot = {
-    QP_OBJECT_MOVE | QP_OBJECT_WRAP,
-    QP_OPTION_COLLIDE | QP_OPTION_DIE,
-    0, 0, 0, 0, 0, SHOT_RANGE, 1, 2, 2,
-};
+    QP_OBJECT_MOVE | QP_OBJECT_WRAP, QP_OPTION_COLLIDE, 0, 0, 0, 0, 0, 0, 0, BOX, BOX};
+static qp_object shot = {QP_OBJECT_MOVE | QP_OBJECT_WRAP,
+                         QP_OPTION_COLLIDE | QP_OPTION_DIE,
+                         0,
+                         0,
+                         0,
+                         0,
+                         0,
+                         SHOT_RANGE,
+                         1,
+                         2,
+                         2};
 
 static byte buttons, angle, reload, triple;
 static int vx, vy;
@@ -101,9 +106,11 @@ static void fire(void) {
 static void fly(void) {
     /* By heading: how far ahead the nose is, and the thrust. */
     static const signed char reach[] = {
-        0, 1,  2,  3,  4,  5,  6,  6,  6,  6,  6,  5,  4,  3,  2,  1,  0,  -1, -2, -3,
-        -4, -5, -6, -6, -6, -6, -6, -5, -4, -3, -2, -1, 0, 1, 2, 3, 4, 5, 6, 6,
+        0,  1,  2,  3,  4,  5,  6,  6,  6,  6,  6,  5,  4, 3, 2, 1, 0, -1, -2, -3,
+        -4, -5, -6, -6, -6, -6, -6, -5, -4, -3, -2, -1, 0, 1, 2, 3, 4, 5,  6,  6,
     };
+    static byte drag_mask;
+    drag_mask = 3;
     if (buttons & QP_BUTTON_LEFT)
         angle -= TURN_RATE;
     if (buttons & QP_BUTTON_RIGHT)
@@ -113,11 +120,12 @@ static void fly(void) {
     ahead_x = reach[ship_heading];
     ahead_y = -(reach + 8)[ship_heading];
     if (buttons & (QP_BUTTON_UP | QP_BUTTON_B)) {
-        vx += ahead_x;
-        vy += ahead_y;
+        vx += ahead_x << 1;
+        vy += ahead_y << 1;
+        drag_mask = 1; /* more drag limits the speed, and less lets the ship glide */
         sound_play(SOUND_THRUST);
     }
-    if ((frames & 3) == 0) { /* drag */
+    if ((frames & drag_mask) == 0) {
         vx -= (vx + 8) >> 4;
         vy -= (vy + 8) >> 4;
     }

@@ -9,17 +9,16 @@ static qp_sprite *const sprites[] = {&oid_sprite, &blast_sprite, &mine_sprite, &
 qp_table oids = QP_TABLE("oids", 14, 1, QP_TABLE_COLLIDE);   /* the extra byte is the size */
 qp_table mines = QP_TABLE("mines", 3, 0, QP_TABLE_COLLIDE);  /* and gems */
 qp_table shots = QP_TABLE("shots", 10, 0, QP_TABLE_COLLIDE); /* and the ship */
-qp_table effects = QP_TABLE("effects", 28, 0, 0);
+qp_table effects = QP_TABLE("effects", 26, 0, 0);
 
 static qp_table *const tables[] = {&oids, &mines, &shots, &effects};
 #define TABLES (sizeof tables / sizeof *tables)
 
 /* A turn and three quarters. */
 const signed char sines[] = {
-    0, 19,  37,  53,  68,  80,  89,  94,  96,  94,  89,  80,  68,  53,  37,  19,
-    0, -19, -37, -53, -68, -80, -89, -94, -96, -94, -89, -80, -68, -53, -37, -19,
-    0, 19,  37,  53,  68,  80,  89,  94,  96,  94,  89,  80,  68,  53,  37,  19,
-    0, -19, -37, -53, -68, -80, -89, -94,
+    0,   19,  37,  53,  68,  80,  89,  94,  96,  94,  89,  80,  68,  53,  37,  19,  0,   -19, -37,
+    -53, -68, -80, -89, -94, -96, -94, -89, -80, -68, -53, -37, -19, 0,   19,  37,  53,  68,  80,
+    89,  94,  96,  94,  89,  80,  68,  53,  37,  19,  0,   -19, -37, -53, -68, -80, -89, -94,
 };
 
 #define MARGIN 15 /* how far a corner goes past the top or left edge before it wraps */
@@ -27,7 +26,7 @@ const signed char sines[] = {
 qp_pass pass;
 byte spot_x, spot_y;
 
-static byte heap[2048];
+static byte heap[1536];
 
 void world_init(void) {
     byte n;
@@ -59,10 +58,17 @@ void __fastcall__ world_spot_at(byte slot) {
     spot_y += qp_object_y[at];
 }
 
+/* Just out of sight, and away from the ship. */
 void world_spot_at_edge(void) {
-    unsigned random = qp_random();
-    spot_x = random & 0x100 ? (byte)-6 : 16 + (random & 127);
-    spot_y = random & 0x100 ? 24 + (random & 63) : BAR_HEIGHT - 6;
+    static byte random;
+    random = qp_random();
+    if ((byte)(ship_x - 30) < WIDTH - 60 && (random & 0x80 || (byte)(ship_y - 36) > 40)) {
+        spot_x = -6;
+        spot_y = 24 + (random & 63);
+    } else {
+        spot_x = 48 + (random & 63);
+        spot_y = BAR_HEIGHT - 6;
+    }
 }
 
 /* Makes an object with its middle at the spot. The values must give its width. */
@@ -74,17 +80,6 @@ byte __fastcall__ world_make(qp_table *table, register qp_object *values) {
     values->y = (byte)(spot_y - half) << 8;
     qp_table_select(table);
     return qp_object_make(values);
-}
-
-static int __fastcall__ times(signed char sine, byte speed) {
-    qp_multiply_start(sine, speed);
-    return (int)qp_multiply_collect() >> 3;
-}
-
-/* A speed of 21 is a pixel a frame. */
-void __fastcall__ world_aim(register qp_object *values, byte heading, byte speed) {
-    values->vx = times(HEADING_X(heading), speed);
-    values->vy = times(HEADING_Y(heading), speed);
 }
 
 /* From the spot, to the nearest heading. */
