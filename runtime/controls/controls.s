@@ -27,7 +27,7 @@ button:     .res 1
 
 ; Posts an event for each button that changed, unless one did in the last 32 display lines.
 ; An event that the queue refuses is posted by a later scan.
-; Clobbers A, X, Y. Stack 13. Not for interrupts. 49 cycles with no change.
+; Clobbers A, X, Y. Stack 13. Not for interrupts. 43 cycles with no change.
 .proc qp_controls_scan
         lda     settling
         beq     qp_controls_sample
@@ -49,7 +49,7 @@ button:     .res 1
         .assert * = qp_controls_sample, error
 .endproc
 
-; The same with no wait, for a caller whose own period outlasts a bounce. 42 cycles with no change.
+; The same with no wait, for a caller whose own period outlasts a bounce. 36 cycles with no change.
 .proc qp_controls_sample
         lda     JOYSTICK
         eor     qp_buttons

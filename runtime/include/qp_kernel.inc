@@ -1,7 +1,8 @@
 ; The frame kernel. qprof-jobs(3) is the reference.
 ;
 ; Routines take a task in AX. Those that can fail return a status in A, with carry set unless it is
-; QP_OK. All clobber A, X and Y, and none is for interrupts or for a second thread.
+; QP_OK. All clobber A, X and Y, and none is for interrupts or for a second thread. The manual
+; has their cycles and stack use.
 
 .ifndef QP_KERNEL_INC
 QP_KERNEL_INC = 1

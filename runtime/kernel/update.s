@@ -13,7 +13,7 @@ chain_flags:      .res 1        ; of all the chain's tasks together
         .code
 
 ; Updates each running task. Out: the first error that no hook handled; QP_INVALID from a task.
-; Stack 4 beneath a task. 65 cycles, and 29 for each task, while no task changes its state.
+; Stack 4 beneath a task. 58 cycles, and 29 for each task, while no task changes its state.
 .proc qp_kernel_update
         lda     #QP_INVALID
         ldy     qp_kernel_slot

@@ -3,7 +3,7 @@
 ; The body of the qp_post macro.
 ; In: AX = argument, Y = the job's high byte; the caller pushed its low byte, and pulls it after.
 ; Out: carry set if the queue is full. Clobbers A, X, Y. Stack 4. Interrupts may call it.
-; 71 cycles; the macro takes 82.
+; 70 cycles; the macro takes 84.
 .proc qp_post_pushed
         php
         sei

@@ -4,6 +4,7 @@
 
 ; Makes this run of a spawned job its last.
 ; Out: carry set and A = QP_INVALID from any other job. Clobbers A, X, Y. Stack 7.
+; 37 cycles from another job.
 .proc qp_job_end
         ldy     qp_queue_head           ; still holds the running job and its argument
         ldx     qp_queue_arguments,y

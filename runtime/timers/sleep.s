@@ -5,7 +5,8 @@
 KEPT_BYTES = 6                  ; X, the return address, Y, A and P, as they lie on the stack
 
 ; The bodies of the qp_job_sleep and qp_job_spawn macros, which push P, A and Y.
-; In: A/Y = ticks. Only the loop's thread may call them. Stack 9, the macro's bytes included.
+; In: A/Y = ticks. Only the loop's thread may call them. With the macro: stack 10,
+; and 245 or 247 cycles, and 14 more for each sleeper that is taken.
 qp_job_spawn_pushed:
         sec                             ; the macro cleared it
 .proc qp_job_sleep_pushed
