@@ -17,12 +17,21 @@ subroutines: .res 2 * 8
 .proc qp_irq_subroutine
         phx
         phy
-        ldx     #<-2
-count:  inx
+        ldx     #0
+        bit     #%11110000
+        beq     :+
+        ldx     #2 * 4
+:       bit     #%11001100
+        beq     :+
         inx
-        lsr     a
-        bcc     count
-        jsr     call
+        inx
+        inx
+        inx
+:       bit     #%10101010
+        beq     :+
+        inx
+        inx
+:       jsr     call
         ply
         plx
         jmp     qp_irq_return

@@ -23,12 +23,12 @@ C_SWAP     = $40                        ; another thread's values are in cc65's 
         .globalzp qp_object             ; the argument of the call in progress
 
 ; By thread. Entry 0 of qp_rank is that of a fast mode; those of qp_saved_s and qp_link are spare.
-        .globalzp qp_saved_s
-        .global qp_rank, qp_class, qp_needs
+        .globalzp qp_saved_s, qp_rank
+        .global qp_class, qp_needs
         .global qp_link                 ; the next thread that waits for the same thing, or 0
         .global qp_uses_c               ; C_SWAP or 0
 
-        .global qp_turn                 ; the normal thread that owns the present slot
+        .global qp_turn                 ; the thread that goes on when no urgent one can run
         .global qp_stack_free           ; the lowest byte of the stack page that is main's
         .global qp_everyone             ; the default slot table: all that have ever started
         .global qp_sleepers             ; the first sleeping thread, or 0

@@ -8,11 +8,11 @@
 qp_current: .res 1
 qp_object:  .res 2
 qp_saved_s: .res QP_THREADS + 1
+qp_rank:    .res QP_THREADS + 1
 
 behind = qp_saved_s                     ; the thread that a new waiter goes behind
 
         .data
-qp_rank:   .byte QP_URGENT, QP_NORMAL, ABSENT, ABSENT, ABSENT
 qp_class = * - 1
            .byte QP_NORMAL, 0, 0, 0
 qp_needs = * - 1
@@ -116,9 +116,8 @@ preempt:
 run:    stz     qp_due
         sty     qp_current
         lda     qp_rank,y
-        .assert QP_NORMAL = 1, error
-        dec     a
-        bne     :+
+        .assert QP_URGENT = 0, error
+        beq     :+
         sty     qp_turn
 :       lda     qp_needs,y
         .assert C_SWAP = $40, error
@@ -190,6 +189,13 @@ done:   rts
         patch   qp_irq_switch, preempt
         lda     #QP_MAIN
         sta     qp_current
+        .assert QP_NORMAL = QP_MAIN && QP_URGENT = 0, error
+        sta     qp_rank + QP_MAIN
+        stz     qp_rank
+        lda     #ABSENT
+        sta     qp_rank + 2
+        sta     qp_rank + 3
+        sta     qp_rank + 4
         rts
 .endproc
 

@@ -32,13 +32,15 @@ store:  sta     (qp_object),y
 woken:  sta     qp_rank,x
         bcs     later
 
-        ; The waiter is the better thread. If nothing stands in the way, switch here and now.
-        pla
-        and     #P_MASKED
+        ; An urgent waiter runs here and now, if nothing stands in the way.
+        .assert QP_URGENT = 0, error
         ora     qp_hold
         ora     qp_due
         ora     qp_needs,x
-        bne     hindered
+        bne     later
+        pla
+        and     #P_MASKED
+        bne     masked
         stx     qp_current
         lda     qp_saved_s,x
         tsx
@@ -49,12 +51,7 @@ woken:  sta     qp_rank,x
         cli
         rts
 
-hindered:
-        txa
-        tsx
-        ldy     STACK,x                 ; P again: no interrupt can have overwritten it
-        phy
-        tax
+masked: pha
 later:  jsr     qp_consider
         jmp     qp_finish
 

@@ -1,0 +1,93 @@
+/* C programs that check themselves, and what qprof makes of them from the cart alone. */
+#include "tests/support/rig.h"
+
+static void expect_to_pass(Rig *rig) {
+    if (rig_run_to_exit(rig, 10) != 0)
+        fail_msg("the check on line %u failed", rig_peek16(rig, "verdict"));
+}
+
+/* Runs a program on both models. It raises no hazard, but for a queue that it fills on purpose. */
+static void try_program(const char *name) {
+    g_autoptr(Rig) rig = rig_new("-Or tests/runtime/programs/%s.c", name);
+    expect_to_pass(rig);
+    rig_boot(rig, CPU_LYNX1);
+    expect_to_pass(rig);
+    g_autoptr(Sandbox) box = sandbox_new();
+    const cJSON *report = qprof_json(box, "run", rig_cart(rig));
+    assert_string_equal(json_string(report, "run.stop"), "exit");
+    const cJSON *hazard;
+    cJSON_ArrayForEach (hazard, json_find(report, "hazards")) {
+        if (strcmp(json_string(hazard, "kind"), "queue-overflow") != 0)
+            fail_msg("%s", json_string(hazard, "message"));
+    }
+}
+
+static void every_c_entry_point_works(void **state) {
+    (void)state;
+    try_program("c_threads");
+}
+
+static void drawing_and_math_survive_preemption(void **state) {
+    (void)state;
+    try_program("c_suzy");
+}
+
+static void tgi_and_its_interruptors_go_on_working(void **state) {
+    (void)state;
+    try_program("c_tgi");
+}
+
+static void a_swap_shows_at_the_next_blank(void **state) {
+    (void)state;
+    enum { BUFFER = 0xA000 };
+    g_autoptr(Rig) rig = rig_new("-D EVERYTHING=1 tests/runtime/programs/puppet.s");
+    rig_setup(rig)->pictures = true;
+    rig_boot(rig, CPU_LYNX2);
+    Machine *machine = rig_machine(rig);
+    rig_write(rig, 0xFDA1, 0x0F); /* pen 1 is green, and pen 0 black */
+    rig_write(rig, 0xFDA0, 0x00);
+    memset(&machine->cpu.memory[BUFFER], 0x11, 80 * 102);
+    rig_call(rig, "qp_wait_blank", (RigCall){0});
+    rig_call(rig, "qp_swap", rig_ax(BUFFER));
+    g_autofree Screen *screen = g_new(Screen, 1);
+    for (int frame = 0; frame < 2; frame++) {
+        assert_int_equal(rig_call(rig, frame ? "qp_wait_blank" : "qp_wait_swap", (RigCall){0}).a,
+                         0);
+        machine->ops->screen(machine, screen);
+        assert_int_equal(screen->rgb[1] == 0xFF, frame);
+        assert_int_equal(screen->rgb[sizeof screen->rgb - 2] == 0xFF, frame);
+    }
+}
+
+static void math_works_from_assembly(void **state) {
+    (void)state;
+    g_autoptr(Rig) rig = rig_new("tests/runtime/programs/puppet.s");
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    uint8_t *block = rig_ram(rig, "scratch");
+    RigCall call = rig_ax(rig_address(rig, "scratch"));
+    for (int i = 0; i < 200; i++) {
+        bool divide = i % 2;
+        uint32_t left = g_rand_int(random) >> (divide ? 0 : 16);
+        uint32_t right = (g_rand_int(random) >> (16 + i % 15)) + (i % 15 != 0);
+        rig_poke16(rig, "scratch", (uint16_t)right);
+        rig_poke16(rig, "scratch+2", (uint16_t)left);
+        rig_poke16(rig, "scratch+4", (uint16_t)(left >> 16));
+        assert_int_equal(rig_call(rig, divide ? "qp_divide_start" : "qp_multiply_start", call).a,
+                         0);
+        rig_call(rig, divide ? "qp_divide_collect" : "qp_multiply_collect", call);
+        uint32_t result = block[0] | block[1] << 8 | block[2] << 16 | (uint32_t)block[3] << 24;
+        assert_int_equal(result, divide ? left / right : left * right);
+        assert_int_equal(rig_peek(rig, "qp_suzy_lock+1"), 0);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_c_entry_point_works),
+        cmocka_unit_test(drawing_and_math_survive_preemption),
+        cmocka_unit_test(tgi_and_its_interruptors_go_on_working),
+        cmocka_unit_test(a_swap_shows_at_the_next_blank),
+        cmocka_unit_test(math_works_from_assembly),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
