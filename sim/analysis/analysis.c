@@ -77,13 +77,13 @@ static uint64_t picture_interval(const Figures *figures, uint64_t period_ticks) 
 
 static void add_worst_frame(const Figures *figures, cJSON *list, const WorstFrame *frame,
                             uint64_t interval) {
-    const Frames *frames = &figures->tracker->frames;
+    bool loading = frames_is_loading(&figures->tracker->frames, frame);
     cJSON *row = list_entry(list, NULL);
     put_count(row, "frame", frame->number);
     put_count(row, "tick", window_tick(&figures->tracker->window, frame->start_tick));
     put_count(row, "busy_ticks", frame->busy_ticks);
-    cJSON_AddBoolToObject(row, "missed", frames_is_missed(frames, frame, interval));
-    cJSON_AddBoolToObject(row, "loading", !frame->playing && frames_show_pictures(frames));
+    cJSON_AddBoolToObject(row, "missed", frame->age >= interval && !loading);
+    cJSON_AddBoolToObject(row, "loading", loading);
     put_holdings(row, "tasks", "name", frame->tasks);
     cJSON *functions = cJSON_AddArrayToObject(row, "functions");
     for (guint i = 0; i < frame->functions->len; i++) {

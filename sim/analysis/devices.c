@@ -120,7 +120,7 @@ static void read_math(Devices *devices, const Actor *actor, const Event *access)
 static void write_chain(Devices *devices, const Actor *actor, const Event *access) {
     DeviceUser *user = suzy_user(devices, actor);
     bool low = access->target == SCBNEXT;
-    devices->chain = low ? access->value : (uint16_t)((devices->chain & 0xFF) | access->value << 8);
+    devices->chain = (uint16_t)(low ? access->value : (devices->chain & 0xFF) | access->value << 8);
     user->chain_set = true;
     user->chain_spoiled &= !low;
 }

@@ -20,7 +20,6 @@ void frames_deinit(Frames *frames) {
     stats_clear(&frames->period_ticks);
     stats_clear(&frames->intervals);
     stats_clear(&frames->ages);
-    stats_clear(&frames->early_ages);
     for (size_t i = 0; i < frames->worst_count; i++)
         worst_clear(&frames->worst[i]);
 }
@@ -57,17 +56,15 @@ static void judge_previous(Frames *frames) {
     if (frames->previous_swapped || frames->swapped_early) {
         if (counted && frames->pictures)
             stats_add(&frames->intervals, frames->age, frames->start_tick);
-        frames->pictures++;
+        if (!frames->pictures++) /* until now the program was loading */
+            stats_clear(&frames->ages);
         frames->age = 0;
     }
     if (counted && frames->ended_busy) {
-        stats_add(frames->pictures ? &frames->ages : &frames->early_ages, frames->age,
-                  frames->start_tick);
+        stats_add(&frames->ages, frames->age, frames->start_tick);
         WorstFrame *worst = frames_worst(frames, frames->number - 1);
-        if (worst) {
+        if (worst)
             worst->age = frames->age;
-            worst->before_pictures = !frames->pictures;
-        }
     }
 }
 
@@ -79,7 +76,8 @@ static bool is_worse(const WorstFrame *a, const WorstFrame *b) {
     return a->streak != b->streak ? a->streak > b->streak : a->busy_ticks > b->busy_ticks;
 }
 
-/* One long stall takes one place in the list. Returns whether the frame comes first. */
+/* One long stall takes one place in the list. Returns whether the frame comes first, those of
+ * loading aside. */
 static bool rank(Frames *frames, WorstFrame frame) {
     size_t place = MIN(frames->worst_count, WORST_FRAMES - 1);
     bool replaces = frames->worst_count == WORST_FRAMES;
@@ -100,7 +98,10 @@ static bool rank(Frames *frames, WorstFrame frame) {
     frame.tasks = g_array_new(false, false, sizeof(Holding));
     frame.functions = g_array_new(false, false, sizeof(FunctionTicks));
     frames->worst[place] = frame;
-    return place == 0;
+    for (size_t i = 0; i < place; i++)
+        if (frames->worst[i].playing || !frame.playing)
+            return false;
+    return true;
 }
 
 static bool count_frame(Frames *frames, uint64_t period, Spare spare) {
@@ -114,7 +115,7 @@ static bool count_frame(Frames *frames, uint64_t period, Spare spare) {
     uint64_t background = MIN(busy, spare.background - frames->spare.background);
     return rank(frames, (WorstFrame){.load_ticks = MIN(busy - background,
                                                        period - period * BLANK_LINES / FRAME_LINES),
-                                     .playing = frames_show_pictures(frames),
+                                     .playing = frames->pictures || frames->swapped,
                                      .streak = frames->streak,
                                      .number = frames->number,
                                      .start_tick = frames->start_tick,
@@ -163,15 +164,12 @@ void frames_finish(Frames *frames) {
         judge_previous(frames);
 }
 
-bool frames_show_pictures(const Frames *frames) { return frames->pictures > 1; }
-
 uint64_t frames_missed(const Frames *frames, uint64_t interval) {
-    return stats_count_from(&frames->ages, interval) +
-           (frames_show_pictures(frames) ? 0 : stats_count_from(&frames->early_ages, interval));
+    return stats_count_from(&frames->ages, interval);
 }
 
-bool frames_is_missed(const Frames *frames, const WorstFrame *frame, uint64_t interval) {
-    return frame->age >= interval && !(frame->before_pictures && frames_show_pictures(frames));
+bool frames_is_loading(const Frames *frames, const WorstFrame *frame) {
+    return frames->pictures && !frame->playing;
 }
 
 uint64_t frames_at(const Frames *frames, uint64_t tick) {

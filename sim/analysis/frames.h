@@ -19,7 +19,6 @@ typedef struct {
     uint64_t streak;     /* how many frames in a row ended busy and with no swap */
     uint64_t busy_ticks;
     uint64_t number, start_tick;
-    bool before_pictures;
     uint64_t age;      /* see Frames.ages; 0 if it ended at rest */
     GArray *tasks;     /* Holding; filled in by the books */
     GArray *functions; /* FunctionTicks; likewise */
@@ -45,9 +44,8 @@ typedef struct {
 
     uint64_t count, presented, busy_total, period_total;
     Stats busy_ticks, period_ticks;
-    Stats intervals;  /* frames from one picture to the next */
-    Stats ages;       /* for each frame that ended busy: frames since the last picture */
-    Stats early_ages; /* the same, before the first picture */
+    Stats intervals; /* frames from one picture to the next */
+    Stats ages;      /* for each frame that ended busy: frames since the last picture */
     WorstFrame worst[WORST_FRAMES]; /* worst first */
     size_t worst_count;
 } Frames;
@@ -64,13 +62,11 @@ bool frames_end(Frames *frames, Ledger *ledger, Time moment, bool busy);
 /* Judges the last frame by what the run has shown. */
 void frames_finish(Frames *frames);
 
-/* Whether there has been a swap besides the first, which may only set the display up. */
-bool frames_show_pictures(const Frames *frames);
-
-/* Given how many frames a picture may take. A program that goes on to show pictures misses nothing
- * before its first. */
+/* Given how many frames a picture may take. */
 uint64_t frames_missed(const Frames *frames, uint64_t interval);
-bool frames_is_missed(const Frames *frames, const WorstFrame *frame, uint64_t interval);
+
+/* Before a program's first swap, if it has one, nothing is missed. */
+bool frames_is_loading(const Frames *frames, const WorstFrame *frame);
 
 /* The frame that a tick lies in. */
 uint64_t frames_at(const Frames *frames, uint64_t tick);

@@ -77,9 +77,9 @@ static void execute(Session *session, const Event *event) {
 
 static void write_display_address(Session *session, const Event *event) {
     uint16_t old = session->display_address;
-    session->display_address = event->target == DISPADR_LOW
-                                   ? (old & 0xFF00) | event->value
-                                   : (uint16_t)((old & 0xFF) | event->value << 8);
+    unsigned shift = event->target == DISPADR_HIGH ? 8 : 0;
+    session->display_address =
+        (uint16_t)((old & 0xFF00U >> shift) | (unsigned)event->value << shift);
     if (session->display_address == old || session->spec->frame_end.count)
         return;
     Step step = *event;
