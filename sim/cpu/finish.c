@@ -214,7 +214,7 @@ void finish_interrupt(Cpu *cpu) {
 static void return_from_interrupt(Cpu *cpu) {
     Event event = {.kind = EVENT_RTI, .pc = cpu->pc};
     event.value = cpu->p = pull(cpu) | FLAG_ONE | FLAG_B;
-    event.target = cpu->pc = pull_word(cpu);
+    event.target = cpu->pc = (uint16_t)pull_word(cpu);
     report(cpu, event);
     waits_resume(cpu);
 }
@@ -264,7 +264,7 @@ void cpu_return(Cpu *cpu) {
     core->cost = 0;
     core_charge(cpu, (*core->costs[core->open])[OPCODE_RTS][cpu->pc % PAGE_BYTES]);
     core->open = false;
-    log_flow(cpu, FLOW_RETURN, OPCODE_RTS, pull_word(cpu) + 1);
+    log_flow(cpu, FLOW_RETURN, OPCODE_RTS, (uint16_t)(pull_word(cpu) + 1));
     if (!core->in_slice)
         core_fold(core);
 }

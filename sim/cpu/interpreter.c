@@ -1,7 +1,9 @@
 /* The inner loop: a handler for each row of the instruction table, each of which jumps straight
  * to the next. It calls nothing, so its state stays in host registers. */
 #if !defined(__clang__)
-#pragma GCC optimize("no-crossjumping", "no-gcse", "no-tree-tail-merge", "no-tree-slp-vectorize")
+/* These passes merge handlers, or move work from rare paths into common ones. */
+#pragma GCC optimize("no-crossjumping", "no-tree-tail-merge", "no-gcse", "no-tree-pre")
+#pragma GCC optimize("no-code-hoisting", "no-tree-slsr", "no-tree-reassoc", "no-tree-slp-vectorize")
 #endif
 
 #include "sim/cpu/core.h"
@@ -83,6 +85,17 @@ INLINE bool flow_to(State *s, size_t target, FlowKind kind, uint8_t opcode) {
     s->core->log_next = ++flow;
     s->pc = target;
     return flow >= s->core->log_limit;
+}
+
+/* Returns the target. Its high byte is fetched after the pushes, which may have changed it. */
+INLINE size_t call(Cpu *cpu, size_t pc) {
+    if (RARELY(pc < 2 * STACK_PAGE)) {
+        size_t low = cpu->memory[pc + 1];
+        push_word(cpu, pc + 2);
+        return low | (size_t)cpu->memory[pc + 2] << 8;
+    }
+    push_word(cpu, pc + 2);
+    return word_at(cpu->memory + pc + 1);
 }
 
 #define NEXT(stream)                                                                               \
@@ -213,16 +226,13 @@ INLINE bool flow_to(State *s, size_t target, FlowKind kind, uint8_t opcode) {
         STOP(CLOSED);                                                                              \
     NEXT(CLOSED)
 
-/* The high byte of the target is fetched after the pushes, which may have changed it. */
 #define RUN_CALL(opcode, operation, mode, cycles)                                                  \
-    size_t low = cpu->memory[s.pc + 1];                                                            \
-    push_word(cpu, s.pc + 2);                                                                      \
-    if (RARELY(flow_to(&s, low | (size_t)cpu->memory[s.pc + 2] << 8, FLOW_CALL, opcode)))          \
+    if (RARELY(flow_to(&s, call(cpu, s.pc), FLOW_CALL, opcode)))                                   \
         STOP(CLOSED);                                                                              \
     NEXT(CLOSED)
 
 #define RUN_RETURN(opcode, operation, mode, cycles)                                                \
-    if (RARELY(flow_to(&s, pull_word(cpu) + (size_t)1, FLOW_RETURN, opcode)))                      \
+    if (RARELY(flow_to(&s, pull_word(cpu) + 1, FLOW_RETURN, opcode)))                              \
         STOP(CLOSED);                                                                              \
     NEXT(CLOSED)
 
@@ -276,6 +286,8 @@ operand:
 control:
     exit = EXIT_CONTROL;
 leave:
+    /* Stops the compiler from preparing, at every instruction, the narrow values stored here. */
+    __asm__("" : "+r"(s.r.a), "+r"(s.r.x), "+r"(s.r.y), "+r"(s.r.nz), "+r"(s.pc));
     registers_save(&s.r);
     cpu->pc = (uint16_t)s.pc;
     core->elapsed = s.clock + core->deadline;

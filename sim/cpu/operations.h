@@ -4,6 +4,8 @@
 
 #include "sim/cpu/instructions.h"
 
+#include <glib.h>
+
 #define INLINE static inline __attribute__((always_inline, unused))
 
 /* The registers in the form that is quickest to update. S and the I and D flags stay in the Cpu. */
@@ -79,26 +81,33 @@ INLINE uint8_t pull(Cpu *cpu) { return cpu->memory[STACK_PAGE + (size_t)++cpu->s
 
 INLINE void push_word(Cpu *cpu, size_t word) {
     size_t s = cpu->s;
-    if (__builtin_expect((int)s - 2 < cpu->lowest_s, 0)) {
+    if (__builtin_expect(s < cpu->lowest_s + (size_t)2, 0)) {
         push(cpu, (uint8_t)(word >> 8));
         push(cpu, (uint8_t)word);
         return;
     }
-    cpu->memory[STACK_PAGE + s - 1] = (uint8_t)word;
-    cpu->memory[STACK_PAGE + s] = (uint8_t)(word >> 8);
+    uint16_t bytes = GUINT16_TO_LE((uint16_t)word);
+    memcpy(cpu->memory + STACK_PAGE + s - 1, &bytes, sizeof bytes);
     cpu->s = (uint8_t)(s - 2);
 }
 
-INLINE uint16_t pull_word(Cpu *cpu) {
-    const uint8_t *stack = cpu->memory + STACK_PAGE;
-    uint8_t low = cpu->s + 1, high = cpu->s + 2;
-    cpu->s = high;
-    return (uint16_t)(stack[low] | stack[high] << 8);
+INLINE size_t word_at(const uint8_t *bytes) {
+    uint16_t word;
+    memcpy(&word, bytes, sizeof word);
+    return GUINT16_FROM_LE(word);
+}
+
+INLINE size_t pull_word(Cpu *cpu) {
+    size_t s = cpu->s + (size_t)2;
+    if (__builtin_expect(s > 0xFF, 0)) {
+        size_t low = pull(cpu);
+        return low | (size_t)pull(cpu) << 8;
+    }
+    cpu->s = (uint8_t)s;
+    return word_at(cpu->memory + STACK_PAGE + s - 1);
 }
 
 /* Addresses */
-
-INLINE size_t word_at(const uint8_t *bytes) { return bytes[0] | (size_t)bytes[1] << 8; }
 
 /* Where in zero page the pointer of (zp), (zp,x) or (zp),y is. */
 INLINE size_t pointer_address(const Registers *r, Mode mode, size_t pc) {
