@@ -35,6 +35,7 @@ typedef enum {
     EXIT_BOUNDARY, /* the deadline, a full log, a change of the I flag, or an address not free */
     EXIT_LOOP,     /* after the jump or branch at `address` ran out of patience */
     EXIT_STORE,    /* the rest leave the instruction at pc charged but not finished */
+    EXIT_READ,     /* the plainest kind of EXIT_OPERAND */
     EXIT_OPERAND,
     EXIT_CONTROL,
 } Exit;
@@ -68,7 +69,7 @@ struct CpuCore {
     /* What the interpreter leaves for finish.c. */
     Tally cost; /* of the instruction so far */
     uint16_t address;
-    uint8_t value;
+    uint8_t value; /* to be stored; afterwards, what a trapped read gave */
 
     unsigned stretched; /* by the last cpu_stretch() */
     bool impatient;     /* the jump at `address` has just run out of patience */
@@ -76,6 +77,7 @@ struct CpuCore {
     Waits *waits;
     bool careful;  /* waits_run() must see each instruction */
     bool on_track; /* the CPU is known to be repeating a recorded pass */
+    bool peeking;  /* a device is being read for its value alone */
     Replay *owing; /* see replay_settle() */
 
     Flow *log_next, *log_limit;
@@ -114,6 +116,7 @@ Exit interpret(Cpu *cpu);
 /* finish.c */
 
 void finish_store(Cpu *cpu);
+void finish_read(Cpu *cpu);
 void finish_operand(Cpu *cpu);
 void finish_control(Cpu *cpu);
 
@@ -130,8 +133,15 @@ void costs_review(CpuCore *core, uint16_t address);
 /* Makes room in an address's counter, if it is nearly full. */
 void costs_make_room(CpuCore *core, uint16_t address);
 
-/* Adds `times` runs to an address. */
-void costs_add(CpuCore *core, uint16_t address, Tally each, uint64_t times);
+INLINE void cost_add(AddressCost *total, Tally each, uint64_t times) {
+    total->count += tally_instructions(each) * times;
+    total->cycles += tally_cycles(each) * times;
+    total->ticks += tally_ticks(each) * times;
+}
+
+INLINE void costs_add(CpuCore *core, uint16_t address, Tally each, uint64_t times) {
+    cost_add(&core->totals[address], each, times);
+}
 
 void costs_forget(CpuCore *core, uint16_t address);
 
@@ -179,10 +189,29 @@ void core_fold(CpuCore *core);
 /* Runs one instruction, and more if they come before the deadline. */
 void core_execute(Cpu *cpu, Tally deadline);
 
+INLINE void core_send_flows(Cpu *cpu, const Flow *flows, size_t count, Tally bias, uint32_t passes,
+                            Tally stride) {
+    const CpuCore *core = cpu->core;
+    if (count && cpu->observer.flows)
+        cpu->observer.flows(cpu->observer.context, &(FlowBatch){flows, count, bias, core->base,
+                                                                core->stolen, passes, stride});
+}
+
 /* Hands the logged flows over. */
-void core_flush(Cpu *cpu);
+INLINE void core_flush(Cpu *cpu) {
+    CpuCore *core = cpu->core;
+    Flow *end = core->log_next;
+    if (end == core->log)
+        return;
+    core->log_next = core->log;
+    core_send_flows(cpu, core->log, (size_t)(end - core->log), 0, 1, 0);
+}
 
 /* Sends a complete event, after the logged flows. */
-void core_send(Cpu *cpu, const Event *event);
+INLINE void core_send(Cpu *cpu, const Event *event) {
+    core_flush(cpu);
+    if (cpu->observer.event)
+        cpu->observer.event(cpu->observer.context, event);
+}
 
 #endif

@@ -38,16 +38,6 @@ static Tally counted(const CpuCore *core, uint16_t address) {
     return core->counters[address] - counter_start(core, address);
 }
 
-static void add(AddressCost *total, Tally each, uint64_t times) {
-    total->count += tally_instructions(each) * times;
-    total->cycles += tally_cycles(each) * times;
-    total->ticks += tally_ticks(each) * times;
-}
-
-void costs_add(CpuCore *core, uint16_t address, Tally each, uint64_t times) {
-    add(&core->totals[address], each, times);
-}
-
 void costs_make_room(CpuCore *core, uint16_t address) {
     Tally tally = counted(core, address);
     if (tally_ticks(tally) < ROOM_TICKS)
@@ -78,7 +68,7 @@ AddressCost cpu_cost(const Cpu *cpu, uint16_t address) {
         return (AddressCost){0};
     replay_settle(cpu->core);
     AddressCost total = cpu->core->totals[address];
-    add(&total, counted(cpu->core, address), 1);
+    cost_add(&total, counted(cpu->core, address), 1);
     return total;
 }
 

@@ -29,20 +29,32 @@ static void review_pointer(CpuCore *core, uint8_t address) {
     traps[address] = (uint8_t)((traps[address] & ~TRAP_POINTER) | (special ? TRAP_POINTER : 0));
 }
 
+static void review_code(CpuCore *core, size_t start, size_t end) {
+    for (size_t at = start; at < end; at++)
+        if (core->traps[at] & TRAP_CODE)
+            costs_review(core, (uint16_t)at);
+}
+
 void cpu_trap(Cpu *cpu, uint16_t address, size_t count, Trap traps, bool on) {
+    const uint64_t each_byte = UINT64_MAX / UINT8_MAX;
     CpuCore *core = cpu->core;
     core->on_track = false;
-    size_t end = MIN(address + count, MEMORY_SIZE);
-    for (size_t at = address; at < end; at++)
-        core->traps[at] = (uint8_t)(on ? core->traps[at] | traps : core->traps[at] & ~traps);
+    size_t next = address, end = MIN(address + count, MEMORY_SIZE);
+    uint64_t mask = traps * each_byte, wanted = on ? mask : 0, found = 0;
+    for (uint64_t word; next + sizeof word <= end; next += sizeof word) {
+        memcpy(&word, core->traps + next, sizeof word);
+        found |= word = (word & ~mask) | wanted;
+        memcpy(core->traps + next, &word, sizeof word);
+    }
+    for (; next < end; next++)
+        found |= core->traps[next] = (uint8_t)((core->traps[next] & ~mask) | wanted);
     if (traps & WATCH_READ)
         for (size_t at = address; at < MIN(end, STACK_PAGE); at++) {
             review_pointer(core, (uint8_t)at);
             review_pointer(core, (uint8_t)(at - 1));
         }
-    if (traps & (TRAP_ENTER | WATCH_EXECUTE))
-        for (size_t at = address; at < end; at++)
-            costs_review(core, (uint16_t)at);
+    if (traps & (TRAP_ENTER | WATCH_EXECUTE) && found & TRAP_CODE * each_byte)
+        review_code(core, address, end);
 }
 
 void cpu_end_slice(Cpu *cpu) { cpu->core->ending = true; }
@@ -59,7 +71,8 @@ uint64_t cpu_instructions(const Cpu *cpu) {
 
 void cpu_stretch(Cpu *cpu, unsigned ticks) {
     cpu->core->stretched = ticks;
-    core_charge(cpu, tally_make(0, 0, ticks));
+    if (!cpu->core->peeking)
+        core_charge(cpu, tally_make(0, 0, ticks));
 }
 
 void cpu_pause(Cpu *cpu, uint64_t ticks) {
@@ -85,27 +98,9 @@ void core_fold(CpuCore *core) {
     core->stolen = core->nothing_stolen;
 }
 
-void core_flush(Cpu *cpu) {
-    CpuCore *core = cpu->core;
-    if (core->log_next == core->log)
-        return;
-    FlowBatch batch = {.flows = core->log,
-                       .count = (size_t)(core->log_next - core->log),
-                       .base = core->base,
-                       .stolen = core->stolen,
-                       .passes = 1};
-    core->log_next = core->log;
-    if (cpu->observer.flows)
-        cpu->observer.flows(cpu->observer.context, &batch);
-}
-
-void core_send(Cpu *cpu, const Event *event) {
-    core_flush(cpu);
-    if (cpu->observer.event)
-        cpu->observer.event(cpu->observer.context, event);
-}
-
 void cpu_emit(Cpu *cpu, Event event) {
+    if (cpu->core->peeking && event.kind == EVENT_POLL)
+        return;
     if (cpu->core->careful && event.kind == EVENT_FRAME)
         waits_cut(cpu);
     event.end = cpu_now(cpu);
@@ -176,15 +171,6 @@ static bool prepare(Cpu *cpu) {
     return true;
 }
 
-/* A Lynx samples the line and the I flag as it fetches an opcode, and enters the handler after
- * that instruction, unless it is a one-cycle NOP. Only RTI changes the flag in time. */
-static bool sees_irq(const Cpu *cpu) {
-    Opcode opcode = cpu->core->opcodes[cpu->memory[cpu->pc]];
-    if (opcode.operation == OP_RTI)
-        return !(cpu->memory[STACK_PAGE + (uint8_t)(cpu->s + 1)] & FLAG_I);
-    return !(cpu->p & FLAG_I) && opcode.cycles > 1;
-}
-
 /* Frees an address for one instruction. */
 static Exit interpret_one(Cpu *cpu) {
     const Tally loan = tally_make(0, 0, 1 << (TALLY_BITS - 1));
@@ -196,32 +182,30 @@ static Exit interpret_one(Cpu *cpu) {
     return exit;
 }
 
+/* A Lynx samples the line and the I flag as it fetches an opcode, and enters the handler after
+ * that instruction, unless it is a one-cycle NOP. Only RTI changes the flag in time. */
+INLINE bool irq_is_open(const Cpu *cpu) { return cpu->core->irq && !(cpu->p & FLAG_I); }
+
 void core_execute(Cpu *cpu, Tally deadline) {
     CpuCore *core = cpu->core;
     core->deadline = deadline;
-    if (core->irq && core_is_lynx(core)) {
-        core->irq_due = sees_irq(cpu);
-        if (!(cpu->p & FLAG_I))
-            core->deadline = 0;
+    if (irq_is_open(cpu)) {
+        core->irq_due = core_is_lynx(core) && core->opcodes[cpu->memory[cpu->pc]].cycles > 1;
+        core->deadline = 0;
     }
-    switch (core->marks[cpu->pc] & MARK_FREE ? interpret(cpu) : interpret_one(cpu)) {
-    case EXIT_STORE:
-        finish_store(cpu);
-        return;
-    case EXIT_OPERAND:
+    Exit exit = core->marks[cpu->pc] & MARK_FREE ? interpret(cpu) : interpret_one(cpu);
+    for (; exit == EXIT_STORE || exit == EXIT_READ; exit = interpret(cpu)) {
+        (exit == EXIT_STORE ? finish_store : finish_read)(cpu);
+        if (core->elapsed >= core->deadline || core->ending || irq_is_open(cpu))
+            return;
+    }
+    if (exit == EXIT_OPERAND)
         finish_operand(cpu);
-        return;
-    case EXIT_CONTROL:
+    else if (exit == EXIT_CONTROL)
         finish_control(cpu);
-        return;
-    case EXIT_LOOP:
-        core->impatient = true;
-        break;
-    default:
-        break;
-    }
-    if (core->log_next >= core->log_limit)
+    else if (core->log_next >= core->log_limit)
         core_flush(cpu);
+    core->impatient |= exit == EXIT_LOOP;
 }
 
 static void stay_stopped(Cpu *cpu, Tally deadline) {
@@ -238,7 +222,7 @@ static void run_until(Cpu *cpu, Tally deadline) {
     CpuCore *core = cpu->core;
     bool lynx = core_is_lynx(core);
     while (core->elapsed < deadline && !core->ending && cpu->state == CPU_RUNNING) {
-        if (!core->announced && (lynx ? core->irq_due : core->irq && !(cpu->p & FLAG_I))) {
+        if (!core->announced && (lynx ? core->irq_due : irq_is_open(cpu))) {
             core->irq_due = false;
             finish_interrupt(cpu);
             continue;

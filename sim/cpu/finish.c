@@ -3,7 +3,7 @@
 #include "sim/cpu/core.h"
 
 /* Runs `cycles` before the instruction's end, as the bus is told. */
-static uint8_t load(Cpu *cpu, uint16_t address, unsigned cycles) {
+INLINE uint8_t load(Cpu *cpu, uint16_t address, unsigned cycles) {
     CpuCore *core = cpu->core;
     if (!(core->traps[address] & TRAP_DEVICE))
         return cpu->memory[address];
@@ -14,7 +14,7 @@ static uint8_t load(Cpu *cpu, uint16_t address, unsigned cycles) {
     return value;
 }
 
-static void store(Cpu *cpu, uint16_t address, uint8_t value) {
+INLINE void store(Cpu *cpu, uint16_t address, uint8_t value) {
     CpuCore *core = cpu->core;
     if (!(core->traps[address] & TRAP_DEVICE)) {
         cpu_poke(cpu, address, value);
@@ -26,7 +26,7 @@ static void store(Cpu *cpu, uint16_t address, uint8_t value) {
 }
 
 /* Sends an event that encloses the instruction just ended. */
-static void report(Cpu *cpu, Event event) {
+INLINE void report(Cpu *cpu, Event event) {
     const CpuCore *core = cpu->core;
     event.start = core_time(core, core->elapsed - core->cost);
     event.end = core_time(core, core->elapsed);
@@ -34,12 +34,13 @@ static void report(Cpu *cpu, Event event) {
     core_send(cpu, &event);
 }
 
+static void send_access(Cpu *cpu, EventKind kind, uint16_t pc, uint16_t address, uint8_t value) {
+    report(cpu, (Event){.kind = (uint8_t)kind, .pc = pc, .target = address, .value = value});
+}
+
 INLINE void report_access(Cpu *cpu, Trap watch, uint16_t pc, uint16_t address, uint8_t value) {
     if (cpu->core->traps[address] & watch)
-        report(cpu, (Event){.kind = watch == WATCH_READ ? EVENT_READ : EVENT_WRITE,
-                            .pc = pc,
-                            .target = address,
-                            .value = value});
+        send_access(cpu, watch == WATCH_READ ? EVENT_READ : EVENT_WRITE, pc, address, value);
 }
 
 /* Two bytes that were read as an address. */
@@ -135,12 +136,26 @@ static void count_jump(CpuCore *core, uint16_t pc) {
     core->address = pc;
 }
 
+void finish_read(Cpu *cpu) {
+    CpuCore *core = cpu->core;
+    uint16_t pc = cpu->pc, address = core->address;
+    uint8_t opcode = cpu->memory[pc];
+    uint8_t value = core->value = load(cpu, address, 1);
+    Registers r = registers_load(cpu);
+    apply(&r, opcode, value);
+    registers_save(&r);
+    cpu->pc = pc + core->opcodes[opcode].length;
+    core->open = false;
+    report_access(cpu, WATCH_READ, pc, address, value);
+}
+
 void finish_operand(Cpu *cpu) {
     CpuCore *core = cpu->core;
     uint16_t pc = cpu->pc, address = core->address;
     Opcode opcode = core->opcodes[cpu->memory[pc]];
     bool immediate = opcode.mode == MODE_IMM, modifies = opcode.kind == KIND_MODIFY;
-    uint8_t value = immediate ? cpu->memory[address] : load(cpu, address, modifies ? 3 : 1);
+    uint8_t value = core->value =
+        immediate ? cpu->memory[address] : load(cpu, address, modifies ? 3 : 1);
     bool indirect = mode_has_pointer(opcode.mode);
     Pointer pointer = indirect ? zero_page_pointer(cpu, opcode.mode) : (Pointer){0};
 
@@ -216,6 +231,7 @@ static void return_from_interrupt(Cpu *cpu) {
     event.value = cpu->p = pull(cpu) | FLAG_ONE | FLAG_B;
     event.target = cpu->pc = (uint16_t)pull_word(cpu);
     report(cpu, event);
+    cpu->core->irq_due = cpu->core->irq && !(cpu->p & FLAG_I);
     waits_resume(cpu);
 }
 

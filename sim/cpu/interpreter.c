@@ -132,8 +132,11 @@ INLINE size_t call(Cpu *cpu, size_t pc) {
 
 #define READ_UNLESS(special, opcode, operation, mode)                                              \
     size_t address;                                                                                \
-    if (!locate(&s, mode, true, READ_TRAPS, &address) || (special))                                \
-        LEAVE(operand, address);                                                                   \
+    if (!locate(&s, mode, true, READ_TRAPS, &address) || (special)) {                              \
+        if ((special) || mode_has_pointer(mode))                                                   \
+            LEAVE(operand, address);                                                               \
+        LEAVE(read, address);                                                                      \
+    }                                                                                              \
     operation(&s.r, cpu->memory[address], opcode);                                                 \
     STEP(mode, (mode) == MODE_IMM)
 
@@ -279,6 +282,9 @@ loop:
     goto leave;
 store:
     exit = EXIT_STORE;
+    goto leave;
+read:
+    exit = EXIT_READ;
     goto leave;
 operand:
     exit = EXIT_OPERAND;

@@ -5,24 +5,82 @@
 
 #include "sim/cpu/trace.h"
 
+enum { WORD_BYTES = 8, SLOT_TICKS = 16, DEVICE_READS = 8, STEP_CHECKS = 8 };
+
+typedef union {
+    uint8_t bytes[WORD_BYTES];
+    uint64_t all;
+} Word;
+
+/* What eight addresses must hold, and how they must be trapped. */
+typedef struct {
+    size_t address;
+    Word values, value_mask, traps, trap_mask;
+} Check;
+
+/* A write, whose value is last read `reach` instructions later; 0 if never. */
+typedef struct {
+    uint16_t address, index, reach;
+    uint8_t value;
+} Output;
+
+typedef struct {
+    uint16_t pc, address;
+    uint8_t value;
+    int8_t slot;
+    uint64_t ticks; /* into a pass in which no read waits for its slot */
+} DeviceRead;
+
+typedef struct {
+    Pose pose;
+    Tally start, cost;
+    uint8_t crossings;
+    uint8_t lowest_s;        /* as its pushes leave it */
+    uint16_t outputs, flows; /* how many the stages before it have */
+} Stage;
+
+struct Replay {
+    size_t length;
+    bool usable, interruptible, has_slots;
+    uint8_t lowest_s;
+    const CostTable *costs;
+    Tally stride;
+    uint64_t steady_until; /* the real tick before which no device changes */
+    uint64_t owed_passes;  /* not yet added to the addresses' costs */
+    Stage *stages;         /* one more than `length`: the last is the head again */
+    Check *checks;
+    Output *outputs;
+    Flow *flows;
+    DeviceRead reads[DEVICE_READS];
+    size_t check_count, output_count, flow_count, read_count;
+};
+
+/* recording.c */
+
 Replay *replay_new(size_t length);
 void replay_free(Replay *replay, CpuCore *core);
 
-/* Records the trace, which must be one idle pass of the replay's length. False if that pass cannot
- * be skipped, as when it is watched. */
-bool replay_record(Replay *replay, Cpu *cpu, Trace *trace);
+/* Records the trace, which must be one idle pass of the replay's length. */
+void replay_record(Replay *replay, Cpu *cpu, Trace *trace);
 
-/* Whether the CPU, `index` instructions into a pass, is bound to go on as recorded. What a device
- * gave cannot be checked, so a pass that reads one holds only from its recording onwards. */
-bool replay_holds(Replay *replay, const Cpu *cpu, size_t index);
+/* replay.c */
 
-bool replay_reads_devices(const Replay *replay);
+typedef enum {
+    REPLAY_HOLDS,
+    REPLAY_BRIEF, /* a device is about to change */
+    REPLAY_DIFFERS,
+} Verdict;
 
-/* Whether an IRQ would be taken somewhere in the pass. */
-bool replay_is_interruptible(const Replay *replay);
+/* Whether the CPU, `index` instructions into a pass, is bound to go on as recorded. It never is if
+ * the pass is watched. */
+Verdict replay_check(Replay *replay, Cpu *cpu, size_t index);
 
-/* At the start of a pass, while the replay holds: skips as many as end by the deadline and by the
- * next change in a device. Returns how many. */
+/* While the replay holds, these move the CPU on as far as the deadline and the devices allow. */
+
+/* By whole passes, from the start of one. Returns how many. */
 uint64_t replay_skip(Replay *replay, Cpu *cpu, Tally deadline);
+
+/* By instructions, at most to the end of the pass. Returns how many. */
+size_t replay_walk(const Replay *replay, Cpu *cpu, size_t index, Tally deadline);
 
 #endif

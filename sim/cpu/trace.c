@@ -84,6 +84,7 @@ bool trace_step(Trace *trace, Cpu *cpu) {
     core_execute(cpu, 0);
     step->cost =
         core->elapsed - before - (step->slot == NO_SLOT ? 0 : tally_make(0, 0, core->stretched));
+    step->value = core->value;
     step->crossings = (uint8_t)(core->totals[pc].crossings - crossings);
     for (unsigned i = 0; i < step->write_count; i++)
         step->writes[i].after = cpu->memory[step->writes[i].address];

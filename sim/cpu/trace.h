@@ -27,7 +27,8 @@ typedef struct {
     uint64_t steady_until; /* of the device that it read; 0 if it read none */
     Opcode opcode;
     uint8_t crossings;
-    int8_t slot; /* see CpuBus.slot; if there is one, `cost` leaves out the wait for it */
+    uint8_t value; /* what the device gave */
+    int8_t slot;   /* see CpuBus.slot; if there is one, `cost` leaves out the wait for it */
     uint8_t read_count, write_count;
     uint16_t reads[3]; /* data comes last */
     Write writes[2];
@@ -44,6 +45,16 @@ typedef struct {
 
 INLINE Pose pose_of(const Cpu *cpu) {
     return (Pose){{cpu->pc, cpu->a, cpu->x, cpu->y, cpu->s, cpu->p, cpu->core->open}};
+}
+
+INLINE void pose_take(Cpu *cpu, Pose pose) {
+    cpu->pc = pose.pc;
+    cpu->a = pose.a;
+    cpu->x = pose.x;
+    cpu->y = pose.y;
+    cpu->s = pose.s;
+    cpu->p = pose.p;
+    cpu->core->open = pose.open;
 }
 
 INLINE bool opcode_jumps(Opcode opcode) {

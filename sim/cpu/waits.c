@@ -3,7 +3,8 @@
 enum {
     MOST_CHANGES = 3, /* passes in a row; more, and the loop is working */
     MOST_MISSES = 64,
-    RECORDING_DELAY = 64,
+    LONGEST_DELAY = 128, /* passes */
+    WORTHWHILE_PASSES = 4,
 };
 
 static void free_loop(Loop *loop, CpuCore *core) {
@@ -17,15 +18,12 @@ static void free_loop(Loop *loop, CpuCore *core) {
 void waits_init(CpuCore *core, bool shortcuts) {
     core->waits = g_new0(Waits, 1);
     core->waits->shortcuts = shortcuts;
-    core->waits->loops = g_hash_table_new(NULL, NULL);
 }
 
 void waits_deinit(CpuCore *core) {
-    GHashTableIter loops;
-    g_hash_table_iter_init(&loops, core->waits->loops);
-    for (void *loop; g_hash_table_iter_next(&loops, NULL, &loop);)
-        free_loop(loop, core);
-    g_hash_table_unref(core->waits->loops);
+    for (size_t head = 0; head < MEMORY_SIZE; head++)
+        if (core->marks[head] & MARK_LOOP)
+            free_loop(core->waits->loops[head], core);
     g_free(core->waits);
 }
 
@@ -84,8 +82,8 @@ static void leave(Cpu *cpu) {
 void waits_forget(Cpu *cpu, uint16_t head) {
     CpuCore *core = cpu->core;
     Waits *waits = core->waits;
-    void *loop;
-    if (!g_hash_table_steal_extended(waits->loops, GUINT_TO_POINTER(head), NULL, &loop))
+    Loop *loop = g_steal_pointer(&waits->loops[head]);
+    if (!loop)
         return;
     if (waits->loop == loop)
         leave(cpu);
@@ -127,10 +125,13 @@ void waits_resume(Cpu *cpu) {
     if (!bookmark.loop || bookmark.loop->path[bookmark.index] != cpu->pc)
         return;
     follow(cpu, bookmark.loop, bookmark.index, core_time(cpu->core, cpu->core->elapsed));
-    waits->sure = true;
+    waits->sure = waits->resumed = true;
 }
 
-void waits_begin_slice(CpuCore *core) { core->on_track = core->waits->recording = false; }
+void waits_begin_slice(CpuCore *core) {
+    core->on_track = core->waits->recording = false;
+    core->waits->resumed = true;
+}
 
 void waits_notice(Cpu *cpu, bool fresh) {
     CpuCore *core = cpu->core;
@@ -140,8 +141,7 @@ void waits_notice(Cpu *cpu, bool fresh) {
     if (fresh)
         probe_explore(waits);
     else if (core->marks[cpu->pc] & MARK_LOOP)
-        follow(cpu, g_hash_table_lookup(waits->loops, GUINT_TO_POINTER(cpu->pc)), 0,
-               core_time(core, core->elapsed));
+        follow(cpu, waits->loops[cpu->pc], 0, core_time(core, core->elapsed));
     update_care(core);
 }
 
@@ -243,7 +243,7 @@ static void learn(Cpu *cpu, const TraceStep *pass) {
     uint16_t address = pass[head].pose.pc;
     waits_forget(cpu, address);
     Loop *loop = make_loop(pass, length, head);
-    g_hash_table_insert(waits->loops, GUINT_TO_POINTER(address), loop);
+    waits->loops[address] = loop;
     core->marks[address] |= MARK_LOOP;
     costs_review(core, address);
     follow(cpu, loop, head ? length - head : 0, find_start(&waits->trace, pass, length));
@@ -252,69 +252,90 @@ static void learn(Cpu *cpu, const TraceStep *pass) {
 
 /* Running */
 
+/* Recording is dear, so it is put off for longer each time that it has not paid. */
+static void start_recording(Waits *waits) {
+    Loop *loop = waits->loop;
+    waits->recording = !loop->delay;
+    waits->trace.count = 0;
+    if (loop->delay) {
+        loop->delay--;
+        return;
+    }
+    loop->delay = loop->wasted / 2;
+    loop->wasted = MIN(2 * loop->wasted + 1, 2 * LONGEST_DELAY);
+}
+
 static void step_and_record(Cpu *cpu) {
     Waits *waits = cpu->core->waits;
     Trace *trace = &waits->trace;
-    waits->recording &= trace_step(trace, cpu);
-    Loop *loop = waits->loop;
-    if (loop && waits->recording && trace->count == loop->length) {
+    bool harmless = trace_step(trace, cpu);
+    waits->recording &= harmless;
+    if (waits->loop && waits->recording && trace->count == waits->loop->length) {
         waits->recording = false;
-        if (trace_is_idle(trace, cpu, trace->steps)) {
-            cpu->core->on_track = replay_record(loop->replay, cpu, trace);
-            loop->delay = cpu->core->on_track ? 0 : RECORDING_DELAY;
-        }
+        if (trace_is_idle(trace, cpu, trace->steps))
+            replay_record(waits->loop->replay, cpu, trace);
     }
-    advance(cpu, 1);
 }
 
-/* Runs at full speed while the replay holds. False if the next instruction must be stepped. */
+static bool may_hurry(const Cpu *cpu) {
+    const CpuCore *core = cpu->core;
+    const Loop *loop = core->waits->loop;
+    return loop && !cpu->eager && !core->ending && !(core->irq && loop->replay->interruptible);
+}
+
+/* Moves on by the replay, which holds. False if the next instruction must be run. */
 static bool hurry(Cpu *cpu, Tally deadline) {
     CpuCore *core = cpu->core;
     Waits *waits = core->waits;
-    Replay *replay = waits->loop->replay;
-    if (!core->on_track && !(core->on_track = replay_holds(replay, cpu, waits->index)))
-        return false;
-    waits->recording = false;
-    if (core->irq && replay_is_interruptible(replay))
-        return false;
-    if (!waits->index && !cpu->eager) {
-        core_flush(cpu); /* whose observer may set a watch, or anything else */
-        if (!waits->loop || !core->on_track || cpu->eager || core->ending)
-            return false;
-        /* A pass that could be the last straw is run. */
-        uint64_t passes = waits->changes < MOST_CHANGES ? replay_skip(replay, cpu, deadline) : 0;
-        for (uint64_t i = 0; i < MIN(passes, 2) && waits->loop; i++)
+    Loop *loop = waits->loop;
+    /* A pass that might end the wait, as one change too many, is walked. */
+    if (!waits->index && waits->changes < MOST_CHANGES) {
+        uint64_t passes = replay_skip(loop->replay, cpu, deadline);
+        if (passes >= WORTHWHILE_PASSES)
+            loop->wasted = loop->delay = 0;
+        for (uint64_t i = 0; i < MIN(passes, 2); i++)
             end_pass(cpu);
         if (passes)
             return true;
     }
-    if (replay_reads_devices(replay))
-        return core->on_track = false;
-    /* The interpreter stops at the head. */
-    uint64_t before = tally_instructions(core->elapsed);
-    core_execute(cpu, deadline);
-    advance(cpu, tally_instructions(core->elapsed) - before);
-    return true;
+    size_t count = replay_walk(loop->replay, cpu, waits->index, deadline);
+    if (count)
+        advance(cpu, count);
+    return count;
+}
+
+/* Tries the replay at the head of the loop, and wherever it was last interrupted. */
+static bool take_shortcut(Cpu *cpu, Tally deadline) {
+    CpuCore *core = cpu->core;
+    Waits *waits = core->waits;
+    bool at_head = !waits->index;
+    if (!(at_head || waits->resumed || core->on_track) || !may_hurry(cpu))
+        return false;
+    waits->resumed = false;
+    core_flush(cpu); /* whose observer may set a watch, or anything else */
+    if (!may_hurry(cpu))
+        return false;
+    if (!core->on_track) {
+        Verdict verdict = replay_check(waits->loop->replay, cpu, waits->index);
+        if (at_head && verdict == REPLAY_DIFFERS)
+            start_recording(waits);
+        if (verdict != REPLAY_HOLDS)
+            return false;
+        core->on_track = true;
+    }
+    return hurry(cpu, deadline);
 }
 
 static void step_in_loop(Cpu *cpu, Tally deadline) {
-    CpuCore *core = cpu->core;
-    Waits *waits = core->waits;
-    if (waits->loop && waits->sure && waits->shortcuts) {
-        if (hurry(cpu, deadline))
-            return;
-        if (waits->loop && !waits->index && !core->on_track) {
-            waits->recording = !waits->loop->delay;
-            waits->loop->delay -= !waits->recording;
-            waits->trace.count = 0;
-        }
-    }
-    if (waits->loop && waits->recording) {
+    Waits *waits = cpu->core->waits;
+    if (waits->sure && waits->shortcuts && !waits->recording && take_shortcut(cpu, deadline))
+        return;
+    cpu->core->on_track = false;
+    if (waits->loop && waits->recording)
         step_and_record(cpu);
-    } else {
+    else
         core_execute(cpu, 0);
-        advance(cpu, 1);
-    }
+    advance(cpu, 1);
 }
 
 void waits_run(Cpu *cpu, Tally deadline) {

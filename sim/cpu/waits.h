@@ -18,6 +18,7 @@ typedef struct {
     GArray *cells;   /* uint16_t: what a pass writes */
     unsigned misses; /* times in a row that it was left before a pass was done */
     unsigned delay;  /* passes before the replay is next recorded */
+    unsigned wasted; /* grows with each recording, until one pays */
     Replay *replay;
 } Loop;
 
@@ -41,7 +42,6 @@ typedef struct {
 
 struct Waits {
     bool shortcuts;
-    GHashTable *loops; /* by head */
     Probe probe;
 
     /* The loop being followed */
@@ -50,12 +50,14 @@ struct Waits {
     bool sure;     /* a pass has been done, or cut short from outside */
     bool reported; /* a span has been sent since it was entered */
     bool recording;
+    bool resumed;     /* the replay has not been tried since an interrupt or the slice's start */
     Time start;       /* of what has not been reported */
     uint64_t digest;  /* of the state when it was last at the head */
     unsigned changes; /* passes in a row that changed that */
 
     Bookmark bookmarks[STACK_PAGE]; /* by S */
     int32_t intervals[MEMORY_SIZE]; /* the patience that each jump starts from */
+    Loop *loops[MEMORY_SIZE];       /* by head */
     Trace trace;
 };
 

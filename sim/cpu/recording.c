@@ -1,0 +1,171 @@
+/* Turns the trace of one idle pass into a replay. */
+#include "sim/cpu/replay.h"
+
+Replay *replay_new(size_t length) {
+    Replay *replay = g_new0(Replay, 1);
+    replay->length = length;
+    replay->stages = g_new(Stage, length + 1);
+    replay->checks = g_new(Check, STEP_CHECKS * length);
+    replay->outputs = g_new(Output, 2 * length);
+    replay->flows = g_new(Flow, length);
+    return replay;
+}
+
+void replay_free(Replay *replay, CpuCore *core) {
+    replay_settle(core);
+    g_free(replay->stages);
+    g_free(replay->checks);
+    g_free(replay->outputs);
+    g_free(replay->flows);
+    g_free(replay);
+}
+
+/* Requires the traps in `mask` to be `traps`. The last few checks are searched for a neighbour. */
+static Check *require_traps(Replay *replay, uint16_t address, unsigned mask, unsigned traps) {
+    size_t byte = address % WORD_BYTES, word = address - byte;
+    Check *end = replay->checks + replay->check_count;
+    Check *check = end - MIN(replay->check_count, STEP_CHECKS);
+    while (check < end && check->address != word)
+        check++;
+    if (check == end)
+        replay->checks[replay->check_count++] = (Check){.address = word};
+    if ((check->traps.bytes[byte] ^ traps) & check->trap_mask.bytes[byte] & mask)
+        replay->usable = false;
+    check->trap_mask.bytes[byte] |= (uint8_t)mask;
+    check->traps.bytes[byte] |= (uint8_t)traps;
+    return check;
+}
+
+/* Requires a byte that step `index` reads to be what it was. */
+static void require_input(Replay *replay, const Cpu *cpu, const Trace *trace, size_t index,
+                          uint16_t address, unsigned mask, unsigned traps) {
+    Check *check = require_traps(replay, address, mask, traps);
+    size_t writer = trace->scratch[address];
+    if (writer < replay->output_count && replay->outputs[writer].address == address) {
+        Output *output = &replay->outputs[writer];
+        size_t reach = index - output->index + (index > output->index ? 0 : replay->length);
+        output->reach = (uint16_t)MAX(output->reach, reach);
+    } else {
+        check->value_mask.bytes[address % WORD_BYTES] = 0xFF;
+        check->values.bytes[address % WORD_BYTES] = cpu->memory[address];
+    }
+}
+
+static bool uses_stack(Opcode opcode) {
+    return opcode.mode == MODE_IMP || opcode.kind == KIND_CALL;
+}
+
+static void require_inputs(Replay *replay, const Cpu *cpu, const Trace *trace, size_t index) {
+    const TraceStep *step = &trace->steps[index];
+    for (unsigned i = 0; i < step->opcode.length; i++)
+        require_input(replay, cpu, trace, index, (uint16_t)(step->pose.pc + i),
+                      i ? 0 : TRAP_CODE | TRAP_ENTER | WATCH_EXECUTE, i ? 0 : TRAP_CODE);
+    for (unsigned i = 0; i < step->read_count; i++) {
+        if (step->steady_until && i + 1 == step->read_count)
+            require_traps(replay, step->reads[i], READ_TRAPS, TRAP_DEVICE);
+        else
+            require_input(replay, cpu, trace, index, step->reads[i],
+                          uses_stack(step->opcode) ? 0 : READ_TRAPS, 0);
+    }
+}
+
+static void list_outputs(Replay *replay, Trace *trace) {
+    for (size_t index = 0; index < replay->length; index++) {
+        const TraceStep *step = &trace->steps[index];
+        for (const Write *write = step->writes; write < step->writes + step->write_count; write++) {
+            trace->scratch[write->address] = (uint16_t)replay->output_count;
+            replay->outputs[replay->output_count++] =
+                (Output){write->address, (uint16_t)index, 0, write->after};
+            require_traps(replay, write->address, WRITE_TRAPS, 0);
+        }
+    }
+}
+
+/* The flow that a step logs, or -1. */
+static int flow_kind(Replay *replay, const Cpu *cpu, const TraceStep *step, Pose after) {
+    switch (step->opcode.kind) {
+    case KIND_CALL:
+        return FLOW_CALL;
+    case KIND_RETURN:
+        return FLOW_RETURN;
+    case KIND_MASK:
+        return !((step->pose.p ^ after.p) & FLAG_I) ? -1
+               : after.p & FLAG_I                   ? FLOW_MASK
+                                                    : FLOW_UNMASK;
+    case KIND_JUMP: {
+        if (step->opcode.mode != MODE_ABS)
+            return FLOW_INDIRECT;
+        unsigned watched = cpu->core->traps[after.pc] & WATCH_JUMP;
+        require_traps(replay, after.pc, WATCH_JUMP, watched);
+        return watched ? FLOW_JUMP : -1;
+    }
+    default:
+        return -1;
+    }
+}
+
+static void record_read(Replay *replay, const CpuCore *core, const TraceStep *step) {
+    /* The read is the last cycle, unless decimal mode adds one. */
+    if (replay->read_count == DEVICE_READS || (step->slot != NO_SLOT && step->pose.p & FLAG_D)) {
+        replay->usable = false;
+        return;
+    }
+    replay->has_slots |= step->slot != NO_SLOT;
+    replay->reads[replay->read_count++] =
+        (DeviceRead){step->pose.pc, step->reads[step->read_count - 1], step->value, step->slot,
+                     tally_ticks(replay->stride - core->cycle)};
+}
+
+static void record_step(Replay *replay, const Cpu *cpu, const TraceStep *step, Stage *stage,
+                        Pose after) {
+    replay->stride += step->cost;
+    replay->interruptible |= !(step->pose.p & FLAG_I);
+    if (step->write_count && uses_stack(step->opcode)) {
+        stage->lowest_s = after.s;
+        replay->lowest_s = MIN(replay->lowest_s, after.s);
+        replay->usable &= after.s < step->pose.s && step->pose.pc / 0x100 != STACK_PAGE / 0x100;
+    }
+    if (step->steady_until)
+        record_read(replay, cpu->core, step);
+    int kind = flow_kind(replay, cpu, step, after);
+    if (kind >= 0)
+        replay->flows[replay->flow_count++] = (Flow){.end = replay->stride,
+                                                     .pc = step->pose.pc,
+                                                     .target = after.pc,
+                                                     .kind = (uint8_t)kind,
+                                                     .s = after.s,
+                                                     .ticks = (uint8_t)tally_ticks(step->cost),
+                                                     .opcode = step->opcode.row};
+}
+
+void replay_record(Replay *replay, Cpu *cpu, Trace *trace) {
+    replay_settle(cpu->core);
+    replay->usable = true;
+    replay->interruptible = replay->has_slots = false;
+    replay->lowest_s = UINT8_MAX;
+    replay->costs = cpu->core->costs[0];
+    replay->stride = 0;
+    replay->check_count = replay->output_count = replay->flow_count = replay->read_count = 0;
+
+    /* Each address's last writer is known now, and so is the one that the next pass begins with. */
+    list_outputs(replay, trace);
+    for (size_t index = 0, written = 0; index < replay->length; index++) {
+        const TraceStep *step = &trace->steps[index];
+        replay->stages[index] = (Stage){step->pose,
+                                        replay->stride,
+                                        step->cost,
+                                        step->crossings,
+                                        UINT8_MAX,
+                                        (uint16_t)written,
+                                        (uint16_t)replay->flow_count};
+        require_inputs(replay, cpu, trace, index);
+        for (unsigned i = 0; i < step->write_count; i++)
+            trace->scratch[step->writes[i].address] = (uint16_t)written++;
+        record_step(replay, cpu, step, &replay->stages[index],
+                    index + 1 < replay->length ? step[1].pose : pose_of(cpu));
+    }
+    replay->stages[replay->length] = (Stage){.pose = pose_of(cpu),
+                                             .outputs = (uint16_t)replay->output_count,
+                                             .flows = (uint16_t)replay->flow_count};
+    replay->usable &= !(replay->has_slots && replay->flow_count);
+}
