@@ -4,9 +4,10 @@
 
 enum {
     LOOP_STEPS = TRACE_STEPS / 2,
-    STRAY_STEPS = 32, /* after the last sign of a loop or of new code */
-    PASSES = 2,       /* the first may still be settling */
-    TAKEN_PER_STEP = 512,
+    STRAY_STEPS = 32,     /* after the last sign of a loop or of new code */
+    PASSES = 2,           /* the first may still be settling */
+    TAKEN_PER_STEP = 512, /* at length, for each step or pass that is traced */
+    TAKEN_PER_PASS = 1024,
 };
 
 static void begin(Waits *waits, size_t budget) {
@@ -28,13 +29,21 @@ void probe_aim(Waits *waits, Cpu *cpu, uint16_t closer) {
     probe->s = cpu->s;
 }
 
+/* A loop that was seen to work may soon wait, so it is tried again after about as many passes as it
+ * has worked. Most other probes are of jumps that close no loop, or a very long one. */
+static size_t next_interval(const Probe *probe, size_t last) {
+    if (probe->passes == PASSES)
+        return MIN(2 * last + 1, TAKEN_PER_PASS * PASSES);
+    size_t longest = MIN(TAKEN_PER_STEP * (probe->steps + 1), MOST_PATIENCE);
+    return MIN(4 * last + probe->steps / 8 + 1, longest);
+}
+
 void probe_give_up(Waits *waits, CpuCore *core) {
     Probe *probe = &waits->probe;
     if (probe->active && probe->aimed) {
-        size_t longest = MIN(TAKEN_PER_STEP * (probe->steps + 1), MOST_PATIENCE);
         int32_t *interval = &waits->intervals[probe->closer];
-        *interval = (int32_t)MIN(4 * (size_t)*interval + probe->steps / 8 + 1, longest);
-        core->patience[probe->closer] = *interval;
+        core->patience[probe->closer] = *interval =
+            (int32_t)next_interval(probe, (size_t)*interval);
     }
     probe->active = false;
 }

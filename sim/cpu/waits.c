@@ -2,7 +2,8 @@
 
 enum {
     MOST_CHANGES = 3, /* passes in a row; more, and the loop is working */
-    MOST_MISSES = 64,
+    MOST_MISSES = 4096,
+    LONE_MISS = 64,
     LONGEST_DELAY = 128, /* passes */
     WORTHWHILE_PASSES = 4,
 };
@@ -175,6 +176,15 @@ static void end_pass(Cpu *cpu) {
         waits_forget(cpu, loop->path[0]);
 }
 
+/* Counts a miss. A loop that is not even repeated is dropped sooner, as it will be found again as
+ * soon as it is. */
+static bool is_stale(Loop *loop, const CpuCore *core) {
+    int32_t patience = core->patience[loop->closer];
+    loop->misses += patience == loop->patience ? LONE_MISS : 1;
+    loop->patience = patience;
+    return loop->misses > MOST_MISSES;
+}
+
 /* After `count` instructions, all but the last of which are known to have kept to the path. */
 static void advance(Cpu *cpu, size_t count) {
     Waits *waits = cpu->core->waits;
@@ -186,7 +196,7 @@ static void advance(Cpu *cpu, size_t count) {
     if (cpu->pc == loop->path[round ? 0 : waits->index]) {
         if (round)
             end_pass(cpu);
-    } else if (!waits->sure && ++loop->misses > MOST_MISSES) {
+    } else if (!waits->sure && is_stale(loop, cpu->core)) {
         waits_forget(cpu, loop->path[0]);
     } else {
         leave(cpu);

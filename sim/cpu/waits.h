@@ -13,12 +13,13 @@
 typedef struct {
     uint16_t *path; /* the addresses of a pass, from its head */
     size_t length;
-    uint16_t closer; /* the jump that ends the pass */
-    GArray *jumps;   /* uint16_t: the jumps and branches on the path */
-    GArray *cells;   /* uint16_t: what a pass writes */
-    unsigned misses; /* times in a row that it was left before a pass was done */
-    unsigned delay;  /* passes before the replay is next recorded */
-    unsigned wasted; /* grows with each recording, until one pays */
+    uint16_t closer;  /* the jump that ends the pass */
+    GArray *jumps;    /* uint16_t: the jumps and branches on the path */
+    GArray *cells;    /* uint16_t: what a pass writes */
+    unsigned misses;  /* times in a row that it was left before a pass was done */
+    int32_t patience; /* the closer's, at the last miss */
+    unsigned delay;   /* passes before the replay is next recorded */
+    unsigned wasted;  /* grows with each recording, until one pays */
     Replay *replay;
 } Loop;
 

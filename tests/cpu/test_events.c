@@ -1,0 +1,182 @@
+/* What the CPU tells its machine and its observer, and when it takes interrupts. */
+#include "tests/cpu/board.h"
+
+enum { NOP = 0xEA, CLI = 0x58, SEI = 0x78 };
+
+static void assert_event(const Event *event, uint16_t pc, uint16_t target, uint64_t start,
+                         uint64_t end) {
+    assert_non_null(event);
+    assert_int_equal(event->pc, pc);
+    assert_int_equal(event->target, target);
+    assert_int_equal(event->start.cycles, start);
+    assert_int_equal(event->end.cycles, end);
+}
+
+static void flows_are_logged(G_GNUC_UNUSED void **state) {
+    /* jsr $0410; cli; cli; jmp $0408; jmp $040B; jmp ($0411); rts */
+    g_autoptr(Board) board =
+        board_new(CPU_65C02, BYTES(0x20, 0x11, 0x04, CLI, CLI, 0x4C, 0x08, 0x04, 0x4C, 0x0B, 0x04,
+                                   0x6C, 0x12, 0x04, 0, 0, 0, 0x60, 0x00, 0x05));
+    cpu_trap(&board->cpu, 0x040B, 1, WATCH_JUMP, true);
+    board_run_to(board, 28);
+    static const struct {
+        unsigned kind, pc, target, s, end;
+    } expected[] = {
+        {FLOW_CALL, 0x400, 0x411, 0xFD, 6},      {FLOW_RETURN, 0x411, 0x403, 0xFF, 12},
+        {FLOW_UNMASK, 0x403, 0x404, 0xFF, 14},   {FLOW_JUMP, 0x408, 0x40B, 0xFF, 22},
+        {FLOW_INDIRECT, 0x40B, 0x500, 0xFF, 28},
+    };
+    assert_int_equal(board->flows->len, G_N_ELEMENTS(expected));
+    for (size_t i = 0; i < G_N_ELEMENTS(expected); i++) {
+        Flow flow = g_array_index(board->flows, Flow, i);
+        assert_int_equal(flow.kind, expected[i].kind);
+        assert_int_equal(flow.pc, expected[i].pc);
+        assert_int_equal(flow.target, expected[i].target);
+        assert_int_equal(flow.s, expected[i].s);
+        assert_int_equal(tally_cycles(flow.end), expected[i].end);
+    }
+    assert_int_equal(board->cpu.lowest_s, 0xFD);
+}
+
+static void watches_report_data_and_pointers(G_GNUC_UNUSED void **state) {
+    /* inc $11; lda ($10); sta $12; lda $12 */
+    g_autoptr(Board) board =
+        board_new(CPU_65C02, BYTES(0xE6, 0x11, 0xB2, 0x10, 0x85, 0x12, 0xA5, 0x12));
+    board->cpu.memory[0x0100] = 0x42;
+    cpu_trap(&board->cpu, 0x11, 1, WATCH_READ, true);
+    cpu_trap(&board->cpu, 0x11, 2, WATCH_WRITE, true);
+    board_run_to(board, 16);
+    assert_event(board_find(board, EVENT_READ, 0), 0x400, 0x11, 0, 5);
+    assert_event(board_find(board, EVENT_WRITE, 0), 0x400, 0x11, 0, 5);
+    assert_event(board_find(board, EVENT_READ, 1), 0x402, 0x11, 5, 10);
+    assert_event(board_find(board, EVENT_WRITE, 1), 0x404, 0x12, 10, 13);
+    assert_int_equal(board_find(board, EVENT_WRITE, 1)->value, 0x42);
+    assert_int_equal(board_count(board, EVENT_READ), 2);
+}
+
+static void devices_see_the_access_cycle(G_GNUC_UNUSED void **state) {
+    /* lda DEVICE_STREAM; inc DEVICE_STATUS */
+    g_autoptr(Board) board = board_new(CPU_LYNX2, BYTES(0xAD, 0x01, 0xD0, 0xEE, 0x00, 0xD0));
+    assert_int_equal(board_step(board, 1).ticks, 18 + DEVICE_STRETCH);
+    assert_int_equal(board->accessed.ticks, 13);
+    assert_int_equal(cpu_cost(&board->cpu, ORIGIN).ticks, 18 + DEVICE_STRETCH);
+    board_step(board, 1);
+    assert_int_equal(board->accessed.cycles, 4 + 5);
+    assert_int_equal(board->written, 1);
+}
+
+static void stolen_ticks_are_added(G_GNUC_UNUSED void **state) {
+    g_autoptr(Board) board = board_new(CPU_65C02, BYTES(NOP, NOP, NOP, NOP));
+    uint16_t stolen[8 + CPU_OVERRUN_TICKS];
+    for (size_t i = 0; i < G_N_ELEMENTS(stolen); i++)
+        stolen[i] = i < 5 ? 100 : 130;
+    cpu_run(&board->cpu, &(CpuSlice){8, UINT64_MAX, stolen});
+    assert_int_equal(board_find(board, EVENT_FIRST, 2)->start.ticks, 4);
+    assert_int_equal(board_find(board, EVENT_FIRST, 3)->start.ticks, 36);
+    assert_int_equal(cpu_now(&board->cpu).ticks, 38);
+    assert_int_equal(cpu_ticks(&board->cpu), 8);
+}
+
+static void only_a_changed_opcode_is_overwritten(G_GNUC_UNUSED void **state) {
+    /* inx; lda #$E8; sta $0400; sta $0402; inc $0400; bra $0400 */
+    g_autoptr(Board) board = board_new(CPU_65C02, BYTES(0xE8, 0xA9, 0xE8, 0x8D, 0x00, 0x04, 0x8D,
+                                                        0x02, 0x04, 0xEE, 0x00, 0x04, 0x80, 0xF2));
+    board_step(board, 4);
+    assert_int_equal(board_count(board, EVENT_OVERWRITE), 0);
+    assert_int_equal(cpu_cost(&board->cpu, ORIGIN).count, 1);
+    board_step(board, 1);
+    assert_int_equal(board_find(board, EVENT_OVERWRITE, 0)->target, ORIGIN);
+    assert_int_equal(cpu_cost(&board->cpu, ORIGIN).count, 0);
+    board_step(board, 2);
+    assert_int_equal(board_find(board, EVENT_FIRST, 6)->pc, ORIGIN);
+}
+
+static void stop_at_execute(void *context, const Event *event) {
+    board_event(context, event);
+    if (event->kind == EVENT_EXECUTE)
+        cpu_end_slice(&((Board *)context)->cpu);
+}
+
+static void a_slice_can_end_before_a_watched_instruction(G_GNUC_UNUSED void **state) {
+    g_autoptr(Board) board = board_new(CPU_65C02, BYTES(0xE8, 0xC8, 0x80, 0xFC));
+    board->cpu.observer.event = stop_at_execute;
+    cpu_trap(&board->cpu, ORIGIN + 1, 1, WATCH_EXECUTE, true);
+    for (unsigned hits = 1; hits <= 100; hits++) {
+        cpu_run(&board->cpu, &(CpuSlice){1000, UINT64_MAX, NULL});
+        assert_int_equal(board->cpu.x, hits);
+        assert_int_equal(board->cpu.y, hits - 1);
+        assert_int_equal(board_count(board, EVENT_EXECUTE), hits);
+    }
+}
+
+static void costs_outgrow_their_counters(G_GNUC_UNUSED void **state) {
+    enum { PASSES = 1500000 };
+    for (unsigned watched = 0; watched < 2; watched++) {
+        g_autoptr(Board) board = board_new(CPU_65C02, BYTES(0xE8, 0x80, 0xFD));
+        board->cpu.observer.event = NULL;
+        cpu_trap(&board->cpu, ORIGIN + 1, 1, WATCH_EXECUTE, watched);
+        board_run_to(board, 5 * PASSES);
+        AddressCost cost = cpu_cost(&board->cpu, ORIGIN + 1);
+        assert_int_equal(cost.count, PASSES);
+        assert_int_equal(cost.cycles, 3 * PASSES);
+        assert_int_equal(cost.ticks, 3 * PASSES);
+        cpu_clear_costs(&board->cpu);
+        assert_int_equal(cpu_cost(&board->cpu, ORIGIN + 1).count, 0);
+    }
+}
+
+static void brk_returns_past_its_signature(G_GNUC_UNUSED void **state) {
+    for (CpuModel model = CPU_6502; model <= CPU_65C02; model++) {
+        g_autoptr(Board) board = board_new(model, BYTES(0x00, 0x00, 0x9A));
+        board->cpu.p = FLAG_D;
+        board_step(board, 1);
+        assert_int_equal(board->cpu.p & (FLAG_D | FLAG_I), FLAG_I | (model ? 0 : FLAG_D));
+        assert_int_equal(board->cpu.memory[0x01FD], FLAG_ONE | FLAG_B | FLAG_D);
+        board_step(board, 2);
+        assert_event(board_find(board, EVENT_INTERRUPT, 0), ORIGIN + 2, HANDLER, 0, 7);
+        assert_event(board_find(board, EVENT_RTI, 0), HANDLER, ORIGIN + 2, 7, 13);
+        assert_event(board_find(board, EVENT_TXS, 0), ORIGIN + 2, 0, 13, 15);
+        assert_int_equal(board_find(board, EVENT_TXS, 0)->value, 0xFF);
+    }
+}
+
+/* How far into a program, begun with the line high and I set, the interrupt is taken. */
+static unsigned interrupted_at(CpuModel model, const uint8_t *program, size_t size) {
+    g_autoptr(Board) board = board_new(model, program, size);
+    /* Twice, as the first run of any code is slower and more careful. */
+    for (unsigned round = 0; round < 2; round++) {
+        board->cpu.pc = ORIGIN;
+        board->cpu.p |= FLAG_I;
+        board->cpu.s = 0xFC;
+        board_load(board, 0x01FD, BYTES(0, size - 1, ORIGIN >> 8));
+        board_load(board, ORIGIN + size, BYTES(0xE8, 0x80, 0xFD));
+        g_array_set_size(board->events, 0);
+        cpu_set_irq(&board->cpu, true);
+        board_run_to(board, 1000 + round * 1000);
+    }
+    return board_find(board, EVENT_INTERRUPT, 0)->pc - ORIGIN;
+}
+
+static void a_lynx_takes_an_interrupt_one_instruction_late(G_GNUC_UNUSED void **state) {
+    assert_int_equal(interrupted_at(CPU_65C02, BYTES(CLI, NOP, NOP)), 1);
+    assert_int_equal(interrupted_at(CPU_LYNX2, BYTES(CLI, NOP, NOP)), 2);
+    assert_int_equal(interrupted_at(CPU_LYNX2, BYTES(CLI, SEI, NOP)), 2);
+    assert_int_equal(interrupted_at(CPU_LYNX2, BYTES(0x28, NOP, NOP)), 2);
+    assert_int_equal(interrupted_at(CPU_LYNX2, BYTES(CLI, 0x03, 0x03, 0x03, NOP, NOP)), 5);
+    assert_int_equal(interrupted_at(CPU_LYNX2, BYTES(NOP, 0x40, NOP)), 2); /* but RTI is prompt */
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(flows_are_logged),
+        cmocka_unit_test(watches_report_data_and_pointers),
+        cmocka_unit_test(devices_see_the_access_cycle),
+        cmocka_unit_test(stolen_ticks_are_added),
+        cmocka_unit_test(only_a_changed_opcode_is_overwritten),
+        cmocka_unit_test(a_slice_can_end_before_a_watched_instruction),
+        cmocka_unit_test(costs_outgrow_their_counters),
+        cmocka_unit_test(brk_returns_past_its_signature),
+        cmocka_unit_test(a_lynx_takes_an_interrupt_one_instruction_late),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
