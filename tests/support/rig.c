@@ -56,6 +56,10 @@ static void add_argument(Rig *rig, GPtrArray *argv, const char *word) {
 }
 
 static void build(Rig *rig, const char *arguments) {
+    if (g_str_has_suffix(arguments, ".json")) {
+        expect_status(qprof(rig->box, "build", arguments, "-o", "cart.lnx"), 0);
+        return;
+    }
     g_autofree char *home = g_path_get_dirname(qprof_path());
     g_autofree char *library = g_build_filename(home, "runtime", "qprof.lib", NULL);
     const char *include = tree_path(rig->box, "runtime/include");

@@ -15,7 +15,8 @@ typedef struct Rig Rig;
 
 /* Builds with cl65 and the stock Lynx configuration. `arguments` are split as a shell would:
  * sources (relative to the top of the tree), `-D NAME=1` (for the assembler and the compiler) and
- * any other cl65 option. The program exports `_main`. The rig then stands there, on a Lynx II. */
+ * any other cl65 option. The absolute path of a profile is built by qprof instead.
+ * The program exports `_main`. The rig then stands there, on a Lynx II. */
 Rig *rig_new(const char *arguments, ...) G_GNUC_PRINTF(1, 2);
 void rig_free(Rig *rig);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Rig, rig_free)
