@@ -2,7 +2,7 @@
 
 enum {
     SCBNEXT = 0xFC10,
-    MATH = 0xFC50,
+    MATH = MATH_FIRST,
     MATH_D = 0xFC52,
     MATH_A = 0xFC55,
     MATH_P = 0xFC56,
@@ -15,10 +15,10 @@ enum {
     IODAT = 0xFD8B,
 };
 
-enum { BLOCK_BITS = 8 };
+enum { BLOCK_BITS = 8, SOLE_STREAK = 256 };
 
 static const uint32_t factors = 0xFU << (MATH_D - MATH);
-static const uint32_t division = 0x3U << (MATH_P - MATH) | 0xFU << (MATH_H - MATH);
+static const uint32_t dividend = 0xFU << (MATH_H - MATH), divisor = 0x3U << (MATH_P - MATH);
 
 void devices_init(Devices *devices, Hazards *hazards, Watches *watches, bool is_lynx) {
     static const struct {
@@ -70,12 +70,20 @@ static void take_suzy(Devices *devices, const Actor *actor, const Event *access)
     Actor *previous = &devices->suzy_user;
     if (previous->task && previous->run != actor->run) {
         DeviceUser *victim = user_of(devices, previous->task);
+        if (devices->sole_user) { /* it may be anywhere in a sequence; its next access will tell */
+            victim->operands = factors | dividend;
+            victim->computing = true;
+        }
+        devices->sole_user = NULL;
+        devices->streak = 0;
         victim->spoiled = victim->operands;
         victim->result_spoiled = victim->computing;
         victim->chain_spoiled = victim->chain_set;
         victim->suzy_intruder = actor->task;
     }
     *previous = *actor;
+    if (++devices->streak == SOLE_STREAK && actor->task->kind == TASK_THREAD)
+        devices->sole_user = actor->task;
     if (devices->drawer.task && devices->drawer.run != actor->run) {
         hazards_raise(devices->hazards, HAZARD_INTERRUPTED_SPRITES, actor->task->index, 1,
                       (Scene){access->end.ticks, access->pc, actor->task, devices->drawer.task},
@@ -104,7 +112,7 @@ static void write_math(Devices *devices, const Actor *actor, const Event *access
     user->spoiled &= ~written;
     user->computing = access->target == MATH_A || access->target == MATH_E;
     user->result_spoiled = user->spoiled & (access->target == MATH_A   ? factors
-                                            : access->target == MATH_E ? division
+                                            : access->target == MATH_E ? dividend | divisor
                                                                        : 0);
 }
 

@@ -4,6 +4,8 @@
 
 #include "sim/analysis/blocks.h"
 
+enum { MATH_FIRST = 0xFC50, MATH_COUNT = 0x20 };
+
 /* Where the cart's address stands. */
 typedef struct {
     uint8_t block, data, strobe;
@@ -31,6 +33,9 @@ typedef struct {
     const Task *last_task;
     DeviceUser *last_user;
 
+    /* A thread that has had Suzy to itself for a while. Its own math goes unwatched. */
+    const Task *sole_user;
+    unsigned streak;
     Actor suzy_user; /* the last to write to her */
     Actor drawer;    /* whose chain she has not finished; task is NULL for none */
     uint16_t chain;

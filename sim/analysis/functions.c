@@ -93,16 +93,13 @@ static Function *identify(Functions *functions, uint16_t address) {
     return function;
 }
 
-Function *functions_at(Functions *functions, uint16_t address) {
-    if (!functions->id_at[address]) {
-        functions->id_at[address] = identify(functions, address)->id;
-        /* Watching the zero page would slow every program that keeps a routine there. */
-        if (address > STACK_PAGE && address < MEMORY_SIZE - SENTINEL) {
-            watches_set(functions->watches, address, WATCHER_RELOAD, true);
-            watches_set(functions->watches, address + SENTINEL, WATCHER_RELOAD, true);
-        }
+void functions_resolve(Functions *functions, uint16_t address) {
+    functions->id_at[address] = identify(functions, address)->id;
+    /* The first pages hold patched stubs and variables, not overlays. */
+    if (address > STACK_PAGE && address < MEMORY_SIZE - SENTINEL) {
+        watches_set(functions->watches, address, WATCHER_RELOAD, true);
+        watches_set(functions->watches, address + SENTINEL, WATCHER_RELOAD, true);
     }
-    return functions->all->pdata[functions->id_at[address] - 1];
 }
 
 static Overlay check_reload(Functions *functions, uint16_t entry) {

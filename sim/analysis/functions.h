@@ -39,8 +39,14 @@ void functions_declare(Functions *functions, uint16_t address);
 void functions_assign(Functions *functions, Place place, Role role);
 bool functions_have_role(const Functions *functions, uint16_t address);
 
+void functions_resolve(Functions *functions, uint16_t address);
+
 /* The function that memory now holds at `address`. */
-Function *functions_at(Functions *functions, uint16_t address);
+static inline Function *functions_at(Functions *functions, uint16_t address) {
+    if (G_UNLIKELY(!functions->id_at[address]))
+        functions_resolve(functions, address);
+    return functions->all->pdata[functions->id_at[address] - 1];
+}
 
 /* For WATCHER_RELOAD. Returns the overlay that is being replaced, if that is now certain. */
 Overlay functions_written(Functions *functions, uint16_t address);

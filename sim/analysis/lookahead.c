@@ -160,7 +160,7 @@ static bool decides(Tracker *tracker, const Step *step) {
            landing_is_known(tracker, step->s, step->target);
 }
 
-void tracker_step(Tracker *tracker, const Step *step) {
+void lookahead_step(Tracker *tracker, const Step *step) {
     Hold *hold = &tracker->hold;
     if (hold->count == HOLD_STEPS || has_expired(hold, step->end))
         lookahead_release(tracker);
@@ -180,5 +180,4 @@ void tracker_step(Tracker *tracker, const Step *step) {
     } else {
         tracker_apply(tracker, step);
     }
-    tracker_set_pace(tracker);
 }

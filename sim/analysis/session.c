@@ -129,41 +129,37 @@ static void take_txs(Session *session, const Event *event) {
     tracker_step(session->tracker, &step);
 }
 
+static void take_interrupt(Session *session, const Event *event) {
+    Step step = *event;
+    step.count = functions_at(&session->tracker->functions, event->target)->id;
+    tracker_step(session->tracker, &step);
+}
+
+static void take_write(Session *session, const Event *event) {
+    write_watched(session, event);
+    take_access(session, event);
+}
+
+static void take_first(Session *session, const Event *event) {
+    discovery_first(&session->discovery, event);
+}
+
+static void take_overwrite(Session *session, const Event *event) {
+    discovery_overwrite(&session->discovery, event);
+}
+
 static void on_event(void *context, const Event *event) {
+    /* These read the machine; the rest are steps as they stand. */
+    static void (*const takers[STEP_CALL])(Session *, const Event *) = {
+        [EVENT_INTERRUPT] = take_interrupt, [EVENT_TXS] = take_txs,     [EVENT_READ] = take_access,
+        [EVENT_WRITE] = take_write,         [EVENT_FIRST] = take_first, [EVENT_EXECUTE] = execute,
+        [EVENT_OVERWRITE] = take_overwrite, [EVENT_FRAME] = end_frame,
+    };
     Session *session = context;
-    Tracker *tracker = session->tracker;
-    switch (event->kind) {
-    case EVENT_INTERRUPT: {
-        Step step = *event;
-        step.count = functions_at(&tracker->functions, event->target)->id;
-        tracker_step(tracker, &step);
-        break;
-    }
-    case EVENT_TXS:
-        take_txs(session, event);
-        break;
-    case EVENT_FIRST:
-        discovery_first(&session->discovery, event);
-        break;
-    case EVENT_OVERWRITE:
-        discovery_overwrite(&session->discovery, event);
-        break;
-    case EVENT_EXECUTE:
-        execute(session, event);
-        break;
-    case EVENT_WRITE:
-        write_watched(session, event);
-        take_access(session, event);
-        break;
-    case EVENT_READ:
-        take_access(session, event);
-        break;
-    case EVENT_FRAME:
-        end_frame(session, event);
-        break;
-    default:
-        tracker_step(tracker, event);
-    }
+    if (takers[event->kind])
+        takers[event->kind](session, event);
+    else
+        tracker_step(session->tracker, event);
 }
 
 static void on_flows(void *context, const FlowBatch *batch) {

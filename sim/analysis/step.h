@@ -28,6 +28,7 @@ enum {
     STEP_SWITCHER,   /* a routine that has switched before has just been entered */
     STEP_SWAP,
     STEP_START, /* measuring starts; value = whether a frame starts too */
+    STEP_KINDS,
 };
 
 /* EVENT_INTERRUPT's count is the handler's id, and EVENT_FIRST's the index of its CodeCost.

@@ -1,7 +1,8 @@
 /* Follows the program from step to step: which thread, task and function has the CPU.
  *
  * The tracker is one state shared by these files:
- *   tracker.c    sends each step to its handler
+ *   tracker.c    sets it up, and closes it
+ *   steps.c      sends each step to its handler
  *   flows.c      the fast path for plain calls and returns
  *   calls.c      calls, jumps, returns and interrupts in full
  *   stack.c      pushes and pops frames, and labels the ledger to match
@@ -139,9 +140,6 @@ typedef struct {
 /* tracker.c */
 Tracker *tracker_new(Machine *machine, const Symbols *symbols, const RunSpec *spec);
 void tracker_free(Tracker *tracker);
-void tracker_apply(Tracker *tracker, const Step *step);
-/* Follows the I flag that an RTI restored. */
-void tracker_restore_mask(Tracker *tracker, const Step *rti);
 /* Between slices. */
 void tracker_rest(Tracker *tracker, Time now);
 /* Ends the run; `exited` if the program ended it. */
@@ -151,10 +149,14 @@ static inline Task *tracker_task(const Tracker *tracker) {
     return ledger_last(&tracker->ledger)->run->task;
 }
 
-/* The CPU reports every jump, and at once, only while that matters. */
+/* The CPU reports every jump, and at once, only while that matters. Likewise for math. */
 static inline void tracker_set_pace(Tracker *tracker) {
-    tracker->machine->cpu.eager =
+    Cpu *cpu = &tracker->machine->cpu;
+    cpu->eager =
         tracker->hold.count || tracker->switches.run || tracker->job_next || tracker->loose;
+    bool sole =
+        tracker->thread->context->actor == tracker->devices.sole_user && !tracker->hold.count;
+    cpu->muted_count = sole ? MATH_COUNT : 0;
 }
 
 static inline Function *tracker_function(const Tracker *tracker, uint32_t id) {
@@ -164,8 +166,29 @@ static inline Function *tracker_function(const Tracker *tracker, uint32_t id) {
 /* flows.c */
 void tracker_flows(Tracker *tracker, const FlowBatch *batch);
 
-/* lookahead.c: takes every step. */
-void tracker_step(Tracker *tracker, const Step *step);
+/* steps.c */
+typedef void StepHandler(Tracker *tracker, const Step *step);
+extern StepHandler *const step_handlers[STEP_KINDS];
+/* Follows the I flag that an RTI restored. */
+void tracker_restore_mask(Tracker *tracker, const Step *rti);
+void tracker_check_starvation(Tracker *tracker, uint64_t tick);
+
+static inline void tracker_apply(Tracker *tracker, const Step *step) {
+    step_handlers[step->kind](tracker, step);
+}
+
+/* lookahead.c */
+void lookahead_step(Tracker *tracker, const Step *step);
+
+/* Takes every step. */
+static inline void tracker_step(Tracker *tracker, const Step *step) {
+    if (tracker->hold.count || step->kind == EVENT_TXS)
+        lookahead_step(tracker, step);
+    else
+        tracker_apply(tracker, step);
+    tracker_set_pace(tracker);
+}
+
 /* Decides the held TXS, if any, by what has been seen so far. */
 void lookahead_release(Tracker *tracker);
 /* The same, if enough time has passed. */

@@ -75,7 +75,8 @@ typedef struct {
     uint8_t lowest_s;   /* the least S that a push has left; the observer resets it */
     bool stack_wrapped; /* a push took S from 0 to $FF; the observer resets it */
     bool eager;         /* set by the observer: log every JMP, and hand each flow over at once */
-    bool never_interrupted; /* set by a bare machine that has no interrupt source */
+    bool never_interrupted;      /* set by a bare machine that has no interrupt source */
+    uint16_t muted, muted_count; /* set by the observer: addresses whose accesses are not sent */
     Observer observer;
     CpuBus bus;
     CpuCore *core;

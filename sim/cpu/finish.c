@@ -39,7 +39,7 @@ static void send_access(Cpu *cpu, EventKind kind, uint16_t pc, uint16_t address,
 }
 
 INLINE void report_access(Cpu *cpu, Trap watch, uint16_t pc, uint16_t address, uint8_t value) {
-    if (cpu->core->traps[address] & watch)
+    if (cpu->core->traps[address] & watch && (uint16_t)(address - cpu->muted) >= cpu->muted_count)
         send_access(cpu, watch == WATCH_READ ? EVENT_READ : EVENT_WRITE, pc, address, value);
 }
 
