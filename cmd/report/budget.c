@@ -56,11 +56,13 @@ static bool budget_parse(Budget *budget, const char *text, GError **error) {
                                            "\\.\\d+)?|\\.\\d+)\\s*([^\\s\\d]*)\\s*$",
                                            G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
-    if (!g_regex_match(syntax, text, 0, &match))
-        return fail(error,
-                    "budget '%s' is not METRIC<=N, as in 'switches.cost_cycles.max<=60' (quote it "
-                    "for the shell, and write N without separators)",
-                    text);
+    if (!g_regex_match(syntax, text, 0, &match)) {
+        fail(error,
+             "budget '%s' is not METRIC<=N, as in 'switches.cost_cycles.max<=60' (quote it "
+             "for the shell, and write N without separators)",
+             text);
+        return false;
+    }
     g_autofree char *amount = g_match_info_fetch(match, 3);
     g_autofree char *suffix = g_match_info_fetch(match, 4);
     budget->metric = g_match_info_fetch(match, 1);

@@ -40,7 +40,7 @@ function showLoad(run, timeline) {
 
   function draw() {
     const { pen, width, theme } = beginDrawing(canvas, HEIGHT), room = width - GUTTER;
-    if (bars.length !== Math.min(frames.length, room)) chooseBars(room);
+    chooseBars(room);
     for (const share of [0, 0.5, 1]) {
       const y = FLOOR - share * (FLOOR - TOP);
       pen.fillStyle = theme.line;
@@ -53,16 +53,21 @@ function showLoad(run, timeline) {
     pen.textAlign = 'left';
     pen.fillText(`frame ${frames[0].number}`, GUTTER, FLOOR + 12);
     drawBars(pen, room);
-
-    const x = (tick) => {
-      const next = bars.findIndex((frame) => frame.start + frame.ticks > tick);
-      if (next < 0) return width;
-      return GUTTER + (next + Math.max((tick - bars[next].start) / bars[next].ticks, 0)) * room / bars.length;
-    };
     pen.fillStyle = theme.bad;
     for (const { tick } of run.figures.frames.worst.filter(({ missed }) => missed)) pen.fillRect(x(tick), 0, 4, 5);
-    pen.strokeStyle = theme.ink;
-    pen.strokeRect(x(timeline.start) - 0.5, 2.5, x(timeline.end) - x(timeline.start), FLOOR);
+    markView();
+  }
+
+  function x(tick) {
+    const width = canvas.clientWidth, next = bars.findIndex((frame) => frame.start + frame.ticks > tick);
+    if (next < 0) return width;
+    const within = Math.max((tick - bars[next].start) / bars[next].ticks, 0);
+    return GUTTER + (next + within) * (width - GUTTER) / bars.length;
+  }
+
+  function markView() {
+    const left = x(timeline.start), right = x(timeline.end);
+    Object.assign(byId('in-view').style, { left: `${left}px`, width: `${Math.max(right - left, 1)}px` });
   }
 
   const frameAt = (event) =>
@@ -77,5 +82,6 @@ function showLoad(run, timeline) {
       ...[...frame.loads].sort((a, b) => b[1] - a[1]).slice(0, 8)
         .map(([task, ticks]) => `${run.taskName(task)} ${percent(ticks / frame.ticks)}`)];
   });
-  timeline.onview = draw;
+  timeline.onview = markView;
+  onLayoutChange(canvas, draw);
 }

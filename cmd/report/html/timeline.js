@@ -8,6 +8,7 @@ class Timeline {
     this.top = RULER + (this.frames.length ? LANE : 0);
     this.lanes.forEach((lane, index) => { lane.y = this.top + index * LANE; });
     this.height = this.top + this.lanes.length * LANE;
+    byId('partial').hidden = !this.gaps.length;
     this.setView(0, run.ticks);
     this.listen();
   }
@@ -139,7 +140,7 @@ class Timeline {
   drawLane(paper, lane) {
     const { track } = lane;
     paper.pen.fillStyle = lane.colour;
-    if (track.after(this.end) - track.after(this.start) > paper.width / 2) this.drawDensity(paper, lane);
+    if (track.after(this.end) - track.after(this.start) > paper.width / 3) this.drawDensity(paper, lane);
     else this.drawSpans(paper, lane);
     paper.pen.globalAlpha = 1;
   }
@@ -170,20 +171,26 @@ class Timeline {
 
   /** Where spans outnumber pixels, each pixel's bar is as high as the lane was busy. */
   drawDensity({ pen, width, scale }, { track, waits, y }) {
-    let held = track.covered(this.start), waited = waits.covered(this.start);
-    for (let x = GUTTER; x < width; x++) {
-      const tick = this.start + (x + 1 - GUTTER) / scale;
-      const nowHeld = track.covered(tick), nowWaited = waits.covered(tick);
-      const busy = (nowHeld - held - (nowWaited - waited)) * scale;
-      const bar = (share, alpha) => {
-        const height = Math.max(share * (LANE - 4), 2);
-        pen.globalAlpha = alpha;
-        pen.fillRect(x, y + LANE - 2 - height, 1, height);
-      };
-      if (nowWaited > waited) bar((nowHeld - held) * scale, 0.25);
-      if (busy > 1e-6) bar(busy, 1);
-      [held, waited] = [nowHeld, nowWaited];
-    }
+    const shares = (spans) => {
+      let before = spans.covered(this.start);
+      return Array.from({ length: width - GUTTER }, (_, x) => {
+        const upTo = spans.covered(this.start + (x + 1) / scale), share = (upTo - before) * scale;
+        before = upTo;
+        return share;
+      });
+    };
+    const paint = (values, alpha) => {
+      const heights = values.map((share) => (share > 1e-6 ? Math.max(Math.round(share * (LANE - 4)), 2) : 0));
+      pen.globalAlpha = alpha;
+      for (let from = 0, to = 1; from < heights.length; to++) {
+        if (heights[to] === heights[from]) continue;
+        if (heights[from]) pen.fillRect(GUTTER + from, y + LANE - 2, to - from, -heights[from]);
+        from = to;
+      }
+    };
+    const held = shares(track), waited = waits.length ? shares(waits) : null;
+    if (waited) paint(held, 0.25);
+    paint(waited ? held.map((share, x) => share - waited[x]) : held, 1);
   }
 
   drawArrows({ pen, theme, x }) {
@@ -216,7 +223,7 @@ class Timeline {
       pen.fillStyle = theme.line;
       pen.fillRect(left, RULER, width, this.height);
       pen.fillStyle = theme.faint;
-      const note = 'Left out, to keep this page small. See it with --from-frame, or in the trace format.';
+      const note = 'See this stretch with --from-frame, or in the trace format.';
       if (width > pen.measureText(note).width + 20) pen.fillText(note, left + 10, (RULER + this.height) / 2);
     }
     if (!this.mark || this.mark[1] < this.start || this.mark[0] > this.end) return;
