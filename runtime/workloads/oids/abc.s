@@ -1,8 +1,8 @@
 ; Reads two voices in ABC notation, a note at a time.
 ;
 ; It knows notes and rests, accidentals (which last to the end of the bar), octave marks, lengths of
-; one digit and `/`, bar lines, repeats, and the tempo in Q:. It skips other header fields, and so takes
-; the unit to be an eighth and the key to have no signature. At its end a text starts again.
+; one digit and `/`, bar lines, repeats, and the tempo in Q:. It skips other header fields, and so
+; takes the unit to be an eighth and the key to have no signature. At its end a text starts again.
 
         .export abc_begin, abc_next, abc_tempo
 

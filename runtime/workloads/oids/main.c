@@ -30,6 +30,10 @@ void __fastcall__ check(byte holds, const char *message) {
     QP_DEBUG_EXIT = 1;
 }
 
+/* Unlike the library's hook, this leaves the random generator alone. The same buttons then give the
+ * same game however fast the code is, so two builds can be compared. */
+void qp_idle(void) { qp_controls_scan(); }
+
 void __fastcall__ frame(unsigned) {
     ++frames;
     if (qp_kernel_update() != QP_OK)

@@ -108,6 +108,8 @@ static void game_over(void) {
 
 void __fastcall__ rules_play(unsigned phase) {
     sound_muted = demo = phase == PHASE_TITLE;
+    if (!demo)
+        qp_random_seed(qp_ticks * 40503U); /* by when the player began */
     memset(&player, 0, sizeof player);
     player.lives = LIVES;
     player.next_life = LIFE_EVERY;
