@@ -1,14 +1,15 @@
 # `make lint` checks layout, clang-tidy's rules and the man pages; `make typecheck` the warnings.
 
 # Host code only: the C under runtime/ and in the tests' programs/ folders is for cc65.
-HOST_C := $(SOURCES) $(shell find tests -name programs -prune -o -name '*.c' -print)
-ALL_C  := $(shell find sim cmd tests runtime -name '*.[ch]')
+HOST_C := $(SOURCES) $(shell find tests \( -name programs -o -name node_modules \) -prune -o -name '*.c' -print)
+ALL_C  := $(shell find sim cmd tests runtime docs -name node_modules -prune -o -name '*.[ch]' -print)
 
 .PHONY: lint format typecheck
 
+# mandoc's style level leaves out only the check that other packages' pages are installed.
 lint: $(HOST_C:%=$(BUILD)/lint/%.ok)
 	clang-format --dry-run -Werror $(ALL_C)
-	$(if $(wildcard man/*),mandoc -Tlint $(wildcard man/*))
+	mandoc -Tlint -W style man/*
 
 $(BUILD)/lint/%.ok: % .clang-tidy $(filter %.h,$(ALL_C))
 	clang-tidy --quiet $< -- $(SOURCE_FLAGS)
