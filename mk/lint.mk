@@ -6,10 +6,10 @@ ALL_C  := $(shell find sim cmd tests runtime docs -name node_modules -prune -o -
 
 .PHONY: lint format typecheck
 
-# mandoc's style level leaves out only the check that other packages' pages are installed.
+# mandoc finds the pages that refer to each other in the working directory.
 lint: $(HOST_C:%=$(BUILD)/lint/%.ok)
 	clang-format --dry-run -Werror $(ALL_C)
-	mandoc -Tlint -W style man/*
+	cd man && mandoc -Tlint *
 
 $(BUILD)/lint/%.ok: % .clang-tidy $(filter %.h,$(ALL_C))
 	clang-tidy --quiet $< -- $(SOURCE_FLAGS)
