@@ -62,6 +62,9 @@ qp_status __fastcall__ qp_wait(qp_semaphore *semaphore);
 qp_status __fastcall__ qp_try_wait(qp_semaphore *semaphore);
 qp_status __fastcall__ qp_signal(qp_semaphore *semaphore);
 
+/* Makes each interrupt of a source signal a semaphore. 0 removes its handler. */
+qp_status __fastcall__ qp_irq_signal(unsigned char source, qp_semaphore *semaphore);
+
 /* A zeroed lock is free. */
 typedef struct {
     unsigned char waiter, owner, depth;

@@ -65,6 +65,7 @@ QP_FAST_SLOTS = 8                       ; the longest such table
 .endmacro
 
         .global qp_wait, qp_try_wait, qp_signal ; AX = semaphore
+        .global qp_irq_signal           ; Y = source, AX = the semaphore that it signals, or 0
 
 ; A lock is free when its bytes are zero.
 .struct QpLock

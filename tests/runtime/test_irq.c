@@ -139,7 +139,7 @@ static void interruptors_see_their_bits(void **state) {
 }
 
 /* A source that comes between the library's look at INTSET and its interruptor's is seen twice:
- * those are 13 instructions. cc65's own stub loses one that comes at any time after. */
+ * those are 15 instructions at most. cc65's own stub loses one that comes at any time after. */
 static void interruptors_lose_nothing(void **state) {
     (void)state;
     static const unsigned sources[] = {BLANK, 6, 7};

@@ -22,6 +22,7 @@ struct Rig {
     const char *cart;
     Image image;
     Symbols *symbols;
+    GHashTable *addresses; /* the names resolved so far */
     MachineSetup setup;
     Machine *machine;
     GString *output;
@@ -125,6 +126,7 @@ Rig *rig_new(const char *arguments, ...) {
     build(rig, text);
     rig->cart = sandbox_path(rig->box, "cart.lnx");
     rig->symbols = symbols_new();
+    rig->addresses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     rig->output = g_string_new(NULL);
     rig->setup = (MachineSetup){.print = on_print, .print_context = rig};
     GError *error = NULL;
@@ -141,6 +143,7 @@ Rig *rig_new(const char *arguments, ...) {
 void rig_free(Rig *rig) {
     rig->machine->ops->free(rig->machine);
     g_string_free(rig->output, true);
+    g_hash_table_unref(rig->addresses);
     symbols_free(rig->symbols);
     image_deinit(&rig->image);
     sandbox_free(rig->box);
@@ -229,9 +232,13 @@ const char *rig_cart(const Rig *rig) { return rig->cart; }
 const char *rig_output(const Rig *rig) { return rig->output->str; }
 
 uint16_t rig_address(Rig *rig, const char *name) {
+    void *known;
+    if (g_hash_table_lookup_extended(rig->addresses, name, NULL, &known))
+        return (uint16_t)GPOINTER_TO_UINT(known);
     Place place;
     GError *error = NULL;
     check(symbols_resolve(rig->symbols, name, &place, &error), &error);
+    g_hash_table_insert(rig->addresses, g_strdup(name), GUINT_TO_POINTER(place.address));
     return place.address;
 }
 

@@ -11,7 +11,7 @@
 extern const qp_thread music_thread;
 extern volatile unsigned beats;
 extern volatile unsigned char worst_delay; /* in 32 us counts */
-void beat_handler(void);
+extern qp_semaphore beat;
 unsigned sum_cart(void);
 
 static const unsigned char pixel[] = {3, 0x84, 0x00, 0};
@@ -70,7 +70,7 @@ void main(void) {
     qp_draw_buffer(SCREEN);
     qp_swap(SCREEN);
     expect(qp_thread_start(&music_thread) == QP_OK, "qp_thread_start failed");
-    qp_irq_call(7, beat_handler);
+    qp_irq_signal(7, &beat);
     qp_irq_timer(7, QP_HZ(240));
     steady();
 }

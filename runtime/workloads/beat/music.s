@@ -2,14 +2,14 @@
 
         .include "lynx.inc"
         .include "qp_thread.inc"
-        .export _music_thread, _beat_handler, _beats, _worst_delay
+        .export _music_thread, _beat, _beats, _worst_delay
 
 BACKUP = 129                            ; of QP_HZ(240)
 
         .bss
 _beats: .res    2
 _worst_delay: .res 1
-beat:   .tag    QpSemaphore
+_beat:  .tag    QpSemaphore
 
         .rodata
 _music_thread:
@@ -17,20 +17,14 @@ _music_thread:
 
         .code
 
-.proc _beat_handler
-        lda     #<beat
-        ldx     #>beat
-        jmp     qp_signal
-.endproc
-
 .proc music
-        lda     #<beat
-        ldx     #>beat
+        lda     #<_beat
+        ldx     #>_beat
         jsr     qp_wait
         lda     #BACKUP
         sec
         sbc     TIM7CNT
-        ldx     beat + QpSemaphore::count
+        ldx     _beat + QpSemaphore::count
         beq     :+
         lda     #$FF                    ; a whole beat behind
 :       cmp     _worst_delay

@@ -11,7 +11,7 @@
         .forceimport qp_lock, qp_draw, qp_multiply_start
     .ifdef EVERYTHING
         .forceimport qp_wait_blank, qp_wait_tgi, _qp_irq_set, _qp_irq_timer, _qp_send, _qp_wait
-        .forceimport _qp_multiply_start
+        .forceimport _qp_multiply_start, qp_irq_signal
     .endif
 
         .bss
