@@ -96,6 +96,12 @@ static RigResult run_case(Rig *rig, const Case *c) {
     return result;
 }
 
+static bool has_row(const char *manual, const char *name, RigResult result, unsigned more) {
+    g_autofree char *row = g_strdup_printf(" %s Ta %u Ta %u Ta ", name,
+                                           (unsigned)result.cycles + more, result.stack_bytes);
+    return strstr(manual, row);
+}
+
 static void the_manual_has_the_measured_figures(void **state) {
     (void)state;
     g_autoptr(Rig) rig = rig_new("-D EVERYTHING=1 tests/runtime/programs/puppet.s");
@@ -104,10 +110,12 @@ static void the_manual_has_the_measured_figures(void **state) {
     g_autoptr(GString) missing = g_string_new(NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
         RigResult result = run_case(rig, &CASES[i]);
-        g_autofree char *row = g_strdup_printf(" %s Ta %u Ta %u Ta ", CASES[i].row,
-                                               (unsigned)result.cycles, result.stack_bytes);
-        if (!strstr(manual, row))
-            g_string_append_printf(missing, "%s\n", row);
+        /* The C entry points call cc65's routines, and later versions of those save a cycle. */
+        const char *name = CASES[i].row;
+        if (!has_row(manual, name, result, 0) &&
+            !(*name == '_' && has_row(manual, name, result, 1)))
+            g_string_append_printf(missing, "%s: %u cycles, %u bytes\n", name,
+                                   (unsigned)result.cycles, result.stack_bytes);
     }
     if (missing->len) {
         g_printerr("%s", missing->str);

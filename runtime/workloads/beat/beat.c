@@ -28,7 +28,7 @@ static void draw(void) {
         sprite->sprcoll = NO_COLLIDE;
         sprite->next = i + 1 < SPRITES ? (char *)(sprite + 1) : 0;
         sprite->data = (unsigned char *)pixel;
-        sprite->hsize = 160 << 8;
+        sprite->hsize = 160U << 8;
         sprite->vsize = 102 << 8;
         sprite->penpal[0] = i * 0x11;
     }

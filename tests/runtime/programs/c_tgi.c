@@ -30,6 +30,7 @@ void main(void) {
     tgi_install(tgi_static_stddrv);
     tgi_init();
     joy_install(joy_static_stddrv);
+    MIKEY.timer7.count = 255; /* or it fires before the driver has set its period */
     lynx_snd_init();
     CHECK(qp_c_thread_start(&thinker) == QP_OK && qp_wait_tgi() == QP_OK && total == 0);
     qp_wait_blank();
