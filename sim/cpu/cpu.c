@@ -111,7 +111,7 @@ void cpu_emit(Cpu *cpu, Event event) {
 
 static void emit_moment(Cpu *cpu, EventKind kind, uint16_t target) {
     Time now = cpu_now(cpu);
-    core_send(cpu, &(Event){now, now, .pc = cpu->pc, .target = target, .kind = kind, .s = cpu->s});
+    core_send(cpu, &(Event){now, now, .pc = cpu->pc, .target = target, .kind = (uint8_t)kind, .s = cpu->s});
 }
 
 void cpu_forget(Cpu *cpu, uint16_t address) {
