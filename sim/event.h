@@ -2,7 +2,8 @@
  *
  * Calls and returns are frequent, so they are logged and handed over in batches. Everything else
  * is an Event, delivered at once and after the log, so the observer sees one stream in time order.
- * During an Event, memory and the registers in Cpu are current. */
+ * During an Event, memory and S are current. So are the other registers in Cpu, unless the event
+ * comes from within a read or a store. */
 #ifndef QPROF_EVENT_H
 #define QPROF_EVENT_H
 

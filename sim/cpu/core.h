@@ -1,7 +1,7 @@
 /* What the CPU's own files share.
  *
- * interpreter.c runs plain instructions and calls nothing. It returns for whatever involves the
- * bus or the observer, which finish.c completes. cpu.c drives both, and takes interrupts. */
+ * interpreter.c runs instructions, and leaves to finish.c whatever involves the bus or the
+ * observer. cpu.c drives both, and takes interrupts. */
 #ifndef QPROF_CORE_H
 #define QPROF_CORE_H
 
@@ -34,9 +34,7 @@ enum {
 typedef enum {
     EXIT_BOUNDARY, /* the deadline, a full log, a change of the I flag, or an address not free */
     EXIT_LOOP,     /* after the jump or branch at `address` ran out of patience */
-    EXIT_STORE,    /* the rest leave the instruction at pc charged but not finished */
-    EXIT_READ,     /* the plainest kind of EXIT_OPERAND */
-    EXIT_OPERAND,
+    EXIT_OPERAND,  /* the rest leave the instruction at pc charged but not finished */
     EXIT_CONTROL,
 } Exit;
 
@@ -69,7 +67,8 @@ struct CpuCore {
     /* What the interpreter leaves for finish.c. */
     Tally cost; /* of the instruction so far */
     uint16_t address;
-    uint8_t value; /* to be stored; afterwards, what a trapped read gave */
+    uint8_t value; /* what the last trapped read gave */
+    Tally loan;    /* taken from the counter at pc, so that it does not stop the interpreter */
 
     unsigned stretched; /* by the last cpu_stretch() */
     bool impatient;     /* the jump at `address` has just run out of patience */
@@ -96,6 +95,8 @@ struct CpuCore {
 
 INLINE bool core_is_lynx(const CpuCore *core) { return core->model >= CPU_LYNX1; }
 
+INLINE bool core_irq_is_open(const Cpu *cpu) { return cpu->core->irq && !(cpu->p & FLAG_I); }
+
 /* The real time at a tally of this slice. */
 INLINE Time core_time(const CpuCore *core, Tally tally) {
     return flow_time(&(FlowBatch){.base = core->base, .stolen = core->stolen}, tally);
@@ -115,8 +116,12 @@ Exit interpret(Cpu *cpu);
 
 /* finish.c */
 
-void finish_store(Cpu *cpu);
-void finish_read(Cpu *cpu);
+/* Trapped accesses. A read begins `cycles` before the instruction's end. */
+void finish_store(Cpu *cpu, uint16_t address, uint8_t value);
+uint8_t finish_read(Cpu *cpu, uint16_t address, unsigned cycles);
+void finish_pointer(Cpu *cpu, uint8_t low);
+
+/* ADC or SBC in decimal mode, or a trapped BBR or BBS. */
 void finish_operand(Cpu *cpu);
 void finish_control(Cpu *cpu);
 

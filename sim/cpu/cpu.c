@@ -111,7 +111,8 @@ void cpu_emit(Cpu *cpu, Event event) {
 
 static void emit_moment(Cpu *cpu, EventKind kind, uint16_t target) {
     Time now = cpu_now(cpu);
-    core_send(cpu, &(Event){now, now, .pc = cpu->pc, .target = target, .kind = (uint8_t)kind, .s = cpu->s});
+    core_send(cpu, &(Event){now, now, .pc = cpu->pc, .target = target, .kind = (uint8_t)kind,
+                            .s = cpu->s});
 }
 
 void cpu_forget(Cpu *cpu, uint16_t address) {
@@ -173,32 +174,26 @@ static bool prepare(Cpu *cpu) {
 
 /* Frees an address for one instruction. */
 static Exit interpret_one(Cpu *cpu) {
-    const Tally loan = tally_make(0, 0, 1 << (TALLY_BITS - 1));
-    Tally *counter = &cpu->core->counters[cpu->pc];
-    cpu->core->deadline = 0;
-    *counter -= loan;
+    CpuCore *core = cpu->core;
+    Tally *counter = &core->counters[cpu->pc];
+    core->deadline = 0;
+    *counter -= core->loan = tally_make(0, 0, 1 << (TALLY_BITS - 1));
     Exit exit = interpret(cpu);
-    *counter += loan;
+    *counter += core->loan;
+    core->loan = 0;
     return exit;
 }
-
-/* A Lynx samples the line and the I flag as it fetches an opcode, and enters the handler after
- * that instruction, unless it is a one-cycle NOP. Only RTI changes the flag in time. */
-INLINE bool irq_is_open(const Cpu *cpu) { return cpu->core->irq && !(cpu->p & FLAG_I); }
 
 void core_execute(Cpu *cpu, Tally deadline) {
     CpuCore *core = cpu->core;
     core->deadline = deadline;
-    if (irq_is_open(cpu)) {
+    /* A Lynx samples the line and the I flag as it fetches an opcode, and enters the handler after
+     * that instruction, unless it is a one-cycle NOP. Only RTI changes the flag in time. */
+    if (core_irq_is_open(cpu)) {
         core->irq_due = core_is_lynx(core) && core->opcodes[cpu->memory[cpu->pc]].cycles > 1;
         core->deadline = 0;
     }
     Exit exit = core->marks[cpu->pc] & MARK_FREE ? interpret(cpu) : interpret_one(cpu);
-    for (; exit == EXIT_STORE || exit == EXIT_READ; exit = interpret(cpu)) {
-        (exit == EXIT_STORE ? finish_store : finish_read)(cpu);
-        if (core->elapsed >= core->deadline || core->ending || irq_is_open(cpu))
-            return;
-    }
     if (exit == EXIT_OPERAND)
         finish_operand(cpu);
     else if (exit == EXIT_CONTROL)
@@ -222,7 +217,7 @@ static void run_until(Cpu *cpu, Tally deadline) {
     CpuCore *core = cpu->core;
     bool lynx = core_is_lynx(core);
     while (core->elapsed < deadline && !core->ending && cpu->state == CPU_RUNNING) {
-        if (!core->announced && (lynx ? core->irq_due : irq_is_open(cpu))) {
+        if (!core->announced && (lynx ? core->irq_due : core_irq_is_open(cpu))) {
             core->irq_due = false;
             finish_interrupt(cpu);
             continue;

@@ -34,7 +34,8 @@ INLINE void report(Cpu *cpu, Event event) {
     core_send(cpu, &event);
 }
 
-static void send_access(Cpu *cpu, EventKind kind, uint16_t pc, uint16_t address, uint8_t value) {
+G_GNUC_NO_INLINE static void send_access(Cpu *cpu, EventKind kind, uint16_t pc, uint16_t address,
+                                         uint8_t value) {
     report(cpu, (Event){.kind = (uint8_t)kind, .pc = pc, .target = address, .value = value});
 }
 
@@ -54,30 +55,27 @@ static void report_pointer(Cpu *cpu, uint16_t pc, Pointer pointer) {
     report_access(cpu, WATCH_READ, pc, pointer.high, (uint8_t)(pointer.value >> 8));
 }
 
-static Pointer zero_page_pointer(Cpu *cpu, Mode mode) {
-    Registers r = {.cpu = cpu, .x = cpu->x};
-    uint8_t low = (uint8_t)pointer_address(&r, mode, cpu->pc), high = low + 1;
-    return (Pointer){low, high, (uint16_t)(cpu->memory[low] | cpu->memory[high] << 8)};
-}
-
 /* In an instruction's last two cycles. */
 static Pointer load_pointer(Cpu *cpu, uint16_t low, uint16_t high) {
     unsigned value = load(cpu, low, 2);
     return (Pointer){low, high, (uint16_t)(value | (unsigned)load(cpu, high, 1) << 8)};
 }
 
-void finish_store(Cpu *cpu) {
-    CpuCore *core = cpu->core;
-    uint16_t pc = cpu->pc, address = core->address;
-    Opcode opcode = core->opcodes[cpu->memory[pc]];
-    bool indirect = mode_has_pointer(opcode.mode);
-    Pointer pointer = indirect ? zero_page_pointer(cpu, opcode.mode) : (Pointer){0};
-    store(cpu, address, core->value);
-    cpu->pc += opcode.length;
-    core->open = false;
-    if (indirect)
-        report_pointer(cpu, pc, pointer);
-    report_access(cpu, WATCH_WRITE, pc, address, core->value);
+void finish_store(Cpu *cpu, uint16_t address, uint8_t value) {
+    store(cpu, address, value);
+    report_access(cpu, WATCH_WRITE, cpu->pc, address, value);
+}
+
+uint8_t finish_read(Cpu *cpu, uint16_t address, unsigned cycles) {
+    uint8_t value = cpu->core->value = load(cpu, address, cycles);
+    report_access(cpu, WATCH_READ, cpu->pc, address, value);
+    return value;
+}
+
+void finish_pointer(Cpu *cpu, uint8_t low) {
+    uint8_t high = low + 1;
+    report_access(cpu, WATCH_READ, cpu->pc, low, cpu->memory[low]);
+    report_access(cpu, WATCH_READ, cpu->pc, high, cpu->memory[high]);
 }
 
 static void add_in_decimal(Registers *r, Operation operation, uint8_t value) {
@@ -85,37 +83,6 @@ static void add_in_decimal(Registers *r, Operation operation, uint8_t value) {
     (operation == OP_ADC ? decimal_add : decimal_subtract)(r, value, nmos);
     if (!nmos)
         core_charge(r->cpu, r->cpu->core->cycle);
-}
-
-#define APPLY(opcode, name, kind, mode, cmos, nmos) APPLY_##kind(opcode, do_##name)
-#define APPLY_READ(opcode, operation)                                                              \
-    case opcode:                                                                                   \
-        operation(r, value, opcode);                                                               \
-        return value;
-#define APPLY_MODIFY(opcode, operation)                                                            \
-    case opcode:                                                                                   \
-        return operation(r, value, opcode);
-#define APPLY_SUM APPLY_READ
-#define APPLY_TEST APPLY_MODIFY
-#define APPLY_STORE(...)
-#define APPLY_IMPLIED(...)
-#define APPLY_SKIP(...)
-#define APPLY_PUSH(...)
-#define APPLY_PULL(...)
-#define APPLY_MASK(...)
-#define APPLY_BRANCH(...)
-#define APPLY_JUMP(...)
-#define APPLY_CALL(...)
-#define APPLY_RETURN(...)
-#define APPLY_SYSTEM(...)
-
-/* Returns what a modifying instruction stores, or whether a testing one branches. */
-INLINE uint8_t apply(Registers *r, uint8_t opcode, uint8_t value) {
-    switch (opcode) {
-        INSTRUCTIONS(APPLY) /* NOLINT(bugprone-branch-clone) */
-    default:
-        return value;
-    }
 }
 
 /* Returns the displacement of a BBR or BBS, having charged for taking it. */
@@ -136,48 +103,22 @@ static void count_jump(CpuCore *core, uint16_t pc) {
     core->address = pc;
 }
 
-void finish_read(Cpu *cpu) {
-    CpuCore *core = cpu->core;
-    uint16_t pc = cpu->pc, address = core->address;
-    uint8_t opcode = cpu->memory[pc];
-    uint8_t value = core->value = load(cpu, address, 1);
-    Registers r = registers_load(cpu);
-    apply(&r, opcode, value);
-    registers_save(&r);
-    cpu->pc = pc + core->opcodes[opcode].length;
-    core->open = false;
-    report_access(cpu, WATCH_READ, pc, address, value);
-}
-
 void finish_operand(Cpu *cpu) {
     CpuCore *core = cpu->core;
     uint16_t pc = cpu->pc, address = core->address;
     Opcode opcode = core->opcodes[cpu->memory[pc]];
-    bool immediate = opcode.mode == MODE_IMM, modifies = opcode.kind == KIND_MODIFY;
-    uint8_t value = core->value =
-        immediate ? cpu->memory[address] : load(cpu, address, modifies ? 3 : 1);
-    bool indirect = mode_has_pointer(opcode.mode);
-    Pointer pointer = indirect ? zero_page_pointer(cpu, opcode.mode) : (Pointer){0};
-
     Registers r = registers_load(cpu);
-    uint8_t outcome = 0;
-    if (opcode.kind == KIND_SUM && cpu->p & FLAG_D)
+    if (mode_has_pointer(opcode.mode))
+        finish_pointer(cpu, (uint8_t)pointer_address(&r, opcode.mode, pc));
+    uint8_t value = opcode.mode == MODE_IMM ? cpu->memory[address] : finish_read(cpu, address, 1);
+    int displacement = 0;
+    if (opcode.kind == KIND_SUM)
         add_in_decimal(&r, opcode.operation, value);
-    else
-        outcome = apply(&r, opcode.row, value);
+    else if (apply(&r, opcode.row, value))
+        displacement = take_branch(cpu);
     registers_save(&r);
-    if (modifies)
-        store(cpu, address, outcome);
-    int displacement = opcode.kind == KIND_TEST && outcome ? take_branch(cpu) : 0;
     cpu->pc = (uint16_t)(pc + opcode.length + displacement);
-    core->open = immediate || (opcode.kind == KIND_TEST && !displacement);
-
-    if (indirect)
-        report_pointer(cpu, pc, pointer);
-    if (!immediate)
-        report_access(cpu, WATCH_READ, pc, address, value);
-    if (modifies)
-        report_access(cpu, WATCH_WRITE, pc, address, outcome);
+    core->open = opcode.mode == MODE_IMM || (opcode.kind == KIND_TEST && !displacement);
     if (displacement)
         count_jump(core, pc);
 }

@@ -1,5 +1,5 @@
-/* The inner loop: a handler for each row of the instruction table, each of which jumps straight
- * to the next. It calls nothing, so its state stays in host registers. */
+/* The inner loop: a handler for each row of the instruction table, each of which jumps straight to
+ * the next. They make no calls, so that their state stays in the host's registers. */
 #if !defined(__clang__)
 /* These passes merge handlers, or move work from rare paths into common ones. */
 #pragma GCC optimize("no-crossjumping", "no-tree-tail-merge", "no-gcse", "no-tree-pre")
@@ -98,6 +98,31 @@ INLINE size_t call(Cpu *cpu, size_t pc) {
     return word_at(cpu->memory + pc + 1);
 }
 
+/* Finishes an instruction whose operand is trapped. */
+INLINE void access_slowly(State *s) {
+    Cpu *cpu = s->r.cpu;
+    CpuCore *core = s->core;
+    const Opcode *opcode = &core->opcodes[cpu->memory[s->pc]];
+    cpu->pc = (uint16_t)s->pc;
+    core->elapsed = s->clock + core->deadline;
+    if (core->loan) {
+        core->counters[s->pc] += core->loan;
+        core->loan = 0;
+    }
+    if (RARELY(mode_has_pointer(opcode->mode)))
+        finish_pointer(cpu, (uint8_t)pointer_address(&s->r, opcode->mode, s->pc));
+    if (opcode->kind != KIND_STORE) {
+        uint8_t value = finish_read(cpu, core->address, opcode->kind == KIND_MODIFY ? 3 : 1);
+        core->value = apply(&s->r, opcode->row, value);
+    }
+    if (opcode->kind == KIND_STORE || opcode->kind == KIND_MODIFY)
+        finish_store(cpu, core->address, core->value);
+    if (core->ending || core_irq_is_open(cpu) || cpu->eager)
+        core->deadline = 0;
+    s->pc = (size_t)cpu->pc + opcode->length;
+    s->clock = core->elapsed - core->deadline;
+}
+
 #define NEXT(stream)                                                                               \
     do {                                                                                           \
         s.costs = core->costs[stream];                                                             \
@@ -132,11 +157,11 @@ INLINE size_t call(Cpu *cpu, size_t pc) {
 
 #define READ_UNLESS(special, opcode, operation, mode)                                              \
     size_t address;                                                                                \
-    if (!locate(&s, mode, true, READ_TRAPS, &address) || (special)) {                              \
-        if ((special) || mode_has_pointer(mode))                                                   \
-            LEAVE(operand, address);                                                               \
-        LEAVE(read, address);                                                                      \
-    }                                                                                              \
+    bool plain = locate(&s, mode, true, READ_TRAPS, &address);                                     \
+    if (special)                                                                                   \
+        LEAVE(operand, address);                                                                   \
+    if (!plain)                                                                                    \
+        LEAVE(access, address);                                                                    \
     operation(&s.r, cpu->memory[address], opcode);                                                 \
     STEP(mode, (mode) == MODE_IMM)
 
@@ -144,7 +169,7 @@ INLINE size_t call(Cpu *cpu, size_t pc) {
     size_t address;                                                                                \
     if (!locate(&s, mode, false, WRITE_TRAPS, &address)) {                                         \
         core->value = operation(&s.r);                                                             \
-        LEAVE(store, address);                                                                     \
+        LEAVE(access, address);                                                                    \
     }                                                                                              \
     cpu->memory[address] = operation(&s.r);                                                        \
     STEP(mode, false)
@@ -156,7 +181,7 @@ INLINE size_t call(Cpu *cpu, size_t pc) {
         size_t address;                                                                            \
         bool pays = (cycles) == 6 && core->model != CPU_6502;                                      \
         if (!locate(&s, mode, pays, READ_TRAPS | WRITE_TRAPS, &address))                           \
-            LEAVE(operand, address);                                                               \
+            LEAVE(access, address);                                                                \
         cpu->memory[address] = operation(&s.r, cpu->memory[address], opcode);                      \
     }                                                                                              \
     STEP(mode, (mode) == MODE_ACC)
@@ -269,6 +294,9 @@ Exit interpret(Cpu *cpu) {
 
     INSTRUCTIONS(HANDLER)
 
+access:
+    access_slowly(&s);
+    NEXT(CLOSED);
 stopped:
     FORGET_COUNTERS();
     core->counters[s.pc] -= (*s.costs)[core->opcodes[cpu->memory[s.pc]].row][s.pc % PAGE_BYTES];
@@ -279,12 +307,6 @@ boundary:
 loop:
     core->open = false;
     exit = EXIT_LOOP;
-    goto leave;
-store:
-    exit = EXIT_STORE;
-    goto leave;
-read:
-    exit = EXIT_READ;
     goto leave;
 operand:
     exit = EXIT_OPERAND;

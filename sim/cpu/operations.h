@@ -248,6 +248,37 @@ INLINE bool do_BNE(const Registers *r) { return !is_zero(r); }
 INLINE bool do_BEQ(const Registers *r) { return is_zero(r); }
 INLINE bool do_BRA(__attribute__((unused)) const Registers *r) { return true; }
 
+#define APPLY(opcode, name, kind, mode, cmos, nmos) APPLY_##kind(opcode, do_##name)
+#define APPLY_READ(opcode, operation)                                                              \
+    case opcode:                                                                                   \
+        operation(r, value, opcode);                                                               \
+        return value;
+#define APPLY_MODIFY(opcode, operation)                                                            \
+    case opcode:                                                                                   \
+        return operation(r, value, opcode);
+#define APPLY_SUM APPLY_READ
+#define APPLY_TEST APPLY_MODIFY
+#define APPLY_STORE(...)
+#define APPLY_IMPLIED(...)
+#define APPLY_SKIP(...)
+#define APPLY_PUSH(...)
+#define APPLY_PULL(...)
+#define APPLY_MASK(...)
+#define APPLY_BRANCH(...)
+#define APPLY_JUMP(...)
+#define APPLY_CALL(...)
+#define APPLY_RETURN(...)
+#define APPLY_SYSTEM(...)
+
+/* Returns what a modifying instruction stores, or whether a testing one branches. */
+INLINE uint8_t apply(Registers *r, uint8_t opcode, uint8_t value) {
+    switch (opcode) {
+        INSTRUCTIONS(APPLY) /* NOLINT(bugprone-branch-clone) */
+    default:
+        return value;
+    }
+}
+
 /* ADC or SBC in decimal mode. */
 void decimal_add(Registers *r, uint8_t value, bool nmos);
 void decimal_subtract(Registers *r, uint8_t value, bool nmos);
