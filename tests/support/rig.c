@@ -196,6 +196,7 @@ void rig_boot(Rig *rig, CpuModel model) {
     GError *error = NULL;
     rig->machine = machine_new(&rig->setup, &rig->image, &error);
     check(rig->machine != NULL, &error);
+    g_assert(rig->machine);
     rig->machine->cpu.observer = (Observer){.context = rig, .event = on_event};
     /* The loaders may run at the address of `_main`, but cc65's start-up code calls this first. */
     run_to(rig, rig_address(rig, "callmain"), "callmain");
