@@ -37,7 +37,7 @@ fuzz-seeds: all
 	    --load 0x400 -o $(FUZZ_SEEDS)/symbols/overlays
 	$(BUILD)/qprof build tests/cmd/programs/counter.s -o $(FUZZ_SEEDS)/image/cart
 	$(BUILD)/qprof build tests/cmd/programs/counter.s --machine 65c02 -o $(FUZZ_SEEDS)/image/sim65
-	for name in switch signal; do (echo tasks.main.cycles && \
+	for name in switch signal; do (echo switches.cost_cycles.max && \
 	    $(BUILD)/qprof run $$name --frames 30 -f baseline) > $(FUZZ_SEEDS)/report/$$name; done
 	cp tests/fuzz/profile.json $(wildcard profiles/*.json) $(FUZZ_SEEDS)/profile
 	cp tests/cmd/programs/play.txt $(FUZZ_SEEDS)/script
