@@ -60,6 +60,8 @@ static void add_gap(Section *section) {
 }
 
 static char *expand_tabs(const char *line) {
+    if (!strchr(line, '\t') && strlen(line) <= LONGEST_LINE)
+        return g_strchomp(g_strdup(line));
     GString *text = g_string_new(NULL);
     unsigned column = 0;
     for (; *line && column < LONGEST_LINE; line = g_utf8_next_char(line)) {

@@ -109,20 +109,23 @@ static void put_calls(FILE *out, const GArray *calls) {
 }
 
 static void put_section(FILE *out, const Section *section) {
+    g_autoptr(GString) text = g_string_new(NULL);
     fputs("{\"title\":", out);
     put_string(out, section->title);
     fprintf(out, ",\"source\":%d,\"cycles\":%" PRIu64 ",\"rows\":[", section->is_source,
             section->cycles);
     for (unsigned i = 0; i < section->rows->len; i++) {
         const Row *row = &g_array_index(section->rows, Row, i);
-        fprintf(out, "%s[%u,%u,", i ? "," : "", row->kind, row->position);
-        put_string(out, row->text);
+        fprintf(out, "%s[%u,%u", i ? "," : "", row->kind, row->position);
+        g_string_append_c(g_string_append(text, row->text), '\n');
         if (row->cost.count)
             fprintf(out, ",%" PRIu64 ",%" PRIu64 ",%" PRIu64, row->cost.count, row->cost.cycles,
                     row->cost.crossings);
         fputc(']', out);
     }
-    fputs("]}", out);
+    fputs("],\"text\":", out);
+    put_string(out, text->str);
+    fputc('}', out);
 }
 
 static void put_code(FILE *out, const Report *report) {
@@ -188,9 +191,10 @@ static cJSON *make_histograms(const Report *report) {
     return list;
 }
 
-static void put_picture(FILE *out, const char *name, const Screen *screen) {
+static void put_screen(FILE *out, const Report *report) {
+    const Screen *screen = report->worst ? report->worst : report->screen;
     g_autofree char *url = screen ? picture_url(screen) : NULL;
-    fprintf(out, ",\n\"%s\":", name);
+    fprintf(out, ",\n\"screenIsWorst\":%d,\"screen\":", report->worst != NULL);
     put_string(out, url);
 }
 
@@ -268,8 +272,7 @@ bool html_write(Writer *writer, const Report *report, GError **error) {
     put_columns(out, recording);
     put_calls(out, report->calls);
     put_code(out, report);
-    put_picture(out, "worstScreen", report->worst);
-    put_picture(out, "lastScreen", report->screen);
+    put_screen(out, report);
     if (!put_chunks(out, recording->spool, report->figures, histograms, error))
         return false;
     fputs("}</script>\n", out);

@@ -16,8 +16,11 @@ typedef struct {
 } Canvas;
 
 static GBytes *encode(unsigned width, unsigned height, const uint8_t *rgb) {
-    png_image image = {
-        .version = PNG_IMAGE_VERSION, .width = width, .height = height, .format = PNG_FORMAT_RGB};
+    png_image image = {.version = PNG_IMAGE_VERSION,
+                       .width = width,
+                       .height = height,
+                       .format = PNG_FORMAT_RGB,
+                       .flags = PNG_IMAGE_FLAG_FAST};
     png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
     void *bytes = g_malloc(size);
     if (!png_image_write_to_memory(&image, bytes, &size, 0, rgb, 0, NULL))

@@ -13,6 +13,12 @@ static bool is_unprintable(gunichar c) {
 }
 
 char *quote_printable(const char *text) {
+    size_t plain = 0;
+    while (text[plain] >= ' ' && text[plain] < 0x7F)
+        plain++;
+    if (!text[plain])
+        return g_strndup(text, plain);
+
     GString *out = g_string_new(NULL);
     while (*text) {
         gunichar c = g_utf8_get_char_validated(text, -1);
@@ -37,7 +43,7 @@ static GString *json_text(const cJSON *value, JsonStyle style) {
 
     GString *out = g_string_new(NULL);
     for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
-        gunichar c = g_utf8_get_char(at);
+        gunichar c = *at & 0x80 ? g_utf8_get_char(at) : (gunichar)*at;
         if (c == '\t')
             g_string_append(out, at[-1] == ':' ? " " : "  ");
         else if ((c >= ' ' && is_unprintable(c)) || (c == '<' && style == JSON_IN_HTML))

@@ -28,7 +28,7 @@ const Format FORMATS[] = {
      .write = baseline_write},
     {"json", "*.json", "every figure", .write = json_write},
     {"sheet", "*.sheet.png", "screens from all through the run, with frame numbers", .binary = true,
-     .pictures = true, .needs_screen = true, .write = sheet_write},
+     .pictures = true, .snapshots = true, .needs_screen = true, .write = sheet_write},
     {"png", "*.png", "the screen at the end", .binary = true, .pictures = true,
      .needs_screen = true, .write = screen_write},
     {"ram", "*.ram *.bin", "the 64 KiB of memory at the end", .binary = true, .write = ram_write},

@@ -26,6 +26,7 @@ struct Format {
     const char *summary;  /* for --help */
     bool binary;          /* not for a terminal */
     bool pictures;        /* wants MachineSetup.pictures and RunSpec.pictures */
+    bool snapshots;       /* wants Report.snapshots too, which are dear */
     bool needs_screen;    /* impossible on a bare machine: refuse before the run */
     bool listens;         /* wants Writer.timeline to hear the run */
 

@@ -18,7 +18,6 @@ static const struct {
     {"queues.*.latency_ticks.max", "Queue max"},
     {"tasks.*.wake_ticks.max", "Wake max"},
     {"frames.busy_share", "Busy"},
-    {"frames.busy_ticks.max", "Worst frame"},
     {"frames.missed", "Missed"},
     {"hazards", "Hazards"},
 };
@@ -136,6 +135,7 @@ static void put_headings(Page *page, const cJSON *result) {
     cJSON_ArrayForEach (field, figure(first, "values")) {
         page_column(page, heading_of(result, field->string), true);
     }
+    page_column(page, "Worst frame", true);
     page_column(page, "", false);
 }
 
@@ -152,6 +152,9 @@ static void put_row(Page *page, const cJSON *result, const cJSON *run) {
     cJSON_ArrayForEach (field, figure(run, "values")) {
         page_cell(page, say_value(result, field).text);
     }
+    page_cell(page, figure(result, "metrics") || !figure(run, "worst_frame")
+                        ? ""
+                        : say_time(result, figure_number(run, "worst_busy_ticks")).text);
     page_toned_cell(page, TONE_BAD,
                     figure(run, "error") ? "failed"
                     : first_broken(run)  ? "broken"

@@ -18,8 +18,9 @@ class Listing {
   /** Shows a section from a row, by default its dearest. */
   open(index, row) {
     this.section = this.sections[index];
-    const { rows } = this.section, dearest = highest(rows, (item) => item[4] ?? 0);
-    this.most = dearest?.[4] || 1;
+    const { rows } = this.section, dearest = highest(rows, (item) => item[3] ?? 0);
+    this.lines = this.section.text.split('\n');
+    this.most = dearest?.[3] || 1;
     this.chosen = row ?? rows.indexOf(dearest);
     byId('file').selectedIndex = index;
     byId('rows').style.height = `${rows.length * Listing.ROW}px`;
@@ -45,7 +46,8 @@ class Listing {
     byId('rows').replaceChildren(...rows.map((row, offset) => this.drawRow(row, first + offset)));
   }
 
-  drawRow([kind, position, text, times, cycles, crossings], index) {
+  drawRow([kind, position, times, cycles, crossings], index) {
+    const text = this.lines[index];
     const heat = cycles ? 0.04 + 0.4 * Math.sqrt(cycles / this.most) : 0;
     const style = { top: `${index * Listing.ROW}px`, background: `rgb(var(--heat) / ${heat})` };
     const className = `row${kind === ROW_KIND.LABEL ? ' label' : ''}${index === this.chosen ? ' chosen' : ''}`;

@@ -95,7 +95,7 @@ function showBudgets({ figures: { budgets } }, timeline) {
 
 function showWorstFrame(run, timeline) {
   const { frames } = run.figures, worst = run.worstFrame, section = byId('worst-frame');
-  const isWorst = Boolean(worst && run.worstScreen), src = isWorst ? run.worstScreen : run.lastScreen;
+  const isWorst = Boolean(worst && run.screenIsWorst), src = run.screen;
   section.hidden = !src;
   if (!src) return;
   section.append(
