@@ -249,7 +249,7 @@ static void the_listing_shows_source_or_else_disassembly(void **state) {
 static void the_listing_keeps_overlays_apart(void **state) {
     (void)state;
     g_autoptr(Sandbox) box = sandbox_new();
-    known_bare(box, "overlays", "-o", "r.lst");
+    known_bare(box, "overlays", "-o", "r.lst", "-f", "json");
     const char *listing = sandbox_read(box, "r.lst", NULL);
     assert_line(listing, "^== .*overlay FIRST:[^=]*^ +2 +\\d+ ");
     assert_line(listing, "^== .*overlay SECOND:[^=]*^ +1 +\\d+ ");
