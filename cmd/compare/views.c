@@ -6,7 +6,7 @@
 #include "cmd/report/github.h"
 #include "cmd/report/say.h"
 
-enum { CHANGES_SHOWN = 12, FUNCTIONS_SHOWN = 8 };
+enum { CHANGES_SHOWN = 12, FUNCTIONS_SHOWN = 8, CAUSES_SHOWN = 3 };
 
 static const char DIVERGED[] =
     "the runs did not play the same game, so costs may differ for that reason alone. If the game "
@@ -60,7 +60,8 @@ static void put_causes(Page *page, const cJSON *result) {
     FOR_EACH (change, result, "changes") {
         const cJSON *cause =
             figure_is_true(change, "regression") ? find_cause(result, change) : NULL;
-        if (!cause || !g_hash_table_add(named, (void *)cause))
+        if (!cause || g_hash_table_size(named) == CAUSES_SHOWN ||
+            !g_hash_table_add(named, (void *)cause))
             continue;
         g_autofree char *text = cause_text(cause);
         page_note(page, TONE_STRONG, "Look at", "%s", text);
