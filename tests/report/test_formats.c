@@ -6,8 +6,8 @@
 
 /* No space, which would end the name in a label file. */
 #define HOSTILE "a\"b'<i>&;`|*_[x](y)%0A,:\\</script>"
-#define CONTROLS "\033[31m\n\t\x7f\xc2\x9b\xe2\x80\xae"
-#define CONTROLS_SPELLED "\\x1b[31m\\x0a\\x09\\x7f\\u009b\\u202e"
+#define CONTROLS "\033[31m\n\t\x7f\xc2\x9b\xe2\x80\xae\xe2\x80\xac"
+#define CONTROLS_SPELLED "\\x1b[31m\\x0a\\x09\\x7f\\u009b\\u202e\\u202c"
 
 typedef struct {
     Sandbox *box;
@@ -23,13 +23,14 @@ static const char *output_of(Outcome outcome) {
 /* The game with `draw` and its queue renamed, in a file with a hostile name, in every format. */
 static int run_hostile_game(void **state) {
     Sandbox *box = sandbox_new();
+    static const char QUEUE[] = HOSTILE CONTROLS;
     static const char CART[] = "<b>\"'&;" CONTROLS "\xff.lnx";
     expect_status(sandbox_run(box, "cp", game_build(box, "game", NULL), CART), 0);
     g_autoptr(GString) labels = g_string_new(sandbox_read(box, "game.lbl", NULL));
     assert_int_equal(g_string_replace(labels, ".draw\n", "." HOSTILE "\n", 0), 1);
     sandbox_write(box, "hostile.lbl", labels->str);
     sandbox_write(box, "hostile.json",
-                  output_of(sandbox_run(box, "jq", "--arg", "name", HOSTILE CONTROLS,
+                  output_of(sandbox_run(box, "jq", "--arg", "name", QUEUE,
                                         ".queues[0].name = $name", "game.qprof.json")));
     Outcome outcome =
         qprof(box, "run", CART, "--symbols", "hostile.lbl", "--profile", "hostile.json", "--budget",
