@@ -268,7 +268,7 @@ static Source *classify_sources(const Reader *reader) {
 typedef struct {
     Segment *segment;
     uint32_t start, end, line;
-    uint32_t weakness; /* C is strongest, then the smallest span, then what is no macro's body */
+    uint32_t weakness; /* C beats assembly, which beats a macro's body; then the smallest span */
 } Claim;
 
 static int weakest_first(const void *left, const void *right) {
@@ -284,8 +284,8 @@ static void collect_claims(const Reader *reader, const LineRecord *line, GArray 
         if (!segment || span->start >= segment->end - segment->start)
             continue;
         uint32_t size = MIN(span->size, segment->end - segment->start - span->start);
-        uint32_t weakness = (line->type == LINE_TYPE_C ? 0U : 4U * MEMORY_SIZE) + 2 * size +
-                            (line->type == LINE_TYPE_MACRO);
+        uint32_t tier = line->type == LINE_TYPE_C ? 0 : line->type == LINE_TYPE_MACRO ? 2 : 1;
+        uint32_t weakness = tier * 2 * MEMORY_SIZE + size;
         Claim claim = {segment, span->start, span->start + size, reader->symbols->lines->len,
                        weakness};
         g_array_append_val(claims, claim);

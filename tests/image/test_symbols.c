@@ -196,6 +196,17 @@ static void users_names_beat_a_librarys_private_ones(void **state) {
     assert_int_equal(place_of(test, "last").address, 0x207);
 }
 
+static void macro_belongs_to_the_line_that_uses_it(void **state) {
+    Case *test = *state;
+    sandbox_write(test->box, "a.s", ".macro pause\nnop\nnop\n.endmacro\npause\npause\n");
+    expect_status(
+        sandbox_run(test->box, "cl65", SYMBOL_FILES, "-t", "none", "--start-addr", "512", "a.s"),
+        0);
+    add(test, "out.dbg");
+    assert_int_equal(symbols_line(test->symbols, 0x201, NO_OVERLAY).line, 5);
+    assert_int_equal(symbols_line(test->symbols, 0x202, NO_OVERLAY).line, 6);
+}
+
 static void map_alone_names_exports(void **state) {
     Case *test = *state;
     link_overlays(test);
@@ -290,6 +301,7 @@ int main(void) {
         WITH_CASE(overlays_are_told_apart_by_their_bytes),
         WITH_CASE(cart_start_up_is_not_its_boot_loader),
         WITH_CASE(users_names_beat_a_librarys_private_ones),
+        WITH_CASE(macro_belongs_to_the_line_that_uses_it),
         WITH_CASE(map_alone_names_exports),
         WITH_CASE(map_keeps_library_modules_apart),
         WITH_CASE(lists_of_each_kind_are_read),
