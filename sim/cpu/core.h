@@ -11,6 +11,7 @@ enum {
     ADDRESS_COUNT = MEMORY_SIZE + 3, /* pc may run this far before it is wrapped */
     PAGE_BYTES = 16,                 /* of page mode */
     LOG_FLOWS = 256,
+    FASTEST_LYNX_CYCLE_TICKS = 4,
     IRQ_VECTOR = 0xFFFE,
 };
 
@@ -67,8 +68,9 @@ struct CpuCore {
     /* What the interpreter leaves for finish.c. */
     Tally cost; /* of the instruction so far */
     uint16_t address;
-    uint8_t value; /* what the last trapped read gave */
-    Tally loan;    /* taken from the counter at pc, so that it does not stop the interpreter */
+    uint8_t value;     /* what the last trapped read gave */
+    uint16_t borrower; /* an address that is not free, but must not stop the interpreter now */
+    Tally loan;        /* what was taken from its counter for that */
 
     unsigned stretched; /* by the last cpu_stretch() */
     bool impatient;     /* the jump at `address` has just run out of patience */
@@ -96,6 +98,10 @@ struct CpuCore {
 INLINE bool core_is_lynx(const CpuCore *core) { return core->model >= CPU_LYNX1; }
 
 INLINE bool core_irq_is_open(const Cpu *cpu) { return cpu->core->irq && !(cpu->p & FLAG_I); }
+
+INLINE uint64_t core_least_ticks(const CpuCore *core, uint64_t cycles) {
+    return cycles * (core_is_lynx(core) ? FASTEST_LYNX_CYCLE_TICKS : 1);
+}
 
 /* The real time at a tally of this slice. */
 INLINE Time core_time(const CpuCore *core, Tally tally) {
@@ -191,8 +197,9 @@ void replay_settle(CpuCore *core);
 /* Moves `elapsed` into the base. */
 void core_fold(CpuCore *core);
 
-/* Runs one instruction, and more if they come before the deadline. */
-void core_execute(Cpu *cpu, Tally deadline);
+/* Runs one instruction, and more if they come before the deadline. `straight` promises that only
+ * the last of them can jump. */
+void core_execute(Cpu *cpu, Tally deadline, bool straight);
 
 INLINE void core_send_flows(Cpu *cpu, const Flow *flows, size_t count, Tally bias, uint32_t passes,
                             Tally stride) {

@@ -3,8 +3,6 @@
 
 #include <glib.h>
 
-enum { FASTEST_LYNX_CYCLE_TICKS = 4 };
-
 void cpu_init(Cpu *cpu, CpuModel model, CpuBus bus, bool shortcuts) {
     CpuCore *core = g_new0(CpuCore, 1);
     *cpu = (Cpu){.s = 0xFF, .p = FLAG_ONE | FLAG_B | FLAG_I, .lowest_s = 0xFF, .bus = bus};
@@ -172,19 +170,20 @@ static bool prepare(Cpu *cpu) {
     return true;
 }
 
-/* Frees an address for one instruction. */
-static Exit interpret_one(Cpu *cpu) {
+/* Frees the address at pc for one run of the interpreter, which must not come back to it. */
+static Exit interpret_freed(Cpu *cpu, bool straight) {
     CpuCore *core = cpu->core;
-    Tally *counter = &core->counters[cpu->pc];
-    core->deadline = 0;
-    *counter -= core->loan = tally_make(0, 0, 1 << (TALLY_BITS - 1));
+    core->borrower = cpu->pc;
+    if (!straight)
+        core->deadline = 0;
+    core->counters[cpu->pc] -= core->loan = tally_make(0, 0, 1 << (TALLY_BITS - 1));
     Exit exit = interpret(cpu);
-    *counter += core->loan;
+    core->counters[core->borrower] += core->loan;
     core->loan = 0;
     return exit;
 }
 
-void core_execute(Cpu *cpu, Tally deadline) {
+void core_execute(Cpu *cpu, Tally deadline, bool straight) {
     CpuCore *core = cpu->core;
     core->deadline = deadline;
     /* A Lynx samples the line and the I flag as it fetches an opcode, and enters the handler after
@@ -193,7 +192,7 @@ void core_execute(Cpu *cpu, Tally deadline) {
         core->irq_due = core_is_lynx(core) && core->opcodes[cpu->memory[cpu->pc]].cycles > 1;
         core->deadline = 0;
     }
-    Exit exit = core->marks[cpu->pc] & MARK_FREE ? interpret(cpu) : interpret_one(cpu);
+    Exit exit = core->marks[cpu->pc] & MARK_FREE ? interpret(cpu) : interpret_freed(cpu, straight);
     if (exit == EXIT_OPERAND)
         finish_operand(cpu);
     else if (exit == EXIT_CONTROL)
@@ -231,7 +230,7 @@ static void run_until(Cpu *cpu, Tally deadline) {
         if (core->careful)
             waits_run(cpu, deadline);
         else
-            core_execute(cpu, deadline);
+            core_execute(cpu, deadline, false);
         if (core->impatient)
             consider_jump(cpu, core->address);
     }
@@ -244,7 +243,7 @@ static Tally next_deadline(const CpuCore *core, const CpuSlice *slice) {
     if (ticks >= slice->ticks || cycles >= slice->until_cycles)
         return 0;
     uint64_t cycles_left = MIN(slice->until_cycles - cycles, CPU_SLICE_TICKS);
-    ticks += cycles_left * (core_is_lynx(core) ? FASTEST_LYNX_CYCLE_TICKS : 1);
+    ticks += core_least_ticks(core, cycles_left);
     return tally_make(0, 0, MIN(ticks, slice->ticks));
 }
 

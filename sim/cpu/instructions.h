@@ -161,9 +161,9 @@ typedef enum {
     KIND_SKIP,
     KIND_PUSH,
     KIND_PULL,
-    KIND_MASK, /* may change the I flag */
-    KIND_BRANCH,
-    KIND_TEST, /* branches on a bit in zero page */
+    KIND_MASK,   /* may change the I flag */
+    KIND_BRANCH, /* this and those below may change the flow */
+    KIND_TEST,   /* branches on a bit in zero page */
     KIND_JUMP,
     KIND_CALL,
     KIND_RETURN,

@@ -106,7 +106,7 @@ INLINE void access_slowly(State *s) {
     cpu->pc = (uint16_t)s->pc;
     core->elapsed = s->clock + core->deadline;
     if (core->loan) {
-        core->counters[s->pc] += core->loan;
+        core->counters[core->borrower] += core->loan;
         core->loan = 0;
     }
     if (RARELY(mode_has_pointer(opcode->mode)))

@@ -81,7 +81,7 @@ bool trace_step(Trace *trace, Cpu *cpu) {
     trace->visits[pc] = (uint16_t)trace->count++;
     Tally before = core->elapsed;
     core->stretched = 0;
-    core_execute(cpu, 0);
+    core_execute(cpu, 0, false);
     step->cost =
         core->elapsed - before - (step->slot == NO_SLOT ? 0 : tally_make(0, 0, core->stretched));
     step->value = core->value;

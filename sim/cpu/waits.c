@@ -13,6 +13,7 @@ static void free_loop(Loop *loop, CpuCore *core) {
     g_array_unref(loop->jumps);
     g_array_unref(loop->cells);
     g_free(loop->path);
+    g_free(loop->straights);
     g_free(loop);
 }
 
@@ -192,7 +193,7 @@ static void advance(Cpu *cpu, size_t count) {
     if (!loop)
         return;
     waits->index += count;
-    bool round = waits->index == loop->length;
+    bool round = waits->index >= loop->length;
     if (cpu->pc == loop->path[round ? 0 : waits->index]) {
         if (round)
             end_pass(cpu);
@@ -217,16 +218,21 @@ static size_t find_head(const TraceStep *pass, size_t length) {
     return head;
 }
 
-static Loop *make_loop(const TraceStep *pass, size_t length, size_t head) {
+static Loop *make_loop(const CpuCore *core, const TraceStep *pass, size_t length, size_t head) {
     Loop *loop = g_new(Loop, 1);
     *loop = (Loop){.path = g_new(uint16_t, length),
+                   .straights = g_new(uint16_t, length),
                    .length = length,
                    .closer = pass[(head + length - 1) % length].pose.pc,
                    .jumps = g_array_new(false, false, sizeof(uint16_t)),
                    .cells = g_array_new(false, false, sizeof(uint16_t)),
                    .replay = replay_new(length)};
-    for (size_t i = 0; i < length; i++) {
+    uint64_t ticks = 0;
+    for (size_t i = length; i--;) {
         const TraceStep *step = &pass[(head + i) % length];
+        ticks = (step->opcode.kind >= KIND_BRANCH ? 0 : ticks) +
+                core_least_ticks(core, step->opcode.cycles);
+        loop->straights[i] = (uint16_t)MIN(ticks, UINT16_MAX);
         loop->path[i] = step->pose.pc;
         if (opcode_jumps(step->opcode))
             g_array_append_val(loop->jumps, step->pose.pc);
@@ -252,7 +258,7 @@ static void learn(Cpu *cpu, const TraceStep *pass) {
     size_t head = find_head(pass, length);
     uint16_t address = pass[head].pose.pc;
     waits_forget(cpu, address);
-    Loop *loop = make_loop(pass, length, head);
+    Loop *loop = make_loop(core, pass, length, head);
     waits->loops[address] = loop;
     core->marks[address] |= MARK_LOOP;
     costs_review(core, address);
@@ -337,15 +343,21 @@ static bool take_shortcut(Cpu *cpu, Tally deadline) {
 }
 
 static void step_in_loop(Cpu *cpu, Tally deadline) {
-    Waits *waits = cpu->core->waits;
+    CpuCore *core = cpu->core;
+    Waits *waits = core->waits;
     if (waits->sure && waits->shortcuts && !waits->recording && take_shortcut(cpu, deadline))
         return;
     cpu->core->on_track = false;
-    if (waits->loop && waits->recording)
+    if (waits->loop && waits->recording) {
         step_and_record(cpu);
-    else
-        core_execute(cpu, 0);
-    advance(cpu, 1);
+        advance(cpu, 1);
+        return;
+    }
+    Tally before = core->elapsed, ahead = 0;
+    if (waits->loop && waits->shortcuts)
+        ahead = tally_make(0, 0, tally_ticks(before) + waits->loop->straights[waits->index]);
+    core_execute(cpu, MIN(ahead, deadline), true);
+    advance(cpu, tally_instructions(core->elapsed - before));
 }
 
 void waits_run(Cpu *cpu, Tally deadline) {
@@ -353,7 +365,7 @@ void waits_run(Cpu *cpu, Tally deadline) {
     Waits *waits = core->waits;
     if (core->opcodes[cpu->memory[cpu->pc]].kind == KIND_SYSTEM) {
         waits_stop(cpu);
-        core_execute(cpu, 0);
+        core_execute(cpu, 0, false);
     } else if (waits->probe.active) {
         const TraceStep *pass = probe_step(waits, cpu);
         advance(cpu, 1);

@@ -11,7 +11,8 @@
 #include <glib.h>
 
 typedef struct {
-    uint16_t *path; /* the addresses of a pass, from its head */
+    uint16_t *path;      /* the addresses of a pass, from its head */
+    uint16_t *straights; /* from each, the least ticks to the end of the next that may jump */
     size_t length;
     uint16_t closer;  /* the jump that ends the pass */
     GArray *jumps;    /* uint16_t: the jumps and branches on the path */
