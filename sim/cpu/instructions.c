@@ -50,8 +50,8 @@ unsigned opcode_stream_cycles(Opcode opcode, uint8_t offsets[static 4]) {
     /* The second cycle always reads the next byte. JSR, BBR and BBS fetch their last one late. */
     if ((count == 1 && opcode.cycles > 1) || opcode.kind == KIND_CALL || opcode.kind == KIND_TEST)
         count = 2;
-    for (uint8_t i = 0; i < count; i++)
-        offsets[i] = i;
+    for (unsigned i = 0; i < count; i++)
+        offsets[i] = (uint8_t)i;
     if (rereads_operand(opcode))
         offsets[count++] = opcode.length - 1;
     return count;

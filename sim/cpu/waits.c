@@ -263,7 +263,7 @@ static void learn(Cpu *cpu, const TraceStep *pass) {
     core->marks[address] |= MARK_LOOP;
     costs_review(core, address);
     follow(cpu, loop, head ? length - head : 0, find_start(&waits->trace, pass, length));
-    make_sure(waits);
+    make_sure(cpu->core->waits);
 }
 
 /* Running */

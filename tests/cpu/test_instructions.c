@@ -211,21 +211,21 @@ static void every_sixteenth_fetch_is_slow(G_GNUC_UNUSED void **state) {
 
 static void instructions_read_as_source(G_GNUC_UNUSED void **state) {
     static const struct {
-        uint8_t bytes[3];
-        const char *name, *text;
+        uint8_t bytes[4];
         Control control;
+        const char *name, *text;
     } cases[] = {
-        {{0x0A}, NULL, "asl a", CONTROL_NONE},
-        {{0xA9, 0x0F}, "unused", "lda #$0F", CONTROL_NONE},
-        {{0x91, 0x02}, "sp", "sta (sp),y", CONTROL_NONE},
-        {{0xBD, 0x10, 0x00}, NULL, "lda a:$0010,x", CONTROL_NONE},
-        {{0xD0, 0xFE}, NULL, "bne $0400", CONTROL_BRANCH},
-        {{0xBF, 0x12, 0x01}, NULL, "bbs3 $12,$0404", CONTROL_BRANCH},
-        {{0x80, 0x00}, "next", "bra next", CONTROL_JUMP},
-        {{0x7C, 0x34, 0x12}, NULL, "jmp ($1234,x)", CONTROL_INDIRECT},
-        {{0x20, 0x34, 0x12}, NULL, "jsr $1234", CONTROL_CALL},
-        {{0x40}, NULL, "rti", CONTROL_RETURN},
-        {{0x5C, 0x01, 0x02}, NULL, ".byte $5C,$01,$02", CONTROL_NONE},
+        {{0x0A}, CONTROL_NONE, NULL, "asl a"},
+        {{0xA9, 0x0F}, CONTROL_NONE, "unused", "lda #$0F"},
+        {{0x91, 0x02}, CONTROL_NONE, "sp", "sta (sp),y"},
+        {{0xBD, 0x10, 0x00}, CONTROL_NONE, NULL, "lda a:$0010,x"},
+        {{0xD0, 0xFE}, CONTROL_BRANCH, NULL, "bne $0400"},
+        {{0xBF, 0x12, 0x01}, CONTROL_BRANCH, NULL, "bbs3 $12,$0404"},
+        {{0x80, 0x00}, CONTROL_JUMP, "next", "bra next"},
+        {{0x7C, 0x34, 0x12}, CONTROL_INDIRECT, NULL, "jmp ($1234,x)"},
+        {{0x20, 0x34, 0x12}, CONTROL_CALL, NULL, "jsr $1234"},
+        {{0x40}, CONTROL_RETURN, NULL, "rti"},
+        {{0x5C, 0x01, 0x02}, CONTROL_NONE, NULL, ".byte $5C,$01,$02"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autofree char *text = instruction_text(CPU_65C02, ORIGIN, cases[i].bytes, cases[i].name);
