@@ -1,13 +1,14 @@
 ; What the object modules share.
 ;
-; A table's block holds, each `capacity` bytes long: the collision links, if it has them; the
-; QP_COLUMN_ columns; the lane, with one byte more; and the user's columns. An object's lane is its
-; decrement less one if it only moves and counts down, which glide in pass.s does quickly. For any
-; other object, for an empty slot and past the last slot it is OFF_LANE.
+; A table's block holds, each `capacity` bytes long: the QP_COLUMN_ columns; the lane, with one byte
+; more; and the user's columns. An object's lane is its decrement less one if it only moves and
+; counts down, which glide in pass.s does quickly. For any other object, for an empty slot and past
+; the last slot it is OFF_LANE.
 
         .include "qp_objects.inc"
         .include "../heap/heap.inc"
 
+OWN_COLUMNS   = QP_COLUMN_EXTRA + 1     ; with the lane
 OFF_LANE      = $FF
 COLLIDE_SLOTS = 128
 NO_SPRITE     = $FF

@@ -98,15 +98,8 @@ other:  sta     qp_objects_selected
         ldy     #qp_table::capacity
         lda     (qp_objects_selected),y
         sta     qp_objects_capacity
-        ldy     #qp_table::support
-        lda     (qp_objects_selected),y
-        .assert QP_TABLE_COLLIDE = $80, error
-        asl     a
         lda     (qp_objects_selected)
-        bcc     store
         clc
-        next_column qp_objects_capacity
-store:
     .repeat ::QP_COLUMN_EXTRA, i
         sta     columns + 2 * i
         stx     columns + 2 * i + 1

@@ -21,11 +21,10 @@ request: .tag qp_block
         stz     qp_heap_size+1
         lda     #1
         sta     qp_heap_size
-        ldx     #QP_COLUMN_EXTRA + 1
+        ldx     #OWN_COLUMNS
         ldy     #qp_table::support
         lda     (table),y
         bpl     :+
-        inx
         lda     #COLLIDE_SLOTS
         cmp     qp_objects_slot
         bcc     invalid

@@ -11,7 +11,6 @@ to    = qp_heap_place
         .bss
 old:     .res 1
 new:     .res 1
-library: .res 1                 ; how many columns lie before the lane's last byte
 
         .code
 
@@ -33,12 +32,6 @@ _qp_table_resize:
         jsr     qp_objects_block_size
         bcs     done
         copy16  qp_heap_owner, table
-        ldy     #qp_table::support
-        lda     (table),y
-        asl     a
-        lda     #QP_COLUMN_EXTRA + 1
-        adc     #0
-        sta     library
         ldy     qp_objects_capacity
         sty     old
         cpy     new
@@ -83,7 +76,7 @@ adopt:  phy
         lda     (table)
         sta     from
         sta     to
-        ldx     library
+        ldx     #OWN_COLUMNS
         jsr     columns
         sec
         lda     #0
@@ -151,7 +144,7 @@ done:   rts
 :       lda     #1
         tay
         jsr     step_down
-        ldx     library
+        ldx     #OWN_COLUMNS
 columns:
         lda     old
         ldy     new

@@ -168,15 +168,44 @@ static void a_search_costs_what_the_manual_says(void **state) {
     start_heap(4000, STATIC);
     heap_of_boxes(0, 32, 32);
     heap_of_boxes(1, 8, 8);
-    assert_cost(begin(0, 1), 880 + 40 * 32, 4);
-    assert_cost(begin(0, 1), 380 + 40 * 32, 2);
+    assert_cost(begin(0, 1), 640 + 30 * 32, 4);
+    assert_cost(begin(0, 1), 380 + 30 * 32, 2);
     next();
-    assert_cost(next(), 110, 2);
+    assert_cost(next(), 120, 2);
+    heap_of_boxes(2, 64, 64);
+    assert_cost(begin(2, 2), 680 + 37 * 64, 4);
+}
+
+/* How many strips are walked depends on both widths and on where the walker lies in its strip. */
+static void boxes_that_barely_touch_are_found_at_every_width_and_place(void **state) {
+    (void)state;
+    for (unsigned n = 0; n < 20 * 20 * 2; n++) {
+        uint8_t first = (uint8_t)(1 + n % 20), second = (uint8_t)(1 + n / 20 % 20);
+        unsigned other = n / 400;
+        start_heap(4000, STATIC);
+        claim_table(0, 2, 0, COLLIDE);
+        make((Object){.options = COLLIDE, .width = first, .height = 1});
+        uint8_t *first_x = column(COLUMN_X);
+        if (other)
+            claim_table(1, 1, 0, COLLIDE);
+        unsigned slot = make((Object){.options = COLLIDE, .width = second, .height = 1}).y;
+        uint8_t *second_x = column(COLUMN_X) + slot;
+        const int gaps[] = {-first, 1 - first, second - 1, second};
+        for (int place = 0; place < 8 * 4; place++) {
+            *second_x = (uint8_t)(place / 4 - 4);
+            *first_x = (uint8_t)(*second_x + gaps[place % 4]);
+            begin(0, other);
+            if (spans_meet(*first_x, first, *second_x, second))
+                assert_false(next().p & FLAG_C);
+            assert_true(next().p & FLAG_C);
+        }
+    }
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_tables_agree_with_the_model),
+        cmocka_unit_test(boxes_that_barely_touch_are_found_at_every_width_and_place),
         cmocka_unit_test(both_tables_need_collision_support),
         cmocka_unit_test(resizing_or_releasing_a_table_ends_the_search),
         cmocka_unit_test(splitting_and_moving_during_a_search_repeat_no_pair),

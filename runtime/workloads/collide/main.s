@@ -5,7 +5,7 @@
         .include "../verdict.inc"
         .export _main
 
-ROUNDS     = 32
+ROUNDS     = 128
 BOX        = 8
 AREA_BYTES = $1400
 
