@@ -109,6 +109,8 @@ typedef enum {
     QUEUE_NAME,
     QUEUE_POST,
     QUEUE_DISPATCH,
+    QUEUE_DEPTH,
+    QUEUE_CALLER,
     QUEUE_DROP,
     QUEUE_FLUSH,
     QUEUE_KEY,

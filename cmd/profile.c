@@ -21,6 +21,7 @@ static const char *const queue_keys[QUEUE_FIELD_COUNT] = {
     [QUEUE_DISPATCH] = "dispatch", [QUEUE_DROP] = "drop",
     [QUEUE_FLUSH] = "flush",       [QUEUE_KEY] = "key",
     [QUEUE_POST_KEY] = "post_key", [QUEUE_DISPATCH_KEY] = "dispatch_key",
+    [QUEUE_DEPTH] = "depth",       [QUEUE_CALLER] = "caller",
 };
 
 static unsigned line_of(const Reader *reader, const cJSON *value) {
@@ -171,8 +172,10 @@ static bool read_queue(const Reader *reader, const cJSON *object, GError **error
     for (const cJSON *member = object->child; member; member = member->next)
         if (!read_queue_member(reader, object, member, queue, error))
             return false;
-    if (!queue[QUEUE_NAME].count || !queue[QUEUE_POST].count || !queue[QUEUE_DISPATCH].count)
-        return fail_at(reader, object, "queues", "a queue needs name, post and dispatch", error);
+    if (!queue[QUEUE_NAME].count || !queue[QUEUE_DISPATCH].count ||
+        !queue[QUEUE_POST].count == !queue[QUEUE_DEPTH].count)
+        return fail_at(reader, object, "queues",
+                       "a queue needs name, dispatch, and either post or depth", error);
     if (!queue[QUEUE_KEY].count && queue[QUEUE_POST_KEY].count != queue[QUEUE_DISPATCH_KEY].count)
         return fail_at(reader, object, "queues", "post_key and dispatch_key go together", error);
     for (size_t other = 0; other + 1 < options->queue_count; other++)

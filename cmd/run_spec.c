@@ -26,12 +26,24 @@ bool run_spec_address(const Program *program, OptionId id, uint16_t *address, GE
     return true;
 }
 
+/* Takes a closing `?` off `text`. If the program lacks the name before it, that is no error. */
+static bool is_absent(const Program *program, char *text) {
+    Place place;
+    if (!g_str_has_suffix(text, "?"))
+        return false;
+    text[strlen(text) - 1] = '\0';
+    return !symbols_resolve(program->symbols, text, &place, NULL);
+}
+
 static bool resolve_places(Program *program, const Values *values, Places *places, GError **error) {
     Place *at = allocate(program, values->count, sizeof *at);
-    *places = (Places){at, values->count};
-    for (size_t i = 0; i < values->count; i++)
-        if (!resolve(program, values->text[i], values->origin[i], &at[i], error))
+    *places = (Places){at, 0};
+    for (size_t i = 0; i < values->count; i++) {
+        g_autofree char *text = g_strdup(values->text[i]);
+        if (!is_absent(program, text) &&
+            !resolve(program, text, values->origin[i], &at[places->count++], error))
             return false;
+    }
     return true;
 }
 
@@ -63,6 +75,10 @@ static bool resolve_key(const Program *program, const Values *values, Key *key, 
             return fail(error, "%s: '%s': the index is X or Y", values->origin[0], values->text[0]);
         key->index = index == KEY_X ? INDEX_X : INDEX_Y;
     }
+    if (is_absent(program, cell)) {
+        key->source = KEY_NONE;
+        return true;
+    }
     Place place = {0};
     bool found = resolve(program, cell, values->origin[0], &place, error);
     key->address = place.address;
@@ -79,6 +95,8 @@ static bool resolve_queue(Program *program, const Values *fields, QueueSpec *que
            resolve_key(program, &fields[QUEUE_DISPATCH_KEY], &queue->dispatch_key, error) &&
            resolve_places(program, &fields[QUEUE_POST], &queue->post, error) &&
            resolve_places(program, &fields[QUEUE_DISPATCH], &queue->dispatch, error) &&
+           resolve_places(program, &fields[QUEUE_DEPTH], &queue->depth, error) &&
+           resolve_places(program, &fields[QUEUE_CALLER], &queue->caller, error) &&
            resolve_places(program, &fields[QUEUE_DROP], &queue->drop, error) &&
            resolve_places(program, &fields[QUEUE_FLUSH], &queue->flush, error);
 }

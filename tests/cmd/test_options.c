@@ -66,7 +66,7 @@ static void slips_in_profiles_are_placed(G_GNUC_UNUSED void **state) {
         {"{\"frames\": 1.5}", "whole number"},
         {"{\"from_frame\": 1, \"from-frame\": 2}", "twice"},
         {"{\"schema\": 2}", "schema 1"},
-        {"{\"queues\": [{\"name\": \"q\", \"post\": 1}]}", "needs name, post and dispatch"},
+        {"{\"queues\": [{\"name\": \"q\", \"post\": 1}]}", "needs name, dispatch, and either post"},
         {"{\"queues\": [{\"name\": \"q\", \"post\": 1, \"dispatch\": 2, \"post_key\": \"X\"}]}",
          "together"},
         {"{\"frames\": 1,\n}", "p.json:2:2: not valid JSON: look for a comma too many"},
