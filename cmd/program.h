@@ -37,7 +37,7 @@ typedef struct {
     const uint64_t *seed; /* in place of OPTION_SEED */
     const Timeline *timelines;
     size_t timeline_count;
-    bool pictures;
+    bool pictures, snapshots;
     GBytes **save; /* receives the EEPROM's contents; an error if there is no EEPROM */
 
     void *context;

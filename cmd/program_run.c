@@ -149,6 +149,7 @@ static Report *run_machine(Machine *machine, const Program *program, const Obser
     spec.timelines = observers->timelines;
     spec.timeline_count = observers->timeline_count;
     spec.pictures = observers->pictures;
+    spec.snapshots = observers->snapshots;
     spec.progress = observers->progress;
     spec.progress_context = observers->context;
     Report *report = analysis_run(machine, program->symbols, &spec);

@@ -22,7 +22,7 @@ static bool check_destinations(const Program *program, const GArray *destination
     return output_check_paths(paths, program->files, error);
 }
 
-static bool open_destinations(GArray *destinations, GArray *timelines, bool *pictures,
+static bool open_destinations(GArray *destinations, GArray *timelines, Observers *observers,
                               GError **error) {
     for (unsigned i = 0; i < destinations->len; i++) {
         Destination *destination = &g_array_index(destinations, Destination, i);
@@ -34,7 +34,8 @@ static bool open_destinations(GArray *destinations, GArray *timelines, bool *pic
                                          (WriterOptions){.colour = console_has_colour(stream)});
         if (destination->format->listens)
             g_array_append_val(timelines, destination->writer->timeline);
-        *pictures |= destination->format->pictures;
+        observers->pictures |= destination->format->pictures;
+        observers->snapshots |= destination->format->snapshots;
     }
     return true;
 }
@@ -77,8 +78,7 @@ static Status run_program(const Program *program, GArray *destinations, GError *
                            .context = &console,
                            .print = console_print,
                            .progress = console_progress};
-    if ((save_path && !save_file) ||
-        !open_destinations(destinations, timelines, &observers.pictures, error))
+    if ((save_path && !save_file) || !open_destinations(destinations, timelines, &observers, error))
         return STATUS_BAD_INPUT;
     observers.timelines = (const Timeline *)timelines->data;
     observers.timeline_count = timelines->len;

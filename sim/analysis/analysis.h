@@ -44,7 +44,8 @@ typedef struct {
 
     const Timeline *timelines;
     size_t timeline_count;
-    bool pictures; /* fill in the report's screens; needs MachineSetup.pictures */
+    bool pictures;  /* fill in the report's screens; needs MachineSetup.pictures */
+    bool snapshots; /* ... and its snapshots too */
 
     /* Called now and then with the share done, from 0 to 1. False cuts the run short. May be NULL.
      */

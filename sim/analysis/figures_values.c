@@ -49,6 +49,7 @@ void put_stats(Figures *figures, cJSON *object, const char *key, const Stats *st
     put_count(value, "p99", histogram_percentile(&histogram, 99));
     put_count(value, "max", stats->max);
     uint64_t tick = MAX(stats->max_tick, figures->tracker->window.start.ticks);
+    histogram_coarsen(&histogram);
     histogram.stats = value;
     histogram.max_tick = window_tick(&figures->tracker->window, tick);
     histogram.max_frame = frames_at(&figures->tracker->frames, tick);

@@ -5,9 +5,10 @@
 /* When there are SNAPSHOT_LIMIT, every second one is dropped. */
 enum { SNAPSHOT_LIMIT = 32, BUFFER_BYTES = SCREEN_WIDTH * SCREEN_HEIGHT / 2, SWAPS_PER_CHECK = 64 };
 
-void pictures_init(Pictures *pictures, Machine *machine, bool wanted) {
+void pictures_init(Pictures *pictures, Machine *machine, const RunSpec *spec) {
     *pictures = (Pictures){.machine = machine,
-                           .wanted = wanted && machine->ops->screen,
+                           .wanted = spec->pictures && machine->ops->screen,
+                           .wants_snapshots = spec->snapshots,
                            .snapshots = g_array_new(false, false, sizeof(Snapshot)),
                            .spacing = 1};
 }
@@ -28,7 +29,7 @@ static void check_play(Pictures *pictures, uint16_t buffer) {
 
 void pictures_frame(Pictures *pictures, uint64_t number, uint16_t buffer) {
     check_play(pictures, buffer);
-    if (!pictures->wanted || ++pictures->frames % pictures->spacing)
+    if (!pictures->wanted || !pictures->wants_snapshots || ++pictures->frames % pictures->spacing)
         return;
     GArray *snapshots = pictures->snapshots;
     g_array_set_size(snapshots, snapshots->len + 1);

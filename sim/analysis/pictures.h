@@ -2,11 +2,11 @@
 #ifndef QPROF_PICTURES_H
 #define QPROF_PICTURES_H
 
-#include "sim/analysis/report.h"
+#include "sim/analysis/analysis.h"
 
 typedef struct {
     Machine *machine;
-    bool wanted;
+    bool wanted, wants_snapshots;
     GArray *snapshots; /* Snapshot */
     uint64_t frames, spacing;
     Screen *worst;
@@ -16,7 +16,7 @@ typedef struct {
     uint64_t play; /* the checksum; 0 for none */
 } Pictures;
 
-void pictures_init(Pictures *pictures, Machine *machine, bool wanted);
+void pictures_init(Pictures *pictures, Machine *machine, const RunSpec *spec);
 void pictures_deinit(Pictures *pictures);
 
 /* At the end of each measured frame; `buffer` is the address on display. */

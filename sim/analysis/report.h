@@ -33,7 +33,8 @@ typedef struct {
     uint64_t value, count;
 } Bin;
 
-/* The values behind a stats entry of the figures, in rising order. */
+/* The values behind a stats entry of the figures, in rising order. Of very many, neighbours
+ * share the bin of the least; the largest keeps its own. */
 typedef struct {
     const cJSON *stats;
     Bin *bins;
@@ -54,7 +55,7 @@ typedef struct {
     GArray *calls;      /* CallNode */
     GArray *code;       /* CodeCost */
     GArray *histograms; /* Histogram */
-    GArray *snapshots;  /* Snapshot; empty without RunSpec.pictures */
+    GArray *snapshots;  /* Snapshot; empty without RunSpec.snapshots */
     Screen *screen;     /* at the end; NULL without RunSpec.pictures or on a bare machine */
     Screen *worst;      /* at the worst frame; likewise */
     uint8_t ram[MEMORY_SIZE];

@@ -175,7 +175,7 @@ Session *session_new(Machine *machine, const Symbols *symbols, const RunSpec *sp
     session->display_address = BOOT_DISPLAY;
     probes_init(&session->probes, session->tracker);
     discovery_init(&session->discovery, &session->probes);
-    pictures_init(&session->pictures, machine, spec->pictures);
+    pictures_init(&session->pictures, machine, spec);
     if (machine->has_frames)
         for (unsigned address = DISPADR_LOW; address <= DISPADR_HIGH; address++)
             watches_set(&session->tracker->watches, (uint16_t)address, WATCHER_DISPLAY, true);

@@ -2,93 +2,119 @@
 
 #include <stdlib.h>
 
-enum { FIRST_CAPACITY = 32, SMALL_CAPACITY = 1024 };
+enum { FIRST_CAPACITY = 4, SMALL_CAPACITY = 64, DRAWN_BINS = 1024 };
 
-static uint64_t slot_value(uint64_t slot) { return slot >> STATS_COUNT_BITS; }
-static uint64_t slot_count(uint64_t slot) { return slot & STATS_COUNT_MAX; }
-
-/* The slot that has room for `value`: its own, or an empty one. */
-static uint64_t *find_slot(const Stats *stats, uint64_t value) {
-    for (uint32_t index = stats_hash(value);; index++) {
-        uint64_t *slot = &stats->slots[index & (stats->capacity - 1)];
-        if (!*slot || (slot_value(*slot) == value && slot_count(*slot) < STATS_COUNT_MAX))
-            return slot;
-    }
+/* The page with this number, or the empty slot for it. */
+static StatsPage *find_page(const Stats *stats, uint64_t number) {
+    uint32_t slot = stats_slot(stats, number);
+    while (stats->pages[slot].number && stats->pages[slot].number != number)
+        slot = (slot + 1) & (stats->capacity - 1);
+    return &stats->pages[slot];
 }
 
-/* Small tables are kept sparse, so that a value is nearly always in the first slot tried. */
-static bool is_full(const Stats *stats) {
-    return stats->used >= stats->capacity / 8 * (stats->capacity < SMALL_CAPACITY ? 1 : 6);
-}
-
-static void grow(Stats *stats) {
-    Stats old = *stats;
-    *stats = (Stats){.capacity = old.capacity ? 2 * old.capacity : FIRST_CAPACITY};
-    stats->slots = g_new0(uint64_t, stats->capacity);
-    stats_merge(stats, &old);
-    stats_clear(&old);
+/* Small tables are kept sparse, so that a page is nearly always in the first slot tried. */
+static void make_room(Stats *stats) {
+    if (stats->used < stats->capacity / 4 * (stats->capacity < SMALL_CAPACITY ? 1 : 3))
+        return;
+    g_autofree StatsPage *old = stats->pages;
+    uint32_t old_capacity = stats->capacity;
+    stats->capacity = MAX(2 * old_capacity, FIRST_CAPACITY);
+    stats->pages = g_new0(StatsPage, stats->capacity);
+    for (uint32_t i = 0; i < old_capacity; i++)
+        if (old[i].number)
+            *find_page(stats, old[i].number) = old[i];
 }
 
 void stats_add_many(Stats *stats, uint64_t value, uint64_t times) {
-    while (times) {
-        if (is_full(stats))
-            grow(stats);
-        uint64_t *slot = find_slot(stats, value);
-        if (!*slot) {
-            *slot = value << STATS_COUNT_BITS;
-            stats->min = stats->used++ ? MIN(stats->min, value) : value;
-            stats->max = MAX(stats->max, value);
-        }
-        uint64_t part = MIN(times, STATS_COUNT_MAX - slot_count(*slot));
-        *slot += part;
-        stats->count += part;
-        times -= part;
+    if (!times)
+        return;
+    stats->min = stats->count ? MIN(stats->min, value) : value;
+    stats->max = MAX(stats->max, value);
+    stats->count += times;
+    uint64_t number = value / STATS_PAGE + 1;
+    StatsPage *page = stats->pages ? find_page(stats, number) : NULL;
+    if (!page || !page->number) {
+        make_room(stats);
+        page = find_page(stats, number);
+        page->number = number;
+        stats->used++;
     }
+    times += page->counts[value % STATS_PAGE];
+    page->counts[value % STATS_PAGE] = (uint8_t)times;
+    if (times > UINT8_MAX && !stats->carries)
+        stats->carries = g_new0(Stats, 1);
+    if (times > UINT8_MAX)
+        stats_add_many(stats->carries, value, times >> 8);
 }
 
 void stats_add_slowly(Stats *stats, uint64_t value, uint64_t tick) {
-    uint64_t *slot = stats->slots ? find_slot(stats, value) : NULL;
-    if (slot && *slot) {
-        ++*slot;
-        stats->count++;
-    } else {
-        if (!stats->count || value > stats->max)
-            stats->max_tick = tick;
-        stats_add_many(stats, value, 1);
-    }
+    if (!stats->count || value > stats->max)
+        stats->max_tick = tick;
+    stats_add_many(stats, value, 1);
 }
 
 void stats_merge(Stats *into, const Stats *from) {
     if (from->count && (!into->count || from->max > into->max))
         into->max_tick = from->max_tick;
-    for (uint32_t i = 0; i < from->capacity; i++)
-        stats_add_many(into, slot_value(from->slots[i]), slot_count(from->slots[i]));
+    Histogram histogram = stats_histogram(from);
+    for (size_t i = 0; i < histogram.count; i++)
+        stats_add_many(into, histogram.bins[i].value, histogram.bins[i].count);
+    g_free(histogram.bins);
 }
 
 void stats_clear(Stats *stats) {
-    g_free(stats->slots);
+    if (stats->carries)
+        stats_clear(stats->carries);
+    g_free(stats->carries);
+    g_free(stats->pages);
     *stats = (Stats){0};
 }
 
-static int compare_bins(const void *left, const void *right) {
-    const Bin *a = left, *b = right;
-    return (a->value > b->value) - (a->value < b->value);
+static int compare_numbers(const void *left, const void *right) {
+    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
+    return (a > b) - (a < b);
+}
+
+/* Adds a page's whole counts, in units of `weight`. */
+static void read_page(const Stats *stats, uint64_t number, uint64_t weight, uint64_t *counts) {
+    const StatsPage *page = find_page(stats, number);
+    for (size_t i = 0; i < STATS_PAGE; i++)
+        counts[i] += page->counts[i] * weight;
+    if (page->number && stats->carries)
+        read_page(stats->carries, number, weight << 8, counts);
 }
 
 Histogram stats_histogram(const Stats *stats) {
-    Bin *bins = g_new(Bin, stats->used + 1);
-    size_t slots = 0, count = 0;
+    g_autofree uint64_t *numbers = g_new(uint64_t, stats->used + 1);
+    size_t used = 0, count = 0;
     for (uint32_t i = 0; i < stats->capacity; i++)
-        if (stats->slots[i])
-            bins[slots++] = (Bin){slot_value(stats->slots[i]), slot_count(stats->slots[i])};
-    qsort(bins, slots, sizeof *bins, compare_bins);
-    for (size_t i = 0; i < slots; i++) {
-        if (count && bins[count - 1].value == bins[i].value)
+        if (stats->pages[i].number)
+            numbers[used++] = stats->pages[i].number;
+    qsort(numbers, used, sizeof *numbers, compare_numbers);
+    Bin *bins = g_new(Bin, MIN(used * STATS_PAGE, stats->count) + 1);
+    for (size_t page = 0; page < used; page++) {
+        uint64_t counts[STATS_PAGE] = {0};
+        read_page(stats, numbers[page], 1, counts);
+        for (size_t i = 0; i < STATS_PAGE; i++)
+            if (counts[i])
+                bins[count++] = (Bin){(numbers[page] - 1) * STATS_PAGE + i, counts[i]};
+    }
+    return (Histogram){.bins = bins, .count = count};
+}
+
+void histogram_coarsen(Histogram *histogram) {
+    Bin *bins = histogram->bins;
+    size_t last = histogram->count - 1, count = 1;
+    uint64_t width =
+        histogram->count > DRAWN_BINS ? (bins[last].value - bins->value) / DRAWN_BINS : 0;
+    for (size_t i = 1; i <= last; i++) {
+        if (i < last && bins[i].value - bins[count - 1].value <= width)
             bins[count - 1].count += bins[i].count;
         else
             bins[count++] = bins[i];
     }
-    return (Histogram){.bins = bins, .count = count};
+    histogram->bins = g_renew(Bin, bins, count);
+    histogram->count = count;
 }
 
 static uint64_t sample_count(const Histogram *histogram) {
@@ -134,9 +160,10 @@ uint64_t stats_mode(const Stats *stats) {
 }
 
 uint64_t stats_count_from(const Stats *stats, uint64_t least) {
+    Histogram histogram = stats_histogram(stats);
     uint64_t count = 0;
-    for (uint32_t i = 0; i < stats->capacity; i++)
-        if (slot_value(stats->slots[i]) >= least)
-            count += slot_count(stats->slots[i]);
+    for (size_t i = 0; i < histogram.count; i++)
+        count += histogram.bins[i].value >= least ? histogram.bins[i].count : 0;
+    g_free(histogram.bins);
     return count;
 }

@@ -4,28 +4,36 @@
 
 #include "sim/analysis/report.h"
 
-/* All zeros is the empty set. */
+/* The counts of STATS_PAGE neighbouring values, modulo 256. */
+enum { STATS_PAGE = 56 };
+
 typedef struct {
-    uint64_t *slots; /* open addressing; each holds a value and a count */
+    uint64_t number; /* from 1; 0 for an empty slot */
+    uint8_t counts[STATS_PAGE];
+} StatsPage;
+
+/* All zeros is the empty set. Its size levels off at a few bytes for each value in its range. */
+typedef struct Stats {
+    StatsPage *pages; /* open addressing */
     uint32_t capacity, used;
     uint64_t count, min, max;
-    uint64_t max_tick; /* when the maximum first occurred */
+    uint64_t max_tick;     /* when the maximum first occurred */
+    struct Stats *carries; /* one sample for each 256 of a value; may be NULL */
 } Stats;
 
-/* A value whose count fills its slot carries on in another. */
-enum { STATS_COUNT_BITS = 22, STATS_COUNT_MAX = (1 << STATS_COUNT_BITS) - 1 };
-
-static inline uint32_t stats_hash(uint64_t value) {
-    return (uint32_t)(value * 0x9E3779B97F4A7C15U >> 32);
+static inline uint32_t stats_slot(const Stats *stats, uint64_t number) {
+    return (uint32_t)(number * 0x9E3779B97F4A7C15U >> 32) & (stats->capacity - 1);
 }
 
 void stats_add_slowly(Stats *stats, uint64_t value, uint64_t tick);
 
-/* Values are below 2^42, which is three machine days. */
 static inline void stats_add(Stats *stats, uint64_t value, uint64_t tick) {
-    uint64_t *slot = stats->slots ? &stats->slots[stats_hash(value) & (stats->capacity - 1)] : NULL;
-    if (G_LIKELY(slot && *slot - (value << STATS_COUNT_BITS) - 1 < STATS_COUNT_MAX - 1)) {
-        ++*slot;
+    uint64_t number = value / STATS_PAGE + 1;
+    StatsPage *page = stats->pages ? &stats->pages[stats_slot(stats, number)] : NULL;
+    uint8_t *count = page && page->number == number ? &page->counts[value % STATS_PAGE] : NULL;
+    /* A count of 0 may be a new extreme, and one of 255 carries. */
+    if (G_LIKELY(count && (uint8_t)(*count - 1) < UINT8_MAX - 1)) {
+        ++*count;
         stats->count++;
     } else {
         stats_add_slowly(stats, value, tick);
@@ -48,6 +56,9 @@ Histogram stats_histogram(const Stats *stats);
 /* By nearest rank. The histogram is not empty. */
 uint64_t histogram_percentile(const Histogram *histogram, unsigned percent);
 double histogram_mean(const Histogram *histogram);
+
+/* Joins neighbouring bins until there are few enough to draw. */
+void histogram_coarsen(Histogram *histogram);
 
 /* Lengths, in both units. */
 typedef struct {

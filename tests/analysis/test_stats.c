@@ -33,7 +33,7 @@ static void percentiles_agree_with_sorting(void **state) {
     g_rand_free(random);
 }
 
-static void a_count_may_outgrow_its_slot(void **state) {
+static void counts_carry(void **state) {
     (void)state;
     Stats stats = {0};
     stats_add_many(&stats, 7, 99000000);
@@ -49,7 +49,7 @@ static void a_count_may_outgrow_its_slot(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(percentiles_agree_with_sorting),
-        cmocka_unit_test(a_count_may_outgrow_its_slot),
+        cmocka_unit_test(counts_carry),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
