@@ -18,8 +18,7 @@ NO_SPRITE     = $FF
         .globalzp qp_objects_record     ; the caller's structure, during a call
         .globalzp qp_objects_slot       ; keeps Y
         .global qp_objects_capacity     ; of the selected table; 0 if there is none
-        .global qp_objects_glide_bound  ; 0 if glide has to be pointed at the selected table
-        .global qp_objects_passes       ; of the table in the current pass
+        .global qp_objects_glide_bound  ; the mode + 1 if glide points at the selected table, else 0
         .global qp_objects_screen_x, qp_objects_screen_y
 
         .global qp_objects_follow, qp_objects_follow_hook, qp_objects_block_size
@@ -28,10 +27,11 @@ NO_SPRITE     = $FF
 
 ; Vectors that qp_objects_set_sprites fills in. Each takes and keeps Y = slot.
         .global qp_objects_draw         ; carry set if it did not
-        .global qp_objects_animate      ; keeps X
+        .global qp_objects_animate      ; A = the type; keeps X
         .global qp_objects_measure      ; returns A = width, X = height
         .global qp_objects_rest         ; keeps A and X; due unless the next is NO_SPRITE
         .global qp_objects_sprite_type
+        .global qp_objects_still_type   ; the same if its frames do not step in this pass
 
 ; Each field of a qp_object that lies unchanged in a column.
 .macro for_each_field action

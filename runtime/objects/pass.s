@@ -8,14 +8,14 @@
 
 pass = qp_objects_record
 LAST_SLOT = QP_NO_OBJECT - 1
+ANY_DRAW  = QP_OPTION_DRAW | QP_OPTION_USER_DRAW
 
         .bss
 qp_gravity:          .res 4
 qp_plot_offset:      .res 2
-qp_objects_passes:   .res 1
 qp_objects_screen_x: .res 1
 qp_objects_screen_y: .res 1
-mode:                .res 1
+pass_mode:           .res 1
 
         .data
 qp_game_window: .byte 0, 0, 160, 102
@@ -137,63 +137,78 @@ resting:
         lda     (pass),y
         tax
         lda     (pass)
-        jsr     qp_table_select
-        ldy     #qp_table::passes
-        lda     (qp_objects_selected),y
-        sta     qp_objects_passes
-        ldy     #qp_pass::mode
+        cmp     qp_objects_selected
+        bne     select
+        cpx     qp_objects_selected+1
+        bne     select
+selected:
+        iny
         lda     (pass),y
-        sta     mode
-        ldy     #qp_pass::reason
+        sta     pass_mode
+        iny
         lda     (pass),y
+        .assert QP_NO_OBJECT = <-1, error
+        inc     a
+        bne     resume
         tax
-        dey
+        lda     pass_mode
+        and     qp_objects_glide_bound
+        bpl     first
+        jmp     glide_test      ; it is aimed at this table, and neither it nor this pass draws
+first:  ldy     #0
+        bra     look
+
+select: jsr     qp_table_select
+        ldy     #qp_pass::table + 1
+        bra     selected
+
+resume: dec     a
+        tax
+        iny
         lda     (pass),y
-        tay
-        txa
+        phx
+        ply
         and     #<~QP_REASON_DRAW
         beq     next
         jmp     after_attention
 .endproc
 
-finished:
-        rest_sprites
-        lda     #LAST_SLOT
-        ldy     #qp_pass::slot
-        sta     (pass),y
-        lda     #0
-        iny
-        sta     (pass),y
-        tax
-        sec
-        rts
-
+only_moves:
+        bit     pass_mode
+        bmi     undrawn
+        lda     (qp_object_options),y
+        and     #ANY_DRAW
+        bne     off_lane
 undrawn:
         lda     (qp_object_lane),y
         inc     a
-        beq     update
-        jsr     glide
-        cpy     qp_objects_capacity
-        bcs     finished
-        lda     (qp_object_flags),y
+        beq     off_lane
+        jmp     glide
+past_end:
+        jmp     finished
+glided: lda     (qp_object_flags),y
+        bpl     next
         tax
-        bmi     update
+off_lane:
+        txa
+        bra     update
+
+fall:   accelerate qp_object_vx, qp_object_vx_fraction, qp_gravity
+        accelerate qp_object_vy, qp_object_vy_fraction, qp_gravity+2
+        txa
+        bra     move
 
 next:   iny
-        cpy     qp_objects_capacity
-        bcs     finished
+look:   cpy     qp_objects_capacity
+        bcs     past_end
         lda     (qp_object_flags),y
         bpl     next
         tax
-        bit     mode
-        bmi     undrawn
+        cmp     #QP_OBJECT_LIVE | QP_OBJECT_MOVE
+        beq     only_moves
 
-update: txa
-        bit     #QP_OBJECT_GRAVITY
-        beq     move
-        accelerate qp_object_vx, qp_object_vx_fraction, qp_gravity
-        accelerate qp_object_vy, qp_object_vy_fraction, qp_gravity+2
-        txa
+update: bit     #QP_OBJECT_GRAVITY
+        bne     fall
 move:   bit     #QP_OBJECT_MOVE
         beq     confine
         travel  qp_object_x, qp_object_x_fraction, qp_object_vx, qp_object_vx_fraction
@@ -201,15 +216,19 @@ move:   bit     #QP_OBJECT_MOVE
         txa
 confine:
         bit     #QP_OBJECT_WRAP
-        beq     others
+        beq     animated
         wrap    qp_wrap_window + qp_window::left, qp_object_x, qp_object_vx
         wrap    qp_wrap_window + qp_window::top, qp_object_y, qp_object_vy
-        txa
-others: bit     #QP_OBJECT_ANIMATE
+animated:
+        .assert QP_OBJECT_LIVE | QP_OBJECT_ANIMATE = $C0, error
+        cpx     #QP_OBJECT_LIVE | QP_OBJECT_ANIMATE
+        bcc     :+
+        lda     (qp_object_type),y
+        cmp     qp_objects_still_type
         beq     :+
         jsr     qp_objects_animate
-        txa
-:       ldx     #0
+:       txa
+        ldx     #0
         bit     #QP_OBJECT_STOP | QP_OBJECT_KILL | QP_OBJECT_GAME
         beq     timer
         jsr     check_windows
@@ -275,10 +294,10 @@ after_attention:
         bcs     kill
         jsr     stop_timer
 
-draw:   bit     mode
+draw:   bit     pass_mode
         bmi     onward
         lda     (qp_object_options),y
-        bit     #QP_OPTION_DRAW | QP_OPTION_USER_DRAW
+        bit     #ANY_DRAW
         beq     onward
         tax
         and     #QP_OPTION_OFFSET
@@ -288,22 +307,14 @@ draw:   bit     mode
         lda     (qp_object_y),y
 placed: sta     qp_objects_screen_y
         txa
-        bit     #QP_OPTION_PLOT
-        beq     visible
-        lda     qp_objects_screen_x
-        unless_touching qp_plot_window + qp_window::left, qp_object_width, onward
-        lda     qp_objects_screen_y
-        unless_touching qp_plot_window + qp_window::top, qp_object_height, onward
-        txa
-visible:
-        and     #QP_OPTION_DRAW
-        beq     hand_over
+        and     #QP_OPTION_PLOT | ANY_DRAW
+        cmp     #QP_OPTION_DRAW
+        bne     choose
+just_draw:
         jsr     qp_objects_draw
         bcs     hand_over
-        lda     (qp_object_options),y
-        and     #QP_OPTION_USER_DRAW
-        bne     hand_over
-        jmp     next
+drawn:  jmp     next
+
 offset: lda     (qp_object_x),y
         sec
         sbc     qp_plot_offset
@@ -312,6 +323,20 @@ offset: lda     (qp_object_x),y
         sec
         sbc     qp_plot_offset+1
         bra     placed
+
+choose: bit     #QP_OPTION_PLOT
+        beq     visible
+        lda     qp_objects_screen_x
+        unless_touching qp_plot_window + qp_window::left, qp_object_width, drawn
+        lda     qp_objects_screen_y
+        unless_touching qp_plot_window + qp_window::top, qp_object_height, drawn
+        txa
+visible:
+        bit     #QP_OPTION_USER_DRAW
+        beq     just_draw
+        and     #QP_OPTION_DRAW
+        beq     hand_over
+        jsr     qp_objects_draw
 
 hand_over:
         phy
@@ -388,14 +413,24 @@ gone:   sec
         point   i1, i2, i3
 .endmacro
 
-; Updates objects from slot Y on for as long as they are in the lane and their timers hold. Returns
-; Y = the first slot that it left alone. Cycles: 74 an object, and 1 for each crossing of a page.
-.proc glide
-        lda     qp_objects_glide_bound
-        beq     bind
-start:  tya
+; Updates objects from slot Y on for as long as they are in the lane, their timers hold and
+; none is to be drawn.
+; Cycles: 74 an object, 86 in a pass that draws, and 1 for each crossing of a page.
+glide:  lda     pass_mode
+        ora     #1
+        cmp     qp_objects_glide_bound
+        bne     aim_glide
+glide_start:
+        tya
         tax
-        bra     test
+        bra     glide_test
+unless_drawn:
+        tay
+glide_options:
+        lda     a:0,x
+        and     #ANY_DRAW
+        bne     glide_stop
+        tya
 again:  sta     a:0,x
 xf_in:  lda     a:0,x
 vxf:    adc     a:0,x
@@ -411,15 +446,41 @@ y_in:   lda     a:0,x
 vy:     adc     a:0,x
 y_out:  sta     a:0,x
         inx
-test:   sec
+glide_test:
+        sec
 lane:   lda     a:0,x
 time:   adc     a:0,x
-        bcc     again
+glide_on:
+        bcc     again           ; or unless_drawn
+        cpx     qp_objects_capacity
+        bcs     finished
+glide_stop:
         txa
         tay
+        jmp     glided
+
+finished:
+        rest_sprites
+        lda     #LAST_SLOT
+        ldy     #qp_pass::slot
+        sta     (pass),y
+        lda     #0
+        iny
+        sta     (pass),y
+        tax
+        sec
         rts
 
-bind:   aim     qp_object_timer, again, time
+aim_glide:
+        sta     qp_objects_glide_bound
+        .assert QP_PASS_NO_DRAW = $80, error
+        asl     a
+        lda     #<(again - (glide_on + 2))
+        bcs     :+
+        aim     qp_object_options, glide_options
+        lda     #<(unless_drawn - (glide_on + 2))
+:       sta     glide_on+1
+        aim     qp_object_timer, again, time
         aim     qp_object_lane, lane
         aim     qp_object_x_fraction, xf_in, xf_out
         aim     qp_object_x, x_in, x_out
@@ -429,6 +490,4 @@ bind:   aim     qp_object_timer, again, time
         aim     qp_object_vx, vx
         aim     qp_object_vy_fraction, vyf
         aim     qp_object_vy, vy
-        inc     qp_objects_glide_bound
-        jmp     start
-.endproc
+        jmp     glide_start

@@ -53,6 +53,8 @@ qp_objects_rest:
         jmp     done
 qp_objects_sprite_type:
         .byte   NO_SPRITE
+qp_objects_still_type:
+        .byte   NO_SPRITE
 
         .code
 

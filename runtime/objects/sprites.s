@@ -18,38 +18,27 @@ scratch = qp_objects_table
 sprite: .res 2
 
         .bss
-pace:   .res 1
-count:  .res 1
-scale:  .res 1                  ; as set in the sprite; 0 if not known
-locked: .res 1
+frame_count: .res 1
+known_scale: .res 1             ; as set in the sprite, with Suzy's lock held; else 0
+suzy_locked: .res 1
 
-; Makes the sprite of object Y the current one. Keeps X and Y.
-.macro find_sprite
-        .local  known
-        lda     (qp_object_type),y
-        cmp     qp_objects_sprite_type
-        beq     known
-        jsr     load_sprite
-known:
-.endmacro
-
-; Stores a screen coordinate at offset Y + 1, as negative from `extent` on.
-.macro put_position from, extent
+; Stores a screen coordinate in the sprite, as negative from `extent` on.
+.macro put_position from, extent, field, low, high
         lda     from
-        iny
-        sta     (sprite),y
+low:    sta     a:field,x
         cmp     #extent
         lda     #0
-        bcc     :+
+        bcc     high
         dec     a
-:       iny
-        sta     (sprite),y
+high:   sta     a:field + 1,x
 .endmacro
 
         .data                   ; patches itself
 
+; Makes the sprite of type A the current one. Keeps X and Y.
 load_sprite:
         sta     qp_objects_sprite_type
+        sta     qp_objects_still_type
         sty     slot
         asl     a
         tay
@@ -59,76 +48,85 @@ list_low:
 list_high:
         lda     a:1,y
         sta     sprite+1
+        sta     image_low+2
+        sta     image_high+2
+        sta     hpos_low+2
+        sta     hpos_high+2
+        sta     vpos_low+2
+        sta     vpos_high+2
+        ldy     #qp_table::passes
+        lda     (qp_objects_selected),y
         ldy     #qp_sprite::pace
+        and     (sprite),y
+        bne     :+
+        lda     #NO_SPRITE
+        sta     qp_objects_still_type
+:       iny
         lda     (sprite),y
-        sta     pace
-        iny
-        lda     (sprite),y
-        sta     count
+        sta     frame_count
         iny
         lda     (sprite),y
         sta     frames
         iny
         lda     (sprite),y
         sta     frames+1
-        stz     scale
+        stz     known_scale
         ldy     slot
         rts
 
-        .code
+other_sprite:
+        jsr     load_sprite
+        bra     scale_sprite
+first_frame:
+        lda     #0
+        bra     put_image
 
-.proc draw
-        find_sprite
+; The stores into the sprite hold its page, and X the rest of its address.
+draw_object:
         sty     slot
-        lda     locked
-        beq     lock
-ready:  lda     (qp_object_scale),y
-        beq     done
-        cmp     scale
+        lda     (qp_object_type),y
+        cmp     qp_objects_sprite_type
+        bne     other_sprite
+scale_sprite:
+        lda     (qp_object_scale),y
+        beq     object_drawn
+        cmp     known_scale
         bne     rescale
 sized:  lda     (qp_object_frame),y
-        cmp     count
-        bcc     :+
-        lda     #0
-:       asl     a
+        cmp     frame_count
+        bcs     first_frame
+put_image:
+        asl     a
         tay
+        ldx     sprite
         lda     (frames),y
-        tax
+image_low:
+        sta     a:qp_sprite::image,x
         iny
         lda     (frames),y
-        ldy     #qp_sprite::image + 1
-        sta     (sprite),y
-        dey
-        txa
-        sta     (sprite),y
-        iny
-        put_position qp_objects_screen_x, ::SCREEN_WIDTH
-        put_position qp_objects_screen_y, ::SCREEN_HEIGHT
-
-        copy16  SCBNEXTL, sprite
-        lda     #1
-        sta     SPRGO
-        stz     SDONEACK
-sleep:  stz     CPUSLEEP
-        lda     SPRSYS
-        .assert SPRITES_BUSY = 1, error
-        lsr     a
-        bcs     sleep
-        stz     SDONEACK
+image_high:
+        sta     a:qp_sprite::image + 1,x
+        put_position qp_objects_screen_x, SCREEN_WIDTH, qp_sprite::hpos, hpos_low, hpos_high
+        put_position qp_objects_screen_y, SCREEN_HEIGHT, qp_sprite::vpos, vpos_low, vpos_high
+        stx     SCBNEXTL
+        lda     sprite+1
+        sta     SCBNEXTH
+        run_sprites
         ldy     slot
-done:   clc
-        rts
-
-lock:   jsr     qp_suzy_claim
-        ldy     slot
-        bcs     refused
-        inc     locked
-        bra     ready
-refused:
+object_drawn:
+        clc
         rts
 
 rescale:
-        sta     scale
+        ldx     suzy_locked
+        bne     :+
+        jsr     qp_suzy_claim
+        bcc     claimed
+        ldy     slot
+        rts
+claimed:
+        inc     suzy_locked
+:       sta     known_scale
         .assert QP_SCALE_ONE = $100 >> 2, error
         asl     a
         tax
@@ -148,20 +146,23 @@ rescale:
         sta     (sprite),y
         ldy     slot
         jmp     sized
-.endproc
+
+        .code
 
 .proc animate
-        find_sprite
-        lda     qp_objects_passes
-        and     pace
-        bne     done
-        lda     (qp_object_frame),y
+        cmp     qp_objects_sprite_type
+        bne     other
+step:   lda     (qp_object_frame),y
         inc     a
-        cmp     count
+        cmp     frame_count
         bcc     :+
         lda     #0
 :       sta     (qp_object_frame),y
-done:   rts
+        rts
+other:  jsr     load_sprite
+        bit     qp_objects_still_type
+        bmi     step
+        rts
 .endproc
 
 .proc measure
@@ -181,7 +182,8 @@ done:   rts
         pha
         lda     #NO_SPRITE
         sta     qp_objects_sprite_type
-        lsr     locked
+        sta     qp_objects_still_type
+        lsr     suzy_locked
         bcc     done
         phx
         phy
@@ -235,8 +237,8 @@ huge:   lda     #$FF
         bne     :+
         inx
 :       point   list_high
-        lda     #<draw
-        ldx     #>draw
+        lda     #<draw_object
+        ldx     #>draw_object
         point   qp_objects_draw
         lda     #<animate
         ldx     #>animate

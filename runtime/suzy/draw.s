@@ -9,15 +9,7 @@
         bcs     refused
         sta     SCBNEXTL
         stx     SCBNEXTH
-        lda     #1
-        sta     SPRGO
-        stz     SDONEACK
-sleep:  stz     CPUSLEEP
-        lda     SPRSYS
-        .assert SPRITES_BUSY = 1, error
-        lsr     a
-        bcs     sleep
-        stz     SDONEACK
+        run_sprites
         jmp     qp_suzy_release
 .endproc
 

@@ -215,7 +215,7 @@ static void a_size_is_given_or_read_from_the_sprite(void **state) {
             column(COLUMN_EXTRA - 1)[0] = (uint8_t)scale;
             unsigned expected = (width * scale + 63) / 64;
             RigResult result = call("qp_object_set_size", 0, 0);
-            assert_cost(result, scale == 64 ? 350 : 700, 7);
+            assert_cost(result, scale == 64 ? 380 : 730, 7);
             assert_int_equal(status(result), expected > 120 ? INVALID : OK);
             if (expected <= 120)
                 assert_int_equal(read_object(0).width, expected);
@@ -260,12 +260,12 @@ static void passes_cost_what_the_manual_says(void **state) {
     (void)state;
     Object object = {.flags = MOVE, .vx = 300, .vy = 7, .timer = 200, .decrement = 3};
     assert_pass_cost(object, NO_DRAW, 74);
-    assert_pass_cost(object, 0, 190);
+    assert_pass_cost(object, 0, 86);
     object.flags = MOVE | WRAP | KILL | GAME | GRAVITY;
-    assert_pass_cost(object, 0, 440);
+    assert_pass_cost(object, 0, 410);
     object.flags = MOVE | WRAP | ANIMATE;
     object.options = DRAW;
-    assert_pass_cost(object, 0, 530);
+    assert_pass_cost(object, 0, 470);
 }
 
 /* The model of one table. */
