@@ -3,7 +3,7 @@
         .include "heap.inc"
         .export _qp_heap_claim_as := qp_heap_claim_as
 
-request = qp_heap_hole
+qp_request = qp_heap_hole
 
         .code
 
@@ -11,11 +11,11 @@ request = qp_heap_hole
 ; data and qp_heap_owner. Fails with QP_INVALID, QP_NO_MEMORY or QP_DAMAGED, and zeroes both data
 ; and owner. Cycles: 1,400 and 350 for each block passed. Stack: 12; 16 when it compacts.
 .proc qp_heap_claim_as
-        sta     request
-        stx     request+1
+        sta     qp_request
+        stx     qp_request+1
         .assert qp_heap_size = qp_heap_owner + qp_block::size, lderror
         ldy     #qp_block::size + 1
-:       lda     (request),y
+:       lda     (qp_request),y
         sta     qp_heap_owner,y
         dey
         bpl     :-
@@ -24,24 +24,24 @@ request = qp_heap_hole
         jsr     publish
 
         ldy     #qp_block::name + 8
-        lda     (request),y
+        lda     (qp_request),y
         bne     invalid
         ldy     #qp_block::align
-        lda     (request),y
+        lda     (qp_request),y
         tax
         inc     a
-        and     (request),y
+        and     (qp_request),y
         bne     invalid
-        lda     request
+        lda     qp_request
         pha
-        lda     request+1
+        lda     qp_request+1
         pha
         lda     #.sizeof(long)
         jsr     qp_heap_allot
         ply
-        sty     request+1
+        sty     qp_request+1
         ply
-        sty     request
+        sty     qp_request
         bcc     :+
         rts
 invalid:
@@ -55,7 +55,7 @@ invalid:
         sta     qp_heap_data+1
         ldx     #.sizeof(long) - long::name - 1
 field:  ldy     sources,x
-        lda     (request),y
+        lda     (qp_request),y
         pha
         txa
         clc
@@ -84,10 +84,10 @@ publish:
         sei
         ldy     #qp_block::data
         lda     qp_heap_data
-        sta     (request),y
+        sta     (qp_request),y
         iny
         lda     qp_heap_data+1
-        sta     (request),y
+        sta     (qp_request),y
         ldx     qp_heap_owner
         bne     :+
         ldx     qp_heap_owner+1

@@ -8,8 +8,8 @@
         .export _qp_heap_describe_name := qp_heap_describe_name
         .export _qp_heap_check := qp_heap_check
 
-record = qp_heap_place
-number = qp_heap_hole
+qp_record = qp_heap_place
+qp_number = qp_heap_hole
 
 .enum
         BY_DATA = 0
@@ -47,11 +47,11 @@ qp_heap_describe:
         ldy     #BY_DATA
 
 .proc search
-        sta     record
-        stx     record+1
+        sta     qp_record
+        stx     qp_record+1
         sty     method
-        stz     number
-        stz     number+1
+        stz     qp_number
+        stz     qp_number+1
         jsr     qp_heap_rewind
 again:  beq     missing
         jsr     qp_heap_load
@@ -60,9 +60,9 @@ again:  beq     missing
         ldx     method
         jsr     test
         beq     report
-        inc     number
+        inc     qp_number
         bne     onward
-        inc     number+1
+        inc     qp_number+1
 onward: jsr     qp_heap_advance
         bra     again
 missing:
@@ -91,27 +91,27 @@ name:   lda     qp_heap_header
         eor     #.sizeof(plain)
         beq     :+
         jsr     name_byte
-:       sta     (record),y
+:       sta     (qp_record),y
         iny
         cpy     #qp_block::name + 8
         bne     name
         lda     #0
-        sta     (record),y
+        sta     (qp_record),y
         iny
         lda     qp_heap_data
         ldx     qp_heap_data+1
         jsr     put
-        lda     number
-        ldx     number+1
+        lda     qp_number
+        ldx     qp_number+1
         jsr     put
         jmp     qp_heap_ok
 .endproc
 
 .proc put
-        sta     (record),y
+        sta     (qp_record),y
         iny
         txa
-        sta     (record),y
+        sta     (qp_record),y
         iny
         rts
 .endproc
@@ -135,14 +135,14 @@ has_data:
         bra     has_word
 has_number:
         ldy     #qp_block::number
-        lda     number
-        ldx     number+1
+        lda     qp_number
+        ldx     qp_number+1
 has_word:
-        cmp     (record),y
+        cmp     (qp_record),y
         bne     :+
         iny
         txa
-        cmp     (record),y
+        cmp     (qp_record),y
 :       rts
 
 .proc has_name
@@ -151,14 +151,14 @@ has_word:
         bne     done
         ldy     #qp_block::name
 again:  jsr     name_byte
-        cmp     (record),y
+        cmp     (qp_record),y
         bne     done
         iny
         tax
         beq     done
         cpy     #qp_block::name + 8
         bne     again
-        lda     (record),y
+        lda     (qp_record),y
 done:   rts
 .endproc
 

@@ -2,7 +2,7 @@
 
         .include "heap.inc"
 
-wanted = qp_heap_hole
+qp_wanted = qp_heap_hole
 
         .code
 
@@ -32,18 +32,18 @@ done:   rts
 ; Loads the live block whose data is at AX. Fails with QP_NOT_FOUND or QP_DAMAGED.
 ; It follows links alone, so it also passes a block that has no guard yet.
 .proc qp_heap_locate
-        sta     wanted
-        stx     wanted+1
+        sta     qp_wanted
+        stx     qp_wanted+1
         jsr     qp_heap_rewind
 again:  beq     missing
         ldy     #plain::next
         lda     (qp_heap_block),y
         sta     qp_heap_next
-        cmp     wanted
+        cmp     qp_wanted
         iny
         lda     (qp_heap_block),y
         sta     qp_heap_next+1
-        sbc     wanted+1
+        sbc     qp_wanted+1
         bcs     found
         compare16 qp_heap_block, qp_heap_next
         bcs     found           ; a link that leads back: the load reports it
@@ -53,10 +53,10 @@ found:  jsr     qp_heap_load
         bcs     done
         beq     missing
         lda     qp_heap_data
-        eor     wanted
+        eor     qp_wanted
         bne     missing
         lda     qp_heap_data+1
-        eor     wanted+1
+        eor     qp_wanted+1
         bne     missing
 done:   rts
 .endproc

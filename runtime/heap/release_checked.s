@@ -3,7 +3,7 @@
         .include "heap.inc"
         .export _qp_heap_release
 
-owner_field = qp_heap_block
+qp_owner_field = qp_heap_block
 
         .code
 
@@ -18,23 +18,23 @@ _qp_heap_release:
         sec
         lda     (qp_heap_owner)
         sbc     #.sizeof(plain)
-        sta     owner_field
+        sta     qp_owner_field
         lda     (qp_heap_owner),y
         sbc     #0
-        sta     owner_field+1
-        compare16 owner_field, qp_heap_start
+        sta     qp_owner_field+1
+        compare16 qp_owner_field, qp_heap_start
         bcc     stranger
-        compare16 owner_field, qp_heap_top
+        compare16 qp_owner_field, qp_heap_top
         bcs     stranger
-        lda     (owner_field)
+        lda     (qp_owner_field)
         cmp     qp_heap_owner
         bne     unowned
-        lda     (owner_field),y
+        lda     (qp_owner_field),y
         cmp     qp_heap_owner+1
         beq     release
 unowned:
-        lda     (owner_field)
-        ora     (owner_field),y
+        lda     (qp_owner_field)
+        ora     (qp_owner_field),y
         bne     stranger
         jsr     qp_heap_locate_owner
         bcs     stranger

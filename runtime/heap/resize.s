@@ -213,29 +213,29 @@ again:  jsr     qp_heap_advance
 
 ; Copies from `first` to `beyond` up by delta, in falling order.
 .proc copy_up
-from = qp_heap_block
-to   = qp_heap_hole
-        sub16   from, beyond, first
+qp_from = qp_heap_block
+qp_to   = qp_heap_hole
+        sub16   qp_from, beyond, first
         tax
-        ldy     from
+        ldy     qp_from
         clc
         adc     first+1
-        sta     from+1
+        sta     qp_from+1
         lda     first
-        sta     from
-        add16   to, from, delta
+        sta     qp_from
+        add16   qp_to, qp_from, delta
         tya
         beq     page
 byte:   dey
-        lda     (from),y
-        sta     (to),y
+        lda     (qp_from),y
+        sta     (qp_to),y
         tya
         bne     byte
 page:   txa
         beq     done
         dex
-        dec     from+1
-        dec     to+1
+        dec     qp_from+1
+        dec     qp_to+1
         bra     byte
 done:   rts
 .endproc

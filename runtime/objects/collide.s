@@ -1,8 +1,8 @@
 ; Finding overlapping boxes.
 ;
 ; The first table's objects are linked into one list for each strip of 8 pixels across. An object of
-; the second, the walker, then goes through the strips within reach, rejects most of what is there by
-; y alone, and tests the rest exactly. A list ends in END plus the number of the next strip.
+; the second, the walker, then goes through the strips within reach, rejects most that it meets by y
+; alone, and tests the rest exactly. A list ends in END plus the number of the next strip.
 ; Within one table a walker takes the rest of its own strip and those to the right, which meets each
 ; pair once.
 ;

@@ -3,14 +3,14 @@
         .include "objects.inc"
         .export _qp_object_make, _qp_object_take
 
-values = qp_objects_record
-slot   = qp_objects_slot
-column = qp_objects_table
+qp_values    = qp_objects_record
+qp_kept_slot = qp_objects_slot
+qp_column    = qp_objects_table
 
 .macro fetch field
         ldy     #field
-        lda     (values),y
-        ldy     slot
+        lda     (qp_values),y
+        ldy     qp_kept_slot
 .endmacro
 
 .macro copy_field field, to
@@ -42,15 +42,15 @@ qp_object_take:
 ; Fails with QP_FULL, or with QP_INVALID for a size out of range; Y is then QP_NO_OBJECT.
 ; Cycles: 560, 18 for each slot passed, 34 for each extra byte, and a size from a sprite. Stack: 8.
 .proc qp_object_make
-        sta     values
-        stx     values+1
+        sta     qp_values
+        stx     qp_values+1
         ldy     #$FF
 search: iny
         cpy     qp_objects_capacity
         bcs     full
         lda     (qp_object_flags),y
         bmi     search
-        sty     slot
+        sty     qp_kept_slot
         bra     fill
 full:   lda     #QP_FULL
 refuse: ldy     #QP_NO_OBJECT
@@ -77,16 +77,16 @@ fill:   for_each_field copy_field
         lda     (qp_objects_selected),y
         beq     flags
         tax
-        copy16  column, qp_object_extra
-        ldy     slot
+        copy16  qp_column, qp_object_extra
+        ldy     qp_kept_slot
 zero:   lda     #0
-        sta     (column),y
+        sta     (qp_column),y
         clc
-        lda     column
+        lda     qp_column
         adc     qp_objects_capacity
-        sta     column
+        sta     qp_column
         bcc     :+
-        inc     column+1
+        inc     qp_column+1
 :       dex
         bne     zero
 

@@ -6,7 +6,8 @@
         .export _qp_kill_window := qp_kill_window, _qp_wrap_window := qp_wrap_window
         .export _qp_pass_next := qp_pass_next
 
-pass = qp_objects_record
+qp_this_pass = qp_objects_record
+
 LAST_SLOT = QP_NO_OBJECT - 1
 ANY_DRAW  = QP_OPTION_DRAW | QP_OPTION_USER_DRAW
 
@@ -104,22 +105,22 @@ resting:
 
 ; Starts the qp_pass at AX over the table at qp_objects_table, in mode Y. Cycles: 90. Stack: 2.
 .proc qp_pass_begin
-        sta     pass
-        stx     pass+1
+        sta     qp_this_pass
+        stx     qp_this_pass+1
         tya
         ldy     #qp_pass::mode
-        sta     (pass),y
+        sta     (qp_this_pass),y
         dey
         lda     qp_objects_table+1
-        sta     (pass),y
+        sta     (qp_this_pass),y
         lda     qp_objects_table
-        sta     (pass)
+        sta     (qp_this_pass)
         ldy     #qp_pass::slot
         lda     #QP_NO_OBJECT
-        sta     (pass),y
+        sta     (qp_this_pass),y
         iny
         inc     a
-        sta     (pass),y
+        sta     (qp_this_pass),y
         ldy     #qp_table::passes
         lda     (qp_objects_table),y
         inc     a
@@ -131,22 +132,22 @@ resting:
 ; Returns A = the reason, X = 0 and Y = the slot; at the end A = 0, with carry set.
 ; Cycles: see qprof-memory(3). Stack: 6; 15 to draw.
 .proc qp_pass_next
-        sta     pass
-        stx     pass+1
+        sta     qp_this_pass
+        stx     qp_this_pass+1
         ldy     #qp_pass::table + 1
-        lda     (pass),y
+        lda     (qp_this_pass),y
         tax
-        lda     (pass)
+        lda     (qp_this_pass)
         cmp     qp_objects_selected
         bne     select
         cpx     qp_objects_selected+1
         bne     select
 selected:
         iny
-        lda     (pass),y
+        lda     (qp_this_pass),y
         sta     pass_mode
         iny
-        lda     (pass),y
+        lda     (qp_this_pass),y
         .assert QP_NO_OBJECT = <-1, error
         inc     a
         bne     resume
@@ -165,7 +166,7 @@ select: jsr     qp_table_select
 resume: dec     a
         tax
         iny
-        lda     (pass),y
+        lda     (qp_this_pass),y
         phx
         ply
         and     #<~QP_REASON_DRAW
@@ -342,10 +343,10 @@ hand_over:
         phy
         ldy     #qp_pass::px
         lda     qp_objects_screen_x
-        sta     (pass),y
+        sta     (qp_this_pass),y
         iny
         lda     qp_objects_screen_y
-        sta     (pass),y
+        sta     (qp_this_pass),y
         ply
         lda     #0
         ldx     #QP_REASON_DRAW
@@ -354,13 +355,13 @@ hand_over:
 report: rest_sprites
         sty     qp_objects_slot
         ldy     #qp_pass::triggers
-        sta     (pass),y
+        sta     (qp_this_pass),y
         ldy     #qp_pass::slot
         lda     qp_objects_slot
-        sta     (pass),y
+        sta     (qp_this_pass),y
         iny
         txa
-        sta     (pass),y
+        sta     (qp_this_pass),y
         ldy     qp_objects_slot
         ldx     #0
         clc
@@ -463,10 +464,10 @@ finished:
         rest_sprites
         lda     #LAST_SLOT
         ldy     #qp_pass::slot
-        sta     (pass),y
+        sta     (qp_this_pass),y
         lda     #0
         iny
-        sta     (pass),y
+        sta     (qp_this_pass),y
         tax
         sec
         rts

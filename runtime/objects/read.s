@@ -4,14 +4,14 @@
         .import popa
         .export _qp_object_read
 
-values = qp_objects_record
-slot   = qp_objects_slot
+qp_values    = qp_objects_record
+qp_kept_slot = qp_objects_slot
 
 .macro copy_field field, from
         lda     (from),y
         ldy     #field
-        sta     (values),y
-        ldy     slot
+        sta     (qp_values),y
+        ldy     qp_kept_slot
 .endmacro
 
         .code
@@ -26,9 +26,9 @@ _qp_object_read:
 ; Fails with QP_NOT_FOUND. Cycles: 380. Stack: 5.
 .proc qp_object_read
         jsr     qp_objects_check_slot
-        sta     values
-        stx     values+1
-        sty     slot
+        sta     qp_values
+        stx     qp_values+1
+        sty     qp_kept_slot
         for_each_field copy_field
         copy_field qp_object::flags,     qp_object_flags
         copy_field qp_object::decrement, qp_object_decrement
@@ -39,7 +39,7 @@ _qp_object_read:
         sec
         sbc     (qp_object_timer),y
         ldy     #qp_object::timer
-        sta     (values),y
-        ldy     slot
+        sta     (qp_values),y
+        ldy     qp_kept_slot
         jmp     qp_heap_ok
 .endproc

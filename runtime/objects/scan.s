@@ -3,8 +3,8 @@
         .include "objects.inc"
         .export _qp_scan_next
 
-scan   = qp_objects_record
-column = qp_objects_table
+qp_this_scan = qp_objects_record
+qp_column    = qp_objects_table
 
         .bss
 mask:   .res 1
@@ -22,32 +22,32 @@ _qp_scan_next:
 ; or for a column that does not exist, it fails with QP_EMPTY and Y = QP_NO_OBJECT.
 ; Cycles: those of selecting, 210, and up to 44 a slot. Stack: 4.
 .proc qp_scan_next
-        sta     scan
-        stx     scan+1
+        sta     qp_this_scan
+        stx     qp_this_scan+1
         ldy     #qp_scan::table + 1
-        lda     (scan),y
+        lda     (qp_this_scan),y
         tax
-        lda     (scan)
+        lda     (qp_this_scan)
         jsr     qp_table_select
         ldy     #qp_scan::column
-        lda     (scan),y
+        lda     (qp_this_scan),y
         jsr     qp_table_column
         bcs     end
-        sta     column
-        stx     column+1
+        sta     qp_column
+        stx     qp_column+1
         ldy     #qp_scan::mask
-        lda     (scan),y
+        lda     (qp_this_scan),y
         sta     mask
         stz     value
         ldy     #qp_scan::kind
-        lda     (scan),y
+        lda     (qp_this_scan),y
         sta     invert
         bmi     :+
         ldy     #qp_scan::value
-        lda     (scan),y
+        lda     (qp_this_scan),y
         sta     value
 :       ldy     #qp_scan::next
-        lda     (scan),y
+        lda     (qp_this_scan),y
         tay
         dey
 again:  iny
@@ -55,7 +55,7 @@ again:  iny
         bcs     end
         lda     (qp_object_flags),y
         bpl     again
-        lda     (column),y
+        lda     (qp_column),y
         and     mask
         eor     value
         cmp     #1
@@ -66,7 +66,7 @@ again:  iny
         tax
         inc     a
         ldy     #qp_scan::next
-        sta     (scan),y
+        sta     (qp_this_scan),y
         txa
         tay
         jmp     qp_heap_ok

@@ -10,9 +10,9 @@
 SCREEN_WIDTH  = 160
 SCREEN_HEIGHT = 102
 
-slot    = qp_objects_slot
-frames  = qp_objects_table
-scratch = qp_objects_table
+qp_kept_slot = qp_objects_slot
+qp_frames    = qp_objects_table
+qp_scratch   = qp_objects_table
 
         .zeropage
 sprite: .res 2
@@ -39,7 +39,7 @@ high:   sta     a:field + 1,x
 load_sprite:
         sta     qp_objects_sprite_type
         sta     qp_objects_still_type
-        sty     slot
+        sty     qp_kept_slot
         asl     a
         tay
 list_low:
@@ -66,12 +66,12 @@ list_high:
         sta     frame_count
         iny
         lda     (sprite),y
-        sta     frames
+        sta     qp_frames
         iny
         lda     (sprite),y
-        sta     frames+1
+        sta     qp_frames+1
         stz     known_scale
-        ldy     slot
+        ldy     qp_kept_slot
         rts
 
 other_sprite:
@@ -83,7 +83,7 @@ first_frame:
 
 ; The stores into the sprite hold its page, and X the rest of its address.
 draw_object:
-        sty     slot
+        sty     qp_kept_slot
         lda     (qp_object_type),y
         cmp     qp_objects_sprite_type
         bne     other_sprite
@@ -99,11 +99,11 @@ put_image:
         asl     a
         tay
         ldx     sprite
-        lda     (frames),y
+        lda     (qp_frames),y
 image_low:
         sta     a:qp_sprite::image,x
         iny
-        lda     (frames),y
+        lda     (qp_frames),y
 image_high:
         sta     a:qp_sprite::image + 1,x
         put_position qp_objects_screen_x, SCREEN_WIDTH, qp_sprite::hpos, hpos_low, hpos_high
@@ -112,7 +112,7 @@ image_high:
         lda     sprite+1
         sta     SCBNEXTH
         run_sprites
-        ldy     slot
+        ldy     qp_kept_slot
 object_drawn:
         clc
         rts
@@ -122,7 +122,7 @@ rescale:
         bne     :+
         jsr     qp_suzy_claim
         bcc     claimed
-        ldy     slot
+        ldy     qp_kept_slot
         rts
 claimed:
         inc     suzy_locked
@@ -144,7 +144,7 @@ claimed:
         sta     (sprite),y
         ldy     #qp_sprite::vsize
         sta     (sprite),y
-        ldy     slot
+        ldy     qp_kept_slot
         jmp     sized
 
         .code
@@ -197,30 +197,30 @@ done:   pla
 ; Returns A = the sprite's field Y at the object's scale, rounded up, from 1 to 255; and Y = slot.
 .proc scaled
         lda     (sprite),y
-        sta     scratch
-        ldy     slot
+        sta     qp_scratch
+        ldy     qp_kept_slot
         lda     (qp_object_scale),y
         cmp     #QP_SCALE_ONE
         bne     multiply
-        lda     scratch
+        lda     qp_scratch
         bra     at_least_one
 multiply:
-        sta     scratch+1
+        sta     qp_scratch+1
         lda     #QP_SCALE_ONE - 1
         ldx     #8
-        lsr     scratch
+        lsr     qp_scratch
 bit_of: bcc     :+
         clc
-        adc     scratch+1
+        adc     qp_scratch+1
 :       ror     a
-        ror     scratch
+        ror     qp_scratch
         dex
         bne     bit_of
         cmp     #QP_SCALE_ONE
         bcs     huge
-        asl     scratch
+        asl     qp_scratch
         rol     a
-        asl     scratch
+        asl     qp_scratch
         rol     a
 at_least_one:
         bne     :+

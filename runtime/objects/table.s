@@ -5,7 +5,7 @@
         .export _qp_table_release := qp_table_release
         .export _qp_table_wipe := qp_table_wipe
 
-table = qp_objects_table
+qp_this_table = qp_objects_table
 
         .bss
 request: .tag qp_block
@@ -23,14 +23,14 @@ request: .tag qp_block
         sta     qp_heap_size
         ldx     #OWN_COLUMNS
         ldy     #qp_table::support
-        lda     (table),y
+        lda     (qp_this_table),y
         bpl     :+
         lda     #COLLIDE_SLOTS
         cmp     qp_objects_slot
         bcc     invalid
 :       jsr     add_columns
         ldy     #qp_table::extra
-        lda     (table),y
+        lda     (qp_this_table),y
         tax
         beq     done
 add_columns:
@@ -56,27 +56,27 @@ invalid:
 ; is claimed already, QP_INVALID, or as qp_heap_claim_as does.
 ; Cycles: those of qp_heap_claim_as, 1,200, and 36 a slot. Stack: 14; 18 when the heap compacts.
 .proc qp_table_claim
-        sta     table
-        stx     table+1
+        sta     qp_this_table
+        stx     qp_this_table+1
         sta     request + qp_block::owner
         stx     request + qp_block::owner + 1
         ldy     #qp_table::data + 1
-        lda     (table),y
+        lda     (qp_this_table),y
         beq     :+
         lda     #QP_EXISTS
         jmp     qp_heap_fail
 :       ldy     #qp_table::capacity
-        lda     (table),y
+        lda     (qp_this_table),y
         dec     a
-        ora     (table),y
-        eor     (table),y
+        ora     (qp_this_table),y
+        eor     (qp_this_table),y
         sta     request + qp_block::align
-        lda     (table),y
+        lda     (qp_this_table),y
         jsr     qp_objects_block_size
         bcs     done
         copy16  request + qp_block::size, qp_heap_size
         ldy     #qp_table::name + 8
-:       lda     (table),y
+:       lda     (qp_this_table),y
         sta     request + qp_block::name - qp_table::name,y
         dey
         cpy     #qp_table::name
@@ -90,9 +90,9 @@ invalid:
         point   qp_heap_moved
         lda     #0
         ldy     #qp_table::passes
-        sta     (table),y
-        lda     table
-        ldx     table+1
+        sta     (qp_this_table),y
+        lda     qp_this_table
+        ldx     qp_this_table+1
         bra     qp_table_wipe
 done:   rts
 .endproc

@@ -4,9 +4,9 @@
         .import popax
         .export _qp_table_resize
 
-table = qp_objects_table
-from  = qp_heap_block
-to    = qp_heap_place
+qp_this_table = qp_objects_table
+qp_from       = qp_heap_block
+qp_to         = qp_heap_place
 
         .bss
 old:     .res 1
@@ -23,15 +23,15 @@ _qp_table_resize:
 ; would be cut off. It also fails with QP_INVALID, or as qp_heap_resize does, and changes nothing.
 ; Cycles: those of qp_heap_resize, 3,500, and 18 for each byte kept. Stack: 14; 16 with compaction.
 .proc qp_table_resize
-        sta     table
-        stx     table+1
+        sta     qp_this_table
+        stx     qp_this_table+1
         sty     new
         jsr     qp_table_select
         bcs     done
         lda     new
         jsr     qp_objects_block_size
         bcs     done
-        copy16  qp_heap_owner, table
+        copy16  qp_heap_owner, qp_this_table
         ldy     qp_objects_capacity
         sty     old
         cpy     new
@@ -61,7 +61,7 @@ extend: jsr     qp_heap_resize
 adopt:  phy
         lda     new
         ldy     #qp_table::capacity
-        sta     (table),y
+        sta     (qp_this_table),y
         jsr     qp_objects_follow
         ply
         jmp     qp_objects_clear_from
@@ -70,12 +70,12 @@ adopt:  phy
 ; Moves the columns down to their new places, the first one first.
 .proc close_up
         ldy     #qp_table::data + 1
-        lda     (table),y
-        sta     from+1
-        sta     to+1
-        lda     (table)
-        sta     from
-        sta     to
+        lda     (qp_this_table),y
+        sta     qp_from+1
+        sta     qp_to+1
+        lda     (qp_this_table)
+        sta     qp_from
+        sta     qp_to
         ldx     #OWN_COLUMNS
         jsr     columns
         sec
@@ -83,13 +83,13 @@ adopt:  phy
         tay
         jsr     step_up
         ldy     #qp_table::extra
-        lda     (table),y
+        lda     (qp_this_table),y
         tax
         beq     done
 columns:
         ldy     #0
-byte:   lda     (from),y
-        sta     (to),y
+byte:   lda     (qp_from),y
+        sta     (qp_to),y
         iny
         cpy     new
         bne     byte
@@ -101,19 +101,19 @@ byte:   lda     (from),y
 done:   rts
 .endproc
 
-; Adds A to `from` and Y to `to`, and the carry to both.
+; Adds A to qp_from and Y to qp_to, and the carry to both.
 .proc step_up
         php
-        adc     from
-        sta     from
+        adc     qp_from
+        sta     qp_from
         bcc     :+
-        inc     from+1
+        inc     qp_from+1
 :       plp
         tya
-        adc     to
-        sta     to
+        adc     qp_to
+        sta     qp_to
         bcc     :+
-        inc     to+1
+        inc     qp_to+1
 :       rts
 .endproc
 
@@ -121,23 +121,23 @@ done:   rts
 .proc spread_out
         ldy     #qp_table::data + 1
         clc
-        lda     (table)
+        lda     (qp_this_table)
         adc     qp_heap_size
-        sta     to
-        lda     (table),y
+        sta     qp_to
+        lda     (qp_this_table),y
         adc     qp_heap_size+1
-        sta     to+1
+        sta     qp_to+1
         lda     old
         jsr     qp_objects_block_size
         ldy     #qp_table::data + 1
-        lda     (table)
+        lda     (qp_this_table)
         adc     qp_heap_size
-        sta     from
-        lda     (table),y
+        sta     qp_from
+        lda     (qp_this_table),y
         adc     qp_heap_size+1
-        sta     from+1
+        sta     qp_from+1
         ldy     #qp_table::extra
-        lda     (table),y
+        lda     (qp_this_table),y
         tax
         beq     :+
         jsr     columns
@@ -151,8 +151,8 @@ columns:
         jsr     step_down
         ldy     old
 byte:   dey
-        lda     (from),y
-        sta     (to),y
+        lda     (qp_from),y
+        sta     (qp_to),y
         tya
         bne     byte
         dex
@@ -160,20 +160,20 @@ byte:   dey
         rts
 .endproc
 
-; Takes A from `from` and Y from `to`.
+; Takes A from qp_from and Y from qp_to.
 .proc step_down
         eor     #$FF
         sec
-        adc     from
-        sta     from
+        adc     qp_from
+        sta     qp_from
         bcs     :+
-        dec     from+1
+        dec     qp_from+1
 :       tya
         eor     #$FF
         sec
-        adc     to
-        sta     to
+        adc     qp_to
+        sta     qp_to
         bcs     :+
-        dec     to+1
+        dec     qp_to+1
 :       rts
 .endproc

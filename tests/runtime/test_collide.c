@@ -174,6 +174,7 @@ static void a_search_costs_what_the_manual_says(void **state) {
     assert_cost(next(), 120, 2);
     heap_of_boxes(2, 64, 64);
     assert_cost(begin(2, 2), 680 + 37 * 64, 4);
+    assert_cost(begin(2, 2), 420 + 37 * 64, 4);
 }
 
 /* How many strips are walked depends on both widths and on where the walker lies in its strip. */
