@@ -1,5 +1,6 @@
 #include "cmd/cc65.h"
 
+#include "cmd/assets/pack.h"
 #include "cmd/cleanup.h"
 #include "cmd/toolchain.h"
 #include "sim/image/symbols.h"
@@ -72,11 +73,23 @@ static GString *hide_folder(const Toolchain *toolchain, const char *text) {
     return g_string_append(result, text);
 }
 
+/* Emulators and flash carts learn of an EEPROM from the LNX header. */
+static GBytes *declare_eeprom(GBytes *program, uint8_t chip) {
+    enum { HEADER_EEPROM = 60 };
+    GByteArray *cart = g_bytes_unref_to_array(program);
+    if (cart->len > HEADER_EEPROM && memcmp(cart->data, "LYNX", 4) == 0)
+        cart->data[HEADER_EEPROM] = chip;
+    return g_byte_array_free_to_bytes(cart);
+}
+
 static bool collect_files(const Toolchain *toolchain, Build *build, GError **error) {
     g_autofree char *program = g_build_filename(toolchain->folder, LINKED_NAME, NULL);
     if (!g_file_test(program, G_FILE_TEST_EXISTS))
         return fail(error, "the linker configuration sends nothing to file = %%O");
     build->files[BUILT_PROGRAM] = file_read(program, IMAGE_LIMIT, error);
+    uint8_t chip = option_eeprom_chip(toolchain->options);
+    if (chip && build->files[BUILT_PROGRAM])
+        build->files[BUILT_PROGRAM] = declare_eeprom(build->files[BUILT_PROGRAM], chip);
     for (int file = BUILT_PROGRAM + 1; file < BUILT_COUNT && build->files[file - 1]; file++) {
         g_autofree char *path = g_strconcat(program, BUILT_EXTENSIONS[file], NULL);
         g_autofree char *text = text_read(path, SYMBOL_FILE_LIMIT, error);
@@ -105,8 +118,10 @@ bool cc65_build(const Options *options, Build *build, GError **error) {
     Toolchain toolchain = {.options = options, .folder = folder, .units = units, .log = log};
     choose_target(&toolchain);
     g_autoptr(GError) cause = NULL;
-    bool built = add_inputs(&toolchain, &cause) && compile_all(&toolchain, &cause) &&
-                 link_units(&toolchain, &cause) && collect_files(&toolchain, build, &cause);
+    g_autoptr(Catalog) assets = NULL;
+    bool built = add_inputs(&toolchain, &cause) && pack_prepare(&toolchain, &assets, &cause) &&
+                 compile_all(&toolchain, &cause) && pack_link(&toolchain, assets, &cause) &&
+                 collect_files(&toolchain, build, &cause);
     cleanup_remove(folder);
     build->warnings = g_strchomp(g_string_free(hide_folder(&toolchain, log->str), false));
     return built ||

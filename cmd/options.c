@@ -51,6 +51,7 @@ Options *options_copy(const Options *options) {
     Options *copy = options_new();
     for (int id = 0; id < OPTION_COUNT; id++)
         copy->of[id] = values_copy(&options->of[id]);
+    copy->assets = values_copy(&options->assets);
     copy->queue_count = options->queue_count;
     for (size_t queue = 0; queue < options->queue_count; queue++)
         for (int field = 0; field < QUEUE_FIELD_COUNT; field++)
@@ -66,6 +67,7 @@ void options_free(Options *options) {
     for (size_t queue = 0; queue < options->queue_count; queue++)
         for (int field = 0; field < QUEUE_FIELD_COUNT; field++)
             values_clear(&options->queues[queue][field]);
+    values_clear(&options->assets);
     g_free(options);
 }
 
@@ -203,6 +205,12 @@ double option_real(const Options *options, OptionId id) {
 
 int option_choice(const Options *options, OptionId id) {
     return option_given(options, id) ? find_choice(&OPTIONS[id], option_text(options, id)) : -1;
+}
+
+uint8_t option_eeprom_chip(const Options *options) {
+    enum { SIZES = 5, BYTE_CELLS = 0x80 };
+    int choice = option_choice(options, OPTION_EEPROM_CHIP);
+    return choice < 0 ? 0 : (uint8_t)((choice % SIZES + 1) | (choice < SIZES ? 0 : BYTE_CELLS));
 }
 
 const char *option_split_output(const char *text, char **format) {

@@ -123,6 +123,7 @@ typedef struct {
     Values of[OPTION_COUNT];
     Values queues[MOST_QUEUES][QUEUE_FIELD_COUNT];
     size_t queue_count;
+    Values assets; /* each entry as JSON, its file already beside the profile */
 } Options;
 
 Options *options_new(void);
@@ -151,6 +152,9 @@ int option_choice(const Options *options, OptionId id);              /* -1 if no
 
 /* The choices of OPTION_MACHINE, by CpuModel. */
 const char *machine_name(CpuModel model);
+
+/* As the LNX header has it; 0 if none was asked for. */
+uint8_t option_eeprom_chip(const Options *options);
 
 /* Splits `[FORMAT:]FILE`. Returns the file, and a *format to g_free() that is NULL if not named. */
 const char *option_split_output(const char *text, char **format);

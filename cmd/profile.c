@@ -1,5 +1,6 @@
 #include "cmd/profile.h"
 
+#include "cmd/assets/entry.h"
 #include "cmd/json_file.h"
 #include "cmd/paths.h"
 #include "sim/image/text.h"
@@ -195,6 +196,35 @@ static bool read_queues(const Reader *reader, const cJSON *member, GError **erro
     return true;
 }
 
+static bool read_asset(const Reader *reader, const cJSON *value, GError **error) {
+    cJSON *copy = cJSON_Duplicate(value, true);
+    cJSON *file = cJSON_IsObject(copy) ? cJSON_GetObjectItemCaseSensitive(copy, "file") : copy;
+    g_autofree char *path = cJSON_IsString(file) ? beside_profile(reader, file->valuestring) : NULL;
+    if (path)
+        cJSON_SetValuestring(file, path);
+    g_autofree char *origin = origin_of(reader, value, "assets"),
+                    *text = cJSON_PrintUnformatted(copy);
+    cJSON_Delete(copy);
+    values_append(&reader->options->assets, text, origin);
+    AssetEntry entry;
+    bool is_read = asset_entry_parse(&entry, text, error);
+    asset_entry_deinit(&entry);
+    if (!is_read)
+        g_prefix_error(error, "%s: ", origin);
+    return is_read;
+}
+
+static bool read_assets(const Reader *reader, const cJSON *member, GError **error) {
+    if (!cJSON_IsArray(member))
+        return fail_at(reader, member, member->string, "expected a list", error);
+    if (!check_count(reader, member, MOST_ASSETS, error))
+        return false;
+    for (const cJSON *entry = member->child; entry; entry = entry->next)
+        if (!read_asset(reader, entry, error))
+            return false;
+    return true;
+}
+
 static bool read_schema(const Reader *reader, const cJSON *member, GError **error) {
     return cJSON_GetNumberValue(member) == 1 ||
            fail_at(reader, member, member->string, "this qprof reads schema 1", error);
@@ -213,7 +243,8 @@ static bool read_member(const Reader *reader, const cJSON *root, const cJSON *me
     } others[] = {{"schema", read_schema},
                   {"$schema", read_remark},
                   {"description", read_remark},
-                  {"queues", read_queues}};
+                  {"queues", read_queues},
+                  {"assets", read_assets}};
     Nearest nearest = {.word = member->string};
     for (size_t i = 0; i < G_N_ELEMENTS(others); i++) {
         nearest_consider(&nearest, others[i].key);

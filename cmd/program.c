@@ -1,6 +1,7 @@
 /* Loading: from the files that the options name to a Program. */
 #include "cmd/program.h"
 
+#include "cmd/assets/entry.h"
 #include "cmd/cc65.h"
 #include "cmd/home.h"
 #include "cmd/inputs.h"
@@ -152,6 +153,7 @@ void program_list_files(const Options *options, GPtrArray *files) {
     for (OptionId id = 0; id < OPTION_COUNT; id++)
         for (size_t i = 0; i < options->of[id].count && (OPTIONS[id].traits & IS_READ); i++)
             g_ptr_array_add(files, g_strdup(options->of[id].text[i]));
+    asset_entries_list_files(&options->assets, files);
 }
 
 /* A profile says more of what its sources are than the first of them does. */

@@ -91,13 +91,6 @@ static void add_preamble(Report *report, const Program *program, const MachineSe
     report->figures = figures;
 }
 
-/* As the LNX header has it; 0 if none was asked for. */
-static uint8_t chip_of(const Options *options) {
-    enum { SIZES = 5, BYTE_CELLS = 0x80 };
-    int choice = option_choice(options, OPTION_EEPROM_CHIP);
-    return choice < 0 ? 0 : (uint8_t)((choice % SIZES + 1) | (choice < SIZES ? 0 : BYTE_CELLS));
-}
-
 static char **arguments_of(const Program *program) {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add(builder, program->name);
@@ -116,7 +109,7 @@ static MachineSetup setup_of(const Program *program, const Observers *observers)
         .script = program->script,
         .seeded = observers->seed || option_given(options, OPTION_SEED),
         .seed = observers->seed ? *observers->seed : option_whole(options, OPTION_SEED),
-        .eeprom = chip_of(options),
+        .eeprom = option_eeprom_chip(options),
         .save = program->save,
         .boot_rom = program->boot_rom,
         .pictures = observers->pictures,
