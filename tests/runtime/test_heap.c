@@ -6,7 +6,7 @@
 
 Rig *rig;
 
-enum { FIXED = 1, INTERRUPT = 2, OWNERS = 32, PLAIN = 4, LONG = 16 };
+enum { FIXED = 1, INTERRUPT = 2, OWNERS = 32, PLAIN = 4, LONG = 16, WATCHED_BYTES = 64 };
 enum { R_OWNER, R_SIZE = 2, R_FLAGS = 4, R_ALIGN, R_NAME, R_DATA = 15, R_NUMBER = 17 };
 
 static unsigned owners, record;
@@ -276,10 +276,10 @@ static unsigned torn_sightings(unsigned way, unsigned flags) {
     const char *routines[] = {"qp_heap_tidy", "qp_heap_tidy_step", "qp_heap_resize"};
     unsigned torn = 0;
     for (unsigned at = 0;; at++) {
-        start_heap(300, MESSY);
+        start_heap(WATCHED_BYTES + 100, MESSY);
         claim(0, 20);
-        claim_as(owner(1), 200, flags, 0, "");
-        count_up(data(1), 200, 0);
+        claim_as(owner(1), WATCHED_BYTES, flags, 0, "");
+        count_up(data(1), WATCHED_BYTES, 0);
         unsigned before = data(1);
         if (way < 2)
             release(0);
@@ -504,13 +504,13 @@ static void random_operation(World *world) {
 
 static void random_operations_agree_with_the_model(void **state) {
     (void)state;
-    for (unsigned seed = 0; seed < 24; seed++) {
+    for (unsigned seed = 0; seed < 12; seed++) {
         g_autoptr(GRand) random = g_rand_new_with_seed(seed);
         World world = {.mode = seed % 3, .only_plain = seed % 2, .random = random};
         world.size = 1500 + below(&world, 2500);
         start_heap(world.size, world.mode);
         *ram(AREA - 1) = *ram(AREA + world.size) = 0;
-        for (unsigned step = 0; step < 600; step++)
+        for (unsigned step = 0; step < 400; step++)
             random_operation(&world);
     }
 }

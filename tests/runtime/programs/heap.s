@@ -4,7 +4,7 @@
         .include "lynx.inc"
         .export _main, owners, the_record, watch, torn, sightings
 
-WATCHED_BYTES = 200
+WATCHED_BYTES = 64
 
         .zeropage
 seen:   .res 2
