@@ -1,6 +1,9 @@
 /* The inner loop: a handler for each row of the instruction table, each of which jumps straight to
  * the next. They make no calls, so that their state stays in the host's registers. */
-#if !defined(__clang__)
+#if defined(__clang__)
+#define UNFUZZED __attribute__((no_sanitize("coverage"))) /* which takes minutes to compile */
+#else
+#define UNFUZZED
 /* These passes merge handlers, or move work from rare paths into common ones. */
 #pragma GCC optimize("no-crossjumping", "no-tree-tail-merge", "no-gcse", "no-tree-pre")
 #pragma GCC optimize("no-code-hoisting", "no-tree-slsr", "no-tree-reassoc", "no-tree-slp-vectorize")
@@ -276,7 +279,7 @@ INLINE void access_slowly(State *s) {
         RUN_##kind(opcode, do_##name, MODE_##mode, cmos);                                          \
     }
 
-Exit interpret(Cpu *cpu) {
+LIGHTLY_CHECKED UNFUZZED Exit interpret(Cpu *cpu) {
     static const void *const labels[OPCODE_COUNT] = {INSTRUCTIONS(LABEL)};
     CpuCore *core = cpu->core;
     if (RARELY(!core->handlers[0]))

@@ -6,7 +6,11 @@
 
 #include <glib.h>
 
-#define INLINE static inline __attribute__((always_inline, unused))
+/* These checks would keep the interpreter's state in memory, and take minutes to compile. */
+#define LIGHTLY_CHECKED                                                                            \
+    __attribute__((no_sanitize("null", "alignment", "pointer-overflow", "object-size")))
+
+#define INLINE static inline __attribute__((always_inline, unused)) LIGHTLY_CHECKED
 
 /* The registers in the form that is quickest to update. S and the I and D flags stay in the Cpu. */
 typedef struct {
