@@ -78,6 +78,8 @@ static bool take_option(const Parser *parser, Options *options, int code, const 
         return fail(error, "%s needs a value: %s %s", word, word, option->argument);
     if (code == '?')
         return fail(error, "--%s takes no value", option->name);
+    if (strcmp(word, "-Cl") == 0) /* as cl65 reads it */
+        return options_set(options, OPTION_STATIC_LOCALS, "true", NULL, error);
     const char *bare = id == OPTION_OPTIMIZE ? "basic" : "true";
     return options_set(options, id, optarg ? optarg : bare, NULL, error);
 }

@@ -10,10 +10,11 @@
 const char *const BUILT_EXTENSIONS[BUILT_COUNT] = {
     [BUILT_PROGRAM] = "", [BUILT_DEBUG] = ".dbg", [BUILT_LABELS] = ".lbl", [BUILT_MAP] = ".map"};
 
-/* A lone `.o` is more often a BS93 program than an object. */
+/* A lone `.o` is more often a BS93 program than an object, unless -C says how to link it. */
 bool cc65_is_needed(const Options *options) {
     UnitKind kind = unit_kind(option_text(options, OPTION_PROGRAM));
-    return options->of[OPTION_PROGRAM].count > 1 || kind == UNIT_ASSEMBLY || kind == UNIT_C;
+    return options->of[OPTION_PROGRAM].count > 1 || kind == UNIT_ASSEMBLY || kind == UNIT_C ||
+           (kind == UNIT_OBJECT && option_is_typed(options, OPTION_CONFIG));
 }
 
 static void choose_target(Toolchain *toolchain) {

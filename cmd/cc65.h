@@ -6,6 +6,9 @@
 
 typedef enum { BUILT_PROGRAM, BUILT_DEBUG, BUILT_LABELS, BUILT_MAP, BUILT_COUNT } BuiltFile;
 
+/* What the linker, and so the debug file, calls the program. */
+#define LINKED_NAME "program"
+
 /* Of each BuiltFile, with the dot. */
 extern const char *const BUILT_EXTENSIONS[BUILT_COUNT];
 

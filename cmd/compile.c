@@ -58,6 +58,21 @@ static GPtrArray *start_tool(const Toolchain *toolchain, const Unit *unit, UnitK
     return tool;
 }
 
+/* The tools find included files themselves, so those cannot be mended. All that they say of a
+ * byte-order mark is that line 1 has a bad character. */
+static void explain_marks(GString *log) {
+    g_autoptr(GRegex) first_line = g_regex_new("^(.+?)(?:\\(1\\)|:1): .*(?:code |0x)EF",
+                                               G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match(first_line, log->str, 0, &match))
+        return;
+    g_autofree char *path = g_match_info_fetch(match, 1);
+    g_string_printf(log,
+                    "%s: starts with a byte-order mark, which cc65's tools do not take in an "
+                    "included file; save it as UTF-8 without one\n",
+                    path);
+}
+
 static bool finish_tool(const Toolchain *toolchain, Unit *unit, GPtrArray *tool, const char *source,
                         const char *output) {
     for (const char *const *define = option_list(toolchain->options, OPTION_DEFINE); *define;
@@ -65,7 +80,10 @@ static bool finish_tool(const Toolchain *toolchain, Unit *unit, GPtrArray *tool,
         if (!add_define(toolchain, tool, unit->kind, *define, &unit->error))
             return false;
     tool_add(tool, "-o", output, source, NULL);
-    return tool_run(tool, NULL, unit->log, &unit->error);
+    if (tool_run(tool, NULL, unit->log, &unit->error))
+        return true;
+    explain_marks(unit->log);
+    return false;
 }
 
 static void compile_c(const Toolchain *toolchain, Unit *unit, const char *source) {
@@ -88,9 +106,9 @@ static void compile_c(const Toolchain *toolchain, Unit *unit, const char *source
 
 /* Blanks out a byte-order mark, and turns a lone CR into LF. False if there was neither. */
 static bool mend(char *text) {
-    bool changed = g_str_has_prefix(text, "\xEF\xBB\xBF");
+    bool changed = g_str_has_prefix(text, UTF8_MARK);
     if (changed)
-        memset(text, ' ', 3);
+        memset(text, ' ', strlen(UTF8_MARK));
     for (char *at = strchr(text, '\r'); at; at = strchr(at + 1, '\r')) {
         if (at[1] != '\n') {
             *at = '\n';

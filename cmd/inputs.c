@@ -1,6 +1,7 @@
 #include "cmd/inputs.h"
 
 #include "cmd/home.h"
+#include "cmd/json_file.h"
 #include "cmd/profile.h"
 #include "sim/nearest.h"
 
@@ -42,12 +43,20 @@ static char *find_named_profile(const char *name, GError **error) {
     return NULL;
 }
 
-/* `word` is a path or a name. */
+static char *locate_profile(const char *word, GError **error) {
+    return is_name(word) ? find_named_profile(word, error) : g_strdup(word);
+}
+
+Options *inputs_read_profile(const char *word, GError **error) {
+    g_autofree char *path = locate_profile(word, error);
+    return path ? profile_read(path, error) : NULL;
+}
+
 static bool set_profile(Options *options, const char *word, GError **error) {
     if (option_given(options, OPTION_PROFILE))
         return fail(error, "%s: only one profile can apply, and %s is one already", word,
                     option_text(options, OPTION_PROFILE));
-    g_autofree char *path = is_name(word) ? find_named_profile(word, error) : g_strdup(word);
+    g_autofree char *path = locate_profile(word, error);
     return path && options_set(options, OPTION_PROFILE, path, NULL, error);
 }
 
@@ -59,7 +68,7 @@ static bool sort_inputs(Options *given, const char *named, const char *const *in
     if (named && !set_profile(given, named, error))
         return false;
     for (; *inputs; inputs++) {
-        bool is_profile = is_name(*inputs) || path_has_extension(*inputs, ".json");
+        bool is_profile = is_name(*inputs) || json_file_recognise(*inputs);
         if (!(is_profile ? set_profile(given, *inputs, error)
                          : options_set(given, OPTION_PROGRAM, *inputs, NULL, error)))
             return false;

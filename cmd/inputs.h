@@ -14,4 +14,7 @@ Options *inputs_resolve(const Options *command_line, const char *const *inputs, 
  * small or capital letters. NULL if there is none. Free with g_free(). */
 char *inputs_side_file(const char *program, const char *extension);
 
+/* Reads the profile that `word` is the path or the name of. */
+Options *inputs_read_profile(const char *word, GError **error);
+
 #endif

@@ -1,5 +1,6 @@
 #include "cmd/json_file.h"
 
+#include "cmd/paths.h"
 #include "sim/image/text.h"
 
 #include <string.h>
@@ -97,6 +98,16 @@ cJSON *json_file_parse(const char *text, const char *name, GHashTable *lines, GE
     else if (lines)
         note_lines(&(Scanner){text, 1, 0}, root, lines);
     return root;
+}
+
+bool json_file_recognise(const char *path) {
+    if (path_has_extension(path, ".json"))
+        return true;
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return false;
+    g_autoptr(GBytes) start = file_read_start(path, KIB);
+    g_autofree char *text = text_decode(start, path, NULL);
+    return text && g_regex_match_simple("^\\s*\\{\\s*\"", text, 0, 0);
 }
 
 cJSON *json_file_read(const char *path, size_t limit, GError **error) {

@@ -23,27 +23,19 @@ static bool objects_mention(const Toolchain *toolchain, const char *name) {
     return false;
 }
 
-/* The linker runs in the temporary folder, so only a name with a slash could lead out of it. */
-static bool check_config(const char *text, const char *path, GError **error) {
-    unsigned line = 1;
+/* The linker runs in the temporary folder, and only a name with a slash could lead out of it. */
+static void confine_outputs(char *config) {
     bool in_string = false, in_comment = false;
-    for (; *text; text++) {
-        if (*text == '\n') {
-            line++;
+    for (char *at = config; *at; at++) {
+        if (*at == '\n')
             in_string = in_comment = false;
-        }
-        in_comment |= *text == '#' && !in_string;
-        in_string ^= *text == '"' && !in_comment;
-        if (in_string && (*text == '/' || *text == '\\'))
-            return fail(error,
-                        "%s:%u: the linker may not write to another folder; use file = %%O, "
-                        "or link with cl65 and give qprof the cart",
-                        path, line);
+        in_comment |= *at == '#' && !in_string;
+        in_string ^= *at == '"' && !in_comment;
+        if (in_string && (*at == '/' || *at == '\\'))
+            *at = '_';
     }
-    return true;
 }
 
-/* The linker gets the very text that was checked. */
 static bool add_config(const Toolchain *toolchain, GPtrArray *linker, const char *path, char **text,
                        GError **error) {
     g_autofree char *name = g_path_get_basename(path), *safe = tool_path(name);
@@ -52,8 +44,10 @@ static bool add_config(const Toolchain *toolchain, GPtrArray *linker, const char
         return true;
     g_autofree char *copy = g_build_filename(toolchain->folder, name, NULL);
     *text = text_read(path, CONFIG_LIMIT, error);
-    return *text && check_config(*text, path, error) &&
-           g_file_set_contents_full(copy, *text, -1, G_FILE_SET_CONTENTS_NONE, 0600, error);
+    if (!*text)
+        return false;
+    confine_outputs(*text);
+    return g_file_set_contents_full(copy, *text, -1, G_FILE_SET_CONTENTS_NONE, 0600, error);
 }
 
 static bool add_layout(const Toolchain *toolchain, GPtrArray *linker, char **config,
@@ -120,8 +114,9 @@ bool link_units(Toolchain *toolchain, GError **error) {
     tool_add(linker, runtime, stock, NULL);
     if (tool_run(linker, toolchain->folder, toolchain->log, error))
         return true;
-    if (strstr(toolchain->log->str, "'_main'") || strstr(toolchain->log->str, "`_main'"))
+    if (g_regex_match_simple("Unresolved external ._main'", toolchain->log->str, G_REGEX_RAW, 0))
         g_string_append(toolchain->log,
-                        "A program starts at main(), or in assembly at an exported _main.\n");
+                        "A program starts at main(), or in assembly at an exported _main. For "
+                        "code that needs no start-up, give --load ADDR.\n");
     return false;
 }

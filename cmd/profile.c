@@ -78,6 +78,11 @@ static char *beside_profile(const Reader *reader, char *path) {
     return g_strdup(path_is_stock(path) && !g_file_test(whole, G_FILE_TEST_EXISTS) ? path : whole);
 }
 
+/* Someone else's profile could name our own output, and so wait for ever. */
+static bool check_no_pipe(const char *path, const char *origin, GError **error) {
+    return !file_is_pipe(path) || fail(error, "%s: %s is a pipe, not a file", origin, path);
+}
+
 static bool read_value(const Reader *reader, OptionId id, const char *key, const cJSON *value,
                        GError **error) {
     const Option *option = &OPTIONS[id];
@@ -90,7 +95,8 @@ static bool read_value(const Reader *reader, OptionId id, const char *key, const
     if (!text)
         return fail(error, "%s: expected %s", origin, is_number ? "a number" : "a string");
     g_autofree char *path = option->kind == VALUE_PATH ? beside_profile(reader, text) : NULL;
-    return options_set(reader->options, id, path ? path : text, origin, error);
+    return (!path || check_no_pipe(path, origin, error)) &&
+           options_set(reader->options, id, path ? path : text, origin, error);
 }
 
 /* `{"NAME": VALUE}` */
@@ -211,7 +217,7 @@ static bool read_asset(const Reader *reader, const cJSON *value, GError **error)
     asset_entry_deinit(&entry);
     if (!is_read)
         g_prefix_error(error, "%s: ", origin);
-    return is_read;
+    return is_read && (!path || check_no_pipe(path, origin, error));
 }
 
 static bool read_assets(const Reader *reader, const cJSON *member, GError **error) {

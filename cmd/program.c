@@ -72,6 +72,9 @@ static bool read_image(Program *program, GBytes *file, const Build *build, GErro
                         .has_load = option_given(options, OPTION_LOAD),
                         .has_entry = option_given(options, OPTION_ENTRY),
                         .page_size = (uint16_t)option_whole(options, OPTION_PAGE_SIZE)};
+    if (build->files[BUILT_DEBUG] && hints.bare && option_given(options, OPTION_CONFIG))
+        hints.load_is_linkers =
+            symbols_find_origin(build->files[BUILT_DEBUG], LINKED_NAME, &hints.load);
     return run_spec_address(program, OPTION_LOAD, &hints.load, error) &&
            image_parse(&program->image, file, option_text(options, OPTION_PROGRAM), &hints,
                        error) &&

@@ -52,8 +52,11 @@ static Status conclude(const Options *options, const GArray *destinations, Repor
     const char *failure = program_failure(report);
     BudgetVerdict verdict = budgets_check(report, option_list(options, OPTION_BUDGET),
                                           failure || interrupted ? NULL : error);
-    if (verdict == BUDGETS_UNMEASURED && !failure && !interrupted)
+    if (verdict == BUDGETS_UNMEASURED && !failure && !interrupted) {
+        if (!option_is_typed(options, OPTION_BUDGET))
+            g_prefix_error(error, "a budget in %s: ", option_text(options, OPTION_PROFILE));
         return STATUS_BAD_INPUT;
+    }
     if (!destinations_write(destinations, write_report, report, error))
         return STATUS_BAD_INPUT;
     budgets_print_broken(report->figures, stderr);

@@ -2,7 +2,7 @@
 #ifndef QPROF_TOOLCHAIN_H
 #define QPROF_TOOLCHAIN_H
 
-#include "cmd/options.h"
+#include "cmd/cc65.h"
 #include "sim/image/text.h"
 
 enum { SOURCE_LIMIT = 16 * MIB, OBJECT_LIMIT = 64 * MIB };
@@ -45,11 +45,11 @@ char *tool_path(const char *path);
 
 /* Makes a unit's object, or sets its error. */
 void compile_unit(const Toolchain *toolchain, Unit *unit);
-#define STAND_IN_NAME                                                                              \
-    "stand-in" /* in a unit's folder: what the tools read in place of its source */
 
-/* Links the units into `program` and its symbol files, all in the toolchain's folder. */
+/* In a unit's folder: what the tools read in place of its source. */
+#define STAND_IN_NAME "stand-in"
+
+/* Links the units into LINKED_NAME and its symbol files, all in the toolchain's folder. */
 bool link_units(Toolchain *toolchain, GError **error);
-#define LINKED_NAME "program"
 
 #endif

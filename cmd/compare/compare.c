@@ -1,11 +1,11 @@
 /* qprof compare */
+#include "cmd/cc65.h"
 #include "cmd/commands.h"
 #include "cmd/compare/comparison.h"
 #include "cmd/compare/tolerance.h"
 #include "cmd/console.h"
 #include "cmd/inputs.h"
 #include "cmd/json_file.h"
-#include "cmd/profile.h"
 #include "cmd/program.h"
 #include "cmd/report/budget.h"
 #include "cmd/tables.h"
@@ -59,25 +59,41 @@ static bool read_saved(Side *side, const Options *command_line, const char *path
     side->report->figures = g_steal_pointer(&figures);
 
     const char *profile = option_text(command_line, OPTION_PROFILE);
-    side->options = profile ? profile_read(profile, error) : options_new();
+    side->options = profile ? inputs_read_profile(profile, error) : options_new();
     if (side->options)
         options_override(side->options, command_line);
     return side->options != NULL;
 }
 
-/* Adds the paths of what it reads to `files`. */
-static bool side_load(Side *side, const Options *command_line, const char *input, GPtrArray *files,
-                      GError **error) {
-    if (path_has_extension(input, ".json") && !read_saved(side, command_line, input, error))
+/* Adds the paths of what it reads to `files`, as side_load() does. */
+static bool side_resolve(Side *side, const Options *command_line, const char *input,
+                         GPtrArray *files, GError **error) {
+    if ((json_file_recognise(input) || file_is_pipe(input)) &&
+        !read_saved(side, command_line, input, error))
         return false;
-    if (side->report) {
-        g_ptr_array_add(files, (void *)input);
-        if (option_given(side->options, OPTION_PROFILE))
-            g_ptr_array_add(files, (void *)option_text(side->options, OPTION_PROFILE));
-        return true;
+    if (!side->report) {
+        side->options = inputs_resolve(command_line, (const char *[]){input, NULL}, error);
+        return side->options != NULL;
     }
-    side->options = inputs_resolve(command_line, (const char *[]){input, NULL}, error);
-    side->program = side->options ? program_load(side->options, error) : NULL;
+    g_ptr_array_add(files, (void *)input);
+    if (option_given(side->options, OPTION_PROFILE))
+        g_ptr_array_add(files, (void *)option_text(side->options, OPTION_PROFILE));
+    return true;
+}
+
+static bool side_is_built_here(const Side *side) {
+    return !side->report && cc65_is_needed(side->options);
+}
+
+/* Between a cart and sources, options such as -D are for the sources. */
+static bool side_load(Side *side, const Side *other, GPtrArray *files, GError **error) {
+    if (side->report)
+        return true;
+    if (!side_is_built_here(side) && side_is_built_here(other))
+        for (OptionId id = 0; id < OPTION_COUNT; id++)
+            if (OPTIONS[id].traits & ONLY_SOURCES)
+                options_unset(side->options, id);
+    side->program = program_load(side->options, error);
     if (!side->program)
         return false;
     console_lines(side->program->warnings->str);
@@ -161,8 +177,9 @@ Status compare_main(const Options *command_line, GError **error) {
     g_auto(Side) after = {0};
     g_autoptr(GPtrArray) files = g_ptr_array_new();
     g_autoptr(GArray) destinations = tables_open(command_line, error);
-    if (!destinations || !side_load(&before, command_line, inputs[0], files, error) ||
-        !side_load(&after, command_line, inputs[1], files, error) ||
+    if (!destinations || !side_resolve(&before, command_line, inputs[0], files, error) ||
+        !side_resolve(&after, command_line, inputs[1], files, error) ||
+        !side_load(&before, &after, files, error) || !side_load(&after, &before, files, error) ||
         !tables_check(destinations, files, error))
         return STATUS_BAD_INPUT;
     g_autoptr(GArray) tolerances =

@@ -172,11 +172,18 @@ static Rank rank_of(const SymbolRecord *record, const Use *use, const Segment *s
     return !is_label ? RANK_ALIAS : use->is_imported ? RANK_EXPORT : RANK_LABEL;
 }
 
-static bool is_in_library(const Reader *reader, const SymbolRecord *record) {
+/* The symbol's module, if that came from a library. */
+static const ModuleRecord *library_module(const Reader *reader, const SymbolRecord *record) {
     const SymbolRecord *parent = record_of(reader, RECORD_SYMBOL, record->parent);
     const ScopeRecord *scope = record_of(reader, RECORD_SCOPE, (parent ? parent : record)->scope);
     const ModuleRecord *module = scope ? record_of(reader, RECORD_MODULE, scope->mod) : NULL;
-    return module && module->lib != ABSENT;
+    return module && module->lib != ABSENT ? module : NULL;
+}
+
+/* `queue::run`, so that a library's `run` does not pass for the user's. */
+static void prepend_module(const ModuleRecord *module, GString *name) {
+    g_string_prepend(name, "::");
+    g_string_prepend_len(name, module->name, (gssize)MIN(strcspn(module->name, "."), LONGEST_NAME));
 }
 
 static bool add_symbols(const Reader *reader, GError **error) {
@@ -187,11 +194,14 @@ static bool add_symbols(const Reader *reader, GError **error) {
         if (record->val >= MEMORY_SIZE)
             continue;
         qualify(reader, record, full_name);
+        const ModuleRecord *owner = uses[id].is_imported ? NULL : library_module(reader, record);
+        if (owner && record->name[0] != '_' && strcmp(full_name->str, record->name) == 0)
+            prepend_module(owner, full_name);
         Symbol symbol = {.name = record->name,
                          .full_name = full_name->str,
                          .address = (uint16_t)record->val,
-                         .segment = segment_of(reader, record->seg)};
-        symbol.is_private = !uses[id].is_imported && is_in_library(reader, record);
+                         .segment = segment_of(reader, record->seg),
+                         .is_private = owner != NULL};
         symbol.rank = rank_of(record, &uses[id], symbol.segment);
         if (symbol.rank == RANK_FUNCTION && uses[id].body->size <= MEMORY_SIZE)
             symbol.size = uses[id].body->size;
@@ -326,6 +336,25 @@ static bool add_lines(const Reader *reader, GError **error) {
         collect_claims(reader, line, claims);
     }
     return grant_claims(claims, error);
+}
+
+bool symbols_find_origin(GBytes *debug_file, const char *output, uint16_t *address) {
+    g_autofree char *text = text_decode(debug_file, output, NULL);
+    if (!text)
+        return false;
+    DebugRecords records;
+    uint32_t origin = ABSENT;
+    bool parsed = debug_records_parse(&records, text, NULL);
+    for (uint32_t id = 0; parsed && id < records.of[RECORD_SEGMENT]->len; id++) {
+        const SegmentRecord *record = debug_record(&records, RECORD_SEGMENT, id);
+        if (record->size > 0 && record->ooffs <= record->start && origin == ABSENT &&
+            strcmp(record->oname, output) == 0)
+            origin = record->start - record->ooffs;
+    }
+    debug_records_deinit(&records);
+    if (origin < MEMORY_SIZE)
+        *address = (uint16_t)origin;
+    return origin < MEMORY_SIZE;
 }
 
 bool debug_file_parse(Symbols *symbols, char *text, const Image *image, GError **error) {

@@ -15,6 +15,7 @@ typedef struct {
 } FileRecord;
 
 typedef struct {
+    const char *name;
     uint32_t file, lib;
 } ModuleRecord;
 

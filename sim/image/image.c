@@ -159,10 +159,11 @@ static bool parse_sim65(Image *image, GError **error) {
 }
 
 static bool parse_raw(Image *image, const ImageHints *hints, GError **error) {
-    if (!hints->has_load && image->body_size != MEMORY_SIZE)
+    bool is_placed = hints->has_load || hints->load_is_linkers;
+    if (!is_placed && image->body_size != MEMORY_SIZE)
         return fail(error, "has no header, so give the address to load it at with --load");
     image->kind = IMAGE_RAW;
-    image->load = image->entry = hints->has_load ? hints->load : 0;
+    image->load = image->entry = is_placed ? hints->load : 0;
     if (image->load <= RESET_VECTOR && image->load + image->body_size >= RESET_VECTOR + 2)
         image->entry = little(image->body + (RESET_VECTOR - image->load));
     return check_fit(image, error);

@@ -31,8 +31,9 @@ typedef struct {
 typedef struct {
     bool has_load, has_entry;
     uint16_t load, entry;
-    bool bare;          /* a bare machine was asked for, so it is no cart */
-    uint16_t page_size; /* 0 to go by the file's size */
+    bool load_is_linkers; /* `load` is where the linker put the file, for want of `has_load` */
+    bool bare;            /* a bare machine was asked for, so it is no cart */
+    uint16_t page_size;   /* 0 to go by the file's size */
 } ImageHints;
 
 /* Recognises the format by content. `hints` may be NULL. On failure there is nothing to free. */

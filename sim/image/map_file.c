@@ -75,9 +75,10 @@ static bool name_modules(const Map *map, GError **error) {
     for (unsigned i = 0; i < map->shares->len; i++) {
         const Share *share = &g_array_index(map->shares, Share, i);
         size_t start = GPOINTER_TO_SIZE(g_hash_table_lookup(map->starts, share->segment));
-        Symbol symbol = {.name = share->module,
-                         .address = (uint16_t)(start + share->offset),
-                         .rank = RANK_MODULE};
+        g_autofree char *name =
+            g_strdup_printf("[%.*s]", (int)strcspn(share->module, "."), share->module);
+        Symbol symbol = {
+            .name = name, .address = (uint16_t)(start + share->offset), .rank = RANK_MODULE};
         if (start > 0 && start + share->offset < MEMORY_SIZE &&
             !symbols_add(map->symbols, symbol, error))
             return false;

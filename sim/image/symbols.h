@@ -75,4 +75,7 @@ GArray *symbols_functions(const Symbols *symbols);
 
 SourceLine symbols_line(const Symbols *symbols, uint16_t address, Overlay overlay);
 
+/* The address for which ld65 linked the first byte of `output`, if its debug file says. */
+bool symbols_find_origin(GBytes *debug_file, const char *output, uint16_t *address);
+
 #endif

@@ -1,25 +1,50 @@
 #include "sim/image/text.h"
 
 #include <errno.h>
+#include <linux/magic.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/statfs.h>
 
+static bool check_size(uint64_t size, const char *path, size_t limit, GError **error) {
+    if (size <= limit)
+        return true;
+    bool in_mib = limit % MIB == 0;
+    return fail(error, "%s: is too large: the limit for this kind of file is %g %s", path,
+                (double)limit / (in_mib ? MIB : KIB), in_mib ? "MiB" : "KiB");
+}
+
+/* A named pipe might never get a writer, and a device might never end. */
 static bool check_file(const struct stat *status, const char *path, size_t limit, GError **error) {
     if (S_ISDIR(status->st_mode))
         return fail(error, "%s: is a folder, not a file", path);
-    if (!S_ISREG(status->st_mode))
-        return fail(error, "%s: is a device, pipe or socket; save its contents to a file", path);
-    if ((uint64_t)status->st_size <= limit)
-        return true;
-    bool in_mib = limit % MIB == 0, in_kib = limit % KIB == 0;
-    return fail(error, "%s: is too large: %jd bytes, and the limit for this kind of file is %zu %s",
-                path, (intmax_t)status->st_size,
-                limit / (in_mib   ? MIB
-                         : in_kib ? KIB
-                                  : 1),
-                in_mib   ? "MiB"
-                : in_kib ? "KiB"
-                         : "bytes");
+    if (!S_ISREG(status->st_mode) && strcmp(path, "/dev/null") != 0)
+        return fail(error, "%s: is a device, named pipe or socket; save its contents to a file",
+                    path);
+    return check_size((uint64_t)status->st_size, path, limit, error);
+}
+
+bool file_is_pipe(const char *path) {
+    struct statfs system;
+    return statfs(path, &system) == 0 && system.f_type == PIPEFS_MAGIC;
+}
+
+GBytes *file_read_start(const char *path, size_t most) {
+    char *data = g_malloc(most);
+    FILE *file = fopen(path, "rbe");
+    size_t size = file ? fread(data, 1, most, file) : 0;
+    g_clear_pointer(&file, fclose);
+    return g_bytes_new_take(g_realloc(data, MAX(size, 1U)), size);
+}
+
+static GBytes *read_pipe(const char *path, size_t limit, GError **error) {
+    g_autoptr(GBytes) bytes = file_read_start(path, limit + 1);
+    if (g_bytes_get_size(bytes) == 0) {
+        fail(error, "%s: the pipe is empty, or has been read already; use a file", path);
+        return NULL;
+    }
+    return check_size(g_bytes_get_size(bytes), path, limit, error) ? g_steal_pointer(&bytes) : NULL;
 }
 
 GBytes *file_read(const char *path, size_t limit, GError **error) {
@@ -28,6 +53,8 @@ GBytes *file_read(const char *path, size_t limit, GError **error) {
         fail(error, "%s: %s", path, g_strerror(errno));
         return NULL;
     }
+    if (file_is_pipe(path))
+        return read_pipe(path, limit, error);
     if (!check_file(&status, path, limit, error))
         return NULL;
     /* Files under /proc claim no size and may never end. */
@@ -68,7 +95,7 @@ char *text_decode(GBytes *bytes, const char *name, GError **error) {
         fail(error, "%s: is not a text file; save it as UTF-8", name);
         return NULL;
     }
-    size_t mark = starts_with(data, size, "\xEF\xBB\xBF") ? 3 : 0;
+    size_t mark = starts_with(data, size, UTF8_MARK) ? strlen(UTF8_MARK) : 0;
     char *text = g_utf8_make_valid(data + mark, (gssize)(size - mark));
     unify_line_ends(text);
     return text;

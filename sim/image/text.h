@@ -8,8 +8,16 @@
 
 enum { KIB = 1 << 10, MIB = 1 << 20 };
 
-/* A whole file. Anything but a regular file of at most `limit` bytes is refused unread. */
+#define UTF8_MARK "\xEF\xBB\xBF"
+
+/* A whole regular file, or all that comes through a shell's pipe, of at most `limit` bytes. */
 GBytes *file_read(const char *path, size_t limit, GError **error);
+
+/* Up to `most` bytes from the start of a regular file; none if it cannot be read. */
+GBytes *file_read_start(const char *path, size_t most);
+
+/* Whether this is a shell's pipe, as in `<(git show main:baseline.json)`. It reads only once. */
+bool file_is_pipe(const char *path);
 
 /* A text file as valid UTF-8 with no byte-order mark and with LF line ends. Free with g_free(). */
 char *text_read(const char *path, size_t limit, GError **error);

@@ -42,7 +42,7 @@ static void cart_equals_the_one_from_cl65(G_GNUC_UNUSED void **state) {
     sandbox_write(box, "g.s", ".export _g\n_g: rts\n.segment \"LOWCODE\"\n");
     sandbox_write(box, "h.s", ".export _h\n_h: rts\n");
     expect_status(sandbox_shell(box, "ca65 g.s && ca65 h.s && ar65 a h.lib h.o &&"
-                                     "qprof build -Oirs --static-locals -Iinc -D 'FACTOR=$10' "
+                                     "qprof build -Oirs -Cl -Iinc -D 'FACTOR=$10' "
                                      "h.lib a/x.c b/x.c g.o -o ours.lnx &&"
                                      "cl65 -g -t lynx -Oirs -Cl -Iinc -DFACTOR=16 -o theirs.lnx "
                                      "a/x.c b/x.c g.o h.lib && cmp ours.lnx theirs.lnx"),
@@ -62,6 +62,28 @@ static void odd_names_and_byte_order_marks_build(G_GNUC_UNUSED void **state) {
         assert_contains(sandbox_read(box, "raw.dbg", NULL), names[i]);
     }
     assert_false(sandbox_has(box, "y"));
+}
+
+static void mark_in_an_included_file_is_named(G_GNUC_UNUSED void **state) {
+    g_autoptr(Sandbox) box = new_project();
+    sandbox_write(box, "marked.h", "\357\273\277\n");
+    sandbox_write(box, "a.c", "#include \"marked.h\"\n");
+    sandbox_write(box, "a.s", ".include \"marked.h\"\n");
+    assert_refused(qprof(box, "run", "a.c"), "marked.h: starts with a byte-order mark");
+    assert_refused(qprof(box, "run", "a.s"), "marked.h: starts with a byte-order mark");
+}
+
+static void configuration_places_a_raw_binary(G_GNUC_UNUSED void **state) {
+    g_autoptr(Sandbox) box = new_project();
+    sandbox_write(box, "a.s", ".data\n.byte 1\n.code\nnop\ndone: jmp done\n");
+    sandbox_write(box, "a.cfg",
+                  "MEMORY { M: file = %O, start = $1000, size = 9; }\n"
+                  "SEGMENTS { CODE: load = M; DATA: load = M; }\n");
+    expect_status(sandbox_run(box, "ca65", "a.s"), 0);
+    for (const char **input = (const char *[]){"a.s", "a.o", NULL}; *input; input++) {
+        const cJSON *report = qprof_json(box, "run", *input, "-C", "a.cfg", "--machine", "6502");
+        assert_int_equal(json_number(report, "run.pc"), 0x1001);
+    }
 }
 
 static void targets_follow_machine_and_configuration(G_GNUC_UNUSED void **state) {
@@ -120,11 +142,7 @@ static void linker_configuration_writes_nowhere(G_GNUC_UNUSED void **state) {
                             "SEGMENTS { CODE: load = M; DATA: load = N; }\n",
                             targets[i]);
         sandbox_write(box, "a.cfg", config);
-        Outcome outcome = qprof(box, "build", "p.json", "-o", "out");
-        if (strchr(targets[i], '/'))
-            assert_refused(outcome, "a.cfg:3");
-        else
-            expect_status(outcome, 0);
+        expect_status(qprof(box, "build", "p.json", "-o", "out"), 0);
         assert_lacks(files_in(box), "planted");
     }
 }
@@ -145,6 +163,8 @@ int main(void) {
         cmocka_unit_test(assembly_with_main_makes_a_cart_and_nothing_else),
         cmocka_unit_test(cart_equals_the_one_from_cl65),
         cmocka_unit_test(odd_names_and_byte_order_marks_build),
+        cmocka_unit_test(mark_in_an_included_file_is_named),
+        cmocka_unit_test(configuration_places_a_raw_binary),
         cmocka_unit_test(targets_follow_machine_and_configuration),
         cmocka_unit_test(failure_shows_diagnostics_and_keeps_the_old_cart),
         cmocka_unit_test(no_input_is_replaced),

@@ -129,6 +129,26 @@ static void statuses_come_with_a_report(G_GNUC_UNUSED void **state) {
                    "gone");
 }
 
+static void pipes_and_unnamed_json_are_read(G_GNUC_UNUSED void **state) {
+    g_autoptr(Sandbox) box = new_project();
+    sandbox_write(box, "settings", "\357\273\277 {\r\n\"frames\": 6}");
+    sandbox_write(box, "stuck.json", "{\"program\": \"/dev/stdout\"}");
+    expect_status(sandbox_shell(box, "qprof run game.lnx settings > old &&"
+                                     "qprof compare old <(cat old) &&"
+                                     "qprof run <(cat game.lnx) --input <(echo 1 a) --frames 1"),
+                  0);
+    assert_refused(sandbox_shell(box, "yes | qprof run /dev/stdin"), "4 MiB");
+    assert_refused(sandbox_shell(box, "qprof compare game.lnx game.lnx --input <(echo 1 a)"),
+                   "read already");
+    assert_contains(sandbox_shell(box, "qprof run stuck.json | cat").err, "is a pipe");
+}
+
+static void compare_gives_defines_to_the_sources(G_GNUC_UNUSED void **state) {
+    g_autoptr(Sandbox) box = new_project();
+    expect_status(qprof(box, "compare", "game.lnx", "counter.s", "-D", "UNUSED=1", SHORT), 0);
+    assert_refused(qprof(box, "compare", "game.lnx", "game.lnx", "-DX=1"), "already built");
+}
+
 static void bad_input_names_its_cause(G_GNUC_UNUSED void **state) {
     g_autoptr(Sandbox) box = new_project();
     expect_status(sandbox_shell(box,
@@ -259,6 +279,8 @@ int main(void) {
         cmocka_unit_test(padding_and_headers_change_no_figure),
         cmocka_unit_test(profile_keys_pair_posts_with_dispatches),
         cmocka_unit_test(statuses_come_with_a_report),
+        cmocka_unit_test(pipes_and_unnamed_json_are_read),
+        cmocka_unit_test(compare_gives_defines_to_the_sources),
         cmocka_unit_test(bad_input_names_its_cause),
         cmocka_unit_test(outputs_appear_whole_or_not_at_all),
         cmocka_unit_test(outputs_never_replace_inputs),

@@ -194,6 +194,9 @@ static void users_names_beat_a_librarys_private_ones(void **state) {
     assert_int_equal(place_of(test, "first").address, 0x200);
     assert_int_equal(place_of(test, "served").address, 0x201);
     assert_int_equal(place_of(test, "last").address, 0x207);
+    assert_described(test, 0x201, "served");
+    assert_described(test, 0x206, "part::served");
+    assert_described(test, 0x207, "last");
 }
 
 static void macro_belongs_to_the_line_that_uses_it(void **state) {
@@ -223,7 +226,7 @@ static void map_keeps_library_modules_apart(void **state) {
                    "Segment list:\nCODE 000300 00031F 000020 00001\n"
                    "Exports list by name:\nfirst 000300 RLA second 000318 RLA\n");
     assert_described(test, 0x304, "first+4");
-    assert_described(test, 0x314, "two.o+4");
+    assert_described(test, 0x314, "[two]+4");
     assert_described(test, 0x319, "second+1");
 }
 
