@@ -43,10 +43,17 @@ static bool read_file(AssetEntry *entry, const cJSON *value, GError **error) {
 }
 
 static bool read_overlay(AssetEntry *entry, const cJSON *value, GError **error) {
+    static const char *const taken[] = {"ZP",        "HEADER",  "BOOT",    "DIR",    "MAIN",
+                                        "ZEROPAGE",  "EXTZP",   "APPZP",   "EXEHDR", "BOOTLDR",
+                                        "DIRECTORY", "STARTUP", "LOWCODE", "ONCE",   "CODE",
+                                        "RODATA",    "DATA",    "BSS",     NULL};
     entry->source = g_strdup(cJSON_GetStringValue(value));
     entry->kind = ASSET_OVERLAY;
-    return check_word(entry->source, error) &&
-           (!g_ascii_isdigit(entry->source[0]) || fail(error, "a segment starts with a letter"));
+    if (!check_word(entry->source, error))
+        return false;
+    if (g_strv_contains(taken, entry->source))
+        return fail(error, "cc65 uses that name; give the overlay a segment of its own");
+    return !g_ascii_isdigit(entry->source[0]) || fail(error, "a segment starts with a letter");
 }
 
 static bool read_as(AssetEntry *entry, const cJSON *value, GError **error) {

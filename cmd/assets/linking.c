@@ -35,6 +35,7 @@ char *linking_directory(const Catalog *catalog) {
     "  __STACKSIZE__: type = weak, value = $0800;\n"                                               \
     "  __STARTOFDIRECTORY__: type = weak, value = $00CB;\n"                                        \
     "  __BANK0BLOCKSIZE__: type = weak, value = %u;\n"                                             \
+    "  __BLOCKSIZE__: type = weak, value = __BANK0BLOCKSIZE__; # for the library of 2.19\n"        \
     "  __BANK1BLOCKSIZE__: type = weak, value = 0;\n"                                              \
     "  __OVERLAYSIZE__: type = weak, value = %u;\n"                                                \
     "  __EXEHDR__: type = import;\n"                                                               \

@@ -28,7 +28,7 @@ last_queued:       .res 1
 
 ; Returns AX = the data of asset A. On a miss it asks the loader and fails with QP_BUSY. Fails with
 ; QP_NOT_FOUND, with QP_FULL if no slot can be had, or, once, with what made the last load fail.
-; Cycles: 210 for a hit. Stack: 6; 12 on a miss.
+; Cycles: 230 for a hit; 500 for a miss that finds a free slot. Stack: 6; 12 on a miss.
 .proc qp_asset_resolve
         jsr     qp_critical_enter
         jsr     qp_cache_use
@@ -69,7 +69,7 @@ absent: and     #<~ASK
 .endproc
 
 ; Pins asset A, and asks for it if need be. Fails with QP_NOT_FOUND, or with QP_FULL if no slot can
-; be had or it has 255 pins. Cycles: 280 for a hit. Stack: 6; 12 on a miss.
+; be had or it has 255 pins. Cycles: 300 for a hit. Stack: 6; 12 on a miss.
 .proc qp_asset_pin
         jsr     qp_critical_enter
         jsr     qp_cache_use
@@ -84,7 +84,7 @@ fix:    jsr     qp_cache_fix
         bra     qp_cache_finish
 .endproc
 
-; Takes one pin from asset A. Fails with QP_INVALID if it has none. Cycles: 170. Stack: 4.
+; Takes one pin from asset A. Fails with QP_INVALID if it has none. Cycles: 180. Stack: 4.
 .proc qp_asset_unpin
         jsr     qp_critical_enter
         jsr     qp_cache_lookup

@@ -17,7 +17,7 @@ _qp_checksum:
         jsr     popax
 
 ; Returns A = the sum of the qp_checksum_size bytes at AX, and X = the sum of A's running values.
-; Changes qp_checksum_size. For one thread at a time. Cycles: 60, and 27 a byte. Stack: 2.
+; Changes qp_checksum_size. For one thread at a time. Cycles: 60, and 25 a byte. Stack: 2.
 .proc qp_checksum
         clc
         adc     qp_checksum_size

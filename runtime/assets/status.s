@@ -6,7 +6,7 @@
         .code
 
 ; Succeeds if asset A is loaded. Fails with QP_BUSY if it is on its way, QP_EMPTY if it is not, or
-; with what made its last load fail. It does not count as a use. Cycles: 100. Stack: 4.
+; with what made its last load fail. It does not count as a use. Cycles: 115. Stack: 4.
 .proc qp_asset_status
         jsr     qp_critical_enter
         jsr     qp_cache_lookup

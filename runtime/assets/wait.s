@@ -6,7 +6,7 @@
         .code
 
 ; As qp_asset_resolve, but blocks until the load has ended. If it would have to and there is no
-; loader it fails with QP_INVALID, or as qp_wait does. Cycles: 420 for a hit. Stack: 16.
+; loader it fails with QP_INVALID, or as qp_wait does. Cycles: 500 for a hit. Stack: 16.
 .proc qp_asset_wait
         pha
         jsr     qp_asset_pin

@@ -36,6 +36,15 @@ qp_status __fastcall__ qp_asset_status(unsigned char id);
 qp_status __fastcall__ qp_asset_pin(unsigned char id);
 qp_status __fastcall__ qp_asset_unpin(unsigned char id);
 
+/* Between these, at file scope, code and constant arrays go to the overlay. */
+/* clang-format off */
+#define QP_OVERLAY_BEGIN(overlay) \
+    QP_SEGMENT(code-name, overlay) QP_SEGMENT(rodata-name, overlay##_DATA)
+#define QP_OVERLAY_END() QP_PRAGMA(code-name(pop)) QP_PRAGMA(rodata-name(pop))
+/* clang-format on */
+#define QP_SEGMENT(kind, segment) QP_PRAGMA(kind(push, #segment))
+#define QP_PRAGMA(text) _Pragma(#text)
+
 /* The sprite data of a frame of a loaded sheet. */
 #define QP_FRAME(sheet, frame) ((unsigned char *)(sheet) + ((const unsigned *)(sheet))[frame])
 

@@ -6,7 +6,7 @@
         .code
 
 ; Claims a block of the saved size, owned by `data`, and restores to it. Fails as qp_restore_data
-; and qp_heap_claim do. No other thread may move blocks meanwhile. Stack: 20.
+; and qp_heap_claim do. No other thread may move blocks meanwhile. Stack: 22.
 .proc qp_restore_block
         jsr     qp_restore_begin
         bcs     done

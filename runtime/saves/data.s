@@ -24,7 +24,7 @@ done:   rts
 .endproc
 
 ; Restores them. Fails with QP_INVALID, QP_NOT_FOUND if nothing is saved, or QP_FULL if there are
-; more than `size`, and then changes nothing. Cycles: see qprof-assets(3). Stack: 16.
+; more than `size`, and then changes nothing. Cycles: see qprof-assets(3). Stack: 20.
 .proc qp_restore_data
         jsr     qp_restore_begin
         bcs     qp_save_data::done

@@ -49,7 +49,7 @@ done:   rts
 .endproc
 
 ; Adds the saved objects to the table. Fails as qp_restore_data does, with QP_DENIED if the name or
-; the objects' size differs, or with QP_FULL, and then adds none. Stack: 20.
+; the objects' size differs, or with QP_FULL, and then adds none. Stack: 22.
 .proc qp_restore_table
         jsr     qp_restore_begin
         bcs     qp_save_table::done

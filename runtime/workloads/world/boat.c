@@ -1,8 +1,9 @@
 /* The player's boat and its shots. */
 #include "world.h"
 
+#define MIDDLE 5 /* of the hull, from its top */
 #define TOP 30
-#define BOTTOM (HEIGHT - 17)
+#define BOTTOM (LAST_READABLE_LINE - MIDDLE)
 #define TURN 72       /* 8.8 pixels a frame, gained in each frame */
 #define FASTEST 0x240 /* sideways */
 #define SHOT_SPEED 4
@@ -91,7 +92,7 @@ static qp_status sail(void) {
         --boat_shield;
         qp_object_options[BOAT_SLOT] =
             boat_shield & 4 ? QP_OPTION_COLLIDE : QP_OPTION_COLLIDE | QP_OPTION_DRAW;
-    } else if (screen_is_land(boat_x + BOAT_WIDTH / 2, boat_y + 5)) {
+    } else if (screen_is_land(boat_x + BOAT_WIDTH / 2, boat_y + MIDDLE)) {
         boat_sink();
     }
     return QP_OK;

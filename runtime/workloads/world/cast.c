@@ -31,7 +31,8 @@ static const void *images[ASSET_SPRITES_FRAMES];
 static qp_sprite sprites[TYPES];
 static qp_sprite *sprite_of[TYPES];
 
-#pragma code - name(push, "SETUP")
+QP_OVERLAY_BEGIN(SETUP)
+
 static void dress(register qp_sprite *sprite, register const Look *look) {
     screen_make_sprite((SCB_REHV_PAL *)sprite, ASSET_SPRITES_BPP | TYPE_NONCOLL, PACKED);
     sprite->width = look->width;
@@ -55,7 +56,8 @@ void cast_init(void) {
     qp_kill_window = approaches;
     check(qp_table_claim(&ours) == QP_OK && qp_table_claim(&things) == QP_OK, "no tables");
 }
-#pragma code - name(pop)
+
+QP_OVERLAY_END()
 
 byte __fastcall__ cast_make(byte type, byte x, byte y) {
     static qp_object values = {QP_OBJECT_MOVE | QP_OBJECT_KILL | QP_OBJECT_ANIMATE};

@@ -4,12 +4,12 @@
 #define GAUGE_WIDTH (FULL_TANK / 4)
 #define GAUGE_X ((WIDTH - GAUGE_WIDTH) / 2)
 
+static const byte pixel[] = {2, 0x10, 0}; /* Suzy stretches it */
 static SCB_REHV_PAL gauge, level_bar;
 
-#pragma code - name(push, "SETUP")
-/* One pixel, which Suzy stretches. */
+QP_OVERLAY_BEGIN(SETUP)
+
 static void make_bar(register SCB_REHV_PAL *bar, byte border) {
-    static const byte pixel[] = {2, 0x10, 0};
     screen_make_sprite(bar, BPP_4 | TYPE_NONCOLL, LITERAL);
     bar->data = (byte *)pixel;
     bar->hpos = GAUGE_X - border;
@@ -24,7 +24,8 @@ void hud_init(void) {
     make_bar(&level_bar, 0);
     gauge.next = (char *)&level_bar;
 }
-#pragma code - name(pop)
+
+QP_OVERLAY_END()
 
 /* Text is slow to set, so it waits for a frame that has time to spare. */
 static void update_text(void) {

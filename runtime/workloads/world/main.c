@@ -1,7 +1,7 @@
 /* Start-up, the frame, and the overlays. */
 #include "world.h"
 
-#define TABLE_BYTES 480
+#define TABLE_BYTES 340
 
 QP_KERNEL(13, 0);
 QP_CACHE(6, QP_LAST_ASSET);
@@ -62,7 +62,8 @@ static void pause(void) {
     wait_for_pause(0);
 }
 
-#pragma code - name(push, "SETUP")
+QP_OVERLAY_BEGIN(SETUP)
+
 static void start_tasks(void) {
     static const qp_task *const tasks[] = {&rules_task,  &scroll_task,  &tiles_task, &boat_task,
                                            &things_task, &shots_task,   &hits_task,  &hud_task,
@@ -88,7 +89,8 @@ static void set_up(void) {
     sound_start();
     start_tasks();
 }
-#pragma code - name(pop)
+
+QP_OVERLAY_END()
 
 void main(void) {
     check(qp_load(ASSET_SETUP) == QP_OK, "no overlay");

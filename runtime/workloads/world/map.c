@@ -81,7 +81,8 @@ static byte add_row(void) {
     return 1;
 }
 
-#pragma code - name(push, "SETUP")
+QP_OVERLAY_BEGIN(SETUP)
+
 static void link_row(register Row *row) {
     register SCB_RENONE *sprite = (SCB_RENONE *)row;
     byte column;
@@ -106,7 +107,8 @@ void map_init(void) {
         while (!add_row())
             qp_wait_blank();
 }
-#pragma code - name(pop)
+
+QP_OVERLAY_END()
 
 /* The middle of the lane at a line of the screen. */
 byte __fastcall__ map_lane_x(byte y) {

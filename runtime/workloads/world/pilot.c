@@ -1,7 +1,7 @@
 /* Plays the demo: it keeps to the lane, goes for prizes near it, and shoots or dodges the rest. */
 #include "world.h"
 
-#pragma code - name("TITLE")
+QP_OVERLAY_BEGIN(TITLE)
 
 #define REACH 22 /* from the middle of the lane */
 #define DODGE 18
@@ -34,3 +34,5 @@ byte pilot_steer(void) {
         helm |= JOY_RIGHT_MASK;
     return helm;
 }
+
+QP_OVERLAY_END()

@@ -6,8 +6,7 @@ static void __fastcall__ open_results(const qp_task *);
 
 const qp_task results_task = {"results", QP_ORDER_SOUND + 4, 0, show_results, 0, open_results};
 
-#pragma code - name("RESULTS")
-#pragma rodata - name("RESULTS_DATA")
+QP_OVERLAY_BEGIN(RESULTS)
 
 #define LINE_TIME 24 /* frames */
 #define PAGE_TIME 250
@@ -54,3 +53,5 @@ static qp_status show_results(void) {
         rules_begin(0);
     return QP_OK;
 }
+
+QP_OVERLAY_END()

@@ -16,7 +16,8 @@ static byte palettes[LANDS][ASSET_MEADOWS_PENS_SIZE];
 static const byte *target;
 static byte fading; /* steps left */
 
-#pragma code - name(push, "SETUP")
+QP_OVERLAY_BEGIN(SETUP)
+
 void screen_init(void) {
     byte land;
     memset(MIKEY.palette, 0, sizeof MIKEY.palette);
@@ -25,7 +26,8 @@ void screen_init(void) {
     screen_fade_to(0);
     qp_draw_buffer(hidden);
 }
-#pragma code - name(pop)
+
+QP_OVERLAY_END()
 
 void __fastcall__ screen_fade_to(byte land) {
     target = palettes[land];
@@ -34,6 +36,8 @@ void __fastcall__ screen_fade_to(byte land) {
 
 byte __fastcall__ screen_is_land(byte x, byte y) {
     static unsigned sixteens;
+    if (y > LAST_READABLE_LINE)
+        return 0;
     sixteens = y << 4;
     return (hidden[(sixteens << 2) + sixteens + (x >> 1)] & 15) >= PEN_SHORE;
 }

@@ -11,14 +11,15 @@
 static const byte capacities[LINES] = {6, 5, 15, 8, 11, 9};
 
 /* A line starts with a sprite that draws nothing but sets the pens. */
+static const byte nothing = 0;
 static SCB_REHV_PAL heads[LINES];
 static SCB_RENONE glyphs[6 + 5 + 15 + 8 + 11 + 9];
 static SCB_RENONE *first_glyph[LINES];
 static byte font[ASSET_FONT_SIZE];
 
-#pragma code - name(push, "SETUP")
+QP_OVERLAY_BEGIN(SETUP)
+
 void text_init(void) {
-    static const byte nothing = 0;
     register SCB_RENONE *glyph = glyphs;
     byte line, count;
     check(qp_load_at(ASSET_FONT, font) == QP_OK, "no font");
@@ -33,7 +34,8 @@ void text_init(void) {
         }
     }
 }
-#pragma code - name(pop)
+
+QP_OVERLAY_END()
 
 void __fastcall__ text_put(byte line, byte x, byte y, byte pen, const char *text) {
     register SCB_RENONE *glyph = first_glyph[line];

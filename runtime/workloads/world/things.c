@@ -50,7 +50,7 @@ static void patrol(byte leftwards) {
     static byte x, y, ahead;
     x = qp_object_x[slot];
     y = qp_object_y[slot];
-    if (y >= HEIGHT - 4)
+    if (y > LAST_READABLE_LINE - 3)
         return;
     ahead = leftwards ? x - 2 : x + 13;
     if (ahead >= WIDTH || screen_is_land(ahead, y + 3)) {

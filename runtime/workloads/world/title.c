@@ -9,8 +9,7 @@ static void __fastcall__ close_title(const qp_task *);
 const qp_task title_task = {"title", QP_ORDER_SOUND + 4, 0, show_title, 0, open_title, 0,
                             0,       close_title};
 
-#pragma code - name("TITLE")
-#pragma rodata - name("TITLE_DATA")
+QP_OVERLAY_BEGIN(TITLE)
 
 #define PAGE_TIME 240 /* frames */
 enum { PAGE_LOGO, PAGE_HELP, PAGE_CLEAR, PAGES = 5 };
@@ -60,3 +59,5 @@ static qp_status show_title(void) {
         set_next_line();
     return QP_OK;
 }
+
+QP_OVERLAY_END()

@@ -1,0 +1,206 @@
+/* The asset cache and its loader thread. */
+#include "tests/runtime/assets.h"
+
+enum { HEAP = 0x3000, SLOTS = 4, FILES = 7, SIZE = 1000, BLOCK = SIZE + 16, LOADER = 3 };
+enum { HUGE = FILES + 1, ONE, TWO, NORMAL = 1, BACKGROUND = 3, TIDY_MODE = 2 };
+
+static int build(void **state) {
+    Shelf *shelf = *state = shelf_new();
+    for (unsigned i = 0; i < FILES; i++)
+        shelf_add(shelf, make_data(i, SIZE, i % 2 * 30), "");
+    shelf_add(shelf, make_data(FILES, 20000, 30), "");
+    shelf_build(shelf);
+    return 0;
+}
+
+static int dispose(void **state) {
+    shelf_free(*state);
+    return 0;
+}
+
+/* With a heap that has room for `blocks` assets. */
+static Rig *boot(Shelf *shelf, unsigned blocks, unsigned class) {
+    rig_boot(shelf->rig, CPU_LYNX1);
+    open_heap(shelf->rig, HEAP, blocks * BLOCK + 8);
+    assert_call(shelf->rig, "qp_loader_start", class, LOADER, QP_OK);
+    return shelf->rig;
+}
+
+static unsigned status(Rig *rig, unsigned id) {
+    return status_of(call_with(rig, "qp_asset_status", id, 0));
+}
+
+static uint16_t fetch(Shelf *shelf, const char *routine, unsigned id) {
+    RigResult result = call_with(shelf->rig, routine, id, 0);
+    assert_int_equal(status_of(result), QP_OK);
+    if (id <= shelf->count)
+        assert_holds(shelf->rig, result.ax, shelf->files[id]);
+    return result.ax;
+}
+
+static void a_miss_returns_at_once_and_the_loader_follows(void **state) {
+    Rig *rig = boot(*state, 3, NORMAL);
+    assert_call(rig, "qp_loader_start", NORMAL, LOADER + 1, QP_EXISTS);
+    assert_int_equal(status(rig, 1), QP_EMPTY);
+    for (unsigned id = 1; id <= 3; id++)
+        for (int again = 0; again < 2; again++)
+            assert_call(rig, "qp_asset_resolve", id, 0, QP_BUSY);
+    call_with(rig, "qp_preempt", 0x03FF, 1);
+    rig_run_for(rig, 0.2);
+    for (unsigned id = 1; id <= 3; id++)
+        fetch(*state, "qp_asset_resolve", id);
+    assert_call(rig, "qp_asset_resolve", 0, 0, QP_NOT_FOUND);
+    assert_call(rig, "qp_asset_resolve", TWO + 1, 0, QP_NOT_FOUND);
+}
+
+static void waiting_is_refused_where_it_could_not_end(void **state) {
+    Rig *rig = ((Shelf *)*state)->rig;
+    rig_boot(rig, CPU_LYNX2);
+    open_heap(rig, HEAP, 2 * BLOCK);
+    assert_call(rig, "qp_asset_wait", 1, 0, QP_INVALID);
+    assert_call(rig, "qp_loader_start", BACKGROUND, LOADER, QP_OK);
+    assert_int_not_equal(status_of(call_with(rig, "wait_in_critical_section", 1, 0)), QP_OK);
+    assert_call(rig, "qp_asset_unpin", 1, 0, QP_INVALID);
+    fetch(*state, "qp_asset_wait", 1);
+}
+
+/* The model: when each asset was last used, or 0 if it is not loaded. */
+static void evict_oldest(unsigned *used, const unsigned *pins) {
+    unsigned oldest = 0;
+    for (unsigned id = 1; id <= FILES; id++)
+        if (used[id] && !pins[id] && (!oldest || used[id] < used[oldest]))
+            oldest = id;
+    used[oldest] = 0;
+}
+
+static void follow_model(Shelf *shelf, unsigned blocks, unsigned seed) {
+    Rig *rig = boot(shelf, blocks, BACKGROUND);
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    unsigned used[FILES + 1] = {0}, pins[FILES + 1] = {0}, where[FILES + 1] = {0};
+    for (unsigned now = 1; now <= 400; now++) {
+        unsigned id = 1 + g_rand_int(random) % FILES, loaded = 0, pinned = 0;
+        for (unsigned other = 1; other <= FILES; other++) {
+            assert_int_equal(status(rig, other), used[other] ? QP_OK : QP_EMPTY);
+            loaded += used[other] != 0;
+            pinned += pins[other] != 0;
+        }
+        if (now % 7 == 0)
+            assert_call(rig, "qp_heap_tidy", 0, 0, QP_OK);
+        if (pins[id] && g_rand_int(random) % 4) {
+            assert_call(rig, "qp_asset_unpin", id, 0, QP_OK);
+            pins[id]--;
+            continue;
+        }
+        if (!used[id] && pinned == MIN(blocks, SLOTS))
+            continue;
+        if (!used[id] && loaded == MIN(blocks, SLOTS))
+            evict_oldest(used, pins);
+        uint16_t address = fetch(shelf, "qp_asset_wait", id);
+        if (pins[id])
+            assert_int_equal(address, where[id]);
+        where[id] = address;
+        used[id] = now;
+        if (g_rand_int(random) % 4 == 0) {
+            assert_call(rig, "qp_asset_pin", id, 0, QP_OK);
+            pins[id]++;
+        }
+    }
+    assert_call(rig, "qp_heap_check", rig_address(rig, "report"), 0, QP_OK);
+}
+
+static void the_least_recently_used_goes_when_memory_is_short(void **state) {
+    follow_model(*state, SLOTS - 1, 1);
+}
+
+static void the_least_recently_used_goes_when_slots_are_short(void **state) {
+    follow_model(*state, SLOTS + 2, 2);
+}
+
+static void a_failure_is_told_and_then_tried_again(void **state) {
+    Rig *rig = boot(*state, 2, BACKGROUND);
+    for (unsigned id = 1; id <= 3; id++)
+        assert_call(rig, "qp_asset_pin", id, 0, QP_OK);
+    assert_call(rig, "qp_asset_wait", HUGE, 0, QP_NO_MEMORY);
+    assert_int_equal(status(rig, 3), QP_NO_MEMORY);
+    fetch(*state, "qp_asset_resolve", 1);
+    fetch(*state, "qp_asset_resolve", 2);
+    assert_call(rig, "qp_asset_unpin", 1, 0, QP_OK);
+    assert_call(rig, "qp_asset_resolve", 3, 0, QP_NO_MEMORY);
+    assert_call(rig, "qp_asset_resolve", 3, 0, QP_BUSY);
+    fetch(*state, "qp_asset_wait", 3);
+
+    for (unsigned id = 4; id <= 5; id++)
+        assert_call(rig, "qp_asset_pin", id, 0, QP_OK);
+    assert_call(rig, "qp_asset_resolve", 6, 0, QP_FULL);
+    for (unsigned pins = 1; pins <= 255; pins++)
+        assert_call(rig, "qp_asset_pin", 2, 0, pins < 255 ? QP_OK : QP_FULL);
+}
+
+static void the_loader_moves_no_block_and_a_pin_holds_one_still(void **state) {
+    Rig *rig = boot(*state, 3, BACKGROUND);
+    uint16_t first = fetch(*state, "qp_asset_wait", 1);
+    uint16_t second = fetch(*state, "qp_asset_wait", 2);
+    fetch(*state, "qp_asset_wait", 3);
+    assert_call(rig, "qp_heap_set_mode", TIDY_MODE, 0, QP_OK);
+    assert_int_equal(fetch(*state, "qp_asset_wait", 4), first);
+    assert_int_equal(fetch(*state, "qp_asset_resolve", 2), second);
+
+    assert_call(rig, "qp_asset_pin", 2, 0, QP_OK);
+    assert_call(rig, "qp_asset_wait", HUGE, 0, QP_NO_MEMORY);
+    assert_call(rig, "qp_heap_tidy", 0, 0, QP_OK);
+    assert_int_equal(fetch(*state, "qp_asset_resolve", 2), second);
+    assert_call(rig, "qp_asset_unpin", 2, 0, QP_OK);
+    assert_call(rig, "qp_heap_tidy", 0, 0, QP_OK);
+    assert_int_equal(fetch(*state, "qp_asset_resolve", 2), first);
+
+    assert_call(rig, "qp_heap_done", 0, 0, QP_OK);
+    assert_int_equal(status(rig, 2), QP_EMPTY);
+    open_heap(rig, HEAP, 2 * BLOCK);
+    fetch(*state, "qp_asset_wait", 2);
+}
+
+static void overlays_take_turns(void **state) {
+    Rig *rig = boot(*state, 1, BACKGROUND);
+    enum { AREA = 0xC038 - 303 };
+    fetch(*state, "qp_asset_wait", 1);
+    assert_int_equal(fetch(*state, "qp_asset_wait", ONE), AREA);
+    assert_int_equal(call_with(rig, "overlay_one", 0, 0).a, 11);
+    assert_call(rig, "qp_asset_pin", ONE, 0, QP_OK);
+    assert_call(rig, "qp_asset_wait", TWO, 0, QP_DENIED);
+    assert_int_equal(call_with(rig, "overlay_one", 0, 0).a, 11);
+    assert_call(rig, "qp_asset_unpin", ONE, 0, QP_OK);
+    assert_int_equal(fetch(*state, "qp_asset_wait", TWO), AREA);
+    assert_int_equal(call_with(rig, "overlay_two", 0, 0).a, 22);
+    assert_int_equal(status(rig, ONE), QP_EMPTY);
+    fetch(*state, "qp_asset_resolve", 1);
+}
+
+static void costs_are_as_documented(void **state) {
+    static const struct {
+        const char *routine;
+        unsigned id, cycles, stack_bytes;
+    } calls[] = {{"qp_asset_resolve", 1, 230, 6}, {"qp_asset_wait", 1, 500, 16},
+                 {"qp_asset_pin", 1, 300, 6},     {"qp_asset_unpin", 1, 180, 4},
+                 {"qp_asset_status", 1, 115, 4},  {"qp_asset_resolve", 2, 500, 12}};
+    Rig *rig = boot(*state, 3, BACKGROUND);
+    fetch(*state, "qp_asset_wait", 1);
+    for (size_t i = 0; i < G_N_ELEMENTS(calls); i++) {
+        RigResult result = call_with(rig, calls[i].routine, calls[i].id, 0);
+        assert_in_range(result.cycles, calls[i].cycles * 9 / 10, calls[i].cycles);
+        assert_in_range(result.stack_bytes, 1, calls[i].stack_bytes);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_miss_returns_at_once_and_the_loader_follows),
+        cmocka_unit_test(waiting_is_refused_where_it_could_not_end),
+        cmocka_unit_test(the_least_recently_used_goes_when_memory_is_short),
+        cmocka_unit_test(the_least_recently_used_goes_when_slots_are_short),
+        cmocka_unit_test(a_failure_is_told_and_then_tried_again),
+        cmocka_unit_test(the_loader_moves_no_block_and_a_pin_holds_one_still),
+        cmocka_unit_test(overlays_take_turns),
+        cmocka_unit_test(costs_are_as_documented),
+    };
+    return cmocka_run_group_tests(tests, build, dispose);
+}
