@@ -27,12 +27,18 @@ fuzzers:
 	$(MAKE) BUILD=$(FUZZ_BUILD) CC='$(FUZZ_CC)' CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link' \
 	    $(FUZZ_SOURCES:%.c=$(FUZZ_BUILD)/%)
 
+# Tracing each comparison helps to get through a parser, but makes these loops several times slower.
+ifneq ($(findstring fuzzer,$(CFLAGS)),)
+$(addprefix $(BUILD)/sim/,cpu/%.o lynx/%.o analysis/%.o image/overlays.o image/symbol_table.o): \
+    override CFLAGS += -fno-sanitize-coverage=trace-cmp
+endif
+
 $(FUZZ_SOURCES:%.c=$(BUILD)/%): %: %.o $(BUILD)/tests/fuzz/harness.o $(BUILD)/libqprof.a
 	$(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) $^ $(LDLIBS) -o $@
 
 # Sound files of each kind to start from.
 fuzz-seeds: all
-	@mkdir -p $(addprefix $(FUZZ_SEEDS)/,image symbols profile script report)
+	@mkdir -p $(addprefix $(FUZZ_SEEDS)/,image symbols profile script report assets)
 	$(BUILD)/qprof build tests/image/programs/overlays.s -C tests/image/programs/overlays.cfg \
 	    --load 0x400 -o $(FUZZ_SEEDS)/symbols/overlays
 	$(BUILD)/qprof build tests/cmd/programs/counter.s -o $(FUZZ_SEEDS)/image/cart
@@ -40,6 +46,10 @@ fuzz-seeds: all
 	for name in switch signal; do (echo switches.cost_cycles.max && \
 	    $(BUILD)/qprof run $$name --frames 30 -f baseline) > $(FUZZ_SEEDS)/report/$$name; done
 	cp tests/fuzz/profile.json $(wildcard profiles/*.json) $(FUZZ_SEEDS)/profile
+	for name in font.png logo.png ../world.h; do for keys in '"as": "palette"' \
+	    '"as": "data", "compress": true' '"as": "sprite", "tile": [7, 7], "bits": 4, "split": 1'; do \
+	    (echo "$$keys" && cat runtime/workloads/world/art/$$name) > $(FUZZ_SEEDS)/assets/$$((n += 1)); \
+	    done; done
 	cp tests/cmd/programs/play.txt $(FUZZ_SEEDS)/script
 
 -include $(FUZZ_SOURCES:%.c=$(BUILD)/%.d) $(BUILD)/tests/fuzz/harness.d

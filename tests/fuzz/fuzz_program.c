@@ -9,17 +9,21 @@ enum { ORIGIN = 0x200, CODE_SIZE = 0x400 };
 typedef struct {
     uint8_t model, format, irq_period, handler;
     uint8_t task, scheduler, idle, thread;
-    uint8_t queue[4], keyed;
+    uint8_t queue[4], queue_style;
 } Choices;
 
 static void add_queue(Options *options, const Choices *choices) {
     Values *queue = options->queues[options->queue_count++];
     values_append(&queue[QUEUE_NAME], "queue", "");
-    for (int field = QUEUE_POST; field <= QUEUE_FLUSH; field++) {
-        g_autofree char *place = g_strdup_printf("%d", ORIGIN + choices->queue[field - QUEUE_POST]);
-        values_append(&queue[field], place, "");
+    const QueueField fields[] = {choices->queue_style & 2 ? QUEUE_DEPTH : QUEUE_POST,
+                                 QUEUE_DISPATCH,
+                                 choices->queue_style & 4 ? QUEUE_CALLER : QUEUE_DROP, QUEUE_FLUSH};
+    for (size_t i = 0; i < G_N_ELEMENTS(fields); i++) {
+        int base = fields[i] == QUEUE_DEPTH ? 0 : ORIGIN;
+        g_autofree char *place = g_strdup_printf("%d", base + choices->queue[i]);
+        values_append(&queue[fields[i]], place, "");
     }
-    if (choices->keyed & 1)
+    if (choices->queue_style & 1)
         values_append(&queue[QUEUE_KEY], "X", "");
 }
 

@@ -64,7 +64,8 @@ static const Format *choose_format(const Program *program, unsigned choice) {
 void harness_run(Options *options, const void *data, size_t size, unsigned choice) {
     harness_set(options, OPTION_PROGRAM, "%s", harness_file(data, size));
     harness_set(options, OPTION_NO_SIDE_FILES, "true");
-    harness_set(options, OPTION_SECONDS, "0.04");
+    /* Most faults show early, but some need a few frames. */
+    harness_set(options, OPTION_SECONDS, size % 8 == 0 ? "0.04" : "0.003");
     g_autoptr(Program) program = program_load(options, NULL);
     if (!program)
         return;
