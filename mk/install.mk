@@ -6,6 +6,7 @@ VERSION := $(shell sed -n 's/.*QPROF_VERSION "\(.*\)"/\1/p' cmd/version.h)
 
 ROOT      = $(DESTDIR)$(PREFIX)
 HOME_DIR  = $(ROOT)/share/qprof
+DOC_DIR   = $(ROOT)/share/doc/qprof
 BASH_FILE = $(ROOT)/share/bash-completion/completions/qprof
 ZSH_FOLDER ?= site-functions
 ZSH_FILE  = $(ROOT)/share/zsh/$(ZSH_FOLDER)/_qprof
@@ -23,17 +24,19 @@ $(BUILD)/.profiles:
 # The runtime's sources go too: listings quote them.
 install: all
 	install -D -m 755 $(BUILD)/qprof "$(ROOT)/bin/qprof"
-	rm -rf "$(HOME_DIR)"
+	rm -rf "$(HOME_DIR)" "$(DOC_DIR)"
 	install -D -m 644 $(BUILD)/runtime/qprof.lib "$(HOME_DIR)/runtime/qprof.lib"
 	cp -R profiles runtime "$(HOME_DIR)"
-	chmod -R u=rwX,go=rX "$(HOME_DIR)"
+	install -d "$(DOC_DIR)"
+	cp -R README.md docs "$(DOC_DIR)"
+	chmod -R u=rwX,go=rX "$(HOME_DIR)" "$(DOC_DIR)"
 	install -D -m 644 packaging/completion/qprof.bash "$(BASH_FILE)"
 	install -D -m 644 packaging/completion/_qprof "$(ZSH_FILE)"
 	@$(foreach page,$(MAN_PAGES),install -D -m 644 man/$(page) "$(call man_file,$(page))" &&) true
 
 uninstall:
 	rm -f "$(ROOT)/bin/qprof" "$(BASH_FILE)" "$(ZSH_FILE)"
-	rm -rf "$(HOME_DIR)"
+	rm -rf "$(HOME_DIR)" "$(DOC_DIR)"
 	@rm -f $(foreach page,$(MAN_PAGES),"$(call man_file,$(page))")
 
 TARBALL := $(BUILD)/qprof-$(VERSION).tar.gz
@@ -45,6 +48,12 @@ dist:
 
 DEB_ROOT := $(BUILD)/deb/debian/qprof
 
+# The package's maintainer is whoever makes it, as with Debian's own tools.
+DEBFULLNAME ?= $(shell id -un)
+DEBEMAIL    ?= $(shell id -un)@$(shell uname -n)
+deb: export MAINTAINER = $(DEBFULLNAME) <$(DEBEMAIL)>
+FILL_IN = awk '{ sub(/@VERSION@/, "$(VERSION)"); sub(/@MAINTAINER@/, ENVIRON["MAINTAINER"]) } 1'
+
 # dpkg's tools work out the libraries that the program needs, and its size.
 deb: all
 	rm -rf $(BUILD)/deb
@@ -54,7 +63,7 @@ deb: all
 	install -D -m 644 LICENSE $(DEB_ROOT)/usr/share/doc/qprof/copyright
 	gzip -9n < CHANGELOG.md > $(DEB_ROOT)/usr/share/doc/qprof/changelog.gz
 	install -d -m 755 $(DEB_ROOT)/DEBIAN
-	cp packaging/control $(BUILD)/deb/debian/control
-	sed 's/@VERSION@/$(VERSION)/' packaging/changelog > $(BUILD)/deb/debian/changelog
+	$(FILL_IN) packaging/control > $(BUILD)/deb/debian/control
+	$(FILL_IN) packaging/changelog > $(BUILD)/deb/debian/changelog
 	cd $(BUILD)/deb && dpkg-shlibdeps debian/qprof/usr/bin/qprof && dpkg-gencontrol -Pdebian/qprof
 	dpkg-deb --root-owner-group --build $(DEB_ROOT) $(BUILD)
