@@ -43,7 +43,8 @@ typedef struct {
     /* May change registers and memory. True skips the instruction and ends the slice. */
     bool (*enter)(void *context, uint16_t address);
     /* For skipping waits: until which real tick a read of `address` keeps its present value, takes
-     * a constant time and has no effect. 0 if a read has an effect, so that the loop is no wait. */
+     * a constant time and has no effect. 0 if a read has an effect, so that the loop is no wait.
+     * While it is steady, `read` may be called just to learn the value. */
     uint64_t (*steady_until)(void *context, uint16_t address);
     /* The sources pending at an interrupt's entry. */
     uint16_t (*pending)(void *context);
