@@ -31,6 +31,8 @@ static char *describe_failure(const Figures *figures) {
     if (!session->started)
         return g_strdup_printf("--from-frame %" G_GUINT64_FORMAT " was never reached",
                                spec->from_frame);
+    if (session->until_passed)
+        return g_strdup("--until came no later than the start; its hits count from power-on");
     if (spec->until && session->stop != STOP_UNTIL)
         return never_reached(figures, "--until", spec->until);
     return NULL;

@@ -5,6 +5,9 @@
 /* This much stays open to revision: some 2,000 calls or 500 interrupts. */
 enum { KEPT_CHARGES = 1 << 12, KEPT_ENTRIES = 1 << 10, LAG_FACTOR = 4 };
 
+/* While a switch may be under way, up to this many times as much. */
+static const size_t patience = 256;
+
 /* Nothing stays in a Stamp for longer than two of these. */
 enum { PULSE_TICKS = 1 << 28 };
 
@@ -74,7 +77,9 @@ static void start_run(Books *books, Run *run, Time now) {
     task->last_start_tick = now.ticks;
 }
 
-static void end_run(Books *books, Run *run) {
+static void end_run(Books *books, Run *run, Time now) {
+    if (!run->started && run->task->kind == TASK_THREAD) /* it gave way again at once */
+        start_run(books, run, now);
     if (run->started && !run->unsampled && window_has(books->window, run->start_tick))
         time_stats_add(&run->task->run, run->spent, run->start_tick);
     ledger_free_run(books->ledger, run);
@@ -203,7 +208,7 @@ static void post_until(Books *books, size_t until) {
             charge = post_charges(books, charge, stamp_of(entry[1].start), entry->flags, counted);
         }
         if (entry[1].ended)
-            end_run(books, entry[1].ended);
+            end_run(books, entry[1].ended, entry[1].start);
         if (entry[1].frame_end)
             end_frame(books, entry + 1);
     }
@@ -227,12 +232,25 @@ bool books_due(const Books *books, Time now) {
     return many_charges(books->ledger) || many_entries(books->ledger) || pulse_due(books, now);
 }
 
+/* Where the charges that are kept begin. */
+static Time kept_since(const Ledger *ledger, Time now) {
+    Stamp age = stamp_of(now) - ledger->charges[ledger->charge_count - KEPT_CHARGES].end;
+    return time_sub(now, stamp_length(age));
+}
+
+bool books_can_wait(const Books *books, uint64_t tick, Time now) {
+    const Ledger *ledger = books->ledger;
+    if (pulse_due(books, now) || ledger->charge_count > patience * KEPT_CHARGES ||
+        ledger->entry_count - ledger->posted > patience * KEPT_ENTRIES)
+        return false;
+    return (many_charges(ledger) && tick < kept_since(ledger, now).ticks) ||
+           (many_entries(ledger) && tick < (ledger_last(ledger) - KEPT_ENTRIES + 1)->start.ticks);
+}
+
 void books_post_older(Books *books, Time now) {
     Ledger *ledger = books->ledger;
-    if (many_charges(ledger)) {
-        Stamp age = stamp_of(now) - ledger->charges[ledger->charge_count - KEPT_CHARGES].end;
-        post_until(books, ledger_split(ledger, time_sub(now, stamp_length(age))));
-    }
+    if (many_charges(ledger))
+        post_until(books, ledger_split(ledger, kept_since(ledger, now)));
     if (many_entries(ledger))
         post_until(books, ledger->entry_count - KEPT_ENTRIES);
     if (pulse_due(books, now)) {

@@ -33,11 +33,13 @@ static void enter(Tracker *tracker, const Step *step, Function *function, FrameK
 
 void calls_call(Tracker *tracker, const Step *step) {
     uint8_t s = step->s + 2;
+    bool holding = tracker->loose && tracker->thread->top->holds_address;
     tracker->loose = false;
-    stack_pop_passed(tracker, s, step->start);
+    if (!holding)
+        stack_pop_passed(tracker, s, step->start);
     make_room(tracker, step->start);
     enter(tracker, step, tracker_function(tracker, step->count), FRAME_CALL,
-          frame_key(s, step->pc + 3));
+          frame_key(s, step->pc + 3) | (holding ? KEY_SLOW : 0U));
 }
 
 /* The frame of the present call that `function` is already running in, or NULL. */
@@ -71,6 +73,15 @@ static void end_jumped_job(Tracker *tracker, const Step *step) {
     if (context->run->task->kind == TASK_JOB && context->frame->kind != FRAME_CALL &&
         context->frame->node->site == step->pc && frame_s(context->frame) == (uint8_t)(step->s + 2))
         pop_to(tracker, context->frame - 1, step->end);
+}
+
+void calls_rejoin(Tracker *tracker, const Step *step) {
+    const Context *context = tracker->thread->context;
+    const Frame *job = context->frame;
+    uint32_t owner = code_record(&tracker->code, tracker->code.latest[step->pc])->cost.function;
+    if (context->run->task->kind == TASK_JOB && job->kind != FRAME_CALL &&
+        job[-1].node->function->id == owner && frame_s(job) == (uint8_t)(step->s + 2))
+        pop_to(tracker, job - 1, step->end);
 }
 
 static void jump(Tracker *tracker, const Step *step) {
@@ -114,19 +125,33 @@ static const Frame *passed_barrier(Thread *thread, uint8_t s) {
     return floor->kind == FRAME_BARRIER ? floor : NULL;
 }
 
+/* Whether a thread has returned to an address that its maker left above its first frame. */
+static bool returns_from_entry(Tracker *tracker, const Step *step) {
+    const Thread *thread = tracker->thread;
+    return thread->task->index && thread->top->key & KEY_FLOOR &&
+           step->s == (uint8_t)(thread->base + 2) && thread->top < thread->frames + DEPTH_LIMIT - 4;
+}
+
 void calls_return(Tracker *tracker, const Step *step) {
     Thread *thread = tracker->thread;
     bool returned = false;
     tracker->loose = false;
-    while (has_passed(thread->top, step->s)) {
-        returned = frame_s(thread->top) == step->s;
+    while (!tracker->loose && top_is_passed(thread, step->s)) {
+        const Frame *frame = thread->top;
+        returned = frame_s(frame) == step->s;
         stack_pop(tracker, step->end);
+        tracker->loose = returned && frame->kind != FRAME_TAIL && thread->top->holds_address &&
+                         top_is_passed(thread, step->s);
     }
     const Frame *barrier = returned ? NULL : passed_barrier(thread, step->s);
     if (barrier) {
         threads_land(tracker,
                      landing_find(tracker, barrier->old_s, thread->base, step->s, step->target),
                      step);
+    } else if (!returned && !tracker->job_next && returns_from_entry(tracker, step)) {
+        enter(tracker, step, functions_at(&tracker->functions, step->target), FRAME_TAIL,
+              thread->top->key);
+        thread->top->ends_thread = true;
     } else if (!returned || tracker->job_next) {
         jump(tracker, step); /* push-and-RTS */
     }
@@ -134,7 +159,12 @@ void calls_return(Tracker *tracker, const Step *step) {
 
 void calls_pulled(Tracker *tracker, const Step *step) {
     Thread *thread = tracker->thread;
-    tracker->loose = has_passed(thread->top, step->s);
+    tracker->loose = top_is_passed(thread, step->s);
+    /* If its caller has done the same, these calls are only jumps. */
+    const Frame *call = thread->top;
+    while (call->kind == FRAME_TAIL)
+        call--;
+    thread->top->holds_address = tracker->loose && step->count && !has_passed(call - 1, step->s);
     /* A function may be reading its arguments, but a job is over. */
     const Context *context = thread->context;
     if (tracker->loose && context->run->task->kind == TASK_JOB &&

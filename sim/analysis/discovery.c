@@ -9,6 +9,9 @@ enum { OPCODE_PLX = 0xFA };
  */
 enum { SCAN_CYCLES = 20000, REPLACEMENT_SCANS = 64, TSX_SITE_LIMIT = 64 };
 
+/* How far before its dispatch a loop may begin. */
+enum { LOOP_BYTES = 128 };
+
 void discovery_init(Discovery *discovery, Probes *probes) {
     *discovery = (Discovery){.tsx_sites = g_array_new(false, false, sizeof(uint16_t))};
     marks_init(&discovery->marks, probes);
@@ -49,6 +52,19 @@ static void watch_entry(Probes *probes, uint16_t from, uint16_t address) {
         probes_add(probes, (Probe){.kind = STEP_ENTRY, .place = {.address = address}});
 }
 
+/* A handler that a JMP has entered may end with a jump back to the loop around that JMP. */
+static void watch_rejoin(Probes *probes, uint16_t from, uint16_t address) {
+    const Tracker *tracker = probes->tracker;
+    if (!tracker->spec->queue_count || !code_has_run(&tracker->code, address))
+        return;
+    for (unsigned pc = address; pc < MIN(address + (unsigned)LOOP_BYTES, MEMORY_SIZE) && pc != from;
+         pc++)
+        for (const Probe *probe = probes->at[pc]; probe; probe = probe->next)
+            if (probe->kind == STEP_DISPATCH && !probe->marks &&
+                tracker->machine->cpu.memory[pc] != OPCODE_JSR)
+                probes_add(probes, (Probe){.kind = STEP_REJOIN, .place = {.address = address}});
+}
+
 static void inspect(Discovery *discovery, uint16_t pc) {
     Probes *probes = discovery->marks.probes;
     Tracker *tracker = probes->tracker;
@@ -63,9 +79,15 @@ static void inspect(Discovery *discovery, uint16_t pc) {
     if (instruction.control == CONTROL_BRANCH ||
         (instruction.control == CONTROL_JUMP && instruction.length == 2))
         watch_entry(probes, pc, instruction.address);
-    if (bytes[0] == OPCODE_TSX && discovery->tsx_sites->len < TSX_SITE_LIMIT)
+    if (instruction.control == CONTROL_BRANCH || instruction.control == CONTROL_JUMP)
+        watch_rejoin(probes, pc, instruction.address);
+    /* Taking the return address off the stack is another way to save one's place. */
+    bool pulls = pulls_return_address(tracker);
+    bool saves = bytes[0] == OPCODE_TSX ||
+                 (pulls && tracker->machine->cpu.memory[(uint16_t)(pc - 1)] != bytes[0]);
+    if (saves && discovery->tsx_sites->len < TSX_SITE_LIMIT)
         g_array_append_val(discovery->tsx_sites, pc);
-    if (pulls_return_address(tracker))
+    if (pulls)
         probes_add(probes, (Probe){.kind = STEP_PULLED, .place = {.address = next}});
 }
 

@@ -35,7 +35,7 @@ static void complete_frames(Thread *thread, const FlowBatch *batch, Tally bias) 
         frame->start = flow_time(batch, start);
         frame->start.cycles -= cycles;
         frame->excluded = thread->excluded;
-        frame->untimed = false;
+        frame->untimed = frame->spent = frame->ends_thread = frame->holds_address = false;
         frame->flow = NULL;
     }
 }

@@ -36,7 +36,8 @@ static bool in_blank(const Frames *frames, uint64_t tick) {
 
 void frames_swap(Frames *frames, uint64_t tick) {
     frames->swapped = true;
-    if (in_blank(frames, tick))
+    frames->swaps_in_blank = in_blank(frames, tick);
+    if (frames->swaps_in_blank)
         frames->swapped_early = true;
     else
         frames->swapped_late = true;
@@ -159,7 +160,11 @@ bool frames_end(Frames *frames, Ledger *ledger, Time moment, bool busy) {
     return worst;
 }
 
-void frames_finish(Frames *frames) {
+void frames_finish(Frames *frames, uint64_t tick) {
+    /* The run has ended within the blank in which the next picture was due. */
+    if (in_blank(frames, tick) && frames->swaps_in_blank &&
+        frames->age + 1 == stats_mode(&frames->intervals))
+        frames->ended_busy = false;
     if (frames->number)
         judge_previous(frames);
 }

@@ -40,6 +40,7 @@ typedef struct {
     bool swapped_late;     /* ... after that */
     bool ended_busy;       /* the frame before; it is judged once the blank is over */
     bool previous_swapped; /* ... after its own blank */
+    bool swaps_in_blank;   /* as the latest swap was */
     uint64_t age, streak, pictures;
 
     uint64_t count, presented, busy_total, period_total;
@@ -60,7 +61,7 @@ void frames_swap(Frames *frames, uint64_t tick);
 bool frames_end(Frames *frames, Ledger *ledger, Time moment, bool busy);
 
 /* Judges the last frame by what the run has shown. */
-void frames_finish(Frames *frames);
+void frames_finish(Frames *frames, uint64_t tick);
 
 /* Given how many frames a picture may take. */
 uint64_t frames_missed(const Frames *frames, uint64_t interval);

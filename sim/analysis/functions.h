@@ -16,6 +16,7 @@ struct Function {
     Overlay overlay;
     uint32_t fingerprint; /* of its opening code, to tell overlays apart without symbols */
     Role role;
+    bool switches;     /* a call of it has started a switch */
     Function *variant; /* another that has been at this address */
 };
 

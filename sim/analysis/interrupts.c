@@ -2,8 +2,9 @@
 
 #include "sim/analysis/blame.h"
 #include "sim/cpu/disassemble.h"
+#include "sim/cpu/instructions.h"
 
-enum { BRANCH_SEARCH = 64 };
+enum { BRANCH_SEARCH = 64, DEVICE_PAGES = 0xFC00 };
 
 static unsigned lowest_source(unsigned sources) { return (unsigned)__builtin_ctz(sources); }
 
@@ -90,10 +91,56 @@ static bool branch_between(const Machine *machine, uint16_t from, uint16_t to) {
     return true;
 }
 
-/* What the last poll found counts as seen if the code has acted on it by `pc`. */
+/* Whether the code from the LDA at `pc` on tests what that has read, or puts it aside. */
+static bool uses_reading(const Machine *machine, uint16_t pc) {
+    const uint8_t *memory = machine->cpu.memory;
+    if (opcode_describe(machine->model, memory[pc]).operation != OP_LDA)
+        return false;
+    bool in_flags = true;
+    Instruction instruction = instruction_decode(machine->model, pc, memory + pc);
+    for (unsigned i = 0; i < BRANCH_SEARCH && instruction.control == CONTROL_NONE; i++) {
+        pc += instruction.length;
+        instruction = instruction_decode(machine->model, pc, memory + pc);
+        Opcode opcode = opcode_describe(machine->model, memory[pc]);
+        switch (opcode.operation) {
+        case OP_LDA:
+        case OP_PLA:
+        case OP_TXA:
+        case OP_TYA:
+            return false;
+        case OP_STA:
+            if (instruction.address < DEVICE_PAGES)
+                return true;
+            break;
+        case OP_PHA:
+        case OP_TAX:
+        case OP_TAY:
+        case OP_TSB:
+            return true;
+        case OP_AND:
+        case OP_ORA:
+        case OP_BIT:
+        case OP_CMP:
+            in_flags = true;
+            break;
+        case OP_ASL:
+        case OP_LSR:
+        case OP_ROL:
+        case OP_ROR:
+            in_flags = opcode.mode == MODE_ACC;
+            break;
+        default:
+            in_flags &= instruction.control == CONTROL_BRANCH;
+        }
+    }
+    return in_flags && instruction.control == CONTROL_BRANCH;
+}
+
+/* What the last poll found counts as seen if the code has acted on it by `pc`, or is going to. */
 static void resolve_poll(Interrupts *interrupts, uint16_t pc) {
     if (interrupts->polled & ~interrupts->seen && pc != interrupts->poll_pc &&
-        branch_between(interrupts->machine, interrupts->poll_pc, pc))
+        (branch_between(interrupts->machine, interrupts->poll_pc, pc) ||
+         uses_reading(interrupts->machine, interrupts->poll_pc)))
         interrupts->seen |= interrupts->polled;
 }
 

@@ -71,15 +71,16 @@ void ledger_mark_waiting(Ledger *ledger, Time start, Time end) {
     size_t first = ledger_split(ledger, start);
     size_t last = ledger_split(ledger, end);
     for (size_t i = first; i < last; i++)
-        ledger->entries[i].flags |= LABEL_WAITING;
+        ledger->entries[i].flags |= LABEL_STILL;
 }
 
-void ledger_mark_switch(Ledger *ledger, Run *run, uint8_t nesting, Time start) {
+void ledger_mark_switch(Ledger *ledger, Run *run, uint32_t label, Time start) {
     for (size_t i = ledger_split(ledger, start); i < ledger->entry_count; i++) {
         Entry *entry = &ledger->entries[i];
-        if ((entry->flags & (LABEL_NESTING | LABEL_WAITING)) == nesting) {
+        if ((entry->flags & (LABEL_THREAD | LABEL_NESTING)) == label &&
+            (!(entry->flags & LABEL_STILL) || entry->run->task == run->task)) {
             entry->run = run;
-            entry->flags |= LABEL_SWITCHING;
+            entry->flags = (entry->flags & ~(uint32_t)LABEL_IDLE) | LABEL_SWITCHING;
         }
     }
 }

@@ -42,9 +42,13 @@ typedef struct Run {
 /* Entry.flags. The low byte counts the interrupts, jobs and idle routines that are open. */
 enum {
     LABEL_NESTING = 0xFF,
-    LABEL_WAITING = 0x100,
+    LABEL_STILL = 0x100, /* in a wait loop, or stopped */
+    LABEL_IDLE = 0x800,  /* in an idle routine */
+    LABEL_WAITING = LABEL_STILL | LABEL_IDLE,
     LABEL_SWITCHING = 0x200,
     LABEL_BACKGROUND = 0x400,
+    LABEL_THREAD = 0xFF0000, /* a number for the stack in use */
+    LABEL_THREAD_SHIFT = 16,
 };
 
 typedef enum { NO_FRAME, FRAME_ENDS, FRAME_ENDS_PRESENTED } FrameEnd;
@@ -152,8 +156,9 @@ size_t ledger_split(Ledger *ledger, Time moment);
 
 void ledger_mark_waiting(Ledger *ledger, Time start, Time end);
 
-/* Gives a switch's run the time since `start`, leaving out waits and anything nested. */
-void ledger_mark_switch(Ledger *ledger, Run *run, uint8_t nesting, Time start);
+/* Gives a switch's run the time since `start` that has the thread and nesting of `label`. A wait
+ * stays with its task. */
+void ledger_mark_switch(Ledger *ledger, Run *run, uint32_t label, Time start);
 
 /* Ends a frame. Returns the spare ticks since power-on up to there. */
 Spare ledger_end_frame(Ledger *ledger, Time moment, bool presented);

@@ -59,7 +59,7 @@ static void replay_return(Tracker *tracker) {
         return;
     }
     tracker->fresh = false;
-    threads_visit_stack(tracker, txs->value, txs->s, txs->end);
+    threads_visit_stack(tracker, txs);
     apply_held(tracker, txs + 1, last);
     if (stack_floor(tracker->thread)->kind == FRAME_BARRIER)
         threads_land(tracker, landing, last);
@@ -93,7 +93,7 @@ static void replay_stay(Tracker *tracker, Verdict verdict, bool saved_again) {
         return;
     }
     bool visiting = tracker->thread->unsettled;
-    threads_visit_stack(tracker, txs->value, txs->s, txs->end);
+    threads_visit_stack(tracker, txs);
     const Step *first = first_transfer(hold);
     if (!starts_thread(tracker, first, verdict, saved_again)) {
         hold->visited[txs->s] |=

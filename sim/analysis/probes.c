@@ -106,6 +106,8 @@ void probe_report(Probes *probes, const Probe *probe, const Event *execute) {
     if (probe->kind == STEP_ENTRY) {
         step.target = step.pc;
         step.count = functions_at(&tracker->functions, step.pc)->id;
+    } else if (probe->kind == STEP_PULLED) { /* the same pull twice over loses the first byte */
+        step.count = cpu->memory[(uint16_t)(step.pc - 1)] != cpu->memory[(uint16_t)(step.pc - 2)];
     } else if (probe->kind == STEP_DISPATCH || probe->kind == STEP_JOB) {
         Instruction instruction =
             instruction_decode(tracker->machine->model, step.pc, cpu->memory + step.pc);

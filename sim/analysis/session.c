@@ -57,11 +57,11 @@ static void execute(Session *session, const Event *event) {
     bool was_started = session->started;
     for (Probe *probe = session->probes.at[event->pc]; probe && !session->stop;
          probe = probe->next) {
-        if (probe->kind == PROBE_UNTIL && !was_started)
-            continue;
         if (!probe_hit(&session->probes, probe))
             continue;
-        if (probe->kind == PROBE_UNTIL) {
+        if (probe->kind == PROBE_UNTIL && !was_started) {
+            session->until_passed = probe->place.hit;
+        } else if (probe->kind == PROBE_UNTIL) {
             session->stop = STOP_UNTIL;
             cpu_end_slice(cpu);
         } else if (probe->kind != PROBE_FROM) {
@@ -198,6 +198,8 @@ static Stop reason_to_stop(const Session *session, Time now) {
         [MACHINE_EXITED] = STOP_EXIT, [MACHINE_HALTED] = STOP_HALT, [MACHINE_FAULT] = STOP_FAULT};
     if (session->stop)
         return session->stop;
+    if (session->started && session->until_passed)
+        return STOP_UNTIL;
     if (session->machine->state != MACHINE_RUNNING)
         return by_state[session->machine->state];
     if (now.cycles >= session->limit.cycles)

@@ -32,6 +32,7 @@ typedef struct {
     Discovery discovery;
     Pictures pictures;
 
+    bool until_passed; /* the hit that was to end the run came before its start */
     bool started;
     Reading start;
     Time limit;

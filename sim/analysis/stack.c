@@ -4,12 +4,13 @@ void stack_label(Tracker *tracker, Time now) {
     const Thread *thread = tracker->thread;
     const Context *context = thread->context;
     const Switches *switches = &tracker->switches;
-    uint32_t flags = context->nesting | (context->idle ? LABEL_WAITING : 0U) |
+    uint32_t flags = thread->label | context->nesting |
                      (thread->background && !context->interrupts ? LABEL_BACKGROUND : 0U);
-    if (switches->run && context->nesting <= switches->nesting && !context->idle)
+    if (switches->run && context->nesting == switches->nesting)
         ledger_label(&tracker->ledger, switches->run, flags | LABEL_SWITCHING, now);
     else
-        ledger_label(&tracker->ledger, context->run, flags, now);
+        ledger_label(&tracker->ledger, context->run, flags | (context->idle ? LABEL_IDLE : 0U),
+                     now);
 }
 
 void stack_make_slow(Thread *thread, Frame *frame) {
@@ -110,13 +111,15 @@ void stack_pop(Tracker *tracker, Time now) {
     leave_frame(tracker, thread, now);
     if (ends_switch)
         switches_end(tracker, work, now);
+    else if (tracker->switches.run && thread->context->nesting < tracker->switches.nesting)
+        switches_carry_on(tracker, work, now);
     else if (ends_context)
         stack_label(tracker, now);
 }
 
 void stack_pop_passed(Tracker *tracker, uint8_t s, Time now) {
     Thread *thread = tracker->thread;
-    while (has_passed(thread->top, s))
+    while (top_is_passed(thread, s))
         stack_pop(tracker, now);
 }
 

@@ -24,8 +24,9 @@ enum {
     STEP_WAKE,       /* count = a thread's saved S */
     STEP_BACKGROUND, /* likewise */
     STEP_ENTRY,      /* control has run into a routine with a role; count = its function's id */
-    STEP_PULLED,     /* the instruction before may have dropped a return address */
-    STEP_SWITCHER,   /* a routine that has switched before has just been entered */
+    STEP_PULLED,   /* the instruction before may have pulled a return address; count = to use it */
+    STEP_REJOIN,   /* handlers that a JMP has entered jump back to this instruction */
+    STEP_SWITCHER, /* a routine that has switched before has just been entered */
     STEP_SWAP,
     STEP_START, /* measuring starts; value = whether a frame starts too */
     STEP_KINDS,

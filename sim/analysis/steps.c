@@ -231,6 +231,7 @@ StepHandler *const step_handlers[STEP_KINDS] = {
     [STEP_BACKGROUND] = note_background,
     [STEP_ENTRY] = calls_jump,
     [STEP_PULLED] = calls_pulled,
+    [STEP_REJOIN] = calls_rejoin,
     [STEP_SWITCHER] = enter_switcher,
     [STEP_SWAP] = swap,
     [STEP_START] = start_measuring,

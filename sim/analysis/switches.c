@@ -51,8 +51,8 @@ static void sample(Tracker *tracker, Time cost, Time now) {
     Path *path = find_path(switches, switches->from, to);
     if (path)
         stats_add(&path->cycles, cost.cycles, tick);
-    window_span(&tracker->window, (Span){SPAN_SWITCH, to->index, switches->from->index, 0, tick,
-                                         now.ticks, cost.cycles});
+    window_span(&tracker->window, (Span){SPAN_SWITCH, to->index, switches->from->index, 0,
+                                         switches->span_tick, now.ticks, cost.cycles});
 }
 
 void switches_end(Tracker *tracker, Time work, Time now) {
@@ -73,10 +73,6 @@ void switches_end(Tracker *tracker, Time work, Time now) {
     stack_label(tracker, now);
 }
 
-static bool is_recent(const Thread *thread, const Frame *frame) {
-    return frame->start.ticks >= thread->resumed_at.ticks;
-}
-
 /* The frame whose first cycle starts the switch, or NULL: the interrupt, else the outermost
  * scheduler routine, else the innermost call. All are within the present job or idle routine. */
 static Frame *find_start(Thread *thread) {
@@ -84,14 +80,13 @@ static Frame *find_start(Thread *thread) {
     const Context *context = thread->context;
     Frame *start = NULL;
     for (; context->frame > floor && context->run->task->kind == TASK_SCHEDULER; context--)
-        if (is_recent(thread, context->frame))
+        if (!context->frame->spent)
             start = context->frame;
-    if (context->frame > floor && context->frame->kind == FRAME_INTERRUPT &&
-        is_recent(thread, context->frame))
+    if (context->frame > floor && context->frame->kind == FRAME_INTERRUPT && !context->frame->spent)
         return context->frame;
     floor = MAX(floor, context->frame);
     for (Frame *frame = thread->top; frame > floor && !start; frame--)
-        if (frame->kind == FRAME_CALL && is_recent(thread, frame))
+        if ((frame->kind == FRAME_CALL || frame->ends_thread) && !frame->spent)
             start = frame;
     return start;
 }
@@ -109,6 +104,28 @@ static void leave_idle_loop(Tracker *tracker, Time now) {
         stack_pop(tracker, now);
 }
 
+/* A thread that is still on its way out of an earlier switch has that way to go, unless a job or an
+ * idle routine has begun since. */
+static void set_exit(Thread *thread, Frame *start) {
+    for (const Context *context = thread->context; thread->exit && context->frame > thread->exit;
+         context--)
+        if (context->idle || context->run->task->kind == TASK_JOB)
+            thread->exit = NULL;
+    if (start && !thread->exit) {
+        thread->exit = start;
+        stack_make_slow(thread, start);
+    }
+}
+
+/* The work clock when the open switch last ran, given the frame that starts the next. */
+static Time last_work(const Tracker *tracker, const Frame *next) {
+    Time work = frame_work(next);
+    for (const Context *context = tracker->thread->context;
+         context->nesting > tracker->switches.nesting; context--)
+        work = time_add(frame_work(context->frame), context->entry_cost);
+    return work;
+}
+
 void switches_suspend(Tracker *tracker, Time now) {
     Switches *switches = &tracker->switches;
     Thread *thread = tracker->thread;
@@ -122,11 +139,13 @@ void switches_suspend(Tracker *tracker, Time now) {
     const Frame *first = start ? start : &barrier;
     Run *run = ledger_new_run(&tracker->ledger, tasks_shared(&tracker->tasks, TASK_SCHEDULER));
     if (switches->run)
-        switches_end(tracker, frame_work(first), now);
-    ledger_mark_switch(&tracker->ledger, run, thread->context->nesting, first->start);
+        switches_end(tracker, last_work(tracker, first), now);
+    ledger_mark_switch(&tracker->ledger, run, thread->label | thread->context->nesting,
+                       first->start);
     switches->run = run;
     switches->from = thread->task;
     switches->start_tick = first->start.ticks;
+    switches->span_tick = MAX(first->start.ticks, thread->resumed_at.ticks);
     switches->cost = since(thread_work(thread, now), frame_work(first));
     switches->preempts = false;
     for (const Context *context = thread->context; context->frame >= start && start; context--) {
@@ -134,10 +153,12 @@ void switches_suspend(Tracker *tracker, Time now) {
         switches->preempts |= context->preempts;
     }
 
-    if (start && !thread->exit) {
-        thread->exit = start;
-        stack_make_slow(thread, start);
-    }
+    /* What an interrupt has cut short may yet go on to a switch of its own. */
+    for (Frame *frame = switches->preempts ? start : thread->frames; frame <= thread->top; frame++)
+        frame->spent = true;
+    if (start)
+        start->node->function->switches = true;
+    set_exit(thread, start);
     thread->saved_s = barrier.old_s;
     overflow_suspend(tracker);
     cells_suspend(tracker, start);
@@ -145,6 +166,30 @@ void switches_suspend(Tracker *tracker, Time now) {
     switches->any_saved |= tracker->saved;
     thread->suspended_at = now;
     ledger_end_run(&tracker->ledger, thread->contexts->run, now);
+}
+
+uint64_t switches_earliest_start(const Tracker *tracker) {
+    uint64_t posted = tracker->ledger.entries[tracker->ledger.posted].start.ticks;
+    uint64_t tick = UINT64_MAX;
+    for (guint i = 0; i < tracker->threads->len; i++) {
+        const Thread *thread = tracker->threads->pdata[i];
+        for (const Frame *frame = thread->top; frame > thread->frames; frame--)
+            if (!frame->spent && frame->node->function->switches && frame->start.ticks >= posted)
+                tick = MIN(tick, frame->start.ticks);
+    }
+    return tick;
+}
+
+static void follow_thread(Tracker *tracker, Time now) {
+    tracker->switches.nesting = tracker->thread->context->nesting;
+    tracker->switches.resumed_work = thread_work(tracker->thread, now);
+    stack_label(tracker, now);
+}
+
+void switches_carry_on(Tracker *tracker, Time work, Time now) {
+    Switches *switches = &tracker->switches;
+    switches->cost = time_add(switches->cost, since(work, switches->resumed_work));
+    follow_thread(tracker, now);
 }
 
 void switches_resume(Tracker *tracker, Thread *thread, Time now) {
@@ -157,7 +202,5 @@ void switches_resume(Tracker *tracker, Thread *thread, Time now) {
     thread->excluded = time_add(thread->excluded, away);
     thread->resumed_at = now;
     thread->contexts->run = ledger_new_run(&tracker->ledger, thread->task);
-    tracker->switches.nesting = thread->context->nesting;
-    tracker->switches.resumed_work = thread_work(thread, now);
-    stack_label(tracker, now);
+    follow_thread(tracker, now);
 }

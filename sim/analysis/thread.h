@@ -25,6 +25,9 @@ typedef struct {
     uint64_t own_cycles; /* the thread's own clock when the callee began */
     const Flow *flow;    /* set while the fast path has yet to fill in the rest */
     bool untimed;
+    bool spent;              /* its cycles so far have gone to a switch, so it cannot start one */
+    bool ends_thread;        /* the thread's entry has returned to it */
+    bool holds_address;      /* it has pulled its return address to use it, and goes on */
     uint8_t old_s, old_base; /* of a barrier: the stack that it left */
     Time start;              /* the first cycle of the instruction that made the frame */
     Time excluded;           /* the thread's, at that moment */
@@ -110,14 +113,26 @@ typedef struct {
 
     Frame *top;
     Context *context;
+
+    /* The rest is kept when the record is reused. */
     Frame frames[DEPTH_LIMIT];
     Context contexts[DEPTH_LIMIT];
     uint8_t stack[STACK_PAGE]; /* as it was left */
+    uint32_t label;            /* its part of Entry.flags */
 } Thread;
 
 /* Threads that start from one place take turns on a stack, or have theirs copied in. */
 static inline bool same_stack(uint8_t base, uint8_t other) {
     return (uint8_t)(base - other + 2) <= 4;
+}
+
+/* As has_passed(), but also right for an `s` that is half a page or more from the frame. */
+static inline bool top_is_passed(const Thread *thread, uint8_t s) {
+    enum { SURE_DEPTH = 0xE0 }; /* anything deeper may be above a base that is only a guess */
+    uint8_t depth = thread->base - s, frame_depth = thread->base - frame_s(thread->top);
+    if (depth >= SURE_DEPTH || frame_depth >= SURE_DEPTH)
+        return has_passed(thread->top, s);
+    return depth <= frame_depth && !(thread->top->key & KEY_FLOOR);
 }
 
 static inline Time thread_work(const Thread *thread, Time now) {

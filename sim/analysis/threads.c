@@ -49,6 +49,7 @@ static Thread *claim(Tracker *tracker, const Task *task, Time now) {
         return thread;
     }
     thread = g_new(Thread, 1);
+    thread->label = tracker->threads->len << LABEL_THREAD_SHIFT;
     g_ptr_array_add(tracker->threads, thread);
     return thread;
 }
@@ -88,10 +89,16 @@ void threads_note_depth(Tracker *tracker, uint8_t lowest_s) {
     tracker->depth_unknown = false;
 }
 
+static bool has_ended(const Frame *frame) {
+    while (frame->kind == FRAME_TAIL && !frame->ends_thread)
+        frame--;
+    return frame->ends_thread;
+}
+
 /* Whether the thread has been living on the stack above its barrier, and not just using it on the
  * way to another: there was nothing to come back to, or something has suspended it there. */
 static bool lives_on_barrier(Thread *thread, const Frame *barrier, bool saved) {
-    if (barrier[-1].key & KEY_FLOOR)
+    if (barrier[-1].key & KEY_FLOOR && !has_ended(barrier - 1))
         return true;
     for (const Frame *frame = thread->top; frame > barrier; frame--)
         if (frame->kind == FRAME_INTERRUPT || (frame->kind == FRAME_CALL && saved))
@@ -127,9 +134,10 @@ bool threads_return_to_stack(Tracker *tracker, uint8_t s, Time now) {
     return false;
 }
 
-void threads_visit_stack(Tracker *tracker, uint8_t old_s, uint8_t s, Time now) {
+void threads_visit_stack(Tracker *tracker, const Step *txs) {
     Thread *thread = tracker->thread;
-    Time start = now;
+    uint8_t old_s = txs->value, s = txs->s;
+    Time start = txs->start, now = txs->end;
     if (thread->unsettled) {
         const Frame *earlier = stack_floor(thread);
         old_s = earlier->old_s;

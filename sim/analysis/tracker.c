@@ -94,7 +94,8 @@ void tracker_rest(Tracker *tracker, Time now) {
         tracker->starvation_tick =
             now.ticks + tracker->machine->ticks_per_second / STARVATION_CHECKS;
     }
-    if (books_due(&tracker->books, now)) {
+    if (books_due(&tracker->books, now) &&
+        !books_can_wait(&tracker->books, switches_earliest_start(tracker), now)) {
         stack_charge(tracker, now);
         books_post_older(&tracker->books, now);
     }
@@ -114,7 +115,7 @@ void tracker_close(Tracker *tracker, Time now, bool exited) {
         Thread *thread = tracker->threads->pdata[i];
         stack_abandon(tracker, thread, thread->frames, now);
     }
-    frames_finish(&tracker->frames);
+    frames_finish(&tracker->frames, now.ticks);
     books_close(&tracker->books, now);
     code_close(&tracker->code);
 }

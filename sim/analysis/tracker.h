@@ -44,8 +44,9 @@ typedef struct {
     uint8_t nesting;
     uint16_t target; /* where the thread resumed */
     uint64_t start_tick;
-    Time cost;         /* until the thread resumed */
-    Time resumed_work; /* its work clock then */
+    uint64_t span_tick; /* the same, or later if the thread was pre-empted on its way */
+    Time cost;          /* until the thread resumed */
+    Time resumed_work;  /* its work clock then */
 } Switches;
 
 typedef enum {
@@ -200,6 +201,7 @@ void calls_jump(Tracker *tracker, const Step *step);
 void calls_return(Tracker *tracker, const Step *step);
 void calls_interrupt(Tracker *tracker, const Step *step);
 void calls_pulled(Tracker *tracker, const Step *step);
+void calls_rejoin(Tracker *tracker, const Step *step);
 /* If the top frame's own function has a role, opens that task. */
 void calls_enter_role(Tracker *tracker, Time now);
 
@@ -234,7 +236,7 @@ void threads_start_main(Tracker *tracker);
 void threads_leave_stack(Tracker *tracker, const Step *txs);
 /* If `s` is on a stack that the thread has left for another, goes back to that one. */
 bool threads_return_to_stack(Tracker *tracker, uint8_t s, Time now);
-void threads_visit_stack(Tracker *tracker, uint8_t old_s, uint8_t s, Time now);
+void threads_visit_stack(Tracker *tracker, const Step *txs);
 /* Switches to `thread`, or with NULL to a new one at `entry`, leaving the stack pointer at `s`. */
 void threads_switch(Tracker *tracker, Thread *thread, uint16_t entry, uint8_t s, Time now);
 /* Acts on a return that has passed the top barrier. */
@@ -252,8 +254,12 @@ void switches_init(Switches *switches);
 void switches_deinit(Switches *switches);
 /* Suspends the running thread, which is on a barrier, and opens a switch. */
 void switches_suspend(Tracker *tracker, Time now);
+/* The first tick that a switch is likely to claim, or UINT64_MAX. */
+uint64_t switches_earliest_start(const Tracker *tracker);
 /* Makes `thread` the running one. */
 void switches_resume(Tracker *tracker, Thread *thread, Time now);
+/* The open switch has left an interrupt, at `work` on the clock as it was, and goes on. */
+void switches_carry_on(Tracker *tracker, Time work, Time now);
 /* Ends the open switch; `work` is the resumed thread's work clock. */
 void switches_end(Tracker *tracker, Time work, Time now);
 
