@@ -96,6 +96,7 @@ static Function *identify(Functions *functions, uint16_t address) {
 
 void functions_resolve(Functions *functions, uint16_t address) {
     functions->id_at[address] = identify(functions, address)->id;
+    watches_set(functions->watches, address, WATCHER_RELOADED, false);
     /* The first pages hold patched stubs and variables, not overlays. */
     if (address > STACK_PAGE && address < MEMORY_SIZE - SENTINEL) {
         watches_set(functions->watches, address, WATCHER_RELOAD, true);
@@ -109,6 +110,8 @@ static Overlay check_reload(Functions *functions, uint16_t entry) {
         return NO_OVERLAY;
     Overlay overlay = functions_at(functions, entry)->overlay;
     functions->id_at[entry] = 0;
+    /* A logged call is seen late, by when a third function may be there. */
+    watches_set(functions->watches, entry, WATCHER_RELOADED, true);
     return overlay;
 }
 

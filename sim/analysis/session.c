@@ -55,6 +55,8 @@ static void start(Session *session, bool with_frame) {
 static void execute(Session *session, const Event *event) {
     Cpu *cpu = &session->machine->cpu;
     bool was_started = session->started;
+    if (watches_has(&session->tracker->watches, event->pc, WATCHER_RELOADED))
+        functions_resolve(&session->tracker->functions, event->pc);
     for (Probe *probe = session->probes.at[event->pc]; probe && !session->stop;
          probe = probe->next) {
         if (!probe_hit(&session->probes, probe))

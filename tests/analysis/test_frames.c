@@ -20,6 +20,40 @@ static void one_long_picture_misses_one_frame(void **state) {
     assert_string_equal(json_string(report, "frames.worst.0.functions.0.name"), "explode");
 }
 
+static void a_swap_due_just_after_the_run_is_not_missed(void **state) {
+    (void)state;
+    g_autoptr(Sandbox) box = sandbox_new();
+    const cJSON *report = known_lynx(box, "frames", "-DPACE=1", "-DRESTLESS=1", "--frames", "30");
+    assert_figure(report, "tasks.main.wait_ticks", 0);
+    assert_figure(report, "frames.missed", 1);
+}
+
+static void a_background_thread_misses_no_frame(void **state) {
+    (void)state;
+    g_autoptr(Sandbox) box = sandbox_new();
+    assert_figure(known_lynx(box, "marked", "-DMARKED=0", "--frames", "70"), "frames.missed", 70);
+    const cJSON *report = known_lynx(box, "marked", "-DMARKED=1", "--frames", "70");
+    assert_figure(report, "frames.missed", 0);
+    assert_figure(report, "frames.busy_share", 1);
+}
+
+static void a_woken_thread_is_timed_and_may_starve(void **state) {
+    (void)state;
+    g_autoptr(Sandbox) box = sandbox_new();
+    const cJSON *report = known_lynx(box, "marked", "-DMARKED=1", "--frames", "70");
+    assert_figure(report, "tasks.main.wake_ticks.count", 1);
+    const cJSON *held = json_find(report, "tasks.main.worst_wake.held_by");
+    assert_string_equal(json_string(held, "0.task"), "second");
+    /* 1,003 cycles of the thread and 24 of the switch, each of 4 or 5 ticks, and the stalls. */
+    assert_in_range(json_number(held, "0.ticks"), 1003 * 4, 1003 * 6);
+    assert_in_range(json_number(held, "1.ticks"), 24 * 4, 24 * 8);
+    assert_figure(report, "tasks.main.wake_ticks.max",
+                  json_number(held, "0.ticks") + json_number(held, "1.ticks"));
+    assert_figure(report, "hazards.starvation.count", 1);
+    report = known_lynx(box, "marked", "-DMARKED=1", "--frames", "55");
+    assert_int_equal(count_of_kind(report, "hazards", NULL), 0);
+}
+
 static void waiting_is_found_through_a_call(void **state) {
     (void)state;
     g_autoptr(Sandbox) box = sandbox_new();
@@ -79,6 +113,9 @@ static void counters_are_wide(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_long_picture_misses_one_frame),
+        cmocka_unit_test(a_swap_due_just_after_the_run_is_not_missed),
+        cmocka_unit_test(a_background_thread_misses_no_frame),
+        cmocka_unit_test(a_woken_thread_is_timed_and_may_starve),
         cmocka_unit_test(waiting_is_found_through_a_call),
         cmocka_unit_test(a_named_idle_routine_has_the_idle_row),
         cmocka_unit_test(on_time_follows_the_usual_interval),

@@ -47,22 +47,40 @@ static void overlays_at_one_address_are_two_rows(void **state) {
     (void)state;
     g_autoptr(Sandbox) box = sandbox_new();
     const cJSON *report = known_bare(box, "overlays");
-    assert_function(report, "menu", 2, 200, 200);
-    assert_function(report, "level", 1, 300, 300);
+    assert_function(report, "menu", 6, 600, 600);
+    assert_function(report, "level", 3, 900, 900);
     assert_string_equal(json_string(report, "functions.level.file"),
                         json_string(report, "functions.menu.file"));
 
     report = known_bare(box, "overlays", "--no-side-files");
-    assert_function(report, "$9000", 2, 200, 200);
-    assert_function(report, "$9000#2", 1, 300, 300);
+    assert_function(report, "$9000", 6, 600, 600);
+    assert_function(report, "$9000#2", 3, 900, 900);
 
     report = known_bare(box, "overlays", "--task", "level");
-    assert_stats(report, "tasks.level.run_cycles", 1, 300, 300);
+    assert_stats(report, "tasks.level.run_cycles", 3, 300, 300);
+}
+
+static void a_routine_that_reads_inline_arguments_keeps_its_calls(void **state) {
+    (void)state;
+    g_autoptr(Sandbox) box = sandbox_new();
+    const cJSON *report = known_bare(box, "unusual_frames");
+    assert_function(report, "print", 5, 5 * 87, 5 * (87 + 2 * 8));
+    assert_figure(report, "functions.print.call_cycles.max", 87 + 2 * 8);
+}
+
+static void a_frame_may_fill_half_of_the_stack(void **state) {
+    (void)state;
+    g_autoptr(Sandbox) box = sandbox_new();
+    const cJSON *report = known_bare(box, "unusual_frames");
+    assert_function(report, "large", 1, 2564, 2564 + 8);
+    assert_figure(report, "tasks.main.stack_bytes", 2 + 150 + 2);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_tree_survives_unusual_calls),
+        cmocka_unit_test(a_routine_that_reads_inline_arguments_keeps_its_calls),
+        cmocka_unit_test(a_frame_may_fill_half_of_the_stack),
         cmocka_unit_test(recursion_counts_once),
         cmocka_unit_test(the_depth_ends_where_it_began),
         cmocka_unit_test(overlays_at_one_address_are_two_rows),

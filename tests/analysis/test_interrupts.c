@@ -24,6 +24,12 @@ static void acknowledging_everything_loses_a_late_one(void **state) {
     assert_figure(report, "hazards.lost-interrupt.count", 1);
 }
 
+static void a_reading_may_be_tested_after_the_acknowledge(void **state) {
+    (void)state;
+    g_autoptr(Sandbox) box = sandbox_new();
+    assert_int_equal(count_of_kind(run(box, "-DFAULT=5"), "hazards", NULL), 0);
+}
+
 static void a_handler_that_does_not_acknowledge(void **state) {
     (void)state;
     g_autoptr(Sandbox) box = sandbox_new();
@@ -53,6 +59,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_careful_handler_loses_nothing),
         cmocka_unit_test(acknowledging_everything_loses_a_late_one),
+        cmocka_unit_test(a_reading_may_be_tested_after_the_acknowledge),
         cmocka_unit_test(a_handler_that_does_not_acknowledge),
         cmocka_unit_test(a_storm_ends_at_the_limit_and_is_named),
         cmocka_unit_test(interrupts_off_for_three_periods_lose_two),

@@ -1,15 +1,11 @@
 #include "tests/support/known.h"
 
-static const char *profile(Sandbox *box, const char *members) {
-    g_autofree char *text = g_strdup_printf("{\"schema\": 1, %s}", members);
-    return sandbox_write(box, "profile.json", text);
-}
-
 static const cJSON *run_queue(Sandbox *box) {
-    return known_bare(box, "queue", "--profile",
-                      profile(box, "\"scheduler\": [\"run_queue\"], \"queues\": [{\"name\": "
-                                   "\"events\", \"post\": \"accepted\", \"dispatch\": "
-                                   "\"call_handler\", \"drop\": \"full\", \"flush\": \"flush\"}]"));
+    return known_bare(
+        box, "queue", "--profile",
+        known_profile(box, "\"scheduler\": [\"run_queue\"], \"queues\": [{\"name\": "
+                           "\"events\", \"post\": \"accepted\", \"dispatch\": "
+                           "\"call_handler\", \"drop\": \"full\", \"flush\": \"flush\"}]"));
 }
 
 static void a_queue_that_is_not_ours(void **state) {
@@ -51,8 +47,8 @@ static void keys_pair_posts_with_dispatches(void **state) {
     g_autoptr(Sandbox) box = sandbox_new();
     const cJSON *report =
         known_bare(box, "keyed", "--profile",
-                   profile(box, "\"queues\": [{\"name\": \"q\", \"post\": \"post\", "
-                                "\"dispatch\": [\"to_a\", \"to_b\"], \"key\": \"x\"}]"));
+                   known_profile(box, "\"queues\": [{\"name\": \"q\", \"post\": \"post\", "
+                                      "\"dispatch\": [\"to_a\", \"to_b\"], \"key\": \"x\"}]"));
     assert_stats(report, "queues.q.handlers.b.latency_cycles", 1, 14, 14);
     assert_stats(report, "queues.q.handlers.a_job.latency_cycles", 1, 42, 42);
 }
@@ -97,12 +93,58 @@ static void a_run_open_at_the_start_adds_cycles_but_no_sample(void **state) {
 static void a_job_that_waits_a_second_is_starved(void **state) {
     (void)state;
     g_autoptr(Sandbox) box = sandbox_new();
-    const char *path = profile(
+    const char *path = known_profile(
         box, "\"queues\": [{\"name\": \"q\", \"post\": \"post\", \"dispatch\": \"dispatch\"}]");
     const cJSON *report = known_bare(box, "starve", "-DROUNDS=4", "--profile", path);
     assert_figure(report, "hazards.starvation.count", 1);
     report = known_bare(box, "starve", "-DROUNDS=3", "--profile", path);
     assert_int_equal(count_of_kind(report, "hazards", NULL), 0);
+}
+
+static void until_counts_its_hits_as_from_does(void **state) {
+    (void)state;
+    g_autoptr(Sandbox) box = sandbox_new();
+    const cJSON *report =
+        known_bare(box, "setup", "--task", "job", "--from", "job#202", "--until", "job#206");
+    assert_stats(report, "tasks.job.run_cycles", 2, 10, 20);
+    Outcome early = qprof(box, "run", "guest.bin", "--machine", "65c02", "--load", "0x200",
+                          "--from", "job#3", "--until", "job#2");
+    assert_contains(expect_status(early, 3).err, "count from power-on");
+}
+
+static void a_handler_may_jump_back_to_its_dispatcher(void **state) {
+    (void)state;
+    g_autoptr(Sandbox) box = sandbox_new();
+    const char *path = known_profile(
+        box, "\"queues\": [{\"name\": \"q\", \"post\": \"post\", \"dispatch\": \"dispatch\"}]");
+    const cJSON *report = known_bare(box, "jump_back", "--profile", path);
+    assert_stats(report, "tasks.short.run_cycles", 5, 14, 14);
+    assert_stats(report, "tasks.long.run_cycles", 5, 24, 24);
+    assert_stats(report, "queues.q.latency_cycles", 10, 11 + 17 + 20, 11 + 20 + 24 + 20);
+}
+
+static void a_counter_and_a_caller_describe_a_queue(void **state) {
+    (void)state;
+    g_autoptr(Sandbox) box = sandbox_new();
+    const char *path = known_profile(
+        box, "\"scheduler\": [\"absent?\"], \"queues\": [{\"name\": \"q\", \"depth\": "
+             "\"waiting?\", \"dispatch\": \"call_vector\", \"caller\": \"serve\"}]");
+    const cJSON *report = known_bare(box, "counted", "--profile", path);
+    assert_figure(report, "queues.q.posted", 4);
+    assert_figure(report, "queues.q.dispatched", 3);
+    assert_figure(report, "queues.q.max_depth", 2);
+    assert_stats(report, "queues.q.latency_cycles", 3, 5 + 23, 5 + 23 + 14 + 23);
+    assert_stats(report, "tasks.handler.run_cycles", 3, 8, 8);
+}
+
+static void an_interrupt_after_the_dispatch_adds_to_the_latency(void **state) {
+    (void)state;
+    g_autoptr(Sandbox) box = sandbox_new();
+    const char *path = known_profile(
+        box, "\"queues\": [{\"name\": \"q\", \"post\": \"post\", \"dispatch\": \"dispatch\"}]");
+    const cJSON *report = known_bare(box, "late_start", "--profile", path, "--irq-period", "122");
+    assert_stats(report, "queues.q.latency_cycles", 1, 2 + 6 + 13, 2 + 6 + 13);
+    assert_stats(report, "tasks.job.run_cycles", 1, 6, 6);
 }
 
 int main(void) {
@@ -113,6 +155,10 @@ int main(void) {
         cmocka_unit_test(an_interrupt_is_not_charged_to_its_victim),
         cmocka_unit_test(from_leaves_the_set_up_out),
         cmocka_unit_test(a_run_open_at_the_start_adds_cycles_but_no_sample),
+        cmocka_unit_test(until_counts_its_hits_as_from_does),
+        cmocka_unit_test(a_handler_may_jump_back_to_its_dispatcher),
+        cmocka_unit_test(a_counter_and_a_caller_describe_a_queue),
+        cmocka_unit_test(an_interrupt_after_the_dispatch_adds_to_the_latency),
         cmocka_unit_test(a_job_that_waits_a_second_is_starved),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

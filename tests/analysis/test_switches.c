@@ -114,6 +114,80 @@ static void restarts_keep_a_row_and_successors_do_not(void **state) {
     assert_stats(report, "switches.cost_cycles", 8, 6 + 11, 24);
 }
 
+/* Returns the report, in which no switch is open. */
+static const cJSON *check_costs_add_up(const cJSON *report) {
+    double sum =
+        json_number(report, "switches.count") * json_number(report, "switches.cost_cycles.mean");
+    assert_figure(report, "switches.cycles", (uint64_t)(sum + 0.5));
+    return report;
+}
+
+static void a_yield_costs_the_same_wherever_it_is_pre_empted(void **state) {
+    (void)state;
+    const char *const periods[] = {"211", "157", "83"};
+    for (size_t i = 0; i < G_N_ELEMENTS(periods); i++) {
+        g_autoptr(Sandbox) box = sandbox_new();
+        const cJSON *reports[] = {
+            known_bare(box, "mixed", "-DSHAPE=0", "--irq-period", periods[i]),
+            known_bare(box, "mixed", "-DSHAPE=0", "--irq-period", periods[i], "--scheduler",
+                       "yield"),
+            known_bare(box, "mixed", "-DSHAPE=1", "--irq-period", periods[i], "--idle", "rest"),
+        };
+        for (size_t n = 0; n < G_N_ELEMENTS(reports); n++) {
+            const cJSON *report = check_costs_add_up(reports[n]);
+            /* A thread may be left on its way into a named routine. */
+            assert_in_range(json_number(report, "tasks.scheduler.cycles") -
+                                json_number(report, "switches.cycles"),
+                            0, n == 1 ? 25 : 0);
+            assert_figure(report, "switches.yield.cost_cycles.min", 57);
+            assert_in_range(json_number(report, "switches.yield.cost_cycles.max"), 57, 57 + 10);
+            assert_in_range(json_number(report, "switches.preempt.cost_cycles.min"), 39, 39 + 10);
+            assert_in_range(json_number(report, "switches.preempt.cost_cycles.max"), 39, 39 + 10);
+        }
+    }
+}
+
+static void a_job_is_no_part_of_the_switch_around_it(void **state) {
+    (void)state;
+    g_autoptr(Sandbox) box = sandbox_new();
+    const cJSON *report =
+        check_costs_add_up(known_bare(box, "mixed", "-DSHAPE=2", "--irq-period", "157",
+                                      "--scheduler", "run_jobs", "--task", "job"));
+    assert_stats(report, "tasks.job.run_cycles", 400, 57, 57);
+}
+
+static void a_switch_may_wait_for_thousands_of_interrupts(void **state) {
+    (void)state;
+    g_autoptr(Sandbox) box = sandbox_new();
+    const cJSON *report = check_costs_add_up(known_bare(box, "long_wait", "--irq-period", "100"));
+    assert_figure(report, "switches.count", 6);
+    assert_figure(report, "tasks.scheduler.cycles", json_number(report, "switches.cycles"));
+    report = known_bare(box, "long_wait", "--irq-period", "100", "--scheduler", "block");
+    assert_figure(report, "tasks.scheduler.runs", 6);
+}
+
+static void a_thread_that_returns_switches_from_there(void **state) {
+    (void)state;
+    g_autoptr(Sandbox) box = sandbox_new();
+    const cJSON *report = known_bare(box, "returning");
+    assert_stats(report, "switches.cost_cycles", 16, 24, 6 + 29);
+    assert_stats(report, "tasks.worker.run_cycles", 8, 11, 21);
+    /* Between its two yields, main has a slice of no cycles. */
+    assert_figure(report, "tasks.main.runs", 9);
+    assert_figure(report, "tasks.main.run_cycles.min", 0);
+}
+
+static void current_thread_tells_like_threads_apart(void **state) {
+    (void)state;
+    g_autoptr(Sandbox) box = sandbox_new();
+    assert_stats(known_bare(box, "pool"), "switches.cost_cycles", 24, 38, 38);
+    const cJSON *report =
+        known_bare(box, "pool", "--profile", known_profile(box, "\"current_thread\": \"current\""));
+    assert_int_equal(count_of_kind(report, "tasks", "thread"), 4);
+    assert_stats(report, "tasks.member.run_cycles", 4, 11, 21);
+    assert_figure(report, "tasks.member#3.cycles", 11 + 21 + 14 + 21);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(three_threads_from_a_table),
@@ -125,6 +199,11 @@ int main(void) {
         cmocka_unit_test(building_a_first_frame_is_no_switch),
         cmocka_unit_test(a_thread_started_by_a_jump),
         cmocka_unit_test(a_named_scheduler_routine_widens_the_switch),
+        cmocka_unit_test(a_yield_costs_the_same_wherever_it_is_pre_empted),
+        cmocka_unit_test(a_job_is_no_part_of_the_switch_around_it),
+        cmocka_unit_test(a_switch_may_wait_for_thousands_of_interrupts),
+        cmocka_unit_test(a_thread_that_returns_switches_from_there),
+        cmocka_unit_test(current_thread_tells_like_threads_apart),
         cmocka_unit_test(other_uses_of_txs_are_no_switches),
         cmocka_unit_test(restarts_keep_a_row_and_successors_do_not),
     };

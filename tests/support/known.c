@@ -41,6 +41,11 @@ int count_of_kind(const cJSON *report, const char *list, const char *kind) {
     return count;
 }
 
+const char *known_profile(Sandbox *box, const char *members) {
+    g_autofree char *text = g_strdup_printf("{\"schema\": 1, %s}", members);
+    return sandbox_write(box, "profile.json", text);
+}
+
 static Outcome run_built(Sandbox *box, GStrvBuilder *builder) {
     g_auto(GStrv) argv = g_strv_builder_end(builder);
     return expect_status(sandbox_run_argv(box, (const char *const *)argv), 0);
@@ -50,7 +55,7 @@ const cJSON *known_run(Sandbox *box, const char *machine, const char *const *arg
     g_autofree char *source = g_strdup_printf("tests/analysis/programs/%s.s", *arguments++);
     g_autoptr(GStrvBuilder) command = g_strv_builder_new();
     g_strv_builder_add_many(command, "ca65", "-g", "--cpu", "65c02", "-o", "guest.obj",
-                            tree_path(box, source), NULL);
+                            tree_path(box, source), "-I", tree_path(box, "runtime/include"), NULL);
     for (; *arguments && g_str_has_prefix(*arguments, "-D"); arguments++)
         g_strv_builder_add(command, *arguments);
     run_built(box, command);

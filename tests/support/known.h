@@ -14,6 +14,9 @@
 /* `arguments` holds the name, then any -DNAME=VALUE for the assembler, then qprof's options. */
 const cJSON *known_run(Sandbox *box, const char *machine, const char *const *arguments);
 
+/* Writes a profile with these members, and returns its path. */
+const char *known_profile(Sandbox *box, const char *members);
+
 void assert_books_balance(const cJSON *report);
 
 #define assert_figure(report, path, value) assert_int_equal(json_number(report, path), value)

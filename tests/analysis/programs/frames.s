@@ -47,6 +47,9 @@ play:   inc     picture
 .endproc
 
 .proc blank_count
+.ifdef ::RESTLESS
+        inc     $80             ; so that it never counts as waiting
+.endif
         lda     blanks
         rts
 .endproc

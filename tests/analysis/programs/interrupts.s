@@ -1,6 +1,7 @@
 ; Timer 1 fires after 100 us, and timer 3 while its handler is still at work. FAULT says what goes
 ; wrong: 0 nothing; 1 the handler acknowledges whatever is pending, as cc65's does; 2 it
 ; acknowledges nothing; 3 the UART asks for ever; 4 interrupts stay off for three periods.
+; In 5, which is correct, the handler acknowledges a late reading and only then tests it.
         .include "guest.inc"
         lynx_start
         poke_word $FFFE, handler
@@ -30,11 +31,16 @@ rest:   bra     rest
         lda     INTSET
         beq     done
         spend   1001
-    .if ::FAULT = 1
+    .if ::FAULT = 1 || ::FAULT = 5
         lda     INTSET
     .endif
     .if ::FAULT <> 2
         sta     INTRST
+    .endif
+    .if ::FAULT = 5
+        and     #8
+        beq     done
+        inc     $10
     .endif
 .endif
 done:   rti

@@ -13,9 +13,12 @@
         jsr     __FIRST_RUN__
 .endmacro
 
-        run_overlay __FIRST_LOAD__
+        ldy     #3
+again:  run_overlay __FIRST_LOAD__
         run_overlay __SECOND_LOAD__
         run_overlay __FIRST_LOAD__
+        dey
+        bne     again
         halt
 
 .macro body cycles
