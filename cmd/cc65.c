@@ -76,10 +76,9 @@ static GString *hide_folder(const Toolchain *toolchain, const char *text) {
 
 /* Emulators and flash carts learn of an EEPROM from the LNX header. */
 static GBytes *declare_eeprom(GBytes *program, uint8_t chip) {
-    enum { HEADER_EEPROM = 60 };
     GByteArray *cart = g_bytes_unref_to_array(program);
-    if (cart->len > HEADER_EEPROM && memcmp(cart->data, "LYNX", 4) == 0)
-        cart->data[HEADER_EEPROM] = chip;
+    if (cart->len > LNX_EEPROM_OFFSET && memcmp(cart->data, "LYNX", 4) == 0)
+        cart->data[LNX_EEPROM_OFFSET] = chip;
     return g_byte_array_free_to_bytes(cart);
 }
 

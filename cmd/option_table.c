@@ -99,7 +99,7 @@ const Option OPTIONS[OPTION_COUNT] = {
     [OPTION_EEPROM] = {"eeprom", NULL, "FILE", "load a saved game",
         .kind = VALUE_PATH, RUNS, ONLY_LYNX},
     [OPTION_EEPROM_CHIP] = {"eeprom-chip", NULL, "CHIP", "attach a 93c46, 93c56 ... 93c86x8",
-        .kind = VALUE_CHOICE, RUNS, ONLY_LYNX, .choices = chips},
+        .kind = VALUE_CHOICE, ALL, ONLY_LYNX, .choices = chips},
     [OPTION_SAVE_EEPROM] = {"save-eeprom", NULL, "FILE", "write the saved game after the run",
         .kind = VALUE_PATH, COMMAND_RUN, ONLY_LYNX | NOT_IN_PROFILES},
     [OPTION_BOOT_ROM] = {"boot-rom", NULL, "FILE", "boot through this 512-byte ROM",

@@ -40,7 +40,6 @@ static bool open_destinations(GArray *destinations, GArray *timelines, Observers
     return true;
 }
 
-/* No file is replaced until all have been written. */
 static bool write_report(const Destination *destination, const void *report, GError **error) {
     return writer_write(destination->writer, report, error);
 }

@@ -53,7 +53,8 @@ static bool check_suffix(const Budget *budget, const char *text, GError **error)
 
 static bool budget_parse(Budget *budget, const char *text, GError **error) {
     g_autoptr(GRegex) syntax = g_regex_new("^\\s*(.*[^\\s<>=])\\s*(<=|>=|==|<|>)\\s*(\\d{1,18}(?:"
-                                           "\\.\\d+)?|\\.\\d+)\\s*([^\\s\\d]*)\\s*$",
+                                           "\\.\\d+)?|\\.\\d+|\\d(?:\\.\\d+)?[eE]\\+?\\d\\d?)"
+                                           "\\s*([^\\s\\d]*)\\s*$",
                                            G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     if (!g_regex_match(syntax, text, 0, &match)) {

@@ -1,6 +1,7 @@
 #include "cmd/report/metric.h"
 
 #include "sim/error.h"
+#include "sim/nearest.h"
 
 #include <string.h>
 
@@ -16,7 +17,8 @@ typedef struct {
     const char *stuck_rest;
 } Search;
 
-char *metric_entry_name(const cJSON *entry) {
+/* What a metric calls an entry of a list; NULL if it goes by its number. */
+static char *entry_name(const cJSON *entry) {
     if (figure(entry, "name"))
         return g_strdup(figure_text(entry, "name"));
     if (figure(entry, "kind"))
@@ -27,7 +29,7 @@ char *metric_entry_name(const cJSON *entry) {
 }
 
 static char *child_name(const cJSON *child, unsigned index) {
-    char *name = child->string ? g_strdup(child->string) : metric_entry_name(child);
+    char *name = child->string ? g_strdup(child->string) : entry_name(child);
     return name ? name : g_strdup_printf("%u", index);
 }
 
@@ -86,21 +88,26 @@ static void visit(Search *search, Reading at, const char *rest) {
     }
 }
 
-static char *list_choices(const cJSON *node) {
+/* The steps that could have come in place of `rest`. */
+static char *list_choices(const cJSON *node, const char *rest) {
     GString *choices = g_string_new(NULL);
+    g_autofree char *step = g_strndup(rest, strcspn(rest, "."));
+    Nearest nearest = {.word = step};
     unsigned index = 0;
-    for (const cJSON *child = node->child; child && index <= CHOICES_SHOWN; child = child->next) {
+    for (const cJSON *child = node->child; child; child = child->next, index++) {
         g_autofree char *name = child_name(child, index);
-        g_string_append_printf(choices, "%s%s", index ? ", " : "",
-                               index < CHOICES_SHOWN ? name : "...");
-        index++;
+        if (*step)
+            nearest_consider(&nearest, name);
+        if (index <= CHOICES_SHOWN)
+            g_string_append_printf(choices, "%s%s", index ? ", " : "",
+                                   index < CHOICES_SHOWN ? name : "...");
     }
-    return g_string_free(choices, false);
+    return g_string_free(g_string_append(choices, nearest_hint(&nearest)), false);
 }
 
 static void explain(const Search *search, const char *metric, GError **error) {
     const char *path = *search->stuck_path ? search->stuck_path : "the report";
-    g_autofree char *choices = list_choices(search->stuck);
+    g_autofree char *choices = list_choices(search->stuck, search->stuck_rest);
     if (cJSON_IsNull(search->stuck))
         fail(error, "metric '%s' matches nothing: %s was not measured in this run", metric, path);
     else if (*choices)

@@ -25,10 +25,6 @@ double metric_highest(const cJSON *figures, const char *metric, GError **error);
 /* The values behind a reading that is part of a stats entry, if the report has them; else NULL. */
 const Histogram *metric_histogram(const Report *report, const Reading *reading);
 
-/* What picks a list entry: its name, a hazard's kind, a switch's `from->to`; NULL if it has only
- * its index. Free with g_free(). */
-char *metric_entry_name(const cJSON *entry);
-
 Unit metric_unit(const char *metric);
 
 /* "cycles", "ticks", "bytes", "share" or "count". */

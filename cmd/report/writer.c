@@ -1,4 +1,5 @@
 #include "cmd/report/formats.h"
+#include "sim/nearest.h"
 
 #include <string.h>
 
@@ -43,11 +44,14 @@ static char *list_formats(void) {
 }
 
 const Format *format_by_name(const char *name, GError **error) {
-    for (const Format *format = FORMATS; format->name; format++)
+    Nearest nearest = {.word = name};
+    for (const Format *format = FORMATS; format->name; format++) {
         if (g_ascii_strcasecmp(name, format->name) == 0)
             return format;
+        nearest_consider(&nearest, format->name);
+    }
     g_autofree char *names = list_formats();
-    fail(error, "unknown format '%s'; the formats are %s", name, names);
+    fail(error, "unknown format '%s'; the formats are %s%s", name, names, nearest_hint(&nearest));
     return NULL;
 }
 

@@ -219,8 +219,13 @@ Status sweep_main(const Options *command_line, GError **error) {
     figure_add(result, "schema", REPORT_SCHEMA);
     Sweep sweep = {command_line, options,          &plan,
                    destinations, .result = result, .console = console_start()};
-    if (!destinations || !sweep_run(&sweep, error) ||
-        !tables_write(destinations, result, (Views){results_lay_out, results_annotate}, error))
+    if (!destinations || !sweep_run(&sweep, error))
+        return STATUS_BAD_INPUT;
+    if (figure_length(result, "runs") == 0) {
+        console_message("interrupted before any run had finished");
+        return STATUS_INTERRUPTED;
+    }
+    if (!tables_write(destinations, result, (Views){results_lay_out, results_annotate}, error))
         return STATUS_BAD_INPUT;
     return conclude(result);
 }

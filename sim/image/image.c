@@ -101,7 +101,7 @@ static bool parse_lnx(Image *image, GError **error) {
     }
     image->rotation = header[58] <= 2 ? header[58] : 0;
     image->audin_banks = header[59] & 1;
-    image->eeprom = header[60];
+    image->eeprom = header[LNX_EEPROM_OFFSET];
     return check_cart(image, error);
 }
 

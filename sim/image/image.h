@@ -5,7 +5,7 @@
 #include "sim/cpu/cpu.h"
 #include "sim/image/text.h"
 
-enum { IMAGE_LIMIT = 4 * MIB, LNX_HEADER_SIZE = 64 };
+enum { IMAGE_LIMIT = 4 * MIB, LNX_HEADER_SIZE = 64, LNX_EEPROM_OFFSET = 60 };
 
 typedef enum { IMAGE_CART, IMAGE_BS93, IMAGE_SIM65, IMAGE_RAW } ImageKind;
 

@@ -22,7 +22,7 @@ static bool add_entry(Symbols *symbols, Entry entry, GError **error) {
 }
 
 /* `al 00038A ._counter`, or `al C:038a .counter` as VICE saves it. */
-static bool parse_label(const Words *words, Entry *entry) {
+static bool parse_label(const LineWords *words, Entry *entry) {
     if (words->count != 3 || g_ascii_strcasecmp(words->at[0], "al") != 0)
         return false;
     const char *colon = strchr(words->at[1], ':');
@@ -34,7 +34,7 @@ static bool parse_label(const Words *words, Entry *entry) {
 }
 
 /* `name EQU $0200` */
-static bool parse_equate(const Words *words, Entry *entry) {
+static bool parse_equate(const LineWords *words, Entry *entry) {
     if (words->count != 3 ||
         (g_ascii_strcasecmp(words->at[1], "equ") != 0 && strcmp(words->at[1], "=") != 0))
         return false;
@@ -46,7 +46,7 @@ static bool parse_equate(const Words *words, Entry *entry) {
 }
 
 /* `00000200 T name`, with the size after the address under `nm -S`, or `U name`. */
-static bool parse_nm(const Words *words, Entry *entry) {
+static bool parse_nm(const LineWords *words, Entry *entry) {
     if (words->count < 2 || words->count > 4 || words->at[words->count - 2][1])
         return false;
     char type = words->at[words->count - 2][0];
@@ -75,7 +75,7 @@ bool label_file_parse(Symbols *symbols, char *text, GError **error) {
         char *comment = strstr(line, " ;");
         if (comment)
             *comment = '\0';
-        Words words = words_split(line);
+        LineWords words = words_split(line);
         Entry entry = {0};
         if (!parse_label(&words, &entry) && !parse_equate(&words, &entry) &&
             !parse_nm(&words, &entry))

@@ -26,7 +26,7 @@ static bool parse_module(Map *map, char *line, G_GNUC_UNUSED GError **error) {
             open[strlen(open) - 2] = '\0';
         return true;
     }
-    Words words = words_split(line);
+    LineWords words = words_split(line);
     Share share = {.module = map->module, .segment = words.at[0]};
     if (map->module && words.count >= 3 && g_str_has_prefix(words.at[1], "Offs=") &&
         word_to_hex(words.at[1] + strlen("Offs="), &share.offset) && share.offset < MEMORY_SIZE &&
@@ -37,7 +37,7 @@ static bool parse_module(Map *map, char *line, G_GNUC_UNUSED GError **error) {
 
 /* `CODE 000279 0003BD 000145 00001` */
 static bool parse_segment(Map *map, char *line, GError **error) {
-    Words words = words_split(line);
+    LineWords words = words_split(line);
     uint64_t start = 0, size = 0;
     if (words.count < 4 || !word_to_hex(words.at[1], &start) || !word_to_hex(words.at[3], &size))
         return g_strcmp0(words.at[0], "Name") == 0 ||
@@ -55,7 +55,7 @@ static bool parse_segment(Map *map, char *line, GError **error) {
 
 /* One or two of `name 00038A RLA`, where L marks a label and E a constant. */
 static bool parse_exports(Map *map, char *line, GError **error) {
-    Words words = words_split(line);
+    LineWords words = words_split(line);
     for (size_t i = 0; i < words.count; i += 3) {
         uint64_t value = 0;
         if ((words.count != 3 && words.count != 6) || !word_to_hex(words.at[i + 1], &value))

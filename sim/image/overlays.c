@@ -99,10 +99,6 @@ Overlay symbols_overlay_at(const Symbols *symbols, uint16_t address, const uint8
     }
 }
 
-bool symbols_contested(const Symbols *symbols, uint16_t address) {
-    return symbols->contested[address];
-}
-
 const char *symbols_overlay_name(const Symbols *symbols, Overlay overlay) {
     if (overlay == NO_OVERLAY || overlay > symbols->segments->len)
         return NULL;

@@ -58,7 +58,8 @@ const char *symbols_intern(Symbols *symbols, const char *text) {
     return g_string_chunk_insert_const(symbols->strings, text);
 }
 
-bool symbol_is_generated(const char *name) {
+/* Whether a name is made up by the compiler, the linker or a macro. */
+static bool is_generated(const char *name) {
     size_t length = strlen(name);
     bool numbered = length == 5 && strchr("LMS", name[0]) && g_ascii_isdigit(name[1]) &&
                     strspn(name + 2, "0123456789ABCDEF") == 3;
@@ -73,7 +74,7 @@ bool symbols_add(Symbols *symbols, Symbol symbol, GError **error) {
         return fail(error, "a name is longer than %d bytes, which is the limit", LONGEST_NAME);
     if (!symbol.name[0])
         return true;
-    if (symbol_is_generated(symbol.name))
+    if (is_generated(symbol.name))
         symbol.rank = RANK_CONSTANT;
     symbol.name = symbols_intern(symbols, symbol.name);
     symbol.full_name = symbol.full_name ? symbols_intern(symbols, symbol.full_name) : symbol.name;

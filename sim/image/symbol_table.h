@@ -61,9 +61,6 @@ bool symbols_add(Symbols *symbols, Symbol symbol, GError **error);
 Segment *symbols_add_segment(Symbols *symbols, const char *name, uint32_t start, uint32_t size,
                              GError **error);
 
-/* Whether a name is made up by the compiler, the linker or a macro. */
-bool symbol_is_generated(const char *name);
-
 /* Rebuilds the look-up tables after a file has been read. */
 void symbols_index(Symbols *symbols);
 void overlays_index(Symbols *symbols);

@@ -55,9 +55,6 @@ bool symbols_resolve(const Symbols *symbols, const char *text, Place *place, GEr
 /* The overlay that `memory` holds at an address, or NO_OVERLAY. */
 Overlay symbols_overlay_at(const Symbols *symbols, uint16_t address, const uint8_t *memory);
 
-/* Whether several segments claim an address, so that symbols_overlay_at() depends on memory. */
-bool symbols_contested(const Symbols *symbols, uint16_t address);
-
 /* The segment's name; NULL for NO_OVERLAY. */
 const char *symbols_overlay_name(const Symbols *symbols, Overlay overlay);
 

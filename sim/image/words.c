@@ -3,8 +3,8 @@
 #include <glib.h>
 #include <string.h>
 
-Words words_split(char *line) {
-    Words words = {0};
+LineWords words_split(char *line) {
+    LineWords words = {0};
     char *rest = NULL;
     for (char *word = strtok_r(line, " \t", &rest); word; word = strtok_r(NULL, " \t", &rest))
         if (words.count++ < MOST_WORDS)

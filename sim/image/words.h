@@ -11,10 +11,10 @@ enum { MOST_WORDS = 8 };
 typedef struct {
     char *at[MOST_WORDS];
     size_t count; /* may exceed MOST_WORDS */
-} Words;
+} LineWords;
 
 /* Cuts the line up in place. */
-Words words_split(char *line);
+LineWords words_split(char *line);
 
 /* Hexadecimal digits with no prefix. */
 bool word_to_hex(const char *word, uint64_t *value);

@@ -143,6 +143,23 @@ static void pipes_and_unnamed_json_are_read(G_GNUC_UNUSED void **state) {
     assert_contains(sandbox_shell(box, "qprof run stuck.json | cat").err, "is a pipe");
 }
 
+static void slips_get_the_nearest_word(G_GNUC_UNUSED void **state) {
+    g_autoptr(Sandbox) box = new_project();
+    assert_refused(qprof(box, "run", "game.lnx", "-f", "jsno"), "did you mean 'json'");
+    assert_refused(qprof(box, "run", "game.lnx", SHORT, "--budget", "run.cylces<=1e3"),
+                   "did you mean 'cycles'");
+}
+
+static void sweep_cut_short_at_once_keeps_the_old_table(G_GNUC_UNUSED void **state) {
+    g_autoptr(Sandbox) box = new_project();
+    sandbox_write(box, "table.md", "old");
+    sandbox_write(box, "bin/ca65", "#!/bin/sh\nkill -INT $PPID\nsleep 0.2\nexit 1\n");
+    expect_status(sandbox_shell(box, "chmod +x bin/ca65; PATH=bin:$PATH "
+                                     "qprof sweep counter.s -D PASSES=1 -o table.md"),
+                  130);
+    assert_string_equal(sandbox_read(box, "table.md", NULL), "old");
+}
+
 static void compare_gives_defines_to_the_sources(G_GNUC_UNUSED void **state) {
     g_autoptr(Sandbox) box = new_project();
     expect_status(qprof(box, "compare", "game.lnx", "counter.s", "-D", "UNUSED=1", SHORT), 0);
@@ -280,6 +297,8 @@ int main(void) {
         cmocka_unit_test(profile_keys_pair_posts_with_dispatches),
         cmocka_unit_test(statuses_come_with_a_report),
         cmocka_unit_test(pipes_and_unnamed_json_are_read),
+        cmocka_unit_test(slips_get_the_nearest_word),
+        cmocka_unit_test(sweep_cut_short_at_once_keeps_the_old_table),
         cmocka_unit_test(compare_gives_defines_to_the_sources),
         cmocka_unit_test(bad_input_names_its_cause),
         cmocka_unit_test(outputs_appear_whole_or_not_at_all),

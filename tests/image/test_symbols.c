@@ -165,7 +165,6 @@ static void cart_start_up_is_not_its_boot_loader(void **state) {
     add(test, "out.lbl");
 
     Place twice = place_of(test, "twice");
-    assert_true(symbols_contested(test->symbols, twice.address));
     assert_string_equal(symbols_overlay_name(test->symbols, loaded(test, 0x200)), "BOOTLDR");
     assert_int_not_equal(loaded(test, twice.address), twice.overlay);
     memcpy(test->memory + 0x200, cart + 64 + 0xD3, size - 64 - 0xD3);
