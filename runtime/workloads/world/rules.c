@@ -58,7 +58,7 @@ static void race(void) {
         ++score;
     if (score > MOST_SCORE)
         score = MOST_SCORE;
-    if ((frames & (level < 4 ? 7 : 3)) == 0 && --fuel == 0)
+    if ((frames & 3) == 0 && --fuel == 0)
         boat_sink();
     if (fuel < LOW_FUEL && (frames & 31) == 0)
         sound_play(SOUND_ALARM);

@@ -1,7 +1,7 @@
 /* What is on the river: prizes, mines, raiders and planes. */
 #include "world.h"
 
-#define FUEL_ROWS 17 /* between cans */
+#define FUEL_ROWS 15 /* between cans, in the first land */
 #define TANK_PER_CAN 100
 #define ROW_TOP (256 - TILE_HEIGHT)
 
@@ -29,7 +29,7 @@ void __fastcall__ things_populate_row(byte top) {
     static byte dry_rows, x;
     qp_table_select(&things);
     x = LANE_X(river_lane) - 20 + (RANDOM() & 31);
-    if (++dry_rows >= FUEL_ROWS) {
+    if (++dry_rows >= FUEL_ROWS + (level < 10 ? level : 10)) {
         place(FUEL, x, top);
         if (slot != QP_NO_OBJECT)
             dry_rows = 0;
