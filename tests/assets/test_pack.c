@@ -293,6 +293,22 @@ static void a_game_may_bring_its_own_configuration(void **state) {
     assert_string_equal(json_string(report, "run.stop"), "exit");
 }
 
+static void the_example_in_the_manual_runs(void **state) {
+    (void)state;
+    g_autoptr(Sandbox) box = sandbox_new();
+    sandbox_copy(box, "manual", "man/qprof-assets.3");
+    g_auto(GStrv) displays = g_regex_split_simple(
+        "^\\.(?:Bd|Ed).*\n", sandbox_read(box, "manual", NULL), G_REGEX_MULTILINE, 0);
+    assert_int_equal(g_strv_length(displays), 5);
+    sandbox_write(box, "game.json", displays[1]);
+    sandbox_write(box, "game.c", displays[3]);
+    g_autofree uint8_t *pixels = make_runs(1, (size_t)48 * 16, 16);
+    write_png(box, "hero.png", pixels, 48, 16, 16, 0);
+    const cJSON *report = qprof_json(box, "run", "game.json", "--seconds", "1");
+    assert_int_equal(json_number(report, "queues.loader.dispatched"), 1);
+    assert_true(json_number(report, "functions.qp_draw.calls") > 10);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(suzy_draws_what_the_png_shows),
@@ -305,6 +321,7 @@ int main(void) {
         cmocka_unit_test(a_bad_entry_is_explained),
         cmocka_unit_test(a_build_writes_only_its_outputs),
         cmocka_unit_test(a_game_may_bring_its_own_configuration),
+        cmocka_unit_test(the_example_in_the_manual_runs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

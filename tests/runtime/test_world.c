@@ -56,11 +56,20 @@ static void the_best_score_outlasts_the_power(void **state) {
     assert_true(rig_peek16(rig, "_best_score") > 0);
 }
 
+static void pause_holds_the_race(void **state) {
+    sandbox_write(*state, "pause.txt", "100 A\n110\n200 PAUSE\n205\n300 PAUSE\n305\n");
+    const cJSON *report = qprof_json(*state, "run", "world.lnx", "--input", "pause.txt",
+                                     "--from-frame", "150", "--frames", "250");
+    assert_in_range(json_number(report, "tasks._sail.runs"), 250 - 108, 250 - 102);
+    assert_int_equal(json_number(report, "frames.missed"), 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_streams_for_a_minute_and_misses_no_frame),
         cmocka_unit_test(it_notices_a_wrong_tile),
         cmocka_unit_test(the_best_score_outlasts_the_power),
+        cmocka_unit_test(pause_holds_the_race),
     };
     return cmocka_run_group_tests(tests, build, dispose);
 }
