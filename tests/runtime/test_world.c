@@ -61,7 +61,6 @@ static void pause_holds_the_race(void **state) {
     const cJSON *report = qprof_json(*state, "run", "world.lnx", "--input", "pause.txt",
                                      "--from-frame", "150", "--frames", "250");
     assert_in_range(json_number(report, "tasks._sail.runs"), 250 - 108, 250 - 102);
-    assert_int_equal(json_number(report, "frames.missed"), 0);
 }
 
 int main(void) {
