@@ -10,9 +10,6 @@ static const char *const cell_names[C_CELLS] = {
 
 enum { PTR1_OFFSET = 8 };
 
-/* A thread that has left the cells alone for this many slices is checked only once in as many. */
-enum { QUIET_SLICES = 64 };
-
 /* Stores this far beneath a C stack's deepest point are watched. A frame of locals is smaller. */
 enum { C_STACK_MARGIN = 288 };
 
@@ -68,7 +65,8 @@ void cells_scan(Tracker *tracker) {
 bool cells_has_stack(const Tracker *tracker, const Thread *thread) {
     const ThreadCells *own = &thread->cells;
     const uint8_t *sp = thread == tracker->thread ? own->entered : own->values;
-    return tracker->cells.has_stack && memcmp(sp, cell_memory(tracker), sizeof(uint16_t)) == 0;
+    return tracker->cells.has_stack && (own->saved || thread == tracker->thread) &&
+           memcmp(sp, cell_memory(tracker), sizeof(uint16_t)) == 0;
 }
 
 uint16_t cells_new_stack(const Tracker *tracker) {
@@ -85,17 +83,17 @@ void cells_save(Tracker *tracker) {
     own->entered_tick = tracker->thread->top->start.ticks;
 }
 
-void cells_suspend(Tracker *tracker, const Frame *start) {
+void cells_suspend(Tracker *tracker, const Frame *start, Time now) {
     ThreadCells *own = &tracker->thread->cells;
     if (!tracker->cells.known)
         return;
-    own->quiet_slices = tracker->cells.touched ? 0 : own->quiet_slices + 1;
     own->stale = tracker->cells.watched & own->stale;
     /* A later snapshot is that of an interrupt within the switcher, and may be too late. */
     own->saved = start && own->entered_tick == start->start.ticks;
-    if (own->saved)
-        memcpy(own->values, own->entered, C_CELLS);
-    else if (start && start->kind != FRAME_INTERRUPT)
+    own->guessed = !own->saved && cpu_now(&tracker->machine->cpu).cycles == now.cycles;
+    memcpy(own->values, own->saved ? own->entered : cell_memory(tracker), C_CELLS);
+    tracker->cells.before_switch = own->saved ? own->values : NULL;
+    if (!own->saved && start && start->kind != FRAME_INTERRUPT)
         probes_add(tracker->probes, (Probe){.kind = STEP_SWITCHER,
                                             .place = {.address = start->node->function->address}});
     set_watched(tracker, 0);
@@ -103,15 +101,12 @@ void cells_suspend(Tracker *tracker, const Frame *start) {
 
 void cells_resume(Tracker *tracker) {
     ThreadCells *own = &tracker->thread->cells;
-    tracker->cells.touched = false;
     if (!tracker->cells.known)
         return;
-    if (own->quiet_slices > QUIET_SLICES && own->quiet_slices % QUIET_SLICES) {
-        own->stale = 0;
-        return;
-    }
     const uint8_t *now = cell_memory(tracker);
-    if (own->saved && memcmp(now, own->values, C_CELLS) != 0) {
+    const uint8_t *before = tracker->cells.before_switch;
+    bool known = own->saved || (own->guessed && before && memcmp(now, before, C_CELLS) == 0);
+    if (known && memcmp(now, own->values, C_CELLS) != 0) {
         own->changed_by = tracker->switches.from;
         for (unsigned cell = 0; cell < C_CELLS; cell++)
             own->stale |= (uint32_t)(now[cell] != own->values[cell]) << cell;
@@ -161,7 +156,6 @@ void cells_access(Tracker *tracker, const Step *access) {
     unsigned cell = (uint8_t)(access->target - cells->address);
     if (cell >= C_CELLS || !(cells->watched >> cell & 1) || is_saving(tracker))
         return;
-    cells->touched = true;
     if (access->kind == EVENT_READ && own->stale >> cell & 1)
         hazards_raise(&tracker->hazards, HAZARD_SHARED_ZERO_PAGE, thread->task->index, 1,
                       (Scene){access->end.ticks, access->pc, thread->task, own->changed_by},

@@ -161,7 +161,7 @@ void switches_suspend(Tracker *tracker, Time now) {
     set_exit(thread, start);
     thread->saved_s = barrier.old_s;
     overflow_suspend(tracker);
-    cells_suspend(tracker, start);
+    cells_suspend(tracker, start, now);
     thread->dead = !tracker->saved && switches->any_saved;
     switches->any_saved |= tracker->saved;
     thread->suspended_at = now;

@@ -66,11 +66,11 @@ enum { C_CELLS = 26 };
 typedef struct {
     uint8_t entered[C_CELLS]; /* when the last interrupt or switcher began */
     uint64_t entered_tick;
-    uint8_t values[C_CELLS]; /* when it was switched out, if `saved` */
+    uint8_t values[C_CELLS]; /* when it was switched out, if `saved` or `guessed` */
     bool saved;
+    bool guessed;   /* they are from after the switch, so they hold only if it leaves them alone */
     uint32_t stale; /* a bit for each cell that came back changed and has not been used */
     const Task *changed_by;
-    unsigned quiet_slices;
     uint16_t stack_top, stack_low; /* of its C stack; 0 until it uses one */
 } ThreadCells;
 

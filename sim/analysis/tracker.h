@@ -87,8 +87,8 @@ typedef struct {
 typedef struct {
     bool known, has_stack;
     uint8_t address;
-    uint32_t watched; /* a bit for each cell */
-    bool touched;     /* by the running thread, in this slice */
+    uint32_t watched;             /* a bit for each cell */
+    const uint8_t *before_switch; /* their values when the latest switch began; may be NULL */
 } Cells;
 
 typedef struct Probes Probes;
@@ -275,7 +275,7 @@ bool cells_has_stack(const Tracker *tracker, const Thread *thread);
 /* Notes the cells' values on entry to the top frame, which may turn out to switch. */
 void cells_save(Tracker *tracker);
 /* `start` is the frame that began the switch, or NULL. */
-void cells_suspend(Tracker *tracker, const Frame *start);
+void cells_suspend(Tracker *tracker, const Frame *start, Time now);
 void cells_resume(Tracker *tracker);
 /* For WATCHER_CELL and WATCHER_C_STACK. */
 void cells_access(Tracker *tracker, const Step *access);

@@ -76,6 +76,14 @@ static void threads_share_the_zero_page(void **state) {
     }
 }
 
+static void a_cell_is_followed_from_the_first_switch_and_for_long(void **state) {
+    (void)state;
+    g_autoptr(Sandbox) box = sandbox_new();
+    assert_figure(known_bare(box, "rare_cell", "-DYIELDS=1"), "hazards.shared-zero-page.count", 1);
+    assert_figure(known_bare(box, "rare_cell", "-DYIELDS=200"), "hazards.shared-zero-page.count",
+                  1);
+}
+
 static void the_depth_of_the_c_stack(void **state) {
     (void)state;
     g_autoptr(Sandbox) box = sandbox_new();
@@ -98,6 +106,7 @@ int main(void) {
         cmocka_unit_test(one_stack_grows_into_another),
         cmocka_unit_test(the_stack_wraps),
         cmocka_unit_test(threads_share_the_zero_page),
+        cmocka_unit_test(a_cell_is_followed_from_the_first_switch_and_for_long),
         cmocka_unit_test(the_depth_of_the_c_stack),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
