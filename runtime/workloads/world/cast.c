@@ -12,7 +12,7 @@ static const Look looks[TYPES] = {
     {0, 2, 3, BOAT_WIDTH, 12}, /* BOAT */
     {2, 2, 3, BOAT_WIDTH, 12}, /* BOAT_LEFT */
     {4, 2, 3, BOAT_WIDTH, 12}, /* BOAT_RIGHT */
-    {6, 1, 255, 3, 5},         /* SHOT */
+    {6, 1, 255, 5, 5},         /* SHOT */
     {20, 4, 3, 12, 12},        /* BLAST */
     {8, 4, 7, 8, 8},           /* COIN */
     {12, 2, 15, 9, 10},        /* FUEL */

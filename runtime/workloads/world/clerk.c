@@ -41,11 +41,15 @@ static void clerk(void) {
 
 QP_C_THREAD(thread, THREAD_CLERK, clerk, QP_BACKGROUND, 56, 32);
 
+QP_OVERLAY_BEGIN(SETUP)
+
 void clerk_start(void) {
     if (qp_restore_data(&save) == QP_OK)
         best_score = record;
     check(qp_c_thread_start(&thread) == QP_OK, "no clerk");
 }
+
+QP_OVERLAY_END()
 
 void __fastcall__ clerk_check(byte set) { qp_send(errands, set); }
 

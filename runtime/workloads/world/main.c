@@ -3,7 +3,7 @@
 
 #define TABLE_BYTES 340
 
-QP_KERNEL(13, 0);
+QP_KERNEL(14, 0);
 QP_CACHE(6, QP_LAST_ASSET);
 
 /* Two sets can be on the screen while a third loads. A block takes 16 bytes more than it holds. */
@@ -67,7 +67,7 @@ QP_OVERLAY_BEGIN(SETUP)
 static void start_tasks(void) {
     static const qp_task *const tasks[] = {&rules_task,  &scroll_task,  &tiles_task, &boat_task,
                                            &things_task, &shots_task,   &hits_task,  &hud_task,
-                                           &text_task,   &present_task, &ahead_task};
+                                           &text_task,   &present_task, &ahead_task, &colours_task};
     byte i;
     for (i = 0; i < sizeof tasks / sizeof *tasks; ++i)
         check(qp_task_add(tasks[i]) == QP_OK && qp_task_start(tasks[i]) == QP_OK, tasks[i]->name);

@@ -3,7 +3,8 @@
 
 QP_OVERLAY_BEGIN(TITLE)
 
-#define REACH 22 /* from the middle of the lane */
+#define REACH 22     /* from the middle of the lane */
+#define TOO_CLOSE 32 /* to shoot */
 #define DODGE 18
 
 byte pilot_steer(void) {
@@ -19,9 +20,13 @@ byte pilot_steer(void) {
             if ((byte)(x - boat_x + 14) >= 28)
                 continue;
             helm = JOY_BTN_1_MASK;
-            if ((byte)(boat_y - y) < 44) {
+            if (y < nearest)
+                continue;
+            nearest = y;
+            goal = x;
+            if ((byte)(boat_y - y) < TOO_CLOSE) {
                 nearest = HEIGHT;
-                goal = x < lane ? x + DODGE : x - DODGE;
+                goal = x < boat_x ? x + DODGE : x - DODGE;
             }
         } else if (y >= nearest && (byte)(x - lane + REACH) < 2 * REACH) {
             nearest = y;

@@ -70,16 +70,21 @@ static void fade(void) {
     }
 }
 
-static qp_status present(void) {
-    static byte *drawn;
-    if (fading != 0 && HAS_TIME())
-        fade();
+/* This runs as the blank begins, so that the colours do not change in mid-picture. */
+static qp_status recolour(void) {
     if (screen_flash) { /* the water, which fades back */
         screen_flash = 0;
         fading = FADE_STEPS;
-        MIKEY.palette[0] = MIKEY.palette[1] = 9;
-        MIKEY.palette[PENS] = MIKEY.palette[PENS + 1] = 0x9C;
+        MIKEY.palette[0] = MIKEY.palette[1] = 12;
+        MIKEY.palette[PENS] = MIKEY.palette[PENS + 1] = 0xDC;
+    } else if (fading != 0) {
+        fade();
     }
+    return QP_OK;
+}
+
+static qp_status present(void) {
+    static byte *drawn;
     drawn = hidden;
     hidden = shown;
     shown = drawn;
@@ -87,4 +92,5 @@ static qp_status present(void) {
     return qp_draw_buffer(hidden);
 }
 
+const qp_task colours_task = {"colours", QP_ORDER_FIRST, QP_TASK_SYSTEM, recolour};
 const qp_task present_task = {"present", QP_ORDER_PRESENT, QP_TASK_SYSTEM, present};

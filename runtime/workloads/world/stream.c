@@ -15,12 +15,16 @@ static void order(void) {
     clerk_check(coming);
 }
 
+QP_OVERLAY_BEGIN(SETUP)
+
 void stream_init(void) {
     coming_stretch = 1; /* past the open sea, so that the first picture has a shore */
     order();
     while (!stream_advance())
         qp_wait_blank();
 }
+
+QP_OVERLAY_END()
 
 byte stream_advance(void) {
     if (clerk_checked != coming)

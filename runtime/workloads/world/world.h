@@ -37,7 +37,7 @@ void __fastcall__ page_show(byte overlay); /* or 0 for none */
 
 /* screen.c */
 #define LAST_READABLE_LINE 88 /* below it, the hardware hides one buffer from the CPU */
-extern const qp_task present_task;
+extern const qp_task colours_task, present_task;
 extern byte screen_flash; /* set it for a flash */
 void screen_init(void);
 void __fastcall__ screen_fade_to(byte land);
