@@ -88,6 +88,7 @@ static void set_up(void) {
     rules_begin(1);
     sound_start();
     start_tasks();
+    qp_wait_blank();
 }
 
 QP_OVERLAY_END()
