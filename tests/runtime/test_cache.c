@@ -7,7 +7,7 @@ enum { HUGE = FILES + 1, ONE, TWO, NORMAL = 1, BACKGROUND = 3, TIDY_MODE = 2 };
 static int build(void **state) {
     Shelf *shelf = *state = shelf_new();
     for (unsigned i = 0; i < FILES; i++)
-        shelf_add(shelf, make_data(i, SIZE, i % 2 * 30), "");
+        shelf_add(shelf, make_data(i, SIZE, i % 2 ? 30 : 0), "");
     shelf_add(shelf, make_data(FILES, 20000, 30), "");
     shelf_build(shelf);
     return 0;
