@@ -126,12 +126,25 @@ INLINE void access_slowly(State *s) {
     s->clock = core->elapsed - core->deadline;
 }
 
+/* The opcode that most often follows one, in compiled and in written code; 0 for none. Testing for
+ * it and jumping directly beats the indirect jump. Each is the same on every model. */
+static const uint8_t followers[OPCODE_COUNT] = {
+    [0x06] = 0x26, [0x18] = 0x71, [0x20] = 0xB1, [0x26] = 0x26, [0x38] = 0xE9, [0x48] = 0xA5,
+    [0x60] = 0xA0, [0x65] = 0x85, [0x68] = 0x60, [0x69] = 0x85, [0x71] = 0x91, [0x85] = 0xB0,
+    [0x88] = 0xB1, [0x8A] = 0x91, [0x91] = 0xC8, [0x98] = 0x65, [0xA0] = 0x20, [0xA5] = 0x38,
+    [0xAA] = 0x88, [0xB0] = 0xA0, [0xB1] = 0xAA, [0xC0] = 0xD0, [0xC8] = 0xD0, [0xC9] = 0xD0,
+    [0xCA] = 0xD0, [0xE0] = 0xD0, [0xE6] = 0xF0, [0xE9] = 0x85,
+};
+
 #define NEXT(stream)                                                                               \
     do {                                                                                           \
         s.costs = core->costs[stream];                                                             \
         if (RARELY((int64_t)s.clock >= 0))                                                         \
             goto boundary;                                                                         \
-        goto * core->handlers[cpu->memory[s.pc]];                                                  \
+        size_t next = cpu->memory[s.pc];                                                           \
+        if (follower && next == follower)                                                          \
+            goto *labels[follower];                                                                \
+        goto * core->handlers[next];                                                               \
     } while (0)
 
 #define STOP(stream)                                                                               \
@@ -272,6 +285,7 @@ INLINE void access_slowly(State *s) {
 #define LABEL(opcode, name, kind, mode, cmos, nmos) [opcode] = &&opcode_##opcode,
 #define HANDLER(opcode, name, kind, mode, cmos, nmos)                                              \
     opcode_##opcode : {                                                                            \
+        __attribute__((unused)) const size_t follower = followers[opcode];                         \
         s.cost = (*s.costs)[opcode][s.pc % PAGE_BYTES];                                            \
         if (RARELY((int64_t)(core->counters[s.pc] += s.cost) >= 0))                                \
             goto stopped;                                                                          \
@@ -297,9 +311,11 @@ LIGHTLY_CHECKED UNFUZZED Exit interpret(Cpu *cpu) {
 
     INSTRUCTIONS(HANDLER)
 
-access:
+access : {
+    const size_t follower = 0;
     access_slowly(&s);
     NEXT(CLOSED);
+}
 stopped:
     FORGET_COUNTERS();
     core->counters[s.pc] -= (*s.costs)[core->opcodes[cpu->memory[s.pc]].row][s.pc % PAGE_BYTES];
