@@ -1,10 +1,10 @@
 /* qprof build */
-#include "cmd/cc65.h"
+#include "cmd/cc65/cc65.h"
 #include "cmd/commands.h"
 #include "cmd/console.h"
-#include "cmd/inputs.h"
+#include "cmd/options/inputs.h"
 #include "cmd/output.h"
-#include "cmd/program.h"
+#include "cmd/program/program.h"
 
 static void free_output(void *output) { output_free(output); }
 

@@ -2,7 +2,7 @@
 #ifndef QPROF_COMMANDS_H
 #define QPROF_COMMANDS_H
 
-#include "cmd/options.h"
+#include "cmd/options/options.h"
 
 typedef enum {
     STATUS_FINE = 0,

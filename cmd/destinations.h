@@ -2,7 +2,7 @@
 #ifndef QPROF_DESTINATIONS_H
 #define QPROF_DESTINATIONS_H
 
-#include "cmd/options.h"
+#include "cmd/options/options.h"
 #include "cmd/output.h"
 #include "cmd/report/writer.h"
 

@@ -1,7 +1,8 @@
-#include "cmd/arguments.h"
+/* Picks the subcommand, and turns its error into a message and a status. */
 #include "cmd/cleanup.h"
 #include "cmd/commands.h"
 #include "cmd/console.h"
+#include "cmd/options/arguments.h"
 #include "cmd/output.h"
 #include "cmd/version.h"
 #include "sim/nearest.h"

@@ -3,9 +3,9 @@
 #include "cmd/commands.h"
 #include "cmd/console.h"
 #include "cmd/destinations.h"
-#include "cmd/inputs.h"
+#include "cmd/options/inputs.h"
 #include "cmd/output.h"
-#include "cmd/program.h"
+#include "cmd/program/program.h"
 #include "cmd/report/budget.h"
 #include "cmd/report/writer.h"
 

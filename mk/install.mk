@@ -61,9 +61,10 @@ deb: all
 	strip $(DEB_ROOT)/usr/bin/qprof
 	gzip -9n $(DEB_ROOT)/usr/share/man/*/*
 	install -D -m 644 LICENSE $(DEB_ROOT)/usr/share/doc/qprof/copyright
-	gzip -9n < CHANGELOG.md > $(DEB_ROOT)/usr/share/doc/qprof/changelog.gz
+	gzip -9n < CHANGELOG.md > $(DEB_ROOT)/usr/share/doc/qprof/NEWS.gz
 	install -d -m 755 $(DEB_ROOT)/DEBIAN
 	$(FILL_IN) packaging/control > $(BUILD)/deb/debian/control
 	$(FILL_IN) packaging/changelog > $(BUILD)/deb/debian/changelog
+	gzip -9n < $(BUILD)/deb/debian/changelog > $(DEB_ROOT)/usr/share/doc/qprof/changelog.gz
 	cd $(BUILD)/deb && dpkg-shlibdeps debian/qprof/usr/bin/qprof && dpkg-gencontrol -Pdebian/qprof
 	dpkg-deb --root-owner-group --build $(DEB_ROOT) $(BUILD)

@@ -24,7 +24,7 @@ $(SUITES:%.c=$(BUILD)/%): %: %.o $(BUILD)/libsupport.a $(BUILD)/libqprof.a
 
 # Suites run from the top of the tree, and find the program in $QPROF.
 .SECONDEXPANSION:
-$(RUNS): test-%: $(BUILD)/tests/$$(*D)/test_$$(*F) $(if $(wildcard cmd/main.c),all)
+$(RUNS): test-%: $(BUILD)/tests/$$(*D)/test_$$(*F) all
 	QPROF=$(abspath $(BUILD)/qprof) $<
 
 -include $(SUITES:%.c=$(BUILD)/%.d) $(SUPPORT:.o=.d)

@@ -1,6 +1,6 @@
 #include "cmd/assets/entry.h"
 
-#include "cmd/inputs.h"
+#include "cmd/options/inputs.h"
 #include "sim/image/text.h"
 #include "sim/nearest.h"
 

@@ -2,7 +2,7 @@
 #ifndef QPROF_ASSETS_ENTRY_H
 #define QPROF_ASSETS_ENTRY_H
 
-#include "cmd/options.h"
+#include "cmd/options/options.h"
 
 enum { MOST_ASSETS = 255, RAM_START = 0x0200, RAM_END = 0xFC00 };
 

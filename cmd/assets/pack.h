@@ -3,7 +3,7 @@
 #define QPROF_ASSETS_PACK_H
 
 #include "cmd/assets/catalog.h"
-#include "cmd/toolchain.h"
+#include "cmd/cc65/toolchain.h"
 
 /* Before compiling: converts the assets, writes asset_ids.h and asset_ids.inc, and adds the cart
  * directory to the units. */

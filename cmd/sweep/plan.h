@@ -2,7 +2,7 @@
 #ifndef QPROF_PLAN_H
 #define QPROF_PLAN_H
 
-#include "cmd/options.h"
+#include "cmd/options/options.h"
 
 enum { MOST_RUNS = 100000 };
 

@@ -1,7 +1,7 @@
 /* Packing a profile's assets. */
 #include "cmd/assets/catalog.h"
 #include "cmd/assets/stream.h"
-#include "cmd/profile.h"
+#include "cmd/options/profile.h"
 
 #include "tests/support/command.h"
 

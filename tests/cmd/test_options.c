@@ -1,7 +1,7 @@
 /* The command line and profiles, up to the point of running anything. */
-#include "cmd/arguments.h"
-#include "cmd/inputs.h"
-#include "cmd/profile.h"
+#include "cmd/options/arguments.h"
+#include "cmd/options/inputs.h"
+#include "cmd/options/profile.h"
 #include "tests/support/command.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
 /* Command lines, with a zero byte after each word. */
-#include "cmd/arguments.h"
+#include "cmd/options/arguments.h"
 #include "tests/fuzz/harness.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 /* Text decoding, JSON, profiles, and the addresses, cells and budgets in them. */
-#include "cmd/profile.h"
-#include "cmd/run_spec.h"
+#include "cmd/options/profile.h"
+#include "cmd/program/run_spec.h"
 #include "tests/fuzz/harness.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

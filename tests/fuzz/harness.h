@@ -2,7 +2,7 @@
 #ifndef QPROF_TESTS_HARNESS_H
 #define QPROF_TESTS_HARNESS_H
 
-#include "cmd/program.h"
+#include "cmd/program/program.h"
 
 #include <stdio.h>
 

@@ -2,7 +2,7 @@
 #ifndef QPROF_ARGUMENTS_H
 #define QPROF_ARGUMENTS_H
 
-#include "cmd/options.h"
+#include "cmd/options/options.h"
 
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
 /* Every option, in the order of --help. */
-#include "cmd/options.h"
+#include "cmd/options/options.h"
 
 /* The largest count that a report's numbers spell out in full. */
 #define MOST_EXACT 999999999999999U

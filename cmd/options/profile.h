@@ -2,7 +2,7 @@
 #ifndef QPROF_PROFILE_H
 #define QPROF_PROFILE_H
 
-#include "cmd/options.h"
+#include "cmd/options/options.h"
 
 Options *profile_read(const char *path, GError **error);
 

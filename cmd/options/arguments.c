@@ -1,4 +1,4 @@
-#include "cmd/arguments.h"
+#include "cmd/options/arguments.h"
 
 #include "sim/nearest.h"
 

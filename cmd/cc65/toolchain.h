@@ -2,7 +2,7 @@
 #ifndef QPROF_TOOLCHAIN_H
 #define QPROF_TOOLCHAIN_H
 
-#include "cmd/cc65.h"
+#include "cmd/cc65/cc65.h"
 #include "sim/image/text.h"
 
 enum { SOURCE_LIMIT = 16 * MIB, OBJECT_LIMIT = 64 * MIB };

@@ -1,8 +1,8 @@
-#include "cmd/inputs.h"
+#include "cmd/options/inputs.h"
 
 #include "cmd/home.h"
 #include "cmd/json_file.h"
-#include "cmd/profile.h"
+#include "cmd/options/profile.h"
 #include "sim/nearest.h"
 
 #include <string.h>

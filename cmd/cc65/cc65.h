@@ -2,7 +2,7 @@
 #ifndef QPROF_CC65_H
 #define QPROF_CC65_H
 
-#include "cmd/options.h"
+#include "cmd/options/options.h"
 
 typedef enum { BUILT_PROGRAM, BUILT_DEBUG, BUILT_LABELS, BUILT_MAP, BUILT_COUNT } BuiltFile;
 

@@ -1,4 +1,4 @@
-#include "cmd/options.h"
+#include "cmd/options/options.h"
 
 #include "cmd/report/budget.h"
 #include "sim/image/text.h"

@@ -1,4 +1,4 @@
-#include "cmd/toolchain.h"
+#include "cmd/cc65/toolchain.h"
 
 #include "cmd/cleanup.h"
 #include "cmd/paths.h"

@@ -1,11 +1,11 @@
 /* Loading: from the files that the options name to a Program. */
-#include "cmd/program.h"
+#include "cmd/program/program.h"
 
 #include "cmd/assets/entry.h"
-#include "cmd/cc65.h"
+#include "cmd/cc65/cc65.h"
 #include "cmd/home.h"
-#include "cmd/inputs.h"
-#include "cmd/run_spec.h"
+#include "cmd/options/inputs.h"
+#include "cmd/program/run_spec.h"
 #include "sim/lynx/script.h"
 
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef QPROF_INPUTS_H
 #define QPROF_INPUTS_H
 
-#include "cmd/options.h"
+#include "cmd/options/options.h"
 #include "cmd/paths.h"
 
 /* Returns the command line laid over the profile that applies, if any. In the result,

@@ -2,7 +2,7 @@
 #ifndef QPROF_RUN_SPEC_H
 #define QPROF_RUN_SPEC_H
 
-#include "cmd/program.h"
+#include "cmd/program/program.h"
 
 /* Fills in program->spec, but for the length in ticks, which depends on the machine. */
 bool run_spec_resolve(Program *program, GError **error);

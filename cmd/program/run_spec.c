@@ -1,4 +1,4 @@
-#include "cmd/run_spec.h"
+#include "cmd/program/run_spec.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* From objects to a program with its symbol files. */
+#include "cmd/cc65/toolchain.h"
 #include "cmd/home.h"
 #include "cmd/paths.h"
-#include "cmd/toolchain.h"
 #include "sim/image/symbols.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
 /* Running: from a Program to a Report that says what was run, and how. */
-#include "cmd/program.h"
+#include "cmd/program/program.h"
 
 #include "sim/lynx/lynx.h"
 #include "sim/lynx/script.h"

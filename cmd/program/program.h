@@ -8,7 +8,7 @@
 #ifndef QPROF_PROGRAM_H
 #define QPROF_PROGRAM_H
 
-#include "cmd/options.h"
+#include "cmd/options/options.h"
 #include "sim/analysis/analysis.h"
 
 enum { REPORT_SCHEMA = 1 };

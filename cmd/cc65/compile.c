@@ -1,7 +1,7 @@
 /* From one source file to its object. */
+#include "cmd/cc65/toolchain.h"
 #include "cmd/home.h"
 #include "cmd/paths.h"
-#include "cmd/toolchain.h"
 #include "sim/image/text.h"
 
 #include <errno.h>

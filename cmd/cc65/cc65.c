@@ -1,8 +1,8 @@
-#include "cmd/cc65.h"
+#include "cmd/cc65/cc65.h"
 
 #include "cmd/assets/pack.h"
+#include "cmd/cc65/toolchain.h"
 #include "cmd/cleanup.h"
-#include "cmd/toolchain.h"
 #include "sim/image/symbols.h"
 
 #include <string.h>

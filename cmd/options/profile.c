@@ -1,4 +1,4 @@
-#include "cmd/profile.h"
+#include "cmd/options/profile.h"
 
 #include "cmd/assets/entry.h"
 #include "cmd/json_file.h"
