@@ -87,7 +87,6 @@ void cells_suspend(Tracker *tracker, const Frame *start, Time now) {
     ThreadCells *own = &tracker->thread->cells;
     if (!tracker->cells.known)
         return;
-    own->stale = tracker->cells.watched & own->stale;
     /* A later snapshot is that of an interrupt within the switcher, and may be too late. */
     own->saved = start && own->entered_tick == start->start.ticks;
     own->guessed = !own->saved && cpu_now(&tracker->machine->cpu).cycles == now.cycles;
@@ -96,7 +95,6 @@ void cells_suspend(Tracker *tracker, const Frame *start, Time now) {
     if (!own->saved && start && start->kind != FRAME_INTERRUPT)
         probes_add(tracker->probes, (Probe){.kind = STEP_SWITCHER,
                                             .place = {.address = start->node->function->address}});
-    set_watched(tracker, 0);
 }
 
 void cells_resume(Tracker *tracker) {
@@ -111,7 +109,8 @@ void cells_resume(Tracker *tracker) {
         for (unsigned cell = 0; cell < C_CELLS; cell++)
             own->stale |= (uint32_t)(now[cell] != own->values[cell]) << cell;
     }
-    set_watched(tracker, own->stale | stack_cell(tracker));
+    /* Other threads' watches go only when they are in the way. */
+    set_watched(tracker, tracker->cells.watched | own->stale | stack_cell(tracker));
 }
 
 static void watch_c_stack(Tracker *tracker, int from, int until, bool on) {
@@ -150,12 +149,15 @@ static bool is_saving(const Tracker *tracker) {
 }
 
 void cells_access(Tracker *tracker, const Step *access) {
-    Cells *cells = &tracker->cells;
+    const Cells *cells = &tracker->cells;
     Thread *thread = tracker->thread;
     ThreadCells *own = &thread->cells;
     unsigned cell = (uint8_t)(access->target - cells->address);
-    if (cell >= C_CELLS || !(cells->watched >> cell & 1) || is_saving(tracker))
+    uint32_t wanted = own->stale | stack_cell(tracker);
+    if (cell >= C_CELLS || !(wanted >> cell & 1) || is_saving(tracker)) {
+        set_watched(tracker, wanted);
         return;
+    }
     if (access->kind == EVENT_READ && own->stale >> cell & 1)
         hazards_raise(&tracker->hazards, HAZARD_SHARED_ZERO_PAGE, thread->task->index, 1,
                       (Scene){access->end.ticks, access->pc, thread->task, own->changed_by},

@@ -84,6 +84,19 @@ static bool starts_thread(Tracker *tracker, const Step *first, Verdict verdict, 
            (is_transfer(first) && (verdict == VERDICT_STAYS || (hold->open_count && saved_again)));
 }
 
+/* A lone thread that has left for another stack without saving S has no way back. */
+static void replay_restart(Tracker *tracker) {
+    const Hold *hold = &tracker->hold;
+    const Step *txs = hold->steps, *rest = first_transfer(hold);
+    bool jumps = rest && is_transfer(rest);
+    rest = jumps ? rest : txs + 1;
+    apply_held(tracker, txs + 1, rest);
+    while (tracker->thread->top > tracker->thread->frames)
+        stack_pop(tracker, jumps ? rest->end : txs->end);
+    threads_set_base(tracker->thread, txs->s);
+    apply_held(tracker, rest, txs + hold->count);
+}
+
 static void replay_stay(Tracker *tracker, Verdict verdict, bool saved_again) {
     Hold *hold = &tracker->hold;
     const Step *txs = hold->steps, *end = txs + hold->count;
@@ -93,6 +106,10 @@ static void replay_stay(Tracker *tracker, Verdict verdict, bool saved_again) {
         return;
     }
     bool visiting = tracker->thread->unsettled;
+    if (verdict == VERDICT_STAYS && !visiting && !tracker->saved && tracker->threads->len == 1) {
+        replay_restart(tracker);
+        return;
+    }
     threads_visit_stack(tracker, txs);
     const Step *first = first_transfer(hold);
     if (!starts_thread(tracker, first, verdict, saved_again)) {

@@ -104,6 +104,19 @@ static void other_uses_of_txs_are_no_switches(void **state) {
     }
 }
 
+static void a_handler_may_start_the_program_afresh_on_any_stack(void **state) {
+    (void)state;
+    const char *const tops[] = {"-DTOP=255", "-DTOP=128"};
+    for (size_t i = 0; i < G_N_ELEMENTS(tops); i++) {
+        g_autoptr(Sandbox) box = sandbox_new();
+        const cJSON *report =
+            known_bare(box, "afresh", tops[i], "--irq-period", "1000", "--cycles", "10500");
+        assert_figure(report, "switches.count", 0);
+        assert_stats(report, "interrupts.irq.cost_cycles", 10, 16, 16);
+        assert_figure(report, "tasks.irq.cycles", 10 * 16);
+    }
+}
+
 static void restarts_keep_a_row_and_successors_do_not(void **state) {
     (void)state;
     g_autoptr(Sandbox) box = sandbox_new();
@@ -205,6 +218,7 @@ int main(void) {
         cmocka_unit_test(a_thread_that_returns_switches_from_there),
         cmocka_unit_test(current_thread_tells_like_threads_apart),
         cmocka_unit_test(other_uses_of_txs_are_no_switches),
+        cmocka_unit_test(a_handler_may_start_the_program_afresh_on_any_stack),
         cmocka_unit_test(restarts_keep_a_row_and_successors_do_not),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
