@@ -35,9 +35,10 @@ static Node *add_edge(CallTree *tree, uint64_t key, Node *node) {
 
 static Node *add_node(CallTree *tree, Node *parent, Function *function, Task *task) {
     Node *node = g_new(Node, 1);
-    *node = (Node){.key = edge_key(tree->nodes->len + 1, 0),
+    uint32_t id = tree->nodes->len + 1;
+    *node = (Node){.key = edge_key(id, id * 0x9E3779B1U >> (32 - EDGE_CACHE_BITS)),
                    .min_cycles = UINT64_MAX,
-                   .id = tree->nodes->len + 1,
+                   .id = id,
                    .parent = parent,
                    .function = function,
                    .task = task};
@@ -100,10 +101,10 @@ static Node *overflow_parent(CallTree *tree, Node *parent) {
 Node *calltree_child(CallTree *tree, Node *parent, Function *function, bool dispatched,
                      uint16_t site) {
     uint32_t tag = function->id | (uint32_t)dispatched << EDGE_DISPATCHED_SHIFT;
-    Edge *cached = calltree_cached(tree, parent->key | tag);
-    if ((cached->key & ~(uint64_t)EDGE_OPENS) == (parent->key | tag))
+    Edge *cached = calltree_cached(tree, parent->key + tag);
+    if ((cached->key & ~(uint64_t)EDGE_OPENS) == (parent->key + tag))
         return cached->node;
-    Node *node = find_edge(tree, parent->key | tag);
+    Node *node = find_edge(tree, edge_key(parent->id, tag));
     if (!node) {
         bool full = g_hash_table_size(tree->edges) >= EDGE_LIMIT;
         Node *under = full ? overflow_parent(tree, parent) : parent;
@@ -114,7 +115,7 @@ Node *calltree_child(CallTree *tree, Node *parent, Function *function, bool disp
             node->site = node->site ? node->site : site;
         }
     }
-    *cached = (Edge){parent->key | tag | (node->opens_task ? EDGE_OPENS : 0U), node};
+    *cached = (Edge){(parent->key + tag) | (node->opens_task ? EDGE_OPENS : 0U), node};
     return node;
 }
 

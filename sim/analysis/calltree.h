@@ -8,7 +8,7 @@
 typedef struct Node Node;
 
 struct Node {
-    uint64_t key; /* its half of the keys of its edges */
+    uint64_t key; /* plus a function's id, the key of an edge in the cache */
     uint64_t calls;
     uint64_t call_cycles, min_cycles, max_cycles; /* of the calls that were timed */
     uint64_t recent;                              /* a Stamp's worth of work not yet in `work` */
@@ -56,7 +56,7 @@ static inline uint64_t edge_key(uint32_t parent, uint32_t function) {
 }
 
 static inline Edge *calltree_cached(CallTree *tree, uint64_t key) {
-    return &tree->cache[key * 0x9E3779B97F4A7C15U >> (64 - EDGE_CACHE_BITS)];
+    return &tree->cache[key % (1 << EDGE_CACHE_BITS)];
 }
 
 /* A thread's entry or an interrupt's handler. */

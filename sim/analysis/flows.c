@@ -40,54 +40,85 @@ static void complete_frames(Thread *thread, const FlowBatch *batch, Tally bias) 
     }
 }
 
+/* Turns a batch's tallies into the two clocks that the fast path needs. */
+typedef struct {
+    const uint16_t *stolen;
+    uint64_t own_base;
+    Stamp stamp_base;
+} Clocks;
+
+static Clocks clocks_for(const Thread *thread, const FlowBatch *batch, Tally bias) {
+    Tally first = batch->flows->end;
+    uint64_t cycles = tally_cycles(first + bias) - tally_cycles(first);
+    ptrdiff_t ticks = (ptrdiff_t)(tally_ticks(first + bias) - tally_ticks(first));
+    uint64_t base_ticks = batch->base.ticks + (uint64_t)ticks - batch->stolen[0];
+    return (Clocks){batch->stolen + ticks, batch->base.cycles + cycles - thread->away_cycles,
+                    stamp_of((Time){thread->away_cycles, base_ticks})};
+}
+
+/* Charges `node` up to the flow's end, and returns the thread's own clock there. */
+static inline uint64_t charge_until(Charge *charge, Node *node, const Flow *flow, Clocks clocks) {
+    uint64_t own = clocks.own_base + tally_cycles(flow->end), ticks = tally_ticks(flow->end);
+    *charge = (Charge){node, clocks.stamp_base + own + ((ticks + clocks.stolen[ticks]) << 32)};
+    return own;
+}
+
+static inline uint32_t flow_key(const Flow *flow) {
+    return flow->target | (uint32_t)flow->s << KEY_S_SHIFT | (uint32_t)flow->kind << KEY_KIND_SHIFT;
+}
+
+/* NULL if the call must take the slow path. */
+static inline Node *callee(Tracker *tracker, const Node *caller, uint32_t function) {
+    const Edge *edge = calltree_cached(&tracker->tree, caller->key + function);
+    if (G_UNLIKELY(edge->key != caller->key + function))
+        return NULL;
+    edge->node->calls++;
+    return edge->node;
+}
+
 /* Takes flows until one is not plain, and returns that one. */
 G_GNUC_NO_INLINE static const Flow *take_quickly(Tracker *tracker, const FlowBatch *batch,
                                                  const Flow *flow, Tally bias) {
     Thread *thread = tracker->thread;
     const Flow *const end = batch->flows + batch->count;
     const Frame *const limit = thread->frames + DEPTH_LIMIT - 4;
-    const uint16_t *const stolen = batch->stolen;
-    const uint64_t own_base = batch->base.cycles - thread->away_cycles;
-    const Stamp stamp_base = stamp_of((Time){thread->away_cycles, batch->base.ticks - stolen[0]});
+    const Clocks clocks = clocks_for(thread, batch, bias);
     Charge *charge = ledger_reserve(&tracker->ledger, (size_t)(end - flow));
     Frame *top = thread->top;
-    Node *node = top->node;
 
-    for (; flow < end; flow++, charge++) {
-        Tally now = flow->end + bias;
-        uint64_t own = own_base + tally_cycles(now), ticks = tally_ticks(now);
-        *charge = (Charge){node, stamp_base + own + ((ticks + stolen[ticks]) << 32)};
-        uint32_t key = flow->target | (uint32_t)flow->s << KEY_S_SHIFT |
-                       (uint32_t)flow->kind << KEY_KIND_SHIFT;
-        if (key == top->key) {
+    for (Node *node = top->node; flow < end; flow++, charge++) {
+        uint64_t own = charge_until(charge, node, flow, clocks);
+        uint32_t key = flow_key(flow), kind = FRAME_CALL;
+        if (G_LIKELY(key >> KEY_KIND_SHIFT == FLOW_CALL)) {
+            uint8_t s = (uint8_t)((key >> KEY_S_SHIFT) + 2);
+            if (G_UNLIKELY(has_passed(top, s) || top >= limit) ||
+                !(node = callee(tracker, node, tracker->functions.id_at[(uint16_t)key])))
+                break;
+            key = frame_key(s, flow->pc + 3);
+            if (flow + 1 < end && flow_key(flow + 1) == key) { /* a leaf needs no frame */
+                node_time_call(node, charge_until(++charge, node, ++flow, clocks) - own);
+                node = top->node;
+                continue;
+            }
+        } else if (key == top->key) {
             do {
                 node_time_call(node, own - top->own_cycles);
                 node = top[-1].node;
             } while ((top--)->kind == FRAME_TAIL);
             continue;
-        }
-        uint32_t function = tracker->functions.id_at[(uint16_t)key], kind = FRAME_CALL;
-        if (G_LIKELY(key >> KEY_KIND_SHIFT == FLOW_CALL)) {
-            key = frame_key((uint8_t)((key >> KEY_S_SHIFT) + 2), flow->pc + 3);
-            if (G_UNLIKELY(has_passed(top, key >> KEY_S_SHIFT)))
-                break;
         } else {
+            uint32_t function = tracker->functions.id_at[flow->target];
             if ((flow->kind != FLOW_JUMP && flow->kind != FLOW_INDIRECT) ||
                 has_passed(top, flow->s))
                 break;
             if (node->function->id == function || !tracker->functions.known[flow->target])
                 continue;
-            if (flow->kind == FLOW_INDIRECT || jumps_back(top, function))
+            if (flow->kind == FLOW_INDIRECT || jumps_back(top, function) || top >= limit ||
+                !(node = callee(tracker, node, function)))
                 break;
             key = top->key;
             kind = FRAME_TAIL;
         }
-        uint64_t edge_wanted = node->key | function;
-        const Edge *edge = calltree_cached(&tracker->tree, edge_wanted);
-        if (G_UNLIKELY(edge->key != edge_wanted || top >= limit))
-            break;
-        node = edge->node;
-        node->calls++;
         top++;
         top->node = node;
         top->key = key;
