@@ -17,21 +17,8 @@ subroutines: .res 2 * 8
 .proc qp_irq_subroutine
         phx
         phy
-        ldx     #0
-        bit     #%11110000
-        beq     :+
-        ldx     #2 * 4
-:       bit     #%11001100
-        beq     :+
-        inx
-        inx
-        inx
-        inx
-:       bit     #%10101010
-        beq     :+
-        inx
-        inx
-:       jsr     call
+        source_index
+        jsr     call
         ply
         plx
         jmp     qp_irq_return

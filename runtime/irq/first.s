@@ -1,6 +1,6 @@
         .include "private.inc"
 
-; As qp_irq_set, and tests for source Y before any other, in place of the one that was first.
+; As qp_irq_set, and tests first whether source Y alone is pending. It displaces any other.
 .proc qp_irq_set_first
         cpy     #8
         bcs     refuse

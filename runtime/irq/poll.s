@@ -28,27 +28,26 @@ first_seen: .res MAX_INTERRUPTORS       ; by interruptor: the sources that it sa
         bra     leave
 
 circle: dec     qp_hold
-next:   ldx     remaining
+next:   ldy     remaining
         bne     :+
-        ldx     #<__INTERRUPTOR_COUNT__
-:       dex
-        lda     first_seen,x
+        ldy     #<__INTERRUPTOR_COUNT__
+:       dey
+        sty     remaining
+        tya
+        asl     a                       ; interruptors expect a clear carry
+        tax
+        lda     first_seen,y
         sta     INTRST
         tsb     served
         trb     qp_irq_serving
-        lda     INTSET
+        lda     qp_irq_serving
+        eor     #$FF
         and     qp_irq_polled
+        and     INTSET                  ; as late as can be: what comes after may be seen twice
+        sta     first_seen,y
         ora     qp_irq_serving
-        tay
-        eor     qp_irq_serving
-        sta     first_seen,x
-        sty     qp_irq_serving
-        tya
         beq     done
-        stx     remaining
-        txa
-        asl     a                       ; interruptors expect a clear carry
-        tax
+        sta     qp_irq_serving
         jsr     call
         bra     next
 

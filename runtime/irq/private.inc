@@ -28,6 +28,25 @@ OPCODE_STA = $8D
         sta     instruction + 2
 .endmacro
 
+; Turns a source's bit, in A, into twice its number, in X.
+.macro source_index
+        ldx     #0
+        bit     #%11110000
+        beq     :+
+        ldx     #2 * 4
+:       bit     #%11001100
+        beq     :+
+        inx
+        inx
+        inx
+        inx
+:       bit     #%10101010
+        beq     :+
+        inx
+        inx
+:
+.endmacro
+
 ; The end of a C entry point: calls the routine and widens its status to an int.
 .macro c_status routine
         jsr     routine

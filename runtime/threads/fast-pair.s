@@ -40,6 +40,8 @@ cooperative:
         lda     qp_saved_s,x
         sta     qp_other_s
         stz     qp_current
+        ldx     qp_saved_s,y
+        bra     qp_pair_return
 no:     jmp     qp_resume
 .endproc
 
@@ -54,7 +56,14 @@ carry:  inc     STACK + 3,x
 .proc qp_pair_pass
         pla
         tsx
-        swap_stacks
+        lda     qp_other_s
+        stx     qp_other_s
+        tax
+.endproc
+
+; Resumes the thread whose S is X, from a call.
+.proc qp_pair_return
+        txs
         lda     #QP_OK
         cli
         rts

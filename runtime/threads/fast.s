@@ -40,7 +40,7 @@ held:   lda     INTSET
         and     #P_MASKED
         bne     :+
         pla
-        ldy     qp_current
+        ldx     qp_current
         jmp     qp_switch_to            ; a switch to itself, for the hook to see
 :       jmp     qp_finish
 .endproc

@@ -10,14 +10,44 @@ semaphores: .res 2 * 8
 ; Makes source Y signal the semaphore at AX, or with AX = 0 removes its handler.
 ; Returns a status. Clobbers A, X and Y.
 .proc qp_irq_signal
-        register_through semaphores, qp_irq_signaller, qp_irq_call
+        register_through semaphores, qp_irq_signaller, qp_irq_set
 .endproc
 
-; X = twice the source's number.
+; A bare handler. A = the source's bit. An urgent waiter runs from here if nothing stands in the way.
 .proc qp_irq_signaller
-        ldy     semaphores,x
+        phx
+        phy
+        source_index
+        lda     semaphores,x
+        sta     qp_object
         lda     semaphores + 1,x
+        sta     qp_object + 1
+        lda     (qp_object)
+        beq     ordinary
         tax
-        tya
-        jmp     qp_signal
+        .assert QP_URGENT = 0, error
+        lda     qp_class,x
+        ora     qp_hold
+        ora     qp_due
+        bne     ordinary
+        ldy     qp_current
+        lda     qp_rank,y
+        beq     ordinary
+        lda     qp_link,x
+        sta     (qp_object)
+woken:  stz     qp_rank,x
+        preempt_for_x
+
+ordinary:
+        lda     qp_object
+        ldx     qp_object + 1
+        jsr     qp_signal
+        ply
+        plx
+        jmp     qp_irq_return
 .endproc
+
+        qp_marks
+        qp_mark QP_MARK_WAKE, qp_irq_signaller::woken
+        qp_mark QP_MARK_KEY + QP_KEY_BYTE_X, qp_saved_s
+        qp_marks_end

@@ -4,7 +4,6 @@
 
         .bss
 qp_tick_bit: .res 1
-qp_slot:     .res 1
 qp_sleepers: .res 1
 
         .data
@@ -16,41 +15,45 @@ qp_tick:
 .proc qp_tick_slots
         lda     qp_due                  ; a thread that is owed its turn does not lose it
         bne     leave
-        lda     qp_current
-        bne     :+
-        jsr     qp_fast_end
-:       phx
+        phx
         phy
-        ldx     qp_slot
-next:   inx
-read:   ldy     qp_everyone,x
+scan:   ldy     #0                      ; qp_slot
+next:   iny
+read:   ldx     qp_everyone,y
         beq     wrap
-        lda     qp_rank,y
+        lda     qp_rank,x
         .assert QP_NORMAL = 1, error
         dec     a
-        beq     found
-        cpx     qp_slot
-        bne     next
-stay:   resume_full_frame
-wrap:   ldx     #0
-        bra     read
-
-found:  stx     qp_slot
-        sty     qp_turn
-        cpy     qp_current
+        bne     skip
+        sty     qp_slot
+        stx     qp_turn
+        cpx     qp_current
         beq     stay
-        ldx     qp_current
+        ldy     qp_current
         .assert QP_URGENT = 0, error
-        lda     qp_rank,x
-        beq     stay
+        lda     qp_rank,y
+        beq     urgent_or_fast
         lda     qp_hold
         bne     held
-        jmp     qp_preempt_for
-held:   sty     qp_due
+        preempt_for_x
+
+wrap:   ldy     #0
+        bra     read
+held:   stx     qp_due
         bra     stay
+skip:   cpy     qp_slot
+        bne     next
+stay:   resume_full_frame
+
+urgent_or_fast:
+        tya
+        bne     stay
+        jsr     qp_fast_end             ; which sets the slot and the turn afresh
+        bra     scan
 
 leave:  jmp     qp_irq_return
 .endproc
+qp_slot := qp_tick_slots::scan + 1
 qp_slot_read := qp_tick_slots::read
 
         .code
@@ -61,8 +64,10 @@ qp_slot_read := qp_tick_slots::read
         enter_with_object
         lda     qp_tick_bit
         beq     :+
-        eor     qp_irq_bits,y
-        bne     busy
+        cmp     qp_irq_bits,y
+        beq     :+
+        lda     #QP_BUSY
+        bra     done
 :       lda     qp_object
         phy
         jsr     qp_irq_timer
@@ -78,7 +83,4 @@ qp_slot_read := qp_tick_slots::read
         lda     #<qp_tick
         jsr     qp_irq_set
 done:   jmp     qp_fail
-
-busy:   lda     #QP_BUSY
-        bra     done
 .endproc

@@ -38,7 +38,7 @@ C_SWAP     = $40                        ; another thread's values are in cc65's 
         .global qp_finish               ; makes the switch that is due, if it is allowed
         .global qp_fail                 ; returns A
 
-        .global qp_suspend, qp_suspend_after, qp_switch_to, qp_preempt_for
+        .global qp_suspend, qp_choose, qp_switch_to, qp_exchange
         .global qp_wake, qp_consider, qp_wake_first
         .global qp_thread_prepare, qp_thread_launch
 
@@ -49,7 +49,7 @@ C_SWAP     = $40                        ; another thread's values are in cc65's 
 
         .global qp_tick_bit             ; the source that pre-empts, or 0
         .global qp_slot                 ; the position in the slot table
-        .global qp_slot_read            ; an LDY from the slot table, indexed by X
+        .global qp_slot_read            ; an LDX from the slot table, indexed by Y
 
 ; The start of a call that takes an object in AX.
 .macro enter_with_object
@@ -64,6 +64,13 @@ C_SWAP     = $40                        ; another thread's values are in cc65's 
         sta     qp_object
         lda     #>(object)
         sta     qp_object + 1
+.endmacro
+
+; Suspends the running thread Y, whose full frame is on the stack, as qp_exchange does.
+.macro preempt_for_x
+        lda     #FULL_FRAME
+        sta     qp_needs,y
+        jmp     qp_exchange
 .endmacro
 
 .macro resume_full_frame

@@ -23,17 +23,18 @@ qp_turn:   .byte QP_MAIN
 ; Waits in the list whose head qp_object points to, behind the threads of the same or a better class.
 .proc qp_block
         pla
-        pha
-        and     #P_MASKED
-        ora     qp_hold
+        bit     #P_MASKED
         bne     refuse
-        pla
-        ldx     qp_current
-        bne     :+
-        jsr     qp_fast_end
-        ldx     qp_current
-:       lda     (qp_object)
-        sta     qp_link                 ; entry 0 stands in for the head
+        ldx     qp_hold
+        beq     allowed
+refuse: pha
+        lda     #QP_INVALID
+::qp_fail := *
+        plp
+        tay
+        rts
+
+queue:  sta     qp_link                 ; entry 0 stands in for the head
         ldy     #0
 walk:   sty     behind
         lda     qp_link,y
@@ -48,81 +49,68 @@ insert: sta     qp_link,x
         ldy     behind
         sta     qp_link,y
         lda     qp_link
-        sta     (qp_object)
+        bra     head
+
+fast:   jsr     qp_fast_end
+allowed:
+        ldx     qp_current
+        beq     fast
+        lda     (qp_object)
+        bne     queue
+        stz     qp_link,x
+        txa
+head:   sta     (qp_object)
         lda     #BLOCKED
-        sta     qp_rank,x
-        bra     qp_suspend
-
-refuse: lda     #QP_INVALID
 .endproc
 
-.proc qp_fail
-        plp
-        tay
-        rts
-.endproc
-
-; Suspends the caller and runs the best thread. Among equals, that is the owner of the slot or the
-; first after it.
+; Gives the caller, thread X, the rank in A and runs the best thread. Among equals, that is the owner
+; of the slot or the first after it.
 .proc qp_suspend
-        lda     qp_turn
-        dec     a
+        sta     qp_rank,x
+        ldx     qp_turn
 .endproc
 
-; The same, but among equals the first after thread A.
-.proc qp_suspend_after
-        tsx
-        ldy     qp_current
-        stx     qp_saved_s,y
-        tay
+; Runs the best thread. Among equals, that is X or the first after it.
+.proc qp_choose
         lda     qp_rank + 1
         and     qp_rank + 2
         and     qp_rank + 3
         and     qp_rank + 4
-        bpl     next
-        jsr     qp_idle
-        bra     run
-
-wrap:   ldy     #0
-next:   cpy     #QP_THREADS
-        beq     wrap
-        iny
-        cmp     qp_rank,y
-        bne     next
-        bra     run
-.endproc
-
-; Reached by qp_irq_return, with A pushed.
-preempt:
-        phx
-        phy
-        ldy     qp_due
-
-; Suspends the running thread, whose full frame is on the stack, and runs thread Y.
-.proc qp_preempt_for
-        ldx     qp_current
-        lda     #FULL_FRAME
-        sta     qp_needs,x
-.endproc
-
-; Suspends the caller and runs thread Y.
-.proc qp_switch_to
+        bpl     try
         tsx
-        txa
-        ldx     qp_current
-        sta     qp_saved_s,x
+        ldy     qp_current
+        stx     qp_saved_s,y            ; the key of its wake-up, for qprof
+        jsr     qp_idle
+        bra     run_due
+
+wrap:   ldx     #0
+next:   cpx     #QP_THREADS
+        beq     wrap
+        inx
+try:    cmp     qp_rank,x
+        bne     next
 .endproc
 
-run:    stz     qp_due
-        sty     qp_current
-        lda     qp_rank,y
+; Suspends the caller and runs thread X.
+.proc qp_switch_to
+        stz     qp_due
+        ldy     qp_current
+        lda     qp_rank,x
         .assert QP_URGENT = 0, error
-        beq     :+
-        sty     qp_turn
-:       lda     qp_needs,y
+        beq     qp_exchange
+        stx     qp_turn
+.endproc
+
+; Suspends the caller, thread Y, and runs thread X. Nothing is due, and qp_turn is up to date.
+.proc qp_exchange
+        stx     qp_current
         .assert C_SWAP = $40, error
-        asl     a
-        bmi     qp_c_hook
+        bit     qp_needs,x
+        tsx
+        stx     qp_saved_s,y
+        ldy     qp_current
+        bvs     qp_c_hook
+.endproc
 qp_resume_hook:
         jmp     qp_resume
 qp_c_hook:
@@ -131,39 +119,47 @@ qp_c_hook:
 .proc qp_resume
         ldx     qp_saved_s,y
         txs
-        lda     qp_needs,y
-        asl     a
-        lda     #QP_OK
-        sta     qp_needs,y
-        bcs     full
-        cli
-        rts
-full:   resume_full_frame
+        ldx     qp_current
+        .assert FULL_FRAME = $80, error
+        asl     qp_needs,x              ; which leaves 0
+        bcc     ::unmask
+        resume_full_frame
 .endproc
+
+; Reached by qp_irq_return, with A pushed.
+preempt:
+        phx
+        phy
+        ldx     qp_current
+        lda     #FULL_FRAME
+        sta     qp_needs,x
+run_due:
+        ldx     qp_due
+        bra     qp_switch_to
 
 .proc qp_finish
         pla
         and     #P_MASKED
         bne     masked
         lda     qp_hold
-        bne     held
-        ldy     qp_due
+        bne     ::unmask
+        ldx     qp_due
         bne     qp_switch_to
-held:   cli
+::unmask := *
+        cli
 masked: lda     #QP_OK
         rts
 .endproc
 
         .code
 
-; Waits until a handler has woken a thread, and returns it in Y.
+; Waits until a handler has made a thread due.
 .proc qp_idle
         dec     qp_hold
         cli
-:       ldy     qp_due
+:       lda     qp_due
         beq     :-
         sei
-        ldy     qp_due
         inc     qp_hold
         rts
 .endproc
@@ -172,10 +168,12 @@ masked: lda     #QP_OK
 .proc qp_consider
         ldy     qp_due
         bne     compare
-        jsr     qp_fast_end
-        ldy     qp_current
         cpx     qp_current              ; it blocked, and nothing else could run
         beq     better
+        ldy     qp_current
+        bne     compare
+        jsr     qp_fast_end
+        bra     qp_consider
 compare:
         lda     qp_rank,x
         cmp     qp_rank,y

@@ -47,11 +47,13 @@ woken:  sta     qp_rank,x
         stx     qp_saved_s,y
         tax
         txs
-        lda     #QP_OK
         cli
+done:   lda     #QP_OK
         rts
 
-masked: pha
+masked: stx     qp_due
+        bra     done
+
 later:  jsr     qp_consider
         jmp     qp_finish
 

@@ -91,12 +91,12 @@ allot:  sta     sizes,x
         sbc     #QP_CONTEXT_BYTES - 1
         sta     qp_stack_free
         sta     tops,x
-        ldy     #<-1
-:       iny
-        lda     qp_everyone,y
-        bne     :-
         txa
+:       iny                             ; from 0, which is main's place
+        ldx     qp_everyone,y
+        bne     :-
         sta     qp_everyone,y
+        tax
 
 build:  stz     qp_needs,x
         stz     qp_uses_c,x
@@ -131,7 +131,6 @@ build:  stz     qp_needs,x
         stz     qp_due
         ldx     qp_current
         lda     #ABSENT
-        sta     qp_rank,x
         jmp     qp_suspend
 .endproc
 

@@ -17,13 +17,18 @@ qp_yield_hook:
 
 .proc qp_yield_slowly
         lda     qp_hold
-        beq     :+
-        plp
+        bne     held
+        pla
+whose:  lda     qp_current
+        beq     fast
+        and     #QP_THREADS - 1
+        tax
+        inx
+        jmp     qp_choose
+fast:   jsr     qp_fast_end
+        bra     whose
+held:   plp
         rts
-:       pla
-        jsr     qp_fast_end
-        lda     qp_current
-        jmp     qp_suspend_after
 .endproc
 
         qp_marks

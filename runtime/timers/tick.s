@@ -46,7 +46,7 @@ qp_timer_wheel: .res 256
         rts
 @carry: inc     qp_ticks+1
         ldx     qp_timer_wheel
-        bpl     visit
+        bpl     visit_0
         rts
 
 refused:
@@ -56,8 +56,18 @@ refused:
         iny
         bra     insert
 
-visit:  ldy     qp_ticks
-        lda     #LAST
+visit_0:
+        ldy     #0
+visit:  lda     due_high,x
+        cmp     qp_ticks+1
+        beq     sweep
+        lda     link,x                  ; a timer that is alone, and due on a later lap, stays put
+        eor     #LAST
+        ora     late,x
+        bne     sweep
+        rts
+
+sweep:  lda     #LAST
         sta     qp_timer_wheel,y
 each:   lda     link,x
         pha
@@ -72,9 +82,7 @@ insert: lda     qp_timer_wheel,y
         sta     link,x
         txa
         sta     qp_timer_wheel,y
-next:   plx
-        bpl     each
-        rts
+        bra     next
 
 post:   ldy     qp_queue_tail
         lda     qp_queue_next,y
@@ -91,14 +99,15 @@ accepted:
         lda     argument_high,x
         sta     qp_queue_arguments+1,y
 posted: bit     repeats,x
-        bmi     @repeat
+        bmi     repeat
         stz     late,x
         lda     #STOPPED
         sta     link,x
-        bra     next
+next:   plx
+        bpl     each
+        rts
 
-@repeat:
-        clc
+repeat: clc
         lda     late,x
         beq     @advance
         jsr     owes_more

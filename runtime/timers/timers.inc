@@ -16,14 +16,17 @@ STOPPED = $40                   ; the only one with bit 6 set
 LAST    = $80
 NO_JOB  = $81
 
-link          = _qp_timer_links
-job_low       = _qp_timer_fields + 0 * ALL
-job_high      = _qp_timer_fields + 1 * ALL      ; 0 in a free sleeper
-argument_low  = _qp_timer_fields + 2 * ALL      ; a sleeper's own number
-argument_high = _qp_timer_fields + 3 * ALL      ; how often that sleeper has been freed
-period_low    = _qp_timer_fields + 4 * ALL
-period_high   = _qp_timer_fields + 5 * ALL
-due_low       = _qp_timer_fields + 6 * ALL      ; also its slot, unless it is late
+; qp_timer_start reads two fields, which take whichever pair of places crosses no page.
+CROSSES = >_qp_timer_links <> >(_qp_timer_links + 2 * ALL - 1)
+
+link          = _qp_timer_links + CROSSES * 2 * ALL
+due_low       = link + ALL                      ; also its slot, unless it is late
+job_low       = _qp_timer_links + (1 - CROSSES) * 2 * ALL
+job_high      = job_low + ALL                   ; 0 in a free sleeper
+argument_low  = _qp_timer_fields + 3 * ALL      ; a sleeper's own number
+argument_high = _qp_timer_fields + 4 * ALL      ; how often that sleeper has been freed
+period_low    = _qp_timer_fields + 5 * ALL
+period_high   = _qp_timer_fields + 6 * ALL
 due_high      = _qp_timer_fields + 7 * ALL
 repeats       = _qp_timer_fields + 8 * ALL      ; in bit 7
 late          = _qp_timer_fields + 9 * ALL      ; not 0: refused by the queue, so in the next slot

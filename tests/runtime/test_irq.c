@@ -139,7 +139,7 @@ static void interruptors_see_their_bits(void **state) {
 }
 
 /* A source that comes between the library's look at INTSET and its interruptor's is seen twice:
- * those are 15 instructions at most. cc65's own stub loses one that comes at any time after. */
+ * those are 7 instructions at most. cc65's own stub loses one that comes at any time after. */
 static void interruptors_lose_nothing(void **state) {
     (void)state;
     static const unsigned sources[] = {BLANK, 6, 7};
@@ -148,7 +148,7 @@ static void interruptors_lose_nothing(void **state) {
     for (size_t i = 0; i < G_N_ELEMENTS(sources); i++)
         for (size_t j = 0; j < G_N_ELEMENTS(sources); j++)
             if (i != j)
-                assert_in_range(race(rig, "seen", sources[i], sources[j]), 0, 15);
+                assert_in_range(race(rig, "seen", sources[i], sources[j]), 0, 7);
 }
 
 static void timers_run_at_their_rates(void **state) {

@@ -56,9 +56,9 @@ _sound_muted: .res 1
         ldx     #>thread
         jsr     qp_thread_start
         ldy     #TIMER
-        lda     #<on_timer
-        ldx     #>on_timer
-        jsr     qp_irq_call
+        lda     #<tick
+        ldx     #>tick
+        jsr     qp_irq_signal
         ldy     #TIMER
         qp_load_rate RATE
         jmp     qp_irq_timer
@@ -77,12 +77,6 @@ _sound_muted: .res 1
         inc
         sta     new_tune
         rts
-.endproc
-
-.proc on_timer
-        lda     #<tick
-        ldx     #>tick
-        jmp     qp_signal
 .endproc
 
 .proc music
