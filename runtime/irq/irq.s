@@ -103,6 +103,14 @@ qp_no_operation:
 
         .code
 
+; Replaces the address that qp_irq_set holds: its low byte on the stack, and its high byte in X.
+.macro aim_at handler
+        pla
+        lda     #<handler
+        pha
+        ldx     #>handler
+.endmacro
+
 ; Gives source Y the bare handler at AX, or with AX = 0 hands it back to cc65's interruptors.
 ; Returns a status. Clobbers A, X and Y.
 .proc qp_irq_set
@@ -111,40 +119,48 @@ qp_no_operation:
         php
         sei
         jsr     qp_fast_end
-        sta     wanted + 1
-        stx     wanted + 2
+        pha
         lda     qp_irq_bits,y
         trb     qp_irq_polled
         cpx     #0
         bne     handled
         tsb     qp_irq_polled
-        patch   wanted, qp_irq_return
+        aim_at  qp_irq_return
 handled:
         cpy     #QP_IRQ_BLANK
         bne     choose
 
         ; TGI and clock() live on the vertical blank, so interruptors see it before its handler.
-        ldx     #qp_irq_blank - first - 3
-        jsr     store_address
-        ldx     #<__INTERRUPTOR_COUNT__
-        beq     choose
-        lda     #VBL_INTERRUPT
+        pla
+        pha
+        sta     qp_irq_blank + 1
+        stx     qp_irq_blank + 2
+        lda     #<((__INTERRUPTOR_COUNT__ <> 0) * VBL_INTERRUPT)
         tsb     qp_irq_polled
 
 choose: lda     qp_irq_bits,y
         and     qp_irq_polled
         beq     direct
-        patch   wanted, qp_irq_poll
+        aim_at  qp_irq_poll
         lda     #OPCODE_BIT ^ OPCODE_STA
 direct: eor     #OPCODE_STA
-        sta     wanted
+        phx
         ldx     leaves,y
-        jsr     store_leaf
+        sta     first,x
+        pla
+        sta     first + 5,x
+        pla
+        sta     first + 4,x
         lda     qp_irq_bits,y
         eor     qp_irq_first_bit
         bne     done
-        tax
-        jsr     store_leaf
+        tay
+copy:   lda     first,x
+        sta     first,y
+        inx
+        iny
+        cpy     #qp_irq - first
+        bne     copy
 done:   plp
         lda     #QP_OK
         rts
@@ -152,20 +168,6 @@ done:   plp
 invalid:
         lda     #QP_INVALID
         rts
-
-store_leaf:
-        lda     wanted
-        sta     first,x
-store_address:
-        lda     wanted + 1
-        sta     first + 4,x
-        lda     wanted + 2
-        sta     first + 5,x
-        rts
-
-        .bss
-wanted: .res    3                       ; a leaf's first opcode and its handler
-        .code
 .endproc
 
         .rodata

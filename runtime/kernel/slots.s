@@ -15,11 +15,10 @@ qp_kernel_slot: .res 1          ; of the task being updated
 qp_kernel_stale: .res 1         ; not 0: the next frame must rebuild the chain
 
         .rodata
-; By Change: the states that allow it, the new state, and the high byte of its hook.
+; By Change: the states that allow it, and the new state.
 allowed:  .byte QP_TASK_STOPPED, QP_TASK_RUNNING, QP_TASK_SUSPENDED
           .byte QP_TASK_RUNNING | QP_TASK_SUSPENDED
 becomes:  .byte QP_TASK_RUNNING, QP_TASK_SUSPENDED, QP_TASK_RUNNING, QP_TASK_STOPPED
-hook_end: .byte QpTask::start + 1, QpTask::suspend + 1, QpTask::resume + 1, QpTask::stop + 1
 
         .segment "ONCE"
 .proc qp_kernel_init
@@ -94,7 +93,9 @@ qp_kernel_call_hook:
         lda     becomes,y
         sta     state,x
         sta     qp_kernel_stale
-        lda     hook_end,y
+        tya
+        asl
+        adc     #QpTask::start + 1      ; the hooks lie in the order of the changes
         pha
         ldy     #<LAST_SLOT
 @unlink:                                ; from every slot: the current one may have left the chain
@@ -133,11 +134,4 @@ qp_kernel_call_hook:
         dex
         bne     @each
 @done:  jmp     qp_kernel_sort
-.endproc
-
-; Returns the status in A, to assembly or C.
-.proc qp_kernel_status
-        ldx     #0
-        cmp     #1
-        rts
 .endproc

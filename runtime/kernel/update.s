@@ -17,7 +17,7 @@ chain_flags:      .res 1        ; of all the chain's tasks together
 .proc qp_kernel_update
         lda     #QP_INVALID
         ldy     qp_kernel_slot
-        bne     @status
+        bne     qp_kernel_status
         stz     first_error
         lda     qp_kernel_stale
         beq     @next
@@ -36,7 +36,10 @@ chain_flags:      .res 1        ; of all the chain's tasks together
         jsr     retire_once
 @result:
         lda     first_error
-@status:
+.endproc
+
+; Returns the status in A, to assembly or C.
+.proc qp_kernel_status
         ldx     #0
         cmp     #1
         rts

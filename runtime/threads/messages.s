@@ -27,15 +27,14 @@ refused:
 .proc put
         pla
         plx
-        enter_with_object
+        php
         ldy     #QpMessages::tail
         jsr     advance
-        tsx
 accepted:
-        lda     STACK + 4,x
+        lda     STACK + 6,x
         sta     (qp_object),y
         iny
-        lda     STACK + 5,x
+        lda     STACK + 7,x
         sta     (qp_object),y
         lda     qp_object
         ldx     qp_object + 1
@@ -70,15 +69,14 @@ unwind: plx
         plx
         pha                             ; room for the message
         pha
-        enter_with_object
+        php
         ldy     #QpMessages::head
         jsr     advance
-        tsx
 served: lda     (qp_object),y
-        sta     STACK + 2,x
+        sta     STACK + 4,x
         iny
         lda     (qp_object),y
-        sta     STACK + 3,x
+        sta     STACK + 5,x
         lda     qp_object
         ldx     qp_object + 1
         plp
@@ -99,17 +97,22 @@ served: lda     (qp_object),y
 :       rts
 .endproc
 
-; Steps the offset in field Y of the queue, and returns its old value in Y.
+; Masks interrupts, and steps the offset in field Y of the queue at AX. Returns its old value in Y,
+; and in X the S of this call.
 .proc advance
+        sei
+        sta     qp_object
+        stx     qp_object + 1
         lda     (qp_object),y
         pha
         clc
         adc     qp_object
         sta     key
-        lda     qp_object + 1
-        adc     #0
-        sta     key + 1
+        bcc     :+
+        inx
+:       stx     key + 1
         pla
+        tsx
         pha
         phy
         inc     a

@@ -140,15 +140,17 @@ run_due:
 .proc qp_finish
         pla
         and     #P_MASKED
-        bne     masked
+        eor     #P_MASKED
+        .assert QP_OK = 0, error
+        beq     masked
         lda     qp_hold
         bne     ::unmask
         ldx     qp_due
         bne     qp_switch_to
 ::unmask := *
-        cli
-masked: lda     #QP_OK
-        rts
+        lda     #QP_OK
+        cli                             ; no interrupt comes until the RTS has ended the switch
+masked: rts
 .endproc
 
         .code

@@ -14,7 +14,7 @@
 :       dec     a
 store:  sta     (qp_object),y
         plp
-        lda     #QP_OK
+done:   lda     #QP_OK
         rts
 .endproc
 
@@ -47,12 +47,12 @@ woken:  sta     qp_rank,x
         stx     qp_saved_s,y
         tax
         txs
+        lda     #QP_OK
         cli
-done:   lda     #QP_OK
         rts
 
 masked: stx     qp_due
-        bra     done
+        bra     qp_wait::done
 
 later:  jsr     qp_consider
         jmp     qp_finish

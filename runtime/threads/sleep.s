@@ -3,7 +3,7 @@
         .include "private.inc"
 
         .bss
-ticks_low = * - 1                       ; by thread: the ticks still to wait, less one
+ticks_low = * - 1                       ; by thread: the ticks still to wait
         .res    QP_THREADS
 ticks_high = * - 1
         .res    QP_THREADS
@@ -16,14 +16,12 @@ ticks_high = * - 1
         sei
         jsr     qp_fast_end
         ldy     qp_current
-        sec
-        sbc     #1
         sta     ticks_low,y
         txa
-        sbc     #0
         sta     ticks_high,y
-        lda     #QP_OK
-        bcc     done
+        ora     ticks_low,y
+        .assert QP_OK = 0, error
+        beq     done
         lda     #QP_INVALID
         ldx     qp_tick_bit
         beq     done
@@ -45,10 +43,11 @@ next:   ldx     qp_link,y
         beq     end
         lda     ticks_low,x
         bne     count
-        lda     ticks_high,x
-        beq     wake
         dec     ticks_high,x
-count:  dec     ticks_low,x
+count:  dec     a
+        sta     ticks_low,x
+        ora     ticks_high,x
+        beq     wake
         txa
         tay
         bra     next

@@ -128,7 +128,6 @@ build:  stz     qp_needs,x
         sei
         jsr     qp_fast_end
         stz     qp_hold
-        stz     qp_due
         ldx     qp_current
         lda     #ABSENT
         jmp     qp_suspend

@@ -22,7 +22,8 @@
         cmp     job_high,x
         bne     @other
         jsr     qp_sleeper_free
-        jmp     qp_timer_status
+        bra     @status
 @other: sec
+@status:
         jmp     qp_timer_status
 .endproc

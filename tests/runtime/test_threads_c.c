@@ -1,14 +1,16 @@
 /* C programs that check themselves, and what qprof makes of them from the cart alone. */
 #include "tests/support/rig.h"
 
+#define PROGRAMS "tests/runtime/programs/"
+
 static void expect_to_pass(Rig *rig) {
     if (rig_run_to_exit(rig, 10) != 0)
         fail_msg("the check on line %u failed", rig_peek16(rig, "verdict"));
 }
 
 /* Runs a program on both models. It raises no hazard, but for a queue that it fills on purpose. */
-static void try_program(const char *name) {
-    g_autoptr(Rig) rig = rig_new("-Or tests/runtime/programs/%s.c", name);
+static void try_program(const char *sources) {
+    g_autoptr(Rig) rig = rig_new("-Or %s", sources);
     expect_to_pass(rig);
     rig_boot(rig, CPU_LYNX1);
     expect_to_pass(rig);
@@ -24,17 +26,22 @@ static void try_program(const char *name) {
 
 static void every_c_entry_point_works(void **state) {
     (void)state;
-    try_program("c_threads");
+    try_program(PROGRAMS "c_threads.c");
 }
 
 static void drawing_and_math_survive_preemption(void **state) {
     (void)state;
-    try_program("c_suzy");
+    try_program(PROGRAMS "c_suzy.c");
 }
 
 static void tgi_and_its_interruptors_go_on_working(void **state) {
     (void)state;
-    try_program("c_tgi");
+    try_program(PROGRAMS "c_tgi.c");
+}
+
+static void four_c_threads_run_beside_jobs_and_a_nesting_interruptor(void **state) {
+    (void)state;
+    try_program(PROGRAMS "zero_page_first.s " PROGRAMS "nester.s " PROGRAMS "c_four.c");
 }
 
 static void a_swap_shows_at_the_next_blank(void **state) {
@@ -86,6 +93,7 @@ int main(void) {
         cmocka_unit_test(every_c_entry_point_works),
         cmocka_unit_test(drawing_and_math_survive_preemption),
         cmocka_unit_test(tgi_and_its_interruptors_go_on_working),
+        cmocka_unit_test(four_c_threads_run_beside_jobs_and_a_nesting_interruptor),
         cmocka_unit_test(a_swap_shows_at_the_next_blank),
         cmocka_unit_test(math_works_from_assembly),
     };
