@@ -106,6 +106,7 @@ static char *list_choices(const cJSON *node, const char *rest) {
 }
 
 static void explain(const Search *search, const char *metric, GError **error) {
+    g_assert(search->stuck_path); /* a search with no reading has met a dead end */
     const char *path = *search->stuck_path ? search->stuck_path : "the report";
     g_autofree char *choices = list_choices(search->stuck, search->stuck_rest);
     if (cJSON_IsNull(search->stuck))
