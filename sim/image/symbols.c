@@ -98,7 +98,9 @@ SourceLine symbols_line(const Symbols *symbols, uint16_t address, Overlay overla
  * underscore, which beats a name without its scope. */
 static int fit(const Symbol *symbol, const char *name) {
     int standing = 8 * !symbol->is_private + 4 * (symbol->rank != RANK_CONSTANT);
-    if (strcmp(symbol->full_name, name) == 0)
+    /* A private symbol's full name has gained its module's. */
+    if (strcmp(symbol->full_name, name) == 0 ||
+        (symbol->is_private && strcmp(symbol->name, name) == 0))
         return standing + 3;
     if (symbol->full_name[0] == '_' && strcmp(symbol->full_name + 1, name) == 0)
         return standing + 2;
