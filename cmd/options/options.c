@@ -210,7 +210,7 @@ int option_choice(const Options *options, OptionId id) {
 uint8_t option_eeprom_chip(const Options *options) {
     enum { SIZES = 5, BYTE_CELLS = 0x80 };
     int choice = option_choice(options, OPTION_EEPROM_CHIP);
-    return choice < 0 ? 0 : (uint8_t)((choice % SIZES + 1) | (choice < SIZES ? 0 : BYTE_CELLS));
+    return (uint8_t)(choice < 0 ? 0 : (choice % SIZES + 1) | (choice < SIZES ? 0 : BYTE_CELLS));
 }
 
 const char *option_split_output(const char *text, char **format) {

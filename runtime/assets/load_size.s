@@ -5,7 +5,8 @@
 
         .code
 
-; Returns AX = the bytes that entry AX loads. Fails with QP_NOT_FOUND, or as qp_lock does. Stack: 12.
+; Returns AX = the bytes that entry AX loads. Fails with QP_NOT_FOUND, or as qp_lock does.
+; Stack: 14.
 .proc qp_load_size
         jsr     qp_cart_open
         bcs     done

@@ -44,8 +44,8 @@ static inline GBytes *make_data(unsigned seed, size_t size, int repeats) {
             data[at++] = (uint8_t)g_rand_int(random);
             continue;
         }
-        size_t reach = MIN(at, (size_t)1 << g_rand_int_range(random, 0, 16));
-        size_t distance = 1 + g_rand_int(random) % reach;
+        size_t reach = (size_t)1 << g_rand_int_range(random, 0, 16);
+        size_t distance = 1 + g_rand_int(random) % MIN(at, reach);
         size_t length = 3 + g_rand_int(random) % ((size_t)2 << g_rand_int(random) % 64 / 8);
         for (size_t end = MIN(size, at + length); at < end; at++)
             data[at] = data[at - distance];

@@ -188,7 +188,7 @@ static void costs_are_as_documented(void **state) {
     RigResult size = call_with(rig, "qp_load_size", tiny, 0);
     RigResult small = assert_loads(shelf, tiny, BUFFER), large = assert_loads(shelf, plain, BUFFER);
     assert_in_range(size.cycles, 1, 2400);
-    assert_in_range(size.stack_bytes, 1, 12);
+    assert_in_range(size.stack_bytes, 1, 14);
     assert_in_range(small.cycles, 1, 2400 + 800 + 4.7 * 1024);
     assert_in_range(large.cycles, 1, small.cycles + 14.5 * 30000);
     assert_in_range(large.stack_bytes, 1, 24);

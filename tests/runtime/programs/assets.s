@@ -6,7 +6,7 @@
         .forceimport qp_load, qp_load_block, qp_load_size, qp_checksum, qp_loader_start
         .forceimport qp_asset_resolve, qp_asset_wait, qp_asset_status, qp_asset_pin
         .forceimport qp_heap_done, qp_heap_set_mode, qp_heap_tidy, qp_heap_check, qp_heap_claim
-        .forceimport qp_irq_call, qp_irq_timer, qp_preempt, qp_thread_sleep
+        .forceimport qp_heap_init, qp_irq_call, qp_irq_timer, qp_preempt, qp_thread_sleep
         .import lynxblock, lynxskip0
         .importzp _FileCurrBlock
         .export _main

@@ -3,7 +3,7 @@
         .include "qp_saves.inc"
         .forceimport qp_save_data, qp_restore_data, qp_restore_block, qp_save_table
         .forceimport qp_restore_table, qp_table_claim, qp_object_make, qp_object_read
-        .forceimport qp_table_count, qp_table_wipe, qp_heap_check
+        .forceimport qp_table_count, qp_heap_init
         .export _main
 
         .data
