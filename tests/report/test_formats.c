@@ -128,7 +128,7 @@ static void callgrind_has_calls_and_source_lines(void **state) {
     (void)state;
     g_autoptr(Sandbox) box = sandbox_new();
     /* Four pictures: `post` runs 18 cycles twice in each, and `score` reads across a page. */
-    expect_status(qprof(box, "run", game_profile(box), "--until", "play#4", "-o", "callgrind.out"),
+    expect_status(qprof(box, "run", game_profile(box), "--until", "play#5", "-o", "callgrind.out"),
                   0);
     g_autofree char *include =
         g_strconcat("--include=", tree_path(box, "tests/report/programs"), NULL);
@@ -236,12 +236,12 @@ static void the_listing_shows_source_or_else_disassembly(void **state) {
     g_autoptr(Sandbox) box = sandbox_new();
     const char *cart = game_build(box, "game", NULL);
     const char *source =
-        output_of(qprof(box, "run", game_profile(box), "--until", "play#4", "-f", "listing"));
+        output_of(qprof(box, "run", game_profile(box), "--until", "play#5", "-f", "listing"));
     assert_line(source, "^ +4 +20 +\\S+ +\\+4 +\\d+ +lda +\\$02FF,x +; 4, and 1");
     assert_lacks(source, "disassembly");
 
     const char *code = output_of(
-        qprof(box, "run", cart, "--symbols", "game.lbl", "--until", "play#4", "-f", "listing"));
+        qprof(box, "run", cart, "--symbols", "game.lbl", "--until", "play#5", "-f", "listing"));
     assert_line(code, "score:\n +4 +8 +\\S+ +\\$\\w{4} +ldx +#\\$01\n +4 +20 +\\S+ +\\+4 "
                       "+\\$\\w{4} +lda +\\$02FF,x$");
     assert_line(code, "jsr +yield$");
@@ -252,8 +252,8 @@ static void the_listing_keeps_overlays_apart(void **state) {
     g_autoptr(Sandbox) box = sandbox_new();
     known_bare(box, "overlays", "-o", "r.lst", "-f", "json");
     const char *listing = sandbox_read(box, "r.lst", NULL);
-    assert_line(listing, "^== .*overlay FIRST:[^=]*^ +2 +\\d+ ");
-    assert_line(listing, "^== .*overlay SECOND:[^=]*^ +1 +\\d+ ");
+    assert_line(listing, "^== .*overlay FIRST:[^=]*^ +6 +\\d+ ");
+    assert_line(listing, "^== .*overlay SECOND:[^=]*^ +3 +\\d+ ");
 }
 
 /* 20,000 frames make 5,000 bars, and the one that takes longest must be among them. */
