@@ -140,8 +140,9 @@ void calls_return(Tracker *tracker, const Step *step) {
         const Frame *frame = thread->top;
         returned = frame_s(frame) == step->s;
         stack_pop(tracker, step->end);
-        tracker->loose = returned && frame->kind != FRAME_TAIL && thread->top->holds_address &&
-                         top_is_passed(thread, step->s);
+        bool goes_on = frame->kind == FRAME_INTERRUPT ||
+                       (frame->kind != FRAME_TAIL && thread->top->holds_address);
+        tracker->loose = returned && goes_on && top_is_passed(thread, step->s);
     }
     const Frame *barrier = returned ? NULL : passed_barrier(thread, step->s);
     if (barrier) {
@@ -196,7 +197,8 @@ static Task *interrupt_row(Tracker *tracker, unsigned sources, uint16_t handler)
 void calls_interrupt(Tracker *tracker, const Step *step) {
     Thread *thread = tracker->thread;
     uint8_t s = step->s + 3;
-    if (!tracker->loose)
+    /* A routine may have just pulled its return address, and be about to use it. */
+    if (!tracker->loose && (s != frame_s(thread->top) || thread->context->interrupts))
         stack_pop_passed(tracker, s, step->start);
     make_room(tracker, step->start);
     bool nested = thread->context->interrupts;

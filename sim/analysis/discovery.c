@@ -9,8 +9,8 @@ enum { OPCODE_PLX = 0xFA };
  */
 enum { SCAN_CYCLES = 20000, REPLACEMENT_SCANS = 64, TSX_SITE_LIMIT = 64 };
 
-/* How far before its dispatch a loop may begin. */
-enum { LOOP_BYTES = 128 };
+/* How far before its dispatch a loop may begin; and the instructions between two pulls. */
+enum { LOOP_BYTES = 128, PULL_DISTANCE = 12 };
 
 void discovery_init(Discovery *discovery, Probes *probes) {
     *discovery = (Discovery){.tsx_sites = g_array_new(false, false, sizeof(uint16_t))};
@@ -34,15 +34,37 @@ static void scan_if_due(Discovery *discovery, const Event *event) {
     discovery->replaced = false;
 }
 
-/* Whether the pull about to run takes the second byte of a JSR's return address. */
-static bool pulls_return_address(const Tracker *tracker) {
+static bool is_pull(uint8_t opcode) {
+    return opcode == OPCODE_PLA || opcode == OPCODE_PLX || opcode == OPCODE_PLY;
+}
+
+static bool has_return_on_top(const Tracker *tracker) {
     const Cpu *cpu = &tracker->machine->cpu;
-    uint8_t opcode = cpu->memory[cpu->pc];
-    if (opcode != OPCODE_PLA && opcode != OPCODE_PLX && opcode != OPCODE_PLY)
-        return false;
     const uint8_t *stack = cpu->memory + STACK_PAGE;
-    uint16_t call = (uint16_t)((stack[(uint8_t)(cpu->s + 1)] << 8 | stack[cpu->s]) - 2);
+    uint16_t call =
+        (uint16_t)((stack[(uint8_t)(cpu->s + 2)] << 8 | stack[(uint8_t)(cpu->s + 1)]) - 2);
     return cpu->memory[call] == OPCODE_JSR && code_has_run(&tracker->code, call);
+}
+
+static void add_saver(Discovery *discovery, uint16_t pc) {
+    if (discovery->tsx_sites->len < TSX_SITE_LIMIT)
+        g_array_append_val(discovery->tsx_sites, pc);
+}
+
+/* The pull at `first` takes half of a return address, and the next one the rest. */
+static void watch_pulls(Discovery *discovery, uint16_t first) {
+    Probes *probes = discovery->marks.probes;
+    const Machine *machine = probes->tracker->machine;
+    const uint8_t *memory = machine->cpu.memory;
+    uint16_t next = first + 1, pc = next;
+    for (int i = 0; i < PULL_DISTANCE && !is_pull(memory[pc]); i++)
+        pc += instruction_decode(machine->model, pc, memory + pc).length;
+    if (!is_pull(memory[pc]))
+        return;
+    probes_add(probes, (Probe){.kind = STEP_PULLED, .place = {.address = pc + 1}});
+    /* Unless it is thrown away, that is another way to save one's place. */
+    if (pc != next || memory[pc] != memory[first])
+        add_saver(discovery, first);
 }
 
 /* A routine with a role may be entered with no JSR or JMP to announce it. */
@@ -81,14 +103,10 @@ static void inspect(Discovery *discovery, uint16_t pc) {
         watch_entry(probes, pc, instruction.address);
     if (instruction.control == CONTROL_BRANCH || instruction.control == CONTROL_JUMP)
         watch_rejoin(probes, pc, instruction.address);
-    /* Taking the return address off the stack is another way to save one's place. */
-    bool pulls = pulls_return_address(tracker);
-    bool saves = bytes[0] == OPCODE_TSX ||
-                 (pulls && tracker->machine->cpu.memory[(uint16_t)(pc - 1)] != bytes[0]);
-    if (saves && discovery->tsx_sites->len < TSX_SITE_LIMIT)
-        g_array_append_val(discovery->tsx_sites, pc);
-    if (pulls)
-        probes_add(probes, (Probe){.kind = STEP_PULLED, .place = {.address = next}});
+    if (bytes[0] == OPCODE_TSX)
+        add_saver(discovery, pc);
+    if (is_pull(bytes[0]) && has_return_on_top(tracker))
+        watch_pulls(discovery, pc);
 }
 
 void discovery_first(Discovery *discovery, const Event *event) {

@@ -10,7 +10,7 @@ typedef struct {
     bool replaced; /* code has been overwritten since the last scan for marks */
     unsigned replacements;
     uint64_t scan_cycle;
-    GArray *tsx_sites; /* uint16_t */
+    GArray *tsx_sites; /* uint16_t; also the pulls that save a return address */
     uint64_t tsx_runs;
 } Discovery;
 
@@ -21,7 +21,7 @@ void discovery_deinit(Discovery *discovery);
 void discovery_first(Discovery *discovery, const Event *event);
 void discovery_overwrite(Discovery *discovery, const Event *event);
 
-/* Whether a TSX has run since this was last asked. */
+/* Whether one of those has run since this was last asked. */
 bool discovery_saw_tsx(Discovery *discovery);
 
 #endif

@@ -17,13 +17,27 @@ static bool is_transfer(const Step *step) {
            step->kind == EVENT_RTI;
 }
 
-/* The first jump, return, call or interrupt after the TXS, if it comes promptly. */
-static const Step *first_transfer(const Hold *hold) {
-    for (const Step *step = hold->steps + 1; step < hold->steps + hold->count; step++) {
-        if (step->start.cycles > hold->steps->end.cycles + PROMPT_CYCLES)
-            break;
-        if (is_transfer(step) || step->kind == STEP_CALL || step->kind == EVENT_INTERRUPT)
+/* The held RTI that returns from this interrupt, or NULL. */
+static const Step *find_rti(const Hold *hold, const Step *interrupt) {
+    for (const Step *step = interrupt; step < hold->steps + hold->count; step++)
+        if (step->kind == EVENT_RTI && step->s == (uint8_t)(interrupt->s + 3))
             return step;
+    return NULL;
+}
+
+/* The first jump, return, call or interrupt after the TXS, if it comes promptly. An interrupt that
+ * returns is passed over. */
+static const Step *first_transfer(const Hold *hold) {
+    uint64_t deadline = hold->steps->end.cycles + PROMPT_CYCLES;
+    for (const Step *step = hold->steps + 1;
+         step < hold->steps + hold->count && step->start.cycles <= deadline; step++) {
+        const Step *rti = step->kind == EVENT_INTERRUPT ? find_rti(hold, step) : NULL;
+        if (rti) {
+            deadline += rti->end.cycles - step->start.cycles;
+            step = rti;
+        } else if (is_transfer(step) || step->kind == STEP_CALL || step->kind == EVENT_INTERRUPT) {
+            return step;
+        }
     }
     return NULL;
 }
@@ -47,6 +61,8 @@ static bool settle(Tracker *tracker, const Step *txs, bool may_reset) {
     const Step *next = first_transfer(&tracker->hold);
     if (!next || !is_transfer(next))
         stack_pop_passed(tracker, txs->s, txs->end);
+    else
+        tracker->loose = top_is_passed(thread, txs->s);
     return true;
 }
 
@@ -119,14 +135,16 @@ static void replay_stay(Tracker *tracker, Verdict verdict, bool saved_again) {
         return;
     }
     apply_held(tracker, txs + 1, first);
-    Thread *thread = landing_by_stack(tracker, txs->s);
     if (is_transfer(first)) {
-        threads_switch(tracker, thread, first->target, first->s, first->end);
+        Landing landing = landing_find(tracker, txs->value, txs->s, first->s, first->target);
+        threads_switch(tracker, landing.kind == LANDING_OTHER ? landing.thread : NULL,
+                       first->target, first->s, first->end);
         if (first->kind == EVENT_RTI)
             tracker_restore_mask(tracker, first);
         first++;
     } else { /* interrupted before it could return */
-        threads_switch(tracker, thread, first->pc, first->s + 3, first->start);
+        threads_switch(tracker, landing_by_stack(tracker, txs->s), first->pc, first->s + 3,
+                       first->start);
     }
     apply_held(tracker, first, end);
 }
@@ -161,7 +179,7 @@ static bool decides(Tracker *tracker, const Step *step) {
     bool interrupt = step->kind == EVENT_INTERRUPT;
     if (interrupt || step->kind == STEP_CALL) {
         uint8_t s = (uint8_t)(step->s + 2 + interrupt);
-        while (hold->open_count && s_reaches(s, hold->opened[hold->open_count - 1].s))
+        while (!interrupt && hold->open_count && s_reaches(s, hold->opened[hold->open_count - 1].s))
             hold->open_count--;
         hold->opened[hold->open_count++] = (Opened){s, interrupt};
         return false;
@@ -169,7 +187,8 @@ static bool decides(Tracker *tracker, const Step *step) {
     if (!is_transfer(step) || step->kind == STEP_JUMP)
         return false;
     bool returned = false;
-    while (hold->open_count && s_reaches(step->s, hold->opened[hold->open_count - 1].s))
+    while (!returned && hold->open_count &&
+           s_reaches(step->s, hold->opened[hold->open_count - 1].s))
         returned = hold->opened[--hold->open_count].s == step->s;
     if (returned || hold->open_count)
         return false;

@@ -201,6 +201,40 @@ static void current_thread_tells_like_threads_apart(void **state) {
     assert_figure(report, "tasks.member#3.cycles", 11 + 21 + 14 + 21);
 }
 
+/* Each period puts the interrupts at other instructions, and none may change what is found. */
+static void check_any_period(const char *name, const char *shape, const char *members) {
+    g_autoptr(Sandbox) box = sandbox_new();
+    const char *profile = known_profile(box, members);
+    const cJSON *calm = known_bare(box, name, shape, "-DTICKING=1", "--profile", profile);
+    for (int period = 31; period < 60; period += 2) {
+        g_autofree char *text = g_strdup_printf("%d", period);
+        const cJSON *report =
+            known_bare(box, name, shape, "-DTICKING=1", "--profile", profile, "--irq-period", text);
+        assert_stats(report, "interrupts.irq.cost_cycles",
+                     json_number(report, "interrupts.irq.count"), 13, 13);
+        assert_figure(report, "switches.cycles", json_number(calm, "switches.cycles"));
+        const char *const lists[][2] = {{"tasks", "cycles"}, {"functions", "total_cycles"}};
+        for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
+            const cJSON *row = NULL;
+            cJSON_ArrayForEach (row, json_find(calm, lists[i][0])) {
+                const cJSON *same =
+                    json_find(json_find(report, lists[i][0]), json_string(row, "name"));
+                assert_figure(same, lists[i][1], json_number(row, lists[i][1]));
+            }
+        }
+    }
+}
+
+static void an_interrupt_may_fall_anywhere_in_a_switcher(void **state) {
+    (void)state;
+    const char *const nothing = "\"task\": []";
+    check_any_period("yield", "-DSHAPE=3", nothing);
+    check_any_period("yield", "-DSHAPE=5", nothing);
+    check_any_period("returning", "-DSHAPE=0", nothing);
+    check_any_period("unusual_frames", "-DSHAPE=0", nothing);
+    check_any_period("pool", "-DSHAPE=0", "\"current_thread\": \"current\"");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(three_threads_from_a_table),
@@ -217,6 +251,7 @@ int main(void) {
         cmocka_unit_test(a_switch_may_wait_for_thousands_of_interrupts),
         cmocka_unit_test(a_thread_that_returns_switches_from_there),
         cmocka_unit_test(current_thread_tells_like_threads_apart),
+        cmocka_unit_test(an_interrupt_may_fall_anywhere_in_a_switcher),
         cmocka_unit_test(other_uses_of_txs_are_no_switches),
         cmocka_unit_test(a_handler_may_start_the_program_afresh_on_any_stack),
         cmocka_unit_test(restarts_keep_a_row_and_successors_do_not),

@@ -24,6 +24,19 @@
         .assert >@loop = >*, error, "the loop crosses a page"
 .endmacro
 
+; If TICKING is defined, lets interrupts in, to a handler that only returns.
+.macro allow_ticks
+        .local  @handler, @done
+    .ifdef ::TICKING
+        poke_word $FFFE, @handler
+        cli
+        bra     @done
+@handler:
+        rti
+@done:
+    .endif
+.endmacro
+
 ; The frame that RTI starts a thread from, with `saved` registers beneath it.
 .macro rti_frame top, entry, saved, cell
         poke_word $FF + (top), entry

@@ -5,6 +5,7 @@ current:
         .res    1
 main_s: .res    1
         .code
+        allow_ticks
         ldy     #4
 round:  poke    current, 2
 :       jsr     resume

@@ -3,6 +3,7 @@
         .zeropage
 other:  .res    1
         .code
+        allow_ticks
         ldy     #4
 again:  poke_word $17E, leave - 1
         rts_frame $7D, worker, other

@@ -3,6 +3,7 @@
         .zeropage
 text:   .res    2
         .code
+        allow_ticks
         ldy     #5
 again:  jsr     print
         .byte   1, 2, 0

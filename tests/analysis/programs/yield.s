@@ -9,6 +9,7 @@ rounds: .res    1
 resume: .res    2
 begun:  .res    1
         .code
+        allow_ticks
 .macro give_way
     .if ::SHAPE = 1
         jsr     wrapper
