@@ -140,8 +140,11 @@ static void put_tasks(const Summary *summary) {
 
 static void put_queue(const Summary *summary, const cJSON *queue) {
     g_autoptr(GString) text = g_string_new(NULL);
+    bool has_jobs = cJSON_GetArraySize(figure(queue, "handlers"));
     g_string_printf(text, "\"%s\": %s", figure_text(queue, "name"),
-                    say_many(figure_number(queue, "dispatched"), "job", "jobs").text);
+                    say_many(figure_number(queue, "dispatched"), has_jobs ? "job" : "entry",
+                             has_jobs ? "jobs" : "entries")
+                        .text);
     if (figure(queue, "latency_ticks"))
         g_string_append_printf(text, " waited %s on average, p99 %s",
                                time_of(summary, queue, "latency_ticks.mean").text,
