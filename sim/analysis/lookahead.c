@@ -83,6 +83,16 @@ static void replay_return(Tracker *tracker) {
         tracker_restore_mask(tracker, last);
 }
 
+/* A scheduler with nothing to run may jump to a loop on a stack of its own, and wait there. */
+static bool is_idling(const Hold *hold, const Step *first) {
+    if (first->kind != STEP_JUMP || (hold->open_count && !hold->opened->interrupt))
+        return false;
+    for (const Step *step = first; step < hold->steps + hold->count; step++)
+        if (step->kind == EVENT_WAIT)
+            return true;
+    return false;
+}
+
 /* With no return, there has still been a switch if the thread saved S, went to another stack and
  * then ran there: until something suspended it, or for good. */
 static bool starts_thread(Tracker *tracker, const Step *first, Verdict verdict, bool saved_again) {
@@ -96,8 +106,9 @@ static bool starts_thread(Tracker *tracker, const Step *first, Verdict verdict, 
     bool interrupted = false;
     for (size_t i = 0; i < hold->open_count; i++)
         interrupted |= hold->opened[i].interrupt;
-    return interrupted ||
-           (is_transfer(first) && (verdict == VERDICT_STAYS || (hold->open_count && saved_again)));
+    if (saved_again && (interrupted || (is_transfer(first) && hold->open_count)))
+        return true;
+    return is_transfer(first) && verdict == VERDICT_STAYS && !is_idling(hold, first);
 }
 
 /* A lone thread that has left for another stack without saving S has no way back. */
@@ -198,7 +209,7 @@ static bool decides(Tracker *tracker, const Step *step) {
 
 void lookahead_step(Tracker *tracker, const Step *step) {
     Hold *hold = &tracker->hold;
-    if (hold->count == HOLD_STEPS || has_expired(hold, step->end))
+    if (hold->count == HOLD_STEPS || has_expired(hold, step->start))
         lookahead_release(tracker);
     if (step->kind == EVENT_TXS) {
         if (hold->count)

@@ -177,6 +177,9 @@ static void a_switch_may_wait_for_thousands_of_interrupts(void **state) {
     assert_figure(report, "tasks.scheduler.cycles", json_number(report, "switches.cycles"));
     report = known_bare(box, "long_wait", "--irq-period", "100", "--scheduler", "block");
     assert_figure(report, "tasks.scheduler.runs", 6);
+    report = known_bare(box, "long_wait", "-DKERNEL=1", "--irq-period", "100");
+    assert_int_equal(count_of_kind(report, "tasks", "thread"), 2);
+    assert_figure(report, "switches.count", 6);
 }
 
 static void a_thread_that_returns_switches_from_there(void **state) {

@@ -1,4 +1,5 @@
-; A switcher that, from its third call on, first waits for 4,096 interrupts.
+; A switcher that, from its third call on, first waits for 4,096 interrupts. With KERNEL it
+; always does, and jumps to a stack of its own for that.
         .include "guest.inc"
         .zeropage
 other:  .res    1
@@ -8,6 +9,9 @@ wanted: .res    1
         poke_word $FFFE, handler
         rts_frame $7F, second, other
         cli
+.ifdef KERNEL
+        poke    wanted, 16
+.endif
         jsr     block
         poke    wanted, 16
         jsr     block
@@ -19,12 +23,18 @@ second: jsr     block
 
 block:  stz     ticks
         stz     ticks+1
-:       lda     ticks+1
-        cmp     wanted
-        bcc     :-
-        lda     other
+        ldy     other
         tsx
         stx     other
+.ifdef KERNEL
+        ldx     #$1F
+        txs
+        jmp     wait
+.endif
+wait:   lda     ticks+1
+        cmp     wanted
+        bcc     wait
+        tya
         tax
         txs
         rts
