@@ -3,14 +3,14 @@
         .include "private.inc"
 
         .bss
-semaphores: .res 2 * 8
+signalled: .res 2 * 8
 
         .code
 
 ; Makes source Y signal the semaphore at AX, or with AX = 0 removes its handler.
 ; Returns a status. Clobbers A, X and Y.
 .proc qp_irq_signal
-        register_through semaphores, qp_irq_signaller, qp_irq_set
+        register_through signalled, qp_irq_signaller, qp_irq_set
 .endproc
 
 ; A bare handler. A = the source's bit. An urgent waiter runs from here if nothing stands in the way.
@@ -18,9 +18,9 @@ semaphores: .res 2 * 8
         phx
         phy
         source_index
-        lda     semaphores,x
+        lda     signalled,x
         sta     qp_object
-        lda     semaphores + 1,x
+        lda     signalled + 1,x
         sta     qp_object + 1
         lda     (qp_object)
         beq     ordinary

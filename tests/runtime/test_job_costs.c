@@ -208,7 +208,22 @@ static void the_manual_has_the_measured_costs(void **state) {
     assert_int_equal(wrong, 0);
 }
 
+static void a_timer_starts_in_80_cycles_wherever_it_is_linked(void **state) {
+    (void)state;
+    for (unsigned pad = 0; pad < 256; pad += TIMERS) {
+        g_autoptr(Rig) rig = rig_new(JOBS_PROGRAM " -D PAD=%u", pad);
+        for (unsigned timer = 0; timer < TIMERS; timer++) {
+            jobs_arm(rig, timer, false, 1);
+            rig_call(rig, "qp_timer_stop", timer_word(timer, 0));
+            assert_in_range(rig_call(rig, "qp_timer_start", timer_word(timer, 255)).cycles, 79, 80);
+        }
+    }
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(the_manual_has_the_measured_costs)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_manual_has_the_measured_costs),
+        cmocka_unit_test(a_timer_starts_in_80_cycles_wherever_it_is_linked),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

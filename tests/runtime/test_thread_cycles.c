@@ -123,20 +123,32 @@ static void the_manual_has_the_measured_figures(void **state) {
     }
 }
 
+/* The total of some segments of the objects that a shell pattern names. */
+static uint64_t bytes_in(const char *objects, const char *segments) {
+    g_autoptr(Sandbox) box = sandbox_new();
+    g_autofree char *script = g_strdup_printf("od65 --dump-segsize \"${QPROF%%/*}\"/runtime/%s.o | "
+                                              "awk '/%s/ { bytes += $2 } END { print bytes }'",
+                                              objects, segments);
+    return g_ascii_strtoull(expect_status(sandbox_shell(box, script), 0).out, NULL, 10);
+}
+
 static void threads_with_semaphores_fit_in_768_bytes(void **state) {
     (void)state;
-    g_autoptr(Sandbox) box = sandbox_new();
-    const char *script = "od65 --dump-segsize \"${QPROF%/*}\"/runtime/threads-"
-                         "{scheduler,start,yield,preempt,semaphore}.o | "
-                         "awk '/CODE|DATA|BSS/ { bytes += $2 } END { print bytes }'";
-    const char *bytes = expect_status(sandbox_shell(box, script), 0).out;
-    assert_in_range(g_ascii_strtoull(bytes, NULL, 10), 1, 768);
+    const char *objects = "threads-{scheduler,start,yield,preempt,semaphore}";
+    assert_in_range(bytes_in(objects, "CODE|DATA|BSS"), 1, 768);
+}
+
+static void scheduling_fits_in_24_bytes_of_zero_page(void **state) {
+    (void)state;
+    const char *objects = "{irq,threads,suzy,queue,controls,timers,kernel}-*";
+    assert_in_range(bytes_in(objects, "ZEROPAGE"), 1, 24);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_manual_has_the_measured_figures),
         cmocka_unit_test(threads_with_semaphores_fit_in_768_bytes),
+        cmocka_unit_test(scheduling_fits_in_24_bytes_of_zero_page),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -19,6 +19,7 @@ typedef struct {
     GRand *random;
     Option option;
     bool ticking, signaller;
+    bool direct; /* source 5 signals through qp_irq_signal, not a subroutine */
     Thread threads[THREADS + 1];
     int current, turn, due, depth, slot;
     char table[9];
@@ -156,6 +157,8 @@ static int do_unlock(Model *m) {
 static int do_signal(Model *m, bool from_handler) {
     int semaphore = roll(m, 2);
     give(m, semaphore);
+    if (from_handler && m->direct)
+        rig_poke16(m->rig, "signalled+10", rig_address(m->rig, OBJECTS[semaphore]));
     rig_poke16(m->rig, "target", rig_address(m->rig, OBJECTS[semaphore]));
     return from_handler ? interrupt(m->rig, SIGNALLER)
                         : act_on(m->rig, "qp_signal", OBJECTS[semaphore]);
@@ -247,7 +250,10 @@ static void set_up(Model *m) {
     m->current = m->turn = 1;
     m->ticking = m->option < FAST_PAIR || roll(m, 3);
     m->signaller = roll(m, 3) || !m->ticking;
-    if (m->signaller)
+    m->direct = m->signaller && roll(m, 2);
+    if (m->direct)
+        act(m->rig, "qp_irq_signal", rig_address(m->rig, "semaphores"), 5);
+    else if (m->signaller)
         use_signaller(m->rig, "semaphores");
     if (m->ticking)
         use_ticks(m->rig);

@@ -1,12 +1,13 @@
 /* Interrupts at every instruction boundary: of the scheduler's calls, and of C code. */
 #include "tests/support/rig.h"
 
-enum { TICK = 1 << 1, BLANK = 1 << 2, HANDLER = 1 << 5, WORK = 2 * 2 };
+enum { TICK = 1 << 1, BLANK = 1 << 2, HANDLER = 1 << 5, SIGNAL = 1 << 7, WORK = 2 * 2 };
 
-static void expect_balance(Rig *rig, int handled) {
+static void expect_balance(Rig *rig, uint8_t sources) {
+    int handled = (sources & HANDLER) != 0, signalled = (sources & SIGNAL) != 0;
     assert_int_equal(rig_peek(rig, "handled"), handled);
     assert_int_equal(rig_peek(rig, "beats_given"), WORK + handled);
-    assert_int_equal(rig_peek(rig, "beats_taken"), WORK + handled);
+    assert_int_equal(rig_peek(rig, "beats_taken"), WORK + handled + signalled);
     assert_int_equal(rig_peek(rig, "tokens_taken") + rig_peek(rig, "tokens+1"), WORK + handled);
     assert_int_equal(rig_peek(rig, "letters_taken") + rig_peek(rig, "letters+1"),
                      rig_peek(rig, "letters_given"));
@@ -29,7 +30,7 @@ static void search(Rig *rig, uint8_t sources) {
         rig_save(rig);
         rig_raise(rig, sources);
         rig_run_until(rig, "finished");
-        expect_balance(rig, (sources & HANDLER) != 0);
+        expect_balance(rig, sources);
         rig_restore(rig);
         rig_raise(rig, pending);
         rig_step(rig);
@@ -45,10 +46,12 @@ static void search_scene(int option, bool tick, bool sources) {
                                  "tests/runtime/programs/races.s");
     if (tick)
         search(rig, TICK);
-    if (sources)
+    if (sources) {
         search(rig, HANDLER);
+        search(rig, SIGNAL);
+    }
     if (tick && sources)
-        search(rig, TICK | HANDLER | BLANK);
+        search(rig, TICK | HANDLER | SIGNAL | BLANK);
 }
 
 static void the_ordinary_scheduler_loses_nothing(void **state) {

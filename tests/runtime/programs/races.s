@@ -2,7 +2,7 @@
 ; It counts what it gives and what it takes. Defines:
 ;   OPTION   0 for the ordinary scheduler, 1 for qp_fast_pair, 2 for qp_fast_slots
 ;   TICK     timer 1 is the tick
-;   SOURCES  timer 5 has a handler, and the vertical blank is waited for
+;   SOURCES  timer 5 has a handler, timer 7 signals the urgent thread, and the vertical blank is waited for
 
         .include "lynx.inc"
         .include "qp_suzy.inc"
@@ -66,6 +66,8 @@ background_thread:
         stz     VTIMCTLA                ; every interrupt is raised by hand
         ldy     #5
         must    qp_irq_call, handler
+        ldy     #7
+        must    qp_irq_signal, beats
     .endif
     .if ::TICK
         ldy     #1
