@@ -27,16 +27,11 @@ LINKED     = TIMER3_INTERRUPT | TIMER5_INTERRUPT | TIMER7_INTERRUPT
         sta     TIM0CTLA,y
         cpx     #QP_LINKED
         bne     :+
-        phy
-        tya
-        sbc     #PRESCALER              ; the carry is set
-        tay
         lda     #(125000 * 2 / QP_LINKED_HZ - 1) / 2
-        sta     TIM0BKUP,y
-        sta     TIM0CNT,y
+        sta     TIM0BKUP - PRESCALER,y
+        sta     TIM0CNT - PRESCALER,y
         lda     #RUN | CLOCK_8_US
-        sta     TIM0CTLA,y
-        ply
+        sta     TIM0CTLA - PRESCALER,y
 :       pla
         sta     TIM0BKUP,y
         sta     TIM0CNT,y

@@ -1,10 +1,8 @@
         .include "kernel.inc"
 
-        .bss
-first:  .res    1               ; slots
-second: .res    1
-
-        .code
+; Slots, until the sort.
+first  = qp_kernel_task
+second = qp_kernel_task + 1
 
 ; Makes the task whose id is Y run after task AX.
 ; Out: QP_OK; or, with nothing changed, QP_NOT_FOUND, QP_CYCLE or QP_FULL.
@@ -49,7 +47,7 @@ second: .res    1
         phx
         jsr     qp_kernel_sort
         plx
-        ldy     second
+        ldy     follower,x
         lda     waits,y
         inc                             ; QP_OK if it was placed
         beq     @status

@@ -1,9 +1,6 @@
         .include "kernel.inc"
 
-        .bss
-position: .res  1
-
-        .code
+position = qp_kernel_task
 
 ; Fills `sorted`. Each place goes to the lowest order number, then the lowest id, among the tasks
 ; whose dependencies are placed. Afterwards `waits` is positive for any task that a cycle kept out.

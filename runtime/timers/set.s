@@ -2,7 +2,7 @@
 
 ; Stops timer X, and gives it the job at A/Y.
 ; Out: carry set if there is no such timer. Clobbers A, Y. Stack 5. Interrupts may call it.
-; 75 cycles if it was stopped.
+; 71 cycles if it was stopped.
 .proc qp_timer_set_once
         cpx     #<NUMBERED
         bcs     done
@@ -20,7 +20,7 @@ with_carry:
 done:   rts
 .endproc
 
-; The same for a timer that repeats. 80 cycles.
+; The same for a timer that repeats. 76 cycles.
 .proc qp_timer_set_repeating
         cpx     #<NUMBERED
         bcs     qp_timer_set_once::done

@@ -42,11 +42,8 @@ not_stopped:
 ; Stops timer X, with interrupts masked. Out: carry set if it was not running. Clobbers A, Y.
 .proc qp_timer_unlink
         lda     link,x
-        cmp     #LAST
-        beq     @running
-        cmp     #STOPPED
+        cmp     #NO_JOB
         bcs     @done
-@running:
         ldy     due_low,x
         lda     late,x
         beq     @search

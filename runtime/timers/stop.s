@@ -2,7 +2,7 @@
 
 ; Stops timer X. A job that it has already posted still runs.
 ; Out: carry set if it was not running. Clobbers A, Y. Stack 5. Interrupts may call it.
-; 86 cycles if it is first in its slot.
+; 85 cycles if it is first in its slot.
 .proc qp_timer_stop
         cpx     #<NUMBERED
         bcs     @done

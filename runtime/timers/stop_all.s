@@ -3,7 +3,7 @@
         .export _qp_stop_all := qp_stop_all
 
 ; Stops every timer and sleeper, then empties the queue. Only the loop's thread may call it.
-; Clobbers A, X, Y. Stack 7. About 70 cycles for each timer and sleeper.
+; Clobbers A, X, Y. Stack 7. About 65 cycles for each timer and sleeper.
 .proc qp_stop_all
         ldx     #<(ALL - 1)
 @each:  cpx     #<NUMBERED

@@ -12,9 +12,9 @@ SLEEPERS = (_qp_timer_links - _qp_sleeper_fields) / 6
 NUMBERED = ALL - SLEEPERS
 
 ; A link is the next timer in the same slot of the wheel, or one of these.
-STOPPED = $40                   ; the only one with bit 6 set
 LAST    = $80
-NO_JOB  = $81
+NO_JOB  = $81                   ; a timer is running if its link is below this
+STOPPED = $C0                   ; the only one with bit 6 set
 
 ; qp_timer_start reads two fields, which take whichever pair of places crosses no page.
 CROSSES = >_qp_timer_links <> >(_qp_timer_links + 2 * ALL - 1)
