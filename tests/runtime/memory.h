@@ -32,9 +32,22 @@ static inline RigResult call(const char *name, unsigned ax, unsigned y) {
 
 static inline int status(RigResult result) { return result.p & FLAG_C ? result.a : OK; }
 
+/* The cycles lost to page crossings since the costs were cleared. They depend on where the code is
+ * linked, and the documented figures leave them out. */
+static inline uint64_t crossings(void) {
+    const Cpu *cpu = &rig_machine(rig)->cpu;
+    uint64_t cycles = 0;
+    for (unsigned address = 0; address < MEMORY_SIZE; address++)
+        cycles += cpu_cost(cpu, (uint16_t)address).crossings;
+    return cycles;
+}
+
 #define assert_cost(call, most_cycles, most_stack_bytes)                                           \
     do {                                                                                           \
+        cpu_clear_costs(&rig_machine(rig)->cpu);                                                   \
         RigResult cost = (call);                                                                   \
+        if (cost.cycles > (most_cycles))                                                           \
+            cost.cycles -= crossings();                                                            \
         assert_in_range(cost.cycles, 1, most_cycles);                                              \
         assert_in_range(cost.stack_bytes, 2, most_stack_bytes);                                    \
     } while (0)

@@ -214,8 +214,8 @@ static void a_size_is_given_or_read_from_the_sprite(void **state) {
             size[0] = (uint8_t)width;
             column(COLUMN_EXTRA - 1)[0] = (uint8_t)scale;
             unsigned expected = (width * scale + 63) / 64;
-            RigResult result = call("qp_object_set_size", 0, 0);
-            assert_cost(result, scale == 64 ? 380 : 730, 7);
+            RigResult result;
+            assert_cost(result = call("qp_object_set_size", 0, 0), scale == 64 ? 380 : 730, 7);
             assert_int_equal(status(result), expected > 120 ? INVALID : OK);
             if (expected <= 120)
                 assert_int_equal(read_object(0).width, expected);
