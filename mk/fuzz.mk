@@ -43,6 +43,8 @@ fuzz-seeds: all
 	    --load 0x400 -o $(FUZZ_SEEDS)/symbols/overlays
 	$(BUILD)/qprof build tests/cmd/programs/counter.s -o $(FUZZ_SEEDS)/image/cart
 	$(BUILD)/qprof build tests/cmd/programs/counter.s --machine 65c02 -o $(FUZZ_SEEDS)/image/sim65
+	for name in switch signal post kernel heap; do $(BUILD)/qprof build $$name -C lynx-bll.cfg \
+	    -o /dev/stdout > $(FUZZ_SEEDS)/image/$$name; done
 	for name in switch signal; do (echo switches.cost_cycles.max && \
 	    $(BUILD)/qprof run $$name --frames 30 -f baseline) > $(FUZZ_SEEDS)/report/$$name; done
 	cp tests/fuzz/profile.json $(wildcard profiles/*.json) $(FUZZ_SEEDS)/profile

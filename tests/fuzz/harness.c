@@ -65,7 +65,8 @@ void harness_run(Options *options, const void *data, size_t size, unsigned choic
     harness_set(options, OPTION_PROGRAM, "%s", harness_file(data, size));
     harness_set(options, OPTION_NO_SIDE_FILES, "true");
     /* Most faults show early, but some need a few frames. */
-    harness_set(options, OPTION_SECONDS, size % 8 == 0 ? "0.04" : "0.003");
+    if (!option_given(options, OPTION_SECONDS))
+        harness_set(options, OPTION_SECONDS, size % 8 == 0 ? "0.04" : "0.003");
     g_autoptr(Program) program = program_load(options, NULL);
     if (!program)
         return;
