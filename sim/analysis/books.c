@@ -238,20 +238,21 @@ static Time kept_since(const Ledger *ledger, Time now) {
     return time_sub(now, stamp_length(age));
 }
 
-bool books_can_wait(const Books *books, uint64_t tick, Time now) {
-    const Ledger *ledger = books->ledger;
-    if (pulse_due(books, now) || ledger->charge_count > patience * KEPT_CHARGES ||
+/* Whether posting would close `tick`, and need not be done yet. */
+static bool can_wait(const Ledger *ledger, uint64_t tick, Time now) {
+    if (ledger->charge_count > patience * KEPT_CHARGES ||
         ledger->entry_count - ledger->posted > patience * KEPT_ENTRIES)
         return false;
     return (many_charges(ledger) && tick < kept_since(ledger, now).ticks) ||
            (many_entries(ledger) && tick < (ledger_last(ledger) - KEPT_ENTRIES + 1)->start.ticks);
 }
 
-void books_post_older(Books *books, Time now) {
+void books_post_older(Books *books, uint64_t keep_tick, Time now) {
     Ledger *ledger = books->ledger;
-    if (many_charges(ledger))
+    bool waits = can_wait(ledger, keep_tick, now);
+    if (!waits && many_charges(ledger))
         post_until(books, ledger_split(ledger, kept_since(ledger, now)));
-    if (many_entries(ledger))
+    if (!waits && many_entries(ledger))
         post_until(books, ledger->entry_count - KEPT_ENTRIES);
     if (pulse_due(books, now)) {
         post_until(books, ledger_split(ledger, books->last_pulse));

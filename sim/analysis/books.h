@@ -30,11 +30,9 @@ void books_deinit(Books *books);
 /* Whether the ledger has grown enough to post its older part. */
 bool books_due(const Books *books, Time now);
 
-/* Whether posting would close the time from `tick` on to revision, and need not be done yet. */
-bool books_can_wait(const Books *books, uint64_t tick, Time now);
-
-/* The charges must reach `now`, here and below. */
-void books_post_older(Books *books, Time now);
+/* Leaves the time from `keep_tick` on open to revision, within limits. The charges must reach
+ * `now`, here and below. */
+void books_post_older(Books *books, uint64_t keep_tick, Time now);
 void books_close(Books *books, Time now);
 
 #endif

@@ -94,10 +94,9 @@ void tracker_rest(Tracker *tracker, Time now) {
         tracker->starvation_tick =
             now.ticks + tracker->machine->ticks_per_second / STARVATION_CHECKS;
     }
-    if (books_due(&tracker->books, now) &&
-        !books_can_wait(&tracker->books, switches_earliest_start(tracker), now)) {
+    if (books_due(&tracker->books, now)) {
         stack_charge(tracker, now);
-        books_post_older(&tracker->books, now);
+        books_post_older(&tracker->books, switches_earliest_start(tracker), now);
     }
 }
 
