@@ -105,8 +105,7 @@ bool json_file_recognise(const char *path) {
         return true;
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
         return false;
-    g_autoptr(GBytes) start = file_read_start(path, KIB);
-    g_autofree char *text = text_decode(start, path, NULL);
+    g_autofree char *text = text_decode(file_read_start(path, KIB), path, NULL);
     return text && g_regex_match_simple("^\\s*\\{\\s*\"", text, 0, 0);
 }
 

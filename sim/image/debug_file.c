@@ -186,16 +186,34 @@ static void prepend_module(const ModuleRecord *module, GString *name) {
     g_string_prepend_len(name, module->name, (gssize)MIN(strcspn(module->name, "."), LONGEST_NAME));
 }
 
+/* Most symbols are the constants of a header, again for each module that includes it. */
+static bool is_repeat(const Reader *reader, GHashTable *constants, const SymbolRecord *record,
+                      const Use *use) {
+    if (record->seg != ABSENT || use->is_imported || strcmp(record->type, "equ") != 0)
+        return false;
+    const SymbolRecord *first = g_hash_table_lookup(constants, record->name);
+    if (!first) {
+        g_hash_table_insert(constants, (void *)record->name, (void *)record);
+        return false;
+    }
+    const ScopeRecord *a = record_of(reader, RECORD_SCOPE, first->scope);
+    const ScopeRecord *b = record_of(reader, RECORD_SCOPE, record->scope);
+    return first->val == record->val && a && b && strcmp(a->name, b->name) == 0 &&
+           (!library_module(reader, first) || library_module(reader, record));
+}
+
 static bool add_symbols(const Reader *reader, GError **error) {
     g_autofree Use *uses = find_uses(reader);
     g_autoptr(GString) full_name = g_string_new(NULL);
+    g_autoptr(GHashTable) constants = g_hash_table_new(g_str_hash, g_str_equal);
     for (uint32_t id = 0; id < count_of(reader, RECORD_SYMBOL); id++) {
         const SymbolRecord *record = record_of(reader, RECORD_SYMBOL, id);
-        if (record->val >= MEMORY_SIZE)
+        if (record->val >= MEMORY_SIZE || is_repeat(reader, constants, record, &uses[id]))
             continue;
         qualify(reader, record, full_name);
         const ModuleRecord *owner = uses[id].is_imported ? NULL : library_module(reader, record);
-        if (owner && record->name[0] != '_' && strcmp(full_name->str, record->name) == 0)
+        if (owner && record->seg != ABSENT && record->name[0] != '_' &&
+            strcmp(full_name->str, record->name) == 0)
             prepend_module(owner, full_name);
         Symbol symbol = {.name = record->name,
                          .full_name = full_name->str,
@@ -339,7 +357,7 @@ static bool add_lines(const Reader *reader, GError **error) {
 }
 
 bool symbols_find_origin(GBytes *debug_file, const char *output, uint16_t *address) {
-    g_autofree char *text = text_decode(debug_file, output, NULL);
+    g_autofree char *text = text_decode(g_bytes_ref(debug_file), output, NULL);
     if (!text)
         return false;
     DebugRecords records;

@@ -2,7 +2,6 @@
 
 #include "sim/image/text.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_FIELDS = 8 };
@@ -67,103 +66,173 @@ static char *closing_quote(char *text) {
     return NULL;
 }
 
-/* Cuts the next `key=value` off *rest. */
-static bool take_pair(char **rest, const char **key, const char **value) {
-    char *equals = strchr(*rest, '=');
-    if (!equals)
-        return false;
-    *key = *rest;
-    *equals = '\0';
-    bool quoted = equals[1] == '"';
-    *value = equals + 1 + quoted;
-    char *end = quoted ? closing_quote(equals + 2) : strchrnul(equals + 1, ',');
+/* A game's file has a third of a million pairs, so each byte is looked at once, and a word is
+ * compared as a number: its last eight letters. */
+typedef uint64_t Word;
+
+static inline Word take_word(const char **text) {
+    Word word = 0;
+    const char *at = *text;
+    for (; *at >= 'a' && *at <= 'z'; at++)
+        word = word << 8 | (uint8_t)*at;
+    *text = at;
+    return word;
+}
+
+static Word word_of(const char *text) { return take_word(&text); }
+
+/* Values past 32 bits are negative constants, and count as absent. Stays put if there is none. */
+static inline uint32_t take_number(const char **text) {
+    const char *at = *text;
+    uint64_t value = 0;
+    if (at[0] == '0' && at[1] == 'x') {
+        for (at += 2; g_ascii_isxdigit(*at); at++)
+            value = MIN(value * 16 + (*at & 0xFU) + (*at > '9' ? 9 : 0), ABSENT);
+    } else {
+        for (; *at >= '0' && *at <= '9'; at++)
+            value = MIN(value * 10 + (*at & 0xFU), ABSENT);
+    }
+    *text = at;
+    return (uint32_t)value;
+}
+
+/* Cuts the value off *rest. NULL if it has no closing quote. */
+static inline const char *take_text(char **rest) {
+    bool quoted = **rest == '"';
+    char *value = *rest + quoted, *end = quoted ? closing_quote(value) : strchrnul(value, ',');
     if (!end)
-        return false;
+        return NULL;
     *rest = end + quoted + (end[quoted] == ',');
     *end = '\0';
-    return true;
+    return value;
 }
 
-/* Values past 32 bits are negative constants, and count as absent. */
-static bool parse_number(const char *text, uint32_t *number) {
-    char *end = NULL;
-    unsigned long long value = strtoull(text, &end, text[0] && text[1] == 'x' ? 16 : 10);
-    *number = (uint32_t)MIN(value, ABSENT);
-    return end != text && !*end;
+/* Takes `key=` off *rest. 0 if it is not there. */
+static inline Word take_key(char **rest) {
+    const char *end = *rest;
+    Word key = take_word(&end);
+    if (*end != '=')
+        return 0;
+    *rest += end + 1 - *rest;
+    return key;
 }
 
-static bool set_field(const Field *field, char *record, const char *value) {
-    uint32_t number = ABSENT;
-    if (field->is_text) {
-        memcpy(record + field->offset, value ? &value : &(const char *){""}, sizeof value);
-        return true;
+static inline bool take_count(char **rest, uint32_t *number) {
+    const char *start = *rest, *end = start;
+    *number = take_number(&end);
+    *rest += end - start + (*end == ',');
+    return end != start && (*end == ',' || !*end);
+}
+
+typedef union {
+    SymbolRecord largest;
+    char bytes[sizeof(SymbolRecord)];
+} AnyRecord;
+
+/* A row of `layouts`, made ready for reading. */
+typedef struct {
+    Word keyword, keys[MOST_FIELDS];
+    const Field *fields;
+    GArray *list;
+    uint32_t promised;
+    AnyRecord blank;
+} Shape;
+
+static void shape_init(Shape *shape, RecordKind kind, GArray *list) {
+    *shape = (Shape){word_of(layouts[kind].keyword), .fields = layouts[kind].fields, .list = list};
+    g_assert(layouts[kind].size <= sizeof shape->blank);
+    for (size_t i = 0; shape->fields[i].key; i++) {
+        const Field *field = &shape->fields[i];
+        shape->keys[i] = word_of(field->key);
+        const char *empty = "";
+        if (field->is_text)
+            memcpy(shape->blank.bytes + field->offset, &empty, sizeof empty);
+        else
+            memcpy(shape->blank.bytes + field->offset, &(uint32_t){ABSENT}, sizeof(uint32_t));
     }
-    bool parsed = !value || parse_number(value, &number);
-    memcpy(record + field->offset, &number, sizeof number);
-    return parsed;
 }
 
-static bool parse_fields(GArray *list, const Field *fields, char *rest, GError **error) {
-    uint32_t id = list->len, given_id = ABSENT;
-    char *record =
-        g_array_set_size(list, id + 1)->data + id * (size_t)g_array_get_element_size(list);
-    for (const Field *field = fields; field->key; field++)
-        set_field(field, record, NULL);
-    while (*rest) {
-        const char *key = NULL, *value = NULL;
-        if (!take_pair(&rest, &key, &value))
+/* A field with no key stands for those that are skipped. */
+static inline bool take_field(const Field *field, char *record, char **rest, GError **error) {
+    if (field->key && !field->is_text) {
+        uint32_t number = 0;
+        bool is_number = take_count(rest, &number);
+        memcpy(record + field->offset, &number, sizeof number);
+        return is_number || fail(error, "%s is not a number", field->key);
+    }
+    const char *text = take_text(rest);
+    if (field->key)
+        memcpy(record + field->offset, &text, sizeof text);
+    return text || fail(error, "a quote is not closed");
+}
+
+static bool parse_record(const Shape *shape, char *rest, GError **error) {
+    uint32_t id = shape->list->len, given_id = ABSENT;
+    AnyRecord record = shape->blank;
+    for (const Word id_key = word_of("id"); *rest;) {
+        Word key = take_key(&rest);
+        if (!key)
             return fail(error, "expected key=value");
-        const Field *field = fields;
-        while (field->key && (field->key[0] != key[0] || strcmp(field->key, key) != 0))
-            field++;
-        if (field->key ? !set_field(field, record, value)
-                       : strcmp(key, "id") == 0 && !parse_number(value, &given_id))
-            return fail(error, "%s is not a number", key);
+        if (key == id_key) {
+            if (!take_count(&rest, &given_id))
+                return fail(error, "id is not a number");
+            continue;
+        }
+        size_t i = 0;
+        while (shape->keys[i] && shape->keys[i] != key)
+            i++;
+        if (!take_field(&shape->fields[i], record.bytes, &rest, error))
+            return false;
     }
+    g_array_append_val(shape->list, record);
     return given_id == id || fail(error, "expected id=%u: a line is missing or out of order", id);
 }
 
 /* How many records of each kind the `info` line promises. ld65 overstates lines and files. */
-static void parse_counts(uint32_t *counts, char *rest) {
-    const char *key = NULL, *value = NULL;
-    while (take_pair(&rest, &key, &value))
+static void parse_counts(Shape *shapes, char *rest) {
+    uint32_t count = 0;
+    for (Word key = take_key(&rest); key && take_count(&rest, &count); key = take_key(&rest))
         for (int kind = RECORD_SPAN; kind <= RECORD_SCOPE; kind++)
-            if (strcmp(key, layouts[kind].keyword) == 0)
-                parse_number(value, &counts[kind]);
+            if (key == shapes[kind].keyword)
+                shapes[kind].promised = count;
 }
 
-static bool parse_line(DebugRecords *records, uint32_t *counts, char *line, GError **error) {
-    char *rest = line + strcspn(line, " \t");
-    if (!*rest)
+static bool parse_line(Shape *shapes, char *line, GError **error) {
+    const char *end = line;
+    Word keyword = take_word(&end);
+    if (*end != ' ' && *end != '\t')
         return fail(error, "expected a keyword and its fields");
-    *rest++ = '\0';
-    rest += strspn(rest, " \t");
+    char *rest = line + (end - line);
+    while (*rest == ' ' || *rest == '\t')
+        rest++;
     for (int kind = 0; kind < RECORD_KINDS; kind++)
-        if (strcmp(line, layouts[kind].keyword) == 0)
-            return parse_fields(records->of[kind], layouts[kind].fields, rest, error);
-    if (strcmp(line, "version") == 0 && !g_str_has_prefix(rest, "major=2,"))
+        if (keyword == shapes[kind].keyword)
+            return parse_record(&shapes[kind], rest, error);
+    if (keyword == word_of("version") && !g_str_has_prefix(rest, "major=2,"))
         return fail(error, "only version 2 of ld65's debug format is known");
-    if (strcmp(line, "info") == 0)
-        parse_counts(counts, rest);
+    if (keyword == word_of("info"))
+        parse_counts(shapes, rest);
     return true;
 }
 
 bool debug_records_parse(DebugRecords *records, char *text, GError **error) {
-    for (int kind = 0; kind < RECORD_KINDS; kind++)
+    Shape shapes[RECORD_KINDS];
+    for (RecordKind kind = 0; kind < RECORD_KINDS; kind++) {
         records->of[kind] = g_array_new(false, false, layouts[kind].size);
-    uint32_t counts[RECORD_KINDS] = {0};
+        shape_init(&shapes[kind], kind, records->of[kind]);
+    }
     unsigned number = 0;
     for (char *line = text_next_line(&text); line; line = text_next_line(&text)) {
         number++;
-        if (line[0] && line[0] != '#' && !parse_line(records, counts, line, error)) {
+        if (line[0] && line[0] != '#' && !parse_line(shapes, line, error)) {
             g_prefix_error(error, "line %u: ", number);
             return false;
         }
     }
     for (int kind = 0; kind < RECORD_KINDS; kind++)
-        if (records->of[kind]->len < counts[kind])
+        if (records->of[kind]->len < shapes[kind].promised)
             return fail(error, "is truncated: it has %u of its %u `%s` lines; link again",
-                        records->of[kind]->len, counts[kind], layouts[kind].keyword);
+                        records->of[kind]->len, shapes[kind].promised, layouts[kind].keyword);
     return true;
 }
 
@@ -180,8 +249,7 @@ const void *debug_record(const DebugRecords *records, RecordKind kind, uint32_t 
 bool debug_list_next(const char **list, uint32_t *id) {
     if (!g_ascii_isdigit(**list))
         return false;
-    char *end = NULL;
-    *id = (uint32_t)strtoul(*list, &end, 10);
-    *list = end + (*end == '+');
+    *id = take_number(list);
+    *list += **list == '+';
     return true;
 }

@@ -197,12 +197,16 @@ void symbols_index(Symbols *symbols) {
     }
 }
 
+/* Takes the reference to `file`, so that a large one need not be copied. */
 static bool parse_format(Symbols *symbols, GBytes *file, const char *name, const Image *image,
                          GError **error) {
     size_t size = 0;
     const uint8_t *data = g_bytes_get_data(file, &size);
-    if (size >= SELFMAG && memcmp(data, ELFMAG, SELFMAG) == 0)
-        return elf_file_parse(symbols, data, size, error);
+    if (size >= SELFMAG && memcmp(data, ELFMAG, SELFMAG) == 0) {
+        bool parsed = elf_file_parse(symbols, data, size, error);
+        g_bytes_unref(file);
+        return parsed;
+    }
     g_autofree char *text = text_decode(file, name, NULL);
     if (!text)
         return fail(error, "is not a symbol file: it is neither text nor ELF");
@@ -214,8 +218,8 @@ static bool parse_format(Symbols *symbols, GBytes *file, const char *name, const
     return label_file_parse(symbols, text, error);
 }
 
-bool symbols_parse(Symbols *symbols, GBytes *file, const char *name, const Image *image,
-                   GError **error) {
+static bool take_file(Symbols *symbols, GBytes *file, const char *name, const Image *image,
+                      GError **error) {
     bool parsed = parse_format(symbols, file, name, image, error);
     if (!parsed)
         g_prefix_error(error, "%s: ", name);
@@ -223,8 +227,13 @@ bool symbols_parse(Symbols *symbols, GBytes *file, const char *name, const Image
     return parsed;
 }
 
+bool symbols_parse(Symbols *symbols, GBytes *file, const char *name, const Image *image,
+                   GError **error) {
+    return take_file(symbols, g_bytes_ref(file), name, image, error);
+}
+
 bool symbols_read(Symbols *symbols, const char *path, const Image *image, GError **error) {
-    g_autoptr(GBytes) file = file_read(path, SYMBOL_FILE_LIMIT, error);
+    GBytes *file = file_read(path, SYMBOL_FILE_LIMIT, error);
     if (!file)
         return false;
     /* Makefiles often leave their output one or two folders below where they ran. */
@@ -233,5 +242,5 @@ bool symbols_read(Symbols *symbols, const char *path, const Image *image, GError
     for (size_t i = 0; i < G_N_ELEMENTS(near); i++)
         g_ptr_array_add(symbols->folders, g_build_filename(folder, near[i], NULL));
     symbols_add_source_folder(symbols, ".");
-    return symbols_parse(symbols, file, path, image, error);
+    return take_file(symbols, file, path, image, error);
 }

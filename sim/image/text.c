@@ -81,28 +81,48 @@ static bool starts_with(const char *data, size_t size, const char *mark) {
     return size >= strlen(mark) && memcmp(data, mark, strlen(mark)) == 0;
 }
 
+/* GLib checks a byte at a time, which for a debug file takes as long as parsing it. */
+static bool is_ascii(const char *data, size_t size) {
+    uint64_t all = 0, word = 0;
+    size_t whole = size - size % sizeof word;
+    for (size_t at = 0; at < whole; at += sizeof word) {
+        memcpy(&word, data + at, sizeof word);
+        all |= word;
+    }
+    memcpy(&word, data + whole, size - whole);
+    return !((all | word) & 0x8080808080808080);
+}
+
+/* Changes `text`, which ends in an extra zero, to UTF-8 with no mark. NULL if it is binary. */
+static char *to_utf8(char *text, size_t size) {
+    g_autofree char *data = text;
+    if (starts_with(data, size, "\xFF\xFE") || starts_with(data, size, "\xFE\xFF")) {
+        data = g_convert(text, (gssize)size, "UTF-8", "UTF-16", NULL, &size, NULL);
+        g_free(text);
+    }
+    if (!data || memchr(data, '\0', size))
+        return NULL;
+    if (is_ascii(data, size))
+        return g_steal_pointer(&data);
+    return g_utf8_make_valid(data + (g_str_has_prefix(data, UTF8_MARK) ? strlen(UTF8_MARK) : 0),
+                             -1);
+}
+
 char *text_decode(GBytes *bytes, const char *name, GError **error) {
     size_t size = 0;
-    const char *data = g_bytes_get_data(bytes, &size);
-    if (size == 0)
-        return g_strdup("");
-    g_autofree char *converted = NULL;
-    if (starts_with(data, size, "\xFF\xFE") || starts_with(data, size, "\xFE\xFF")) {
-        converted = g_convert(data, (gssize)size, "UTF-8", "UTF-16", NULL, &size, NULL);
-        data = converted;
-    }
-    if (!data || memchr(data, '\0', size)) {
+    char *data = g_bytes_unref_to_data(bytes, &size);
+    data = g_realloc(data, size + 1);
+    data[size] = '\0';
+    char *text = to_utf8(data, size);
+    if (text)
+        unify_line_ends(text);
+    else
         fail(error, "%s: is not a text file; save it as UTF-8", name);
-        return NULL;
-    }
-    size_t mark = starts_with(data, size, UTF8_MARK) ? strlen(UTF8_MARK) : 0;
-    char *text = g_utf8_make_valid(data + mark, (gssize)(size - mark));
-    unify_line_ends(text);
     return text;
 }
 
 char *text_read(const char *path, size_t limit, GError **error) {
-    g_autoptr(GBytes) bytes = file_read(path, limit, error);
+    GBytes *bytes = file_read(path, limit, error);
     return bytes ? text_decode(bytes, path, error) : NULL;
 }
 

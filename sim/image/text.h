@@ -22,7 +22,7 @@ bool file_is_pipe(const char *path);
 /* A text file as valid UTF-8 with no byte-order mark and with LF line ends. Free with g_free(). */
 char *text_read(const char *path, size_t limit, GError **error);
 
-/* The same for bytes already read. `name` is for messages. */
+/* The same for bytes already read, whose reference it takes. `name` is for messages. */
 char *text_decode(GBytes *bytes, const char *name, GError **error);
 
 /* Cuts the next line out of the text at *rest, without its outer blanks. NULL at the end. */
