@@ -27,7 +27,7 @@ Spool *spool_new(void);
 void spool_free(Spool *spool);
 
 /* These fit Timeline, with a Spool for their context. */
-void spool_span(void *spool, const Span *span);
+void spool_span(void *context, const Span *span);
 void spool_frame(void *spool, const FrameLoad *frame);
 
 /* Ends the writing. Returns the Chunks, which the spool owns, or NULL if any could not be kept. */

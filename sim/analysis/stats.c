@@ -14,10 +14,11 @@ static StatsPage *find_page(const Stats *stats, uint64_t number) {
 
 /* Small tables are kept sparse, so that a page is nearly always in the first slot tried. */
 static void make_room(Stats *stats) {
-    if (stats->used < stats->capacity / 4 * (stats->capacity < SMALL_CAPACITY ? 1 : 3))
+    if (stats->pages &&
+        stats->used < stats->capacity / 4 * (stats->capacity < SMALL_CAPACITY ? 1 : 3))
         return;
     g_autofree StatsPage *old = stats->pages;
-    uint32_t old_capacity = stats->capacity;
+    uint32_t old_capacity = old ? stats->capacity : 0;
     stats->capacity = MAX(2 * old_capacity, FIRST_CAPACITY);
     stats->pages = g_new0(StatsPage, stats->capacity);
     for (uint32_t i = 0; i < old_capacity; i++)
