@@ -93,19 +93,17 @@ static void take_suzy(Devices *devices, const Actor *actor, const Event *access)
     }
 }
 
-/* Each run of a handler starts afresh. */
-static DeviceUser *suzy_user(Devices *devices, const Actor *actor) {
+/* Each run of a handler starts afresh. It may carry on from wherever another task has left the cart
+ * for it. */
+static DeviceUser *running_user(Devices *devices, const Actor *actor) {
     DeviceUser *user = user_of(devices, actor->task);
-    if (user->run != actor->run) {
-        user->run = actor->run;
-        user->operands = user->spoiled = 0;
-        user->computing = user->result_spoiled = user->chain_set = user->chain_spoiled = false;
-    }
+    if (user->run != actor->run)
+        *user = (DeviceUser){.run = actor->run, .cart = devices->cart};
     return user;
 }
 
 static void write_math(Devices *devices, const Actor *actor, const Event *access) {
-    DeviceUser *user = suzy_user(devices, actor);
+    DeviceUser *user = running_user(devices, actor);
     /* Writing a low byte clears the high one. */
     uint32_t written = (access->target & 1 ? 1U : 3U) << (access->target - MATH);
     user->operands |= written;
@@ -117,7 +115,7 @@ static void write_math(Devices *devices, const Actor *actor, const Event *access
 }
 
 static void read_math(Devices *devices, const Actor *actor, const Event *access) {
-    DeviceUser *user = suzy_user(devices, actor);
+    DeviceUser *user = running_user(devices, actor);
     if (user->result_spoiled)
         raise_for(devices, HAZARD_INTERRUPTED_MATH, actor, user->suzy_intruder, access,
                   "Suzy's math unit");
@@ -126,7 +124,7 @@ static void read_math(Devices *devices, const Actor *actor, const Event *access)
 }
 
 static void write_chain(Devices *devices, const Actor *actor, const Event *access) {
-    DeviceUser *user = suzy_user(devices, actor);
+    DeviceUser *user = running_user(devices, actor);
     bool low = access->target == SCBNEXT;
     devices->chain = (uint16_t)(low ? access->value : (devices->chain & 0xFF) | access->value << 8);
     user->chain_set = true;
@@ -134,7 +132,7 @@ static void write_chain(Devices *devices, const Actor *actor, const Event *acces
 }
 
 static void start_drawing(Devices *devices, const Actor *actor, const Event *access, bool alone) {
-    DeviceUser *user = suzy_user(devices, actor);
+    DeviceUser *user = running_user(devices, actor);
     if (user->chain_spoiled)
         raise_for(devices, HAZARD_INTERRUPTED_SPRITES, actor, user->suzy_intruder, access, "Suzy");
     user->chain_set = user->chain_spoiled = false;
@@ -159,7 +157,7 @@ static void move_cart(CartPosition *cart, const Event *access) {
 }
 
 static void use_cart(Devices *devices, const Actor *actor, const Event *access) {
-    DeviceUser *user = user_of(devices, actor->task);
+    DeviceUser *user = running_user(devices, actor);
     if (access->target != IODAT && devices->cart_user != actor->task) {
         devices->cart_intruder = devices->cart_user;
         devices->cart_user = actor->task;
@@ -181,7 +179,7 @@ static void use_cart(Devices *devices, const Actor *actor, const Event *access) 
 }
 
 void devices_firmware(Devices *devices, const Actor *actor) {
-    DeviceUser *user = user_of(devices, actor->task);
+    DeviceUser *user = running_user(devices, actor);
     /* The block is not known, only that it has changed. */
     user->cart = devices->cart = (CartPosition){.block = (uint8_t)(devices->cart.block + 1)};
     user->has_position = user->has_block = true;

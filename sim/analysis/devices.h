@@ -14,7 +14,7 @@ typedef struct {
 
 /* What one thread or interrupt row is in the middle of. */
 typedef struct {
-    uint32_t run;               /* Actor.run of the math and drawing fields */
+    uint32_t run;               /* as in Actor */
     uint32_t operands, spoiled; /* a bit for each math register from $FC50 */
     bool computing, result_spoiled;
     bool chain_set, chain_spoiled;

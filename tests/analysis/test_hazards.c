@@ -32,6 +32,14 @@ static void cart(void **state) {
     check_device("-DDEVICE=1", "interrupted-cart", "main", "timer1");
 }
 
+static void one_handler_streams_for_two_sources(void **state) {
+    (void)state;
+    g_autoptr(Sandbox) box = sandbox_new();
+    const cJSON *report = known_lynx(box, "shared", "-DDEVICE=4", "-DSAFE=0", "--frames", "5");
+    assert_true(json_number(report, "tasks.timer3.runs") > 10);
+    assert_int_equal(count_of_kind(report, "hazards", "interrupted-cart"), 0);
+}
+
 static void math_during_a_paused_draw(void **state) {
     (void)state;
     check_device("-DDEVICE=2", "interrupted-sprites", "timer1", "main");
@@ -101,6 +109,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(math),
         cmocka_unit_test(cart),
+        cmocka_unit_test(one_handler_streams_for_two_sources),
         cmocka_unit_test(math_during_a_paused_draw),
         cmocka_unit_test(a_half_written_sprite_block),
         cmocka_unit_test(one_stack_grows_into_another),

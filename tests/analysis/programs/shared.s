@@ -1,5 +1,6 @@
 ; Main and a handler both use one DEVICE. With SAFE, main holds interrupts off meanwhile.
 ;   0 math    1 the cart    2 a draw, paused    3 a sprite block that main writes and the handler draws
+;   4 a stream from the cart that only the handler reads, for either of two timers
         .include "guest.inc"
         .zeropage
 number: .res    1
@@ -9,6 +10,10 @@ number: .res    1
         poke    SUZYBUSEN, 1
         poke    TIM1BKUP, 250
         poke    TIM1CTLA, $9A
+.if DEVICE = 4
+        poke    TIM3BKUP, 170
+        poke    TIM3CTLA, $9A
+.endif
         cli
 again:
 .if SAFE .and DEVICE <> 2
@@ -36,9 +41,17 @@ again:
 .proc handler
         pha
         phx
-        poke    INTRST, 2
+        poke    INTRST, 2 + 8
 .if ::DEVICE = 0
         jsr     multiply
+.elseif ::DEVICE = 4
+        lda     RCART0
+        inc     number
+        lda     number
+        and     #3
+        bne     :+
+        jsr     load
+:
 .elseif ::DEVICE = 1
         lda     #7
         jsr     load
