@@ -142,7 +142,6 @@ static void begin_phase(byte phase) {
 }
 
 void main(void) {
-    screen_init();
     world_init();
     bar_init();
     each_task(fixed_tasks, qp_task_add);
@@ -153,6 +152,7 @@ void main(void) {
 
     sound_tune(TUNE_TITLE);
     sound_start();
+    screen_init();
     qp_irq_call(QP_IRQ_BLANK, on_blank);
     MIKEY.timer2.control |= 0x80;
 
