@@ -87,10 +87,10 @@ static inline uint32_t take_number(const char **text) {
     uint64_t value = 0;
     if (at[0] == '0' && at[1] == 'x') {
         for (at += 2; g_ascii_isxdigit(*at); at++)
-            value = MIN(value * 16 + (*at & 0xFU) + (*at > '9' ? 9 : 0), ABSENT);
+            value = MIN(value * 16 + ((uint8_t)*at & 0xFU) + (*at > '9' ? 9 : 0), ABSENT);
     } else {
         for (; *at >= '0' && *at <= '9'; at++)
-            value = MIN(value * 10 + (*at & 0xFU), ABSENT);
+            value = MIN(value * 10 + ((uint8_t)*at & 0xFU), ABSENT);
     }
     *text = at;
     return (uint32_t)value;
@@ -146,7 +146,7 @@ static void shape_init(Shape *shape, RecordKind kind, GArray *list) {
         shape->keys[i] = word_of(field->key);
         const char *empty = "";
         if (field->is_text)
-            memcpy(shape->blank.bytes + field->offset, &empty, sizeof empty);
+            memcpy(shape->blank.bytes + field->offset, &empty, sizeof(const void *));
         else
             memcpy(shape->blank.bytes + field->offset, &(uint32_t){ABSENT}, sizeof(uint32_t));
     }
