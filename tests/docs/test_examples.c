@@ -1,7 +1,8 @@
-/* Runs the examples in the README and the tutorial.
+/* Runs the examples in the README, the guides and qprof(1).
  *
  * In a `console` block, a line after `$ ` is a command, and each other line must be among what it
- * prints. A block whose info string has a file's name after the language is saved as that file. */
+ * prints. A block whose info string has a file's name after the language is saved as that file.
+ * In the man page, each one-line display under EXAMPLES is a command. */
 #include "tests/support/command.h"
 
 typedef struct {
@@ -49,6 +50,11 @@ static void check_page(const char *page, unsigned least_commands) {
         if (lines[0])
             read_block(&reader, lines[0], lines + 1);
     }
+    for (const char *at = strstr(text, ".Sh EXAMPLES"); at && (at = strstr(at, "\n.Dl "));) {
+        at += strlen("\n.Dl ");
+        g_autofree char *command = g_strndup(at, strcspn(at, "\n"));
+        run_line(&reader, command);
+    }
     assert_true(reader.commands >= least_commands);
 }
 
@@ -62,7 +68,18 @@ static void tutorial(void **state) {
     check_page("docs/tutorial.md", 18);
 }
 
+static void oids(void **state) {
+    (void)state;
+    check_page("docs/oids.md", 2);
+}
+
+static void manual(void **state) {
+    (void)state;
+    check_page("man/qprof.1", 3);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(readme), cmocka_unit_test(tutorial)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(readme), cmocka_unit_test(tutorial),
+                                       cmocka_unit_test(oids), cmocka_unit_test(manual)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
