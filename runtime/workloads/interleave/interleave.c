@@ -4,6 +4,8 @@
 #include <qp_queue.h>
 #include <string.h>
 
+#include "../check.h"
+
 #define ROWS 20
 #define COLUMNS 10
 #define POINTS_A_STEP 35
@@ -13,15 +15,6 @@ QP_QUEUE(2);
 static unsigned char well[ROWS][COLUMNS];
 static unsigned shown_score;
 static unsigned char rows_cleared;
-
-static void check(unsigned char holds, const char *message) {
-    if (holds)
-        return;
-    while (*message != '\0')
-        QP_DEBUG_CHAR = *message++;
-    QP_DEBUG_FLUSH = 1;
-    QP_DEBUG_EXIT = 1;
-}
 
 static void __fastcall__ roll_score(unsigned target) {
     check(shown_score == rows_cleared * POINTS_A_STEP, "the score ran out of step with the well");

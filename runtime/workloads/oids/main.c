@@ -3,6 +3,8 @@
 
 #include <6502.h>
 
+#include "../check.h"
+
 QP_QUEUE(16);
 QP_TIMERS(TIMERS, 2);
 QP_SLEEP_BYTES(2 * 48);
@@ -19,16 +21,6 @@ static const qp_task *const fixed_tasks[] = {&clear_task, &bar_task, &messages_t
 static const qp_task *const title_tasks[] = {&pilot_task, &logo_task, 0};
 static const qp_task *const world_tasks[] = {
     &ship_task, &oids_task, &mines_task, &shots_task, &effects_task, &hits_task, 0};
-
-/* Ends a run under qprof with the message. A console carries on. */
-void __fastcall__ check(byte holds, const char *message) {
-    if (holds)
-        return;
-    while (*message != '\0')
-        QP_DEBUG_CHAR = *message++;
-    QP_DEBUG_FLUSH = 1;
-    QP_DEBUG_EXIT = 1;
-}
 
 /* Unlike the library's hook, this leaves the random generator alone. The same buttons then give the
  * same game however fast the code is, so two builds can be compared. */

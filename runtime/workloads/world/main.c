@@ -1,6 +1,8 @@
 /* Start-up, the frame, and the overlays. */
 #include "world.h"
 
+#include "../check.h"
+
 #define TABLE_BYTES 340
 
 QP_KERNEL(14, 0);
@@ -13,16 +15,6 @@ byte frames, buttons, pressed;
 
 static byte overlay, wanted_overlay;
 static const qp_task *page; /* the overlay's task, once it runs */
-
-/* Ends a run under qprof with the message. A console carries on. */
-void __fastcall__ check(byte holds, const char *message) {
-    if (holds)
-        return;
-    while (*message != '\0')
-        QP_DEBUG_CHAR = *message++;
-    QP_DEBUG_FLUSH = 1;
-    QP_DEBUG_EXIT = 1;
-}
 
 /* It takes effect between frames, so an overlay may ask for its own replacement. */
 void __fastcall__ page_show(byte id) { wanted_overlay = id; }
