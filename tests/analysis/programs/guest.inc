@@ -44,6 +44,16 @@
         poke    cell, (top) - 3 - (saved)
 .endmacro
 
+; The body of the plainest yield, which takes 24 with its JSR.
+.macro swap_stacks cell
+        lda     cell
+        tsx
+        stx     cell
+        tax
+        txs
+        rts
+.endmacro
+
 .macro rts_frame top, entry, cell
         poke_word $FF + (top), entry - 1
         poke    cell, (top) - 2

@@ -26,9 +26,4 @@ nest:   dex
         jsr     nest
 :       rts
 
-yield:  lda     other
-        tsx
-        stx     other
-        tax
-        txs
-        rts
+yield:  swap_stacks other

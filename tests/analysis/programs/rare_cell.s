@@ -18,9 +18,4 @@ second: inc     ptr1
 :       jsr     yield
         bra     :-
 
-yield:  lda     other
-        tsx
-        stx     other
-        tax
-        txs
-        rts
+yield:  swap_stacks other

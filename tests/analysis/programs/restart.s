@@ -17,12 +17,7 @@ worker: spend   11
 next:   spend   21
         jsr     exit
 
-yield:  lda     other
-        tsx
-        stx     other
-        tax
-        txs
-        rts
+yield:  swap_stacks other
 
 exit:   ldx     other
         txs
