@@ -12,7 +12,9 @@ SOURCE_FLAGS  = -std=gnu11 -D_GNU_SOURCE -I. -I$(BUILD) $(LIBRARY_FLAGS)
 LDLIBS        = $(shell pkg-config --libs $(LIBRARIES)) -lm
 
 SOURCES := $(sort $(shell find sim cmd -name '*.c'))
-OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
+OBJECTS  = $(UNITS) \
+    $(patsubst %.c,$(BUILD)/%.o,$(filter-out $(MACHINE_SOURCES) $(TRACKER_SOURCES),$(SOURCES)))
+COMPILE  = $(CC) $(SOURCE_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP
 
 .PHONY: all clean
 .DELETE_ON_ERROR:
@@ -21,12 +23,7 @@ all: $(BUILD)/qprof
 
 $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
-	$(CC) $(SOURCE_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
-
-# Everything but main(), for the tests and tools too.
-$(BUILD)/libqprof.a: $(filter-out $(BUILD)/cmd/main.o,$(OBJECTS))
-	@rm -f $@
-	@$(AR) rcsT $@ $^
+	$(COMPILE) -c $< -o $@
 
 $(BUILD)/qprof: $(BUILD)/cmd/main.o $(BUILD)/libqprof.a
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LDLIBS) -o $@
@@ -35,4 +32,10 @@ clean:
 	rm -rf $(BUILD)
 
 include $(wildcard mk/*.mk)
+
+# Everything but main(), for the tests and tools too.
+$(BUILD)/libqprof.a: $(filter-out $(BUILD)/cmd/main.o,$(OBJECTS))
+	@rm -f $@
+	@$(AR) rcsT $@ $^
+
 -include $(OBJECTS:.o=.d)

@@ -29,7 +29,8 @@ fuzzers:
 
 # Tracing each comparison helps to get through a parser, but makes these loops several times slower.
 ifneq ($(findstring fuzzer,$(CFLAGS)),)
-$(addprefix $(BUILD)/sim/,cpu/%.o lynx/%.o analysis/%.o image/overlays.o image/symbol_table.o): \
+$(BUILD)/units/%.o \
+$(addprefix $(BUILD)/sim/,cpu/%.o analysis/%.o image/overlays.o image/symbol_table.o): \
     override CFLAGS += -fno-sanitize-coverage=trace-cmp
 endif
 

@@ -105,7 +105,7 @@ static bool rank(Frames *frames, WorstFrame frame) {
     return true;
 }
 
-static bool count_frame(Frames *frames, uint64_t period, Spare spare) {
+static bool measure_frame(Frames *frames, uint64_t period, Spare spare) {
     uint64_t busy = period - MIN(period, spare.waiting - frames->spare.waiting);
     frames->count++;
     frames->presented += frames->swapped;
@@ -149,7 +149,7 @@ bool frames_end(Frames *frames, Ledger *ledger, Time moment, bool busy) {
     Spare spare = ledger_end_frame(ledger, moment, frames->swapped);
     frames->streak = busy ? (frames->swapped ? 0 : frames->streak) + 1 : 0;
     bool worst =
-        frames->number >= frames->window->first_frame && count_frame(frames, period, spare);
+        frames->number >= frames->window->first_frame && measure_frame(frames, period, spare);
 
     frames->number++;
     frames->start_tick = moment.ticks;

@@ -32,7 +32,7 @@ static void add_each(Probes *probes, Places places, Probe probe) {
     }
 }
 
-static void add_queue(Probes *probes, const QueueSpec *spec) {
+static void probe_queue(Probes *probes, const QueueSpec *spec) {
     Tracker *tracker = probes->tracker;
     Queue *queue = queues_named(&tracker->queues, spec->name);
     uint16_t index = (uint16_t)queue->index;
@@ -62,7 +62,7 @@ void probes_init(Probes *probes, Tracker *tracker) {
     add_each(probes, (Places){spec->until, spec->until != NULL}, (Probe){.kind = PROBE_UNTIL});
     add_each(probes, spec->frame_end, (Probe){.kind = STEP_SWAP});
     for (size_t i = 0; i < spec->queue_count; i++)
-        add_queue(probes, &spec->queues[i]);
+        probe_queue(probes, &spec->queues[i]);
 }
 
 void probes_deinit(Probes *probes) {

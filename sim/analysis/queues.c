@@ -59,7 +59,7 @@ static void remove_at(Queue *queue, uint32_t position) {
     queue->depth--;
 }
 
-static void make_room(Queue *queue) {
+static void grow_queue(Queue *queue) {
     if (queue->capacity == QUEUE_LIMIT) {
         remove_at(queue, 0);
         return;
@@ -75,7 +75,7 @@ static void make_room(Queue *queue) {
 
 void queues_post(Queues *queues, Queue *queue, uint32_t key, Time now, uint16_t pc, Task *poster) {
     if (queue->depth == queue->capacity)
-        make_room(queue);
+        grow_queue(queue);
     *waiting_at(queue, queue->depth++) = (Posted){{queue, now, poster}, key, pc, false};
     if (window_has(queues->window, now.ticks)) {
         queue->posted++;

@@ -108,7 +108,7 @@ static void take_access(Session *session, const Event *event) {
     tracker_step(session->tracker, &step);
 }
 
-static void end_frame(Session *session, const Event *event) {
+static void take_frame(Session *session, const Event *event) {
     Tracker *tracker = session->tracker;
     tracker_step(tracker, event);
     session->frame++;
@@ -155,7 +155,7 @@ static void on_event(void *context, const Event *event) {
     static void (*const takers[STEP_CALL])(Session *, const Event *) = {
         [EVENT_INTERRUPT] = take_interrupt, [EVENT_TXS] = take_txs,     [EVENT_READ] = take_access,
         [EVENT_WRITE] = take_write,         [EVENT_FIRST] = take_first, [EVENT_EXECUTE] = execute,
-        [EVENT_OVERWRITE] = take_overwrite, [EVENT_FRAME] = end_frame,
+        [EVENT_OVERWRITE] = take_overwrite, [EVENT_FRAME] = take_frame,
     };
     Session *session = context;
     if (takers[event->kind])

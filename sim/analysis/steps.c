@@ -25,18 +25,18 @@ static Queue *queue_of(const Tracker *tracker, const Step *step) {
     return tracker->queues.list->pdata[step->target];
 }
 
-static Ticket take(Tracker *tracker, Queue *queue, const Step *step) {
+static Ticket take_ticket(Tracker *tracker, Queue *queue, const Step *step) {
     if (queue_oldest_tick(queue) + tracker->machine->ticks_per_second <= step->start.ticks)
         tracker_check_starvation(tracker, step->start.ticks);
     return queue_take(queue, step->count);
 }
 
 /* An entry that no dispatch has followed had no handler. */
-static void release(Tracker *tracker, const Step *step) {
+static void release_ticket(Tracker *tracker, const Step *step) {
     Queue *queue = queue_of(tracker, step);
     if (queue->released.queue)
         queues_served(&tracker->queues, &(Ticket){.queue = queue}, NULL, step->start);
-    queue->released = take(tracker, queue, step);
+    queue->released = take_ticket(tracker, queue, step);
 }
 
 static bool is_called_by(const Thread *thread, Places callers) {
@@ -52,7 +52,7 @@ static void dispatch(Tracker *tracker, const Step *step) {
     Queue *queue = queue_of(tracker, step);
     if (!is_called_by(tracker->thread, queue->callers))
         return;
-    Ticket ticket = queue->by_depth ? queue->released : take(tracker, queue, step);
+    Ticket ticket = queue->by_depth ? queue->released : take_ticket(tracker, queue, step);
     queue->released.queue = NULL;
     if (step->value) {
         tracker->thread->ticket = ticket;
@@ -73,7 +73,7 @@ static void note_wait(Tracker *tracker, const Step *step) {
     tracker->rest_tick = step->end.ticks;
 }
 
-static void end_frame(Tracker *tracker, const Step *step) {
+static void note_frame(Tracker *tracker, const Step *step) {
     const Thread *thread = tracker->thread;
     bool waiting = tracker->rest_tick >= step->start.ticks && tracker->rest_tick <= step->end.ticks;
     bool resting =
@@ -212,7 +212,7 @@ StepHandler *const step_handlers[STEP_KINDS] = {
     [EVENT_REFIRE] = note_source,
     [EVENT_POLL] = note_source,
     [EVENT_ACKNOWLEDGE] = note_source,
-    [EVENT_FRAME] = end_frame,
+    [EVENT_FRAME] = note_frame,
     [EVENT_SLEEP] = sleep_for_suzy,
     [EVENT_FIRMWARE] = run_firmware,
     [STEP_CALL] = calls_call,
@@ -223,7 +223,7 @@ StepHandler *const step_handlers[STEP_KINDS] = {
     [STEP_UNMASK] = unmask,
     [STEP_POST] = post,
     [STEP_DISPATCH] = dispatch,
-    [STEP_RELEASE] = release,
+    [STEP_RELEASE] = release_ticket,
     [STEP_DROP] = drop,
     [STEP_FLUSH] = flush,
     [STEP_JOB] = expect_job,

@@ -9,7 +9,7 @@ enum { LYNX_RESET = 0xFF80, LYNX_LOADER = 0x0200 };
 enum { ROW_BY_ID = 1 << 28 };
 
 /* Threads that share a hardware stack and an entry may still differ in their C stacks. */
-static uint32_t row_key(uint8_t base, uint16_t entry, uint16_t c_stack) {
+static uint32_t thread_key(uint8_t base, uint16_t entry, uint16_t c_stack) {
     return (frame_key(base, entry) ^ c_stack * 0x9E3779B1U) % ROW_BY_ID;
 }
 
@@ -73,7 +73,7 @@ void threads_start_main(Tracker *tracker) {
     const Cpu *cpu = &tracker->machine->cpu;
     uint16_t pc = cpu->pc == LYNX_RESET && tracker->machine->has_frames ? LYNX_LOADER : cpu->pc;
     functions_declare(&tracker->functions, pc);
-    Task *task = tasks_add(&tracker->tasks, TASK_THREAD, row_key(0xFF, pc, 0), "main", pc);
+    Task *task = tasks_add(&tracker->tasks, TASK_THREAD, thread_key(0xFF, pc, 0), "main", pc);
     Thread *thread = tracker->thread = claim(tracker, task, (Time){0});
     set_up(tracker, thread, task, functions_at(&tracker->functions, pc), cpu->s);
     thread->context->run = ledger_new_run(&tracker->ledger, task);
@@ -171,7 +171,7 @@ void threads_switch(Tracker *tracker, Thread *thread, uint16_t entry, uint8_t s,
     if (is_new) {
         functions_declare(&tracker->functions, entry);
         Function *function = functions_at(&tracker->functions, entry);
-        Task *task = thread_row(tracker, function, row_key(s, entry, cells_new_stack(tracker)));
+        Task *task = thread_row(tracker, function, thread_key(s, entry, cells_new_stack(tracker)));
         thread = claim(tracker, task, now);
         set_up(tracker, thread, task, function, s);
         thread->suspended_at = now;

@@ -4,11 +4,11 @@ enum { OPCODE_SHORT_NOP = 0x03, OPCODE_STP = 0xDB };
 
 typedef struct {
     uint8_t operation, kind, mode, cmos_cycles, nmos_cycles;
-} Row;
+} TableRow;
 
 #define ROW(opcode, name, kind, mode, cmos, nmos)                                                  \
     [opcode] = {OP_##name, KIND_##kind, MODE_##mode, cmos, nmos},
-static const Row rows[OPCODE_COUNT] = {INSTRUCTIONS(ROW)};
+static const TableRow table_rows[OPCODE_COUNT] = {INSTRUCTIONS(ROW)};
 
 static bool is_nop_on(CpuModel model, Operation operation) {
     bool stops = operation == OP_WAI || operation == OP_STP;
@@ -18,9 +18,9 @@ static bool is_nop_on(CpuModel model, Operation operation) {
 }
 
 Opcode opcode_describe(CpuModel model, uint8_t opcode) {
-    if (is_nop_on(model, rows[opcode].operation))
+    if (is_nop_on(model, table_rows[opcode].operation))
         opcode = OPCODE_SHORT_NOP;
-    Row row = rows[opcode];
+    TableRow row = table_rows[opcode];
     uint8_t cycles = model == CPU_6502 ? row.nmos_cycles : row.cmos_cycles;
     if (!cycles)
         return (Opcode){OPCODE_STP, OP_ILLEGAL, KIND_SYSTEM, MODE_IMP, 1, 0};

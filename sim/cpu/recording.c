@@ -4,7 +4,7 @@
 Replay *replay_new(size_t length) {
     Replay *replay = g_new0(Replay, 1);
     replay->length = length;
-    replay->stages = g_new(Stage, length + 1);
+    replay->stations = g_new(Station, length + 1);
     replay->checks = g_new(Check, STEP_CHECKS * length);
     replay->outputs = g_new(Output, 2 * length);
     replay->flows = g_new(Flow, length);
@@ -13,7 +13,7 @@ Replay *replay_new(size_t length) {
 
 void replay_free(Replay *replay, CpuCore *core) {
     replay_settle(core);
-    g_free(replay->stages);
+    g_free(replay->stations);
     g_free(replay->checks);
     g_free(replay->outputs);
     g_free(replay->flows);
@@ -116,12 +116,12 @@ static void record_read(Replay *replay, const CpuCore *core, const TraceStep *st
                      tally_ticks(replay->stride - core->cycle)};
 }
 
-static void record_step(Replay *replay, const Cpu *cpu, const TraceStep *step, Stage *stage,
+static void record_step(Replay *replay, const Cpu *cpu, const TraceStep *step, Station *station,
                         Pose after) {
     replay->stride += step->cost;
     replay->interruptible |= !(step->pose.p & FLAG_I);
     if (step->write_count && uses_stack(step->opcode)) {
-        stage->lowest_s = after.s;
+        station->lowest_s = after.s;
         replay->lowest_s = MIN(replay->lowest_s, after.s);
         replay->usable &= after.s < step->pose.s && step->pose.pc / 0x100 != STACK_PAGE / 0x100;
     }
@@ -151,21 +151,21 @@ void replay_record(Replay *replay, Cpu *cpu, Trace *trace) {
     list_outputs(replay, trace);
     for (size_t index = 0, written = 0; index < replay->length; index++) {
         const TraceStep *step = &trace->steps[index];
-        replay->stages[index] = (Stage){step->pose,
-                                        replay->stride,
-                                        step->cost,
-                                        step->crossings,
-                                        UINT8_MAX,
-                                        (uint16_t)written,
-                                        (uint16_t)replay->flow_count};
+        replay->stations[index] = (Station){step->pose,
+                                            replay->stride,
+                                            step->cost,
+                                            step->crossings,
+                                            UINT8_MAX,
+                                            (uint16_t)written,
+                                            (uint16_t)replay->flow_count};
         require_inputs(replay, cpu, trace, index);
         for (unsigned i = 0; i < step->write_count; i++)
             trace->scratch[step->writes[i].address] = (uint16_t)written++;
-        record_step(replay, cpu, step, &replay->stages[index],
+        record_step(replay, cpu, step, &replay->stations[index],
                     index + 1 < replay->length ? step[1].pose : pose_of(cpu));
     }
-    replay->stages[replay->length] = (Stage){.pose = pose_of(cpu),
-                                             .outputs = (uint16_t)replay->output_count,
-                                             .flows = (uint16_t)replay->flow_count};
+    replay->stations[replay->length] = (Station){.pose = pose_of(cpu),
+                                                 .outputs = (uint16_t)replay->output_count,
+                                                 .flows = (uint16_t)replay->flow_count};
     replay->usable &= !(replay->has_slots && replay->flow_count);
 }

@@ -6,9 +6,10 @@ void replay_settle(CpuCore *core) {
     Replay *replay = g_steal_pointer(&core->owing);
     if (!replay)
         return;
-    for (const Stage *stage = replay->stages; stage < replay->stages + replay->length; stage++) {
-        costs_add(core, stage->pose.pc, stage->cost, replay->owed_passes);
-        core->totals[stage->pose.pc].crossings += stage->crossings * replay->owed_passes;
+    for (const Station *station = replay->stations; station < replay->stations + replay->length;
+         station++) {
+        costs_add(core, station->pose.pc, station->cost, replay->owed_passes);
+        core->totals[station->pose.pc].crossings += station->crossings * replay->owed_passes;
     }
     replay->owed_passes = 0;
 }
@@ -17,7 +18,7 @@ static bool inputs_hold(const Replay *replay, const Cpu *cpu, size_t index) {
     uint64_t wrong = 0;
     for (const Check *check = replay->checks; check < replay->checks + replay->check_count;
          check++) {
-        Word values, traps;
+        Bytes values, traps;
         memcpy(&values, cpu->memory + check->address, WORD_BYTES);
         memcpy(&traps, cpu->core->traps + check->address, WORD_BYTES);
         wrong |= ((values.all ^ check->values.all) & check->value_mask.all) |
@@ -53,7 +54,7 @@ static Verdict check_devices(Replay *replay, Cpu *cpu) {
 }
 
 Verdict replay_check(Replay *replay, Cpu *cpu, size_t index) {
-    if (!replay->usable || replay->stages[index].pose.all != pose_of(cpu).all ||
+    if (!replay->usable || replay->stations[index].pose.all != pose_of(cpu).all ||
         !inputs_hold(replay, cpu, index))
         return REPLAY_DIFFERS;
     return check_devices(replay, cpu);
@@ -106,21 +107,22 @@ size_t replay_walk(const Replay *replay, Cpu *cpu, size_t index, Tally deadline)
     Tally now = core->elapsed, steady = UINT64_MAX;
     if (replay->read_count)
         steady = now + tally_make(0, 0, ticks_until(core, deadline, replay->steady_until));
-    const Stage *first = replay->stages + index, *stage = first;
-    for (; stage < replay->stages + replay->length && now < deadline && now + stage->cost < steady;
-         stage++) {
-        now += stage->cost;
-        costs_add(core, stage->pose.pc, stage->cost, 1);
-        core->totals[stage->pose.pc].crossings += stage->crossings;
-        cpu->lowest_s = MIN(cpu->lowest_s, stage->lowest_s);
+    const Station *first = replay->stations + index, *station = first;
+    for (; station < replay->stations + replay->length && now < deadline &&
+           now + station->cost < steady;
+         station++) {
+        now += station->cost;
+        costs_add(core, station->pose.pc, station->cost, 1);
+        core->totals[station->pose.pc].crossings += station->crossings;
+        cpu->lowest_s = MIN(cpu->lowest_s, station->lowest_s);
     }
-    write_outputs(replay, cpu, first->outputs, stage->outputs);
+    write_outputs(replay, cpu, first->outputs, station->outputs);
     Tally bias = core->elapsed - first->start;
     core->elapsed = now;
-    pose_take(cpu, stage->pose);
-    core_send_flows(cpu, replay->flows + first->flows, (size_t)(stage->flows - first->flows), bias,
-                    1, 0);
-    return (size_t)(stage - first);
+    pose_take(cpu, station->pose);
+    core_send_flows(cpu, replay->flows + first->flows, (size_t)(station->flows - first->flows),
+                    bias, 1, 0);
+    return (size_t)(station - first);
 }
 
 uint64_t replay_skip(Replay *replay, Cpu *cpu, Tally deadline) {

@@ -10,12 +10,12 @@ enum { WORD_BYTES = 8, SLOT_TICKS = 16, DEVICE_READS = 8, STEP_CHECKS = 8 };
 typedef union {
     uint8_t bytes[WORD_BYTES];
     uint64_t all;
-} Word;
+} Bytes;
 
 /* What eight addresses must hold, and how they must be trapped. */
 typedef struct {
     size_t address;
-    Word values, value_mask, traps, trap_mask;
+    Bytes values, value_mask, traps, trap_mask;
 } Check;
 
 /* A write, whose value is last read `reach` instructions later; 0 if never. */
@@ -36,8 +36,8 @@ typedef struct {
     Tally start, cost;
     uint8_t crossings;
     uint8_t lowest_s;        /* as its pushes leave it */
-    uint16_t outputs, flows; /* how many the stages before it have */
-} Stage;
+    uint16_t outputs, flows; /* how many the stations before it have */
+} Station;
 
 struct Replay {
     size_t length;
@@ -47,7 +47,7 @@ struct Replay {
     Tally stride;
     uint64_t steady_until; /* the real tick before which no device changes */
     uint64_t owed_passes;  /* not yet added to the addresses' costs */
-    Stage *stages;         /* one more than `length`: the last is the head again */
+    Station *stations;     /* one more than `length`: the last is the head again */
     Check *checks;
     Output *outputs;
     Flow *flows;

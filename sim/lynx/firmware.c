@@ -74,7 +74,7 @@ static void reset(Lynx *lynx) {
     cpu->p |= FLAG_I;
 }
 
-static bool load(Lynx *lynx, Loader *loader) {
+static bool read_loader(Lynx *lynx, Loader *loader) {
     Cpu *cpu = &lynx->machine.cpu;
     if (!loader_read(loader, &lynx->cart, lynx_now(lynx)))
         return false;
@@ -117,7 +117,7 @@ bool firmware_power_on(Lynx *lynx, GError **error) {
     Loader loader;
     cpu->pc = ENTRY_RESET;
     reset(lynx);
-    if (!load(lynx, &loader))
+    if (!read_loader(lynx, &loader))
         return fail(error, "the cart's boot loader does not decrypt, so a Lynx would not start it; "
                            "the file is damaged or is not a cart");
     lynx->firmware.ticks = SELECT_TICKS + loader.cart_bytes * CART_BYTE_TICKS;
@@ -154,7 +154,7 @@ void firmware_begin(Lynx *lynx) {
         fault(lynx, "which is not one of its entry points; if it means to, give --boot-rom");
         return;
     }
-    if (load(lynx, &loader))
+    if (read_loader(lynx, &loader))
         lynx->firmware.ticks += loader.blocks * DECRYPT_BLOCK_TICKS;
     else
         fault(lynx, "which found no boot loader to decrypt");

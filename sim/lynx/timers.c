@@ -18,13 +18,13 @@ void timers_init(Timers *timers) {
         timers->units[unit].clocks = timers->units[unit].borrows = silence;
 }
 
-static uint64_t multiply(uint64_t period, uint64_t count) {
+static uint64_t scale_period(uint64_t period, uint64_t count) {
     guint64 product;
     return g_uint64_checked_mul(&product, period, count) ? MIN(product, NEVER) : NEVER;
 }
 
 uint64_t pulses_after(Pulses pulses, uint64_t skipped) {
-    uint64_t tick = pulses.next + multiply(pulses.period, skipped);
+    uint64_t tick = pulses.next + scale_period(pulses.period, skipped);
     return MIN(tick, NEVER);
 }
 
@@ -69,7 +69,7 @@ void timers_pass(Timers *timers, unsigned unit, uint64_t tick) {
     timer->clocks.next = is_spent(timer) ? NEVER : last + timer->clocks.period;
 }
 
-static void catch_up(Timers *timers, unsigned unit, uint64_t tick) {
+static void catch_up_unit(Timers *timers, unsigned unit, uint64_t tick) {
     Timer *timer = &timers->units[unit];
     if (timer->clocks.next > tick)
         return;
@@ -105,7 +105,7 @@ static void plan(Timer *timer, Pulses clocks) {
     timer->clocks = clocks;
     timer->borrows.next = pulses_after(clocks, timer->count);
     if (timer->control & CTLA_RELOAD)
-        timer->borrows.period = multiply(clocks.period, timer->backup + 1U);
+        timer->borrows.period = scale_period(clocks.period, timer->backup + 1U);
     else
         timer->borrows.period = timer->control & CTLA_RESET_DONE ? clocks.period : NEVER;
 }
@@ -116,7 +116,7 @@ static void stop_chain(Timers *timers, unsigned start, uint64_t tick) {
     uint64_t unsent = NEVER; /* the first borrow that the unit before has not made */
     for (unsigned unit = start; unit != NONE; unit = follower(timers, unit, start)) {
         tick += timers_wait(unit, tick);
-        catch_up(timers, unit, MIN(tick, unsent - 1));
+        catch_up_unit(timers, unit, MIN(tick, unsent - 1));
         unsent = timers->units[unit].borrows.next;
         timers->units[unit].borrows = silence;
     }
@@ -181,7 +181,7 @@ uint8_t timers_read(Timers *timers, unsigned unit, TimerRegister reg, uint64_t t
     case TIMER_CTLA:
         return timer->control;
     case TIMER_CNT:
-        catch_up(timers, unit, tick);
+        catch_up_unit(timers, unit, tick);
         return timer->count;
     default:
         timers_pass(timers, unit, tick);
@@ -193,7 +193,7 @@ uint64_t timers_next_change(Timers *timers, unsigned unit, TimerRegister reg, ui
     const Timer *timer = &timers->units[unit];
     if (reg == TIMER_BKUP || reg == TIMER_CTLA)
         return NEVER;
-    catch_up(timers, unit, tick);
+    catch_up_unit(timers, unit, tick);
     if (reg == TIMER_CNT)
         return timer->clocks.next;
     uint64_t half = half_period(timer);

@@ -25,7 +25,7 @@ uint64_t uart_next_bit(const Uart *uart) {
 
 static bool can_load(const Uart *uart) { return uart->is_holding && !(uart->control & SEND_BREAK); }
 
-static void load(Uart *uart, uint64_t bit, unsigned echo_bits) {
+static void start_frame(Uart *uart, uint64_t bit, unsigned echo_bits) {
     unsigned ninth = uart->control & EVEN;
     if (uart->control & PARITY)
         ninth ^= !__builtin_parity(uart->holding);
@@ -54,10 +54,10 @@ void uart_step(Uart *uart, uint64_t tick) {
     if (bit == uart->end_bit) {
         uart->end_bit = NEVER;
         if (can_load(uart))
-            load(uart, bit, FRAME_BITS);
+            start_frame(uart, bit, FRAME_BITS);
     }
     if (bit == uart->load_bit)
-        load(uart, bit, FRAME_BITS - 1);
+        start_frame(uart, bit, FRAME_BITS - 1);
     if (bit == uart->break_bit) {
         uart->errors |= BREAK;
         uart->break_bit = NEVER;

@@ -34,9 +34,9 @@ Suzy *suzy_new(uint8_t *memory) {
 void suzy_free(Suzy *suzy) { g_free(suzy); }
 
 /* WORD_COUNT or more if the offset is not in a word. */
-static unsigned word_at(uint8_t offset) { return (offset & ~(unsigned)MATH_PAGE) / 2; }
+static unsigned word_number(uint8_t offset) { return (offset & ~(unsigned)MATH_PAGE) / 2; }
 
-static uint8_t status(const Suzy *suzy, uint64_t now) {
+static uint8_t read_status(const Suzy *suzy, uint64_t now) {
     return (uint8_t)((suzy->system & (SYS_STOP | SYS_LEFT_HAND | SYS_VERTICAL_STRETCH)) |
                      (suzy->engine.stage != STAGE_IDLE ? STATUS_DRAWING : 0) |
                      (suzy->unsafe ? STATUS_UNSAFE : 0) | (suzy->math.carry ? STATUS_CARRY : 0) |
@@ -45,10 +45,10 @@ static uint8_t status(const Suzy *suzy, uint64_t now) {
 }
 
 uint8_t suzy_read(const Suzy *suzy, uint8_t offset, uint64_t now) {
-    if (word_at(offset) < WORD_COUNT)
-        return (uint8_t)(suzy->words[word_at(offset)] >> offset % 2 * 8);
+    if (word_number(offset) < WORD_COUNT)
+        return (uint8_t)(suzy->words[word_number(offset)] >> offset % 2 * 8);
     if (offset == SPRSYS)
-        return status(suzy, now);
+        return read_status(suzy, now);
     return offset == SUZYHREV ? 1 : 0xFF;
 }
 
@@ -58,7 +58,7 @@ uint64_t suzy_steady_until(const Suzy *suzy, uint8_t offset, uint64_t now) {
 
 /* Writing a low byte clears the high one. */
 static void write_word(Suzy *suzy, uint8_t offset, uint8_t value, uint64_t now) {
-    uint16_t *word = &suzy->words[word_at(offset)];
+    uint16_t *word = &suzy->words[word_number(offset)];
     *word = (uint16_t)(offset % 2 ? (*word & 0xFF) | value << 8 : value);
     if (suzy->engine.stage != STAGE_IDLE)
         suzy->unsafe = true;
@@ -102,7 +102,7 @@ void suzy_write(Suzy *suzy, uint8_t offset, uint8_t value, uint64_t now) {
             suzy->unsafe = false;
         break;
     default:
-        if (word_at(offset) < WORD_COUNT)
+        if (word_number(offset) < WORD_COUNT)
             write_word(suzy, offset, value, now);
     }
 }

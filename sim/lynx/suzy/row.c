@@ -31,7 +31,7 @@ typedef struct {
     uint8_t *pens;
 } Unpacker;
 
-static inline uint64_t fetch(const Unpacker *unpacker) {
+static inline uint64_t fetch_bits(const Unpacker *unpacker) {
     return GUINT64_FROM_BE(chunk_load(unpacker->data + unpacker->bit / 8)) << unpacker->bit % 8;
 }
 
@@ -46,7 +46,7 @@ static inline unsigned until_edge(const Unpacker *unpacker, unsigned count) {
 
 /* Reads one index and draws it `count` times, at any size. */
 static inline void unpack_repeat(Unpacker *unpacker, unsigned count) {
-    uint64_t pens = BYTES(unpacker->palette[fetch(unpacker) >> (64 - unpacker->depth)]);
+    uint64_t pens = BYTES(unpacker->palette[fetch_bits(unpacker) >> (64 - unpacker->depth)]);
     int from = MAX(unpacker->at, 0) >> 8;
     unpacker->bit += unpacker->depth;
     if (G_LIKELY(!unpacker->wraps)) {
@@ -80,7 +80,7 @@ static inline void unpack_narrow(Unpacker *unpacker, unsigned count) {
         count -= hidden;
     }
     while (count > 0) {
-        uint64_t bits = fetch(unpacker);
+        uint64_t bits = fetch_bits(unpacker);
         unsigned some = MIN(count, FETCH_PIXELS);
         count -= some;
         unpacker->bit += some * depth;
@@ -96,7 +96,7 @@ static inline void unpack_narrow(Unpacker *unpacker, unsigned count) {
 static inline unsigned next_header(Unpacker *unpacker) {
     if (past_edge(unpacker) || unpacker->bit + HEADER_BITS + unpacker->depth > unpacker->bits)
         return 0;
-    unsigned header = (unsigned)(fetch(unpacker) >> (64 - HEADER_BITS));
+    unsigned header = (unsigned)(fetch_bits(unpacker) >> (64 - HEADER_BITS));
     unpacker->bit += HEADER_BITS;
     unpacker->packets += header != 0;
     return header;

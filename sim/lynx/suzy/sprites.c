@@ -20,7 +20,7 @@ static unsigned next_quadrant(unsigned quadrant) {
 }
 
 /* Takes up to 8 bytes of the control block, the first in the low bits. */
-static inline uint64_t fetch(Suzy *suzy, unsigned size) {
+static inline uint64_t fetch_block(Suzy *suzy, unsigned size) {
     uint16_t address = suzy->words[TMPADR];
     suzy->words[TMPADR] = (uint16_t)(address + size);
     uint8_t copy[CHUNK_BYTES];
@@ -28,14 +28,14 @@ static inline uint64_t fetch(Suzy *suzy, unsigned size) {
 }
 
 static inline void fetch_words(Suzy *suzy, Word first, unsigned count) {
-    uint64_t bytes = fetch(suzy, 2 * count);
+    uint64_t bytes = fetch_block(suzy, 2 * count);
     for (unsigned i = 0; i < count; i++)
         suzy->words[first + i] = (uint16_t)(bytes >> 16 * i);
 }
 
 static void fetch_palette(Suzy *suzy) {
     uint64_t lost = (uint8_t)suzy->words[TMPADR] == PALETTE_BUG_OFFSET ? UINT64_MAX << 48 : 0;
-    uint64_t pens = chunk_swap_nibbles(fetch(suzy, PALETTE_BYTES));
+    uint64_t pens = chunk_swap_nibbles(fetch_block(suzy, PALETTE_BYTES));
     suzy->engine.palette = (suzy->engine.palette & lost) | (pens & ~lost);
 }
 
@@ -67,7 +67,7 @@ static unsigned next_block(Suzy *suzy) {
         return WORK_LIST;
     }
     suzy->words[TMPADR] = suzy->words[SCBADR] = suzy->words[SCBNEXT];
-    uint64_t header = fetch(suzy, 5);
+    uint64_t header = fetch_block(suzy, 5);
     engine->control0 = (uint8_t)header;
     engine->control1 = (uint8_t)(header >> 8);
     engine->collision = (uint8_t)(header >> 16);
