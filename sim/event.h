@@ -3,12 +3,16 @@
  * Calls and returns are frequent, so they are logged and handed over in batches. Everything else
  * is an Event, delivered at once and after the log, so the observer sees one stream in time order.
  * During an Event, memory and S are current. So are the other registers in Cpu, unless the event
- * comes from within a read or a store. */
+ * is a wait, or comes from within a read or a store. */
 #ifndef QPROF_EVENT_H
 #define QPROF_EVENT_H
 
 #include <stddef.h>
 #include <stdint.h>
+
+/* On a function that every interrupt or device access goes through: all that it calls within its
+ * unit is inlined, except what is marked G_GNUC_NO_INLINE. */
+#define FLAT __attribute__((flatten))
 
 /* A moment, counted from power-on, or a length of time. Ticks are real: stalls included. */
 typedef struct {
@@ -59,9 +63,9 @@ typedef struct {
 typedef struct {
     const Flow *flows;
     size_t count;
-    Tally bias;             /* Flow.end + bias is the tally since `base` */
-    Time base;              /* see flow_time() */
-    const uint16_t *stolen; /* by CPU tick since `base`: a running total of video and refresh */
+    Tally bias;             /* Flow.end + bias is the tally since the slice's start */
+    Time base;              /* that start, less stolen[0] */
+    const uint16_t *stolen; /* by CPU tick since then: a running total of video and refresh */
     uint32_t passes;        /* 1, or more for a skipped wait: the flows happen that many times */
     Tally stride;           /* ... each time this much later */
 } FlowBatch;
@@ -70,7 +74,7 @@ typedef struct {
 static inline Time flow_time(const FlowBatch *batch, Tally tally) {
     uint64_t ticks = tally_ticks(tally);
     return (Time){batch->base.cycles + tally_cycles(tally),
-                  batch->base.ticks + ticks + batch->stolen[ticks] - batch->stolen[0]};
+                  batch->base.ticks + ticks + batch->stolen[ticks]};
 }
 
 /* Interrupt sources. On a Lynx, bits 0 to 7 are those of INTSET. */
@@ -107,6 +111,7 @@ typedef enum {
     /* From `start` to `end` the CPU ran no instruction. */
     EVENT_SLEEP,    /* Suzy had the bus: count = her ticks, stalls left out */
     EVENT_FIRMWARE, /* the stand-in for the boot ROM routine at pc was working */
+    EVENT_KINDS,
 } EventKind;
 
 typedef struct {
@@ -119,10 +124,24 @@ typedef struct {
     uint8_t value;
 } Event;
 
+typedef void FlowHandler(void *context, const FlowBatch *batch);
+
+/* It may change the event, which is not used again. */
+typedef void EventHandler(void *context, Event *event);
+
+/* Any handler may be NULL. */
 typedef struct {
     void *context;
-    void (*flows)(void *context, const FlowBatch *batch);
-    void (*event)(void *context, const Event *event);
+    FlowHandler *flows;
+    EventHandler *events[EVENT_KINDS];
 } Observer;
+
+/* An observer with one handler for every kind of event. */
+static inline Observer observer_make(void *context, FlowHandler *flows, EventHandler *event) {
+    Observer observer = {context, flows, {0}};
+    for (size_t kind = 0; kind < EVENT_KINDS; kind++)
+        observer.events[kind] = event;
+    return observer;
+}
 
 #endif

@@ -51,7 +51,7 @@ static Clocks clocks_for(const Thread *thread, const FlowBatch *batch, Tally bia
     Tally first = batch->flows->end;
     uint64_t cycles = tally_cycles(first + bias) - tally_cycles(first);
     ptrdiff_t ticks = (ptrdiff_t)(tally_ticks(first + bias) - tally_ticks(first));
-    uint64_t base_ticks = batch->base.ticks + (uint64_t)ticks - batch->stolen[0];
+    uint64_t base_ticks = batch->base.ticks + (uint64_t)ticks;
     return (Clocks){batch->stolen + ticks, batch->base.cycles + cycles - thread->away_cycles,
                     stamp_of((Time){thread->away_cycles, base_ticks})};
 }

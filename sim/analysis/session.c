@@ -150,7 +150,7 @@ static void take_overwrite(Session *session, const Event *event) {
     discovery_overwrite(&session->discovery, event);
 }
 
-static void on_event(void *context, const Event *event) {
+static void on_event(void *context, Event *event) {
     /* These read the machine; the rest are steps as they stand. */
     static void (*const takers[STEP_CALL])(Session *, const Event *) = {
         [EVENT_INTERRUPT] = take_interrupt, [EVENT_TXS] = take_txs,     [EVENT_READ] = take_access,
@@ -181,7 +181,7 @@ Session *session_new(Machine *machine, const Symbols *symbols, const RunSpec *sp
     if (machine->has_frames)
         for (unsigned address = DISPADR_LOW; address <= DISPADR_HIGH; address++)
             watches_set(&session->tracker->watches, (uint16_t)address, WATCHER_DISPLAY, true);
-    machine->cpu.observer = (Observer){session, on_flows, on_event};
+    machine->cpu.observer = observer_make(session, on_flows, on_event);
     machine->cpu.lowest_s = machine->cpu.s;
     return session;
 }
@@ -251,6 +251,7 @@ void session_run(Session *session) {
             !spec->progress(spec->progress_context, share_done(session, now), now))
             session->stop = STOP_INTERRUPTED;
     }
+    cpu_settle(&machine->cpu);
     if (machine->ops->settle)
         machine->ops->settle(machine);
     if (!session->started) {

@@ -11,13 +11,15 @@ typedef struct {
     bool irq_pending;
 } Bare;
 
-static uint8_t bus_read(void *context, uint16_t address) {
-    return sim65_read(((Bare *)context)->sim65, address);
+static BusRead bus_read(void *context, uint16_t address, G_GNUC_UNUSED uint64_t now) {
+    return (BusRead){sim65_read(((Bare *)context)->sim65, address), 0};
 }
 
-static void bus_write(void *context, uint16_t address, uint8_t value) {
+static uint64_t bus_write(void *context, uint16_t address, uint8_t value,
+                          G_GNUC_UNUSED uint64_t now) {
     Bare *bare = context;
     sim65_write(bare->sim65, address, value, bare->irq_count);
+    return 0;
 }
 
 static bool bus_enter(void *context, uint16_t address) {
@@ -26,7 +28,8 @@ static bool bus_enter(void *context, uint16_t address) {
 }
 
 /* The counters change only when the program latches them. */
-static uint64_t bus_steady_until(G_GNUC_UNUSED void *context, G_GNUC_UNUSED uint16_t address) {
+static uint64_t bus_steady_until(G_GNUC_UNUSED void *context, G_GNUC_UNUSED uint16_t address,
+                                 G_GNUC_UNUSED uint64_t now) {
     return UINT64_MAX;
 }
 
@@ -48,10 +51,10 @@ static void fire_if_due(Bare *bare) {
     if (!g_uint64_checked_add(&bare->next_irq_cycles, due + again * bare->irq_period,
                               bare->irq_period))
         bare->next_irq_cycles = UINT64_MAX;
-    cpu_emit(cpu, (Event){.kind = bare->irq_pending ? EVENT_REFIRE : EVENT_RAISE,
-                          .start = {due, due},
-                          .count = (uint32_t)again + bare->irq_pending,
-                          .sources = 1 << SOURCE_IRQ});
+    cpu_emit(cpu, &(Event){.kind = bare->irq_pending ? EVENT_REFIRE : EVENT_RAISE,
+                           .start = {due, due},
+                           .count = (uint32_t)again + bare->irq_pending,
+                           .sources = 1 << SOURCE_IRQ});
     bare->irq_pending = true;
     cpu_set_irq(cpu, true);
 }

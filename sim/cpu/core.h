@@ -29,6 +29,7 @@ enum {
     MARK_FREE = 0x01, /* the interpreter runs this address without asking; see costs.c */
     MARK_SEEN = 0x02, /* it has run, even if it was overwritten since */
     MARK_LOOP = 0x04, /* the head of a known wait loop */
+    MARK_POLL = 0x08, /* ... that only polls a device */
 };
 
 /* Why the interpreter returned. */
@@ -50,10 +51,9 @@ struct CpuCore {
 
     /* The slice. Between slices `elapsed` is 0. */
     Tally elapsed;
-    Tally deadline; /* the interpreter's, in whole ticks */
-    Time base;
+    Tally deadline;  /* the interpreter's, in whole ticks; set to 0 to stop it */
+    FlowBatch batch; /* of the log, and so the slice's clock */
     uint64_t base_ticks, base_instructions;
-    const uint16_t *stolen;
     bool in_slice, ending;
 
     CpuModel model;
@@ -68,12 +68,9 @@ struct CpuCore {
     /* What the interpreter leaves for finish.c. */
     Tally cost; /* of the instruction so far */
     uint16_t address;
-    uint8_t value;     /* what the last trapped read gave */
-    uint16_t borrower; /* an address that is not free, but must not stop the interpreter now */
-    Tally loan;        /* what was taken from its counter for that */
-
-    unsigned stretched; /* by the last cpu_stretch() */
-    bool impatient;     /* the jump at `address` has just run out of patience */
+    uint8_t value;  /* what the last trapped read gave */
+    bool impatient; /* the jump at `address` has just run out of patience */
+    unsigned parked_carry, parked_overflow;
 
     Waits *waits;
     bool careful;  /* waits_run() must see each instruction */
@@ -84,7 +81,7 @@ struct CpuCore {
     Flow *log_next, *log_limit;
     Flow log[LOG_FLOWS];
     Opcode opcodes[OPCODE_COUNT];
-    const void *handlers[OPCODE_COUNT];
+    const void *handlers[OPCODE_COUNT], *bodies[OPCODE_COUNT];
     CostTable cost_tables[2][2]; /* by page mode, and as `costs` */
 
     /* By address. Pages that a program does not use are never touched. */
@@ -99,14 +96,20 @@ INLINE bool core_is_lynx(const CpuCore *core) { return core->model >= CPU_LYNX1;
 
 INLINE bool core_irq_is_open(const Cpu *cpu) { return cpu->core->irq && !(cpu->p & FLAG_I); }
 
+/* Before an instruction, while the IRQ is open. A Lynx samples the line and the I flag as it
+ * fetches an opcode, and enters the handler after that instruction, unless it is a one-cycle NOP.
+ * Only RTI changes the flag in time. */
+INLINE void core_sample_irq(Cpu *cpu) {
+    CpuCore *core = cpu->core;
+    core->irq_due = core_is_lynx(core) && core->opcodes[cpu->memory[cpu->pc]].cycles > 1;
+}
+
 INLINE uint64_t core_least_ticks(const CpuCore *core, uint64_t cycles) {
     return cycles * (core_is_lynx(core) ? FASTEST_LYNX_CYCLE_TICKS : 1);
 }
 
 /* The real time at a tally of this slice. */
-INLINE Time core_time(const CpuCore *core, Tally tally) {
-    return flow_time(&(FlowBatch){.base = core->base, .stolen = core->stolen}, tally);
-}
+INLINE Time core_time(const CpuCore *core, Tally tally) { return flow_time(&core->batch, tally); }
 
 /* Adds to the cost of the instruction at pc. */
 INLINE void core_charge(Cpu *cpu, Tally extra) {
@@ -115,17 +118,46 @@ INLINE void core_charge(Cpu *cpu, Tally extra) {
     cpu->core->cost += extra;
 }
 
+/* How many CPU ticks after `from` surely end by both the deadline and a real tick. */
+INLINE uint64_t core_ticks_until(const CpuCore *core, Tally from, Tally deadline,
+                                 uint64_t real_tick) {
+    uint64_t now = tally_ticks(from), room = tally_ticks(deadline) - now;
+    uint64_t real_now = core_time(core, from).ticks;
+    if (real_tick >= core_time(core, deadline).ticks)
+        return room;
+    if (real_tick <= real_now)
+        return 0;
+    uint64_t real_room = real_tick - real_now, most = MIN(real_room, room);
+    uint64_t stolen = (uint64_t)(core->batch.stolen[now + most] - core->batch.stolen[now]);
+    return stolen < real_room ? MIN(real_room - stolen, room) : 0;
+}
+
+/* Whether an access to a trapped address is to be sent to the observer. */
+INLINE bool core_is_watched(const Cpu *cpu, size_t address, unsigned watch) {
+    return cpu->core->traps[address] & watch &&
+           (uint16_t)(address - cpu->muted) >= cpu->muted_count;
+}
+
+/* Device accesses. `elapsed` becomes `at`, the start of the access cycle. */
+INLINE BusRead core_read(Cpu *cpu, CpuCore *core, size_t address, Tally at) {
+    core->elapsed = at;
+    return cpu->bus.read(cpu->bus.context, (uint16_t)address, core_time(core, at).ticks);
+}
+
+INLINE uint64_t core_write(Cpu *cpu, CpuCore *core, size_t address, uint8_t value, Tally at) {
+    core->elapsed = at;
+    return cpu->bus.write(cpu->bus.context, (uint16_t)address, value, core_time(core, at).ticks);
+}
+
 /* interpreter.c */
 
-/* Runs free instructions until the deadline, which does not stop the first. */
+/* Runs one instruction, and then free ones until the deadline. */
 Exit interpret(Cpu *cpu);
 
 /* finish.c */
 
-/* Trapped accesses. A read begins `cycles` before the instruction's end. */
-void finish_store(Cpu *cpu, uint16_t address, uint8_t value);
-uint8_t finish_read(Cpu *cpu, uint16_t address, unsigned cycles);
-void finish_pointer(Cpu *cpu, uint8_t low);
+/* From the interpreter: an instruction whose operand, at `address`, is trapped. Returns true. */
+bool finish_access(Cpu *cpu, Registers *r);
 
 /* ADC or SBC in decimal mode, or a trapped BBR or BBS. */
 void finish_operand(Cpu *cpu);
@@ -144,6 +176,9 @@ void costs_review(CpuCore *core, uint16_t address);
 /* Makes room in an address's counter, if it is nearly full. */
 void costs_make_room(CpuCore *core, uint16_t address);
 
+/* Adds to an address what it has cost within this slice. */
+void costs_charge(CpuCore *core, uint16_t address, Tally tally);
+
 INLINE void cost_add(AddressCost *total, Tally each, uint64_t times) {
     total->count += tally_instructions(each) * times;
     total->cycles += tally_cycles(each) * times;
@@ -160,7 +195,8 @@ void costs_forget(CpuCore *core, uint16_t address);
 
 void waits_init(CpuCore *core, bool shortcuts);
 void waits_deinit(CpuCore *core);
-void waits_begin_slice(CpuCore *core);
+void waits_begin_slice(Cpu *cpu);
+void waits_end_slice(Cpu *cpu);
 
 /* Before an instruction that is not free; `fresh` if nothing has run at its address before. */
 void waits_notice(Cpu *cpu, bool fresh);
@@ -170,6 +206,10 @@ void waits_consider(Cpu *cpu, uint16_t jump);
 
 /* Takes the place of core_execute() while `careful`. */
 void waits_run(Cpu *cpu, Tally deadline);
+
+/* From the interpreter, at a MARK_POLL: runs the wait, as far as the deadline allows. False if the
+ * interpreter must then stop. */
+bool waits_poll(Cpu *cpu, Registers *r);
 
 /* Sends the wait so far, if it is sure to be one. */
 void waits_report(Cpu *cpu);
@@ -197,33 +237,32 @@ void replay_settle(CpuCore *core);
 /* Moves `elapsed` into the base. */
 void core_fold(CpuCore *core);
 
-/* Runs one instruction, and more if they come before the deadline. `straight` promises that only
- * the last of them can jump. */
-void core_execute(Cpu *cpu, Tally deadline, bool straight);
+/* Runs one instruction, and more if they come before the deadline. */
+void core_execute(Cpu *cpu, Tally deadline);
 
-INLINE void core_send_flows(Cpu *cpu, const Flow *flows, size_t count, Tally bias, uint32_t passes,
-                            Tally stride) {
-    const CpuCore *core = cpu->core;
-    if (count && cpu->observer.flows)
-        cpu->observer.flows(cpu->observer.context, &(FlowBatch){flows, count, bias, core->base,
-                                                                core->stolen, passes, stride});
+INLINE void core_send_flows(Cpu *cpu, const FlowBatch *batch) {
+    if (cpu->observer.flows)
+        cpu->observer.flows(cpu->observer.context, batch);
 }
 
 /* Hands the logged flows over. */
 INLINE void core_flush(Cpu *cpu) {
     CpuCore *core = cpu->core;
-    Flow *end = core->log_next;
-    if (end == core->log)
+    if (core->log_next == core->log)
         return;
+    core->batch.count = (size_t)(core->log_next - core->log);
     core->log_next = core->log;
-    core_send_flows(cpu, core->log, (size_t)(end - core->log), 0, 1, 0);
+    core_send_flows(cpu, &core->batch);
 }
 
 /* Sends a complete event, after the logged flows. */
-INLINE void core_send(Cpu *cpu, const Event *event) {
+INLINE void core_send(Cpu *cpu, Event *event) {
+    EventHandler *handler = cpu->observer.events[event->kind];
     core_flush(cpu);
-    if (cpu->observer.event)
-        cpu->observer.event(cpu->observer.context, event);
+    if (handler)
+        handler(cpu->observer.context, event);
+    if (cpu->eager)
+        cpu->core->log_limit = cpu->core->log;
 }
 
 #endif

@@ -3,7 +3,7 @@
  * The interpreter adds to an address's counter, and stops if the sum is not negative. So one test
  * covers code that has not run (the counter is still 0), watched code (it is kept above 0), and
  * free code whose counter, started well below 0, must be emptied into the 64-bit totals. */
-#include "sim/cpu/core.h"
+#include "sim/cpu/check.h"
 
 enum { SLOW_TICKS = 5, ROOM_TICKS = 1 << 19 };
 
@@ -46,9 +46,15 @@ void costs_make_room(CpuCore *core, uint16_t address) {
     core->counters[address] -= tally;
 }
 
+void costs_charge(CpuCore *core, uint16_t address, Tally tally) {
+    /* These bits show a full counter, whether it started from 0 or as a free one. */
+    if (G_UNLIKELY(tally_ticks(core->counters[address] += tally) & ROOM_TICKS))
+        costs_make_room(core, address);
+}
+
 void costs_review(CpuCore *core, uint16_t address) {
     /* An instruction in the last two bytes may need its operand fetched from the first two. */
-    bool free = (core->traps[address] & (TRAP_CODE | TRAP_ENTER | WATCH_EXECUTE)) == TRAP_CODE &&
+    bool free = (core->traps[address] & CODE_TRAPS) == TRAP_CODE &&
                 !(core->marks[address] & MARK_LOOP) && address < MEMORY_SIZE - 2;
     if (free == (core->marks[address] & MARK_FREE))
         return;

@@ -8,7 +8,7 @@ void cpu_init(Cpu *cpu, CpuModel model, CpuBus bus, bool shortcuts) {
     *cpu = (Cpu){.s = 0xFF, .p = FLAG_ONE | FLAG_B | FLAG_I, .lowest_s = 0xFF, .bus = bus};
     cpu->core = core;
     core->model = model;
-    core->stolen = core->nothing_stolen;
+    core->batch = (FlowBatch){.flows = core->log, .stolen = core->nothing_stolen, .passes = 1};
     core->log_next = core->log;
     waits_init(core, shortcuts);
     core->traps[0xFF] = TRAP_POINTER;
@@ -55,7 +55,10 @@ void cpu_trap(Cpu *cpu, uint16_t address, size_t count, Trap traps, bool on) {
         review_code(core, address, end);
 }
 
-void cpu_end_slice(Cpu *cpu) { cpu->core->ending = true; }
+void cpu_end_slice(Cpu *cpu) {
+    cpu->core->ending = true;
+    cpu->core->deadline = 0;
+}
 
 Time cpu_now(const Cpu *cpu) { return core_time(cpu->core, cpu->core->elapsed); }
 
@@ -67,19 +70,17 @@ uint64_t cpu_instructions(const Cpu *cpu) {
     return cpu->core->base_instructions + tally_instructions(cpu->core->elapsed);
 }
 
-void cpu_stretch(Cpu *cpu, unsigned ticks) {
-    cpu->core->stretched = ticks;
-    if (!cpu->core->peeking)
-        core_charge(cpu, tally_make(0, 0, ticks));
-}
-
 void cpu_pause(Cpu *cpu, uint64_t ticks) {
     if (ticks && cpu->core->careful)
         waits_stop(cpu);
-    cpu->core->base.ticks += ticks;
+    cpu->core->batch.base.ticks += ticks;
 }
 
-void cpu_set_irq(Cpu *cpu, bool level) { cpu->core->irq = level; }
+void cpu_set_irq(Cpu *cpu, bool level) {
+    cpu->core->irq = level;
+    if (level)
+        cpu->core->deadline = 0;
+}
 
 void cpu_set_page_mode(Cpu *cpu, bool on) {
     CpuCore *core = cpu->core;
@@ -89,22 +90,22 @@ void cpu_set_page_mode(Cpu *cpu, bool on) {
 }
 
 void core_fold(CpuCore *core) {
-    core->base = core_time(core, core->elapsed);
+    core->batch.base = core_time(core, core->elapsed);
     core->base_ticks += tally_ticks(core->elapsed);
     core->base_instructions += tally_instructions(core->elapsed);
     core->elapsed = 0;
-    core->stolen = core->nothing_stolen;
+    core->batch.stolen = core->nothing_stolen;
 }
 
-void cpu_emit(Cpu *cpu, Event event) {
-    if (cpu->core->peeking && event.kind == EVENT_POLL)
+void cpu_emit(Cpu *cpu, Event *event) {
+    if (event->kind == EVENT_POLL && cpu->core->peeking)
         return;
-    if (cpu->core->careful && event.kind == EVENT_FRAME)
+    if (event->kind == EVENT_FRAME && cpu->core->careful)
         waits_cut(cpu);
-    event.end = cpu_now(cpu);
-    event.pc = cpu->pc;
-    event.s = cpu->s;
-    core_send(cpu, &event);
+    event->end = cpu_now(cpu);
+    event->pc = cpu->pc;
+    event->s = cpu->s;
+    core_send(cpu, event);
 }
 
 static void emit_moment(Cpu *cpu, EventKind kind, uint16_t target) {
@@ -113,7 +114,7 @@ static void emit_moment(Cpu *cpu, EventKind kind, uint16_t target) {
                             .s = cpu->s});
 }
 
-void cpu_forget(Cpu *cpu, uint16_t address) {
+G_GNUC_NO_INLINE void cpu_forget(Cpu *cpu, uint16_t address) {
     CpuCore *core = cpu->core;
     if (core->marks[address] & MARK_LOOP)
         waits_forget(cpu, address);
@@ -130,9 +131,10 @@ void cpu_poke(Cpu *cpu, uint16_t address, uint8_t value) {
         cpu_forget(cpu, address);
     }
     cpu->memory[address] = value;
+    core->on_track = false;
 }
 
-static void consider_jump(Cpu *cpu, uint16_t jump) {
+G_GNUC_NO_INLINE static void consider_jump(Cpu *cpu, uint16_t jump) {
     CpuCore *core = cpu->core;
     core->impatient = false;
     if (cpu->pc == jump && !core_is_lynx(core) && (cpu->never_interrupted || cpu->p & FLAG_I))
@@ -142,7 +144,7 @@ static void consider_jump(Cpu *cpu, uint16_t jump) {
 }
 
 /* Does what must come before an instruction that is not free. False if it is not to run now. */
-static bool prepare(Cpu *cpu) {
+G_GNUC_NO_INLINE FLAT static bool prepare(Cpu *cpu) {
     CpuCore *core = cpu->core;
     uint16_t pc = cpu->pc;
     if (!core->announced) {
@@ -170,29 +172,14 @@ static bool prepare(Cpu *cpu) {
     return true;
 }
 
-/* Frees the address at pc for one run of the interpreter, which must not come back to it. */
-static Exit interpret_freed(Cpu *cpu, bool straight) {
-    CpuCore *core = cpu->core;
-    core->borrower = cpu->pc;
-    if (!straight)
-        core->deadline = 0;
-    core->counters[cpu->pc] -= core->loan = tally_make(0, 0, 1 << (TALLY_BITS - 1));
-    Exit exit = interpret(cpu);
-    core->counters[core->borrower] += core->loan;
-    core->loan = 0;
-    return exit;
-}
-
-void core_execute(Cpu *cpu, Tally deadline, bool straight) {
+void core_execute(Cpu *cpu, Tally deadline) {
     CpuCore *core = cpu->core;
     core->deadline = deadline;
-    /* A Lynx samples the line and the I flag as it fetches an opcode, and enters the handler after
-     * that instruction, unless it is a one-cycle NOP. Only RTI changes the flag in time. */
     if (core_irq_is_open(cpu)) {
-        core->irq_due = core_is_lynx(core) && core->opcodes[cpu->memory[cpu->pc]].cycles > 1;
+        core_sample_irq(cpu);
         core->deadline = 0;
     }
-    Exit exit = core->marks[cpu->pc] & MARK_FREE ? interpret(cpu) : interpret_freed(cpu, straight);
+    Exit exit = interpret(cpu);
     if (exit == EXIT_OPERAND)
         finish_operand(cpu);
     else if (exit == EXIT_CONTROL)
@@ -202,7 +189,7 @@ void core_execute(Cpu *cpu, Tally deadline, bool straight) {
     core->impatient |= exit == EXIT_LOOP;
 }
 
-static void stay_stopped(Cpu *cpu, Tally deadline) {
+G_GNUC_NO_INLINE static void stay_stopped(Cpu *cpu, Tally deadline) {
     CpuCore *core = cpu->core;
     Event event = {.kind = EVENT_WAIT, .start = cpu_now(cpu), .pc = cpu->pc - 1, .s = cpu->s};
     uint64_t cycles = tally_ticks(deadline) - tally_ticks(core->elapsed);
@@ -230,7 +217,7 @@ static void run_until(Cpu *cpu, Tally deadline) {
         if (core->careful)
             waits_run(cpu, deadline);
         else
-            core_execute(cpu, deadline, false);
+            core_execute(cpu, deadline);
         if (core->impatient)
             consider_jump(cpu, core->address);
     }
@@ -239,7 +226,7 @@ static void run_until(Cpu *cpu, Tally deadline) {
 /* A deadline that is not past either of the slice's limits; 0 if one has been reached. */
 static Tally next_deadline(const CpuCore *core, const CpuSlice *slice) {
     uint64_t ticks = tally_ticks(core->elapsed);
-    uint64_t cycles = core->base.cycles + tally_cycles(core->elapsed);
+    uint64_t cycles = core->batch.base.cycles + tally_cycles(core->elapsed);
     if (ticks >= slice->ticks || cycles >= slice->until_cycles)
         return 0;
     uint64_t cycles_left = MIN(slice->until_cycles - cycles, CPU_SLICE_TICKS);
@@ -247,12 +234,13 @@ static Tally next_deadline(const CpuCore *core, const CpuSlice *slice) {
     return tally_make(0, 0, MIN(ticks, slice->ticks));
 }
 
-void cpu_run(Cpu *cpu, const CpuSlice *slice) {
+G_GNUC_NO_INLINE FLAT void cpu_run(Cpu *cpu, const CpuSlice *slice) {
     CpuCore *core = cpu->core;
-    core->stolen = slice->stolen ? slice->stolen : core->nothing_stolen;
+    core->batch.stolen = slice->stolen ? slice->stolen : core->nothing_stolen;
+    core->batch.base.ticks -= core->batch.stolen[0];
     core->in_slice = true;
     core->ending = false;
-    waits_begin_slice(core);
+    waits_begin_slice(cpu);
     if (cpu->state == CPU_WAITING && core->irq)
         cpu->state = CPU_RUNNING;
     Tally deadline = next_deadline(core, slice);
@@ -262,8 +250,10 @@ void cpu_run(Cpu *cpu, const CpuSlice *slice) {
          deadline = next_deadline(core, slice))
         run_until(cpu, deadline);
     if (core->careful)
-        waits_report(cpu);
+        waits_end_slice(cpu);
     core_flush(cpu);
     core_fold(core);
     core->in_slice = false;
 }
+
+void cpu_settle(Cpu *cpu) { waits_report(cpu); }

@@ -35,17 +35,23 @@ typedef enum {
     WATCH_JUMP = 0x20,    /* see FLOW_JUMP */
 } Trap;
 
-/* The machine, as the CPU sees it. */
+typedef struct {
+    size_t value;
+    uint64_t wait; /* the ticks by which the access cycle, 5 on a Lynx, was lengthened */
+} BusRead;
+
+/* The machine, as the CPU sees it. `now` is the real tick at which an access cycle starts. */
 typedef struct {
     void *context;
-    uint8_t (*read)(void *context, uint16_t address);
-    void (*write)(void *context, uint16_t address, uint8_t value);
+    BusRead (*read)(void *context, uint16_t address, uint64_t now);
+    /* Returns the wait. */
+    uint64_t (*write)(void *context, uint16_t address, uint8_t value, uint64_t now);
     /* May change registers and memory. True skips the instruction and ends the slice. */
     bool (*enter)(void *context, uint16_t address);
     /* For skipping waits: until which real tick a read of `address` keeps its present value, takes
      * a constant time and has no effect. 0 if a read has an effect, so that the loop is no wait.
      * While it is steady, `read` may be called just to learn the value. */
-    uint64_t (*steady_until)(void *context, uint16_t address);
+    uint64_t (*steady_until)(void *context, uint16_t address, uint64_t now);
     /* The sources pending at an interrupt's entry. */
     uint16_t (*pending)(void *context);
     /* The exception to that constant time: a read may first wait until the real tick, modulo 16, is
@@ -104,6 +110,9 @@ typedef struct {
 /* Runs a slice, or less if cpu_end_slice() is called or the state changes. Flushes the flow log. */
 void cpu_run(Cpu *cpu, const CpuSlice *slice);
 
+/* Between slices: sends the last of a wait that is still going on, if that has been kept back. */
+void cpu_settle(Cpu *cpu);
+
 /* From any callback: makes cpu_run() return at the next instruction boundary. From EVENT_EXECUTE,
  * that is before the instruction, and the event is not sent again. */
 void cpu_end_slice(Cpu *cpu);
@@ -112,9 +121,6 @@ void cpu_end_slice(Cpu *cpu);
 Time cpu_now(const Cpu *cpu);
 uint64_t cpu_ticks(const Cpu *cpu); /* CPU ticks since power-on, at the same moment */
 uint64_t cpu_instructions(const Cpu *cpu);
-
-/* From CpuBus.read or write: lengthens the access cycle, which is 5 ticks on a Lynx. */
-void cpu_stretch(Cpu *cpu, unsigned ticks);
 
 /* Between slices: lets real time pass with no instruction. */
 void cpu_pause(Cpu *cpu, uint64_t ticks);
@@ -129,9 +135,9 @@ void cpu_set_irq(Cpu *cpu, bool level);
 void cpu_set_page_mode(Cpu *cpu, bool on);
 
 /* Sends a device's event, after the logged flows. Fills in `end`, `pc` and `s`. */
-void cpu_emit(Cpu *cpu, Event event);
+void cpu_emit(Cpu *cpu, Event *event);
 
-/* Stores to RAM on the machine's behalf, so that overwritten code is noticed. */
+/* Stores to RAM on the machine's behalf, so that overwritten code and waits notice. */
 void cpu_poke(Cpu *cpu, uint16_t address, uint8_t value);
 
 /* What an address has cost since power-on, its last EVENT_OVERWRITE or cpu_clear_costs(). */

@@ -7,11 +7,11 @@ INLINE uint8_t load(Cpu *cpu, uint16_t address, unsigned cycles) {
     CpuCore *core = cpu->core;
     if (!(core->traps[address] & TRAP_DEVICE))
         return cpu->memory[address];
-    Tally rest = cycles * core->cycle;
-    core->elapsed -= rest;
-    uint8_t value = cpu->bus.read(cpu->bus.context, address);
-    core->elapsed += rest;
-    return value;
+    Tally end = core->elapsed;
+    BusRead read = core_read(cpu, core, address, end - cycles * core->cycle);
+    core->elapsed = end;
+    core_charge(cpu, tally_make(0, 0, read.wait));
+    return (uint8_t)read.value;
 }
 
 INLINE void store(Cpu *cpu, uint16_t address, uint8_t value) {
@@ -20,28 +20,25 @@ INLINE void store(Cpu *cpu, uint16_t address, uint8_t value) {
         cpu_poke(cpu, address, value);
         return;
     }
-    core->elapsed -= core->cycle;
-    cpu->bus.write(cpu->bus.context, address, value);
-    core->elapsed += core->cycle;
+    Tally end = core->elapsed;
+    uint64_t wait = core_write(cpu, core, address, value, end - core->cycle);
+    core->elapsed = end;
+    core_charge(cpu, tally_make(0, 0, wait));
 }
 
 /* Sends an event that encloses the instruction just ended. */
-INLINE void report(Cpu *cpu, Event event) {
+INLINE void report(Cpu *cpu, Event *event) {
     const CpuCore *core = cpu->core;
-    event.start = core_time(core, core->elapsed - core->cost);
-    event.end = core_time(core, core->elapsed);
-    event.s = cpu->s;
-    core_send(cpu, &event);
-}
-
-G_GNUC_NO_INLINE static void send_access(Cpu *cpu, EventKind kind, uint16_t pc, uint16_t address,
-                                         uint8_t value) {
-    report(cpu, (Event){.kind = (uint8_t)kind, .pc = pc, .target = address, .value = value});
+    event->start = core_time(core, core->elapsed - core->cost);
+    event->end = core_time(core, core->elapsed);
+    event->s = cpu->s;
+    core_send(cpu, event);
 }
 
 INLINE void report_access(Cpu *cpu, Trap watch, uint16_t pc, uint16_t address, uint8_t value) {
-    if (cpu->core->traps[address] & watch && (uint16_t)(address - cpu->muted) >= cpu->muted_count)
-        send_access(cpu, watch == WATCH_READ ? EVENT_READ : EVENT_WRITE, pc, address, value);
+    uint8_t kind = watch == WATCH_READ ? EVENT_READ : EVENT_WRITE;
+    if (core_is_watched(cpu, address, watch))
+        report(cpu, &(Event){.kind = kind, .pc = pc, .target = address, .value = value});
 }
 
 /* Two bytes that were read as an address. */
@@ -50,7 +47,7 @@ typedef struct {
     uint16_t value;
 } Pointer;
 
-static void report_pointer(Cpu *cpu, uint16_t pc, Pointer pointer) {
+G_GNUC_NO_INLINE static void report_pointer(Cpu *cpu, uint16_t pc, Pointer pointer) {
     report_access(cpu, WATCH_READ, pc, pointer.low, (uint8_t)pointer.value);
     report_access(cpu, WATCH_READ, pc, pointer.high, (uint8_t)(pointer.value >> 8));
 }
@@ -61,21 +58,41 @@ static Pointer load_pointer(Cpu *cpu, uint16_t low, uint16_t high) {
     return (Pointer){low, high, (uint16_t)(value | (unsigned)load(cpu, high, 1) << 8)};
 }
 
-void finish_store(Cpu *cpu, uint16_t address, uint8_t value) {
+static void finish_store(Cpu *cpu, uint16_t address, uint8_t value) {
     store(cpu, address, value);
     report_access(cpu, WATCH_WRITE, cpu->pc, address, value);
 }
 
-uint8_t finish_read(Cpu *cpu, uint16_t address, unsigned cycles) {
+/* The read begins `cycles` before the instruction's end. */
+static uint8_t finish_read(Cpu *cpu, uint16_t address, unsigned cycles) {
     uint8_t value = cpu->core->value = load(cpu, address, cycles);
     report_access(cpu, WATCH_READ, cpu->pc, address, value);
     return value;
 }
 
-void finish_pointer(Cpu *cpu, uint8_t low) {
+G_GNUC_NO_INLINE static void finish_pointer(Cpu *cpu, uint8_t low) {
     uint8_t high = low + 1;
     report_access(cpu, WATCH_READ, cpu->pc, low, cpu->memory[low]);
     report_access(cpu, WATCH_READ, cpu->pc, high, cpu->memory[high]);
+}
+
+FLAT bool finish_access(Cpu *cpu, Registers *r) {
+    CpuCore *core = cpu->core;
+    Opcode opcode = core->opcodes[cpu->memory[cpu->pc]];
+    if (mode_has_pointer(opcode.mode)) {
+        size_t pointer = pointer_address(r, opcode.mode, cpu->pc);
+        if (core->traps[pointer] & TRAP_POINTER)
+            finish_pointer(cpu, (uint8_t)pointer);
+    }
+    if (opcode.kind != KIND_STORE) {
+        uint8_t value = finish_read(cpu, core->address, opcode.kind == KIND_MODIFY ? 3 : 1);
+        core->value = apply(r, opcode.row, value);
+    }
+    if (opcode.kind == KIND_STORE || opcode.kind == KIND_MODIFY)
+        finish_store(cpu, core->address, core->value);
+    cpu->pc += opcode.length;
+    core->open = false;
+    return true;
 }
 
 static void add_in_decimal(Registers *r, Operation operation, uint8_t value) {
@@ -103,7 +120,7 @@ static void count_jump(CpuCore *core, uint16_t pc) {
     core->address = pc;
 }
 
-void finish_operand(Cpu *cpu) {
+G_GNUC_NO_INLINE void finish_operand(Cpu *cpu) {
     CpuCore *core = cpu->core;
     uint16_t pc = cpu->pc, address = core->address;
     Opcode opcode = core->opcodes[cpu->memory[pc]];
@@ -136,7 +153,7 @@ static void log_flow(Cpu *cpu, FlowKind kind, uint8_t opcode, uint16_t target) {
     core_flush(cpu);
 }
 
-static void jump_indirect(Cpu *cpu) {
+G_GNUC_NO_INLINE static void jump_indirect(Cpu *cpu) {
     CpuCore *core = cpu->core;
     uint16_t pc = cpu->pc, low = core->address, high = low + 1;
     if (core->model == CPU_6502)
@@ -155,7 +172,7 @@ static void enter_handler(Cpu *cpu, uint16_t resume, uint16_t sources) {
     cpu->pc = load_pointer(cpu, IRQ_VECTOR, IRQ_VECTOR + 1).value;
     cpu->core->open = false;
     report(cpu,
-           (Event){.kind = EVENT_INTERRUPT, .pc = resume, .target = cpu->pc, .sources = sources});
+           &(Event){.kind = EVENT_INTERRUPT, .pc = resume, .target = cpu->pc, .sources = sources});
 }
 
 void finish_interrupt(Cpu *cpu) {
@@ -171,7 +188,7 @@ static void return_from_interrupt(Cpu *cpu) {
     Event event = {.kind = EVENT_RTI, .pc = cpu->pc};
     event.value = cpu->p = pull(cpu) | FLAG_ONE | FLAG_B;
     event.target = cpu->pc = (uint16_t)pull_word(cpu);
-    report(cpu, event);
+    report(cpu, &event);
     cpu->core->irq_due = cpu->core->irq && !(cpu->p & FLAG_I);
     waits_resume(cpu);
 }
@@ -180,7 +197,7 @@ static void set_stack(Cpu *cpu) {
     Event event = {.kind = EVENT_TXS, .pc = cpu->pc++, .value = cpu->s};
     cpu->s = cpu->x;
     cpu->core->open = true;
-    report(cpu, event);
+    report(cpu, &event);
 }
 
 void finish_control(Cpu *cpu) {

@@ -1,5 +1,5 @@
 /* The inner loop: a handler for each row of the instruction table, each of which jumps straight to
- * the next. They make no calls, so that their state stays in the host's registers. */
+ * the next. They call only devices, so that their state stays in the host's registers. */
 #if defined(__clang__)
 #define UNFUZZED __attribute__((no_sanitize("coverage"))) /* which takes minutes to compile */
 #else
@@ -101,29 +101,62 @@ INLINE size_t call(Cpu *cpu, size_t pc) {
     return word_at(cpu->memory + pc + 1);
 }
 
-/* Finishes an instruction whose operand is trapped. */
-INLINE void access_slowly(State *s) {
+/* Whether a trapped access needs only the device. Rare modes are left to finish_access(). */
+INLINE bool is_direct(const State *s, Mode mode, size_t address, unsigned watch) {
+    return mode >= MODE_ABS && mode <= MODE_ABY && s->core->traps[address] & TRAP_DEVICE &&
+           !RARELY(core_is_watched(s->r.cpu, address, watch));
+}
+
+/* Around a call. What the host would otherwise keep on its stack for good goes to memory now. */
+INLINE void park(const State *s) {
+    s->r.cpu->pc = (uint16_t)s->pc;
+    s->core->parked_carry = s->r.carry;
+    s->core->parked_overflow = s->r.overflow;
+}
+
+INLINE void unpark(State *s) {
+    s->pc = s->r.cpu->pc;
+    s->r.carry = s->core->parked_carry;
+    s->r.overflow = s->core->parked_overflow;
+}
+
+/* The start of an access cycle, `cycles` before the instruction's end. */
+INLINE Tally begin_access(const State *s, unsigned cycles) {
+    park(s);
+    return s->clock + s->core->deadline - cycles * s->core->cycle;
+}
+
+/* The device may have changed the deadline. */
+INLINE void end_access(State *s, unsigned cycles, uint64_t wait) {
+    CpuCore *core = s->core;
+    unpark(s);
+    s->clock = core->elapsed + cycles * core->cycle - core->deadline;
+    charge(s, tally_make(0, 0, wait));
+}
+
+INLINE uint8_t read_device(State *s, size_t address, unsigned cycles) {
+    BusRead read = core_read(s->r.cpu, s->core, address, begin_access(s, cycles));
+    end_access(s, cycles, read.wait);
+    return s->core->value = (uint8_t)read.value;
+}
+
+INLINE void write_device(State *s, size_t address, uint8_t value) {
+    end_access(s, 1, core_write(s->r.cpu, s->core, address, value, begin_access(s, 1)));
+}
+
+/* Lets other code go on from the present instruction. False if the interpreter must then stop. */
+INLINE bool delegate(State *s, bool (*other)(Cpu *cpu, Registers *r)) {
     Cpu *cpu = s->r.cpu;
     CpuCore *core = s->core;
-    const Opcode *opcode = &core->opcodes[cpu->memory[s->pc]];
+    Registers r = {cpu, s->r.a, s->r.x, s->r.y, s->r.nz, s->r.carry, s->r.overflow};
     cpu->pc = (uint16_t)s->pc;
     core->elapsed = s->clock + core->deadline;
-    if (core->loan) {
-        core->counters[core->borrower] += core->loan;
-        core->loan = 0;
-    }
-    if (RARELY(mode_has_pointer(opcode->mode)))
-        finish_pointer(cpu, (uint8_t)pointer_address(&s->r, opcode->mode, s->pc));
-    if (opcode->kind != KIND_STORE) {
-        uint8_t value = finish_read(cpu, core->address, opcode->kind == KIND_MODIFY ? 3 : 1);
-        core->value = apply(&s->r, opcode->row, value);
-    }
-    if (opcode->kind == KIND_STORE || opcode->kind == KIND_MODIFY)
-        finish_store(cpu, core->address, core->value);
-    if (core->ending || core_irq_is_open(cpu) || cpu->eager)
-        core->deadline = 0;
-    s->pc = (size_t)cpu->pc + opcode->length;
+    bool goes_on = other(cpu, &r);
+    s->r = (Registers){cpu, r.a, r.x, r.y, r.nz, r.carry, r.overflow};
+    s->pc = cpu->pc;
     s->clock = core->elapsed - core->deadline;
+    s->costs = core->costs[core->open];
+    return goes_on && (int64_t)s->clock < 0;
 }
 
 /* The opcode that most often follows one, in compiled and in written code; 0 for none. Testing for
@@ -176,14 +209,23 @@ static const uint8_t followers[OPCODE_COUNT] = {
     bool plain = locate(&s, mode, true, READ_TRAPS, &address);                                     \
     if (special)                                                                                   \
         LEAVE(operand, address);                                                                   \
-    if (!plain)                                                                                    \
-        LEAVE(access, address);                                                                    \
+    if (!plain) {                                                                                  \
+        if (!is_direct(&s, mode, address, WATCH_READ))                                             \
+            LEAVE(access, address);                                                                \
+        uint8_t value = read_device(&s, address, 1);                                               \
+        operation(&s.r, value, opcode);                                                            \
+        STEP(mode, false);                                                                         \
+    }                                                                                              \
     operation(&s.r, cpu->memory[address], opcode);                                                 \
     STEP(mode, (mode) == MODE_IMM)
 
 #define RUN_STORE(opcode, operation, mode, cycles)                                                 \
     size_t address;                                                                                \
     if (!locate(&s, mode, false, WRITE_TRAPS, &address)) {                                         \
+        if (is_direct(&s, mode, address, WATCH_WRITE)) {                                           \
+            write_device(&s, address, operation(&s.r));                                            \
+            STEP(mode, false);                                                                     \
+        }                                                                                          \
         core->value = operation(&s.r);                                                             \
         LEAVE(access, address);                                                                    \
     }                                                                                              \
@@ -196,8 +238,13 @@ static const uint8_t followers[OPCODE_COUNT] = {
     } else {                                                                                       \
         size_t address;                                                                            \
         bool pays = (cycles) == 6 && core->model != CPU_6502;                                      \
-        if (!locate(&s, mode, pays, READ_TRAPS | WRITE_TRAPS, &address))                           \
-            LEAVE(access, address);                                                                \
+        if (!locate(&s, mode, pays, READ_TRAPS | WRITE_TRAPS, &address)) {                         \
+            if (!is_direct(&s, mode, address, WATCH_READ | WATCH_WRITE))                           \
+                LEAVE(access, address);                                                            \
+            uint8_t value = read_device(&s, address, 3);                                           \
+            write_device(&s, address, operation(&s.r, value, opcode));                             \
+            STEP(mode, false);                                                                     \
+        }                                                                                          \
         cpu->memory[address] = operation(&s.r, cpu->memory[address], opcode);                      \
     }                                                                                              \
     STEP(mode, (mode) == MODE_ACC)
@@ -283,22 +330,26 @@ static const uint8_t followers[OPCODE_COUNT] = {
 #define RUN_SYSTEM(opcode, operation, mode, cycles) LEAVE(control, 0)
 
 #define LABEL(opcode, name, kind, mode, cmos, nmos) [opcode] = &&opcode_##opcode,
+#define BODY(opcode, name, kind, mode, cmos, nmos) [opcode] = &&body_##opcode,
 #define HANDLER(opcode, name, kind, mode, cmos, nmos)                                              \
     opcode_##opcode : {                                                                            \
-        __attribute__((unused)) const size_t follower = followers[opcode];                         \
         s.cost = (*s.costs)[opcode][s.pc % PAGE_BYTES];                                            \
         if (RARELY((int64_t)(core->counters[s.pc] += s.cost) >= 0))                                \
             goto stopped;                                                                          \
-        s.clock += s.cost;                                                                         \
+        body_##opcode : s.clock += s.cost;                                                         \
+        __attribute__((unused)) const size_t follower = followers[opcode];                         \
         RUN_##kind(opcode, do_##name, MODE_##mode, cmos);                                          \
     }
 
 LIGHTLY_CHECKED UNFUZZED Exit interpret(Cpu *cpu) {
     static const void *const labels[OPCODE_COUNT] = {INSTRUCTIONS(LABEL)};
+    static const void *const bodies[OPCODE_COUNT] = {INSTRUCTIONS(BODY)};
     CpuCore *core = cpu->core;
     if (RARELY(!core->handlers[0]))
-        for (size_t i = 0; i < OPCODE_COUNT; i++)
+        for (size_t i = 0; i < OPCODE_COUNT; i++) {
             core->handlers[i] = labels[core->opcodes[i].row];
+            core->bodies[i] = bodies[core->opcodes[i].row];
+        }
 
     Exit exit;
     State s = {.r = registers_load(cpu),
@@ -307,18 +358,22 @@ LIGHTLY_CHECKED UNFUZZED Exit interpret(Cpu *cpu) {
                .pc = cpu->pc,
                .clock = core->elapsed - core->deadline};
     core->log_limit = cpu->eager ? core->log : core->log + LOG_FLOWS;
-    goto * core->handlers[cpu->memory[s.pc]];
+    size_t first = cpu->memory[s.pc];
+    core->counters[s.pc] += s.cost = (*s.costs)[first][s.pc % PAGE_BYTES];
+    goto * core->bodies[first];
 
     INSTRUCTIONS(HANDLER)
 
-access : {
-    const size_t follower = 0;
-    access_slowly(&s);
-    NEXT(CLOSED);
-}
+access:
+    if (delegate(&s, finish_access))
+        goto * core->handlers[cpu->memory[s.pc]];
+    goto boundary;
 stopped:
     FORGET_COUNTERS();
-    core->counters[s.pc] -= (*s.costs)[core->opcodes[cpu->memory[s.pc]].row][s.pc % PAGE_BYTES];
+    core->counters[s.pc] -= (*s.costs)[cpu->memory[s.pc]][s.pc % PAGE_BYTES];
+    core->open = s.costs == core->costs[OPEN];
+    if (core->marks[s.pc] & MARK_POLL && !core->careful && delegate(&s, waits_poll))
+        goto * core->handlers[cpu->memory[s.pc]];
 boundary:
     core->open = s.costs == core->costs[OPEN];
     exit = EXIT_BOUNDARY;

@@ -46,8 +46,7 @@ static void require_input(Replay *replay, const Cpu *cpu, const Trace *trace, si
         size_t reach = index - output->index + (index > output->index ? 0 : replay->length);
         output->reach = (uint16_t)MAX(output->reach, reach);
     } else {
-        check->value_mask.bytes[address % WORD_BYTES] = 0xFF;
-        check->values.bytes[address % WORD_BYTES] = cpu->memory[address];
+        check_keep_value(check, cpu, address);
     }
 }
 
@@ -58,8 +57,8 @@ static bool uses_stack(Opcode opcode) {
 static void require_inputs(Replay *replay, const Cpu *cpu, const Trace *trace, size_t index) {
     const TraceStep *step = &trace->steps[index];
     for (unsigned i = 0; i < step->opcode.length; i++)
-        require_input(replay, cpu, trace, index, (uint16_t)(step->pose.pc + i),
-                      i ? 0 : TRAP_CODE | TRAP_ENTER | WATCH_EXECUTE, i ? 0 : TRAP_CODE);
+        require_input(replay, cpu, trace, index, (uint16_t)(step->pose.pc + i), i ? 0 : CODE_TRAPS,
+                      i ? 0 : TRAP_CODE);
     for (unsigned i = 0; i < step->read_count; i++) {
         if (step->steady_until && i + 1 == step->read_count)
             require_traps(replay, step->reads[i], READ_TRAPS, TRAP_DEVICE);
@@ -104,16 +103,13 @@ static int flow_kind(Replay *replay, const Cpu *cpu, const TraceStep *step, Pose
     }
 }
 
-static void record_read(Replay *replay, const CpuCore *core, const TraceStep *step) {
-    /* The read is the last cycle, unless decimal mode adds one. */
-    if (replay->read_count == DEVICE_READS || (step->slot != NO_SLOT && step->pose.p & FLAG_D)) {
+/* A read that waits for its slot makes passes differ in length. */
+static void record_read(Replay *replay, const TraceStep *step, size_t index) {
+    if (replay->read_count == DEVICE_READS || step->has_slot)
         replay->usable = false;
-        return;
-    }
-    replay->has_slots |= step->slot != NO_SLOT;
-    replay->reads[replay->read_count++] =
-        (DeviceRead){step->pose.pc, step->reads[step->read_count - 1], step->value, step->slot,
-                     tally_ticks(replay->stride - core->cycle)};
+    else
+        replay->reads[replay->read_count++] =
+            (DeviceRead){step->reads[step->read_count - 1], (uint16_t)index, step->value};
 }
 
 static void record_step(Replay *replay, const Cpu *cpu, const TraceStep *step, Station *station,
@@ -126,7 +122,7 @@ static void record_step(Replay *replay, const Cpu *cpu, const TraceStep *step, S
         replay->usable &= after.s < step->pose.s && step->pose.pc / 0x100 != STACK_PAGE / 0x100;
     }
     if (step->steady_until)
-        record_read(replay, cpu->core, step);
+        record_read(replay, step, (size_t)(station - replay->stations));
     int kind = flow_kind(replay, cpu, step, after);
     if (kind >= 0)
         replay->flows[replay->flow_count++] = (Flow){.end = replay->stride,
@@ -141,7 +137,7 @@ static void record_step(Replay *replay, const Cpu *cpu, const TraceStep *step, S
 void replay_record(Replay *replay, Cpu *cpu, Trace *trace) {
     replay_settle(cpu->core);
     replay->usable = true;
-    replay->interruptible = replay->has_slots = false;
+    replay->interruptible = false;
     replay->lowest_s = UINT8_MAX;
     replay->costs = cpu->core->costs[0];
     replay->stride = 0;
@@ -151,13 +147,12 @@ void replay_record(Replay *replay, Cpu *cpu, Trace *trace) {
     list_outputs(replay, trace);
     for (size_t index = 0, written = 0; index < replay->length; index++) {
         const TraceStep *step = &trace->steps[index];
-        replay->stations[index] = (Station){step->pose,
-                                            replay->stride,
-                                            step->cost,
-                                            step->crossings,
-                                            UINT8_MAX,
-                                            (uint16_t)written,
-                                            (uint16_t)replay->flow_count};
+        replay->stations[index] = (Station){.pose = step->pose,
+                                            .start = replay->stride,
+                                            .crossings = step->crossings,
+                                            .lowest_s = UINT8_MAX,
+                                            .outputs = (uint16_t)written,
+                                            .flows = (uint16_t)replay->flow_count};
         require_inputs(replay, cpu, trace, index);
         for (unsigned i = 0; i < step->write_count; i++)
             trace->scratch[step->writes[i].address] = (uint16_t)written++;
@@ -165,7 +160,7 @@ void replay_record(Replay *replay, Cpu *cpu, Trace *trace) {
                     index + 1 < replay->length ? step[1].pose : pose_of(cpu));
     }
     replay->stations[replay->length] = (Station){.pose = pose_of(cpu),
+                                                 .start = replay->stride,
                                                  .outputs = (uint16_t)replay->output_count,
                                                  .flows = (uint16_t)replay->flow_count};
-    replay->usable &= !(replay->has_slots && replay->flow_count);
 }

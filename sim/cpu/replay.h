@@ -3,20 +3,10 @@
 #ifndef QPROF_REPLAY_H
 #define QPROF_REPLAY_H
 
+#include "sim/cpu/check.h"
 #include "sim/cpu/trace.h"
 
-enum { WORD_BYTES = 8, SLOT_TICKS = 16, DEVICE_READS = 8, STEP_CHECKS = 8 };
-
-typedef union {
-    uint8_t bytes[WORD_BYTES];
-    uint64_t all;
-} Bytes;
-
-/* What eight addresses must hold, and how they must be trapped. */
-typedef struct {
-    size_t address;
-    Bytes values, value_mask, traps, trap_mask;
-} Check;
+enum { DEVICE_READS = 8, STEP_CHECKS = 8 };
 
 /* A write, whose value is last read `reach` instructions later; 0 if never. */
 typedef struct {
@@ -25,15 +15,15 @@ typedef struct {
 } Output;
 
 typedef struct {
-    uint16_t pc, address;
+    uint16_t address, index;
     uint8_t value;
-    int8_t slot;
-    uint64_t ticks; /* into a pass in which no read waits for its slot */
 } DeviceRead;
 
+/* The moment before one instruction of the pass. */
 typedef struct {
     Pose pose;
-    Tally start, cost;
+    Tally start;
+    int64_t owed_stops; /* walks that ended here, less those that began here */
     uint8_t crossings;
     uint8_t lowest_s;        /* as its pushes leave it */
     uint16_t outputs, flows; /* how many the stations before it have */
@@ -41,13 +31,13 @@ typedef struct {
 
 struct Replay {
     size_t length;
-    bool usable, interruptible, has_slots;
+    bool usable, interruptible;
     uint8_t lowest_s;
     const CostTable *costs;
     Tally stride;
     uint64_t steady_until; /* the real tick before which no device changes */
-    uint64_t owed_passes;  /* not yet added to the addresses' costs */
-    Station *stations;     /* one more than `length`: the last is the head again */
+    uint64_t owed_passes; /* with the stations' owed_stops: not yet added to the addresses' costs */
+    Station *stations;    /* one more than `length`: the last is the head again */
     Check *checks;
     Output *outputs;
     Flow *flows;
@@ -81,6 +71,6 @@ Verdict replay_check(Replay *replay, Cpu *cpu, size_t index);
 uint64_t replay_skip(Replay *replay, Cpu *cpu, Tally deadline);
 
 /* By instructions, at most to the end of the pass. Returns how many. */
-size_t replay_walk(const Replay *replay, Cpu *cpu, size_t index, Tally deadline);
+size_t replay_walk(Replay *replay, Cpu *cpu, size_t index, Tally deadline);
 
 #endif

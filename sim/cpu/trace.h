@@ -4,7 +4,7 @@
 
 #include "sim/cpu/core.h"
 
-enum { TRACE_STEPS = 4096, NO_SLOT = -1 };
+enum { TRACE_STEPS = 4096 };
 
 /* Everything but memory that decides what the next instruction does and costs. */
 typedef union {
@@ -28,7 +28,7 @@ typedef struct {
     Opcode opcode;
     uint8_t crossings;
     uint8_t value; /* what the device gave */
-    int8_t slot;   /* see CpuBus.slot; if there is one, `cost` leaves out the wait for it */
+    bool has_slot; /* see CpuBus.slot */
     uint8_t read_count, write_count;
     uint16_t reads[3]; /* data comes last */
     Write writes[2];

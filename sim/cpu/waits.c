@@ -6,12 +6,13 @@ enum {
     LONE_MISS = 64,
     LONGEST_DELAY = 128, /* passes */
     WORTHWHILE_PASSES = 4,
+    KEPT_TICKS = 4096, /* the most of a wait that may go unreported at the end of a slice */
 };
 
 static void free_loop(Loop *loop, CpuCore *core) {
     replay_free(loop->replay, core);
-    g_array_unref(loop->jumps);
-    g_array_unref(loop->cells);
+    g_free(loop->jumps);
+    g_free(loop->cells);
     g_free(loop->path);
     g_free(loop->straights);
     g_free(loop);
@@ -57,7 +58,7 @@ void waits_report(Cpu *cpu) {
     if (!waits->loop || !waits->sure)
         return;
     Event event = {.kind = EVENT_WAIT,
-                   .start = waits->start,
+                   .start = {waits->start.cycles, waits->start.ticks},
                    .end = core_time(cpu->core, cpu->core->elapsed),
                    .pc = waits->loop->path[0],
                    .s = cpu->s};
@@ -74,14 +75,12 @@ static void leave(Cpu *cpu) {
     waits_report(cpu);
     /* Skipped passes use up no patience, so those that were run must not either. */
     if (waits->loop && waits->sure)
-        for (guint i = 0; i < waits->loop->jumps->len; i++) {
-            uint16_t jump = g_array_index(waits->loop->jumps, uint16_t, i);
-            core->patience[jump] = waits->intervals[jump];
-        }
+        for (size_t i = 0; i < waits->loop->jump_count; i++)
+            core->patience[waits->loop->jumps[i]] = waits->intervals[waits->loop->jumps[i]];
     waits->loop = NULL;
 }
 
-void waits_forget(Cpu *cpu, uint16_t head) {
+G_GNUC_NO_INLINE void waits_forget(Cpu *cpu, uint16_t head) {
     CpuCore *core = cpu->core;
     Waits *waits = core->waits;
     Loop *loop = g_steal_pointer(&waits->loops[head]);
@@ -93,7 +92,7 @@ void waits_forget(Cpu *cpu, uint16_t head) {
         if (waits->bookmarks[s].loop == loop)
             waits->bookmarks[s].loop = NULL;
     free_loop(loop, core);
-    core->marks[head] &= (uint8_t)~MARK_LOOP;
+    core->marks[head] &= (uint8_t) ~(MARK_LOOP | MARK_POLL);
     costs_review(core, head);
 }
 
@@ -130,9 +129,19 @@ void waits_resume(Cpu *cpu) {
     waits->sure = waits->resumed = true;
 }
 
-void waits_begin_slice(CpuCore *core) {
-    core->on_track = core->waits->recording = false;
+/* A pass that was on track stays so for the instruction that samples an interrupt. */
+void waits_begin_slice(Cpu *cpu) {
+    CpuCore *core = cpu->core;
+    core->on_track &= core_irq_is_open(cpu);
+    core->waits->recording = false;
     core->waits->resumed = true;
+}
+
+/* Most slices end for an interrupt, which will report the wait in one piece. */
+void waits_end_slice(Cpu *cpu) {
+    const CpuCore *core = cpu->core;
+    if (cpu->eager || core_time(core, core->elapsed).ticks - core->waits->start.ticks > KEPT_TICKS)
+        waits_report(cpu);
 }
 
 void waits_notice(Cpu *cpu, bool fresh) {
@@ -166,8 +175,8 @@ static void end_pass(Cpu *cpu) {
     Waits *waits = cpu->core->waits;
     const Loop *loop = waits->loop;
     uint64_t digest = pose_of(cpu).all;
-    for (guint i = 0; i < loop->cells->len; i++)
-        digest = digest * 257 + cpu->memory[g_array_index(loop->cells, uint16_t, i)];
+    for (size_t i = 0; i < loop->cell_count; i++)
+        digest = digest * 257 + cpu->memory[loop->cells[i]];
     waits->changes = digest == waits->digest ? 0 : waits->changes + 1;
     waits->digest = digest;
     waits->index = 0;
@@ -224,8 +233,8 @@ static Loop *make_loop(const CpuCore *core, const TraceStep *pass, size_t length
                    .straights = g_new(uint16_t, length),
                    .length = length,
                    .closer = pass[(head + length - 1) % length].pose.pc,
-                   .jumps = g_array_new(false, false, sizeof(uint16_t)),
-                   .cells = g_array_new(false, false, sizeof(uint16_t)),
+                   .jumps = g_new(uint16_t, length),
+                   .cells = g_new(uint16_t, 2 * length),
                    .replay = replay_new(length)};
     uint64_t ticks = 0;
     for (size_t i = length; i--;) {
@@ -235,9 +244,9 @@ static Loop *make_loop(const CpuCore *core, const TraceStep *pass, size_t length
         loop->straights[i] = (uint16_t)MIN(ticks, UINT16_MAX);
         loop->path[i] = step->pose.pc;
         if (opcode_jumps(step->opcode))
-            g_array_append_val(loop->jumps, step->pose.pc);
+            loop->jumps[loop->jump_count++] = step->pose.pc;
         for (unsigned j = 0; j < step->write_count; j++)
-            g_array_append_val(loop->cells, step->writes[j].address);
+            loop->cells[loop->cell_count++] = step->writes[j].address;
     }
     return loop;
 }
@@ -261,6 +270,8 @@ static void learn(Cpu *cpu, const TraceStep *pass) {
     Loop *loop = make_loop(core, pass, length, head);
     waits->loops[address] = loop;
     core->marks[address] |= MARK_LOOP;
+    if (waits->shortcuts && poll_make(&loop->poll, cpu, loop->path, length))
+        core->marks[address] |= MARK_POLL;
     costs_review(core, address);
     follow(cpu, loop, head ? length - head : 0, find_start(&waits->trace, pass, length));
     make_sure(cpu->core->waits);
@@ -281,7 +292,7 @@ static void start_recording(Waits *waits) {
     loop->wasted = MIN(2 * loop->wasted + 1, 2 * LONGEST_DELAY);
 }
 
-static void step_and_record(Cpu *cpu) {
+G_GNUC_NO_INLINE static void step_and_record(Cpu *cpu) {
     Waits *waits = cpu->core->waits;
     Trace *trace = &waits->trace;
     bool harmless = trace_step(trace, cpu);
@@ -294,30 +305,47 @@ static void step_and_record(Cpu *cpu) {
 }
 
 static bool may_hurry(const Cpu *cpu) {
-    const CpuCore *core = cpu->core;
-    const Loop *loop = core->waits->loop;
-    return loop && !cpu->eager && !core->ending && !(core->irq && loop->replay->interruptible);
+    return cpu->core->waits->loop && !cpu->eager && !cpu->core->ending;
+}
+
+static bool walk(Cpu *cpu, Tally deadline) {
+    Waits *waits = cpu->core->waits;
+    size_t count = replay_walk(waits->loop->replay, cpu, waits->index, deadline);
+    if (count)
+        advance(cpu, count);
+    return count;
+}
+
+static bool skip(Cpu *cpu, Tally deadline) {
+    Waits *waits = cpu->core->waits;
+    Loop *loop = waits->loop;
+    /* A pass that might end the wait, as one change too many, is walked. */
+    uint64_t passes = waits->changes < MOST_CHANGES ? replay_skip(loop->replay, cpu, deadline) : 0;
+    if (passes >= WORTHWHILE_PASSES)
+        loop->wasted = loop->delay = 0;
+    if (passes)
+        end_pass(cpu);
+    if (passes > 1)
+        waits->changes = 0;
+    return passes;
 }
 
 /* Moves on by the replay, which holds. False if the next instruction must be run. */
 static bool hurry(Cpu *cpu, Tally deadline) {
     CpuCore *core = cpu->core;
-    Waits *waits = core->waits;
-    Loop *loop = waits->loop;
-    /* A pass that might end the wait, as one change too many, is walked. */
-    if (!waits->index && waits->changes < MOST_CHANGES) {
-        uint64_t passes = replay_skip(loop->replay, cpu, deadline);
-        if (passes >= WORTHWHILE_PASSES)
-            loop->wasted = loop->delay = 0;
-        for (uint64_t i = 0; i < MIN(passes, 2); i++)
-            end_pass(cpu);
-        if (passes)
-            return true;
+    const Waits *waits = core->waits;
+    if (core->irq && waits->loop->replay->interruptible) {
+        if (core_irq_is_open(cpu))
+            core_sample_irq(cpu);
+        return walk(cpu, tally_make(0, 0, tally_ticks(core->elapsed) + 1));
     }
-    size_t count = replay_walk(loop->replay, cpu, waits->index, deadline);
-    if (count)
-        advance(cpu, count);
-    return count;
+    bool moved = waits->index && walk(cpu, deadline);
+    if (core->elapsed < deadline && may_hurry(cpu) && core->on_track && !waits->index) {
+        moved |= skip(cpu, deadline);
+        moved |=
+            core->elapsed < deadline && may_hurry(cpu) && core->on_track && walk(cpu, deadline);
+    }
+    return moved;
 }
 
 /* Tries the replay at the head of the loop, and wherever it was last interrupted. */
@@ -325,7 +353,8 @@ static bool take_shortcut(Cpu *cpu, Tally deadline) {
     CpuCore *core = cpu->core;
     Waits *waits = core->waits;
     bool at_head = !waits->index;
-    if (!(at_head || waits->resumed || core->on_track) || !may_hurry(cpu))
+    bool interrupted = core->irq && waits->loop->replay->interruptible;
+    if (!(core->on_track || ((at_head || waits->resumed) && !interrupted)) || !may_hurry(cpu))
         return false;
     waits->resumed = false;
     core_flush(cpu); /* whose observer may set a watch, or anything else */
@@ -342,10 +371,60 @@ static bool take_shortcut(Cpu *cpu, Tally deadline) {
     return hurry(cpu, deadline);
 }
 
+/* Whether the loop is a poll that can be run from its head now. */
+static bool may_poll(const Cpu *cpu, Loop *loop) {
+    Poll *poll = &loop->poll;
+    return (poll_holds(poll, cpu) ||
+            (poll_make(poll, cpu, loop->path, loop->length) && poll_holds(poll, cpu))) &&
+           poll_fits(poll, cpu->core);
+}
+
+static void run_polls(Cpu *cpu, Registers *r) {
+    CpuCore *core = cpu->core;
+    Waits *waits = core->waits;
+    const Poll *poll = &waits->loop->poll;
+    do {
+        PollRun run = poll_run(poll, cpu, r, waits->changes < MOST_CHANGES);
+        if (cpu->pc == poll->steps->pc)
+            registers_save(r);
+        advance(cpu, run.steps);
+        if (run.repeats)
+            waits->changes = 0;
+    } while (waits->loop && !waits->index && poll_fits(poll, core));
+}
+
+FLAT bool waits_poll(Cpu *cpu, Registers *r) {
+    CpuCore *core = cpu->core;
+    Loop *loop = core->waits->loops[cpu->pc];
+    if (!may_poll(cpu, loop))
+        return false;
+    follow(cpu, loop, 0, core_time(core, core->elapsed));
+    run_polls(cpu, r);
+    update_care(core);
+    return !core->careful;
+}
+
+/* The same in a wait that is already being followed. */
+G_GNUC_NO_INLINE FLAT static bool resume_polls(Cpu *cpu, Tally deadline) {
+    CpuCore *core = cpu->core;
+    core->deadline = deadline;
+    if (core->waits->index || core_irq_is_open(cpu) || !may_poll(cpu, core->waits->loop))
+        return false;
+    Registers r = registers_load(cpu);
+    run_polls(cpu, &r);
+    registers_save(&r);
+    return true;
+}
+
+/* No replay can follow such a poll. */
+static bool has_slot(const Poll *poll) { return poll->length && poll->slot != NO_SLOT; }
+
 static void step_in_loop(Cpu *cpu, Tally deadline) {
     CpuCore *core = cpu->core;
     Waits *waits = core->waits;
-    if (waits->sure && waits->shortcuts && !waits->recording && take_shortcut(cpu, deadline))
+    if (waits->loop && waits->shortcuts && !waits->recording &&
+        (has_slot(&waits->loop->poll) ? resume_polls(cpu, deadline)
+                                      : waits->sure && take_shortcut(cpu, deadline)))
         return;
     cpu->core->on_track = false;
     if (waits->loop && waits->recording) {
@@ -356,23 +435,30 @@ static void step_in_loop(Cpu *cpu, Tally deadline) {
     Tally before = core->elapsed, ahead = 0;
     if (waits->loop && waits->shortcuts)
         ahead = tally_make(0, 0, tally_ticks(before) + waits->loop->straights[waits->index]);
-    core_execute(cpu, MIN(ahead, deadline), true);
+    core_execute(cpu, MIN(ahead, deadline));
     advance(cpu, tally_instructions(core->elapsed - before));
+}
+
+G_GNUC_NO_INLINE static void step_in_probe(Cpu *cpu) {
+    Waits *waits = cpu->core->waits;
+    const TraceStep *pass = probe_step(waits, cpu);
+    advance(cpu, 1);
+    if (pass && waits->probe.active)
+        learn(cpu, pass);
+}
+
+G_GNUC_NO_INLINE static void step_out(Cpu *cpu) {
+    waits_stop(cpu);
+    core_execute(cpu, 0);
 }
 
 void waits_run(Cpu *cpu, Tally deadline) {
     CpuCore *core = cpu->core;
-    Waits *waits = core->waits;
-    if (core->opcodes[cpu->memory[cpu->pc]].kind == KIND_SYSTEM) {
-        waits_stop(cpu);
-        core_execute(cpu, 0, false);
-    } else if (waits->probe.active) {
-        const TraceStep *pass = probe_step(waits, cpu);
-        advance(cpu, 1);
-        if (pass && waits->probe.active)
-            learn(cpu, pass);
-    } else {
+    if (core->opcodes[cpu->memory[cpu->pc]].kind == KIND_SYSTEM)
+        step_out(cpu);
+    else if (core->waits->probe.active)
+        step_in_probe(cpu);
+    else
         step_in_loop(cpu, deadline);
-    }
     update_care(core);
 }

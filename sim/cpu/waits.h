@@ -2,10 +2,11 @@
  *
  * probe.c finds them. waits.c then follows the CPU round each, from its head until it leaves the
  * path of that pass, and reports the time as waiting. Both depend only on what the program does:
- * not on where slices end, nor on whether replay.c cuts the wait short. */
+ * not on where slices end, nor on whether replay.c or polls.c cuts the wait short. */
 #ifndef QPROF_WAITS_H
 #define QPROF_WAITS_H
 
+#include "sim/cpu/polls.h"
 #include "sim/cpu/replay.h"
 
 #include <glib.h>
@@ -14,14 +15,16 @@ typedef struct {
     uint16_t *path;      /* the addresses of a pass, from its head */
     uint16_t *straights; /* from each, the least ticks to the end of the next that may jump */
     size_t length;
-    uint16_t closer;  /* the jump that ends the pass */
-    GArray *jumps;    /* uint16_t: the jumps and branches on the path */
-    GArray *cells;    /* uint16_t: what a pass writes */
+    uint16_t closer; /* the jump that ends the pass */
+    uint16_t *jumps; /* the jumps and branches on the path */
+    uint16_t *cells; /* what a pass writes */
+    size_t jump_count, cell_count;
     unsigned misses;  /* times in a row that it was left before a pass was done */
     int32_t patience; /* the closer's, at the last miss */
     unsigned delay;   /* passes before the replay is next recorded */
     unsigned wasted;  /* grows with each recording, until one pays */
     Replay *replay;
+    Poll poll;
 } Loop;
 
 enum { MOST_PATIENCE = 1 << 20 };

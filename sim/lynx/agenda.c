@@ -8,10 +8,10 @@ static unsigned lowest_bit(unsigned bits) { return (unsigned)__builtin_ctz(bits)
 
 /* Sends an event that happened at `tick`. A borrow that was on its way down a chain when the chain
  * was rewritten counts at once, a few ticks early. */
-static void emit(Lynx *lynx, Event event, uint64_t tick) {
+static void emit(Lynx *lynx, Event *event, uint64_t tick) {
     Cpu *cpu = &lynx->machine.cpu;
-    event.start = cpu_now(cpu);
-    event.start.ticks = MIN(event.start.ticks, tick);
+    Time now = cpu_now(cpu);
+    event->start = (Time){now.cycles, MIN(now.ticks, tick)};
     cpu_emit(cpu, event);
 }
 
@@ -22,14 +22,16 @@ static void raise_source(Lynx *lynx, unsigned bit, uint64_t times, uint64_t tick
     interrupts->pending |= (uint8_t)bit;
     if (refires)
         interrupts->refired |= (uint8_t)bit;
-    Event event = {.kind = again ? EVENT_REFIRE : EVENT_RAISE, .sources = (uint16_t)bit};
-    for (; refires > UINT32_MAX; refires -= UINT32_MAX) {
-        event.count = UINT32_MAX;
-        emit(lynx, event, tick);
-        event.kind = EVENT_REFIRE;
-    }
-    event.count = (uint32_t)refires;
-    emit(lynx, event, tick);
+    do {
+        uint32_t count = (uint32_t)MIN(refires, UINT32_MAX);
+        emit(lynx,
+             &(Event){.kind = again ? EVENT_REFIRE : EVENT_RAISE,
+                      .count = count,
+                      .sources = (uint16_t)bit},
+             tick);
+        refires -= count;
+        again = true;
+    } while (refires);
 }
 
 static void raise_timers(Lynx *lynx) {
@@ -44,7 +46,7 @@ static void raise_timers(Lynx *lynx) {
 }
 
 /* The UART's interrupt is a level, which the pending bit latches. */
-static void raise_uart(Lynx *lynx, uint64_t tick) {
+G_GNUC_NO_INLINE static void raise_uart(Lynx *lynx, uint64_t tick) {
     if (!(lynx->interrupts.pending & UART_BIT) && uart_interrupts(&lynx->uart))
         raise_source(lynx, UART_BIT, 1, tick);
 }
@@ -78,7 +80,7 @@ Beam agenda_beam(const Lynx *lynx, uint64_t now) {
                   lynx->machine.cpu.memory};
 }
 
-static void scan_line(Lynx *lynx, uint64_t now) {
+G_GNUC_NO_INLINE static void scan_line(Lynx *lynx, uint64_t now) {
     Beam beam = agenda_beam(lynx, now);
     uint32_t line_ticks = beam.raster->line_ticks;
     display_scan(&lynx->display, beam);
@@ -86,7 +88,7 @@ static void scan_line(Lynx *lynx, uint64_t now) {
         display_is_raced(&lynx->display) ? now + line_ticks - beam.offset % line_ticks : NEVER;
 }
 
-static void end_frames(Lynx *lynx, uint64_t now) {
+G_GNUC_NO_INLINE static void end_frames(Lynx *lynx, uint64_t now) {
     Backlog frames = lynx->timers.frames;
     lynx->timers.frames.count = 0;
     if (lynx->display.recording) {
@@ -96,25 +98,28 @@ static void end_frames(Lynx *lynx, uint64_t now) {
     Pulses ends = {frames.first_tick, lynx->timers.units[TIMER_FRAME].borrows.period};
     for (uint64_t i = 0; i < frames.count; i++) {
         player_end_frame(&lynx->player, &lynx->machine.cpu);
-        emit(lynx, (Event){.kind = EVENT_FRAME, .target = lynx->display.address},
+        emit(lynx, &(Event){.kind = EVENT_FRAME, .target = lynx->display.address},
              pulses_after(ends, i));
     }
     memory_follow_player(lynx);
 }
 
-void agenda_work(Lynx *lynx, uint64_t now) {
+G_GNUC_NO_INLINE static void step_uart(Lynx *lynx, uint64_t now) {
+    uint64_t tick = lynx->agenda.uart;
+    uart_step(&lynx->uart, tick);
+    lynx->agenda.uart = uart_next_tick(lynx, now);
+    raise_uart(lynx, tick);
+}
+
+G_GNUC_NO_INLINE FLAT void agenda_work(Lynx *lynx, uint64_t now) {
     Agenda *agenda = &lynx->agenda;
     for (unsigned units = lynx->timers.enabled | 1U << TIMER_FRAME; units; units &= units - 1)
         timers_pass(&lynx->timers, lowest_bit(units), now);
     if (lynx->timers.frames.count)
         end_frames(lynx, now);
     raise_timers(lynx);
-    while (agenda->uart <= now) {
-        uint64_t tick = agenda->uart;
-        uart_step(&lynx->uart, tick);
-        agenda->uart = uart_next_tick(lynx, now);
-        raise_uart(lynx, tick);
-    }
+    while (agenda->uart <= now)
+        step_uart(lynx, now);
     if (agenda->scan <= now)
         scan_line(lynx, now);
     agenda_plan(lynx);
@@ -175,7 +180,7 @@ void agenda_acknowledge(Lynx *lynx, uint8_t sources, uint64_t now) {
     interrupts->pending ^= sources;
     interrupts->forced &= interrupts->pending;
     interrupts->refired &= interrupts->pending;
-    emit(lynx, (Event){.kind = EVENT_ACKNOWLEDGE, .sources = sources}, now);
+    emit(lynx, &(Event){.kind = EVENT_ACKNOWLEDGE, .sources = sources}, now);
     if (sources & UART_BIT)
         raise_uart(lynx, now);
     if (replan)

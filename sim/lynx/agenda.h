@@ -6,9 +6,13 @@
 
 void agenda_work(Lynx *lynx, uint64_t now);
 
+static inline bool agenda_is_due(const Lynx *lynx, uint64_t now) {
+    return G_UNLIKELY(now >= lynx->agenda.due);
+}
+
 /* Acts on everything up to `now`. Comes before any access that depends on time. */
 static inline void agenda_catch_up(Lynx *lynx, uint64_t now) {
-    if (now >= lynx->agenda.due)
+    if (agenda_is_due(lynx, now))
         agenda_work(lynx, now);
 }
 

@@ -131,7 +131,7 @@ static void fault(Lynx *lynx, const char *what) {
                "the program entered the boot ROM at $%04X, %s", machine->cpu.pc, what);
 }
 
-void firmware_begin(Lynx *lynx) {
+G_GNUC_NO_INLINE void firmware_begin(Lynx *lynx) {
     Cpu *cpu = &lynx->machine.cpu;
     Loader loader;
     switch (cpu->pc) {

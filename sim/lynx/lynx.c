@@ -8,12 +8,15 @@ enum { TICKS_PER_SECOND = 16000000 };
 
 static Lynx *as_lynx(Machine *machine) { return (Lynx *)machine; }
 
-static void follow_display(Lynx *lynx) {
-    if (!lynx->stalls_stale)
-        return;
+G_GNUC_NO_INLINE static void change_stalls(Lynx *lynx) {
     lynx->stalls_stale = false;
     bool dma = lynx->display.control & DISPCTL_DMA;
     cpu_pause(&lynx->machine.cpu, stalls_follow(&lynx->stalls, &lynx->timers, dma, lynx_now(lynx)));
+}
+
+static void follow_display(Lynx *lynx) {
+    if (lynx->stalls_stale)
+        change_stalls(lynx);
 }
 
 static void run_cpu(Lynx *lynx, Window window, uint64_t deadline, uint64_t until_cycles) {
@@ -28,10 +31,10 @@ static void run_cpu(Lynx *lynx, Window window, uint64_t deadline, uint64_t until
 }
 
 /* Lets the first `ticks` of a window pass with the CPU stopped. */
-static void pass(Lynx *lynx, Event event, Window window, uint64_t ticks) {
+static void pass(Lynx *lynx, Event *event, Window window, uint64_t ticks) {
     Cpu *cpu = &lynx->machine.cpu;
-    event.start = cpu_now(cpu);
-    event.count = (uint32_t)ticks;
+    event->start = cpu_now(cpu);
+    event->count = (uint32_t)ticks;
     cpu_pause(cpu, window_length(window, ticks));
     cpu_emit(cpu, event);
 }
@@ -43,13 +46,13 @@ static void run_suzy(Lynx *lynx, Window window) {
     lynx->suzy_ticks += ticks;
     if (!suzy_wants_bus(lynx->suzy))
         lynx->asleep = lynx->done_acknowledged = false;
-    pass(lynx, (Event){.kind = EVENT_SLEEP, .value = !lynx->asleep}, window, ticks);
+    pass(lynx, &(Event){.kind = EVENT_SLEEP, .value = !lynx->asleep}, window, ticks);
 }
 
-static void run_firmware(Lynx *lynx, Window window) {
+G_GNUC_NO_INLINE static void run_firmware(Lynx *lynx, Window window) {
     uint64_t ticks = MIN(lynx->firmware.ticks, window.ticks);
     lynx->firmware.ticks -= ticks;
-    pass(lynx, (Event){.kind = EVENT_FIRMWARE}, window, ticks);
+    pass(lynx, &(Event){.kind = EVENT_FIRMWARE}, window, ticks);
     if (!lynx->firmware.ticks)
         firmware_end(lynx);
 }
@@ -58,7 +61,7 @@ static void lynx_settle(Machine *machine) {
     agenda_catch_up(as_lynx(machine), lynx_now(as_lynx(machine)));
 }
 
-static void lynx_advance(Machine *machine, Time limit) {
+FLAT static void lynx_advance(Machine *machine, Time limit) {
     Lynx *lynx = as_lynx(machine);
     follow_display(lynx); /* for a register written between slices */
     uint64_t now = lynx_now(lynx);

@@ -24,20 +24,16 @@ static uint8_t read_joystick(const Lynx *lynx) {
 
 static bool is_cart_port(uint8_t offset) { return offset == RCART0 || offset == RCART1; }
 
-static uint8_t read_suzy(Lynx *lynx, uint8_t offset, uint64_t now) {
-    if (is_cart_port(offset)) {
-        cpu_stretch(&lynx->machine.cpu, CART_READ_WAIT);
-        return cart_access(&lynx->cart, offset == RCART1, now);
-    }
-    uint8_t value;
-    if (offset == JOYSTICK || offset == SWITCHES) {
-        agenda_catch_up(lynx, now);
-        value = offset == JOYSTICK ? read_joystick(lynx) : (uint8_t)(lynx->player.buttons >> 8);
-    } else {
-        value = suzy_read(lynx->suzy, offset, now);
-    }
-    cpu_stretch(&lynx->machine.cpu, SUZY_READ_WAIT);
-    return value;
+/* The registers from JOYSTICK up. */
+G_GNUC_NO_INLINE static BusRead read_port(Lynx *lynx, uint8_t offset, uint64_t now) {
+    if (is_cart_port(offset))
+        return (BusRead){cart_access(&lynx->cart, offset == RCART1, now), CART_READ_WAIT};
+    if (offset > SWITCHES)
+        return (BusRead){suzy_read(lynx->suzy, offset, now), SUZY_READ_WAIT};
+    agenda_catch_up(lynx, now);
+    return (BusRead){offset == JOYSTICK ? read_joystick(lynx)
+                                        : (uint8_t)(lynx->player.buttons >> 8),
+                     SUZY_READ_WAIT};
 }
 
 static uint8_t read_rom(const Lynx *lynx, uint16_t address) {
@@ -51,56 +47,46 @@ static uint8_t read_map(const Lynx *lynx) {
     return lynx->machine.model == CPU_LYNX2 ? (lynx->map | 0x70) ^ MAP_SLOW : lynx->map;
 }
 
-static void wait_for_mikey(Lynx *lynx, uint8_t offset, uint64_t now) {
-    unsigned ticks = mikey_wait(offset, now);
-    if (ticks)
-        cpu_stretch(&lynx->machine.cpu, ticks);
-}
-
-static uint8_t bus_read(void *context, uint16_t address) {
+FLAT static BusRead bus_read(void *context, uint16_t address, uint64_t now) {
     Lynx *lynx = context;
-    if (address >= ROM_START)
-        return address == MAPCTL ? read_map(lynx) : read_rom(lynx, address);
-    uint64_t now = lynx_now(lynx);
+    if (address < SUZY_START + JOYSTICK)
+        return (BusRead){suzy_read(lynx->suzy, (uint8_t)address, now), SUZY_READ_WAIT};
     if (address < MIKEY_START)
-        return read_suzy(lynx, (uint8_t)address, now);
-    uint8_t value = mikey_read(lynx, (uint8_t)address, now);
-    wait_for_mikey(lynx, (uint8_t)address, now);
-    return value;
+        return read_port(lynx, (uint8_t)address, now);
+    if (G_LIKELY(address < ROM_START))
+        return mikey_read(lynx, (uint8_t)address, now);
+    return (BusRead){address == MAPCTL ? read_map(lynx) : read_rom(lynx, address), 0};
 }
 
-static void write_top(Lynx *lynx, uint16_t address, uint8_t value) {
-    if (address == MAPCTL)
+/* The cart, MAPCTL and the RAM beneath the ROM. */
+G_GNUC_NO_INLINE static uint64_t write_rest(Lynx *lynx, uint16_t address, uint8_t value,
+                                            uint64_t now) {
+    if (address < MIKEY_START)
+        cart_access(&lynx->cart, (uint8_t)address == RCART1, now);
+    else if (address == MAPCTL)
         memory_map(lynx, value);
     else if (lynx->rom && address < ROM_START + ROM_CODE_SIZE)
         lynx->set_aside[address - ROM_START] = value;
     else
         cpu_poke(&lynx->machine.cpu, address, value);
+    return 0;
 }
 
-static void bus_write(void *context, uint16_t address, uint8_t value) {
+FLAT static uint64_t bus_write(void *context, uint16_t address, uint8_t value, uint64_t now) {
     Lynx *lynx = context;
-    if (address >= ROM_START) {
-        write_top(lynx, address, value);
-        return;
-    }
-    uint64_t now = lynx_now(lynx);
     uint8_t offset = (uint8_t)address;
-    if (address >= MIKEY_START) {
-        mikey_write(lynx, offset, value, now);
-        wait_for_mikey(lynx, offset, now);
-    } else if (is_cart_port(offset)) {
-        cart_access(&lynx->cart, offset == RCART1, now);
-    } else {
-        suzy_write(lynx->suzy, offset, value, now);
-    }
+    if (address >= MIKEY_START && address < ROM_START)
+        return mikey_write(lynx, offset, value, now);
+    if (G_UNLIKELY(address >= ROM_START || is_cart_port(offset)))
+        return write_rest(lynx, address, value, now);
+    suzy_write(lynx->suzy, offset, value, now);
+    return 0;
 }
 
-static uint64_t bus_steady_until(void *context, uint16_t address) {
+FLAT static uint64_t bus_steady_until(void *context, uint16_t address, uint64_t now) {
     Lynx *lynx = context;
     if (address >= ROM_START)
         return NEVER;
-    uint64_t now = lynx_now(lynx);
     uint8_t offset = (uint8_t)address;
     if (address >= MIKEY_START)
         return mikey_steady_until(lynx, offset, now);
@@ -114,7 +100,7 @@ static int bus_slot(G_GNUC_UNUSED void *context, uint16_t address) {
     return takes_turns ? (int)mikey_unit((uint8_t)address) : -1;
 }
 
-static uint16_t bus_pending(void *context) {
+FLAT static uint16_t bus_pending(void *context) {
     Lynx *lynx = context;
     agenda_catch_up(lynx, lynx_now(lynx));
     return lynx->interrupts.pending ? lynx->interrupts.pending : 1 << SOURCE_IRQ;
@@ -155,7 +141,7 @@ void memory_follow_player(Lynx *lynx) {
         cpu_trap(cpu, lynx->awaited->place.address, 1, TRAP_ENTER, true);
 }
 
-static void exchange(Lynx *lynx) {
+G_GNUC_NO_INLINE static void exchange(Lynx *lynx) {
     uint8_t *memory = lynx->machine.cpu.memory + ROM_START, held[ROM_CODE_SIZE];
     memcpy(held, memory, ROM_CODE_SIZE);
     memcpy(memory, lynx->set_aside, ROM_CODE_SIZE);

@@ -17,30 +17,27 @@ static bool rest_level(Beam beam) {
     return line + 2 < beam.raster->blank_lines || line > beam.raster->blank_lines;
 }
 
-static uint8_t read_unit(Lynx *lynx, uint8_t offset, uint64_t now) {
-    unsigned unit = mikey_unit(offset);
-    uint64_t turn = now + timers_wait(unit, now);
-    if (unit < TIMER_AUDIO)
-        return timers_read(&lynx->timers, unit, offset % 4, turn);
-    return audio_read(&lynx->channels[unit - TIMER_AUDIO], &lynx->timers, unit,
-                      offset % AUDIO_REGISTERS, turn);
+G_GNUC_NO_INLINE FLAT static BusRead read_timer(Lynx *lynx, uint8_t offset, uint64_t now) {
+    unsigned unit = mikey_unit(offset), wait = timers_wait(unit, now);
+    return (BusRead){timers_read(&lynx->timers, unit, offset % 4, now + wait), wait};
 }
 
-static uint8_t poll_interrupts(Lynx *lynx) {
+G_GNUC_NO_INLINE static BusRead read_channel(Lynx *lynx, uint8_t offset, uint64_t now) {
+    unsigned unit = mikey_unit(offset), wait = timers_wait(unit, now);
+    return (BusRead){audio_read(&lynx->channels[unit - TIMER_AUDIO], &lynx->timers, unit,
+                                offset % AUDIO_REGISTERS, now + wait),
+                     wait};
+}
+
+G_GNUC_NO_INLINE FLAT static BusRead poll_interrupts(Lynx *lynx) {
     Cpu *cpu = &lynx->machine.cpu;
     uint8_t pending = lynx->interrupts.pending;
-    cpu_emit(cpu, (Event){.kind = EVENT_POLL, .start = cpu_now(cpu), .sources = pending});
-    return pending;
+    cpu_emit(cpu, &(Event){.kind = EVENT_POLL, .start = cpu_now(cpu), .sources = pending});
+    return (BusRead){pending, 0};
 }
 
-uint8_t mikey_read(Lynx *lynx, uint8_t offset, uint64_t now) {
-    agenda_catch_up(lynx, now);
-    if (offset < MIKEY_ATTEN)
-        return read_unit(lynx, offset, now);
+static uint8_t other_register(Lynx *lynx, uint8_t offset, uint64_t now) {
     switch (offset) {
-    case MIKEY_INTRST:
-    case MIKEY_INTSET:
-        return poll_interrupts(lynx);
     case MIKEY_MAGRDY0:
     case MIKEY_MAGRDY1:
         return 0;
@@ -55,10 +52,33 @@ uint8_t mikey_read(Lynx *lynx, uint8_t offset, uint64_t now) {
     case MIKEY_SERDAT:
         return uart_take(&lynx->uart);
     default:
-        if (is_color(offset))
-            return lynx->display.palette[offset - MIKEY_GREEN];
         return is_stereo(lynx, offset) ? lynx->stereo[offset - MIKEY_ATTEN] : UNASSIGNED;
     }
+}
+
+G_GNUC_NO_INLINE static BusRead read_other(Lynx *lynx, uint8_t offset, uint64_t now) {
+    return (BusRead){other_register(lynx, offset, now), 0};
+}
+
+/* Each case is a last call or none, so that the common ones save no registers. */
+static BusRead read_register(Lynx *lynx, uint8_t offset, uint64_t now) {
+    if (is_color(offset))
+        return (BusRead){lynx->display.palette[offset - MIKEY_GREEN], 0};
+    if (offset < MIKEY_AUDIO)
+        return read_timer(lynx, offset, now);
+    if (offset == MIKEY_INTRST || offset == MIKEY_INTSET)
+        return poll_interrupts(lynx);
+    return offset < MIKEY_ATTEN ? read_channel(lynx, offset, now) : read_other(lynx, offset, now);
+}
+
+G_GNUC_NO_INLINE static BusRead work_and_read(Lynx *lynx, uint8_t offset, uint64_t now) {
+    agenda_work(lynx, now);
+    return read_register(lynx, offset, now);
+}
+
+BusRead mikey_read(Lynx *lynx, uint8_t offset, uint64_t now) {
+    return agenda_is_due(lynx, now) ? work_and_read(lynx, offset, now)
+                                    : read_register(lynx, offset, now);
 }
 
 static uint64_t pins_steady_until(const Lynx *lynx, uint64_t now) {
@@ -79,7 +99,7 @@ static uint64_t unit_steady_until(Lynx *lynx, uint8_t offset, uint64_t now) {
     return MAX(turn, now + LONGEST_WAIT) - LONGEST_WAIT;
 }
 
-uint64_t mikey_steady_until(Lynx *lynx, uint8_t offset, uint64_t now) {
+G_GNUC_NO_INLINE FLAT uint64_t mikey_steady_until(Lynx *lynx, uint8_t offset, uint64_t now) {
     if (offset < MIKEY_ATTEN)
         return unit_steady_until(lynx, offset, now);
     switch (offset) {
@@ -105,19 +125,20 @@ static void check_stalls(Lynx *lynx) {
         cpu_end_slice(&lynx->machine.cpu);
 }
 
-static void write_unit(Lynx *lynx, uint8_t offset, uint8_t value, uint64_t now) {
-    unsigned unit = mikey_unit(offset);
-    uint64_t turn = now + timers_wait(unit, now);
+G_GNUC_NO_INLINE static uint64_t write_unit(Lynx *lynx, uint8_t offset, uint8_t value,
+                                            uint64_t now) {
+    unsigned unit = mikey_unit(offset), wait = timers_wait(unit, now);
     if (unit >= TIMER_AUDIO) {
         audio_write(&lynx->channels[unit - TIMER_AUDIO], &lynx->timers, unit,
-                    offset % AUDIO_REGISTERS, value, turn);
+                    offset % AUDIO_REGISTERS, value, now + wait);
         agenda_plan(lynx);
-        return;
+        return wait;
     }
-    timers_write(&lynx->timers, unit, offset % 4, value, turn);
+    timers_write(&lynx->timers, unit, offset % 4, value, now + wait);
     if (unit == TIMER_LINE || unit == TIMER_FRAME)
         check_stalls(lynx);
     agenda_plan_uart(lynx, now);
+    return wait;
 }
 
 static void write_display(Lynx *lynx, uint8_t offset, uint8_t value, uint64_t now) {
@@ -134,12 +155,8 @@ static void write_display(Lynx *lynx, uint8_t offset, uint8_t value, uint64_t no
     }
 }
 
-static void write_color(Lynx *lynx, uint8_t offset, uint8_t value, uint64_t now) {
-    Display *display = &lynx->display;
-    unsigned index = offset - (unsigned)MIKEY_GREEN;
-    display->palette[index] = offset < MIKEY_BLUERED ? value & GREEN_MASK : value;
-    if (display->recording)
-        display_note_color(display, agenda_beam(lynx, now), index);
+static void write_color(Display *display, uint8_t offset, uint8_t value) {
+    display->palette[offset - MIKEY_GREEN] = offset < MIKEY_BLUERED ? value & GREEN_MASK : value;
 }
 
 static void write_uart(Lynx *lynx, uint8_t offset, uint8_t value, uint64_t now) {
@@ -198,23 +215,25 @@ static void write_port(Lynx *lynx, uint8_t offset, uint8_t value) {
         debug_port_write(&lynx->debug_port, offset - MIKEY_DEBUG, value, cpu->memory);
 }
 
-static void write_other(Lynx *lynx, uint8_t offset, uint8_t value, uint64_t now) {
-    if (offset < MIKEY_ATTEN)
-        write_unit(lynx, offset, value, now);
-    else if (is_color(offset))
-        write_color(lynx, offset, value, now);
-    else if (is_stereo(lynx, offset))
+static void write_unlisted(Lynx *lynx, uint8_t offset, uint8_t value, uint64_t now) {
+    if (is_color(offset)) {
+        write_color(&lynx->display, offset, value);
+        display_note_color(&lynx->display, agenda_beam(lynx, now), offset - (unsigned)MIKEY_GREEN);
+    } else if (is_stereo(lynx, offset)) {
         lynx->stereo[offset - MIKEY_ATTEN] = value;
-    else if (offset >= MIKEY_DEBUG && offset <= MIKEY_EXIT)
+    } else if (offset >= MIKEY_DEBUG && offset <= MIKEY_EXIT) {
         write_port(lynx, offset, value);
+    }
 }
 
-void mikey_write(Lynx *lynx, uint8_t offset, uint8_t value, uint64_t now) {
-    agenda_catch_up(lynx, now);
+G_GNUC_NO_INLINE FLAT static uint64_t reset_interrupts(Lynx *lynx, uint8_t sources, uint64_t now) {
+    agenda_acknowledge(lynx, sources, now);
+    return 0;
+}
+
+G_GNUC_NO_INLINE static uint64_t write_other(Lynx *lynx, uint8_t offset, uint8_t value,
+                                             uint64_t now) {
     switch (offset) {
-    case MIKEY_INTRST:
-        agenda_acknowledge(lynx, value, now);
-        break;
     case MIKEY_INTSET:
         agenda_force(lynx, value, now);
         break;
@@ -232,9 +251,6 @@ void mikey_write(Lynx *lynx, uint8_t offset, uint8_t value, uint64_t now) {
     case MIKEY_MTEST0:
         write_uart(lynx, offset, value, now);
         break;
-    case MIKEY_SDONEACK:
-        lynx->done_acknowledged = true;
-        break;
     case MIKEY_CPUSLEEP:
         try_to_sleep(lynx, now);
         break;
@@ -244,6 +260,32 @@ void mikey_write(Lynx *lynx, uint8_t offset, uint8_t value, uint64_t now) {
         write_display(lynx, offset, value, now);
         break;
     default:
-        write_other(lynx, offset, value, now);
+        write_unlisted(lynx, offset, value, now);
     }
+    return 0;
+}
+
+/* As read_register(). Colours come first, unless a picture is being kept. */
+static uint64_t write_register(Lynx *lynx, uint8_t offset, uint8_t value, uint64_t now) {
+    if (is_color(offset) && !lynx->display.recording)
+        write_color(&lynx->display, offset, value);
+    else if (offset == MIKEY_INTRST)
+        return reset_interrupts(lynx, value, now);
+    else if (offset == MIKEY_SDONEACK)
+        lynx->done_acknowledged = true;
+    else
+        return offset < MIKEY_ATTEN ? write_unit(lynx, offset, value, now)
+                                    : write_other(lynx, offset, value, now);
+    return 0;
+}
+
+G_GNUC_NO_INLINE static uint64_t work_and_write(Lynx *lynx, uint8_t offset, uint8_t value,
+                                                uint64_t now) {
+    agenda_work(lynx, now);
+    return write_register(lynx, offset, value, now);
+}
+
+uint64_t mikey_write(Lynx *lynx, uint8_t offset, uint8_t value, uint64_t now) {
+    return agenda_is_due(lynx, now) ? work_and_write(lynx, offset, value, now)
+                                    : write_register(lynx, offset, value, now);
 }

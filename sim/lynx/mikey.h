@@ -48,14 +48,9 @@ static inline unsigned mikey_unit(uint8_t offset) {
                                 : TIMER_AUDIO + (offset - (unsigned)MIKEY_AUDIO) / AUDIO_REGISTERS;
 }
 
-/* How much longer than a plain cycle an access that starts at `now` takes. */
-static inline unsigned mikey_wait(uint8_t offset, uint64_t now) {
-    return offset < MIKEY_ATTEN ? timers_wait(mikey_unit(offset), now) : 0;
-}
-
-/* An access that starts at `now`. */
-uint8_t mikey_read(Lynx *lynx, uint8_t offset, uint64_t now);
-void mikey_write(Lynx *lynx, uint8_t offset, uint8_t value, uint64_t now);
+/* As CpuBus.read and write. */
+BusRead mikey_read(Lynx *lynx, uint8_t offset, uint64_t now);
+uint64_t mikey_write(Lynx *lynx, uint8_t offset, uint8_t value, uint64_t now);
 
 /* As CpuBus.steady_until. */
 uint64_t mikey_steady_until(Lynx *lynx, uint8_t offset, uint64_t now);

@@ -171,7 +171,8 @@ static void table_add_bursts(Table *table, int64_t line_start, Bursts bursts, in
 }
 
 /* Tabulates `ticks` free ticks and an overrun, from an offset in the frame that is in no stall. */
-static void tabulate(const Stalls *stalls, uint16_t *entries, uint32_t offset, uint32_t ticks) {
+G_GNUC_NO_INLINE static void tabulate(const Stalls *stalls, uint16_t *entries, uint32_t offset,
+                                      uint32_t ticks) {
     const Raster *raster = &stalls->raster;
     Table table = {entries, offset % raster->line_ticks, 0, ticks + CPU_OVERRUN_TICKS, 0};
     uint32_t line = offset / raster->line_ticks;

@@ -21,25 +21,26 @@ typedef struct {
     uint8_t written;
 } Board;
 
-static inline uint8_t board_read(void *context, uint16_t address) {
+static inline BusRead board_read(void *context, uint16_t address, uint64_t now) {
     Board *board = context;
     board->accessed = cpu_now(&board->cpu);
-    if (address == DEVICE_STREAM)
-        cpu_stretch(&board->cpu, DEVICE_STRETCH);
-    return address == DEVICE_STATUS && board->accessed.ticks >= board->ready_tick;
+    return (BusRead){address == DEVICE_STATUS && now >= board->ready_tick,
+                     address == DEVICE_STREAM ? DEVICE_STRETCH : 0};
 }
 
-static inline void board_write(void *context, G_GNUC_UNUSED uint16_t address, uint8_t value) {
+static inline uint64_t board_write(void *context, G_GNUC_UNUSED uint16_t address, uint8_t value,
+                                   G_GNUC_UNUSED uint64_t now) {
     Board *board = context;
     board->accessed = cpu_now(&board->cpu);
     board->written = value;
+    return 0;
 }
 
-static inline uint64_t board_steady_until(void *context, uint16_t address) {
+static inline uint64_t board_steady_until(void *context, uint16_t address, uint64_t now) {
     Board *board = context;
     if (address == DEVICE_STREAM)
         return 0;
-    return cpu_now(&board->cpu).ticks < board->ready_tick ? board->ready_tick : UINT64_MAX;
+    return now < board->ready_tick ? board->ready_tick : UINT64_MAX;
 }
 
 static inline uint16_t board_pending(void *context) {
@@ -56,7 +57,7 @@ static inline void board_flows(void *context, const FlowBatch *batch) {
         }
 }
 
-static inline void board_event(void *context, const Event *event) {
+static inline void board_event(void *context, Event *event) {
     g_array_append_vals(((Board *)context)->events, event, 1);
 }
 
@@ -79,7 +80,7 @@ static inline Board *board_new(CpuModel model, const uint8_t *program, size_t si
     board->events = g_array_new(false, false, sizeof(Event));
     board->flows = g_array_new(false, false, sizeof(Flow));
     board->ready_tick = UINT64_MAX;
-    board->cpu.observer = (Observer){board, board_flows, board_event};
+    board->cpu.observer = observer_make(board, board_flows, board_event);
     board->cpu.pc = ORIGIN;
     cpu_trap(&board->cpu, DEVICE_STATUS, 2, TRAP_DEVICE, true);
     board_load(board, ORIGIN, program, size);
@@ -102,6 +103,7 @@ static inline void board_run_to(Board *board, uint64_t cycles) {
     Cpu *cpu = &board->cpu;
     while (cpu_now(cpu).cycles < cycles && cpu->state <= CPU_WAITING)
         cpu_run(cpu, &(CpuSlice){CPU_SLICE_TICKS, cycles, NULL});
+    cpu_settle(cpu);
 }
 
 /* Runs instructions or interrupt entries, and returns the time that the last one took. */

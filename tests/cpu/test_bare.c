@@ -17,7 +17,7 @@ static void print(void *context, const char *text, size_t size) {
     g_string_append_len(((Run *)context)->output, text, (gssize)size);
 }
 
-static void count_event(void *context, const Event *event) {
+static void count_event(void *context, Event *event) {
     Run *run = context;
     run->raised += event->kind == EVENT_RAISE;
     run->entered += event->kind == EVENT_INTERRUPT;
@@ -31,7 +31,7 @@ static Machine *run_for(Run *run, uint64_t cycles) {
     run->setup.print_context = run;
     Machine *machine = run->machine = machine_new(&run->setup, &run->image, NULL);
     assert_non_null(machine);
-    machine->cpu.observer = (Observer){.context = run, .event = count_event};
+    machine->cpu.observer = observer_make(run, NULL, count_event);
     while (machine->state == MACHINE_RUNNING && cpu_now(&machine->cpu).cycles < cycles)
         machine->ops->advance(machine, (Time){cycles, UINT64_MAX});
     return machine;

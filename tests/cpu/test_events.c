@@ -91,7 +91,7 @@ static void only_a_changed_opcode_is_overwritten(G_GNUC_UNUSED void **state) {
     assert_int_equal(board_find(board, EVENT_FIRST, 6)->pc, ORIGIN);
 }
 
-static void stop_at_execute(void *context, const Event *event) {
+static void stop_at_execute(void *context, Event *event) {
     board_event(context, event);
     if (event->kind == EVENT_EXECUTE)
         cpu_end_slice(&((Board *)context)->cpu);
@@ -99,7 +99,7 @@ static void stop_at_execute(void *context, const Event *event) {
 
 static void a_slice_can_end_before_a_watched_instruction(G_GNUC_UNUSED void **state) {
     g_autoptr(Board) board = board_new(CPU_65C02, BYTES(0xE8, 0xC8, 0x80, 0xFC));
-    board->cpu.observer.event = stop_at_execute;
+    board->cpu.observer = observer_make(board, board_flows, stop_at_execute);
     cpu_trap(&board->cpu, ORIGIN + 1, 1, WATCH_EXECUTE, true);
     for (unsigned hits = 1; hits <= 100; hits++) {
         cpu_run(&board->cpu, &(CpuSlice){1000, UINT64_MAX, NULL});
@@ -113,7 +113,7 @@ static void costs_outgrow_their_counters(G_GNUC_UNUSED void **state) {
     enum { PASSES = 1500000 };
     for (unsigned watched = 0; watched < 2; watched++) {
         g_autoptr(Board) board = board_new(CPU_65C02, BYTES(0xE8, 0x80, 0xFD));
-        board->cpu.observer.event = NULL;
+        board->cpu.observer = (Observer){0};
         cpu_trap(&board->cpu, ORIGIN + 1, 1, WATCH_EXECUTE, watched);
         board_run_to(board, 5 * PASSES);
         AddressCost cost = cpu_cost(&board->cpu, ORIGIN + 1);

@@ -141,7 +141,7 @@ static void mix_flows(void *context, const FlowBatch *batch) {
         }
 }
 
-static void mix_event(void *context, const Event *event) {
+static void mix_event(void *context, Event *event) {
     Digest *digest = context;
     if (event->kind == EVENT_WAIT && event->end.ticks > event->start.ticks) {
         if (event->start.ticks != digest->wait_end)
@@ -173,10 +173,11 @@ static Digest run(Program *program, bool shortcuts, unsigned longest_slice) {
     Digest digest = {0};
     Machine *machine = boot(program, &setup, &image, shortcuts);
     Cpu *cpu = &machine->cpu;
-    cpu->observer = (Observer){&digest, mix_flows, mix_event};
+    cpu->observer = observer_make(&digest, mix_flows, mix_event);
     while (cpu_now(cpu).cycles < CYCLES && machine->state == MACHINE_RUNNING)
         machine->ops->advance(
             machine, (Time){CYCLES, cpu_now(cpu).ticks + 1 + below(program, longest_slice)});
+    cpu_settle(cpu);
     uint64_t counted = 0;
     for (unsigned address = 0; address < 0x3200; address++) {
         AddressCost cost = cpu_cost(cpu, address);

@@ -8,7 +8,7 @@ static void print(void *context, const char *text, size_t size) {
 
 static void ignore_flows(G_GNUC_UNUSED void *context, G_GNUC_UNUSED const FlowBatch *batch) {}
 
-static void record(void *context, const Event *event) {
+static void record(void *context, Event *event) {
     if (event->kind != EVENT_FIRST)
         g_array_append_vals(((Lab *)context)->events, event, 1);
 }
@@ -67,7 +67,7 @@ void lab_boot(Lab *lab) {
         fail_msg("%s", error->message);
         return;
     }
-    lab->machine->cpu.observer = (Observer){lab, ignore_flows, record};
+    lab->machine->cpu.observer = observer_make(lab, ignore_flows, record);
     cpu_trap(&lab->machine->cpu, MARK_ADDRESS, 1, WATCH_WRITE, true);
 }
 

@@ -107,7 +107,7 @@ static void on_print(void *context, const char *text, size_t size) {
     g_string_append_len(((Rig *)context)->output, text, (gssize)size);
 }
 
-static void on_event(void *context, const Event *event) {
+static void on_event(void *context, Event *event) {
     Rig *rig = context;
     if (event->kind == EVENT_EXECUTE) {
         rig->arrived = true;
@@ -197,7 +197,7 @@ void rig_boot(Rig *rig, CpuModel model) {
     rig->machine = machine_new(&rig->setup, &rig->image, &error);
     check(rig->machine != NULL, &error);
     g_assert(rig->machine);
-    rig->machine->cpu.observer = (Observer){.context = rig, .event = on_event};
+    rig->machine->cpu.observer = observer_make(rig, NULL, on_event);
     /* The loaders may run at the address of `_main`, but cc65's start-up code calls this first. */
     run_to(rig, rig_address(rig, "callmain"), "callmain");
     run_to(rig, rig_address(rig, "_main"), "_main");
@@ -263,12 +263,12 @@ void rig_poke16(Rig *rig, const char *name, uint16_t value) {
 
 uint8_t rig_read(Rig *rig, uint16_t address) {
     const CpuBus *bus = &rig->machine->cpu.bus;
-    return bus->read(bus->context, address);
+    return bus->read(bus->context, address, cpu_now(&rig->machine->cpu).ticks).value;
 }
 
 void rig_write(Rig *rig, uint16_t address, uint8_t value) {
     const CpuBus *bus = &rig->machine->cpu.bus;
-    bus->write(bus->context, address, value);
+    bus->write(bus->context, address, value, cpu_now(&rig->machine->cpu).ticks);
 }
 
 void rig_push8(Rig *rig, uint8_t value) {

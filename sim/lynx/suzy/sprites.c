@@ -91,7 +91,7 @@ static unsigned end_quadrant(Suzy *suzy) {
     return 0;
 }
 
-uint64_t suzy_draw(Suzy *suzy, uint64_t ticks, bool display) {
+G_GNUC_NO_INLINE uint64_t suzy_draw(Suzy *suzy, uint64_t ticks, bool display) {
     Engine *engine = &suzy->engine;
     if (!suzy_wants_bus(suzy))
         return 0;

@@ -1,0 +1,48 @@
+/* The shortcut through a loop that only reads one device register, tests it and branches back.
+ *
+ * Such a pass leaves the registers as it found them whenever it reads the same value again. So no
+ * recording is needed, which suits waits that are short, or that see a new value on every line. */
+#ifndef QPROF_POLLS_H
+#define QPROF_POLLS_H
+
+#include "sim/cpu/check.h"
+
+enum { POLL_STEPS = 4, NO_SLOT = -1 };
+
+typedef struct {
+    uint16_t pc;
+    uint16_t operand; /* its address */
+    uint8_t opcode;
+    bool on_a;
+    Tally cost; /* of the branch, if it is not taken */
+} PollStep;
+
+typedef struct {
+    size_t length; /* 0 if the loop is no poll */
+    PollStep steps[POLL_STEPS];
+    Check code;
+    const CostTable *costs; /* as they were for these: */
+    Tally open_saving;      /* on the read, if the stream is open */
+    Tally taken;            /* more for the branch */
+    Tally stride;           /* a pass, less the device's wait */
+    int slot;               /* see CpuBus.slot */
+} Poll;
+
+/* Makes the poll for a loop with this path, if the code that is there now is one. */
+bool poll_make(Poll *poll, const Cpu *cpu, const uint16_t *path, size_t length);
+
+/* Whether the code is as it was, and nothing in it is watched. */
+bool poll_holds(const Poll *poll, const Cpu *cpu);
+
+/* Whether a pass that starts now surely ends by the deadline. */
+bool poll_fits(const Poll *poll, const CpuCore *core);
+
+typedef struct {
+    size_t steps;     /* that were run of the first pass */
+    uint64_t repeats; /* passes after it, which changed nothing */
+} PollRun;
+
+/* From the head: runs a pass, which must fit. Then, if `may_repeat`, all that read the same. */
+PollRun poll_run(const Poll *poll, Cpu *cpu, Registers *r, bool may_repeat);
+
+#endif
