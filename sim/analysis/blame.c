@@ -1,8 +1,7 @@
 #include "sim/analysis/blame.h"
 
-void blame_offer(Blame *blame, GPtrArray *open, uint64_t start_tick, uint64_t end_tick) {
-    if (blame->held_by && end_tick - start_tick <= blame->ticks)
-        return;
+G_GNUC_NO_INLINE void blame_replace(Blame *blame, GPtrArray *open, uint64_t start_tick,
+                                    uint64_t end_tick) {
     if (!blame->held_by)
         blame->held_by = g_array_new(false, false, sizeof(Holding));
     if (!blame->stale)
@@ -21,15 +20,15 @@ static int compare_holdings(const void *left, const void *right) {
 
 void holdings_sort(GArray *holdings) { g_array_sort(holdings, compare_holdings); }
 
-static void share_out(Blame *blame, const Ledger *ledger, const Tasks *tasks) {
+static void share_out(Blame *blame, const History *history, const Tasks *tasks) {
     g_autofree uint64_t *held = g_new0(uint64_t, tasks->rows->len);
-    uint64_t end_tick = blame->start_tick + blame->ticks;
-    for (size_t i = ledger->posted; i && ledger->entries[i].start.ticks > blame->start_tick; i--) {
-        const Entry *entry = &ledger->entries[i - 1];
-        uint64_t from = MAX(entry->start.ticks, blame->start_tick);
-        uint64_t to = MIN(entry[1].start.ticks, end_tick);
-        if (from < to)
-            held[entry->task] += to - from;
+    uint64_t until = blame->start_tick + blame->ticks;
+    for (uint64_t age = 1; age <= MIN(history->count, HISTORY_TURNS) && until > blame->start_tick;
+         age++) {
+        const Turn *turn = &history->turns[(history->count - age) % HISTORY_TURNS];
+        uint64_t from = CLAMP(turn->start_tick, blame->start_tick, until);
+        held[turn->task->index] += until - from;
+        until = from;
     }
     g_array_set_size(blame->held_by, 0);
     for (guint i = 0; i < tasks->rows->len; i++)
@@ -39,11 +38,12 @@ static void share_out(Blame *blame, const Ledger *ledger, const Tasks *tasks) {
     blame->stale = false;
 }
 
-void blame_settle(GPtrArray *open, const Ledger *ledger, const Tasks *tasks) {
+G_GNUC_NO_INLINE void blame_settle(GPtrArray *open, const History *history, uint64_t posted_tick,
+                                   const Tasks *tasks) {
     for (guint i = open->len; i--;) {
         Blame *blame = open->pdata[i];
-        if (blame->start_tick + blame->ticks <= ledger->entries[ledger->posted].start.ticks) {
-            share_out(blame, ledger, tasks);
+        if (blame->start_tick + blame->ticks <= posted_tick) {
+            share_out(blame, history, tasks);
             g_ptr_array_remove_index_fast(open, i);
         }
     }

@@ -4,11 +4,36 @@
 
 #include "sim/analysis/ledger.h"
 
-/* Records a delay if it is the longest. `open` lists the Blames that await the books. */
-void blame_offer(Blame *blame, GPtrArray *open, uint64_t start_tick, uint64_t end_tick);
+/* A task had the CPU from this tick until the next turn. */
+typedef struct {
+    uint64_t start_tick;
+    const Task *task;
+} Turn;
 
-/* Shares out each open delay that the posted entries cover. */
-void blame_settle(GPtrArray *open, const Ledger *ledger, const Tasks *tasks);
+enum { HISTORY_TURNS = 1 << 14 };
+
+/* The latest turns that have been posted, in a ring. */
+typedef struct {
+    Turn turns[HISTORY_TURNS];
+    uint64_t count;
+} History;
+
+static inline void history_add(History *history, const Task *task, uint64_t tick) {
+    history->turns[history->count++ % HISTORY_TURNS] = (Turn){tick, task};
+}
+
+void blame_replace(Blame *blame, GPtrArray *open, uint64_t start_tick, uint64_t end_tick);
+
+/* Records a delay if it is the longest. `open` lists the Blames that await the books. */
+static inline void blame_offer(Blame *blame, GPtrArray *open, uint64_t start_tick,
+                               uint64_t end_tick) {
+    if (G_UNLIKELY(!blame->held_by || end_tick - start_tick > blame->ticks))
+        blame_replace(blame, open, start_tick, end_tick);
+}
+
+/* Shares out each open delay that has ended by `posted_tick`, where the history ends. */
+void blame_settle(GPtrArray *open, const History *history, uint64_t posted_tick,
+                  const Tasks *tasks);
 
 /* Largest first; ties in row order. */
 void holdings_sort(GArray *holdings);

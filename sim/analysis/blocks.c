@@ -82,7 +82,8 @@ static void draw(Blocks *blocks, Block *block, const Actor *actor, const Event *
     block->updates[1].drawn_by = actor->task;
 }
 
-void blocks_draw(Blocks *blocks, const Actor *actor, uint16_t first, const Event *go) {
+G_GNUC_NO_INLINE void blocks_draw(Blocks *blocks, const Actor *actor, uint16_t first,
+                                  const Event *go) {
     const uint8_t *memory = blocks->watches->cpu->memory;
     unsigned address = first;
     for (unsigned i = 0; i < CHAIN_LIMIT && address >> 8 && address < MEMORY_SIZE - SIZED_BYTES;
@@ -96,7 +97,7 @@ void blocks_draw(Blocks *blocks, const Actor *actor, uint16_t first, const Event
     }
 }
 
-void blocks_write(Blocks *blocks, const Actor *actor, const Event *write) {
+G_GNUC_NO_INLINE void blocks_write(Blocks *blocks, const Actor *actor, const Event *write) {
     Block *block = &g_array_index(blocks->list, Block, blocks->number_at[write->target] - 1);
     Update *update = own_update(block, actor);
     uint16_t byte = (uint16_t)(1U << (write->target - block->address));

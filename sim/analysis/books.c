@@ -1,7 +1,5 @@
 #include "sim/analysis/books.h"
 
-#include "sim/analysis/blame.h"
-
 /* This much stays open to revision: some 2,000 calls or 500 interrupts. */
 enum { KEPT_CHARGES = 1 << 12, KEPT_ENTRIES = 1 << 10, LAG_FACTOR = 4 };
 
@@ -15,7 +13,7 @@ enum { WORST_FUNCTIONS = 8 };
 
 void books_deinit(Books *books) { g_free(books->recent); }
 
-static void list_recent(Books *books, Node *node) {
+G_GNUC_NO_INLINE static void list_recent(Books *books, Node *node) {
     if (books->recent_count == books->recent_capacity) {
         books->recent_capacity = 2 * books->recent_capacity + 64;
         books->recent = g_renew(Node *, books->recent, books->recent_capacity);
@@ -90,9 +88,9 @@ static void send_span(const Books *books, const Span *span) {
         window_span(books->window, *span);
 }
 
-static void extend_span(const Books *books, Span *span, SpanKind kind, const Entry *entry,
-                        bool new_run) {
-    uint32_t task = entry->task;
+G_GNUC_NO_INLINE static void extend_span(const Books *books, Span *span, SpanKind kind,
+                                         const Entry *entry, bool new_run) {
+    uint32_t task = entry->run->task->index;
     if (span->task != task || span->end_ticks != entry->start.ticks || new_run) {
         send_span(books, span);
         *span = (Span){.kind = kind, .task = task, .start_ticks = entry->start.ticks};
@@ -101,30 +99,25 @@ static void extend_span(const Books *books, Span *span, SpanKind kind, const Ent
     span->cycles += entry[1].start.cycles - entry->start.cycles;
 }
 
-static void post_entry(Books *books, Entry *entry, Time length, bool counted) {
-    Run *run = entry->run;
+/* Gives a run the time since `start`. `waited` is the part of it in which the run was waiting. */
+static void post_turn(Books *books, Run *run, Time start, Time end, uint64_t waited) {
     Task *task = run->task;
-    entry->task = (uint16_t)task->index;
-    bool new_run = !run->started;
-    if (new_run)
-        start_run(books, run, entry->start);
+    Time length = time_sub(end, start);
+    history_add(&books->history, task, start.ticks);
     run->spent = time_add(run->spent, length);
-
-    uint64_t waited = entry->flags & LABEL_WAITING ? length.ticks : 0;
-    if (!books->frame_ticks[task->index])
+    if (G_UNLIKELY(!books->frame_ticks[task->index]))
         books->frame_tasks[books->frame_task_count++] = task->index;
     books->frame_ticks[task->index] += length.ticks;
     books->frame_wait_ticks[task->index] += waited;
-    if (!counted)
-        return;
-    task->spent = time_add(task->spent, length);
-    task->wait_ticks += waited;
-    if ((entry->flags & (LABEL_SWITCHING | LABEL_WAITING)) == LABEL_SWITCHING)
-        books->switching = time_add(books->switching, length);
-    if (!books->window->timeline_count)
-        return;
+    if (window_has(books->window, start.ticks)) {
+        task->spent = time_add(task->spent, length);
+        task->wait_ticks += waited;
+    }
+}
+
+static void post_spans(Books *books, const Entry *entry, bool new_run) {
     extend_span(books, &books->span, SPAN_TASK, entry, new_run);
-    if (waited)
+    if (entry->flags & LABEL_WAITING)
         extend_span(books, &books->wait, SPAN_WAIT, entry, new_run);
 }
 
@@ -184,7 +177,7 @@ static void count_frame(Books *books, const Entry *end) {
         break_down(books, worst);
 }
 
-static void end_frame(Books *books, const Entry *end) {
+G_GNUC_NO_INLINE static void end_frame(Books *books, const Entry *end) {
     if (books->frame >= books->window->first_frame)
         count_frame(books, end);
     while (books->frame_task_count) {
@@ -196,24 +189,51 @@ static void end_frame(Books *books, const Entry *end) {
     books->frame_start_tick = end->start.ticks;
 }
 
-static void post_until(Books *books, size_t until) {
+static bool continues_turn(const Entry *entry) {
+    return entry->run == entry[-1].run && !entry->ended && !entry->frame_end;
+}
+
+/* Posts an entry that has some length, and those before `end` that go on with its run. Returns the
+ * next. */
+static const Entry *post_entries(Books *books, const Entry *first, const Entry *end,
+                                 Charge **charge, bool counted) {
+    bool new_run = !first->run->started;
+    if (new_run)
+        start_run(books, first->run, first->start);
+    uint64_t waited = 0;
+    const Entry *entry = first;
+    do {
+        Time length = time_sub(entry[1].start, entry->start);
+        if (entry->flags & LABEL_WAITING)
+            waited += length.ticks;
+        else if (entry->flags & LABEL_SWITCHING && counted)
+            books->switching = time_add(books->switching, length);
+        if (G_UNLIKELY(books->window->timeline_count) && counted && length.ticks)
+            post_spans(books, entry, new_run && entry == first);
+        if (length.ticks)
+            *charge = post_charges(books, *charge, stamp_of(entry[1].start), entry->flags, counted);
+    } while (++entry < end && counted && continues_turn(entry));
+    post_turn(books, first->run, first->start, entry->start, waited);
+    return entry;
+}
+
+G_GNUC_NO_INLINE FLAT static void post_until(Books *books, size_t until) {
     Ledger *ledger = books->ledger;
     Charge *charge = ledger->charges + 1;
-    for (Entry *entry = ledger->entries + ledger->posted; entry < ledger->entries + until;
-         entry++) {
-        Time length = time_sub(entry[1].start, entry->start);
-        if (length.ticks) {
-            bool counted = window_has(books->window, entry->start.ticks);
-            post_entry(books, entry, length, counted);
-            charge = post_charges(books, charge, stamp_of(entry[1].start), entry->flags, counted);
-        }
-        if (entry[1].ended)
-            end_run(books, entry[1].ended, entry[1].start);
-        if (entry[1].frame_end)
-            end_frame(books, entry + 1);
+    for (const Entry *entry = ledger->entries, *end = entry + until; entry < end;) {
+        if (entry[1].start.ticks == entry->start.ticks)
+            entry++;
+        else if (G_LIKELY(window_has(books->window, entry->start.ticks)))
+            entry = post_entries(books, entry, end, &charge, true);
+        else
+            entry = post_entries(books, entry, end, &charge, false);
+        if (entry->ended)
+            end_run(books, entry->ended, entry->start);
+        if (entry->frame_end)
+            end_frame(books, entry);
     }
     ledger_release(ledger, until, (size_t)(charge - ledger->charges));
-    blame_settle(books->open_blames, ledger, books->tasks);
+    blame_settle(books->open_blames, &books->history, ledger->entries->start.ticks, books->tasks);
 }
 
 static bool many_charges(const Ledger *ledger) {
@@ -221,7 +241,7 @@ static bool many_charges(const Ledger *ledger) {
 }
 
 static bool many_entries(const Ledger *ledger) {
-    return ledger->entry_count - ledger->posted > LAG_FACTOR * KEPT_ENTRIES;
+    return ledger->entry_count > LAG_FACTOR * KEPT_ENTRIES;
 }
 
 static bool pulse_due(const Books *books, Time now) {
@@ -241,13 +261,13 @@ static Time kept_since(const Ledger *ledger, Time now) {
 /* Whether posting would close `tick`, and need not be done yet. */
 static bool can_wait(const Ledger *ledger, uint64_t tick, Time now) {
     if (ledger->charge_count > patience * KEPT_CHARGES ||
-        ledger->entry_count - ledger->posted > patience * KEPT_ENTRIES)
+        ledger->entry_count > patience * KEPT_ENTRIES)
         return false;
     return (many_charges(ledger) && tick < kept_since(ledger, now).ticks) ||
            (many_entries(ledger) && tick < (ledger_last(ledger) - KEPT_ENTRIES + 1)->start.ticks);
 }
 
-void books_post_older(Books *books, uint64_t keep_tick, Time now) {
+G_GNUC_NO_INLINE void books_post_older(Books *books, uint64_t keep_tick, Time now) {
     Ledger *ledger = books->ledger;
     bool waits = can_wait(ledger, keep_tick, now);
     if (!waits && many_charges(ledger))

@@ -2,6 +2,7 @@
 #ifndef QPROF_BOOKS_H
 #define QPROF_BOOKS_H
 
+#include "sim/analysis/blame.h"
 #include "sim/analysis/frames.h"
 #include "sim/analysis/queues.h"
 
@@ -23,6 +24,7 @@ typedef struct {
     Node **recent; /* the nodes whose `recent` is not 0 */
     size_t recent_count, recent_capacity;
     Time last_pulse;
+    History history;
 } Books;
 
 void books_deinit(Books *books);

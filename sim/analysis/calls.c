@@ -4,14 +4,12 @@
  * two frames that one step can push. */
 static void make_room(Tracker *tracker, Time now) {
     Thread *thread = tracker->thread;
-    if (thread->top < thread->frames + DEPTH_LIMIT - 4)
-        return;
-    while (thread->top > thread->frames)
-        stack_pop(tracker, now);
+    if (G_UNLIKELY(thread->top >= thread->frames + DEPTH_LIMIT - 4))
+        stack_pop_to(tracker, thread->frames, now);
 }
 
-static void enter(Tracker *tracker, const Step *step, Function *function, FrameKind kind,
-                  uint32_t key) {
+G_GNUC_NO_INLINE FLAT static void enter(Tracker *tracker, const Step *step, Function *function,
+                                        FrameKind kind, uint32_t key) {
     Thread *thread = tracker->thread;
     /* A dispatch to a scheduler routine is only on its way to the job. */
     bool dispatched = tracker->job_next;
@@ -84,7 +82,7 @@ void calls_rejoin(Tracker *tracker, const Step *step) {
         pop_to(tracker, job - 1, step->end);
 }
 
-static void jump(Tracker *tracker, const Step *step) {
+G_GNUC_NO_INLINE static void jump(Tracker *tracker, const Step *step) {
     Thread *thread = tracker->thread;
     Function *function = tracker_function(tracker, step->count);
     if (tracker->job_next && !function)
@@ -173,18 +171,21 @@ void calls_pulled(Tracker *tracker, const Step *step) {
         stack_pop_passed(tracker, step->s, step->end);
 }
 
-void calls_enter_role(Tracker *tracker, Time now) {
+G_GNUC_NO_INLINE static void open_role(Tracker *tracker, Time now) {
     Frame *top = tracker->thread->top;
     Function *function = top->node->function;
-    if (!function->role)
-        return;
     Node *node = calltree_child(&tracker->tree, top->node, function, false, function->address);
     stack_push(tracker, node, FRAME_TAIL, top->key, now, now)->untimed = true;
     node->calls--;
     stack_open_context(tracker, now);
 }
 
-static Task *interrupt_row(Tracker *tracker, unsigned sources, uint16_t handler) {
+void calls_enter_role(Tracker *tracker, Time now) {
+    if (tracker->thread->top->node->function->role)
+        open_role(tracker, now);
+}
+
+G_GNUC_NO_INLINE static Task *interrupt_row(Tracker *tracker, unsigned sources, uint16_t handler) {
     Task *task = tasks_find(&tracker->tasks, TASK_INTERRUPT, sources);
     if (task)
         return task;
@@ -218,7 +219,6 @@ void calls_interrupt(Tracker *tracker, const Step *step) {
     stack_open_context(tracker, step->start);
     cells_save(tracker);
     thread->context->preempts = !(step->sources >> SOURCE_BRK & 1);
-    interrupts_mask(&tracker->interrupts,
-                    (Scene){step->start.ticks, step->target, recent->node->task, NULL});
+    interrupts_mask(&tracker->interrupts, step->start.ticks, step->target, recent->node->task);
     calls_enter_role(tracker, step->end);
 }

@@ -46,7 +46,7 @@ static Node *add_node(CallTree *tree, Node *parent, Function *function, Task *ta
     return node;
 }
 
-Node *calltree_root(CallTree *tree, Task *task, Function *function) {
+G_GNUC_NO_INLINE Node *calltree_root(CallTree *tree, Task *task, Function *function) {
     uint64_t key = edge_key(task->index, function->id | EDGE_ROOT);
     Node *node = find_edge(tree, key);
     return node ? node : add_edge(tree, key, add_node(tree, NULL, function, task));
@@ -98,12 +98,9 @@ static Node *overflow_parent(CallTree *tree, Node *parent) {
     return calltree_root(tree, parent->task, node->function);
 }
 
-Node *calltree_child(CallTree *tree, Node *parent, Function *function, bool dispatched,
-                     uint16_t site) {
-    uint32_t tag = function->id | (uint32_t)dispatched << EDGE_DISPATCHED_SHIFT;
-    Edge *cached = calltree_cached(tree, parent->key + tag);
-    if ((cached->key & ~(uint64_t)EDGE_OPENS) == (parent->key + tag))
-        return cached->node;
+G_GNUC_NO_INLINE static Node *find_child(CallTree *tree, Node *parent, Function *function,
+                                         uint32_t tag, uint16_t site) {
+    bool dispatched = tag >> EDGE_DISPATCHED_SHIFT;
     Node *node = find_edge(tree, edge_key(parent->id, tag));
     if (!node) {
         bool full = g_hash_table_size(tree->edges) >= EDGE_LIMIT;
@@ -115,8 +112,18 @@ Node *calltree_child(CallTree *tree, Node *parent, Function *function, bool disp
             node->site = node->site ? node->site : site;
         }
     }
-    *cached = (Edge){(parent->key + tag) | (node->opens_task ? EDGE_OPENS : 0U), node};
     return node;
+}
+
+Node *calltree_child(CallTree *tree, Node *parent, Function *function, bool dispatched,
+                     uint16_t site) {
+    uint32_t tag = function->id | (uint32_t)dispatched << EDGE_DISPATCHED_SHIFT;
+    Edge *cached = calltree_cached(tree, parent->key + tag);
+    if (G_UNLIKELY((cached->key & ~(uint64_t)EDGE_OPENS) != parent->key + tag)) {
+        Node *node = find_child(tree, parent, function, tag, site);
+        *cached = (Edge){(parent->key + tag) | (node->opens_task ? EDGE_OPENS : 0U), node};
+    }
+    return cached->node;
 }
 
 void calltree_reset_calls(CallTree *tree) {

@@ -128,7 +128,7 @@ static void deepen(Tracker *tracker, uint16_t sp) {
     thread->task->c_stack_bytes = MAX(thread->task->c_stack_bytes, own->stack_top - sp);
 }
 
-void cells_stack_written(Tracker *tracker, const Step *write) {
+G_GNUC_NO_INLINE void cells_stack_written(Tracker *tracker, const Step *write) {
     const ThreadCells *own = &tracker->thread->cells;
     uint16_t sp = (uint16_t)write->count;
     watches_set(&tracker->watches, write->target, WATCHER_C_STACK, false);
@@ -148,7 +148,7 @@ static bool is_saving(const Tracker *tracker) {
     return false;
 }
 
-void cells_access(Tracker *tracker, const Step *access) {
+G_GNUC_NO_INLINE void cells_access(Tracker *tracker, const Step *access) {
     const Cells *cells = &tracker->cells;
     Thread *thread = tracker->thread;
     ThreadCells *own = &thread->cells;

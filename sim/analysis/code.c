@@ -63,7 +63,7 @@ void code_end(Code *code, uint16_t address) {
         collect(code, code_record(code, code->latest[address]));
 }
 
-void code_unload(Code *code, Overlay overlay) {
+G_GNUC_NO_INLINE void code_unload(Code *code, Overlay overlay) {
     if (!g_hash_table_remove(code->live_overlays, GUINT_TO_POINTER(overlay)))
         return;
     for (uint32_t number = 1; number <= code->records->len; number++) {

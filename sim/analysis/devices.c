@@ -45,14 +45,19 @@ void devices_deinit(Devices *devices) {
     g_hash_table_unref(devices->users);
 }
 
+G_GNUC_NO_INLINE static DeviceUser *find_user(Devices *devices, const Task *task) {
+    DeviceUser *user = g_hash_table_lookup(devices->users, task);
+    if (!user) {
+        user = g_new0(DeviceUser, 1);
+        g_hash_table_insert(devices->users, (void *)task, user);
+    }
+    return user;
+}
+
 static DeviceUser *user_of(Devices *devices, const Task *task) {
-    if (task != devices->last_task) {
+    if (G_UNLIKELY(task != devices->last_task)) {
         devices->last_task = task;
-        devices->last_user = g_hash_table_lookup(devices->users, task);
-        if (!devices->last_user) {
-            devices->last_user = g_new0(DeviceUser, 1);
-            g_hash_table_insert(devices->users, (void *)task, devices->last_user);
-        }
+        devices->last_user = find_user(devices, task);
     }
     return devices->last_user;
 }

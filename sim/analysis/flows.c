@@ -4,7 +4,8 @@
 
 enum { JSR_CYCLES = 6, JMP_CYCLES = 3, WAIT_FLOWS = 128 };
 
-static void take_slowly(Tracker *tracker, const FlowBatch *batch, const Flow *flow, Tally bias) {
+G_GNUC_NO_INLINE static void take_slowly(Tracker *tracker, const FlowBatch *batch, const Flow *flow,
+                                         Tally bias) {
     Tally end = flow->end + bias;
     Step step = {.start = flow_time(batch, end - tally_make(0, 0, flow->ticks)),
                  .end = flow_time(batch, end),
@@ -34,7 +35,7 @@ static void complete_frames(Thread *thread, const FlowBatch *batch, Tally bias) 
         Tally start = frame->flow->end + bias - tally_make(0, 0, frame->flow->ticks);
         frame->start = flow_time(batch, start);
         frame->start.cycles -= cycles;
-        frame->excluded = thread->excluded;
+        frame->excluded = (Time){thread->excluded.cycles, thread->excluded.ticks};
         frame->untimed = frame->spent = frame->ends_thread = frame->holds_address = false;
         frame->flow = NULL;
     }
@@ -76,9 +77,16 @@ static inline Node *callee(Tracker *tracker, const Node *caller, uint32_t functi
     return edge->node;
 }
 
+static inline void note_mask(Tracker *tracker, const Flow *flow, uint64_t tick) {
+    if (flow->kind == FLOW_MASK)
+        interrupts_mask(&tracker->interrupts, tick, flow->pc, tracker_task(tracker));
+    else
+        interrupts_unmask(&tracker->interrupts, tick);
+}
+
 /* Takes flows until one is not plain, and returns that one. */
-G_GNUC_NO_INLINE static const Flow *take_quickly(Tracker *tracker, const FlowBatch *batch,
-                                                 const Flow *flow, Tally bias) {
+static const Flow *take_quickly(Tracker *tracker, const FlowBatch *batch, const Flow *flow,
+                                Tally bias) {
     Thread *thread = tracker->thread;
     const Flow *const end = batch->flows + batch->count;
     const Frame *const limit = thread->frames + DEPTH_LIMIT - 4;
@@ -105,6 +113,9 @@ G_GNUC_NO_INLINE static const Flow *take_quickly(Tracker *tracker, const FlowBat
                 node_time_call(node, own - top->own_cycles);
                 node = top[-1].node;
             } while ((top--)->kind == FRAME_TAIL);
+            continue;
+        } else if (flow->kind >= FLOW_MASK) {
+            note_mask(tracker, flow, flow_time(batch, flow->end + bias).ticks);
             continue;
         } else {
             uint32_t function = tracker->functions.id_at[flow->target];
@@ -133,7 +144,8 @@ G_GNUC_NO_INLINE static const Flow *take_quickly(Tracker *tracker, const FlowBat
 }
 
 /* Returns whether every flow was plain. */
-static bool take_pass(Tracker *tracker, const FlowBatch *batch, uint32_t pass) {
+G_GNUC_NO_INLINE FLAT static bool take_pass(Tracker *tracker, const FlowBatch *batch,
+                                            uint32_t pass) {
     Tally bias = batch->bias + pass * batch->stride;
     bool plain = true;
     for (const Flow *flow = batch->flows, *end = flow + batch->count; flow < end; flow++) {
@@ -147,71 +159,74 @@ static bool take_pass(Tracker *tracker, const FlowBatch *batch, uint32_t pass) {
     return plain;
 }
 
-/* The real time of one flow, summed over `count` passes from `first` on, less a constant each. */
+/* The real time of one flow, summed over `count` passes from `first` on, less a constant. */
 static Stamp sum_of_ends(const FlowBatch *batch, const Flow *flow, uint32_t first, uint32_t count) {
     Tally end = flow->end + batch->bias + first * batch->stride;
     uint64_t stolen = 0, ticks = tally_ticks(end), stride = tally_ticks(batch->stride);
-    for (uint32_t i = 0; i < count; i++)
-        stolen += batch->stolen[ticks + i * stride];
-    uint64_t strides = (uint64_t)count * (count - 1) / 2;
-    return stamp_of((Time){count * tally_cycles(end) + strides * tally_cycles(batch->stride),
-                           count * ticks + strides * stride + stolen});
+    for (const uint16_t *at = batch->stolen + ticks, *stop = at + count * stride; at < stop;
+         at += stride)
+        stolen += *at;
+    return stamp_of((Time){count * tally_cycles(end), count * ticks + stolen});
 }
 
-/* Does pass number `pass` of a wait once more and counts it for all the rest. That is right if each
- * pass is plain and leaves the frames as they were, which the pass before has shown. */
-static void multiply_pass(Tracker *tracker, const FlowBatch *batch, uint32_t pass) {
+/* Counts the passes of a wait from `first` on, all at once. The pass before was plain and left the
+ * frames as they were, so its charges say which node runs up to each flow. */
+static void multiply_pass(Tracker *tracker, const FlowBatch *batch, uint32_t first) {
     Ledger *ledger = &tracker->ledger;
-    size_t count = batch->count;
-    Node *nodes[WAIT_FLOWS];
-    uint64_t calls[WAIT_FLOWS], cycles[WAIT_FLOWS];
-    for (size_t i = 0; i < count; i++) {
-        nodes[i] = ledger->charges[ledger->charge_count - count + i].node;
-        calls[i] = nodes[i]->calls;
-        cycles[i] = nodes[i]->call_cycles;
-    }
-    take_pass(tracker, batch, pass);
-    uint32_t rest = batch->passes - pass - 1;
-    for (size_t i = 0; i < count; i++) {
-        calls[i] = nodes[i]->calls + rest * (nodes[i]->calls - calls[i]);
-        cycles[i] = nodes[i]->call_cycles + rest * (nodes[i]->call_cycles - cycles[i]);
-    }
+    const size_t count = batch->count;
+    const uint32_t times = batch->passes - first;
     Charge *charge = ledger_reserve(ledger, count);
-    Stamp before = sum_of_ends(batch, batch->flows + count - 1, pass, rest);
-    for (size_t i = 0; i < count; i++, charge++) {
-        nodes[i]->calls = calls[i];
-        nodes[i]->call_cycles = cycles[i];
-        Stamp ends = sum_of_ends(batch, batch->flows + i, pass + 1, rest);
-        *charge = (Charge){nodes[i], charge[-1].end + ends - before};
+    const Charge *model = charge - count;
+    struct {
+        Node *node;
+        const Flow *flow;
+    } open[WAIT_FLOWS], *top = open;
+    Stamp before = sum_of_ends(batch, batch->flows + count - 1, first - 1, times);
+    for (const Flow *flow = batch->flows; flow < batch->flows + count; flow++, model++, charge++) {
+        Stamp ends = sum_of_ends(batch, flow, first, times);
+        *charge = (Charge){model->node, charge[-1].end + ends - before};
         before = ends;
+        if (flow->kind == FLOW_RETURN) {
+            do {
+                top--;
+                top->node->call_cycles += times * tally_cycles(flow->end - top->flow->end);
+            } while (top->flow->kind != FLOW_CALL);
+        } else if (flow->kind == FLOW_CALL || model[1].node != model->node) {
+            top->node = model[1].node;
+            top->node->calls += times;
+            top++->flow = flow;
+        }
     }
     ledger->charge_count += count;
 }
 
-/* Whether a pass is nothing but calls and tail calls that all return within it. */
+/* Whether a pass is nothing but calls and jumps, and each call returns within it. */
 static bool is_balanced(const FlowBatch *batch) {
     int depth = 0;
     for (size_t i = 0; i < batch->count; i++) {
         FlowKind kind = batch->flows[i].kind;
         depth += (kind == FLOW_CALL) - (kind == FLOW_RETURN);
-        if (depth < 0)
+        if (depth < 0 || kind >= FLOW_MASK)
             return false;
     }
     return depth == 0;
 }
 
-void tracker_flows(Tracker *tracker, const FlowBatch *batch) {
-    if (G_LIKELY(batch->passes == 1)) {
-        take_pass(tracker, batch, 0);
-        return;
-    }
-    bool balanced = is_balanced(batch) && batch->count <= WAIT_FLOWS;
+G_GNUC_NO_INLINE static void take_passes(Tracker *tracker, const FlowBatch *batch) {
+    bool balanced = batch->count <= WAIT_FLOWS && is_balanced(batch);
     for (uint32_t pass = 0; pass < batch->passes && batch->count; pass++) {
         const Frame *top = tracker->thread->top;
         if (take_pass(tracker, batch, pass) && balanced && top == tracker->thread->top &&
-            pass + 2 < batch->passes) {
+            pass + 1 < batch->passes) {
             multiply_pass(tracker, batch, pass + 1);
             return;
         }
     }
+}
+
+void tracker_flows(Tracker *tracker, const FlowBatch *batch) {
+    if (G_LIKELY(batch->passes == 1))
+        take_pass(tracker, batch, 0);
+    else
+        take_passes(tracker, batch);
 }

@@ -30,7 +30,7 @@ void functions_deinit(Functions *functions) {
     g_array_unref(functions->roles);
 }
 
-void functions_declare(Functions *functions, uint16_t address) {
+G_GNUC_NO_INLINE void functions_declare(Functions *functions, uint16_t address) {
     if (!functions->known[address])
         cpu_trap(functions->watches->cpu, address, 1, WATCH_JUMP, true);
     functions->known[address] = true;
@@ -94,7 +94,7 @@ static Function *identify(Functions *functions, uint16_t address) {
     return function;
 }
 
-void functions_resolve(Functions *functions, uint16_t address) {
+G_GNUC_NO_INLINE void functions_resolve(Functions *functions, uint16_t address) {
     functions->id_at[address] = identify(functions, address)->id;
     watches_set(functions->watches, address, WATCHER_RELOADED, false);
     /* The first pages hold patched stubs and variables, not overlays. */
@@ -115,7 +115,7 @@ static Overlay check_reload(Functions *functions, uint16_t entry) {
     return overlay;
 }
 
-Overlay functions_written(Functions *functions, uint16_t address) {
+G_GNUC_NO_INLINE Overlay functions_written(Functions *functions, uint16_t address) {
     watches_set(functions->watches, address, WATCHER_RELOAD, false);
     Overlay here = check_reload(functions, address);
     Overlay before = check_reload(functions, address - SENTINEL);

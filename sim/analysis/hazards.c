@@ -57,8 +57,8 @@ static Hazard *find_row(const Hazards *hazards, HazardKind kind, uint32_t subjec
     return hazards->list->len >= ROW_LIMIT ? first : NULL;
 }
 
-void hazards_raise(Hazards *hazards, HazardKind kind, uint32_t subject, uint64_t times, Scene scene,
-                   const char *format, ...) {
+G_GNUC_NO_INLINE void hazards_raise(Hazards *hazards, HazardKind kind, uint32_t subject,
+                                    uint64_t times, Scene scene, const char *format, ...) {
     if (!window_has(hazards->window, scene.tick))
         return;
     Hazard *row = find_row(hazards, kind, subject);

@@ -37,6 +37,13 @@ static void sample_latency(Interrupts *interrupts, Source *source, uint64_t tick
     }
 }
 
+G_GNUC_NO_INLINE static void note_unacknowledged(Interrupts *interrupts, unsigned number,
+                                                 const Event *entry, const Task *task) {
+    hazards_raise(interrupts->hazards, HAZARD_UNACKNOWLEDGED_INTERRUPT, number, 1,
+                  (Scene){entry->start.ticks, entry->target, task, NULL},
+                  "%s was still pending when its handler returned", source_name(number));
+}
+
 void interrupts_enter(Interrupts *interrupts, const Event *entry, const Task *task, bool nested) {
     uint64_t tick = entry->start.ticks;
     unsigned again = entry->sources & interrupts->entered;
@@ -47,24 +54,23 @@ void interrupts_enter(Interrupts *interrupts, const Event *entry, const Task *ta
         Source *source = &interrupts->sources[number];
         source->count += window_has(interrupts->window, tick);
         if (again >> number & 1)
-            hazards_raise(interrupts->hazards, HAZARD_UNACKNOWLEDGED_INTERRUPT, number, 1,
-                          (Scene){tick, entry->target, task, NULL},
-                          "%s was still pending when its handler returned", source_name(number));
+            note_unacknowledged(interrupts, number, entry, task);
         else if (interrupts->pending >> number & 1)
             sample_latency(interrupts, source, tick);
     }
     if (entry->sources >> SOURCE_BRK & 1)
         return;
     /* A bare machine's source needs no acknowledgement. */
-    interrupts->pending &= (uint16_t) ~(1U << SOURCE_IRQ);
+    interrupts->pending &= ~(1U << SOURCE_IRQ);
     interrupts->seen |= entry->sources & interrupts->pending;
     interrupts->entered |= entry->sources & interrupts->pending;
     interrupts->progress = false;
 }
 
-static void lose(Interrupts *interrupts, unsigned sources, uint64_t times, Scene scene,
-                 const char *how) {
-    for (; sources && times; sources &= sources - 1) {
+G_GNUC_NO_INLINE static void lose(Interrupts *interrupts, unsigned sources, uint64_t times,
+                                  const Event *event, const Task *task, const char *how) {
+    Scene scene = {event->end.ticks, event->pc, task, NULL};
+    for (; sources; sources &= sources - 1) {
         unsigned number = lowest_source(sources);
         if (window_has(interrupts->window, scene.tick))
             interrupts->sources[number].lost += times;
@@ -75,7 +81,7 @@ static void lose(Interrupts *interrupts, unsigned sources, uint64_t times, Scene
 
 /* Whether the code after `from` meets a branch before it gets to `to`. A return gets the benefit
  * of the doubt. */
-static bool branch_between(const Machine *machine, uint16_t from, uint16_t to) {
+G_GNUC_NO_INLINE static bool branch_between(const Machine *machine, uint16_t from, uint16_t to) {
     uint16_t pc = from;
     for (unsigned i = 0; i < BRANCH_SEARCH; i++) {
         Instruction instruction = instruction_decode(machine->model, pc, machine->cpu.memory + pc);
@@ -92,7 +98,7 @@ static bool branch_between(const Machine *machine, uint16_t from, uint16_t to) {
 }
 
 /* Whether the code from the LDA at `pc` on tests what that has read, or puts it aside. */
-static bool uses_reading(const Machine *machine, uint16_t pc) {
+G_GNUC_NO_INLINE static bool uses_reading(const Machine *machine, uint16_t pc) {
     const uint8_t *memory = machine->cpu.memory;
     if (opcode_describe(machine->model, memory[pc]).operation != OP_LDA)
         return false;
@@ -151,47 +157,48 @@ static void raise_sources(Interrupts *interrupts, const Event *event) {
     /* The UART's request is a level: if it comes straight back, nothing was acknowledged. */
     unsigned back = event->sources & interrupts->acknowledged & 1U << SOURCE_UART;
     if (back && event->start.ticks <= interrupts->acknowledged_tick) {
-        interrupts->seen |= (uint16_t)back;
-        interrupts->entered |= (uint16_t)back;
+        interrupts->seen |= back;
+        interrupts->entered |= back;
     }
 }
 
-static void acknowledge(Interrupts *interrupts, const Event *event, Scene scene) {
+void interrupts_acknowledge(Interrupts *interrupts, const Event *event, const Task *task) {
     resolve_poll(interrupts, event->pc);
-    unsigned unseen = event->sources & interrupts->pending & ~interrupts->seen;
-    lose(interrupts, unseen & ~(1U << SOURCE_UART), 1, scene, "was acknowledged unseen");
+    unsigned unseen =
+        event->sources & interrupts->pending & ~interrupts->seen & ~(1U << SOURCE_UART);
+    if (unseen)
+        lose(interrupts, unseen, 1, event, task, "was acknowledged unseen");
     interrupts->acknowledged = event->sources & interrupts->entered;
     interrupts->acknowledged_tick = event->end.ticks;
     interrupts->progress |= (event->sources & ~(1U << SOURCE_UART)) != 0;
-    uint16_t kept = (uint16_t)~event->sources;
+    unsigned kept = ~(unsigned)event->sources;
     interrupts->pending &= kept;
     interrupts->seen &= kept;
     interrupts->entered &= kept;
     interrupts->polled &= kept;
 }
 
-void interrupts_device(Interrupts *interrupts, const Event *event, const Task *task) {
-    Scene scene = {event->end.ticks, event->pc, task, NULL};
+void interrupts_poll(Interrupts *interrupts, const Event *poll) {
+    resolve_poll(interrupts, poll->pc);
+    interrupts->polled = poll->sources & interrupts->pending;
+    interrupts->poll_pc = poll->pc;
+}
+
+void interrupts_fire(Interrupts *interrupts, const Event *event, const Task *task) {
     /* A bare machine's interrupt runs from power-on, before the program has asked for it. */
     if (event->sources == 1U << SOURCE_IRQ && !interrupts->enabled)
         return;
-    if (event->kind == EVENT_POLL) {
-        resolve_poll(interrupts, event->pc);
-        interrupts->polled = event->sources & interrupts->pending;
-        interrupts->poll_pc = event->pc;
-    } else if (event->kind == EVENT_ACKNOWLEDGE) {
-        acknowledge(interrupts, event, scene);
-    } else {
-        if (event->kind == EVENT_RAISE)
-            raise_sources(interrupts, event);
-        lose(interrupts, event->sources, event->count, scene, "fired again while still pending");
-    }
+    if (event->kind == EVENT_RAISE)
+        raise_sources(interrupts, event);
+    if (event->count)
+        lose(interrupts, event->sources, event->count, event, task,
+             "fired again while still pending");
 }
 
-void interrupts_mask(Interrupts *interrupts, Scene scene) {
+void interrupts_mask(Interrupts *interrupts, uint64_t tick, uint16_t pc, const Task *task) {
     if (!interrupts->masked && interrupts->enabled) {
         interrupts->masked = true;
-        interrupts->masked_since = scene;
+        interrupts->masked_since = (Scene){tick, pc, task, NULL};
     }
 }
 

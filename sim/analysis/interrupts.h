@@ -24,13 +24,13 @@ typedef struct {
     const Machine *machine;
 
     Source sources[SOURCE_COUNT];
-    uint16_t pending;
-    uint16_t seen;    /* of the pending ones */
-    uint16_t entered; /* ... those that a handler has been entered for */
-    uint16_t polled;  /* ... those that the instruction at poll_pc found */
+    unsigned pending;
+    unsigned seen;    /* of the pending ones */
+    unsigned entered; /* ... those that a handler has been entered for */
+    unsigned polled;  /* ... those that the instruction at poll_pc found */
     uint16_t poll_pc;
     bool progress; /* since the last entry, a source was acknowledged and stayed so */
-    uint16_t acknowledged;
+    unsigned acknowledged;
     uint64_t acknowledged_tick;
 
     bool masked; /* false too for the stretch from power-on, which is set-up */
@@ -49,10 +49,12 @@ char *sources_name(unsigned sources);
 /* `task` is the one that was running. */
 void interrupts_enter(Interrupts *interrupts, const Event *entry, const Task *task, bool nested);
 
-/* For EVENT_RAISE, EVENT_REFIRE, EVENT_POLL and EVENT_ACKNOWLEDGE. */
-void interrupts_device(Interrupts *interrupts, const Event *event, const Task *task);
+/* For EVENT_RAISE and EVENT_REFIRE. */
+void interrupts_fire(Interrupts *interrupts, const Event *event, const Task *task);
+void interrupts_poll(Interrupts *interrupts, const Event *poll);
+void interrupts_acknowledge(Interrupts *interrupts, const Event *event, const Task *task);
 
-void interrupts_mask(Interrupts *interrupts, Scene scene);
+void interrupts_mask(Interrupts *interrupts, uint64_t tick, uint16_t pc, const Task *task);
 void interrupts_unmask(Interrupts *interrupts, uint64_t tick);
 
 #endif

@@ -155,7 +155,8 @@ static bool is_longjmp(const Tracker *tracker, uint8_t old_s, uint8_t s, uint16_
     return target != thread->entry && code_has_run(&tracker->code, target);
 }
 
-Landing landing_find(Tracker *tracker, uint8_t old_s, uint8_t new_s, uint8_t s, uint16_t target) {
+G_GNUC_NO_INLINE Landing landing_find(Tracker *tracker, uint8_t old_s, uint8_t new_s, uint8_t s,
+                                      uint16_t target) {
     Thread *owner = owner_of_frame(tracker, s, target);
     if (!owner)
         owner = owner_of_stack(tracker, new_s, s);

@@ -2,8 +2,7 @@
 
 #include <string.h>
 
-/* How many posted entries are kept for blame. */
-enum { HISTORY = 1 << 14, FIRST_CAPACITY = 1 << 10 };
+enum { FIRST_CAPACITY = 1 << 10 };
 
 void ledger_init(Ledger *ledger) {
     *ledger = (Ledger){.entries = g_new(Entry, FIRST_CAPACITY),
@@ -23,13 +22,13 @@ void ledger_deinit(Ledger *ledger) {
     g_ptr_array_unref(ledger->runs);
 }
 
-void ledger_add_run(Ledger *ledger) {
+G_GNUC_NO_INLINE void ledger_add_run(Ledger *ledger) {
     Run *run = g_new(Run, 1);
     g_ptr_array_add(ledger->runs, run);
     ledger_free_run(ledger, run);
 }
 
-void ledger_grow(Ledger *ledger, size_t charges) {
+G_GNUC_NO_INLINE void ledger_grow(Ledger *ledger, size_t charges) {
     if (ledger->charge_count + charges > ledger->charge_capacity) {
         ledger->charge_capacity = 2 * (ledger->charge_count + charges);
         ledger->charges = g_renew(Charge, ledger->charges, ledger->charge_capacity);
@@ -43,19 +42,18 @@ void ledger_grow(Ledger *ledger, size_t charges) {
 /* Adds an entry after number `index`, with the same label. */
 static Entry *insert_after(Ledger *ledger, size_t index, Time start) {
     Entry *entry = ledger_append(ledger, start);
-    size_t later = ledger->entry_count - index - 2;
-    if (later) {
-        entry -= later;
-        memmove(entry + 1, entry, later * sizeof *entry);
-        *entry = (Entry){.start = start, .run = entry[-1].run, .flags = entry[-1].flags};
-    }
+    if (G_LIKELY(entry - 1 == ledger->entries + index))
+        return entry;
+    for (; entry - 1 > ledger->entries + index; entry--)
+        *entry = entry[-1];
+    *entry = (Entry){.start = start, .run = entry[-1].run, .flags = entry[-1].flags};
     ledger->tallied += index < ledger->tallied;
     return entry;
 }
 
 size_t ledger_split(Ledger *ledger, Time moment) {
     size_t index = ledger->entry_count - 1;
-    while (index > ledger->posted && ledger->entries[index].start.ticks > moment.ticks)
+    while (index && ledger->entries[index].start.ticks > moment.ticks)
         index--;
     if (ledger->entries[index].start.ticks >= moment.ticks)
         return index;
@@ -67,11 +65,22 @@ size_t ledger_split(Ledger *ledger, Time moment) {
     return index + 1;
 }
 
-void ledger_mark_waiting(Ledger *ledger, Time start, Time end) {
+G_GNUC_NO_INLINE static void mark_past(Ledger *ledger, Time start, Time end) {
     size_t first = ledger_split(ledger, start);
     size_t last = ledger_split(ledger, end);
     for (size_t i = first; i < last; i++)
         ledger->entries[i].flags |= LABEL_STILL;
+}
+
+void ledger_mark_waiting(Ledger *ledger, Time start, Time end) {
+    uint64_t latest = ledger_last(ledger)->start.ticks;
+    if (G_UNLIKELY(latest > start.ticks || start.ticks == end.ticks)) {
+        mark_past(ledger, start, end);
+        return;
+    }
+    if (latest < start.ticks)
+        ledger_append(ledger, start);
+    ledger_append(ledger, end)[-1].flags |= LABEL_STILL;
 }
 
 void ledger_mark_switch(Ledger *ledger, Run *run, uint32_t label, Time start) {
@@ -106,14 +115,9 @@ Spare ledger_end_frame(Ledger *ledger, Time moment, bool presented) {
 
 void ledger_release(Ledger *ledger, size_t entry, size_t charge) {
     tally(ledger, entry);
-    ledger->posted = entry;
-    if (entry > 3 * (size_t)HISTORY) {
-        size_t dropped = entry - HISTORY;
-        ledger->entry_count -= dropped;
-        ledger->posted -= dropped;
-        ledger->tallied -= dropped;
-        memmove(ledger->entries, ledger->entries + dropped, ledger->entry_count * sizeof(Entry));
-    }
+    ledger->entry_count -= entry;
+    ledger->tallied -= entry;
+    memmove(ledger->entries, ledger->entries + entry, ledger->entry_count * sizeof(Entry));
     ledger->charge_count -= charge - 1;
     memmove(ledger->charges, ledger->charges + charge - 1, ledger->charge_count * sizeof(Charge));
 }

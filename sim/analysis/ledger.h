@@ -58,8 +58,7 @@ typedef struct {
     Time start;
     Run *run;
     uint32_t flags;
-    uint16_t task;      /* its index, once posted; by then the run may have been recycled */
-    uint16_t frame_end; /* FrameEnd, at `start` */
+    uint32_t frame_end; /* FrameEnd, at `start` */
     Run *ended;         /* a run that was over by `start`, or NULL */
 } Entry;
 
@@ -69,8 +68,8 @@ typedef struct {
 } Spare;
 
 typedef struct {
-    Entry *entries; /* never empty; the posted ones are kept for a while, to share out blame */
-    size_t entry_count, entry_capacity, posted, tallied;
+    Entry *entries; /* never empty */
+    size_t entry_count, entry_capacity, tallied;
     Charge *charges; /* the first is a place-holder whose end is where the rest begin */
     size_t charge_count, charge_capacity;
     Spare spare; /* in the entries before `tallied` */

@@ -118,8 +118,7 @@ static void replay_restart(Tracker *tracker) {
     bool jumps = rest && is_transfer(rest);
     rest = jumps ? rest : txs + 1;
     apply_held(tracker, txs + 1, rest);
-    while (tracker->thread->top > tracker->thread->frames)
-        stack_pop(tracker, jumps ? rest->end : txs->end);
+    stack_pop_to(tracker, tracker->thread->frames, jumps ? rest->end : txs->end);
     threads_set_base(tracker->thread, txs->s);
     apply_held(tracker, rest, txs + hold->count);
 }
@@ -170,7 +169,7 @@ static void release(Tracker *tracker, Verdict verdict, bool saved_again) {
     hold->count = hold->open_count = 0;
 }
 
-void lookahead_release(Tracker *tracker) {
+G_GNUC_NO_INLINE void lookahead_release(Tracker *tracker) {
     if (tracker->hold.count)
         release(tracker, VERDICT_STAYS, false);
 }
@@ -207,7 +206,7 @@ static bool decides(Tracker *tracker, const Step *step) {
            landing_is_known(tracker, step->s, step->target);
 }
 
-void lookahead_step(Tracker *tracker, const Step *step) {
+G_GNUC_NO_INLINE void lookahead_step(Tracker *tracker, const Step *step) {
     Hold *hold = &tracker->hold;
     if (hold->count == HOLD_STEPS || has_expired(hold, step->start))
         lookahead_release(tracker);
@@ -227,4 +226,5 @@ void lookahead_step(Tracker *tracker, const Step *step) {
     } else {
         tracker_apply(tracker, step);
     }
+    tracker_set_pace(tracker);
 }

@@ -28,7 +28,8 @@ void overflow_suspend(Tracker *tracker) {
                (size_t)(thread->base - thread->saved_s));
 }
 
-static void raise_overflow(Tracker *tracker, Thread *thread, uint16_t pc, Time now) {
+G_GNUC_NO_INLINE static void raise_overflow(Tracker *tracker, Thread *thread, uint16_t pc,
+                                            Time now) {
     hazards_raise(&tracker->hazards, HAZARD_STACK_OVERFLOW, thread->task->index, 1,
                   (Scene){now.ticks, pc, thread->task, thread->damage.by},
                   "%s pulled bytes that %s pushed over its stack, from $01%02X", thread->task->name,
@@ -77,7 +78,7 @@ void overflow_pop(Tracker *tracker, Time now) {
     raise_overflow(tracker, tracker->thread, tracker->thread->top->node->function->address, now);
 }
 
-void overflow_check_wrap(Tracker *tracker, Time now) {
+G_GNUC_NO_INLINE void overflow_check_wrap(Tracker *tracker, Time now) {
     Cpu *cpu = &tracker->machine->cpu;
     /* A stack may start near 0 on purpose: a cart's loader is handed one, and BLL sets S to 0. */
     bool by_design = tracker->threads->len == 1 && tracker->set_s < 0x80;

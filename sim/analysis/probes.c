@@ -70,7 +70,7 @@ void probes_deinit(Probes *probes) {
     g_array_unref(probes->counters);
 }
 
-void probes_depth_written(Probes *probes, const Event *write) {
+G_GNUC_NO_INLINE void probes_depth_written(Probes *probes, const Event *write) {
     for (guint i = 0; i < probes->counters->len; i++) {
         Counter *counter = &g_array_index(probes->counters, Counter, i);
         int change = write->value - counter->value;

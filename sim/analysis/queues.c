@@ -116,7 +116,8 @@ static Handler *handler_for(Queue *queue, const Task *task) {
     return queue->handlers->pdata[task->index];
 }
 
-void queues_served(Queues *queues, const Ticket *ticket, const Task *task, Time now) {
+G_GNUC_NO_INLINE void queues_served(Queues *queues, const Ticket *ticket, const Task *task,
+                                    Time now) {
     if (!window_has(queues->window, now.ticks))
         return;
     Handler *handler = handler_for(ticket->queue, task);

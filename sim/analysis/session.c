@@ -52,7 +52,8 @@ static void start(Session *session, bool with_frame) {
     tracker_step(session->tracker, &step);
 }
 
-static void execute(Session *session, const Event *event) {
+static void on_execute(void *context, Event *event) {
+    Session *session = context;
     Cpu *cpu = &session->machine->cpu;
     bool was_started = session->started;
     if (watches_has(&session->tracker->watches, event->pc, WATCHER_RELOADED))
@@ -77,7 +78,7 @@ static void execute(Session *session, const Event *event) {
     }
 }
 
-static void write_display_address(Session *session, const Event *event) {
+G_GNUC_NO_INLINE static void write_display_address(Session *session, const Event *event) {
     uint16_t old = session->display_address;
     unsigned shift = event->target == DISPADR_HIGH ? 8 : 0;
     session->display_address =
@@ -102,15 +103,24 @@ static void write_watched(Session *session, const Event *event) {
     }
 }
 
-static void take_access(Session *session, const Event *event) {
-    Step step = *event;
-    step.count = cells_stack_pointer(session->tracker);
-    tracker_step(session->tracker, &step);
+/* The machine's events. Some are first completed from the machine; each then becomes a step. */
+
+static Tracker *tracker_of(void *context) { return ((Session *)context)->tracker; }
+
+FLAT static void on_read(void *context, Event *event) {
+    event->count = cells_stack_pointer(tracker_of(context));
+    tracker_step_as(tracker_of(context), event, EVENT_READ);
 }
 
-static void take_frame(Session *session, const Event *event) {
-    Tracker *tracker = session->tracker;
-    tracker_step(tracker, event);
+FLAT static void on_write(void *context, Event *event) {
+    write_watched(context, event);
+    event->count = cells_stack_pointer(tracker_of(context));
+    tracker_step_as(tracker_of(context), event, EVENT_WRITE);
+}
+
+static void on_frame(void *context, Event *event) {
+    Session *session = context;
+    tracker_step(session->tracker, event);
     session->frame++;
     if (session->started)
         pictures_frame(&session->pictures, session->frame - 1, event->target);
@@ -120,52 +130,70 @@ static void take_frame(Session *session, const Event *event) {
         session->stop = STOP_FRAMES;
 }
 
-static void take_txs(Session *session, const Event *event) {
+static void on_txs(void *context, Event *event) {
+    Session *session = context;
     Cpu *cpu = &session->machine->cpu;
-    Step step = *event;
-    step.count = cpu->lowest_s | (discovery_saw_tsx(&session->discovery) ? TXS_SAVED : 0U);
+    event->count = cpu->lowest_s | (discovery_saw_tsx(&session->discovery) ? TXS_SAVED : 0U);
     cpu->lowest_s = event->s ? event->s : UINT8_MAX;
     if (cpu->stack_wrapped)
         overflow_check_wrap(session->tracker, event->end);
     session->tracker->set_s = event->s;
-    tracker_step(session->tracker, &step);
+    tracker_step_as(session->tracker, event, EVENT_TXS);
 }
 
-static void take_interrupt(Session *session, const Event *event) {
-    Step step = *event;
-    step.count = functions_at(&session->tracker->functions, event->target)->id;
-    tracker_step(session->tracker, &step);
+FLAT static void on_interrupt(void *context, Event *event) {
+    Tracker *tracker = tracker_of(context);
+    event->count = functions_at(&tracker->functions, event->target)->id;
+    tracker_step_as(tracker, event, EVENT_INTERRUPT);
 }
 
-static void take_write(Session *session, const Event *event) {
-    write_watched(session, event);
-    take_access(session, event);
+static void on_first(void *context, Event *event) {
+    discovery_first(&((Session *)context)->discovery, event);
 }
 
-static void take_first(Session *session, const Event *event) {
-    discovery_first(&session->discovery, event);
+static void on_overwrite(void *context, Event *event) {
+    discovery_overwrite(&((Session *)context)->discovery, event);
 }
 
-static void take_overwrite(Session *session, const Event *event) {
-    discovery_overwrite(&session->discovery, event);
-}
+#define AS_IT_STANDS(name, kind)                                                                   \
+    FLAT static void name(void *context, Event *event) {                                           \
+        tracker_step_as(tracker_of(context), event, kind);                                         \
+    }
 
-static void on_event(void *context, Event *event) {
-    /* These read the machine; the rest are steps as they stand. */
-    static void (*const takers[STEP_CALL])(Session *, const Event *) = {
-        [EVENT_INTERRUPT] = take_interrupt, [EVENT_TXS] = take_txs,     [EVENT_READ] = take_access,
-        [EVENT_WRITE] = take_write,         [EVENT_FIRST] = take_first, [EVENT_EXECUTE] = execute,
-        [EVENT_OVERWRITE] = take_overwrite, [EVENT_FRAME] = take_frame,
-    };
-    Session *session = context;
-    if (takers[event->kind])
-        takers[event->kind](session, event);
-    else
-        tracker_step(session->tracker, event);
-}
+AS_IT_STANDS(on_rti, EVENT_RTI)
+AS_IT_STANDS(on_wait, EVENT_WAIT)
+AS_IT_STANDS(on_raise, EVENT_RAISE)
+AS_IT_STANDS(on_poll, EVENT_POLL)
+AS_IT_STANDS(on_acknowledge, EVENT_ACKNOWLEDGE)
+AS_IT_STANDS(on_sleep, EVENT_SLEEP)
+
+static void on_other(void *context, Event *event) { tracker_step(tracker_of(context), event); }
 
 static void on_flows(void *context, const FlowBatch *batch) {
-    tracker_flows(((Session *)context)->tracker, batch);
+    tracker_flows(tracker_of(context), batch);
+}
+
+static Observer observer_for(Session *session) {
+    return (Observer){session,
+                      on_flows,
+                      {
+                          [EVENT_INTERRUPT] = on_interrupt,
+                          [EVENT_RTI] = on_rti,
+                          [EVENT_TXS] = on_txs,
+                          [EVENT_READ] = on_read,
+                          [EVENT_WRITE] = on_write,
+                          [EVENT_FIRST] = on_first,
+                          [EVENT_EXECUTE] = on_execute,
+                          [EVENT_OVERWRITE] = on_overwrite,
+                          [EVENT_WAIT] = on_wait,
+                          [EVENT_RAISE] = on_raise,
+                          [EVENT_REFIRE] = on_other,
+                          [EVENT_POLL] = on_poll,
+                          [EVENT_ACKNOWLEDGE] = on_acknowledge,
+                          [EVENT_FRAME] = on_frame,
+                          [EVENT_SLEEP] = on_sleep,
+                          [EVENT_FIRMWARE] = on_other,
+                      }};
 }
 
 Session *session_new(Machine *machine, const Symbols *symbols, const RunSpec *spec) {
@@ -181,7 +209,7 @@ Session *session_new(Machine *machine, const Symbols *symbols, const RunSpec *sp
     if (machine->has_frames)
         for (unsigned address = DISPADR_LOW; address <= DISPADR_HIGH; address++)
             watches_set(&session->tracker->watches, (uint16_t)address, WATCHER_DISPLAY, true);
-    machine->cpu.observer = observer_make(session, on_flows, on_event);
+    machine->cpu.observer = observer_for(session);
     machine->cpu.lowest_s = machine->cpu.s;
     return session;
 }

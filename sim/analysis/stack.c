@@ -36,7 +36,7 @@ Frame *stack_push(Tracker *tracker, Node *node, FrameKind kind, uint32_t key, Ti
                      .kind = kind,
                      .own_cycles = now.cycles - thread->away_cycles,
                      .start = start,
-                     .excluded = thread->excluded};
+                     .excluded = {thread->excluded.cycles, thread->excluded.ticks}};
     if (kind == FRAME_BARRIER)
         frame->untimed = true;
     else
@@ -117,10 +117,15 @@ void stack_pop(Tracker *tracker, Time now) {
         stack_label(tracker, now);
 }
 
+G_GNUC_NO_INLINE FLAT void stack_pop_to(Tracker *tracker, const Frame *keep, Time now) {
+    while (tracker->thread->top > keep)
+        stack_pop(tracker, now);
+}
+
 void stack_pop_passed(Tracker *tracker, uint8_t s, Time now) {
     Thread *thread = tracker->thread;
     while (top_is_passed(thread, s))
-        stack_pop(tracker, now);
+        stack_pop_to(tracker, thread->top - 1, now);
 }
 
 void stack_abandon(Tracker *tracker, Thread *thread, const Frame *keep, Time now) {

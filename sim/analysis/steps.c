@@ -6,13 +6,12 @@ static Scene scene_of(const Tracker *tracker, const Step *step) {
 
 void tracker_restore_mask(Tracker *tracker, const Step *rti) {
     if (rti->value & FLAG_I)
-        interrupts_mask(&tracker->interrupts,
-                        (Scene){rti->end.ticks, rti->target, tracker_task(tracker), NULL});
+        interrupts_mask(&tracker->interrupts, rti->end.ticks, rti->target, tracker_task(tracker));
     else
         interrupts_unmask(&tracker->interrupts, rti->end.ticks);
 }
 
-void tracker_check_starvation(Tracker *tracker, uint64_t tick) {
+G_GNUC_NO_INLINE void tracker_check_starvation(Tracker *tracker, uint64_t tick) {
     Scene now = {.tick = tick, .task = tracker_task(tracker)};
     uint64_t second = tracker->machine->ticks_per_second;
     if (now.tick < second)
@@ -179,8 +178,7 @@ static void swap(Tracker *tracker, const Step *step) {
 }
 
 static void mask(Tracker *tracker, const Step *step) {
-    interrupts_mask(&tracker->interrupts,
-                    (Scene){step->end.ticks, step->pc, tracker_task(tracker), NULL});
+    interrupts_mask(&tracker->interrupts, step->end.ticks, step->pc, tracker_task(tracker));
 }
 
 static void unmask(Tracker *tracker, const Step *step) {
@@ -192,8 +190,16 @@ static void return_from_interrupt(Tracker *tracker, const Step *step) {
     tracker_restore_mask(tracker, step);
 }
 
-static void note_source(Tracker *tracker, const Step *step) {
-    interrupts_device(&tracker->interrupts, step, tracker_task(tracker));
+static void note_firing(Tracker *tracker, const Step *step) {
+    interrupts_fire(&tracker->interrupts, step, tracker_task(tracker));
+}
+
+static void note_poll(Tracker *tracker, const Step *step) {
+    interrupts_poll(&tracker->interrupts, step);
+}
+
+static void note_acknowledge(Tracker *tracker, const Step *step) {
+    interrupts_acknowledge(&tracker->interrupts, step, tracker_task(tracker));
 }
 
 static void claim_code(Tracker *tracker, const Step *step) {
@@ -208,10 +214,10 @@ StepHandler *const step_handlers[STEP_KINDS] = {
     [EVENT_WRITE] = check_access,
     [EVENT_FIRST] = claim_code,
     [EVENT_WAIT] = note_wait,
-    [EVENT_RAISE] = note_source,
-    [EVENT_REFIRE] = note_source,
-    [EVENT_POLL] = note_source,
-    [EVENT_ACKNOWLEDGE] = note_source,
+    [EVENT_RAISE] = note_firing,
+    [EVENT_REFIRE] = note_firing,
+    [EVENT_POLL] = note_poll,
+    [EVENT_ACKNOWLEDGE] = note_acknowledge,
     [EVENT_FRAME] = note_frame,
     [EVENT_SLEEP] = sleep_for_suzy,
     [EVENT_FIRMWARE] = run_firmware,
@@ -236,3 +242,7 @@ StepHandler *const step_handlers[STEP_KINDS] = {
     [STEP_SWAP] = swap,
     [STEP_START] = start_measuring,
 };
+
+G_GNUC_NO_INLINE void tracker_step(Tracker *tracker, const Step *step) {
+    tracker_step_as(tracker, step, step->kind);
+}

@@ -55,7 +55,7 @@ static void sample(Tracker *tracker, Time cost, Time now) {
                                          switches->span_tick, now.ticks, cost.cycles});
 }
 
-void switches_end(Tracker *tracker, Time work, Time now) {
+G_GNUC_NO_INLINE FLAT void switches_end(Tracker *tracker, Time work, Time now) {
     Switches *switches = &tracker->switches;
     Thread *thread = tracker->thread;
     if (tracker->spec->current_thread.source != KEY_NONE)
@@ -168,8 +168,8 @@ void switches_suspend(Tracker *tracker, Time now) {
     ledger_end_run(&tracker->ledger, thread->contexts->run, now);
 }
 
-uint64_t switches_earliest_start(const Tracker *tracker) {
-    uint64_t posted = tracker->ledger.entries[tracker->ledger.posted].start.ticks;
+G_GNUC_NO_INLINE uint64_t switches_earliest_start(const Tracker *tracker) {
+    uint64_t posted = tracker->ledger.entries->start.ticks;
     uint64_t tick = UINT64_MAX;
     for (guint i = 0; i < tracker->threads->len; i++) {
         const Thread *thread = tracker->threads->pdata[i];
@@ -186,7 +186,7 @@ static void follow_thread(Tracker *tracker, Time now) {
     stack_label(tracker, now);
 }
 
-void switches_carry_on(Tracker *tracker, Time work, Time now) {
+G_GNUC_NO_INLINE void switches_carry_on(Tracker *tracker, Time work, Time now) {
     Switches *switches = &tracker->switches;
     switches->cost = time_add(switches->cost, since(work, switches->resumed_work));
     follow_thread(tracker, now);

@@ -118,16 +118,11 @@ void threads_leave_stack(Tracker *tracker, const Step *txs) {
     }
 }
 
-static void pop_through(Tracker *tracker, const Frame *barrier, Time now) {
-    while (tracker->thread->top >= barrier)
-        stack_pop(tracker, now);
-}
-
 bool threads_return_to_stack(Tracker *tracker, uint8_t s, Time now) {
     Thread *thread = tracker->thread;
     for (const Frame *frame = thread->top; frame > thread->frames; frame--) {
         if (frame->kind == FRAME_BARRIER && frame->old_s <= s && s <= frame->old_base) {
-            pop_through(tracker, frame, now);
+            stack_pop_to(tracker, frame - 1, now);
             return true;
         }
     }
@@ -142,10 +137,10 @@ void threads_visit_stack(Tracker *tracker, const Step *txs) {
         const Frame *earlier = stack_floor(thread);
         old_s = earlier->old_s;
         start = earlier->start;
-        pop_through(tracker, earlier, now);
+        stack_pop_to(tracker, earlier - 1, now);
     }
     if (thread->top >= thread->frames + DEPTH_LIMIT - 4)
-        pop_through(tracker, thread->frames + 1, now);
+        stack_pop_to(tracker, thread->frames, now);
     Frame *barrier =
         stack_push(tracker, thread->top->node, FRAME_BARRIER, floor_key(s), start, now);
     barrier->old_s = old_s;
@@ -191,7 +186,7 @@ void threads_switch(Tracker *tracker, Thread *thread, uint16_t entry, uint8_t s,
         calls_enter_role(tracker, now);
 }
 
-void threads_land(Tracker *tracker, Landing landing, const Step *step) {
+G_GNUC_NO_INLINE void threads_land(Tracker *tracker, Landing landing, const Step *step) {
     Thread *thread = tracker->thread;
     if (landing.kind == LANDING_OTHER || landing.kind == LANDING_NEW) {
         overflow_resume(tracker, landing.thread, thread->base, step);
@@ -199,7 +194,7 @@ void threads_land(Tracker *tracker, Landing landing, const Step *step) {
         return;
     }
     if (landing.kind == LANDING_MOVED || !threads_return_to_stack(tracker, step->s, step->end))
-        pop_through(tracker, stack_floor(thread), step->end);
+        stack_pop_to(tracker, stack_floor(thread) - 1, step->end);
     if (landing.kind == LANDING_MOVED)
         move_frames(thread, landing.offset);
     stack_pop_passed(tracker, step->s, step->end);
@@ -228,7 +223,7 @@ static void change_row(Tracker *tracker, Task *task, Time now) {
     }
 }
 
-void threads_identify(Tracker *tracker, Time now) {
+G_GNUC_NO_INLINE void threads_identify(Tracker *tracker, Time now) {
     Thread *thread = tracker->thread;
     uint32_t id = key_read(&tracker->spec->current_thread, &tracker->machine->cpu);
     /* Main is often the scheduler itself, and the variable then names the thread that it ran. */

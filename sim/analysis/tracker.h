@@ -179,16 +179,23 @@ static inline void tracker_apply(Tracker *tracker, const Step *step) {
 }
 
 /* lookahead.c */
+/* For a TXS, and any step while one is held. */
 void lookahead_step(Tracker *tracker, const Step *step);
 
-/* Takes every step. */
-static inline void tracker_step(Tracker *tracker, const Step *step) {
-    if (tracker->hold.count || step->kind == EVENT_TXS)
+/* Takes a step. Where its `kind` is a constant, this comes down to that kind's handler. */
+static inline void tracker_step_as(Tracker *tracker, const Step *step, unsigned kind) {
+    /* These change neither who has the CPU nor what is expected next. */
+    bool passive = kind >= EVENT_WAIT && kind <= EVENT_SLEEP;
+    if (G_UNLIKELY(tracker->hold.count) || kind == EVENT_TXS) {
         lookahead_step(tracker, step);
-    else
-        tracker_apply(tracker, step);
-    tracker_set_pace(tracker);
+        return;
+    }
+    step_handlers[kind](tracker, step);
+    if (!passive)
+        tracker_set_pace(tracker);
 }
+
+void tracker_step(Tracker *tracker, const Step *step);
 
 /* Decides the held TXS, if any, by what has been seen so far. */
 void lookahead_release(Tracker *tracker);
@@ -209,6 +216,8 @@ void calls_enter_role(Tracker *tracker, Time now);
 Frame *stack_push(Tracker *tracker, Node *node, FrameKind kind, uint32_t key, Time start, Time now);
 void stack_open_context(Tracker *tracker, Time now);
 void stack_pop(Tracker *tracker, Time now);
+/* Pops until `keep` is on top. */
+void stack_pop_to(Tracker *tracker, const Frame *keep, Time now);
 /* Pops the frames that `s` has passed, as far as a barrier. */
 void stack_pop_passed(Tracker *tracker, uint8_t s, Time now);
 /* Drops frames that will never return, until `keep` is on top. Charges and labels nothing. */

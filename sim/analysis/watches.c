@@ -12,7 +12,7 @@ static const struct {
                       WATCHER_CELL | WATCHER_C_STACK | WATCHER_DEPTH},
 };
 
-void watches_set(Watches *watches, uint16_t address, Watcher watcher, bool on) {
+G_GNUC_NO_INLINE void watches_set(Watches *watches, uint16_t address, Watcher watcher, bool on) {
     unsigned before = watches->watchers[address];
     unsigned after = on ? before | watcher : before & ~(unsigned)watcher;
     watches->watchers[address] = (uint16_t)after;
