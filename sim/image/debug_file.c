@@ -11,8 +11,6 @@ enum {
     MOST_FILES = 20000,
     MOST_SEGMENT_BYTES = 8 * MIB,
     MOST_SPAN_BYTES = 256 * MIB,
-    LINE_TYPE_C = 1,
-    LINE_TYPE_MACRO = 2,
 };
 
 typedef struct {
@@ -22,7 +20,7 @@ typedef struct {
 } Reader;
 
 static uint32_t count_of(const Reader *reader, RecordKind kind) {
-    return reader->records.of[kind]->len;
+    return reader->records.of[kind].count;
 }
 
 static const void *record_of(const Reader *reader, RecordKind kind, uint32_t id) {
@@ -35,7 +33,7 @@ static Segment *segment_of(const Reader *reader, uint32_t id) {
 
 /* Headers and the cart's directory are linked at address 0, but stay in the file. */
 static bool stays_in_file(const SegmentRecord *record, const Image *image) {
-    return record->ooffs != ABSENT && record->start == 0 && strcmp(record->type, "ro") == 0 &&
+    return record->ooffs != ABSENT && record->start == 0 && record->type == TAG_READ_ONLY &&
            (!image || image->kind != IMAGE_RAW);
 }
 
@@ -89,10 +87,10 @@ static bool add_segments(Reader *reader, const Image *image, GError **error) {
     return true;
 }
 
-static bool holds_whole_instructions(const uint8_t *bytes, uint32_t size) {
+static bool holds_whole_instructions(const uint8_t *lengths, const uint8_t *bytes, uint32_t size) {
     uint32_t at = 0;
     while (at < size)
-        at += instruction_decode(CPU_65C02, 0, (uint8_t[3]){bytes[at]}).length;
+        at += lengths[bytes[at]];
     return at == size;
 }
 
@@ -100,16 +98,22 @@ static bool holds_whole_instructions(const uint8_t *bytes, uint32_t size) {
  * those it was written for get about half of them wrong, and would mislead about overlays. */
 static void check_freshness(const Reader *reader) {
     enum { LONGEST_INSTRUCTION = 3, FEWEST_WRONG = 8, SHARE_WRONG = 16 };
+    uint8_t lengths[UINT8_MAX + 1];
+    for (unsigned opcode = 0; opcode <= UINT8_MAX; opcode++)
+        lengths[opcode] = instruction_decode(CPU_65C02, 0, (uint8_t[3]){(uint8_t)opcode}).length;
+    g_autofree bool *is_code = g_new0(bool, count_of(reader, RECORD_SEGMENT));
+    for (uint32_t id = 0; id < count_of(reader, RECORD_SEGMENT); id++)
+        is_code[id] = reader->segments[id] && strstr(reader->segments[id]->name, "CODE");
     size_t seen = 0, wrong = 0;
     for (uint32_t id = 0; id < count_of(reader, RECORD_SPAN); id++) {
         const SpanRecord *span = record_of(reader, RECORD_SPAN, id);
         const Segment *segment = segment_of(reader, span->seg);
-        if (!segment || !segment->bytes || !strstr(segment->name, "CODE") || span->type != ABSENT ||
+        if (!segment || !segment->bytes || !is_code[span->seg] || span->type != ABSENT ||
             span->size > LONGEST_INSTRUCTION ||
             (uint64_t)span->start + span->size > segment->end - segment->start)
             continue;
         seen++;
-        wrong += !holds_whole_instructions(segment->bytes + span->start, span->size);
+        wrong += !holds_whole_instructions(lengths, segment->bytes + span->start, span->size);
     }
     if (wrong < FEWEST_WRONG || wrong < seen / SHARE_WRONG)
         return;
@@ -141,8 +145,8 @@ static void qualify(const Reader *reader, const SymbolRecord *record, GString *n
 
 /* What other records say of a symbol. */
 typedef struct {
-    const ScopeRecord *body; /* if it heads a .proc */
-    bool is_imported;
+    uint32_t body : 31; /* if it heads a .proc, 1 + the id of that scope */
+    uint32_t is_imported : 1;
 } Use;
 
 static Use *find_uses(const Reader *reader) {
@@ -150,7 +154,7 @@ static Use *find_uses(const Reader *reader) {
     Use *uses = g_new0(Use, count + 1); /* the spare one takes what refers to nothing */
     for (uint32_t id = 0; id < count_of(reader, RECORD_SCOPE); id++) {
         const ScopeRecord *scope = record_of(reader, RECORD_SCOPE, id);
-        uses[MIN(scope->sym, count)].body = scope;
+        uses[MIN(scope->sym, count)].body = (id + 1) & INT32_MAX;
     }
     for (uint32_t id = 0; id < count; id++) {
         const SymbolRecord *record = record_of(reader, RECORD_SYMBOL, id);
@@ -160,7 +164,7 @@ static Use *find_uses(const Reader *reader) {
 }
 
 static Rank rank_of(const SymbolRecord *record, const Use *use, const Segment *segment) {
-    bool is_label = strcmp(record->type, "lab") == 0;
+    bool is_label = record->type == TAG_LABEL;
     if (record->seg == ABSENT)
         return !is_label ? RANK_CONSTANT : use->body ? RANK_FUNCTION : RANK_ALIAS;
     if (!segment || record->val < segment->start || record->val >= segment->end)
@@ -189,7 +193,7 @@ static void prepend_module(const ModuleRecord *module, GString *name) {
 /* Most symbols are the constants of a header, again for each module that includes it. */
 static bool is_repeat(const Reader *reader, GHashTable *constants, const SymbolRecord *record,
                       const Use *use) {
-    if (record->seg != ABSENT || use->is_imported || strcmp(record->type, "equ") != 0)
+    if (record->seg != ABSENT || use->is_imported || record->type != TAG_EQUATE)
         return false;
     const SymbolRecord *first = g_hash_table_lookup(constants, record->name);
     if (!first) {
@@ -221,8 +225,9 @@ static bool add_symbols(const Reader *reader, GError **error) {
                          .segment = segment_of(reader, record->seg),
                          .is_private = owner != NULL};
         symbol.rank = rank_of(record, &uses[id], symbol.segment);
-        if (symbol.rank == RANK_FUNCTION && uses[id].body->size <= MEMORY_SIZE)
-            symbol.size = uses[id].body->size;
+        const ScopeRecord *body = record_of(reader, RECORD_SCOPE, uses[id].body - 1U);
+        if (symbol.rank == RANK_FUNCTION && body->size <= MEMORY_SIZE)
+            symbol.size = body->size;
         if (!symbols_add(reader->symbols, symbol, error))
             return false;
     }
@@ -267,7 +272,7 @@ static SourceLine locate(Symbols *symbols, const FileRecord *file) {
 
 typedef struct {
     bool is_c, is_generated;
-    SourceLine start;
+    uint32_t index; /* into Symbols.files */
 } Source;
 
 /* The assembly that the compiler wrote is gone by now, so its lines would lead nowhere. */
@@ -280,11 +285,12 @@ static Source *classify_sources(const Reader *reader) {
     }
     for (uint32_t id = 0; id < count; id++) {
         const FileRecord *file = record_of(reader, RECORD_FILE, id);
-        sources[id].start = locate(reader->symbols, file);
-        uint32_t module_id = 0;
-        for (const char *list = file->mod;
-             sources[id].is_c && debug_list_next(&list, &module_id);) {
-            const ModuleRecord *module = record_of(reader, RECORD_MODULE, module_id);
+        SourceLine start = locate(reader->symbols, file);
+        sources[id].index = reader->symbols->files->len;
+        g_array_append_val(reader->symbols->files, start);
+        for (uint32_t i = 0; sources[id].is_c && i < file->mod.count; i++) {
+            const ModuleRecord *module =
+                record_of(reader, RECORD_MODULE, debug_list_at(&reader->records, file->mod, i));
             if (module && module->file != id)
                 sources[MIN(module->file, count)].is_generated = true;
         }
@@ -292,78 +298,72 @@ static Source *classify_sources(const Reader *reader) {
     return sources;
 }
 
-/* A line's claim on some bytes. */
+/* Of the lines that claim a byte, C beats assembly, which beats a macro's body; then the smallest
+ * span wins, and then the last. */
+static uint32_t strength_of(const LineRecord *line, uint32_t size) {
+    uint32_t tier = line->type == LINE_TYPE_C ? 3 : line->type == LINE_TYPE_MACRO ? 1 : 2;
+    return tier * 2 * MEMORY_SIZE - size;
+}
+
 typedef struct {
-    Segment *segment;
-    uint32_t start, end, line;
-    uint32_t weakness; /* C beats assembly, which beats a macro's body; then the smallest span */
-} Claim;
+    uint32_t **strengths; /* by segment id and offset: of the best claim so far */
+    size_t bytes;         /* claimed in all */
+} Claims;
 
-static int weakest_first(const void *left, const void *right) {
-    const Claim *a = left, *b = right;
-    return (a->weakness < b->weakness) - (a->weakness > b->weakness);
-}
-
-static void collect_claims(const Reader *reader, const LineRecord *line, GArray *claims) {
-    uint32_t id = 0;
-    for (const char *list = line->span; debug_list_next(&list, &id);) {
-        const SpanRecord *span = record_of(reader, RECORD_SPAN, id);
-        Segment *segment = span ? segment_of(reader, span->seg) : NULL;
-        if (!segment || span->start >= segment->end - segment->start)
-            continue;
-        uint32_t size = MIN(span->size, segment->end - segment->start - span->start);
-        uint32_t tier = line->type == LINE_TYPE_C ? 0 : line->type == LINE_TYPE_MACRO ? 2 : 1;
-        uint32_t weakness = tier * 2 * MEMORY_SIZE + size;
-        Claim claim = {segment, span->start, span->start + size, reader->symbols->lines->len,
-                       weakness};
-        g_array_append_val(claims, claim);
+static void claim_span(const Reader *reader, Claims *claims, const LineRecord *line,
+                       const SpanRecord *span) {
+    Segment *segment = span ? segment_of(reader, span->seg) : NULL;
+    uint32_t length = segment ? segment->end - segment->start : 0;
+    if (!segment || span->start >= length)
+        return;
+    if (!segment->lines) {
+        segment->lines = g_new0(uint32_t, length);
+        claims->strengths[span->seg] = g_new0(uint32_t, length);
     }
-}
-
-static bool grant_claims(GArray *claims, GError **error) {
-    g_array_sort(claims, weakest_first);
-    size_t total = 0;
-    for (unsigned i = 0; i < claims->len; i++) {
-        const Claim *claim = &g_array_index(claims, Claim, i);
-        Segment *segment = claim->segment;
-        total += claim->end - claim->start;
-        if (total > MOST_SPAN_BYTES)
-            return fail(error, "its lines span more than %d MiB, which is the limit",
-                        MOST_SPAN_BYTES / MIB);
-        if (!segment->lines)
-            segment->lines = g_new0(uint32_t, segment->end - segment->start);
-        for (uint32_t offset = claim->start; offset < claim->end; offset++)
-            segment->lines[offset] = claim->line;
+    uint32_t *strengths = claims->strengths[span->seg];
+    uint32_t size = MIN(span->size, length - span->start), strength = strength_of(line, size);
+    claims->bytes += size;
+    for (uint32_t offset = span->start; offset < span->start + size; offset++) {
+        if (strength >= strengths[offset]) {
+            strengths[offset] = strength;
+            segment->lines[offset] = reader->symbols->lines->len;
+        }
     }
-    return true;
 }
 
 static bool add_lines(const Reader *reader, GError **error) {
     if (count_of(reader, RECORD_FILE) > MOST_FILES)
         return fail(error, "names more than %d source files, which is the limit", MOST_FILES);
     g_autofree Source *sources = classify_sources(reader);
-    g_autoptr(GArray) claims = g_array_new(false, false, sizeof(Claim));
+    Claims claims = {g_new0(uint32_t *, count_of(reader, RECORD_SEGMENT)), 0};
     for (uint32_t id = 0; id < count_of(reader, RECORD_LINE); id++) {
         const LineRecord *line = record_of(reader, RECORD_LINE, id);
-        const FileRecord *file = record_of(reader, RECORD_FILE, line->file);
-        if (!file || !line->span[0] || line->line == ABSENT || sources[line->file].is_generated)
+        if (line->file >= count_of(reader, RECORD_FILE) || line->line == ABSENT ||
+            sources[line->file].is_generated)
             continue;
-        SourceLine place = sources[line->file].start;
-        place.line = line->line;
+        FileLine place = {sources[line->file].index, line->line};
         g_array_append_val(reader->symbols->lines, place);
-        collect_claims(reader, line, claims);
+        for (uint32_t i = 0; i < line->span.count && claims.bytes <= MOST_SPAN_BYTES; i++)
+            claim_span(
+                reader, &claims, line,
+                record_of(reader, RECORD_SPAN, debug_list_at(&reader->records, line->span, i)));
     }
-    return grant_claims(claims, error);
+    for (uint32_t id = 0; id < count_of(reader, RECORD_SEGMENT); id++)
+        g_free(claims.strengths[id]);
+    g_free(claims.strengths);
+    return claims.bytes <= MOST_SPAN_BYTES ||
+           fail(error, "its lines span more than %d MiB, which is the limit",
+                MOST_SPAN_BYTES / MIB);
 }
 
 bool symbols_find_origin(GBytes *debug_file, const char *output, uint16_t *address) {
-    g_autofree char *text = text_decode(g_bytes_ref(debug_file), output, NULL);
+    g_autoptr(GBytes) text = text_view(debug_file);
     if (!text)
         return false;
     DebugRecords records;
     uint32_t origin = ABSENT;
     bool parsed = debug_records_parse(&records, text, NULL);
-    for (uint32_t id = 0; parsed && id < records.of[RECORD_SEGMENT]->len; id++) {
+    for (uint32_t id = 0; parsed && id < records.of[RECORD_SEGMENT].count; id++) {
         const SegmentRecord *record = debug_record(&records, RECORD_SEGMENT, id);
         if (record->size > 0 && record->ooffs <= record->start && origin == ABSENT &&
             strcmp(record->oname, output) == 0)
@@ -375,7 +375,7 @@ bool symbols_find_origin(GBytes *debug_file, const char *output, uint16_t *addre
     return origin < MEMORY_SIZE;
 }
 
-bool debug_file_parse(Symbols *symbols, char *text, const Image *image, GError **error) {
+bool debug_file_parse(Symbols *symbols, GBytes *text, const Image *image, GError **error) {
     if (!symbols->has_debug_file)
         g_ptr_array_set_size(symbols->segments, 0);
     symbols->has_debug_file = true;

@@ -1,255 +1,352 @@
+/* A game's file has a third of a million pairs, and is read before every run. So the text is
+ * neither copied nor changed, and the compiler turns each row of `layouts` into code of its own. */
 #include "sim/image/debug_records.h"
-
-#include "sim/image/text.h"
 
 #include <string.h>
 
-enum { MOST_FIELDS = 8 };
+#define INLINE static inline __attribute__((always_inline))
+
+enum { MOST_FIELDS = 12, SHORTEST_RECORD = sizeof "sym id=0", STRING_CHUNK = 1 << 16 };
+
+typedef enum { VALUE_SKIPPED, VALUE_NUMBER, VALUE_TEXT, VALUE_TAG, VALUE_LIST } ValueKind;
 
 typedef struct {
-    const char *key;
-    size_t offset;
-    bool is_text;
+    const char *key; /* with its `=` */
+    size_t length, offset;
+    ValueKind kind;
 } Field;
 
-#define TEXT(type, member)                                                                         \
-    { #member, offsetof(type, member), true }
-#define NUMBER(type, member)                                                                       \
-    { #member, offsetof(type, member), false }
-
-static const struct {
+typedef struct {
     const char *keyword;
-    unsigned size;
+    size_t length, size;
     Field fields[MOST_FIELDS];
-} layouts[RECORD_KINDS] = {
-    [RECORD_LINE] = {"line",
-                     sizeof(LineRecord),
-                     {NUMBER(LineRecord, file), NUMBER(LineRecord, line), TEXT(LineRecord, span),
-                      NUMBER(LineRecord, type)}},
-    [RECORD_SPAN] = {"span",
-                     sizeof(SpanRecord),
-                     {NUMBER(SpanRecord, seg), NUMBER(SpanRecord, start), NUMBER(SpanRecord, size),
-                      NUMBER(SpanRecord, type)}},
-    [RECORD_SYMBOL] = {"sym",
-                       sizeof(SymbolRecord),
-                       {TEXT(SymbolRecord, name), TEXT(SymbolRecord, type),
-                        NUMBER(SymbolRecord, val), NUMBER(SymbolRecord, seg),
-                        NUMBER(SymbolRecord, scope), NUMBER(SymbolRecord, parent),
-                        NUMBER(SymbolRecord, exp)}},
-    [RECORD_SCOPE] = {"scope",
-                      sizeof(ScopeRecord),
-                      {TEXT(ScopeRecord, name), NUMBER(ScopeRecord, parent),
-                       NUMBER(ScopeRecord, sym), NUMBER(ScopeRecord, size),
-                       NUMBER(ScopeRecord, mod)}},
-    [RECORD_FILE] = {"file",
-                     sizeof(FileRecord),
-                     {TEXT(FileRecord, name), TEXT(FileRecord, mod), NUMBER(FileRecord, size)}},
-    [RECORD_MODULE] = {"mod",
-                       sizeof(ModuleRecord),
-                       {TEXT(ModuleRecord, name), NUMBER(ModuleRecord, file),
-                        NUMBER(ModuleRecord, lib)}},
-    [RECORD_SEGMENT] = {"seg",
-                        sizeof(SegmentRecord),
-                        {TEXT(SegmentRecord, name), TEXT(SegmentRecord, type),
-                         TEXT(SegmentRecord, oname), NUMBER(SegmentRecord, start),
-                         NUMBER(SegmentRecord, size), NUMBER(SegmentRecord, ooffs)}},
+} Layout;
+
+typedef struct {
+    union {
+        FileRecord file;
+        ModuleRecord mod;
+        SegmentRecord seg;
+        SpanRecord span;
+        LineRecord line;
+        ScopeRecord scope;
+        SymbolRecord sym;
+    };
+    uint32_t id;
+} AnyRecord;
+
+#define SIZED(literal) literal, sizeof(literal) - 1
+#define KEYWORD(record) SIZED(#record), sizeof(((AnyRecord *)NULL)->record)
+#define ID                                                                                         \
+    { SIZED("id="), offsetof(AnyRecord, id), VALUE_NUMBER }
+#define FIELD(type, member, kind)                                                                  \
+    { SIZED(#member "="), offsetof(type, member), VALUE_##kind }
+#define SKIP(key)                                                                                  \
+    { SIZED(#key "="), 0, VALUE_SKIPPED }
+
+/* Fields may come in any order, but are found soonest in this one, which is ld65's. */
+static const Layout layouts[RECORD_KINDS] = {
+    [RECORD_LINE] = {KEYWORD(line),
+                     {ID, FIELD(LineRecord, file, NUMBER), FIELD(LineRecord, line, NUMBER),
+                      FIELD(LineRecord, type, NUMBER), SKIP(count), FIELD(LineRecord, span, LIST)}},
+    [RECORD_SPAN] = {KEYWORD(span),
+                     {ID, FIELD(SpanRecord, seg, NUMBER), FIELD(SpanRecord, start, NUMBER),
+                      FIELD(SpanRecord, size, NUMBER), FIELD(SpanRecord, type, NUMBER)}},
+    [RECORD_SYMBOL] = {KEYWORD(sym),
+                       {ID, FIELD(SymbolRecord, name, TEXT), SKIP(addrsize), SKIP(size),
+                        FIELD(SymbolRecord, scope, NUMBER), FIELD(SymbolRecord, parent, NUMBER),
+                        SKIP(def), SKIP(ref), FIELD(SymbolRecord, val, NUMBER),
+                        FIELD(SymbolRecord, seg, NUMBER), FIELD(SymbolRecord, type, TAG),
+                        FIELD(SymbolRecord, exp, NUMBER)}},
+    [RECORD_SCOPE] = {KEYWORD(scope),
+                      {ID, FIELD(ScopeRecord, name, TEXT), FIELD(ScopeRecord, mod, NUMBER),
+                       SKIP(type), FIELD(ScopeRecord, size, NUMBER),
+                       FIELD(ScopeRecord, parent, NUMBER), FIELD(ScopeRecord, sym, NUMBER)}},
+    [RECORD_FILE] = {KEYWORD(file),
+                     {ID, FIELD(FileRecord, name, TEXT), FIELD(FileRecord, size, NUMBER),
+                      FIELD(FileRecord, mod, LIST)}},
+    [RECORD_MODULE] = {KEYWORD(mod),
+                       {ID, FIELD(ModuleRecord, name, TEXT), FIELD(ModuleRecord, file, NUMBER),
+                        FIELD(ModuleRecord, lib, NUMBER)}},
+    [RECORD_SEGMENT] = {KEYWORD(seg),
+                        {ID, FIELD(SegmentRecord, name, TEXT), FIELD(SegmentRecord, start, NUMBER),
+                         FIELD(SegmentRecord, size, NUMBER), FIELD(SegmentRecord, type, TAG),
+                         FIELD(SegmentRecord, oname, TEXT), FIELD(SegmentRecord, ooffs, NUMBER)}},
 };
 
+/* A stretch of the text. */
+typedef struct {
+    const char *at, *end;
+} Slice;
+
+typedef struct {
+    DebugRecords *records;
+    size_t text_size;
+    uint32_t seen[RECORD_KINDS], promised[RECORD_KINDS];
+    GError **error;
+} Parser;
+
+static void reserve(RecordList *list, uint32_t count) {
+    if (count <= list->capacity)
+        return;
+    list->capacity = count;
+    list->data = g_realloc_n(list->data, count, list->size);
+}
+
+INLINE void append(RecordList *list, const void *item, size_t size) {
+    if (list->count == list->capacity)
+        reserve(list, 2 * list->count + 1);
+    memcpy((char *)list->data + list->count++ * size, item, size);
+}
+
+INLINE bool take_prefix(Slice *rest, const char *prefix, size_t length) {
+    if ((size_t)(rest->end - rest->at) < length || memcmp(rest->at, prefix, length) != 0)
+        return false;
+    rest->at += length;
+    return true;
+}
+
+INLINE bool is_blank(char c) { return c == ' ' || c == '\t'; }
+
+INLINE bool take_keyword(Slice *line, const char *keyword, size_t length) {
+    Slice rest = *line;
+    if (!take_prefix(&rest, keyword, length) || rest.at == rest.end || !is_blank(*rest.at))
+        return false;
+    while (rest.at < rest.end && is_blank(*rest.at))
+        rest.at++;
+    *line = rest;
+    return true;
+}
+
+INLINE const char *skip_word(const char *at, const char *end) {
+    while (at < end && *at >= 'a' && *at <= 'z')
+        at++;
+    return at;
+}
+
+/* Values past 32 bits are negative constants, and count as absent. */
+INLINE uint32_t take_digits(Slice *rest, unsigned base) {
+    uint64_t value = 0, all = 0;
+    for (; rest->at < rest->end; rest->at++) {
+        unsigned digit = (uint8_t)*rest->at - (unsigned)'0';
+        if (digit > 9 && (base == 10 || !g_ascii_isxdigit(*rest->at)))
+            break;
+        value = value * base + (digit > 9 ? (digit & 0xFU) + 9 : digit);
+        all |= value;
+    }
+    return all > ABSENT ? ABSENT : (uint32_t)value;
+}
+
+/* False if there is none. */
+INLINE bool take_number(Slice *rest, uint32_t *number) {
+    const char *start = rest->at;
+    *number = take_prefix(rest, SIZED("0x")) ? take_digits(rest, 16) : take_digits(rest, 10);
+    return rest->at != start;
+}
+
+INLINE bool take_separator(Slice *rest) {
+    return take_prefix(rest, SIZED(",")) || rest->at == rest->end;
+}
+
+/* As memchr(), which is slow to start, but `end` if there is none. */
+INLINE const char *find_byte(const char *at, const char *end, char byte) {
+    const uint64_t ones = UINT64_MAX / UINT8_MAX;
+    for (uint64_t word = 0; end - at >= (ptrdiff_t)sizeof word; at += sizeof word) {
+        memcpy(&word, at, sizeof word);
+        word = GUINT64_FROM_LE(word) ^ ones * (uint8_t)byte;
+        uint64_t zeros = (word - ones) & ~word & ones << 7;
+        if (zeros)
+            return at + __builtin_ctzll(zeros) / 8;
+    }
+    while (at < end && *at != byte)
+        at++;
+    return at;
+}
+
 /* ld65 escapes nothing, so a string ends only at a quote that a key or the line's end follows. */
-static char *closing_quote(char *text) {
-    for (char *quote = strchr(text, '"'); quote; quote = strchr(quote + 1, '"')) {
-        if (!quote[1])
-            return quote;
-        if (quote[1] == ',' && quote[2 + strspn(quote + 2, "abcdefghijklmnopqrstuvwxyz")] == '=')
-            return quote;
+INLINE const char *closing_quote(const char *at, const char *end) {
+    for (; (at = find_byte(at, end, '"')) < end; at++) {
+        if (at + 1 == end)
+            return at;
+        const char *sign = at[1] == ',' ? skip_word(at + 2, end) : end;
+        if (sign < end && *sign == '=')
+            return at;
     }
     return NULL;
 }
 
-/* A game's file has a third of a million pairs, so each byte is looked at once, and a word is
- * compared as a number: its last eight letters. */
-typedef uint64_t Word;
-
-static inline Word take_word(const char **text) {
-    Word word = 0;
-    const char *at = *text;
-    for (; *at >= 'a' && *at <= 'z'; at++)
-        word = word << 8 | (uint8_t)*at;
-    *text = at;
-    return word;
-}
-
-static Word word_of(const char *text) { return take_word(&text); }
-
-/* Values past 32 bits are negative constants, and count as absent. Stays put if there is none. */
-static inline uint32_t take_number(const char **text) {
-    const char *at = *text;
-    uint64_t value = 0;
-    if (at[0] == '0' && at[1] == 'x') {
-        for (at += 2; g_ascii_isxdigit(*at); at++)
-            value = MIN(value * 16 + ((uint8_t)*at & 0xFU) + (*at > '9' ? 9 : 0), ABSENT);
-    } else {
-        for (; *at >= '0' && *at <= '9'; at++)
-            value = MIN(value * 10 + ((uint8_t)*at & 0xFU), ABSENT);
-    }
-    *text = at;
-    return (uint32_t)value;
-}
-
-/* Cuts the value off *rest. NULL if it has no closing quote. */
-static inline const char *take_text(char **rest) {
-    bool quoted = **rest == '"';
-    char *value = *rest + quoted, *end = quoted ? closing_quote(value) : strchrnul(value, ',');
+/* False if it has no closing quote. */
+INLINE bool take_text(Slice *rest, Slice *text) {
+    bool quoted = take_prefix(rest, SIZED("\""));
+    const char *end =
+        quoted ? closing_quote(rest->at, rest->end) : find_byte(rest->at, rest->end, ',');
     if (!end)
-        return NULL;
-    *rest = end + quoted + (end[quoted] == ',');
-    *end = '\0';
-    return value;
+        return false;
+    *text = (Slice){rest->at, end};
+    rest->at = end + quoted;
+    return take_separator(rest);
 }
 
-/* Takes `key=` off *rest. 0 if it is not there. */
-static inline Word take_key(char **rest) {
-    const char *end = *rest;
-    Word key = take_word(&end);
-    if (*end != '=')
-        return 0;
-    *rest += end + 1 - *rest;
-    return key;
+INLINE uint32_t tag_of(Slice text) {
+    size_t length = (size_t)(text.end - text.at);
+    uint32_t tag = 0;
+    for (size_t i = 0; i < length && length <= sizeof tag; i++)
+        tag = tag << 8 | (uint8_t)text.at[i];
+    return tag;
 }
 
-static inline bool take_count(char **rest, uint32_t *number) {
-    const char *start = *rest, *end = start;
-    *number = take_number(&end);
-    *rest += end - start + (*end == ',');
-    return end != start && (*end == ',' || !*end);
-}
-
-typedef union {
-    SymbolRecord largest;
-    char bytes[sizeof(SymbolRecord)];
-} AnyRecord;
-
-/* A row of `layouts`, made ready for reading. */
-typedef struct {
-    Word keyword, keys[MOST_FIELDS];
-    const Field *fields;
-    GArray *list;
-    uint32_t promised;
-    AnyRecord blank;
-} Shape;
-
-static void shape_init(Shape *shape, RecordKind kind, GArray *list) {
-    *shape = (Shape){word_of(layouts[kind].keyword), .fields = layouts[kind].fields, .list = list};
-    g_assert(layouts[kind].size <= sizeof shape->blank);
-    for (size_t i = 0; shape->fields[i].key; i++) {
-        const Field *field = &shape->fields[i];
-        shape->keys[i] = word_of(field->key);
-        const char *empty = "";
-        if (field->is_text)
-            memcpy(shape->blank.bytes + field->offset, &empty, sizeof(const void *));
-        else
-            memcpy(shape->blank.bytes + field->offset, &(uint32_t){ABSENT}, sizeof(uint32_t));
+static IdList keep_list(RecordList *ids, Slice text) {
+    IdList list = {ids->count, 0};
+    for (uint32_t id = 0; take_number(&text, &id); list.count++) {
+        append(ids, &id, sizeof id);
+        take_prefix(&text, SIZED("+"));
     }
+    return list;
 }
 
-/* A field with no key stands for those that are skipped. */
-static inline bool take_field(const Field *field, char *record, char **rest, GError **error) {
-    if (field->key && !field->is_text) {
-        uint32_t number = 0;
-        bool is_number = take_count(rest, &number);
-        memcpy(record + field->offset, &number, sizeof number);
-        return is_number || fail(error, "%s is not a number", field->key);
-    }
-    const char *text = take_text(rest);
-    if (field->key)
-        memcpy(record + field->offset, &text, sizeof text);
-    return text || fail(error, "a quote is not closed");
+INLINE void keep_text(DebugRecords *records, ValueKind kind, Slice text, void *member) {
+    if (kind == VALUE_TEXT)
+        *(const char **)member =
+            g_string_chunk_insert_len(records->strings, text.at, text.end - text.at);
+    else if (kind == VALUE_TAG)
+        *(uint32_t *)member = tag_of(text);
+    else if (kind == VALUE_LIST)
+        *(IdList *)member = keep_list(&records->ids, text);
 }
 
-static bool parse_record(const Shape *shape, char *rest, GError **error) {
-    uint32_t id = shape->list->len, given_id = ABSENT;
-    AnyRecord record = shape->blank;
-    for (const Word id_key = word_of("id"); *rest;) {
-        Word key = take_key(&rest);
-        if (!key)
-            return fail(error, "expected key=value");
-        if (key == id_key) {
-            if (!take_count(&rest, &given_id))
-                return fail(error, "id is not a number");
-            continue;
-        }
-        size_t i = 0;
-        while (shape->keys[i] && shape->keys[i] != key)
-            i++;
-        if (!take_field(&shape->fields[i], record.bytes, &rest, error))
-            return false;
-    }
-    g_array_append_val(shape->list, record);
-    return given_id == id || fail(error, "expected id=%u: a line is missing or out of order", id);
-}
-
-/* How many records of each kind the `info` line promises. ld65 overstates lines and files. */
-static void parse_counts(Shape *shapes, char *rest) {
-    uint32_t count = 0;
-    for (Word key = take_key(&rest); key && take_count(&rest, &count); key = take_key(&rest))
-        for (int kind = RECORD_SPAN; kind <= RECORD_SCOPE; kind++)
-            if (key == shapes[kind].keyword)
-                shapes[kind].promised = count;
-}
-
-static bool parse_line(Shape *shapes, char *line, GError **error) {
-    const char *end = line;
-    Word keyword = take_word(&end);
-    if (*end != ' ' && *end != '\t')
-        return fail(error, "expected a keyword and its fields");
-    char *rest = line + (end - line);
-    while (*rest == ' ' || *rest == '\t')
-        rest++;
-    for (int kind = 0; kind < RECORD_KINDS; kind++)
-        if (keyword == shapes[kind].keyword)
-            return parse_record(&shapes[kind], rest, error);
-    if (keyword == word_of("version") && !g_str_has_prefix(rest, "major=2,"))
-        return fail(error, "only version 2 of ld65's debug format is known");
-    if (keyword == word_of("info"))
-        parse_counts(shapes, rest);
+INLINE bool take_value(Parser *parser, const Field *field, AnyRecord *record, Slice *rest) {
+    void *member = (char *)record + field->offset;
+    if (field->kind == VALUE_NUMBER)
+        return (take_number(rest, member) && take_separator(rest)) ||
+               fail(parser->error, "%.*s is not a number", (int)field->length - 1, field->key);
+    Slice text;
+    if (!take_text(rest, &text))
+        return fail(parser->error, "a quote is not closed");
+    keep_text(parser->records, field->kind, text, member);
     return true;
 }
 
-bool debug_records_parse(DebugRecords *records, char *text, GError **error) {
-    Shape shapes[RECORD_KINDS];
-    for (RecordKind kind = 0; kind < RECORD_KINDS; kind++) {
-        records->of[kind] = g_array_new(false, false, layouts[kind].size);
-        shape_init(&shapes[kind], kind, records->of[kind]);
+INLINE bool skip_pair(Parser *parser, AnyRecord *record, Slice *rest) {
+    const char *key = rest->at;
+    rest->at = skip_word(key, rest->end);
+    if (rest->at == key || !take_prefix(rest, SIZED("=")))
+        return fail(parser->error, "expected key=value");
+    return take_value(parser, &(Field){.kind = VALUE_SKIPPED}, record, rest);
+}
+
+INLINE void clear_fields(const Field *fields, AnyRecord *record) {
+#pragma GCC unroll MOST_FIELDS
+    for (size_t i = 0; i < MOST_FIELDS; i++) {
+        void *member = (char *)record + fields[i].offset;
+        if (fields[i].kind == VALUE_NUMBER)
+            *(uint32_t *)member = ABSENT;
+        else if (fields[i].kind == VALUE_TEXT)
+            *(const char **)member = "";
     }
+}
+
+INLINE bool take_fields(Parser *parser, const Field *fields, AnyRecord *record, Slice rest) {
+    clear_fields(fields, record);
+    while (rest.at < rest.end) {
+        const char *start = rest.at;
+#pragma GCC unroll MOST_FIELDS
+        for (size_t i = 0; i < MOST_FIELDS; i++)
+            if (fields[i].key && take_prefix(&rest, fields[i].key, fields[i].length) &&
+                !take_value(parser, &fields[i], record, &rest))
+                return false;
+        if (rest.at == start && !skip_pair(parser, record, &rest))
+            return false;
+    }
+    return true;
+}
+
+INLINE bool parse_record(Parser *parser, RecordKind kind, Slice rest) {
+    AnyRecord record = {0};
+    if (!take_fields(parser, layouts[kind].fields, &record, rest))
+        return false;
+    uint32_t id = parser->seen[kind]++;
+    if (kind != RECORD_LINE || record.line.span.count || record.line.type == LINE_TYPE_C)
+        append(&parser->records->of[kind], &record, layouts[kind].size);
+    return record.id == id ||
+           fail(parser->error, "expected id=%u: a line is missing or out of order", id);
+}
+
+/* How many records of each kind the `info` line promises. ld65 overstates lines and files. */
+static void parse_counts(Parser *parser, Slice rest) {
+    for (uint32_t count = 0;;) {
+        Slice key = {rest.at, skip_word(rest.at, rest.end)};
+        rest.at = key.end;
+        if (!take_prefix(&rest, SIZED("=")) || !take_number(&rest, &count) ||
+            !take_separator(&rest))
+            return;
+        for (RecordKind kind = 0; kind <= RECORD_SCOPE; kind++) {
+            const Layout *layout = &layouts[kind];
+            Slice word = key;
+            if (!take_prefix(&word, layout->keyword, layout->length) || word.at != word.end)
+                continue;
+            reserve(&parser->records->of[kind],
+                    (uint32_t)MIN(count, parser->text_size / SHORTEST_RECORD));
+            parser->promised[kind] = kind == RECORD_LINE ? 0 : count;
+        }
+    }
+}
+
+static bool parse_other(Parser *parser, Slice line) {
+    const char *end = skip_word(line.at, line.end);
+    if (end == line.end || !is_blank(*end))
+        return fail(parser->error, "expected a keyword and its fields");
+    if (take_keyword(&line, SIZED("version")))
+        return take_prefix(&line, SIZED("major=2,")) ||
+               fail(parser->error, "only version 2 of ld65's debug format is known");
+    if (take_keyword(&line, SIZED("info")))
+        parse_counts(parser, line);
+    return true;
+}
+
+INLINE bool parse_line(Parser *parser, Slice line) {
+    while (line.at < line.end && g_ascii_isspace(line.end[-1]))
+        line.end--;
+    while (line.at < line.end && g_ascii_isspace(*line.at))
+        line.at++;
+    bool is_record = false, parsed = true;
+#pragma GCC unroll RECORD_KINDS
+    for (RecordKind kind = 0; kind < RECORD_KINDS; kind++) {
+        if (!is_record && take_keyword(&line, layouts[kind].keyword, layouts[kind].length)) {
+            is_record = true;
+            parsed = parse_record(parser, kind, line);
+        }
+    }
+    return is_record ? parsed : line.at == line.end || *line.at == '#' || parse_other(parser, line);
+}
+
+bool debug_records_parse(DebugRecords *records, GBytes *text, GError **error) {
+    *records = (DebugRecords){.strings = g_string_chunk_new(STRING_CHUNK)};
+    for (int kind = 0; kind < RECORD_KINDS; kind++)
+        records->of[kind].size = layouts[kind].size;
+    records->ids.size = sizeof(uint32_t);
+    Parser parser = {records, .error = error};
+    const char *data = g_bytes_get_data(text, &parser.text_size);
     unsigned number = 0;
-    for (char *line = text_next_line(&text); line; line = text_next_line(&text)) {
+    for (size_t start = 0; start < parser.text_size;) {
+        const char *end = memchr(data + start, '\n', parser.text_size - start);
+        Slice line = {data + start, end ? end : data + parser.text_size};
+        start = (size_t)(line.end - data) + 1;
         number++;
-        if (line[0] && line[0] != '#' && !parse_line(shapes, line, error)) {
+        if (!parse_line(&parser, line)) {
             g_prefix_error(error, "line %u: ", number);
             return false;
         }
     }
     for (int kind = 0; kind < RECORD_KINDS; kind++)
-        if (records->of[kind]->len < shapes[kind].promised)
+        if (parser.seen[kind] < parser.promised[kind])
             return fail(error, "is truncated: it has %u of its %u `%s` lines; link again",
-                        records->of[kind]->len, shapes[kind].promised, layouts[kind].keyword);
+                        parser.seen[kind], parser.promised[kind], layouts[kind].keyword);
     return true;
 }
 
 void debug_records_deinit(DebugRecords *records) {
     for (int kind = 0; kind < RECORD_KINDS; kind++)
-        g_array_unref(records->of[kind]);
-}
-
-const void *debug_record(const DebugRecords *records, RecordKind kind, uint32_t id) {
-    const GArray *list = records->of[kind];
-    return id < list->len ? list->data + id * (size_t)layouts[kind].size : NULL;
-}
-
-bool debug_list_next(const char **list, uint32_t *id) {
-    if (!g_ascii_isdigit(**list))
-        return false;
-    *id = take_number(list);
-    *list += **list == '+';
-    return true;
+        g_free(records->of[kind].data);
+    g_free(records->ids.data);
+    g_string_chunk_free(records->strings);
 }

@@ -8,9 +8,24 @@
 
 #define ABSENT UINT32_MAX
 
-/* Strings point into the text, and are empty if absent. Lists are numbers joined by `+`. */
+/* The words that `type` may be, as numbers. */
+enum {
+    TAG_READ_ONLY = 'r' << 8 | 'o',
+    TAG_LABEL = 'l' << 16 | 'a' << 8 | 'b',
+    TAG_EQUATE = 'e' << 16 | 'q' << 8 | 'u',
+};
+
+enum { LINE_TYPE_C = 1, LINE_TYPE_MACRO = 2 };
+
+/* In the file, numbers joined by `+`. Read them with debug_list_at(). */
 typedef struct {
-    const char *name, *mod;
+    uint32_t first, count;
+} IdList;
+
+/* Strings and lists are empty if absent. */
+typedef struct {
+    const char *name;
+    IdList mod;
     uint32_t size;
 } FileRecord;
 
@@ -20,16 +35,17 @@ typedef struct {
 } ModuleRecord;
 
 typedef struct {
-    const char *name, *type, *oname;
-    uint32_t start, size, ooffs;
+    const char *name, *oname;
+    uint32_t type, start, size, ooffs;
 } SegmentRecord;
 
 typedef struct {
     uint32_t seg, start, size, type; /* only data has a type */
 } SpanRecord;
 
+/* Only lines that have spans or are C are kept, so these alone are not listed by id. */
 typedef struct {
-    const char *span;
+    IdList span;
     uint32_t file, line, type;
 } LineRecord;
 
@@ -39,8 +55,8 @@ typedef struct {
 } ScopeRecord;
 
 typedef struct {
-    const char *name, *type;
-    uint32_t val, seg, scope, parent, exp;
+    const char *name;
+    uint32_t type, val, seg, scope, parent, exp;
 } SymbolRecord;
 
 typedef enum {
@@ -55,17 +71,29 @@ typedef enum {
 } RecordKind;
 
 typedef struct {
-    GArray *of[RECORD_KINDS]; /* by id */
+    void *data;
+    size_t size; /* of one */
+    uint32_t count, capacity;
+} RecordList;
+
+typedef struct {
+    RecordList of[RECORD_KINDS]; /* by id */
+    RecordList ids;              /* of every IdList */
+    GStringChunk *strings;
 } DebugRecords;
 
-/* Cuts `text` up in place. Call debug_records_deinit() whatever the result. */
-bool debug_records_parse(DebugRecords *records, char *text, GError **error);
+/* `text` is from text_view(). Call debug_records_deinit() whatever the result. */
+bool debug_records_parse(DebugRecords *records, GBytes *text, GError **error);
 void debug_records_deinit(DebugRecords *records);
 
 /* NULL if there is no such id. */
-const void *debug_record(const DebugRecords *records, RecordKind kind, uint32_t id);
+static inline const void *debug_record(const DebugRecords *records, RecordKind kind, uint32_t id) {
+    const RecordList *list = &records->of[kind];
+    return id < list->count ? (const char *)list->data + id * list->size : NULL;
+}
 
-/* Takes the next id from a list; false at its end. */
-bool debug_list_next(const char **list, uint32_t *id);
+static inline uint32_t debug_list_at(const DebugRecords *records, IdList list, uint32_t index) {
+    return ((const uint32_t *)records->ids.data)[list.first + index];
+}
 
 #endif

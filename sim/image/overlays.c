@@ -17,26 +17,38 @@ static int likelihood(const Segment *segment) {
     return segment->is_boot ? 0 : segment->is_data ? 1 : 2;
 }
 
+static const Segment *likeliest(const Symbols *symbols, uint32_t address) {
+    unsigned number = symbols->tenancies ? symbols->tenancies[address].likeliest : 0;
+    return number ? symbols->segments->pdata[number - 1] : NULL;
+}
+
+bool overlays_contest(const Symbols *symbols, uint16_t address) {
+    return symbols->tenancies && symbols->tenancies[address].is_contested;
+}
+
 void overlays_index(Symbols *symbols) {
-    g_autofree bool *has_bytes = g_new0(bool, MEMORY_SIZE);
-    memset(symbols->only, 0, MEMORY_SIZE * sizeof(const Segment *));
-    memset(symbols->contested, 0, MEMORY_SIZE * sizeof(bool));
+    g_free(symbols->tenancies);
+    symbols->tenancies = symbols->segments->len ? g_new0(Tenancy, MEMORY_SIZE) : NULL;
     for (unsigned i = 0; i < symbols->segments->len; i++) {
         const Segment *segment = symbols->segments->pdata[i];
+        Tenancy alone = {(i + 1) & (2 * MOST_SEGMENTS - 1), segment->bytes != NULL, false};
         for (uint32_t address = segment->start; address < segment->end; address++) {
-            const Segment *rival = symbols->only[address];
-            has_bytes[address] |= segment->bytes != NULL;
-            symbols->contested[address] = rival && has_bytes[address];
-            if (!rival || likelihood(segment) > likelihood(rival))
-                symbols->only[address] = segment;
+            const Segment *rival = likeliest(symbols, address);
+            Tenancy old = symbols->tenancies[address], new = alone;
+            if (rival) {
+                new.is_contested = new.has_bytes = alone.has_bytes || old.has_bytes;
+                if (likelihood(segment) <= likelihood(rival))
+                    new.likeliest = old.likeliest;
+            }
+            symbols->tenancies[address] = new;
         }
     }
     for (unsigned i = 0; i < symbols->segments->len; i++) {
         Segment *segment = symbols->segments->pdata[i];
-        segment->overlay = NO_OVERLAY;
-        for (uint32_t address = segment->start; address < segment->end; address++)
-            if (symbols->contested[address])
-                segment->overlay = (Overlay)(i + 1);
+        uint32_t address = segment->start;
+        while (address < segment->end && !symbols->tenancies[address].is_contested)
+            address++;
+        segment->overlay = address < segment->end ? (Overlay)(i + 1) : NO_OVERLAY;
     }
 }
 
@@ -46,7 +58,7 @@ const Segment *overlays_segment(const Symbols *symbols, uint16_t address, Overla
         if (covers(segment, address))
             return segment;
     }
-    return symbols->only[address];
+    return likeliest(symbols, address);
 }
 
 typedef struct {
@@ -88,8 +100,9 @@ static Vote hold_vote(const Symbols *symbols, uint16_t address, uint32_t radius,
 
 /* Code may have patched itself and overlays may begin alike, so look wider until one is clear. */
 Overlay symbols_overlay_at(const Symbols *symbols, uint16_t address, const uint8_t *memory) {
-    if (!symbols->contested[address])
-        return symbols->only[address] ? symbols->only[address]->overlay : NO_OVERLAY;
+    const Segment *only = likeliest(symbols, address);
+    if (!overlays_contest(symbols, address))
+        return only ? only->overlay : NO_OVERLAY;
     for (uint32_t radius = FIRST_RADIUS;; radius *= 4) {
         Vote vote = hold_vote(symbols, address, radius, memory);
         if (vote.best && (vote.saw_all || vote.next_fewest - vote.fewest_wrong >= CLEAR_LEAD))

@@ -16,12 +16,10 @@ Symbols *symbols_new(void) {
     symbols->strings = g_string_chunk_new(16 * KIB);
     symbols->segments = g_ptr_array_new_with_free_func(free_segment);
     symbols->symbols = g_array_new(false, false, sizeof(Symbol));
-    symbols->lines = g_array_new(false, false, sizeof(SourceLine));
+    symbols->files = g_array_new(false, false, sizeof(SourceLine));
+    symbols->lines = g_array_new(false, false, sizeof(FileLine));
     symbols->folders = g_ptr_array_new_with_free_func(g_free);
     symbols->sources = g_ptr_array_new();
-    symbols->first = g_new0(uint32_t, MEMORY_SIZE + 1);
-    symbols->only = g_new0(const Segment *, MEMORY_SIZE);
-    symbols->contested = g_new0(bool, MEMORY_SIZE);
     return symbols;
 }
 
@@ -31,13 +29,12 @@ void symbols_free(Symbols *symbols) {
     g_string_chunk_free(symbols->strings);
     g_ptr_array_unref(symbols->segments);
     g_array_unref(symbols->symbols);
+    g_array_unref(symbols->files);
     g_array_unref(symbols->lines);
     g_ptr_array_unref(symbols->folders);
     g_ptr_array_unref(symbols->sources);
     g_free(symbols->source_root);
-    g_free(symbols->first);
-    g_free(symbols->only);
-    g_free(symbols->contested);
+    g_free(symbols->tenancies);
     g_free(symbols);
 }
 
@@ -76,8 +73,9 @@ bool symbols_add(Symbols *symbols, Symbol symbol, GError **error) {
         return true;
     if (is_generated(symbol.name))
         symbol.rank = RANK_CONSTANT;
+    bool is_qualified = symbol.full_name && strcmp(symbol.full_name, symbol.name) != 0;
     symbol.name = symbols_intern(symbols, symbol.name);
-    symbol.full_name = symbol.full_name ? symbols_intern(symbols, symbol.full_name) : symbol.name;
+    symbol.full_name = is_qualified ? symbols_intern(symbols, symbol.full_name) : symbol.name;
     g_array_append_val(symbols->symbols, symbol);
     return true;
 }
@@ -101,11 +99,36 @@ Segment *symbols_add_segment(Symbols *symbols, const char *name, uint32_t start,
 
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
+/* A counting sort by one byte of the address, which otherwise keeps the order. */
+static void sort_by_byte(const Symbol *from, Symbol *to, unsigned count, unsigned shift) {
+    unsigned places[UINT8_MAX + 1] = {0};
+    for (unsigned i = 0; i < count; i++)
+        places[(uint8_t)(from[i].address >> shift)]++;
+    for (unsigned byte = 1; byte <= UINT8_MAX; byte++)
+        places[byte] += places[byte - 1];
+    for (unsigned i = count; i-- > 0;)
+        to[--places[(uint8_t)(from[i].address >> shift)]] = from[i];
+}
+
+static void sort_by_address(GArray *all) {
+    g_autofree Symbol *spare = g_new(Symbol, all->len);
+    sort_by_byte((Symbol *)all->data, spare, all->len, 0);
+    sort_by_byte(spare, (Symbol *)all->data, all->len, 8);
+}
+
+static void sort_within_addresses(GArray *all, GCompareDataFunc compare) {
+    Symbol *symbols = (Symbol *)all->data;
+    for (unsigned start = 0, end = 0; start < all->len; start = end) {
+        while (end < all->len && symbols[end].address == symbols[start].address)
+            end++;
+        if (end - start > 1)
+            g_qsort_with_data(symbols + start, (int)(end - start), sizeof(Symbol), compare, NULL);
+    }
+}
+
 /* Brings together what several files say of one symbol, the fullest account first. */
-static int compare_identity(const void *left, const void *right) {
+static int compare_identity(const void *left, const void *right, G_GNUC_UNUSED void *data) {
     const Symbol *a = left, *b = right;
-    if (a->address != b->address)
-        return COMPARE(a->address, b->address);
     if (a->name != b->name)
         return strcmp(a->name, b->name);
     if (!a->segment != !b->segment)
@@ -114,7 +137,7 @@ static int compare_identity(const void *left, const void *right) {
 }
 
 static void merge_duplicates(GArray *all) {
-    g_array_sort(all, compare_identity);
+    sort_within_addresses(all, compare_identity);
     unsigned kept = 0;
     for (unsigned i = 0; i < all->len; i++) {
         Symbol next = g_array_index(all, Symbol, i);
@@ -134,10 +157,8 @@ static bool is_shouted(const char *name) {
 }
 
 /* In files that do not tell labels from constants, capitals are the only hint. */
-static int compare_merit(const void *left, const void *right) {
+static int compare_merit(const void *left, const void *right, G_GNUC_UNUSED void *data) {
     const Symbol *a = left, *b = right;
-    if (a->address != b->address)
-        return COMPARE(a->address, b->address);
     if (a->rank != b->rank)
         return COMPARE(b->rank, a->rank);
     if (is_shouted(a->name) != is_shouted(b->name))
@@ -152,7 +173,7 @@ static void place(const Symbols *symbols, Symbol *symbol) {
         symbol->rank = RANK_EXPORT;
     symbol->home = symbol->segment;
     if (!symbol->home && symbol->rank != RANK_CONSTANT)
-        symbol->home = symbols->only[symbol->address];
+        symbol->home = overlays_segment(symbols, symbol->address, NO_OVERLAY);
 }
 
 static void mark_shared_names(GArray *all) {
@@ -183,57 +204,54 @@ static void mark_inner_labels(const Symbols *symbols) {
 void symbols_index(Symbols *symbols) {
     GArray *all = symbols->symbols;
     overlays_index(symbols);
+    sort_by_address(all);
     merge_duplicates(all);
     for (unsigned i = 0; i < all->len; i++)
         place(symbols, &g_array_index(all, Symbol, i));
-    g_array_sort(all, compare_merit);
+    sort_within_addresses(all, compare_merit);
     mark_shared_names(all);
     mark_inner_labels(symbols);
-    uint32_t next = 0;
-    for (uint32_t address = 0; address <= MEMORY_SIZE; address++) {
-        while (next < all->len && g_array_index(all, Symbol, next).address < address)
-            next++;
-        symbols->first[address] = next;
-    }
 }
 
-/* Takes the reference to `file`, so that a large one need not be copied. */
-static bool parse_format(Symbols *symbols, GBytes *file, const char *name, const Image *image,
-                         GError **error) {
+static bool is_debug_file(GBytes *text) {
+    size_t size = 0, start = 0;
+    const char *data = g_bytes_get_data(text, &size);
+    while (start < size && strchr(" \t\n", data[start]))
+        start++;
+    return size - start > strlen("version") &&
+           memcmp(data + start, "version", strlen("version")) == 0 &&
+           memmem(data, size, "major=", strlen("major="));
+}
+
+static bool parse_format(Symbols *symbols, GBytes *file, const Image *image, GError **error) {
     size_t size = 0;
     const uint8_t *data = g_bytes_get_data(file, &size);
-    if (size >= SELFMAG && memcmp(data, ELFMAG, SELFMAG) == 0) {
-        bool parsed = elf_file_parse(symbols, data, size, error);
-        g_bytes_unref(file);
-        return parsed;
-    }
-    g_autofree char *text = text_decode(file, name, NULL);
-    if (!text)
+    if (size >= SELFMAG && memcmp(data, ELFMAG, SELFMAG) == 0)
+        return elf_file_parse(symbols, data, size, error);
+    g_autoptr(GBytes) view = text_view(file);
+    if (!view)
         return fail(error, "is not a symbol file: it is neither text nor ELF");
+    if (is_debug_file(view))
+        return debug_file_parse(symbols, view, image, error);
+    const char *letters = g_bytes_get_data(view, &size);
+    g_autofree char *text = g_strndup(size ? letters : "", size);
     const char *start = text + strspn(text, " \t\n");
-    if (g_str_has_prefix(start, "version") && strstr(start, "major="))
-        return debug_file_parse(symbols, text, image, error);
     if (g_str_has_prefix(start, "Modules list:") || g_str_has_prefix(start, "Segment list:"))
         return map_file_parse(symbols, text, error);
     return label_file_parse(symbols, text, error);
 }
 
-static bool take_file(Symbols *symbols, GBytes *file, const char *name, const Image *image,
-                      GError **error) {
-    bool parsed = parse_format(symbols, file, name, image, error);
+bool symbols_parse(Symbols *symbols, GBytes *file, const char *name, const Image *image,
+                   GError **error) {
+    bool parsed = parse_format(symbols, file, image, error);
     if (!parsed)
         g_prefix_error(error, "%s: ", name);
     symbols_index(symbols);
     return parsed;
 }
 
-bool symbols_parse(Symbols *symbols, GBytes *file, const char *name, const Image *image,
-                   GError **error) {
-    return take_file(symbols, g_bytes_ref(file), name, image, error);
-}
-
 bool symbols_read(Symbols *symbols, const char *path, const Image *image, GError **error) {
-    GBytes *file = file_read(path, SYMBOL_FILE_LIMIT, error);
+    g_autoptr(GBytes) file = file_map(path, SYMBOL_FILE_LIMIT, error);
     if (!file)
         return false;
     /* Makefiles often leave their output one or two folders below where they ran. */
@@ -242,5 +260,5 @@ bool symbols_read(Symbols *symbols, const char *path, const Image *image, GError
     for (size_t i = 0; i < G_N_ELEMENTS(near); i++)
         g_ptr_array_add(symbols->folders, g_build_filename(folder, near[i], NULL));
     symbols_add_source_folder(symbols, ".");
-    return take_file(symbols, file, path, image, error);
+    return symbols_parse(symbols, file, path, image, error);
 }

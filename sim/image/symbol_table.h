@@ -41,19 +41,28 @@ typedef struct {
     bool in_function, name_is_shared;
 } Symbol;
 
+typedef struct {
+    uint32_t file, line; /* `file` is an index into Symbols.files */
+} FileLine;
+
+/* What is linked at an address. */
+typedef struct {
+    uint16_t likeliest : 14; /* 1 + the index of a segment, or 0 */
+    uint16_t has_bytes : 1, is_contested : 1;
+} Tenancy;
+
 struct Symbols {
     GStringChunk *strings;
     GPtrArray *segments; /* Segment */
     GArray *symbols;     /* Symbol; by address, then best first */
-    GArray *lines;       /* SourceLine */
+    GArray *files;       /* SourceLine, with no line */
+    GArray *lines;       /* FileLine */
     GPtrArray *folders;  /* where sources may be */
     GPtrArray *sources;  /* the paths of those found; interned */
     char *source_root;   /* may be NULL */
     bool has_debug_file; /* then its segments are the only ones */
     bool is_stale;
-    uint32_t *first;      /* by address: where its symbols begin; one more entry at the end */
-    const Segment **only; /* by address: the segment there, or the likeliest if contested */
-    bool *contested;      /* by address */
+    Tenancy *tenancies; /* by address; NULL while there are no segments */
 };
 
 const char *symbols_intern(Symbols *symbols, const char *text);
@@ -65,11 +74,14 @@ Segment *symbols_add_segment(Symbols *symbols, const char *name, uint32_t start,
 void symbols_index(Symbols *symbols);
 void overlays_index(Symbols *symbols);
 
+/* Whether segments share the address, and bytes can tell them apart. */
+bool overlays_contest(const Symbols *symbols, uint16_t address);
+
 /* The segment meant by an address and an overlay, or NULL. */
 const Segment *overlays_segment(const Symbols *symbols, uint16_t address, Overlay overlay);
 
 /* The readers. Their messages start with the line number, if there is one. */
-bool debug_file_parse(Symbols *symbols, char *text, const Image *image, GError **error);
+bool debug_file_parse(Symbols *symbols, GBytes *text, const Image *image, GError **error);
 bool label_file_parse(Symbols *symbols, char *text, GError **error);
 bool map_file_parse(Symbols *symbols, char *text, GError **error);
 bool elf_file_parse(Symbols *symbols, const uint8_t *data, size_t size, GError **error);

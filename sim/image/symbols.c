@@ -12,6 +12,19 @@ static const Symbol *symbol_at(const Symbols *symbols, uint32_t index) {
     return &g_array_index(symbols->symbols, Symbol, index);
 }
 
+/* The index of the first symbol at or after an address. */
+static uint32_t first_from(const Symbols *symbols, uint32_t address) {
+    uint32_t low = 0, high = symbols->symbols->len;
+    while (low < high) {
+        uint32_t middle = (low + high) / 2;
+        if (symbol_at(symbols, middle)->address < address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 static const char *shown_name(const Symbol *symbol) {
     return symbol->name_is_shared || symbol->rank == RANK_LOCAL ? symbol->full_name : symbol->name;
 }
@@ -19,12 +32,14 @@ static const char *shown_name(const Symbol *symbol) {
 static bool names_code_in(const Symbols *symbols, const Symbol *symbol, const Segment *segment) {
     if (symbol->rank == RANK_CONSTANT)
         return false;
-    return symbol->home == segment || (!symbol->segment && !symbols->contested[symbol->address]);
+    return symbol->home == segment ||
+           (!symbol->segment && !overlays_contest(symbols, symbol->address));
 }
 
 static const Symbol *best_at(const Symbols *symbols, uint16_t address, Overlay overlay) {
     const Segment *segment = overlays_segment(symbols, address, overlay);
-    for (uint32_t i = symbols->first[address]; i < symbols->first[address + 1]; i++)
+    for (uint32_t i = first_from(symbols, address);
+         i < symbols->symbols->len && symbol_at(symbols, i)->address == address; i++)
         if (names_code_in(symbols, symbol_at(symbols, i), segment))
             return symbol_at(symbols, i);
     return NULL;
@@ -61,7 +76,8 @@ GArray *symbols_functions(const Symbols *symbols) {
 static const Symbol *preceding(const Symbols *symbols, uint16_t address, const Segment *segment) {
     uint32_t floor = segment ? segment->start : address - MIN(address, (uint32_t)LONGEST_REACH);
     const Symbol *label = NULL;
-    for (uint32_t i = symbols->first[address]; i-- > symbols->first[floor];) {
+    for (uint32_t i = first_from(symbols, address);
+         i-- > 0 && symbol_at(symbols, i)->address >= floor;) {
         const Symbol *symbol = symbol_at(symbols, i);
         if (symbol->rank <= RANK_LOCAL || symbol->home != segment)
             continue;
@@ -90,7 +106,12 @@ char *symbols_describe(const Symbols *symbols, uint16_t address, Overlay overlay
 SourceLine symbols_line(const Symbols *symbols, uint16_t address, Overlay overlay) {
     const Segment *segment = overlays_segment(symbols, address, overlay);
     uint32_t line = segment && segment->lines ? segment->lines[address - segment->start] : 0;
-    return line ? g_array_index(symbols->lines, SourceLine, line - 1) : (SourceLine){0};
+    if (!line)
+        return (SourceLine){0};
+    FileLine place = g_array_index(symbols->lines, FileLine, line - 1);
+    SourceLine source = g_array_index(symbols->files, SourceLine, place.file);
+    source.line = place.line;
+    return source;
 }
 
 /* How well a symbol answers to a name: 0 is not at all. The user's symbols beat a library's private
@@ -121,7 +142,7 @@ static bool fail_unknown(const Symbols *symbols, const char *name, GError **erro
                     "that file beside the program or give it to --symbols",
                     name);
     Nearest nearest = {.word = name};
-    for (unsigned i = 0; i < symbols->symbols->len; i++)
+    for (unsigned i = 0; error && i < symbols->symbols->len; i++)
         nearest_consider(&nearest, shown_name(symbol_at(symbols, i)));
     return fail(error, "no symbol is named '%s'%s", name, nearest_hint(&nearest));
 }

@@ -47,7 +47,20 @@ static GBytes *read_pipe(const char *path, size_t limit, GError **error) {
     return check_size(g_bytes_get_size(bytes), path, limit, error) ? g_steal_pointer(&bytes) : NULL;
 }
 
-GBytes *file_read(const char *path, size_t limit, GError **error) {
+static GBytes *copy_contents(const char *path, GError **error) {
+    char *data = NULL;
+    size_t size = 0;
+    return g_file_get_contents(path, &data, &size, error) ? g_bytes_new_take(data, size) : NULL;
+}
+
+/* Some shared folders cannot be mapped. */
+static GBytes *map_contents(const char *path, GError **error) {
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, NULL);
+    return file ? g_mapped_file_get_bytes(file) : copy_contents(path, error);
+}
+
+static GBytes *load(const char *path, size_t limit, GBytes *(*contents)(const char *, GError **),
+                    GError **error) {
     struct stat status;
     if (stat(path, &status) != 0) {
         fail(error, "%s: %s", path, g_strerror(errno));
@@ -58,22 +71,29 @@ GBytes *file_read(const char *path, size_t limit, GError **error) {
     if (!check_file(&status, path, limit, error))
         return NULL;
     /* Files under /proc claim no size and may never end. */
-    if (status.st_size == 0)
-        return g_bytes_new_static("", 0);
-    char *data = NULL;
-    size_t size = 0;
-    return g_file_get_contents(path, &data, &size, error) ? g_bytes_new_take(data, size) : NULL;
+    return status.st_size == 0 ? g_bytes_new_static("", 0) : contents(path, error);
+}
+
+GBytes *file_read(const char *path, size_t limit, GError **error) {
+    return load(path, limit, copy_contents, error);
+}
+
+GBytes *file_map(const char *path, size_t limit, GError **error) {
+    return load(path, limit, map_contents, error);
 }
 
 static void unify_line_ends(char *text) {
     char *to = strchr(text, '\r');
     if (!to)
         return;
-    for (const char *from = to; *from; from++)
-        if (*from != '\r')
-            *to++ = *from;
-        else if (from[1] != '\n')
-            *to++ = '\n';
+    for (const char *from = to; *from;) {
+        from += from[1] == '\n' ? 2 : 1;
+        *to++ = '\n';
+        size_t length = (size_t)(strchrnul(from, '\r') - from);
+        memmove(to, from, length);
+        to += length;
+        from += length;
+    }
     *to = '\0';
 }
 
@@ -83,14 +103,15 @@ static bool starts_with(const char *data, size_t size, const char *mark) {
 
 /* GLib checks a byte at a time, which for a debug file takes as long as parsing it. */
 static bool is_ascii(const char *data, size_t size) {
-    uint64_t all = 0, word = 0;
-    size_t whole = size - size % sizeof word;
-    for (size_t at = 0; at < whole; at += sizeof word) {
-        memcpy(&word, data + at, sizeof word);
-        all |= word;
-    }
-    memcpy(&word, data + whole, size - whole);
-    return !((all | word) & 0x8080808080808080);
+    enum { BLOCK = 256 }; /* of a fixed size, so that the compiler uses vectors */
+    uint8_t all = 0;
+    size_t at = 0;
+    for (; at + BLOCK <= size; at += BLOCK)
+        for (size_t i = 0; i < BLOCK; i++)
+            all |= (uint8_t)data[at + i];
+    for (; at < size; at++)
+        all |= (uint8_t)data[at];
+    return all < 0x80;
 }
 
 /* Changes `text`, which ends in an extra zero, to UTF-8 with no mark. NULL if it is binary. */
@@ -119,6 +140,27 @@ char *text_decode(GBytes *bytes, const char *name, GError **error) {
     else
         fail(error, "%s: is not a text file; save it as UTF-8", name);
     return text;
+}
+
+/* In pieces, so that only the first of the three looks waits for memory. */
+static bool is_plain(const char *data, size_t size) {
+    enum { PIECE = 16 * KIB };
+    for (size_t at = 0; at < size; at += PIECE) {
+        size_t length = MIN(size - at, PIECE);
+        if (memchr(data + at, '\0', length) || memchr(data + at, '\r', length) ||
+            !is_ascii(data + at, length))
+            return false;
+    }
+    return true;
+}
+
+GBytes *text_view(GBytes *bytes) {
+    size_t size = 0;
+    const char *data = g_bytes_get_data(bytes, &size);
+    if (is_plain(data, size))
+        return g_bytes_ref(bytes);
+    char *text = text_decode(g_bytes_ref(bytes), "", NULL);
+    return text ? g_bytes_new_take(text, strlen(text)) : NULL;
 }
 
 char *text_read(const char *path, size_t limit, GError **error) {

@@ -13,6 +13,9 @@ enum { KIB = 1 << 10, MIB = 1 << 20 };
 /* A whole regular file, or all that comes through a shell's pipe, of at most `limit` bytes. */
 GBytes *file_read(const char *path, size_t limit, GError **error);
 
+/* The same with no copy, for a large file that is looked at once and let go. */
+GBytes *file_map(const char *path, size_t limit, GError **error);
+
 /* Up to `most` bytes from the start of a regular file; none if it cannot be read. */
 GBytes *file_read_start(const char *path, size_t most);
 
@@ -24,6 +27,9 @@ char *text_read(const char *path, size_t limit, GError **error);
 
 /* The same for bytes already read, whose reference it takes. `name` is for messages. */
 char *text_decode(GBytes *bytes, const char *name, GError **error);
+
+/* The same with no zero at the end, and no copy if nothing needs changing. NULL if it is binary. */
+GBytes *text_view(GBytes *bytes);
 
 /* Cuts the next line out of the text at *rest, without its outer blanks. NULL at the end. */
 char *text_next_line(char **rest);
