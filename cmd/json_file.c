@@ -21,19 +21,25 @@ static const char *skip_string(const char *quote) {
     return at + (*at == '"');
 }
 
+static bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\n'; }
+
 /* Moves just past the start of the next value. False at the end of the text. */
 static bool scan_value(Scanner *scanner) {
     while (*scanner->at) {
         const char *token = scanner->at++;
+        bool opens = *token == '{' || *token == '[', closes = *token == '}' || *token == ']';
         scanner->line += *token == '\n';
-        scanner->depth += (*token == '{' || *token == '[') - (*token == '}' || *token == ']');
-        if (strchr(blanks, *token) || strchr(",:]}", *token))
+        scanner->depth += opens - closes;
+        if (is_blank(*token) || closes || *token == ',' || *token == ':')
             continue;
-        if (*token == '"')
-            scanner->at = skip_string(token);
-        else if (!strchr("{[", *token))
-            scanner->at += strcspn(scanner->at, " \t\n,:[]{}\"");
-        if (*token != '"' || scanner->at[strspn(scanner->at, blanks)] != ':')
+        if (*token != '"') {
+            scanner->at += opens ? 0 : strcspn(scanner->at, " \t\n,:[]{}\"");
+            return true;
+        }
+        const char *next = scanner->at = skip_string(token);
+        while (is_blank(*next))
+            next++;
+        if (*next != ':')
             return true;
     }
     return false;

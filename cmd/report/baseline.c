@@ -18,16 +18,17 @@ static const struct {
     {"hazards", "kind"},
 };
 
-static void put_fields(FILE *out, const cJSON *value, const char *fields) {
-    if (!fields || !cJSON_IsObject(value)) {
+static void put_fields(FILE *out, const cJSON *value, char **names) {
+    if (!names || !cJSON_IsObject(value)) {
         quote_json(out, value, JSON_COMPACT);
         return;
     }
-    g_auto(GStrv) names = g_strsplit(fields, " ", -1);
     g_autoptr(cJSON) kept = cJSON_CreateObject();
-    for (char **name = names; *name; name++)
-        if (figure(value, *name))
-            cJSON_AddItemToObject(kept, *name, cJSON_Duplicate(figure(value, *name), true));
+    for (char **name = names; *name; name++) {
+        const cJSON *field = figure(value, *name);
+        if (field)
+            cJSON_AddItemReferenceToObject(kept, *name, (cJSON *)field);
+    }
     quote_json(out, kept, JSON_COMPACT);
 }
 
@@ -37,14 +38,15 @@ bool baseline_write(Writer *writer, const Report *report, G_GNUC_UNUSED GError *
         const cJSON *section = figure(report->figures, KEPT[i].section);
         if (!section)
             continue;
+        g_auto(GStrv) names = KEPT[i].fields ? g_strsplit(KEPT[i].fields, " ", -1) : NULL;
         fprintf(out, "%s\n\"%s\": ", i ? "," : "{", KEPT[i].section);
         if (!cJSON_IsArray(section) || !section->child) {
-            put_fields(out, section, KEPT[i].fields);
+            put_fields(out, section, names);
             continue;
         }
         FOR_EACH (entry, section, "") {
             fputs(entry == section->child ? "[\n  " : ",\n  ", out);
-            put_fields(out, entry, KEPT[i].fields);
+            put_fields(out, entry, names);
         }
         fputs("\n]", out);
     }

@@ -6,7 +6,8 @@ static const cJSON *field(const cJSON *object, const char *name, size_t length) 
     if (!cJSON_IsObject(object))
         return NULL;
     for (const cJSON *child = object->child; child; child = child->next)
-        if (strncmp(child->string, name, length) == 0 && !child->string[length])
+        if (child->string[0] == name[0] && strncmp(child->string, name, length) == 0 &&
+            !child->string[length])
             return child;
     return NULL;
 }
@@ -72,19 +73,25 @@ GPtrArray *figure_entries(const cJSON *object, const char *path) {
 }
 
 typedef struct {
-    double (*rank)(const cJSON *);
-} Ranking;
+    double rank;
+    const cJSON *entry;
+} Ranked;
 
-static int by_rank(const void *a, const void *b, void *data) {
-    const Ranking *ranking = data;
-    double first = ranking->rank(*(const cJSON *const *)a);
-    double second = ranking->rank(*(const cJSON *const *)b);
+static int by_rank(const void *a, const void *b) {
+    double first = ((const Ranked *)a)->rank, second = ((const Ranked *)b)->rank;
     return (first < second) - (first > second);
 }
 
 GPtrArray *figure_ranked(const cJSON *object, const char *path, double (*rank)(const cJSON *)) {
-    GPtrArray *entries = figure_entries(object, path);
-    g_ptr_array_sort_with_data(entries, by_rank, &(Ranking){rank});
+    g_autoptr(GArray) ranked = g_array_new(false, false, sizeof(Ranked));
+    FOR_EACH (entry, object, path) {
+        Ranked each = {rank(entry), entry};
+        g_array_append_val(ranked, each);
+    }
+    g_array_sort(ranked, by_rank);
+    GPtrArray *entries = g_ptr_array_sized_new(ranked->len);
+    for (unsigned i = 0; i < ranked->len; i++)
+        g_ptr_array_add(entries, (void *)g_array_index(ranked, Ranked, i).entry);
     return entries;
 }
 

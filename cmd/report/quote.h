@@ -4,7 +4,11 @@
 
 #include <cjson/cJSON.h>
 #include <glib.h>
+#include <stdbool.h>
 #include <stdio.h>
+
+/* Controls, line separators, what turns the direction of text, and what XML forbids. */
+bool quote_is_unprintable(gunichar c);
 
 /* Valid UTF-8 on one line: control characters and stray bytes are spelled out, as in `\x1b`. Free
  * with g_free(). */
