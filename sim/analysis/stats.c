@@ -1,6 +1,7 @@
 #include "sim/analysis/stats.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { FIRST_CAPACITY = 4, SMALL_CAPACITY = 64, DRAWN_BINS = 1024 };
 
@@ -76,31 +77,44 @@ static int compare_numbers(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
-/* Adds a page's whole counts, in units of `weight`. */
-static void read_page(const Stats *stats, uint64_t number, uint64_t weight, uint64_t *counts) {
-    const StatsPage *page = find_page(stats, number);
-    for (size_t i = 0; i < STATS_PAGE; i++)
-        counts[i] += page->counts[i] * weight;
-    if (page->number && stats->carries)
-        read_page(stats->carries, number, weight << 8, counts);
+/* The page of `stats->carries` with this number, if it has one. */
+static const StatsPage *carried_page(const Stats *stats, uint64_t number) {
+    const StatsPage *page = stats->carries ? find_page(stats->carries, number) : NULL;
+    return page && page->number ? page : NULL;
+}
+
+/* Writes the page's bins, and perhaps one more. Returns their end. */
+static Bin *read_page(const Stats *stats, uint64_t number, Bin *bin) {
+    const StatsPage *levels[sizeof(uint64_t)] = {find_page(stats, number)};
+    size_t depth = 1;
+    for (const StatsPage *page = NULL; (page = carried_page(stats, number)); stats = stats->carries)
+        levels[depth++] = page;
+    for (size_t start = 0; start < STATS_PAGE; start += sizeof(uint64_t)) {
+        uint64_t any = 0;
+        memcpy(&any, levels[0]->counts + start, sizeof any);
+        for (size_t i = start; (any || depth > 1) && i < start + sizeof any; i++) {
+            uint64_t count = levels[0]->counts[i];
+            for (size_t level = 1; level < depth; level++)
+                count |= (uint64_t)levels[level]->counts[i] << 8 * level;
+            *bin = (Bin){(number - 1) * STATS_PAGE + i, count};
+            bin += count != 0;
+        }
+    }
+    return bin;
 }
 
 Histogram stats_histogram(const Stats *stats) {
     g_autofree uint64_t *numbers = g_new(uint64_t, stats->used + 1);
-    size_t used = 0, count = 0;
+    size_t used = 0;
     for (uint32_t i = 0; i < stats->capacity; i++)
         if (stats->pages[i].number)
             numbers[used++] = stats->pages[i].number;
     qsort(numbers, used, sizeof *numbers, compare_numbers);
     Bin *bins = g_new(Bin, MIN(used * STATS_PAGE, stats->count) + 1);
-    for (size_t page = 0; page < used; page++) {
-        uint64_t counts[STATS_PAGE] = {0};
-        read_page(stats, numbers[page], 1, counts);
-        for (size_t i = 0; i < STATS_PAGE; i++)
-            if (counts[i])
-                bins[count++] = (Bin){(numbers[page] - 1) * STATS_PAGE + i, counts[i]};
-    }
-    return (Histogram){.bins = bins, .count = count};
+    Bin *end = bins;
+    for (size_t page = 0; page < used; page++)
+        end = read_page(stats, numbers[page], end);
+    return (Histogram){.bins = bins, .count = (size_t)(end - bins)};
 }
 
 void histogram_coarsen(Histogram *histogram) {
