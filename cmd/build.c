@@ -27,9 +27,10 @@ static bool check_outputs(const Options *options, const Build *build, const GPtr
     program_list_files(options, inputs);
     g_autoptr(Symbols) symbols = symbols_new();
     symbols_add_source_folder(symbols, ".");
-    return symbols_parse(symbols, build->files[BUILT_DEBUG], "the debug file", NULL, error) &&
-           output_check_paths(paths, inputs, error) &&
-           output_check_paths(paths, symbols_source_paths(symbols), error);
+    if (!symbols_parse(symbols, build->files[BUILT_DEBUG], "the debug file", NULL, error))
+        return false;
+    symbols_list_sources(symbols, inputs);
+    return output_check_paths(paths, inputs, error);
 }
 
 /* The user did not name the symbol files, so one may replace only its own kind: a game's `.map`

@@ -19,7 +19,10 @@ static bool check_destinations(const Program *program, const GArray *destination
     }
     if (option_given(program->options, OPTION_SAVE_EEPROM))
         g_ptr_array_add(paths, (void *)option_text(program->options, OPTION_SAVE_EEPROM));
-    return output_check_paths(paths, program->files, error);
+    g_autoptr(GPtrArray) inputs = g_ptr_array_new_with_free_func(g_free);
+    if (paths->len > 0)
+        program_list_inputs(program, inputs);
+    return output_check_paths(paths, inputs, error);
 }
 
 static bool open_destinations(GArray *destinations, GArray *timelines, Observers *observers,

@@ -75,9 +75,9 @@ static bool side_resolve(Side *side, const Options *command_line, const char *in
         side->options = inputs_resolve(command_line, (const char *[]){input, NULL}, error);
         return side->options != NULL;
     }
-    g_ptr_array_add(files, (void *)input);
+    g_ptr_array_add(files, g_strdup(input));
     if (option_given(side->options, OPTION_PROFILE))
-        g_ptr_array_add(files, (void *)option_text(side->options, OPTION_PROFILE));
+        g_ptr_array_add(files, g_strdup(option_text(side->options, OPTION_PROFILE)));
     return true;
 }
 
@@ -97,7 +97,7 @@ static bool side_load(Side *side, const Side *other, GPtrArray *files, GError **
     if (!side->program)
         return false;
     console_lines(side->program->warnings->str);
-    g_ptr_array_extend(files, side->program->files, NULL, NULL);
+    program_list_inputs(side->program, files);
     return true;
 }
 
@@ -175,7 +175,7 @@ Status compare_main(const Options *command_line, GError **error) {
     }
     g_auto(Side) before = {0};
     g_auto(Side) after = {0};
-    g_autoptr(GPtrArray) files = g_ptr_array_new();
+    g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GArray) destinations = tables_open(command_line, error);
     if (!destinations || !side_resolve(&before, command_line, inputs[0], files, error) ||
         !side_resolve(&after, command_line, inputs[1], files, error) ||

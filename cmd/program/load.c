@@ -183,10 +183,13 @@ Program *program_load(const Options *options, GError **error) {
         !run_spec_resolve(program, error))
         return NULL;
     program_list_files(options, program->files);
-    const GPtrArray *sources = symbols_source_paths(program->symbols);
-    for (unsigned i = 0; i < sources->len; i++)
-        g_ptr_array_add(program->files, g_strdup(sources->pdata[i]));
     return g_steal_pointer(&program);
+}
+
+void program_list_inputs(const Program *program, GPtrArray *files) {
+    for (unsigned i = 0; i < program->files->len; i++)
+        g_ptr_array_add(files, g_strdup(program->files->pdata[i]));
+    symbols_list_sources(program->symbols, files);
 }
 
 void program_free(Program *program) {

@@ -23,7 +23,7 @@ typedef struct {
     GBytes *save, *boot_rom;
     RunSpec spec;      /* its places belong to `owned` */
     GPtrArray *owned;  /* freed with the program */
-    GPtrArray *files;  /* the paths of all that was read, which no output may replace */
+    GPtrArray *files;  /* the paths of all that was read */
     GString *warnings; /* for the user; whole lines */
 } Program;
 
@@ -57,5 +57,8 @@ static inline bool model_is_lynx(CpuModel model) {
 
 /* Adds the paths of the files that the options name for reading. */
 void program_list_files(const Options *options, GPtrArray *files);
+
+/* Adds the paths that no output may replace: all that was read, and the program's sources. */
+void program_list_inputs(const Program *program, GPtrArray *files);
 
 #endif

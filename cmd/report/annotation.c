@@ -21,6 +21,7 @@ typedef struct {
     const Report *report;
     GPtrArray *sections, *functions;
     Overlay overlay;          /* being listed */
+    GHashTable *paths;        /* by SourceLine.source; NULL for a file that is gone */
     GHashTable *sources;      /* of that overlay: path to Source */
     Section *disassembly;     /* likewise; may be NULL */
     const CodeCost *previous; /* the last instruction in it */
@@ -100,14 +101,26 @@ static void source_finish(void *pointer) {
     g_free(source);
 }
 
+static const char *find_path(Builder *builder, SourceLine where) {
+    void *key = GUINT_TO_POINTER(where.source), *path = NULL;
+    if (where.file && !g_hash_table_lookup_extended(builder->paths, key, NULL, &path)) {
+        path = symbols_source_path(builder->report->symbols, where);
+        g_hash_table_insert(builder->paths, key, path);
+    }
+    return path;
+}
+
 static Source *find_source(Builder *builder, SourceLine where) {
-    Source *source = g_hash_table_lookup(builder->sources, where.path);
+    const char *path = find_path(builder, where);
+    if (!path)
+        return NULL;
+    Source *source = g_hash_table_lookup(builder->sources, path);
     if (source)
         return source;
     source = g_new0(Source, 1);
-    g_hash_table_insert(builder->sources, g_strdup(where.path), source);
+    g_hash_table_insert(builder->sources, g_strdup(path), source);
     source->lines = g_ptr_array_new();
-    source->text = text_read(where.path, LARGEST_SOURCE, NULL);
+    source->text = text_read(path, LARGEST_SOURCE, NULL);
     for (char *rest = source->text; rest && *rest;)
         g_ptr_array_add(source->lines, strsep(&rest, "\n"));
     source->costs = g_new0(AddressCost, source->lines->len);
@@ -117,7 +130,7 @@ static Source *find_source(Builder *builder, SourceLine where) {
 }
 
 static bool charge_source(Builder *builder, const CodeCost *code, SourceLine where) {
-    Source *source = where.path ? find_source(builder, where) : NULL;
+    Source *source = find_source(builder, where);
     if (!source || where.line < 1 || where.line > source->lines->len)
         return false;
     AddressCost *line = &source->costs[where.line - 1];
@@ -197,8 +210,9 @@ GPtrArray *annotation_build(const Report *report) {
     g_autoptr(GPtrArray) functions = figure_entries(report->figures, "functions");
     g_autoptr(GHashTable) sources =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, source_finish);
+    g_autoptr(GHashTable) paths = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     Builder builder = {report, g_ptr_array_new_with_free_func(section_free), functions,
-                       .sources = sources};
+                       .paths = paths, .sources = sources};
     const CodeCost *code = (const CodeCost *)report->code->data;
     g_autofree bool *rivals = find_rivals(code, report->code->len);
     for (unsigned i = 0; i < report->code->len; i++)

@@ -39,8 +39,11 @@ static void load_variant(Sweep *sweep, Variant *variant) {
     size_t build = (size_t)(variant - sweep->variants);
     g_autoptr(Options) options = plan_options(sweep->plan, sweep->options, build, &variant->error);
     variant->program = options ? program_load(options, &variant->error) : NULL;
-    if (!variant->program ||
-        !tables_check(sweep->destinations, variant->program->files, &variant->error) || build)
+    if (!variant->program)
+        return;
+    g_autoptr(GPtrArray) inputs = g_ptr_array_new_with_free_func(g_free);
+    program_list_inputs(variant->program, inputs);
+    if (!tables_check(sweep->destinations, inputs, &variant->error) || build)
         return;
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&sweep->console_lock);
     console_lines(variant->program->warnings->str);

@@ -4,7 +4,6 @@
 #include "sim/image/symbol_table.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 enum {
     DEEPEST_SCOPE = 16,
@@ -234,42 +233,6 @@ static bool add_symbols(const Reader *reader, GError **error) {
     return true;
 }
 
-/* A file of another size is not the one that was built, whatever its name. */
-static char *find_source(const Symbols *symbols, const char *name, uint32_t size) {
-    for (unsigned i = 0; i < symbols->folders->len; i++) {
-        char *path = g_path_is_absolute(name)
-                         ? g_strdup(name)
-                         : g_build_filename(symbols->folders->pdata[i], name, NULL);
-        struct stat status;
-        if (stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size == size)
-            return path;
-        g_free(path);
-    }
-    return NULL;
-}
-
-static char *shown_path(const Symbols *symbols, const char *name, const char *path) {
-    if (path && symbols->source_root) {
-        g_autofree char *whole = g_canonicalize_filename(path, NULL);
-        size_t root = strlen(symbols->source_root);
-        if (g_str_has_prefix(whole, symbols->source_root) && whole[root] == '/')
-            return g_strdup(whole + root + 1);
-    }
-    bool has_drive = g_ascii_isalpha(name[0]) && name[1] == ':';
-    return g_path_is_absolute(name) || has_drive ? g_path_get_basename(name) : g_strdup(name);
-}
-
-static SourceLine locate(Symbols *symbols, const FileRecord *file) {
-    g_autofree char *name = g_strdelimit(g_strdup(file->name), "\\", '/');
-    g_autofree char *path = find_source(symbols, name, file->size);
-    g_autofree char *shown = shown_path(symbols, name, path);
-    if (!path)
-        return (SourceLine){.file = symbols_intern(symbols, shown)};
-    g_ptr_array_add(symbols->sources, (void *)symbols_intern(symbols, path));
-    return (SourceLine){.file = symbols_intern(symbols, shown),
-                        .path = symbols_intern(symbols, path)};
-}
-
 typedef struct {
     bool is_c, is_generated;
     uint32_t index; /* into Symbols.files */
@@ -285,9 +248,7 @@ static Source *classify_sources(const Reader *reader) {
     }
     for (uint32_t id = 0; id < count; id++) {
         const FileRecord *file = record_of(reader, RECORD_FILE, id);
-        SourceLine start = locate(reader->symbols, file);
-        sources[id].index = reader->symbols->files->len;
-        g_array_append_val(reader->symbols->files, start);
+        sources[id].index = sources_add(reader->symbols, file->name, file->size);
         for (uint32_t i = 0; sources[id].is_c && i < file->mod.count; i++) {
             const ModuleRecord *module =
                 record_of(reader, RECORD_MODULE, debug_list_at(&reader->records, file->mod, i));

@@ -8,7 +8,7 @@ typedef struct {
     const char *name;
     uint64_t value, size;
     Rank rank;
-    bool listed;
+    bool listed, is_unexported;
 } Entry;
 
 /* Values that are no address are left out. */
@@ -17,7 +17,8 @@ static bool add_entry(Symbols *symbols, Entry entry, GError **error) {
                      .address = (uint16_t)entry.value,
                      .size = (uint32_t)MIN(entry.size, MEMORY_SIZE),
                      .rank = entry.rank,
-                     .listed = entry.listed};
+                     .listed = entry.listed,
+                     .is_unexported = entry.is_unexported};
     return entry.value >= MEMORY_SIZE || symbols_add(symbols, symbol, error);
 }
 
@@ -66,7 +67,9 @@ static bool parse_nm(const LineWords *words, Entry *entry) {
     return word_to_hex(words->at[0], &entry->value);
 }
 
+/* ld65 lists the exports in order of name, and then every label of each module. */
 bool label_file_parse(Symbols *symbols, char *text, GError **error) {
+    const char *last_export = "";
     unsigned number = 0;
     for (char *line = text_next_line(&text); line; line = text_next_line(&text)) {
         number++;
@@ -83,6 +86,8 @@ bool label_file_parse(Symbols *symbols, char *text, GError **error) {
                         "line %u is not a symbol; expected ld65's `al 00038A .name`, "
                         "`name EQU $038A`, nm's `0000038a T name`, or an ld65 debug or map file",
                         number);
+        last_export = last_export && strcmp(last_export, entry.name) < 0 ? entry.name : NULL;
+        entry.is_unexported = entry.listed && !last_export;
         if (!add_entry(symbols, entry, error))
             return false;
     }

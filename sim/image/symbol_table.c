@@ -16,10 +16,9 @@ Symbols *symbols_new(void) {
     symbols->strings = g_string_chunk_new(16 * KIB);
     symbols->segments = g_ptr_array_new_with_free_func(free_segment);
     symbols->symbols = g_array_new(false, false, sizeof(Symbol));
-    symbols->files = g_array_new(false, false, sizeof(SourceLine));
+    symbols->files = g_array_new(false, false, sizeof(SourceFile));
     symbols->lines = g_array_new(false, false, sizeof(FileLine));
     symbols->folders = g_ptr_array_new_with_free_func(g_free);
-    symbols->sources = g_ptr_array_new();
     return symbols;
 }
 
@@ -32,22 +31,10 @@ void symbols_free(Symbols *symbols) {
     g_array_unref(symbols->files);
     g_array_unref(symbols->lines);
     g_ptr_array_unref(symbols->folders);
-    g_ptr_array_unref(symbols->sources);
     g_free(symbols->source_root);
     g_free(symbols->tenancies);
     g_free(symbols);
 }
-
-void symbols_add_source_folder(Symbols *symbols, const char *folder) {
-    g_ptr_array_add(symbols->folders, g_strdup(folder));
-}
-
-void symbols_set_source_root(Symbols *symbols, const char *folder) {
-    g_free(symbols->source_root);
-    symbols->source_root = g_canonicalize_filename(folder, NULL);
-}
-
-const GPtrArray *symbols_source_paths(const Symbols *symbols) { return symbols->sources; }
 
 bool symbols_are_stale(const Symbols *symbols) { return symbols->is_stale; }
 

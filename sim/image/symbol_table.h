@@ -32,14 +32,20 @@ typedef struct {
     uint16_t address;
     uint32_t size; /* of a function, if known */
     Rank rank;
-    Segment *segment; /* NULL if the file does not say */
-    bool is_private;  /* to a library, so the user's own names come first */
-    bool listed;      /* it comes from a label file, which lists exports and locals alike */
+    Segment *segment;   /* NULL if the file does not say */
+    bool is_private;    /* to a library, so the user's own names come first */
+    bool listed;        /* it comes from a label file, which lists exports and locals alike */
+    bool is_unexported; /* as far as its place in that file tells */
 
     /* Set by symbols_index() */
     const Segment *home;
     bool in_function, name_is_shared;
 } Symbol;
+
+typedef struct {
+    const char *name, *shown; /* as the debug file has it, and as in SourceLine; interned */
+    uint32_t size;
+} SourceFile;
 
 typedef struct {
     uint32_t file, line; /* `file` is an index into Symbols.files */
@@ -55,10 +61,9 @@ struct Symbols {
     GStringChunk *strings;
     GPtrArray *segments; /* Segment */
     GArray *symbols;     /* Symbol; by address, then best first */
-    GArray *files;       /* SourceLine, with no line */
+    GArray *files;       /* SourceFile */
     GArray *lines;       /* FileLine */
     GPtrArray *folders;  /* where sources may be */
-    GPtrArray *sources;  /* the paths of those found; interned */
     char *source_root;   /* may be NULL */
     bool has_debug_file; /* then its segments are the only ones */
     bool is_stale;
@@ -69,6 +74,9 @@ const char *symbols_intern(Symbols *symbols, const char *text);
 bool symbols_add(Symbols *symbols, Symbol symbol, GError **error);
 Segment *symbols_add_segment(Symbols *symbols, const char *name, uint32_t start, uint32_t size,
                              GError **error);
+
+/* Returns its index in Symbols.files. */
+uint32_t sources_add(Symbols *symbols, const char *name, uint32_t size);
 
 /* Rebuilds the look-up tables after a file has been read. */
 void symbols_index(Symbols *symbols);

@@ -103,22 +103,13 @@ char *symbols_describe(const Symbols *symbols, uint16_t address, Overlay overlay
     return g_strdup_printf("$%04X", address);
 }
 
-SourceLine symbols_line(const Symbols *symbols, uint16_t address, Overlay overlay) {
-    const Segment *segment = overlays_segment(symbols, address, overlay);
-    uint32_t line = segment && segment->lines ? segment->lines[address - segment->start] : 0;
-    if (!line)
-        return (SourceLine){0};
-    FileLine place = g_array_index(symbols->lines, FileLine, line - 1);
-    SourceLine source = g_array_index(symbols->files, SourceLine, place.file);
-    source.line = place.line;
-    return source;
-}
-
 /* How well a symbol answers to a name: 0 is not at all. The user's symbols beat a library's private
  * ones, and then labels beat constants. After that a full name beats a C name without its
  * underscore, which beats a name without its scope. */
 static int fit(const Symbol *symbol, const char *name) {
     int standing = 8 * !symbol->is_private + 4 * (symbol->rank != RANK_CONSTANT);
+    if (g_str_has_prefix(name, "::"))
+        return strcmp(symbol->full_name, name + strlen("::")) == 0 ? standing + 3 : 0;
     /* A private symbol's full name has gained its module's. */
     if (strcmp(symbol->full_name, name) == 0 ||
         (symbol->is_private && strcmp(symbol->name, name) == 0))
@@ -157,6 +148,26 @@ static bool is_in_segment(const Symbol *symbol, const char *segment) {
     return !segment || (symbol->home && strcmp(symbol->home->name, segment) == 0);
 }
 
+/* A label file does not tell the user's labels, which beat a C name, from a library's private ones,
+ * which do not. */
+static bool check_c_twin(const Symbols *symbols, const Symbol *label, const char *name,
+                         const char *segment, GError **error) {
+    if (!label->is_unexported || symbols->has_debug_file || strcmp(label->name, name) != 0)
+        return true;
+    for (unsigned i = 0; i < symbols->symbols->len; i++) {
+        const Symbol *twin = symbol_at(symbols, i);
+        if (twin->name[0] == '_' && strcmp(twin->name + 1, name) == 0 &&
+            twin->rank != RANK_CONSTANT && twin->address != label->address &&
+            is_in_segment(twin, segment))
+            return fail(error,
+                        "'%s' could be the C name _%s at $%04X or the label %s at $%04X, and a "
+                        "label file does not say whether that one is a library's; write _%s or "
+                        "::%s, or link with --dbgfile",
+                        name, name, twin->address, name, label->address, name, name);
+    }
+    return true;
+}
+
 static bool find_name(const Symbols *symbols, char *name, Place *place, GError **error) {
     const char *segment = NULL;
     char *colon = strchr(name, ':');
@@ -182,6 +193,8 @@ static bool find_name(const Symbols *symbols, char *name, Place *place, GError *
     if (!found)
         return segment ? fail(error, "no segment '%s' has a symbol '%s'", segment, name)
                        : fail_unknown(symbols, name, error);
+    if (!check_c_twin(symbols, found, name, segment, error))
+        return false;
     *place = place_of(found);
     if (!rival)
         return true;

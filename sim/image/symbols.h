@@ -22,7 +22,7 @@ typedef struct {
 typedef struct {
     const char *file; /* to show: never absolute; NULL if unknown */
     unsigned line;
-    const char *path; /* to open; NULL if it is gone or has changed since the build */
+    uint32_t source; /* for symbols_source_path() */
 } SourceLine;
 
 Symbols *symbols_new(void);
@@ -45,11 +45,15 @@ bool symbols_parse(Symbols *symbols, GBytes *file, const char *name, const Image
 /* Whether a debug file has instructions where the image has none, as after linking one alone. */
 bool symbols_are_stale(const Symbols *symbols);
 
-/* The paths of the source files that were found. */
-const GPtrArray *symbols_source_paths(const Symbols *symbols);
+/* Looks for a line's file. NULL if it is gone or has changed since the build. Free with g_free().
+ */
+char *symbols_source_path(const Symbols *symbols, SourceLine line);
+
+/* Looks for every source file, and adds the paths of those found to `paths`, which frees them. */
+void symbols_list_sources(const Symbols *symbols, GPtrArray *paths);
 
 /* Parses `$1234`, `0x1234`, `name` or `name+N`, with an optional `#N`. C names need no underscore.
- * A name may be qualified: `scope::name`, `SEGMENT:name`. */
+ * A name may be qualified: `scope::name`, `SEGMENT:name`, or `::name` for exactly that. */
 bool symbols_resolve(const Symbols *symbols, const char *text, Place *place, GError **error);
 
 /* The overlay that `memory` holds at an address, or NO_OVERLAY. */

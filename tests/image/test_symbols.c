@@ -115,7 +115,8 @@ static void debug_file_gives_scopes_and_lines(void **state) {
     SourceLine line = symbols_line(test->symbols, 0x402, NO_OVERLAY);
     assert_string_equal(line.file, "a.s");
     assert_int_equal(line.line, 7);
-    assert_string_equal(line.path, sandbox_path(test->box, "a.s"));
+    g_autofree char *path = symbols_source_path(test->symbols, line);
+    assert_string_equal(path, sandbox_path(test->box, "a.s"));
 }
 
 static void changed_source_is_not_offered(void **state) {
@@ -124,7 +125,7 @@ static void changed_source_is_not_offered(void **state) {
     sandbox_write(test->box, "a.s", "; rewritten\n");
     add(test, "out.dbg");
     assert_string_equal(symbols_line(test->symbols, 0x402, NO_OVERLAY).file, "a.s");
-    assert_null(symbols_line(test->symbols, 0x402, NO_OVERLAY).path);
+    assert_null(symbols_source_path(test->symbols, symbols_line(test->symbols, 0x402, NO_OVERLAY)));
 }
 
 static void overlays_are_told_apart_by_their_bytes(void **state) {
@@ -196,6 +197,35 @@ static void users_names_beat_a_librarys_private_ones(void **state) {
     assert_described(test, 0x201, "served");
     assert_described(test, 0x206, "part::served");
     assert_described(test, 0x207, "last");
+}
+
+static void label_file_does_not_guess_between_a_label_and_a_c_name(void **state) {
+    Case *test = *state;
+    sandbox_write(test->box, "own.s",
+                  ".import used\n.export draw, _draw\n_first: nop\n_draw: nop\ndraw: nop\n"
+                  "_same:\nsame: jmp used\n");
+    sandbox_write(test->box, "part.s", ".export used\nused: nop\nfirst: rts\n");
+    expect_status(sandbox_shell(test->box,
+                                "ca65 -g own.s && ca65 -g part.s && ar65 a a.lib part.o &&"
+                                "ld65 -t none -S 512 -Ln out.lbl own.o a.lib"),
+                  0);
+    add(test, "out.lbl");
+    assert_unresolved(test, "first+1", "the C name _first at $0200 or the label first at $0207");
+    assert_int_equal(place_of(test, "_first").address, 0x200);
+    assert_int_equal(place_of(test, "::first").address, 0x207);
+    assert_int_equal(place_of(test, "draw").address, 0x202);
+    assert_int_equal(place_of(test, "same").address, 0x203);
+}
+
+static void debug_fields_come_in_any_order(void **state) {
+    Case *test = *state;
+    add_text(test, "\xEF\xBB\xBFversion\tmajor=2,minor=0\r\n\r\n# note\r\n"
+                   "  sym  type=lab,new=\"a,b\",val=0x2aB,name=\"x\",y\",id=0 \r"
+                   "sym\tid=1,name=\"wraps\",val=18446744073709551617,type=lab\n"
+                   "sym\tid=2,name=\"last\",type=lab,val=0000012345");
+    assert_described(test, 0x2AB, "x\",y");
+    assert_unresolved(test, "wraps", "no symbol");
+    assert_described(test, 12345, "last");
 }
 
 static void macro_belongs_to_the_line_that_uses_it(void **state) {
@@ -282,6 +312,8 @@ static void faults_are_placed(void **state) {
         {"version\tmajor=2,minor=0\nsym\tid=0,name=\"a\n", "line 2"},
         {"version\tmajor=2,minor=0\nsym\tid=4000000000,name=\"a\"\n", "id=0"},
         {"version\tmajor=2,minor=0\ninfo\tsym=2\nsym\tid=0,name=\"a\"\n", "truncated"},
+        {"version\tmajor=2,minor=0\nline\tid=0,file=x\n", "line 2: file is not a number"},
+        {"version\tmajor=2,minor=0\nspan\tid=0,seg\n", "line 2: expected key=value"},
         {"Segment list:\nCODE 0 0 x 1\n", "line 2"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -303,6 +335,8 @@ int main(void) {
         WITH_CASE(overlays_are_told_apart_by_their_bytes),
         WITH_CASE(cart_start_up_is_not_its_boot_loader),
         WITH_CASE(users_names_beat_a_librarys_private_ones),
+        WITH_CASE(label_file_does_not_guess_between_a_label_and_a_c_name),
+        WITH_CASE(debug_fields_come_in_any_order),
         WITH_CASE(macro_belongs_to_the_line_that_uses_it),
         WITH_CASE(map_alone_names_exports),
         WITH_CASE(map_keeps_library_modules_apart),
