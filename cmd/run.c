@@ -47,18 +47,23 @@ static bool write_report(const Destination *destination, const void *report, GEr
     return writer_write(destination->writer, report, error);
 }
 
+static Status fail_budget(const Options *options, const GError *cause, GError **error) {
+    fail(error, "%s", cause->message);
+    if (!option_is_typed(options, OPTION_BUDGET))
+        g_prefix_error(error, "a budget in %s: ", option_text(options, OPTION_PROFILE));
+    return STATUS_BAD_INPUT;
+}
+
 /* A run that failed or was cut short may well lack a metric, and its report is wanted anyway. */
 static Status conclude(const Options *options, const GArray *destinations, Report *report,
                        GError **error) {
     bool interrupted = cleanup_interrupted();
     const char *failure = program_failure(report);
+    g_autoptr(GError) unmatched = NULL;
     BudgetVerdict verdict = budgets_check(report, option_list(options, OPTION_BUDGET),
-                                          failure || interrupted ? NULL : error);
-    if (verdict == BUDGETS_UNMEASURED && !failure && !interrupted) {
-        if (!option_is_typed(options, OPTION_BUDGET))
-            g_prefix_error(error, "a budget in %s: ", option_text(options, OPTION_PROFILE));
-        return STATUS_BAD_INPUT;
-    }
+                                          failure || interrupted ? NULL : &unmatched);
+    if (unmatched && verdict == BUDGETS_MISSPELT)
+        return fail_budget(options, unmatched, error);
     if (!destinations_write(destinations, write_report, report, error))
         return STATUS_BAD_INPUT;
     budgets_print_broken(report->figures, stderr);
@@ -70,6 +75,8 @@ static Status conclude(const Options *options, const GArray *destinations, Repor
         console_message("%s", failure);
         return STATUS_PROGRAM_FAILED;
     }
+    if (unmatched)
+        return fail_budget(options, unmatched, error);
     return verdict == BUDGETS_BROKEN ? STATUS_BROKEN : STATUS_FINE;
 }
 

@@ -143,10 +143,13 @@ static Status conclude(const Options *command_line, const Side *before, const Si
     if (!comparison_is_fair(old_figures, new_figures, error))
         return STATUS_BAD_INPUT;
     g_autofree char *failure = describe_failure(before, after);
+    g_autoptr(GError) unmatched = NULL;
     BudgetVerdict verdict = budgets_check(after->report, option_list(after->options, OPTION_BUDGET),
-                                          failure ? NULL : error);
-    if (verdict == BUDGETS_UNMEASURED && !failure)
+                                          failure ? NULL : &unmatched);
+    if (unmatched && verdict == BUDGETS_MISSPELT) {
+        g_propagate_error(error, g_steal_pointer(&unmatched));
         return STATUS_BAD_INPUT;
+    }
 
     comparison_pair_names(old_figures, new_figures);
     g_autoptr(cJSON) result = start_result(command_line, failure);
@@ -163,6 +166,10 @@ static Status conclude(const Options *command_line, const Side *before, const Si
         console_message("%s", failure ? failure : regression);
     if (failure)
         return STATUS_PROGRAM_FAILED;
+    if (unmatched) {
+        g_propagate_error(error, g_steal_pointer(&unmatched));
+        return STATUS_BAD_INPUT;
+    }
     return regression || verdict == BUDGETS_BROKEN ? STATUS_BROKEN : STATUS_FINE;
 }
 

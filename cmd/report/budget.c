@@ -176,11 +176,12 @@ static void add_entry(cJSON *list, const Report *report, const Budget *budget,
     figure_add(entry, "line", figure_number(function, "line"));
 }
 
-/* Adds the budget's entry to `list`. False if it could not be measured. */
-static bool budget_check(cJSON *list, const Report *report, const char *text, GError **error) {
+/* Adds the budget's entry to `list`. Says BUDGETS_KEPT of any that could be measured. */
+static BudgetVerdict budget_check(cJSON *list, const Report *report, const char *text,
+                                  GError **error) {
     g_auto(Budget) budget = {0};
     if (!budget_parse(&budget, text, error))
-        return false;
+        return BUDGETS_MISSPELT;
     double limit = budget_limit(&budget, report->figures);
     g_autoptr(GArray) readings = NULL;
     if (isnan(limit))
@@ -189,16 +190,26 @@ static bool budget_check(cJSON *list, const Report *report, const char *text, GE
         readings = metric_read(report->figures, budget.metric, error);
     add_entry(list, report, &budget,
               readings ? worst_reading(readings, budget.relation, limit) : NULL, limit);
-    return readings != NULL;
+    if (readings)
+        return BUDGETS_KEPT;
+    return isnan(limit) || metric_is_misspelt(report->figures, budget.metric) ? BUDGETS_MISSPELT
+                                                                              : BUDGETS_UNMEASURED;
 }
 
 BudgetVerdict budgets_check(Report *report, const char *const *texts, GError **error) {
     cJSON *list = cJSON_CreateArray();
     BudgetVerdict verdict = BUDGETS_KEPT;
     cJSON_DeleteItemFromObjectCaseSensitive(report->figures, "budgets");
-    for (; texts && *texts; texts++)
-        if (!budget_check(list, report, *texts, verdict == BUDGETS_KEPT ? error : NULL))
-            verdict = BUDGETS_UNMEASURED;
+    for (; texts && *texts; texts++) {
+        GError *cause = NULL;
+        BudgetVerdict own = budget_check(list, report, *texts, &cause);
+        if (own > verdict) {
+            verdict = own;
+            g_clear_error(error);
+            g_propagate_error(error, g_steal_pointer(&cause));
+        }
+        g_clear_error(&cause);
+    }
     cJSON_AddItemToObject(report->figures, "budgets", list);
     FOR_EACH (budget, list, "") {
         if (verdict == BUDGETS_KEPT && !budget_is_kept(budget))

@@ -8,10 +8,12 @@
 
 #include <stdio.h>
 
+/* In rising order of gravity. With the last two, *error says which metric, and what there is. */
 typedef enum {
     BUDGETS_KEPT,
     BUDGETS_BROKEN,
-    BUDGETS_UNMEASURED, /* a metric matches nothing; *error says which, and what there is */
+    BUDGETS_UNMEASURED, /* a metric matches nothing in this run */
+    BUDGETS_MISSPELT,   /* it would match nothing in any */
 } BudgetVerdict;
 
 /* Checks the syntax alone, so that a slip is caught before the run. */

@@ -7,6 +7,8 @@
 
 enum { CHOICES_SHOWN = 24 };
 
+#define LONGER_RUN "; if it comes later in the program, run for longer"
+
 typedef struct {
     GArray *readings;
     GString *path; /* of the node being visited */
@@ -102,7 +104,10 @@ static char *list_choices(const cJSON *node, const char *rest) {
             g_string_append_printf(choices, "%s%s", index ? ", " : "",
                                    index < CHOICES_SHOWN ? name : "...");
     }
-    return g_string_free(g_string_append(choices, nearest_hint(&nearest)), false);
+    const char *hint = nearest_hint(&nearest);
+    if (choices->len)
+        g_string_append(choices, !*hint && *step && cJSON_IsArray(node) ? LONGER_RUN : hint);
+    return g_string_free(choices, false);
 }
 
 static void explain(const Search *search, const char *metric, GError **error) {
@@ -110,11 +115,15 @@ static void explain(const Search *search, const char *metric, GError **error) {
     const char *path = *search->stuck_path ? search->stuck_path : "the report";
     g_autofree char *choices = list_choices(search->stuck, search->stuck_rest);
     if (cJSON_IsNull(search->stuck))
-        fail(error, "metric '%s' matches nothing: %s was not measured in this run", metric, path);
+        fail(error,
+             "metric '%s' matches nothing: %s was not measured in this run, for want of a "
+             "sample" LONGER_RUN,
+             metric, path);
     else if (*choices)
         fail(error, "metric '%s' matches nothing: %s has %s", metric, path, choices);
     else if (cJSON_IsArray(search->stuck))
-        fail(error, "metric '%s' matches nothing: %s is empty in this run", metric, path);
+        fail(error, "metric '%s' matches nothing: %s is empty in this run" LONGER_RUN, metric,
+             path);
     else
         fail(error, "metric '%s' matches nothing: %s %s", metric, path,
              cJSON_IsNumber(search->stuck) ? "is a number already" : "is not a number");
@@ -122,16 +131,35 @@ static void explain(const Search *search, const char *metric, GError **error) {
 
 static void reading_clear(void *reading) { g_free(((Reading *)reading)->path); }
 
-GArray *metric_read(const cJSON *figures, const char *metric, GError **error) {
-    g_autoptr(GString) path = g_string_new(NULL);
-    g_autoptr(GArray) readings = g_array_new(false, false, sizeof(Reading));
-    g_array_set_clear_func(readings, reading_clear);
-    Search search = {.readings = readings, .path = path};
+static Search search_for(const cJSON *figures, const char *metric) {
+    Search search = {.readings = g_array_new(false, false, sizeof(Reading)),
+                     .path = g_string_new(NULL)};
+    g_array_set_clear_func(search.readings, reading_clear);
     visit(&search, (Reading){.node = figures}, metric);
-    if (!readings->len)
+    return search;
+}
+
+static void search_clear(Search *search) {
+    g_array_unref(search->readings);
+    g_string_free(search->path, true);
+    g_free(search->stuck_path);
+}
+
+GArray *metric_read(const cJSON *figures, const char *metric, GError **error) {
+    Search search = search_for(figures, metric);
+    GArray *readings = search.readings->len ? g_array_ref(search.readings) : NULL;
+    if (!readings && error)
         explain(&search, metric, error);
-    g_free(search.stuck_path);
-    return readings->len ? g_steal_pointer(&readings) : NULL;
+    search_clear(&search);
+    return readings;
+}
+
+bool metric_is_misspelt(const cJSON *figures, const char *metric) {
+    Search search = search_for(figures, metric);
+    bool is_misspelt =
+        !search.readings->len && !cJSON_IsNull(search.stuck) && !cJSON_IsArray(search.stuck);
+    search_clear(&search);
+    return is_misspelt;
 }
 
 double metric_highest(const cJSON *figures, const char *metric, GError **error) {

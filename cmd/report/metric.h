@@ -19,6 +19,9 @@ typedef struct {
 /* All that `metric` matches, as Readings. If nothing: NULL, and the error says what there is. */
 GArray *metric_read(const cJSON *figures, const char *metric, GError **error);
 
+/* Whether it matches nothing here, and not merely for want of a sample or of a list's entry. */
+bool metric_is_misspelt(const cJSON *figures, const char *metric);
+
 /* The highest reading, or NAN if there is none. */
 double metric_highest(const cJSON *figures, const char *metric, GError **error);
 

@@ -125,8 +125,7 @@ static void statuses_come_with_a_report(G_GNUC_UNUSED void **state) {
         assert_int_equal(json_number(sandbox_json(box, outcome.out), "schema"), 1);
         assert_int_equal(outcome.err[0] != '\0', cases[i].status != 0);
     }
-    assert_refused(qprof(box, "run", "game.lnx", SHORT, "--budget", "tasks.gone.cycles<=1"),
-                   "gone");
+    assert_refused(qprof(box, "run", "game.lnx", SHORT, "--budget", "tasks.main.gone<=1"), "gone");
 }
 
 static void pipes_and_unnamed_json_are_read(G_GNUC_UNUSED void **state) {

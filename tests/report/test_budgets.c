@@ -83,10 +83,7 @@ static void what_matches_nothing_is_an_error(void **state) {
     g_autoptr(Sandbox) box = sandbox_new();
     const char *cart = game_build(box, "game", NULL);
     const char *const cases[][2] = {
-        {"tasks.drew.run_cycles.max<=1", "tasks has main, "},
         {"tasks.draw.run_cycles<=1", "has count, min, mean, p50, p99, max"},
-        {"switches.preempt.cost_cycles.max<=1", "switches.preempt.cost_cycles was not measured"},
-        {"hazards.starvation.count<=1", "hazards is empty"},
         {"run.stop<=1", "is not a number"},
         {"run.cycles.max<=1", "is a number already"},
         {"run.cycles.<=1", "matches nothing"},
@@ -98,6 +95,30 @@ static void what_matches_nothing_is_an_error(void **state) {
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
         assert_refused(qprof(box, "run", cart, "--budget", cases[i][0]), cases[i][1]);
+}
+
+static void an_unmeasured_budget_loses_no_report(void **state) {
+    (void)state;
+    g_autoptr(Sandbox) box = sandbox_new();
+    const char *cart = game_build(box, "game", NULL);
+    const char *const cases[][2] = {
+        {"tasks.credits.run_cycles.max<=1", "tasks has main, "},
+        {"switches.preempt.cost_cycles.max<=1", "switches.preempt.cost_cycles was not measured"},
+        {"hazards.starvation.count<=1", "hazards is empty"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        const Outcome outcomes[] = {
+            qprof(box, "run", cart, "--budget", cases[i][0], "-f", "json", "-o", "kept.json"),
+            qprof(box, "compare", "kept.json", cart, "--budget", cases[i][0])};
+        for (size_t n = 0; n < G_N_ELEMENTS(outcomes); n++) {
+            expect_status(outcomes[n], 2);
+            assert_contains(outcomes[n].err, cases[i][1]);
+            assert_contains(outcomes[n].err, "run for longer");
+            assert_contains(outcomes[n].out, "\"ok\": false");
+        }
+    }
+    assert_refused(qprof(box, "run", cart, "--budget", cases[0][0], "--budget", "no.such<=1"),
+                   "no.such");
 }
 
 static void a_bare_machine_has_no_frame_to_share(void **state) {
@@ -117,6 +138,7 @@ int main(void) {
         cmocka_unit_test(a_star_stands_for_the_worst_entry),
         cmocka_unit_test(a_name_may_hold_dots),
         cmocka_unit_test(what_matches_nothing_is_an_error),
+        cmocka_unit_test(an_unmeasured_budget_loses_no_report),
         cmocka_unit_test(a_bare_machine_has_no_frame_to_share),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
