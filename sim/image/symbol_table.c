@@ -203,7 +203,7 @@ void symbols_index(Symbols *symbols) {
 static bool is_debug_file(GBytes *text) {
     size_t size = 0, start = 0;
     const char *data = g_bytes_get_data(text, &size);
-    while (start < size && strchr(" \t\n", data[start]))
+    while (start < size && strchr(" \t\r\n", data[start]))
         start++;
     return size - start > strlen("version") &&
            memcmp(data + start, "version", strlen("version")) == 0 &&
@@ -222,7 +222,7 @@ static bool parse_format(Symbols *symbols, GBytes *file, const Image *image, GEr
         return debug_file_parse(symbols, view, image, error);
     const char *letters = g_bytes_get_data(view, &size);
     g_autofree char *text = g_strndup(size ? letters : "", size);
-    const char *start = text + strspn(text, " \t\n");
+    const char *start = text + strspn(text, " \t\r\n");
     if (g_str_has_prefix(start, "Modules list:") || g_str_has_prefix(start, "Segment list:"))
         return map_file_parse(symbols, text, error);
     return label_file_parse(symbols, text, error);

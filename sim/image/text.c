@@ -142,13 +142,21 @@ char *text_decode(GBytes *bytes, const char *name, GError **error) {
     return text;
 }
 
-/* In pieces, so that only the first of the three looks waits for memory. */
+static bool has_lone_cr(const char *at, const char *end) {
+    for (; (at = memchr(at, '\r', (size_t)(end - at))); at++)
+        if (at + 1 == end || at[1] != '\n')
+            return true;
+    return false;
+}
+
+/* In pieces of whole lines, which stay in the cache, and of which few have anything but ASCII. */
 static bool is_plain(const char *data, size_t size) {
     enum { PIECE = 16 * KIB };
-    for (size_t at = 0; at < size; at += PIECE) {
-        size_t length = MIN(size - at, PIECE);
-        if (memchr(data + at, '\0', length) || memchr(data + at, '\r', length) ||
-            !is_ascii(data + at, length))
+    for (size_t length = 0; size > 0; data += length, size -= length) {
+        const char *last = size > PIECE ? memchr(data + PIECE, '\n', size - PIECE) : NULL;
+        length = last ? (size_t)(last + 1 - data) : size;
+        if (memchr(data, '\0', length) || has_lone_cr(data, data + length) ||
+            !(is_ascii(data, length) || g_utf8_validate_len(data, length, NULL)))
             return false;
     }
     return true;
@@ -157,8 +165,9 @@ static bool is_plain(const char *data, size_t size) {
 GBytes *text_view(GBytes *bytes) {
     size_t size = 0;
     const char *data = g_bytes_get_data(bytes, &size);
+    size_t mark = starts_with(data, size, UTF8_MARK) ? strlen(UTF8_MARK) : 0;
     if (is_plain(data, size))
-        return g_bytes_ref(bytes);
+        return g_bytes_new_from_bytes(bytes, mark, size - mark);
     char *text = text_decode(g_bytes_ref(bytes), "", NULL);
     return text ? g_bytes_new_take(text, strlen(text)) : NULL;
 }

@@ -28,7 +28,7 @@ char *text_read(const char *path, size_t limit, GError **error);
 /* The same for bytes already read, whose reference it takes. `name` is for messages. */
 char *text_decode(GBytes *bytes, const char *name, GError **error);
 
-/* The same with no zero at the end, and no copy if nothing needs changing. NULL if it is binary. */
+/* The same, but seldom a copy: it has no zero at the end, and may keep CR LF. NULL if binary. */
 GBytes *text_view(GBytes *bytes);
 
 /* Cuts the next line out of the text at *rest, without its outer blanks. NULL at the end. */
