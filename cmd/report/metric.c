@@ -63,7 +63,10 @@ static bool visit_children(Search *search, Reading at, const char *rest, bool c_
     size_t path_length = search->path->len;
     unsigned index = 0;
     for (const cJSON *child = at.node->child; child; child = child->next) {
-        g_autofree char *name = child_name(child, index++);
+        const char *given = child->string ? child->string : figure_text(child, "name");
+        g_autofree char *made = *given ? NULL : child_name(child, index);
+        const char *name = made ? made : given;
+        index++;
         const char *next = after(rest, name + (c_names && *name == '_'));
         if (!next && in_list)
             next = after(rest, "*");

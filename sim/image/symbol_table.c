@@ -33,6 +33,7 @@ void symbols_free(Symbols *symbols) {
     g_ptr_array_unref(symbols->folders);
     g_free(symbols->source_root);
     g_free(symbols->tenancies);
+    names_clear(&symbols->names);
     g_free(symbols);
 }
 
@@ -198,6 +199,7 @@ void symbols_index(Symbols *symbols) {
     sort_within_addresses(all, compare_merit);
     mark_shared_names(all);
     mark_inner_labels(symbols);
+    names_index(symbols);
 }
 
 static bool is_debug_file(GBytes *text) {

@@ -57,6 +57,17 @@ typedef struct {
     uint16_t has_bytes : 1, is_contested : 1;
 } Tenancy;
 
+typedef struct {
+    uint32_t symbol, next; /* indices into Symbols.symbols, and into `links` or 0 */
+} NameLink;
+
+/* A hash table of names and full names. */
+typedef struct {
+    uint32_t *buckets; /* the first link of each, or 0 */
+    NameLink *links;   /* from 1 */
+    uint32_t bucket_count, link_count;
+} NameIndex;
+
 struct Symbols {
     GStringChunk *strings;
     GPtrArray *segments; /* Segment */
@@ -67,6 +78,7 @@ struct Symbols {
     char *source_root;   /* may be NULL */
     bool has_debug_file; /* then its segments are the only ones */
     bool is_stale;
+    NameIndex names;
     Tenancy *tenancies; /* by address; NULL while there are no segments */
 };
 
@@ -81,6 +93,13 @@ uint32_t sources_add(Symbols *symbols, const char *name, uint32_t size);
 /* Rebuilds the look-up tables after a file has been read. */
 void symbols_index(Symbols *symbols);
 void overlays_index(Symbols *symbols);
+void names_index(Symbols *symbols);
+void names_clear(NameIndex *index);
+
+/* Walks, in order of address, the symbols whose name or full name is `name` but for leading
+ * underscores, and a few others. NULL at the end. */
+uint32_t names_start(const Symbols *symbols, const char *name);
+const Symbol *names_next(const Symbols *symbols, uint32_t *cursor);
 
 /* Whether segments share the address, and bytes can tell them apart. */
 bool overlays_contest(const Symbols *symbols, uint16_t address);
