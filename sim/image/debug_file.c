@@ -205,7 +205,14 @@ static bool is_repeat(const Reader *reader, GHashTable *constants, const SymbolR
            (!library_module(reader, first) || library_module(reader, record));
 }
 
+/* Growing by steps would touch twice the memory. */
+static void reserve(GArray *array, uint32_t more) {
+    g_array_set_size(array, array->len + more);
+    g_array_set_size(array, array->len - more);
+}
+
 static bool add_symbols(const Reader *reader, GError **error) {
+    reserve(reader->symbols->symbols, MIN(count_of(reader, RECORD_SYMBOL), MOST_SYMBOLS));
     g_autofree Use *uses = find_uses(reader);
     g_autoptr(GString) full_name = g_string_new(NULL);
     g_autoptr(GHashTable) constants = g_hash_table_new(g_str_hash, g_str_equal);
@@ -295,6 +302,7 @@ static void claim_span(const Reader *reader, Claims *claims, const LineRecord *l
 static bool add_lines(const Reader *reader, GError **error) {
     if (count_of(reader, RECORD_FILE) > MOST_FILES)
         return fail(error, "names more than %d source files, which is the limit", MOST_FILES);
+    reserve(reader->symbols->lines, count_of(reader, RECORD_LINE));
     g_autofree Source *sources = classify_sources(reader);
     Claims claims = {g_new0(uint32_t *, count_of(reader, RECORD_SEGMENT)), 0};
     for (uint32_t id = 0; id < count_of(reader, RECORD_LINE); id++) {

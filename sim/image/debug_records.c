@@ -74,7 +74,7 @@ static const Layout layouts[RECORD_KINDS] = {
                          FIELD(SegmentRecord, oname, TEXT), FIELD(SegmentRecord, ooffs, NUMBER)}},
 };
 
-/* A stretch of the text. */
+/* A stretch of the text. The byte at `end` can be read, and is no digit. */
 typedef struct {
     const char *at, *end;
 } Slice;
@@ -125,27 +125,39 @@ INLINE const char *skip_word(const char *at, const char *end) {
 }
 
 /* Values past 32 bits are negative constants, and count as absent. */
-INLINE uint32_t take_digits(Slice *rest, unsigned base) {
-    uint64_t value = 0, all = 0;
-    for (; rest->at < rest->end; rest->at++) {
-        unsigned digit = (uint8_t)*rest->at - (unsigned)'0';
-        if (digit > 9 && (base == 10 || !g_ascii_isxdigit(*rest->at)))
+static uint32_t take_digits(Slice *rest, unsigned base) {
+    uint64_t value = 0;
+    for (; rest->at < rest->end && g_ascii_isxdigit(*rest->at); rest->at++) {
+        unsigned digit = ((uint8_t)*rest->at & 0xFU) + (*rest->at > '9' ? 9 : 0);
+        if (digit >= base)
             break;
-        value = value * base + (digit > 9 ? (digit & 0xFU) + 9 : digit);
-        all |= value;
+        value = MIN(value * base + digit, ABSENT);
     }
-    return all > ABSENT ? ABSENT : (uint32_t)value;
+    return (uint32_t)value;
 }
 
-/* False if there is none. */
+/* False if there is none. Most are short and decimal. */
 INLINE bool take_number(Slice *rest, uint32_t *number) {
-    const char *start = rest->at;
-    *number = take_prefix(rest, SIZED("0x")) ? take_digits(rest, 16) : take_digits(rest, 10);
-    return rest->at != start;
+    enum { SAFE_DIGITS = 9 };
+    const char *start = rest->at, *at = start;
+    uint32_t value = 0;
+    for (unsigned digit = 0; (digit = (uint8_t)*at - (unsigned)'0') <= 9; at++)
+        value = value * 10 + digit;
+    if (G_UNLIKELY(*at == 'x' || at - start > SAFE_DIGITS)) {
+        Slice digits = *rest;
+        value = take_digits(&digits, take_prefix(&digits, SIZED("0x")) ? 16 : 10);
+        at = digits.at;
+    }
+    rest->at = at;
+    *number = value;
+    return at != start;
 }
 
 INLINE bool take_separator(Slice *rest) {
-    return take_prefix(rest, SIZED(",")) || rest->at == rest->end;
+    if (*rest->at != ',' || rest->at == rest->end)
+        return rest->at == rest->end;
+    rest->at++;
+    return true;
 }
 
 /* As memchr(), which is slow to start, but `end` if there is none. */
@@ -328,9 +340,13 @@ bool debug_records_parse(DebugRecords *records, GBytes *text, GError **error) {
     const char *data = g_bytes_get_data(text, &parser.text_size);
     unsigned number = 0;
     for (size_t start = 0; start < parser.text_size;) {
-        const char *end = memchr(data + start, '\n', parser.text_size - start);
-        Slice line = {data + start, end ? end : data + parser.text_size};
-        start = (size_t)(line.end - data) + 1;
+        size_t left = parser.text_size - start;
+        Slice line = {data + start, memchr(data + start, '\n', left)};
+        if (!line.end) {
+            line.at = g_string_chunk_insert_len(records->strings, line.at, (gssize)left);
+            line.end = line.at + left;
+        }
+        start += (size_t)(line.end - line.at) + 1;
         number++;
         if (!parse_line(&parser, line)) {
             g_prefix_error(error, "line %u: ", number);

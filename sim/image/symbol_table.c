@@ -164,16 +164,14 @@ static void place(const Symbols *symbols, Symbol *symbol) {
         symbol->home = overlays_segment(symbols, symbol->address, NO_OVERLAY);
 }
 
-static void mark_shared_names(GArray *all) {
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    for (unsigned i = 0; i < all->len; i++) {
-        Symbol *symbol = &g_array_index(all, Symbol, i);
-        Symbol *earlier = g_hash_table_lookup(seen, symbol->name);
-        symbol->name_is_shared = earlier != NULL;
-        if (earlier)
-            earlier->name_is_shared = true;
-        else
-            g_hash_table_insert(seen, (void *)symbol->name, symbol);
+static void mark_shared_names(const Symbols *symbols) {
+    for (unsigned i = 0; i < symbols->symbols->len; i++) {
+        Symbol *symbol = &g_array_index(symbols->symbols, Symbol, i);
+        uint32_t cursor = names_start(symbols, symbol->name);
+        const Symbol *other = names_next(symbols, &cursor);
+        while (other && (other == symbol || other->name != symbol->name))
+            other = names_next(symbols, &cursor);
+        symbol->name_is_shared = other != NULL;
     }
 }
 
@@ -197,9 +195,9 @@ void symbols_index(Symbols *symbols) {
     for (unsigned i = 0; i < all->len; i++)
         place(symbols, &g_array_index(all, Symbol, i));
     sort_within_addresses(all, compare_merit);
-    mark_shared_names(all);
-    mark_inner_labels(symbols);
     names_index(symbols);
+    mark_shared_names(symbols);
+    mark_inner_labels(symbols);
 }
 
 static bool is_debug_file(GBytes *text) {

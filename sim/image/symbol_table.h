@@ -17,7 +17,7 @@ typedef struct {
 } Segment;
 
 /* In rising order of merit as a name for its address. */
-typedef enum {
+typedef enum __attribute__((packed)) {
     RANK_CONSTANT, /* can be looked up, but never names an address */
     RANK_LOCAL,
     RANK_MODULE,
@@ -29,17 +29,17 @@ typedef enum {
 
 typedef struct {
     const char *name, *full_name; /* `loop` and `draw::loop`; interned */
+    Segment *segment;             /* NULL if the file does not say */
+    uint32_t size;                /* of a function, if known */
     uint16_t address;
-    uint32_t size; /* of a function, if known */
     Rank rank;
-    Segment *segment;   /* NULL if the file does not say */
-    bool is_private;    /* to a library, so the user's own names come first */
-    bool listed;        /* it comes from a label file, which lists exports and locals alike */
-    bool is_unexported; /* as far as its place in that file tells */
+    bool is_private : 1;    /* to a library, so the user's own names come first */
+    bool listed : 1;        /* it comes from a label file, which lists exports and locals alike */
+    bool is_unexported : 1; /* as far as its place in that file tells */
 
     /* Set by symbols_index() */
+    bool in_function : 1, name_is_shared : 1;
     const Segment *home;
-    bool in_function, name_is_shared;
 } Symbol;
 
 typedef struct {
