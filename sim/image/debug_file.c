@@ -284,7 +284,7 @@ static void claim_span(const Reader *reader, Claims *claims, const LineRecord *l
     uint32_t length = segment ? segment->end - segment->start : 0;
     if (!segment || span->start >= length)
         return;
-    if (!segment->lines) {
+    if (!claims->strengths[span->seg]) {
         segment->lines = g_new0(uint32_t, length);
         claims->strengths[span->seg] = g_new0(uint32_t, length);
     }
