@@ -51,13 +51,11 @@ typedef enum {
 } FlowKind;
 
 typedef struct {
-    Tally end;       /* when the instruction ended; add FlowBatch.bias before use */
-    uint16_t target; /* the next instruction's address */
-    uint8_t s;       /* the stack pointer afterwards */
-    uint8_t kind;    /* FlowKind */
-    uint16_t pc;     /* its own address */
-    uint8_t ticks;   /* its own CPU ticks */
-    uint8_t opcode;
+    Tally start, end; /* of the instruction; add FlowBatch.bias before use */
+    uint16_t target;  /* the next instruction's address */
+    uint8_t s;        /* the stack pointer afterwards */
+    uint8_t kind;     /* FlowKind */
+    uint16_t pc;      /* its own address */
 } Flow;
 
 typedef struct {

@@ -2,18 +2,16 @@
  * path here; any other becomes a step. */
 #include "sim/analysis/tracker.h"
 
-enum { JSR_CYCLES = 6, JMP_CYCLES = 3, WAIT_FLOWS = 128 };
+enum { WAIT_FLOWS = 128 };
 
 G_GNUC_NO_INLINE static void take_slowly(Tracker *tracker, const FlowBatch *batch, const Flow *flow,
                                          Tally bias) {
-    Tally end = flow->end + bias;
-    Step step = {.start = flow_time(batch, end - tally_make(0, 0, flow->ticks)),
-                 .end = flow_time(batch, end),
+    Step step = {.start = flow_time(batch, flow->start + bias),
+                 .end = flow_time(batch, flow->end + bias),
                  .pc = flow->pc,
                  .target = flow->target,
                  .kind = STEP_CALL + flow->kind,
                  .s = flow->s};
-    step.start.cycles -= tracker->opcode_cycles[flow->opcode];
     if (flow->kind == FLOW_CALL ||
         (flow->kind < FLOW_MASK && tracker->functions.known[flow->target]))
         step.count = functions_at(&tracker->functions, flow->target)->id;
@@ -31,10 +29,7 @@ static inline bool jumps_back(const Frame *top, uint32_t function) {
 /* The fast path pushes frames without their times, since most return within the batch. */
 static void complete_frames(Thread *thread, const FlowBatch *batch, Tally bias) {
     for (Frame *frame = thread->top; frame->flow; frame--) {
-        unsigned cycles = frame->kind == FRAME_CALL ? JSR_CYCLES : JMP_CYCLES;
-        Tally start = frame->flow->end + bias - tally_make(0, 0, frame->flow->ticks);
-        frame->start = flow_time(batch, start);
-        frame->start.cycles -= cycles;
+        frame->start = flow_time(batch, frame->flow->start + bias);
         frame->excluded = (Time){thread->excluded.cycles, thread->excluded.ticks};
         frame->untimed = frame->spent = frame->ends_thread = frame->holds_address = false;
         frame->flow = NULL;

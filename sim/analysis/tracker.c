@@ -1,7 +1,5 @@
 #include "sim/analysis/tracker.h"
 
-#include "sim/cpu/disassemble.h"
-
 /* Starvation is looked for this many times a machine second, and at each dispatch. */
 enum { STARVATION_CHECKS = 64 };
 
@@ -23,9 +21,6 @@ Tracker *tracker_new(Machine *machine, const Symbols *symbols, const RunSpec *sp
     machine->cpu.muted = MATH_FIRST;
     tracker->set_s = machine->cpu.s;
     tracker->rest_tick = UINT64_MAX;
-    for (unsigned opcode = 0; opcode < G_N_ELEMENTS(tracker->opcode_cycles); opcode++)
-        tracker->opcode_cycles[opcode] =
-            instruction_decode(machine->model, 0, (uint8_t[3]){(uint8_t)opcode}).cycles;
 
     Window *window = &tracker->window;
     *window = (Window){{UINT64_MAX, UINT64_MAX}, UINT64_MAX, spec->timelines, spec->timeline_count};

@@ -116,7 +116,6 @@ typedef struct {
     bool worst_frame;   /* the frame that has just ended is the worst so far */
     uint64_t starvation_tick;
     uint32_t actor_runs;
-    uint8_t opcode_cycles[256];
     RecentHandler handlers[37]; /* a prime under which single sources do not collide */
 
     Window window;

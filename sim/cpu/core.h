@@ -67,7 +67,7 @@ struct CpuCore {
 
     /* What the interpreter leaves for finish.c. */
     Tally cost; /* of the instruction so far */
-    uint16_t address;
+    size_t address;
     uint8_t value;  /* what the last trapped read gave */
     bool impatient; /* the jump at `address` has just run out of patience */
     unsigned parked_carry, parked_overflow;
@@ -132,10 +132,9 @@ INLINE uint64_t core_ticks_until(const CpuCore *core, Tally from, Tally deadline
     return stolen < real_room ? MIN(real_room - stolen, room) : 0;
 }
 
-/* Whether an access to a trapped address is to be sent to the observer. */
-INLINE bool core_is_watched(const Cpu *cpu, size_t address, unsigned watch) {
-    return cpu->core->traps[address] & watch &&
-           (uint16_t)(address - cpu->muted) >= cpu->muted_count;
+/* Whether an access to an address with these traps is to be sent to the observer. */
+INLINE bool core_is_watched(const Cpu *cpu, unsigned traps, size_t address, unsigned watch) {
+    return traps & watch && (uint16_t)(address - cpu->muted) >= cpu->muted_count;
 }
 
 /* Device accesses. `elapsed` becomes `at`, the start of the access cycle. */

@@ -7,6 +7,7 @@ void cpu_init(Cpu *cpu, CpuModel model, CpuBus bus, bool shortcuts) {
     CpuCore *core = g_new0(CpuCore, 1);
     *cpu = (Cpu){.s = 0xFF, .p = FLAG_ONE | FLAG_B | FLAG_I, .lowest_s = 0xFF, .bus = bus};
     cpu->core = core;
+    cpu->first_latch = MEMORY_SIZE;
     core->model = model;
     core->batch = (FlowBatch){.flows = core->log, .stolen = core->nothing_stolen, .passes = 1};
     core->log_next = core->log;
@@ -219,7 +220,7 @@ static void run_until(Cpu *cpu, Tally deadline) {
         else
             core_execute(cpu, deadline);
         if (core->impatient)
-            consider_jump(cpu, core->address);
+            consider_jump(cpu, (uint16_t)core->address);
     }
 }
 

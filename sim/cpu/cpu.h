@@ -40,6 +40,16 @@ typedef struct {
     uint64_t wait; /* the ticks by which the access cycle, 5 on a Lynx, was lengthened */
 } BusRead;
 
+/* A device register that only holds a value. The interpreter may use it in place of the bus. */
+typedef struct {
+    uint8_t *cell; /* NULL for any other register */
+    uint8_t read_wait;
+    uint8_t write_mask; /* the bits that a write keeps; 0 if a write must go to the bus */
+    int8_t cleared;     /* a write first clears cell[cleared] */
+} Latch;
+
+enum { LATCHES_START = 0xFC00 };
+
 /* The machine, as the CPU sees it. `now` is the real tick at which an access cycle starts. */
 typedef struct {
     void *context;
@@ -84,10 +94,13 @@ typedef struct {
     bool eager;         /* set by the observer: log every JMP, and hand each flow over at once */
     bool never_interrupted;      /* set by a bare machine that has no interrupt source */
     uint16_t muted, muted_count; /* set by the observer: addresses whose accesses are not sent */
+    uint8_t memory[MEMORY_SIZE + 3]; /* the spare bytes let a fetch run past the end */
     Observer observer;
     CpuBus bus;
+    /* Set by the machine. They apply from `first_latch` up, to TRAP_DEVICE addresses. */
+    Latch latches[MEMORY_SIZE - LATCHES_START];
+    size_t first_latch;
     CpuCore *core;
-    uint8_t memory[MEMORY_SIZE + 3]; /* the spare bytes let a fetch run past the end */
 } Cpu;
 
 /* Without `shortcuts`, waits are still found but every pass is run. */

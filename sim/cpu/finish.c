@@ -37,7 +37,7 @@ INLINE void report(Cpu *cpu, Event *event) {
 
 INLINE void report_access(Cpu *cpu, Trap watch, uint16_t pc, uint16_t address, uint8_t value) {
     uint8_t kind = watch == WATCH_READ ? EVENT_READ : EVENT_WRITE;
-    if (core_is_watched(cpu, address, watch))
+    if (core_is_watched(cpu, cpu->core->traps[address], address, watch))
         report(cpu, &(Event){.kind = kind, .pc = pc, .target = address, .value = value});
 }
 
@@ -85,11 +85,12 @@ FLAT bool finish_access(Cpu *cpu, Registers *r) {
             finish_pointer(cpu, (uint8_t)pointer);
     }
     if (opcode.kind != KIND_STORE) {
-        uint8_t value = finish_read(cpu, core->address, opcode.kind == KIND_MODIFY ? 3 : 1);
+        uint8_t value =
+            finish_read(cpu, (uint16_t)core->address, opcode.kind == KIND_MODIFY ? 3 : 1);
         core->value = apply(r, opcode.row, value);
     }
     if (opcode.kind == KIND_STORE || opcode.kind == KIND_MODIFY)
-        finish_store(cpu, core->address, core->value);
+        finish_store(cpu, (uint16_t)core->address, core->value);
     cpu->pc += opcode.length;
     core->open = false;
     return true;
@@ -122,7 +123,7 @@ static void count_jump(CpuCore *core, uint16_t pc) {
 
 G_GNUC_NO_INLINE void finish_operand(Cpu *cpu) {
     CpuCore *core = cpu->core;
-    uint16_t pc = cpu->pc, address = core->address;
+    uint16_t pc = cpu->pc, address = (uint16_t)core->address;
     Opcode opcode = core->opcodes[cpu->memory[pc]];
     Registers r = registers_load(cpu);
     if (mode_has_pointer(opcode.mode))
@@ -140,26 +141,21 @@ G_GNUC_NO_INLINE void finish_operand(Cpu *cpu) {
         count_jump(core, pc);
 }
 
-static void log_flow(Cpu *cpu, FlowKind kind, uint8_t opcode, uint16_t target) {
+static void log_flow(Cpu *cpu, FlowKind kind, uint16_t target) {
     CpuCore *core = cpu->core;
-    *core->log_next++ = (Flow){.end = core->elapsed,
-                               .pc = cpu->pc,
-                               .target = target,
-                               .kind = (uint8_t)kind,
-                               .s = cpu->s,
-                               .ticks = (uint8_t)tally_ticks(core->cost),
-                               .opcode = opcode};
+    *core->log_next++ =
+        (Flow){core->elapsed - core->cost, core->elapsed, target, cpu->s, (uint8_t)kind, cpu->pc};
     cpu->pc = target;
     core_flush(cpu);
 }
 
 G_GNUC_NO_INLINE static void jump_indirect(Cpu *cpu) {
     CpuCore *core = cpu->core;
-    uint16_t pc = cpu->pc, low = core->address, high = low + 1;
+    uint16_t pc = cpu->pc, low = (uint16_t)core->address, high = low + 1;
     if (core->model == CPU_6502)
         high = (uint16_t)((low & 0xFF00) | (high & 0xFF));
     Pointer pointer = load_pointer(cpu, low, high);
-    log_flow(cpu, FLOW_INDIRECT, cpu->memory[pc], pointer.value);
+    log_flow(cpu, FLOW_INDIRECT, pointer.value);
     report_pointer(cpu, pc, pointer);
     count_jump(core, pc);
 }
@@ -238,7 +234,7 @@ void cpu_return(Cpu *cpu) {
     core->cost = 0;
     core_charge(cpu, (*core->costs[core->open])[OPCODE_RTS][cpu->pc % PAGE_BYTES]);
     core->open = false;
-    log_flow(cpu, FLOW_RETURN, OPCODE_RTS, (uint16_t)(pull_word(cpu) + 1));
+    log_flow(cpu, FLOW_RETURN, (uint16_t)(pull_word(cpu) + 1));
     if (!core->in_slice)
         core_fold(core);
 }

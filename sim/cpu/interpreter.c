@@ -10,11 +10,13 @@
 #endif
 
 #include "sim/cpu/core.h"
+#include "sim/cpu/followers.h"
 
 #define RARELY(condition) __builtin_expect(!!(condition), 0)
 
-/* Stops the compiler from keeping a counter in a register, at every instruction, for a rare use. */
-#define FORGET_COUNTERS() __asm__("" ::: "memory")
+/* Stops the compiler from keeping a counter or trap in a register, at every instruction, for a rare
+ * use. */
+#define FORGET_MEMORY() __asm__("" ::: "memory")
 
 enum { CLOSED, OPEN };
 
@@ -22,15 +24,14 @@ typedef struct {
     Registers r;
     CpuCore *core;
     const CostTable *costs;
-    size_t pc;
-    Tally clock; /* the slice's tally less the deadline, so negative until then */
-    Tally cost;  /* of the present instruction */
+    size_t pc;   /* of the present instruction */
+    Tally clock; /* the tally at its start less the deadline, so negative until then */
+    Tally cost;
 } State;
 
 INLINE void charge(State *s, Tally extra) {
-    FORGET_COUNTERS();
+    FORGET_MEMORY();
     s->core->counters[s->pc] += extra;
-    s->clock += extra;
     s->cost += extra;
 }
 
@@ -76,15 +77,11 @@ INLINE bool locate(State *s, Mode mode, bool pays_crossing, unsigned traps, size
 }
 
 /* Logs the present instruction and moves to `target`. True if the log must be handed over. */
-INLINE bool flow_to(State *s, size_t target, FlowKind kind, uint8_t opcode) {
+INLINE bool flow_to(State *s, size_t target, FlowKind kind) {
     Flow *flow = s->core->log_next;
-    *flow = (Flow){.end = s->clock + s->core->deadline,
-                   .pc = (uint16_t)s->pc,
-                   .target = (uint16_t)target,
-                   .kind = (uint8_t)kind,
-                   .s = s->r.cpu->s,
-                   .ticks = (uint8_t)tally_ticks(s->cost),
-                   .opcode = opcode};
+    Tally start = s->clock + s->core->deadline;
+    *flow = (Flow){start,       start + s->cost, (uint16_t)target,
+                   s->r.cpu->s, (uint8_t)kind,   (uint16_t)s->pc};
     s->core->log_next = ++flow;
     s->pc = target;
     return flow >= s->core->log_limit;
@@ -103,48 +100,65 @@ INLINE size_t call(Cpu *cpu, size_t pc) {
 
 /* Whether a trapped access needs only the device. Rare modes are left to finish_access(). */
 INLINE bool is_direct(const State *s, Mode mode, size_t address, unsigned watch) {
-    return mode >= MODE_ABS && mode <= MODE_ABY && s->core->traps[address] & TRAP_DEVICE &&
-           !RARELY(core_is_watched(s->r.cpu, address, watch));
+    if (mode < MODE_ABS || mode > MODE_ABY)
+        return false;
+    FORGET_MEMORY();
+    unsigned traps = s->core->traps[address];
+    return traps & TRAP_DEVICE && !RARELY(core_is_watched(s->r.cpu, traps, address, watch));
 }
 
-/* Around a call. What the host would otherwise keep on its stack for good goes to memory now. */
-INLINE void park(const State *s) {
-    s->r.cpu->pc = (uint16_t)s->pc;
-    s->core->parked_carry = s->r.carry;
-    s->core->parked_overflow = s->r.overflow;
+/* NULL unless a latch will do. At the deadline, the bus has other devices to catch up with. */
+INLINE const Latch *find_latch(const State *s, size_t address, bool to_write) {
+    const Cpu *cpu = s->r.cpu;
+    if (RARELY(address < cpu->first_latch || (int64_t)(s->clock + s->cost) >= 0))
+        return NULL;
+    const Latch *latch = cpu->latches + (address - LATCHES_START);
+    return (to_write ? latch->write_mask != 0 : latch->cell != NULL) ? latch : NULL;
 }
 
-INLINE void unpark(State *s) {
-    s->pc = s->r.cpu->pc;
-    s->r.carry = s->core->parked_carry;
-    s->r.overflow = s->core->parked_overflow;
+INLINE uint8_t read_latch(State *s, const Latch *latch) {
+    charge(s, tally_make(0, 0, latch->read_wait));
+    return s->core->value = *latch->cell;
 }
 
-/* The start of an access cycle, `cycles` before the instruction's end. */
+INLINE void write_latch(const Latch *latch, uint8_t value) {
+    uint8_t *cell = latch->cell, kept = value & latch->write_mask;
+    cell[latch->cleared] = 0;
+    *cell = kept;
+}
+
+/* Before a call to the bus: returns the start of an access cycle, `cycles` before the end. What the
+ * host would otherwise keep on its stack for good goes to memory now. */
 INLINE Tally begin_access(const State *s, unsigned cycles) {
-    park(s);
-    return s->clock + s->core->deadline - cycles * s->core->cycle;
+    CpuCore *core = s->core;
+    s->r.cpu->pc = (uint16_t)s->pc;
+    core->parked_carry = s->r.carry;
+    core->parked_overflow = s->r.overflow;
+    return s->clock + s->cost + core->deadline - cycles * core->cycle;
 }
 
-/* The device may have changed the deadline. */
+/* The device may have changed the deadline. Leaves in `cost` only what is not yet in `clock`. */
 INLINE void end_access(State *s, unsigned cycles, uint64_t wait) {
     CpuCore *core = s->core;
-    unpark(s);
-    s->clock = core->elapsed + cycles * core->cycle - core->deadline;
+    s->pc = s->r.cpu->pc;
+    s->r.carry = core->parked_carry;
+    s->r.overflow = core->parked_overflow;
+    s->clock = core->elapsed - core->deadline;
+    s->cost = cycles * core->cycle;
     charge(s, tally_make(0, 0, wait));
 }
 
-INLINE uint8_t read_device(State *s, size_t address, unsigned cycles) {
+INLINE uint8_t read_bus(State *s, size_t address, unsigned cycles) {
     BusRead read = core_read(s->r.cpu, s->core, address, begin_access(s, cycles));
     end_access(s, cycles, read.wait);
     return s->core->value = (uint8_t)read.value;
 }
 
-INLINE void write_device(State *s, size_t address, uint8_t value) {
+INLINE void write_bus(State *s, size_t address, uint8_t value) {
     end_access(s, 1, core_write(s->r.cpu, s->core, address, value, begin_access(s, 1)));
 }
 
-/* Lets other code go on from the present instruction. False if the interpreter must then stop. */
+/* Lets other code go on from `clock`. False if the interpreter must then stop. */
 INLINE bool delegate(State *s, bool (*other)(Cpu *cpu, Registers *r)) {
     Cpu *cpu = s->r.cpu;
     CpuCore *core = s->core;
@@ -159,42 +173,36 @@ INLINE bool delegate(State *s, bool (*other)(Cpu *cpu, Registers *r)) {
     return goes_on && (int64_t)s->clock < 0;
 }
 
-/* The opcode that most often follows one, in compiled and in written code; 0 for none. Testing for
- * it and jumping directly beats the indirect jump. Each is the same on every model. */
-static const uint8_t followers[OPCODE_COUNT] = {
-    [0x06] = 0x26, [0x18] = 0x71, [0x20] = 0xB1, [0x26] = 0x26, [0x38] = 0xE9, [0x48] = 0xA5,
-    [0x60] = 0xA0, [0x65] = 0x85, [0x68] = 0x60, [0x69] = 0x85, [0x71] = 0x91, [0x85] = 0xB0,
-    [0x88] = 0xB1, [0x8A] = 0x91, [0x91] = 0xC8, [0x98] = 0x65, [0xA0] = 0x20, [0xA5] = 0x38,
-    [0xAA] = 0x88, [0xB0] = 0xA0, [0xB1] = 0xAA, [0xC0] = 0xD0, [0xC8] = 0xD0, [0xC9] = 0xD0,
-    [0xCA] = 0xD0, [0xE0] = 0xD0, [0xE6] = 0xF0, [0xE9] = 0x85,
-};
+#define TRY(follower)                                                                              \
+    if (next == (follower))                                                                        \
+        goto opcode_##follower;
 
-#define NEXT(stream)                                                                               \
+/* Ends the present instruction, and runs the one at pc. */
+#define NEXT(stream, opcode)                                                                       \
     do {                                                                                           \
         s.costs = core->costs[stream];                                                             \
-        if (RARELY((int64_t)s.clock >= 0))                                                         \
+        if (RARELY((int64_t)(s.clock += s.cost) >= 0))                                             \
             goto boundary;                                                                         \
         size_t next = cpu->memory[s.pc];                                                           \
-        if (follower && next == follower)                                                          \
-            goto *labels[follower];                                                                \
+        TRY_FOLLOWERS(opcode)                                                                      \
         goto * core->handlers[next];                                                               \
     } while (0)
 
 #define STOP(stream)                                                                               \
     do {                                                                                           \
         s.costs = core->costs[stream];                                                             \
+        s.clock += s.cost;                                                                         \
         goto boundary;                                                                             \
     } while (0)
 
 /* Any access outside the instruction stream closes it. */
-#define STEP(mode, stays_open)                                                                     \
+#define STEP(mode, stays_open, opcode)                                                             \
     s.pc += mode_length(mode);                                                                     \
-    NEXT(stays_open)
+    NEXT(stays_open, opcode)
 
 #define LEAVE(why, where)                                                                          \
     do {                                                                                           \
-        core->address = (uint16_t)(where);                                                         \
-        core->cost = s.cost;                                                                       \
+        core->address = where;                                                                     \
         goto why;                                                                                  \
     } while (0)
 
@@ -212,25 +220,30 @@ static const uint8_t followers[OPCODE_COUNT] = {
     if (!plain) {                                                                                  \
         if (!is_direct(&s, mode, address, WATCH_READ))                                             \
             LEAVE(access, address);                                                                \
-        uint8_t value = read_device(&s, address, 1);                                               \
+        const Latch *latch = find_latch(&s, address, false);                                       \
+        uint8_t value = latch ? read_latch(&s, latch) : read_bus(&s, address, 1);                  \
         operation(&s.r, value, opcode);                                                            \
-        STEP(mode, false);                                                                         \
+        STEP(mode, false, none);                                                                   \
     }                                                                                              \
     operation(&s.r, cpu->memory[address], opcode);                                                 \
-    STEP(mode, (mode) == MODE_IMM)
+    STEP(mode, (mode) == MODE_IMM, opcode)
 
 #define RUN_STORE(opcode, operation, mode, cycles)                                                 \
     size_t address;                                                                                \
     if (!locate(&s, mode, false, WRITE_TRAPS, &address)) {                                         \
-        if (is_direct(&s, mode, address, WATCH_WRITE)) {                                           \
-            write_device(&s, address, operation(&s.r));                                            \
-            STEP(mode, false);                                                                     \
+        if (!is_direct(&s, mode, address, WATCH_WRITE)) {                                          \
+            core->value = operation(&s.r);                                                         \
+            LEAVE(access, address);                                                                \
         }                                                                                          \
-        core->value = operation(&s.r);                                                             \
-        LEAVE(access, address);                                                                    \
+        const Latch *latch = find_latch(&s, address, true);                                        \
+        if (latch)                                                                                 \
+            write_latch(latch, operation(&s.r));                                                   \
+        else                                                                                       \
+            write_bus(&s, address, operation(&s.r));                                               \
+        STEP(mode, false, none);                                                                   \
     }                                                                                              \
     cpu->memory[address] = operation(&s.r);                                                        \
-    STEP(mode, false)
+    STEP(mode, false, opcode)
 
 #define RUN_MODIFY(opcode, operation, mode, cycles)                                                \
     if ((mode) == MODE_ACC) {                                                                      \
@@ -239,25 +252,26 @@ static const uint8_t followers[OPCODE_COUNT] = {
         size_t address;                                                                            \
         bool pays = (cycles) == 6 && core->model != CPU_6502;                                      \
         if (!locate(&s, mode, pays, READ_TRAPS | WRITE_TRAPS, &address)) {                         \
-            if (!is_direct(&s, mode, address, WATCH_READ | WATCH_WRITE))                           \
+            const Latch *latch;                                                                    \
+            if (!is_direct(&s, mode, address, WATCH_READ | WATCH_WRITE) ||                         \
+                !(latch = find_latch(&s, address, true)))                                          \
                 LEAVE(access, address);                                                            \
-            uint8_t value = read_device(&s, address, 3);                                           \
-            write_device(&s, address, operation(&s.r, value, opcode));                             \
-            STEP(mode, false);                                                                     \
+            write_latch(latch, operation(&s.r, read_latch(&s, latch), opcode));                    \
+            STEP(mode, false, none);                                                               \
         }                                                                                          \
         cpu->memory[address] = operation(&s.r, cpu->memory[address], opcode);                      \
     }                                                                                              \
-    STEP(mode, (mode) == MODE_ACC)
+    STEP(mode, (mode) == MODE_ACC, opcode)
 
 #define RUN_IMPLIED(opcode, operation, mode, cycles)                                               \
     operation(&s.r);                                                                               \
-    STEP(mode, true)
+    STEP(mode, true, opcode)
 
-#define RUN_SKIP(opcode, operation, mode, cycles) STEP(mode, (cycles) <= 2)
+#define RUN_SKIP(opcode, operation, mode, cycles) STEP(mode, (cycles) <= 2, opcode)
 
 #define RUN_PUSH(opcode, operation, mode, cycles)                                                  \
     operation(&s.r);                                                                               \
-    STEP(mode, false)
+    STEP(mode, false, opcode)
 
 #define RUN_PULL RUN_PUSH
 
@@ -266,23 +280,23 @@ static const uint8_t followers[OPCODE_COUNT] = {
     operation(&s.r);                                                                               \
     if (!((before ^ cpu->p) & FLAG_I)) {                                                           \
         s.pc++;                                                                                    \
-    } else if (RARELY(flow_to(&s, s.pc + 1, before & FLAG_I ? FLOW_UNMASK : FLOW_MASK, opcode) ||  \
+    } else if (RARELY(flow_to(&s, s.pc + 1, before & FLAG_I ? FLOW_UNMASK : FLOW_MASK) ||          \
                       core->irq)) {                                                                \
         STOP((cycles) == 2);                                                                       \
     }                                                                                              \
-    NEXT((cycles) == 2)
+    NEXT((cycles) == 2, opcode)
 
-#define RUN_BRANCH(opcode, operation, mode, cycles) BRANCH_IF(operation(&s.r), mode)
+#define RUN_BRANCH(opcode, operation, mode, cycles) BRANCH_IF(operation(&s.r), opcode, mode)
 
 #define RUN_TEST(opcode, operation, mode, cycles)                                                  \
     size_t address;                                                                                \
     if (!locate(&s, mode, false, READ_TRAPS, &address))                                            \
         LEAVE(operand, address);                                                                   \
-    BRANCH_IF(operation(&s.r, cpu->memory[address], opcode), mode)
+    BRANCH_IF(operation(&s.r, cpu->memory[address], opcode), opcode, mode)
 
-#define BRANCH_IF(taken, mode)                                                                     \
+#define BRANCH_IF(taken, opcode, mode)                                                             \
     if (taken) {                                                                                   \
-        size_t from = s.pc, after = from + mode_length(mode);                                      \
+        size_t after = s.pc + mode_length(mode);                                                   \
         size_t target = after + (size_t)(int8_t)cpu->memory[after - 1];                            \
         charge(&s, core->cycle);                                                                   \
         if (RARELY((target ^ after) > 0xFF)) {                                                     \
@@ -290,13 +304,19 @@ static const uint8_t followers[OPCODE_COUNT] = {
             target = (uint16_t)target;                                                             \
         }                                                                                          \
         if (!RARELY(target == after)) {                                                            \
-            s.pc = target;                                                                         \
-            if (RARELY(--core->patience[from] < 0))                                                \
-                LEAVE(loop, from);                                                                 \
-            NEXT(CLOSED);                                                                          \
+            GO_ROUND(s.pc, target);                                                                \
+            NEXT(CLOSED, opcode);                                                                  \
         }                                                                                          \
     }                                                                                              \
-    STEP(mode, true)
+    STEP(mode, true, opcode)
+
+#define GO_ROUND(from, target)                                                                     \
+    if (RARELY(--*(core->patience + (from)) < 0)) {                                                \
+        core->address = from;                                                                      \
+        s.pc = target;                                                                             \
+        goto loop;                                                                                 \
+    }                                                                                              \
+    s.pc = target
 
 #define RUN_JUMP(opcode, operation, mode, cycles)                                                  \
     size_t from = s.pc, target;                                                                    \
@@ -309,37 +329,31 @@ static const uint8_t followers[OPCODE_COUNT] = {
     }                                                                                              \
     bool full = false;                                                                             \
     if ((mode) != MODE_ABS || core->traps[target] & WATCH_JUMP || RARELY(cpu->eager))              \
-        full = flow_to(&s, target, (mode) == MODE_ABS ? FLOW_JUMP : FLOW_INDIRECT, opcode);        \
-    s.pc = target;                                                                                 \
-    if (RARELY(--core->patience[from] < 0))                                                        \
-        LEAVE(loop, from);                                                                         \
+        full = flow_to(&s, target, (mode) == MODE_ABS ? FLOW_JUMP : FLOW_INDIRECT);                \
+    GO_ROUND(from, target);                                                                        \
     if (RARELY(full))                                                                              \
         STOP(CLOSED);                                                                              \
-    NEXT(CLOSED)
+    NEXT(CLOSED, opcode)
 
 #define RUN_CALL(opcode, operation, mode, cycles)                                                  \
-    if (RARELY(flow_to(&s, call(cpu, s.pc), FLOW_CALL, opcode)))                                   \
+    if (RARELY(flow_to(&s, call(cpu, s.pc), FLOW_CALL)))                                           \
         STOP(CLOSED);                                                                              \
-    NEXT(CLOSED)
+    NEXT(CLOSED, opcode)
 
 #define RUN_RETURN(opcode, operation, mode, cycles)                                                \
-    if (RARELY(flow_to(&s, pull_word(cpu) + 1, FLOW_RETURN, opcode)))                              \
+    if (RARELY(flow_to(&s, pull_word(cpu) + 1, FLOW_RETURN)))                                      \
         STOP(CLOSED);                                                                              \
-    NEXT(CLOSED)
+    NEXT(CLOSED, opcode)
 
-#define RUN_SYSTEM(opcode, operation, mode, cycles) LEAVE(control, 0)
+#define RUN_SYSTEM(opcode, operation, mode, cycles) goto control
 
 #define LABEL(opcode, name, kind, mode, cmos, nmos) [opcode] = &&opcode_##opcode,
 #define BODY(opcode, name, kind, mode, cmos, nmos) [opcode] = &&body_##opcode,
 #define HANDLER(opcode, name, kind, mode, cmos, nmos)                                              \
-    opcode_##opcode : {                                                                            \
-        s.cost = (*s.costs)[opcode][s.pc % PAGE_BYTES];                                            \
-        if (RARELY((int64_t)(core->counters[s.pc] += s.cost) >= 0))                                \
-            goto stopped;                                                                          \
-        body_##opcode : s.clock += s.cost;                                                         \
-        __attribute__((unused)) const size_t follower = followers[opcode];                         \
-        RUN_##kind(opcode, do_##name, MODE_##mode, cmos);                                          \
-    }
+    opcode_##opcode : s.cost = (*s.costs)[opcode][s.pc % PAGE_BYTES];                              \
+    if (RARELY((int64_t)(core->counters[s.pc] += s.cost) >= 0))                                    \
+        goto stopped;                                                                              \
+    body_##opcode : { RUN_##kind(opcode, do_##name, MODE_##mode, cmos); }
 
 LIGHTLY_CHECKED UNFUZZED Exit interpret(Cpu *cpu) {
     static const void *const labels[OPCODE_COUNT] = {INSTRUCTIONS(LABEL)};
@@ -365,12 +379,13 @@ LIGHTLY_CHECKED UNFUZZED Exit interpret(Cpu *cpu) {
     INSTRUCTIONS(HANDLER)
 
 access:
+    s.clock += core->cost = s.cost;
     if (delegate(&s, finish_access))
         goto * core->handlers[cpu->memory[s.pc]];
     goto boundary;
 stopped:
-    FORGET_COUNTERS();
-    core->counters[s.pc] -= (*s.costs)[cpu->memory[s.pc]][s.pc % PAGE_BYTES];
+    FORGET_MEMORY();
+    core->counters[s.pc] -= s.cost;
     core->open = s.costs == core->costs[OPEN];
     if (core->marks[s.pc] & MARK_POLL && !core->careful && delegate(&s, waits_poll))
         goto * core->handlers[cpu->memory[s.pc]];
@@ -381,12 +396,14 @@ boundary:
 loop:
     core->open = false;
     exit = EXIT_LOOP;
-    goto leave;
+    goto end;
 operand:
     exit = EXIT_OPERAND;
-    goto leave;
+    goto end;
 control:
     exit = EXIT_CONTROL;
+end:
+    s.clock += core->cost = s.cost;
 leave:
     /* Stops the compiler from preparing, at every instruction, the narrow values stored here. */
     __asm__("" : "+r"(s.r.a), "+r"(s.r.x), "+r"(s.r.y), "+r"(s.r.nz), "+r"(s.pc));

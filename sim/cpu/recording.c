@@ -125,13 +125,8 @@ static void record_step(Replay *replay, const Cpu *cpu, const TraceStep *step, S
         record_read(replay, step, (size_t)(station - replay->stations));
     int kind = flow_kind(replay, cpu, step, after);
     if (kind >= 0)
-        replay->flows[replay->flow_count++] = (Flow){.end = replay->stride,
-                                                     .pc = step->pose.pc,
-                                                     .target = after.pc,
-                                                     .kind = (uint8_t)kind,
-                                                     .s = after.s,
-                                                     .ticks = (uint8_t)tally_ticks(step->cost),
-                                                     .opcode = step->opcode.row};
+        replay->flows[replay->flow_count++] =
+            (Flow){station->start, replay->stride, after.pc, after.s, (uint8_t)kind, step->pose.pc};
 }
 
 void replay_record(Replay *replay, Cpu *cpu, Trace *trace) {

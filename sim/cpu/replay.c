@@ -101,6 +101,7 @@ static void log_flows(Cpu *cpu, const Flow *flow, const Flow *end, Tally bias) {
     CpuCore *core = cpu->core;
     for (; flow < end; flow++) {
         *core->log_next = *flow;
+        core->log_next->start = flow->start + bias;
         core->log_next->end = flow->end + bias;
         if (++core->log_next == core->log + LOG_FLOWS)
             core_flush(cpu);

@@ -43,6 +43,7 @@ static void run_suzy(Lynx *lynx, Window window) {
     memory_exchange_rom(lynx);
     uint64_t ticks = suzy_draw(lynx->suzy, window.ticks, lynx->display.control & DISPCTL_DMA);
     memory_exchange_rom(lynx);
+    memory_follow_suzy(lynx);
     lynx->suzy_ticks += ticks;
     if (!suzy_wants_bus(lynx->suzy))
         lynx->asleep = lynx->done_acknowledged = false;
@@ -139,6 +140,8 @@ static Lynx *assemble(const MachineSetup *setup, const Image *image) {
     stalls_init(&lynx->stalls);
     display_init(&lynx->display, setup->pictures);
     memory_init(lynx);
+    if (!setup->no_shortcuts)
+        memory_lay_latches(lynx);
     return lynx;
 }
 

@@ -52,6 +52,8 @@ static uint8_t other_register(Lynx *lynx, uint8_t offset, uint64_t now) {
     case MIKEY_SERDAT:
         return uart_take(&lynx->uart);
     default:
+        if (is_color(offset))
+            return lynx->display.palette[offset - MIKEY_GREEN];
         return is_stereo(lynx, offset) ? lynx->stereo[offset - MIKEY_ATTEN] : UNASSIGNED;
     }
 }
@@ -62,8 +64,6 @@ G_GNUC_NO_INLINE static BusRead read_other(Lynx *lynx, uint8_t offset, uint64_t 
 
 /* Each case is a last call or none, so that the common ones save no registers. */
 static BusRead read_register(Lynx *lynx, uint8_t offset, uint64_t now) {
-    if (is_color(offset))
-        return (BusRead){lynx->display.palette[offset - MIKEY_GREEN], 0};
     if (offset < MIKEY_AUDIO)
         return read_timer(lynx, offset, now);
     if (offset == MIKEY_INTRST || offset == MIKEY_INTSET)
@@ -141,10 +141,14 @@ G_GNUC_NO_INLINE static uint64_t write_unit(Lynx *lynx, uint8_t offset, uint8_t 
     return wait;
 }
 
+G_GNUC_NO_INLINE static void scan_display(Lynx *lynx, uint64_t now) {
+    display_scan(&lynx->display, agenda_beam(lynx, now));
+}
+
 static void write_display(Lynx *lynx, uint8_t offset, uint8_t value, uint64_t now) {
     Display *display = &lynx->display;
     if (display->recording)
-        display_scan(display, agenda_beam(lynx, now));
+        scan_display(lynx, now);
     if (offset == MIKEY_DISPADRL) {
         display->address = (display->address & 0xFF00) | value;
     } else if (offset == MIKEY_DISPADRH) {
@@ -155,8 +159,24 @@ static void write_display(Lynx *lynx, uint8_t offset, uint8_t value, uint64_t no
     }
 }
 
-static void write_color(Display *display, uint8_t offset, uint8_t value) {
-    display->palette[offset - MIKEY_GREEN] = offset < MIKEY_BLUERED ? value & GREEN_MASK : value;
+static uint8_t color_mask(uint8_t offset) {
+    return offset < MIKEY_BLUERED ? GREEN_MASK : UINT8_MAX;
+}
+
+Latch mikey_latch(Lynx *lynx, uint8_t offset) {
+    Display *display = &lynx->display;
+    if (!is_color(offset))
+        return (Latch){0};
+    return (Latch){.cell = &display->palette[offset - MIKEY_GREEN],
+                   .write_mask = display->recording ? 0 : color_mask(offset)};
+}
+
+static void write_color(Lynx *lynx, uint8_t offset, uint8_t value, uint64_t now) {
+    Display *display = &lynx->display;
+    unsigned index = offset - (unsigned)MIKEY_GREEN;
+    display->palette[index] = value & color_mask(offset);
+    if (display->recording)
+        display_note_color(display, agenda_beam(lynx, now), index);
 }
 
 static void write_uart(Lynx *lynx, uint8_t offset, uint8_t value, uint64_t now) {
@@ -175,10 +195,10 @@ static void write_uart(Lynx *lynx, uint8_t offset, uint8_t value, uint64_t now) 
 static void try_to_sleep(Lynx *lynx, uint64_t now) {
     if (!suzy_wants_bus(lynx->suzy) || !lynx->done_acknowledged || lynx->interrupts.line)
         return;
-    if (lynx->display.recording)
-        display_scan(&lynx->display, agenda_beam(lynx, now));
     lynx->asleep = true;
     cpu_end_slice(&lynx->machine.cpu);
+    if (lynx->display.recording)
+        scan_display(lynx, now);
 }
 
 static void stop(Lynx *lynx, MachineState state, int exit_code) {
@@ -217,8 +237,7 @@ static void write_port(Lynx *lynx, uint8_t offset, uint8_t value) {
 
 static void write_unlisted(Lynx *lynx, uint8_t offset, uint8_t value, uint64_t now) {
     if (is_color(offset)) {
-        write_color(&lynx->display, offset, value);
-        display_note_color(&lynx->display, agenda_beam(lynx, now), offset - (unsigned)MIKEY_GREEN);
+        write_color(lynx, offset, value, now);
     } else if (is_stereo(lynx, offset)) {
         lynx->stereo[offset - MIKEY_ATTEN] = value;
     } else if (offset >= MIKEY_DEBUG && offset <= MIKEY_EXIT) {
@@ -251,9 +270,6 @@ G_GNUC_NO_INLINE static uint64_t write_other(Lynx *lynx, uint8_t offset, uint8_t
     case MIKEY_MTEST0:
         write_uart(lynx, offset, value, now);
         break;
-    case MIKEY_CPUSLEEP:
-        try_to_sleep(lynx, now);
-        break;
     case MIKEY_DISPCTL:
     case MIKEY_DISPADRL:
     case MIKEY_DISPADRH:
@@ -265,14 +281,14 @@ G_GNUC_NO_INLINE static uint64_t write_other(Lynx *lynx, uint8_t offset, uint8_t
     return 0;
 }
 
-/* As read_register(). Colours come first, unless a picture is being kept. */
+/* As read_register(). */
 static uint64_t write_register(Lynx *lynx, uint8_t offset, uint8_t value, uint64_t now) {
-    if (is_color(offset) && !lynx->display.recording)
-        write_color(&lynx->display, offset, value);
-    else if (offset == MIKEY_INTRST)
+    if (offset == MIKEY_INTRST)
         return reset_interrupts(lynx, value, now);
-    else if (offset == MIKEY_SDONEACK)
+    if (offset == MIKEY_SDONEACK)
         lynx->done_acknowledged = true;
+    else if (offset == MIKEY_CPUSLEEP)
+        try_to_sleep(lynx, now);
     else
         return offset < MIKEY_ATTEN ? write_unit(lynx, offset, value, now)
                                     : write_other(lynx, offset, value, now);

@@ -15,7 +15,7 @@ enum {
 
 typedef struct {
     Cpu cpu;
-    GArray *events, *flows; /* a flow's `end` is made to count from the start of its slice */
+    GArray *events, *flows; /* a flow's times are made to count from the start of its slice */
     uint64_t ready_tick;
     Time accessed; /* when the device last was */
     uint8_t written;
@@ -52,6 +52,7 @@ static inline void board_flows(void *context, const FlowBatch *batch) {
     for (uint32_t pass = 0; pass < batch->passes; pass++)
         for (size_t i = 0; i < batch->count; i++) {
             Flow flow = batch->flows[i];
+            flow.start += batch->bias + pass * batch->stride;
             flow.end += batch->bias + pass * batch->stride;
             g_array_append_val(((Board *)context)->flows, flow);
         }

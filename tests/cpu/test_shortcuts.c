@@ -136,8 +136,9 @@ static void mix_flows(void *context, const FlowBatch *batch) {
             Time end = flow_time(batch, flow->end + batch->bias + pass * batch->stride);
             mix(&digest->hash, end.ticks << 32 | end.cycles);
             mix(&digest->hash, (uint64_t)flow->pc << 48 | (uint64_t)flow->target << 32 |
-                                   flow->kind << 24 | flow->s << 16 | flow->ticks << 8 |
-                                   flow->opcode);
+                                   flow->kind << 24 | flow->s << 16 |
+                                   tally_ticks(flow->end - flow->start) << 8 |
+                                   tally_cycles(flow->end - flow->start));
         }
 }
 

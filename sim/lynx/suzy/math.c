@@ -66,6 +66,10 @@ static void keep_busy(Suzy *suzy, uint64_t now, unsigned ticks) {
     suzy->unsafe = true;
 }
 
+bool math_heeds(uint8_t offset) {
+    return offset == MATHC || offset == MATHA || offset == MATHE || offset == MATHM;
+}
+
 void math_written(Suzy *suzy, uint8_t offset, uint64_t now) {
     bool is_signed = suzy->system & SYS_SIGNED;
     switch (offset) {

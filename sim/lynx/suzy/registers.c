@@ -52,6 +52,17 @@ uint8_t suzy_read(const Suzy *suzy, uint8_t offset, uint64_t now) {
     return offset == SUZYHREV ? 1 : 0xFF;
 }
 
+uint8_t *suzy_cell(Suzy *suzy, uint8_t offset) {
+    if (word_number(offset) >= WORD_COUNT)
+        return NULL;
+    return (uint8_t *)&suzy->words[word_number(offset)] +
+           (offset + (G_BYTE_ORDER == G_BIG_ENDIAN)) % 2;
+}
+
+bool suzy_only_stores(uint8_t offset) { return !math_heeds(offset); }
+
+bool suzy_is_idle(const Suzy *suzy) { return suzy->engine.stage == STAGE_IDLE; }
+
 uint64_t suzy_steady_until(const Suzy *suzy, uint8_t offset, uint64_t now) {
     return offset == SPRSYS && now < suzy->math.busy_until ? suzy->math.busy_until : UINT64_MAX;
 }

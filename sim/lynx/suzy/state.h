@@ -94,6 +94,9 @@ struct Suzy {
     Row rows[KEPT_ROWS]; /* rows built lately, since most are drawn again and again */
 };
 
+/* Whether a write to `offset` sets anything off. */
+bool math_heeds(uint8_t offset);
+
 /* Does what a write to `offset`, from $40 to $6F, sets off. The byte is already stored. */
 void math_written(Suzy *suzy, uint8_t offset, uint64_t now);
 

@@ -19,6 +19,14 @@ void suzy_free(Suzy *suzy);
 uint8_t suzy_read(const Suzy *suzy, uint8_t offset, uint64_t now);
 void suzy_write(Suzy *suzy, uint8_t offset, uint8_t value, uint64_t now);
 
+/* Where a register's byte is kept, if reading it is no more than that; else NULL. */
+uint8_t *suzy_cell(Suzy *suzy, uint8_t offset);
+
+/* Whether a write to such a register only stores its byte, and clears the next if it is even. That
+ * holds only while she is idle. */
+bool suzy_only_stores(uint8_t offset);
+bool suzy_is_idle(const Suzy *suzy);
+
 /* The real tick until which a read keeps its value, given no write and no suzy_draw(). */
 uint64_t suzy_steady_until(const Suzy *suzy, uint8_t offset, uint64_t now);
 
