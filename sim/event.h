@@ -48,27 +48,38 @@ typedef enum {
     FLOW_INDIRECT, /* JMP (abs) and JMP (abs,X), always */
     FLOW_MASK,     /* SEI or PLP set the I flag, which was clear */
     FLOW_UNMASK,   /* CLI or PLP cleared it */
+    FLOW_WAIT,     /* no instruction, but a whole short wait: it stands for an EVENT_WAIT */
 } FlowKind;
 
 typedef struct {
-    Tally start, end; /* of the instruction; add FlowBatch.bias before use */
+    Tally start, end; /* of the instruction, within the slice */
     uint16_t target;  /* the next instruction's address */
     uint8_t s;        /* the stack pointer afterwards */
     uint8_t kind;     /* FlowKind */
     uint16_t pc;      /* its own address */
 } Flow;
 
+/* The observer may change the flows, which are not used again. */
 typedef struct {
-    const Flow *flows;
+    Flow *flows;
     size_t count;
-    Tally bias;             /* Flow.end + bias is the tally since the slice's start */
-    Time base;              /* that start, less stolen[0] */
+    Time base;              /* the slice's start, less stolen[0] */
     const uint16_t *stolen; /* by CPU tick since then: a running total of video and refresh */
-    uint32_t passes;        /* 1, or more for a skipped wait: the flows happen that many times */
-    Tally stride;           /* ... each time this much later */
+
+    /* For a skipped wait: the last `looped` flows happen `repeats` more times, `stride` apart. */
+    uint32_t looped, repeats;
+    Tally stride;
 } FlowBatch;
 
-/* The real time at a tally that already includes the bias. */
+/* Makes the looped flows those of the next repeat. */
+static inline void flows_shift(const FlowBatch *batch) {
+    for (size_t i = batch->count - batch->looped; i < batch->count; i++) {
+        batch->flows[i].start += batch->stride;
+        batch->flows[i].end += batch->stride;
+    }
+}
+
+/* The real time at a tally of the slice. */
 static inline Time flow_time(const FlowBatch *batch, Tally tally) {
     uint64_t ticks = tally_ticks(tally);
     return (Time){batch->base.cycles + tally_cycles(tally),

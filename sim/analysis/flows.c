@@ -4,13 +4,13 @@
 
 enum { WAIT_FLOWS = 128 };
 
-G_GNUC_NO_INLINE static void take_slowly(Tracker *tracker, const FlowBatch *batch, const Flow *flow,
-                                         Tally bias) {
-    Step step = {.start = flow_time(batch, flow->start + bias),
-                 .end = flow_time(batch, flow->end + bias),
+G_GNUC_NO_INLINE static void take_slowly(Tracker *tracker, const FlowBatch *batch,
+                                         const Flow *flow) {
+    Step step = {.start = flow_time(batch, flow->start),
+                 .end = flow_time(batch, flow->end),
                  .pc = flow->pc,
                  .target = flow->target,
-                 .kind = STEP_CALL + flow->kind,
+                 .kind = flow->kind == FLOW_WAIT ? EVENT_WAIT : (uint8_t)(STEP_CALL + flow->kind),
                  .s = flow->s};
     if (flow->kind == FLOW_CALL ||
         (flow->kind < FLOW_MASK && tracker->functions.known[flow->target]))
@@ -27,9 +27,9 @@ static inline bool jumps_back(const Frame *top, uint32_t function) {
 }
 
 /* The fast path pushes frames without their times, since most return within the batch. */
-static void complete_frames(Thread *thread, const FlowBatch *batch, Tally bias) {
+static void complete_frames(Thread *thread, const FlowBatch *batch) {
     for (Frame *frame = thread->top; frame->flow; frame--) {
-        frame->start = flow_time(batch, frame->flow->start + bias);
+        frame->start = flow_time(batch, frame->flow->start);
         frame->excluded = (Time){thread->excluded.cycles, thread->excluded.ticks};
         frame->untimed = frame->spent = frame->ends_thread = frame->holds_address = false;
         frame->flow = NULL;
@@ -43,13 +43,9 @@ typedef struct {
     Stamp stamp_base;
 } Clocks;
 
-static Clocks clocks_for(const Thread *thread, const FlowBatch *batch, Tally bias) {
-    Tally first = batch->flows->end;
-    uint64_t cycles = tally_cycles(first + bias) - tally_cycles(first);
-    ptrdiff_t ticks = (ptrdiff_t)(tally_ticks(first + bias) - tally_ticks(first));
-    uint64_t base_ticks = batch->base.ticks + (uint64_t)ticks;
-    return (Clocks){batch->stolen + ticks, batch->base.cycles + cycles - thread->away_cycles,
-                    stamp_of((Time){thread->away_cycles, base_ticks})};
+static Clocks clocks_for(const Thread *thread, const FlowBatch *batch) {
+    return (Clocks){batch->stolen, batch->base.cycles - thread->away_cycles,
+                    stamp_of((Time){thread->away_cycles, batch->base.ticks})};
 }
 
 /* Charges `node` up to the flow's end, and returns the thread's own clock there. */
@@ -72,20 +68,28 @@ static inline Node *callee(Tracker *tracker, const Node *caller, uint32_t functi
     return edge->node;
 }
 
-static inline void note_mask(Tracker *tracker, const Flow *flow, uint64_t tick) {
-    if (flow->kind == FLOW_MASK)
-        interrupts_mask(&tracker->interrupts, tick, flow->pc, tracker_task(tracker));
-    else
-        interrupts_unmask(&tracker->interrupts, tick);
+/* For the flows that leave the frames alone. */
+G_GNUC_NO_INLINE FLAT static void take_aside(Tracker *tracker, const FlowBatch *batch,
+                                             const Flow *flow, Frame *top) {
+    Time end = flow_time(batch, flow->end);
+    if (flow->kind == FLOW_WAIT) {
+        tracker->thread->top = top;
+        complete_frames(tracker->thread, batch);
+        tracker_note_wait(tracker, flow_time(batch, flow->start), end);
+    } else if (flow->kind == FLOW_MASK) {
+        interrupts_mask(&tracker->interrupts, end.ticks, flow->pc, tracker_task(tracker));
+    } else {
+        interrupts_unmask(&tracker->interrupts, end.ticks);
+    }
 }
 
-/* Takes flows until one is not plain, and returns that one. */
-static const Flow *take_quickly(Tracker *tracker, const FlowBatch *batch, const Flow *flow,
-                                Tally bias) {
+/* Takes flows until one is not plain, and returns that one. Each makes one charge. */
+G_GNUC_NO_INLINE FLAT static const Flow *take_quickly(Tracker *tracker, const FlowBatch *batch,
+                                                      const Flow *flow) {
     Thread *thread = tracker->thread;
     const Flow *const end = batch->flows + batch->count;
     const Frame *const limit = thread->frames + DEPTH_LIMIT - 4;
-    const Clocks clocks = clocks_for(thread, batch, bias);
+    const Clocks clocks = clocks_for(thread, batch);
     Charge *charge = ledger_reserve(&tracker->ledger, (size_t)(end - flow));
     Frame *top = thread->top;
 
@@ -110,7 +114,7 @@ static const Flow *take_quickly(Tracker *tracker, const FlowBatch *batch, const 
             } while ((top--)->kind == FRAME_TAIL);
             continue;
         } else if (flow->kind >= FLOW_MASK) {
-            note_mask(tracker, flow, flow_time(batch, flow->end + bias).ticks);
+            take_aside(tracker, batch, flow, top);
             continue;
         } else {
             uint32_t function = tracker->functions.id_at[flow->target];
@@ -134,94 +138,96 @@ static const Flow *take_quickly(Tracker *tracker, const FlowBatch *batch, const 
     }
     thread->top = top;
     tracker->ledger.charge_count = (size_t)(charge - tracker->ledger.charges);
-    complete_frames(thread, batch, bias);
+    complete_frames(thread, batch);
     return flow;
 }
 
-/* Returns whether every flow was plain. */
-G_GNUC_NO_INLINE FLAT static bool take_pass(Tracker *tracker, const FlowBatch *batch,
-                                            uint32_t pass) {
-    Tally bias = batch->bias + pass * batch->stride;
-    bool plain = true;
-    for (const Flow *flow = batch->flows, *end = flow + batch->count; flow < end; flow++) {
-        if (!tracker->machine->cpu.eager)
-            flow = take_quickly(tracker, batch, flow, bias);
-        if (flow < end) {
-            take_slowly(tracker, batch, flow, bias);
-            plain = false;
-        }
+/* Takes the flows from one on. Returns where the plain ones at the end begin. */
+static const Flow *take_from(Tracker *tracker, const FlowBatch *batch, const Flow *flow) {
+    const Flow *end = batch->flows + batch->count, *plain = flow;
+    while (flow < end) {
+        if (!tracker->machine->cpu.eager && (flow = take_quickly(tracker, batch, flow)) == end)
+            break;
+        take_slowly(tracker, batch, flow);
+        plain = ++flow;
     }
     return plain;
 }
 
-/* The real time of one flow, summed over `count` passes from `first` on, less a constant. */
-static Stamp sum_of_ends(const FlowBatch *batch, const Flow *flow, uint32_t first, uint32_t count) {
-    Tally end = flow->end + batch->bias + first * batch->stride;
-    uint64_t stolen = 0, ticks = tally_ticks(end), stride = tally_ticks(batch->stride);
+/* The real time at a tally and at each stride after it, `count` in all, summed, less a constant. */
+static Stamp sum_of_times(const FlowBatch *batch, Tally first, uint32_t count) {
+    uint64_t stolen = 0, ticks = tally_ticks(first), stride = tally_ticks(batch->stride);
     for (const uint16_t *at = batch->stolen + ticks, *stop = at + count * stride; at < stop;
          at += stride)
         stolen += *at;
-    return stamp_of((Time){count * tally_cycles(end), count * ticks + stolen});
+    return stamp_of((Time){count * tally_cycles(first), count * ticks + stolen});
 }
 
-/* Counts the passes of a wait from `first` on, all at once. The pass before was plain and left the
- * frames as they were, so its charges say which node runs up to each flow. */
-static void multiply_pass(Tracker *tracker, const FlowBatch *batch, uint32_t first) {
+/* The looped flows have just been taken, and were plain. So the last charges say which node runs up
+ * to each. */
+
+/* Whether they leave the frames as they were, and do the same every time. */
+static bool is_balanced(const Tracker *tracker, const FlowBatch *batch, const Flow *flow) {
+    const Charge *charge = tracker->ledger.charges + tracker->ledger.charge_count - batch->looped;
+    const Node *outer = tracker->thread->top->node;
+    int depth = 0;
+    for (const Flow *end = flow + batch->looped; flow < end; flow++, charge++) {
+        if (flow->kind >= FLOW_MASK ||
+            (!depth && (flow->kind == FLOW_RETURN || charge->node != outer)))
+            return false;
+        depth += (flow->kind == FLOW_CALL) - (flow->kind == FLOW_RETURN);
+    }
+    return depth == 0;
+}
+
+/* Counts them `times` more, all at once. */
+static void multiply_pass(Tracker *tracker, const FlowBatch *batch, const Flow *flow,
+                          uint32_t times) {
     Ledger *ledger = &tracker->ledger;
-    const size_t count = batch->count;
-    const uint32_t times = batch->passes - first;
-    Charge *charge = ledger_reserve(ledger, count);
-    const Charge *model = charge - count;
+    const Flow *end = flow + batch->looped;
+    Charge *charge = ledger_reserve(ledger, batch->looped);
+    const Charge *model = charge - batch->looped;
     struct {
         Node *node;
         const Flow *flow;
     } open[WAIT_FLOWS], *top = open;
-    Stamp before = sum_of_ends(batch, batch->flows + count - 1, first - 1, times);
-    for (const Flow *flow = batch->flows; flow < batch->flows + count; flow++, model++, charge++) {
-        Stamp ends = sum_of_ends(batch, flow, first, times);
+    for (Stamp before = sum_of_times(batch, end[-1].end, times); flow < end;
+         flow++, model++, charge++) {
+        Stamp ends = sum_of_times(batch, flow->end + batch->stride, times);
         *charge = (Charge){model->node, charge[-1].end + ends - before};
         before = ends;
         if (flow->kind == FLOW_RETURN) {
-            do {
+            while (top > open) {
                 top--;
                 top->node->call_cycles += times * tally_cycles(flow->end - top->flow->end);
-            } while (top->flow->kind != FLOW_CALL);
+                if (top->flow->kind == FLOW_CALL)
+                    break;
+            }
         } else if (flow->kind == FLOW_CALL || model[1].node != model->node) {
             top->node = model[1].node;
             top->node->calls += times;
             top++->flow = flow;
         }
     }
-    ledger->charge_count += count;
+    ledger->charge_count += batch->looped;
 }
 
-/* Whether a pass is nothing but calls and jumps, and each call returns within it. */
-static bool is_balanced(const FlowBatch *batch) {
-    int depth = 0;
-    for (size_t i = 0; i < batch->count; i++) {
-        FlowKind kind = batch->flows[i].kind;
-        depth += (kind == FLOW_CALL) - (kind == FLOW_RETURN);
-        if (depth < 0 || kind >= FLOW_MASK)
-            return false;
-    }
-    return depth == 0;
-}
-
-G_GNUC_NO_INLINE static void take_passes(Tracker *tracker, const FlowBatch *batch) {
-    bool balanced = batch->count <= WAIT_FLOWS && is_balanced(batch);
-    for (uint32_t pass = 0; pass < batch->passes && batch->count; pass++) {
-        const Frame *top = tracker->thread->top;
-        if (take_pass(tracker, batch, pass) && balanced && top == tracker->thread->top &&
-            pass + 1 < batch->passes) {
-            multiply_pass(tracker, batch, pass + 1);
+G_GNUC_NO_INLINE FLAT static void take_with_repeats(Tracker *tracker, const FlowBatch *batch) {
+    const Flow *looped = batch->flows + batch->count - batch->looped;
+    const Flow *plain = take_from(tracker, batch, batch->flows);
+    for (uint32_t left = batch->repeats; left; left--) {
+        if (plain <= looped && batch->looped <= WAIT_FLOWS && is_balanced(tracker, batch, looped)) {
+            multiply_pass(tracker, batch, looped, left);
             return;
         }
+        flows_shift(batch);
+        plain = take_from(tracker, batch, looped);
     }
 }
 
 void tracker_flows(Tracker *tracker, const FlowBatch *batch) {
-    if (G_LIKELY(batch->passes == 1))
-        take_pass(tracker, batch, 0);
+    if (G_UNLIKELY(batch->repeats))
+        take_with_repeats(tracker, batch);
     else
-        take_passes(tracker, batch);
+        take_from(tracker, batch, batch->flows);
 }

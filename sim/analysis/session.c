@@ -169,7 +169,7 @@ AS_IT_STANDS(on_sleep, EVENT_SLEEP)
 
 static void on_other(void *context, Event *event) { tracker_step(tracker_of(context), event); }
 
-static void on_flows(void *context, const FlowBatch *batch) {
+FLAT static void on_flows(void *context, const FlowBatch *batch) {
     tracker_flows(tracker_of(context), batch);
 }
 

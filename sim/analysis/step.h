@@ -7,7 +7,8 @@
 
 /* These continue EventKind. */
 enum {
-    STEP_CALL = 0x20, /* a FlowKind plus this; count = the id of the function at target, or 0 */
+    STEP_CALL = 0x20, /* a FlowKind plus this, but for a wait; count = the id of the function at
+                         target, or 0 */
     STEP_RETURN = STEP_CALL + FLOW_RETURN,
     STEP_JUMP = STEP_CALL + FLOW_JUMP,
     STEP_INDIRECT = STEP_CALL + FLOW_INDIRECT,

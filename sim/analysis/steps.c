@@ -61,15 +61,19 @@ static void dispatch(Tracker *tracker, const Step *step) {
     }
 }
 
-static void note_wait(Tracker *tracker, const Step *step) {
+void tracker_note_wait(Tracker *tracker, Time start, Time end) {
     Thread *thread = tracker->thread;
-    ledger_mark_waiting(&tracker->ledger, step->start, step->end);
-    thread->excluded = time_add(thread->excluded, time_sub(step->end, step->start));
+    ledger_mark_waiting(&tracker->ledger, start, end);
+    thread->excluded = time_add(thread->excluded, time_sub(end, start));
     /* A call that began within the wait has done no work yet. */
-    for (Frame *frame = thread->top;
-         frame > thread->frames && frame->start.ticks >= step->start.ticks; frame--)
-        frame->excluded = time_sub(frame->start, thread_work(thread, step->end));
-    tracker->rest_tick = step->end.ticks;
+    for (Frame *frame = thread->top; frame > thread->frames && frame->start.ticks >= start.ticks;
+         frame--)
+        frame->excluded = time_sub(frame->start, thread_work(thread, end));
+    tracker->rest_tick = end.ticks;
+}
+
+static void note_wait(Tracker *tracker, const Step *step) {
+    tracker_note_wait(tracker, step->start, step->end);
 }
 
 static void note_frame(Tracker *tracker, const Step *step) {

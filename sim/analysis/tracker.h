@@ -169,6 +169,7 @@ void tracker_flows(Tracker *tracker, const FlowBatch *batch);
 /* steps.c */
 typedef void StepHandler(Tracker *tracker, const Step *step);
 extern StepHandler *const step_handlers[STEP_KINDS];
+void tracker_note_wait(Tracker *tracker, Time start, Time end);
 /* Follows the I flag that an RTI restored. */
 void tracker_restore_mask(Tracker *tracker, const Step *rti);
 void tracker_check_starvation(Tracker *tracker, uint64_t tick);

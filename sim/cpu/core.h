@@ -10,7 +10,8 @@
 enum {
     ADDRESS_COUNT = MEMORY_SIZE + 3, /* pc may run this far before it is wrapped */
     PAGE_BYTES = 16,                 /* of page mode */
-    LOG_FLOWS = 256,
+    LOG_FLOWS = 256,                 /* a full log; a replay may add two passes to it */
+    LOOP_STEPS = 4096,               /* the longest pass of a wait */
     FASTEST_LYNX_CYCLE_TICKS = 4,
     IRQ_VECTOR = 0xFFFE,
 };
@@ -79,7 +80,6 @@ struct CpuCore {
     Replay *owing; /* see replay_settle() */
 
     Flow *log_next, *log_limit;
-    Flow log[LOG_FLOWS];
     Opcode opcodes[OPCODE_COUNT];
     const void *handlers[OPCODE_COUNT], *bodies[OPCODE_COUNT];
     CostTable cost_tables[2][2]; /* by page mode, and as `costs` */
@@ -88,6 +88,7 @@ struct CpuCore {
     uint8_t traps[ADDRESS_COUNT];
     uint8_t marks[ADDRESS_COUNT];
     int32_t patience[ADDRESS_COUNT]; /* how often a jump may be taken before EXIT_LOOP */
+    Flow log[LOG_FLOWS + 2 * LOOP_STEPS];
     AddressCost totals[MEMORY_SIZE];
     uint16_t nothing_stolen[CPU_SLICE_TICKS + CPU_OVERRUN_TICKS];
 };
@@ -239,11 +240,6 @@ void core_fold(CpuCore *core);
 /* Runs one instruction, and more if they come before the deadline. */
 void core_execute(Cpu *cpu, Tally deadline);
 
-INLINE void core_send_flows(Cpu *cpu, const FlowBatch *batch) {
-    if (cpu->observer.flows)
-        cpu->observer.flows(cpu->observer.context, batch);
-}
-
 /* Hands the logged flows over. */
 INLINE void core_flush(Cpu *cpu) {
     CpuCore *core = cpu->core;
@@ -251,7 +247,8 @@ INLINE void core_flush(Cpu *cpu) {
         return;
     core->batch.count = (size_t)(core->log_next - core->log);
     core->log_next = core->log;
-    core_send_flows(cpu, &core->batch);
+    if (cpu->observer.flows)
+        cpu->observer.flows(cpu->observer.context, &core->batch);
 }
 
 /* Sends a complete event, after the logged flows. */

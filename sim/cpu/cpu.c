@@ -9,7 +9,7 @@ void cpu_init(Cpu *cpu, CpuModel model, CpuBus bus, bool shortcuts) {
     cpu->core = core;
     cpu->first_latch = MEMORY_SIZE;
     core->model = model;
-    core->batch = (FlowBatch){.flows = core->log, .stolen = core->nothing_stolen, .passes = 1};
+    core->batch = (FlowBatch){.flows = core->log, .stolen = core->nothing_stolen};
     core->log_next = core->log;
     waits_init(core, shortcuts);
     core->traps[0xFF] = TRAP_POINTER;

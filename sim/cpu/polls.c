@@ -1,6 +1,6 @@
 #include "sim/cpu/polls.h"
 
-enum { SLOT_TICKS = 16, FEW_PASSES = 4 };
+enum { SLOT_TICKS = 16, FEW_TICKS = 128 };
 
 /* Whether an instruction may follow the read. One that changes A needs it freshly loaded. */
 static bool is_test(Opcode opcode, Operation read) {
@@ -25,12 +25,12 @@ static bool is_test(Opcode opcode, Operation read) {
     return opcode.mode == MODE_IMM || opcode.mode == MODE_ZP || opcode.mode == MODE_ABS;
 }
 
-static bool fits_shape(const Poll *poll, const Cpu *cpu, size_t index, Opcode opcode) {
+static bool fits_shape(const Poll *poll, size_t index, Opcode opcode) {
     if (!index)
         return opcode.kind == KIND_READ && opcode.mode == MODE_ABS && opcode.operation != OP_EOR;
     if (index == poll->length - 1)
         return opcode.kind == KIND_BRANCH;
-    return is_test(opcode, cpu->core->opcodes[poll->steps->opcode].operation);
+    return is_test(opcode, poll->steps->operation);
 }
 
 /* Returns the address after the last step; 0 if the code is no poll. */
@@ -42,11 +42,11 @@ static size_t decode_steps(Poll *poll, const Cpu *cpu, const uint16_t *path) {
     for (size_t i = 0; i < poll->length; i++) {
         Opcode opcode = core->opcodes[cpu->memory[pc]];
         if (pc != path[i] || pc + opcode.length > path[0] + (size_t)WORD_BYTES ||
-            !fits_shape(poll, cpu, i, opcode))
+            !fits_shape(poll, i, opcode))
             return 0;
         poll->steps[i] =
             (PollStep){(uint16_t)pc, (uint16_t)base_address(&r, opcode.mode, pc), opcode.row,
-                       opcode.mode == MODE_ACC, (*core->costs[open])[opcode.row][pc % PAGE_BYTES]};
+                       opcode.operation, (*core->costs[open])[opcode.row][pc % PAGE_BYTES]};
         poll->stride += poll->steps[i].cost;
         poll->code.trap_mask.bytes[pc - path[0]] = CODE_TRAPS;
         poll->code.traps.bytes[pc - path[0]] = TRAP_CODE;
@@ -73,12 +73,14 @@ G_GNUC_NO_INLINE bool poll_make(Poll *poll, const Cpu *cpu, const uint16_t *path
         poll->steps->cost - (*core->costs[true])[poll->steps->opcode][head % PAGE_BYTES];
     poll->taken = core->cycle * ((after ^ head) > 0xFF ? 2 : 1);
     poll->stride += poll->taken;
+    poll->lead = poll->steps->cost - core->cycle;
+    poll->longest = poll->stride + tally_make(0, 0, SLOT_TICKS);
     poll->slot = cpu->bus.slot ? cpu->bus.slot(cpu->bus.context, poll->steps->operand) : NO_SLOT;
     return true;
 }
 
 static bool reads_memory(const PollStep *step) {
-    return !step->on_a && step->operand != step->pc + 1;
+    return step->operation != OP_ASL && step->operation != OP_LSR && step->operand != step->pc + 1;
 }
 
 bool poll_holds(const Poll *poll, const Cpu *cpu) {
@@ -91,79 +93,133 @@ bool poll_holds(const Poll *poll, const Cpu *cpu) {
            (traps[poll->steps->operand] & READ_TRAPS) == TRAP_DEVICE;
 }
 
-static Tally longest_pass(const Poll *poll) { return poll->stride + tally_make(0, 0, SLOT_TICKS); }
-
 bool poll_fits(const Poll *poll, const CpuCore *core) {
-    return core->elapsed + longest_pass(poll) < core->deadline;
+    return core->elapsed + poll->longest < core->deadline;
 }
 
-/* Charges the read for passes that have just ended, given their whole cost, and the others. */
+/* As apply(), but quicker for so few operations. */
+INLINE void take_value(Registers *r, const PollStep *step, uint8_t value) {
+#define ON_VALUE(name)                                                                             \
+    case OP_##name:                                                                                \
+        do_##name(r, value, step->opcode);                                                         \
+        break;
+#define ON_A(name)                                                                                 \
+    case OP_##name:                                                                                \
+        r->a = do_##name(r, (uint8_t)r->a, step->opcode);                                          \
+        break;
+    switch (step->operation) {
+        ON_VALUE(LDA)
+        ON_VALUE(LDX) ON_VALUE(LDY) ON_VALUE(BIT) ON_VALUE(AND) ON_VALUE(ORA) ON_VALUE(EOR)
+            ON_VALUE(CMP) ON_VALUE(CPX) ON_VALUE(CPY) ON_A(ASL) ON_A(LSR) default
+            : __builtin_unreachable();
+    }
+}
+
+INLINE bool is_taken(const Registers *r, const PollStep *branch) {
+#define ON_FLAGS(name)                                                                             \
+    case OP_##name:                                                                                \
+        return do_##name(r);
+    switch (branch->operation) {
+        ON_FLAGS(BPL)
+        ON_FLAGS(BMI) ON_FLAGS(BVC) ON_FLAGS(BVS) ON_FLAGS(BCC) ON_FLAGS(BCS) ON_FLAGS(BNE)
+            ON_FLAGS(BEQ) ON_FLAGS(BRA) default : __builtin_unreachable();
+    }
+}
+
+/* Shares out `cost`. The branch was taken after `rounds` of the passes; the read gets the rest. */
 static void charge_passes(const Poll *poll, CpuCore *core, Tally cost, uint64_t passes,
-                          uint64_t taken) {
-    const PollStep *branch = poll->steps + poll->length - 1;
-    for (const PollStep *step = branch; step > poll->steps; step--) {
-        Tally own = passes * step->cost + (step == branch ? taken * poll->taken : 0);
+                          uint64_t rounds) {
+    const PollStep *step = poll->steps + poll->length - 1;
+    if (G_UNLIKELY(poll->taken != core->cycle))
+        core->totals[step->pc].crossings += rounds;
+    Tally own = passes * step->cost + rounds * poll->taken;
+    do {
         costs_charge(core, step->pc, own);
         cost -= own;
-    }
-    costs_charge(core, poll->steps->pc, cost);
-    if (poll->taken != core->cycle)
-        core->totals[branch->pc].crossings += taken;
+        own = passes * (--step)->cost;
+    } while (step > poll->steps);
+    costs_charge(core, step->pc, cost);
 }
 
-/* Lets the passes go by whose reads start before a real tick, and returns how many. */
-static uint64_t repeat(const Poll *poll, CpuCore *core, uint64_t wait, uint64_t until) {
-    const Tally lead = poll->steps->cost - core->cycle, last = core->deadline - longest_pass(poll);
-    Tally at = core->elapsed, stride = poll->stride + tally_make(0, 0, wait);
-    uint64_t passes = 0, now;
-    while (at < last && (now = core_time(core, at + lead).ticks) < until) {
-        if (poll->slot != NO_SLOT) {
-            stride = poll->stride + tally_make(0, 0, ((unsigned)poll->slot - now) % SLOT_TICKS);
-        } else if (until - now > FEW_PASSES * tally_ticks(stride)) {
-            uint64_t more = core_ticks_until(core, at, last, until) / tally_ticks(stride);
-            more -= more != 0;
-            at += more * stride;
-            passes += more;
-        }
-        at += stride;
-        passes++;
-    }
-    core->elapsed = at;
+/* Each of these lets the passes from `*at` on go by whose reads start before a real tick, and
+ * returns how many. */
+
+G_GNUC_NO_INLINE static uint64_t repeat_in_slots(const Poll *poll, const CpuCore *core, Tally *at,
+                                                 uint64_t until) {
+    const FlowBatch *clock = &core->batch;
+    const uint64_t lead = tally_ticks(poll->lead), stride = tally_ticks(poll->stride);
+    const uint64_t first = tally_ticks(*at) + lead;
+    const uint64_t last = tally_ticks(core->deadline - poll->longest) + lead;
+    const uint64_t phase = (unsigned)poll->slot - clock->base.ticks;
+    uint64_t tick = first, passes = 0, now;
+    for (; tick < last && (now = tick + clock->stolen[tick]) + clock->base.ticks < until; passes++)
+        tick += stride + (phase - now) % SLOT_TICKS;
+    *at += passes * poll->stride + tally_make(0, 0, tick - first - passes * stride);
     return passes;
 }
 
-PollRun poll_run(const Poll *poll, Cpu *cpu, Registers *r, bool may_repeat) {
+/* All but the last few. */
+G_GNUC_NO_INLINE static uint64_t repeat_many(const Poll *poll, const CpuCore *core, Tally at,
+                                             Tally stride, uint64_t until) {
+    return core_ticks_until(core, at, core->deadline - poll->longest, until) / tally_ticks(stride);
+}
+
+INLINE uint64_t repeat_evenly(const Poll *poll, const CpuCore *core, Tally *at, Tally stride,
+                              uint64_t until) {
+    uint64_t passes = 0, now;
+    while (*at + poll->longest < core->deadline &&
+           (now = core_time(core, *at + poll->lead).ticks) < until) {
+        uint64_t more = G_UNLIKELY(until - now > FEW_TICKS)
+                            ? MAX(repeat_many(poll, core, *at, stride, until), 1)
+                            : 1;
+        *at += more * stride;
+        passes += more;
+    }
+    return passes;
+}
+
+PollRun poll_run(const Poll *poll, Cpu *cpu, Registers *r, Drift *drift) {
     CpuCore *core = cpu->core;
-    const PollStep *step = poll->steps, *branch = step + poll->length - 1;
-    Tally start = core->elapsed, saving = core->open ? poll->open_saving : 0;
-    Tally access = start + step->cost - saving - core->cycle;
-    BusRead read = core_read(cpu, core, step->operand, access);
-    Tally extra = tally_make(0, 0, read.wait) - saving;
-    apply(r, step->opcode, (uint8_t)read.value);
+    const PollStep *reader = poll->steps, *branch = reader + poll->length - 1;
+    const Tally start = core->elapsed;
+    Tally at = start - (core->open ? poll->open_saving : 0);
+    uint64_t rounds = 0;
+    size_t steps = 0;
     core->open = false;
-    if (G_UNLIKELY(!core->deadline)) { /* the read has had an effect that cannot wait */
-        core->elapsed = start + step->cost + extra;
-        costs_charge(core, step->pc, step->cost + extra);
-        cpu->pc = step[1].pc;
-        return (PollRun){1, 0};
-    }
-    for (step++; step < branch; step++) {
-        uint8_t value =
-            apply(r, step->opcode, step->on_a ? (uint8_t)r->a : cpu->memory[step->operand]);
-        r->a = step->on_a ? value : r->a;
-    }
-    bool taken = apply(r, branch->opcode, 0);
-    uint64_t repeats = 0;
-    core->elapsed = start + poll->stride + extra;
-    if (!taken) {
-        core->elapsed -= poll->taken;
-        core->open = true;
-        cpu->pc = branch->pc + 2;
-    } else if (may_repeat) {
-        uint64_t now = core_time(core, access).ticks;
-        repeats = repeat(poll, core, read.wait,
-                         cpu->bus.steady_until(cpu->bus.context, poll->steps->operand, now));
-    }
-    charge_passes(poll, core, core->elapsed - start, 1 + repeats, taken + repeats);
-    return (PollRun){poll->length, repeats};
+    do {
+        BusRead read = core_read(cpu, core, reader->operand, at + poll->lead);
+        Tally wait = tally_make(0, 0, read.wait);
+        take_value(r, reader, (uint8_t)read.value);
+        if (G_UNLIKELY(!core->deadline)) { /* the read has had an effect that cannot wait */
+            at += reader->cost + wait;
+            cpu->pc = reader[steps = 1].pc;
+            break;
+        }
+        for (const PollStep *test = reader + 1; test < branch; test++)
+            take_value(r, test, cpu->memory[test->operand]);
+        at += poll->stride + wait;
+        if (!is_taken(r, branch)) {
+            at -= poll->taken;
+            steps = poll->length;
+            core->open = true;
+            cpu->pc = branch->pc + 2;
+            break;
+        }
+        rounds++;
+        drift_note(drift, cpu, r->a, r->x, r->y, status(r));
+        if (G_UNLIKELY(drift->changes > MOST_CHANGES))
+            break;
+        uint64_t until = cpu->bus.steady_until(cpu->bus.context, reader->operand,
+                                               core_time(core, core->elapsed).ticks);
+        Tally later = at;
+        uint64_t repeats = poll->slot == NO_SLOT
+                               ? repeat_evenly(poll, core, &at, poll->stride + wait, until)
+                               : repeat_in_slots(poll, core, &later, until);
+        at = MAX(at, later);
+        rounds += repeats;
+        drift->changes = repeats ? 0 : drift->changes;
+    } while (at + poll->longest < core->deadline);
+    core->elapsed = at;
+    charge_passes(poll, core, at - start, rounds + (steps == poll->length), rounds);
+    return (PollRun){rounds != 0, steps};
 }

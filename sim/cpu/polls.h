@@ -6,14 +6,14 @@
 #define QPROF_POLLS_H
 
 #include "sim/cpu/check.h"
+#include "sim/cpu/drift.h"
 
 enum { POLL_STEPS = 4, NO_SLOT = -1 };
 
 typedef struct {
     uint16_t pc;
     uint16_t operand; /* its address */
-    uint8_t opcode;
-    bool on_a;
+    uint8_t opcode, operation;
     Tally cost; /* of the branch, if it is not taken */
 } PollStep;
 
@@ -25,7 +25,9 @@ typedef struct {
     Tally open_saving;      /* on the read, if the stream is open */
     Tally taken;            /* more for the branch */
     Tally stride;           /* a pass, less the device's wait */
-    int slot;               /* see CpuBus.slot */
+    Tally lead;             /* from its start to the read's access cycle */
+    Tally longest;
+    int slot; /* see CpuBus.slot */
 } Poll;
 
 /* Makes the poll for a loop with this path, if the code that is there now is one. */
@@ -38,11 +40,12 @@ bool poll_holds(const Poll *poll, const Cpu *cpu);
 bool poll_fits(const Poll *poll, const CpuCore *core);
 
 typedef struct {
-    size_t steps;     /* that were run of the first pass */
-    uint64_t repeats; /* passes after it, which changed nothing */
+    bool round;   /* a pass was completed */
+    size_t steps; /* that were run since the head: all of them if the loop was left */
 } PollRun;
 
-/* From the head: runs a pass, which must fit. Then, if `may_repeat`, all that read the same. */
-PollRun poll_run(const Poll *poll, Cpu *cpu, Registers *r, bool may_repeat);
+/* From the head, where a pass must fit: runs until the loop is left, the deadline is near or the
+ * drift is too long. */
+PollRun poll_run(const Poll *poll, Cpu *cpu, Registers *r, Drift *drift);
 
 #endif

@@ -3,7 +3,7 @@
 #include "sim/cpu/waits.h"
 
 enum {
-    LOOP_STEPS = TRACE_STEPS / 2,
+    AIMED_STEPS = TRACE_STEPS / 2,
     STRAY_STEPS = 32,     /* after the last sign of a loop or of new code */
     PASSES = 2,           /* the first may still be settling */
     TAKEN_PER_STEP = 512, /* at length, for each step or pass that is traced */
@@ -22,7 +22,7 @@ void probe_aim(Waits *waits, Cpu *cpu, uint16_t closer) {
     Probe *probe = &waits->probe;
     if (probe->active && probe->aimed)
         return;
-    begin(waits, LOOP_STEPS);
+    begin(waits, AIMED_STEPS);
     probe->aimed = true;
     probe->head = cpu->pc;
     probe->closer = closer;

@@ -14,6 +14,7 @@ Replay *replay_new(size_t length) {
 void replay_free(Replay *replay, CpuCore *core) {
     replay_settle(core);
     g_free(replay->stations);
+    g_free(replay->station_at);
     g_free(replay->checks);
     g_free(replay->outputs);
     g_free(replay->flows);
@@ -129,6 +130,13 @@ static void record_step(Replay *replay, const Cpu *cpu, const TraceStep *step, S
             (Flow){station->start, replay->stride, after.pc, after.s, (uint8_t)kind, step->pose.pc};
 }
 
+static void index_stations(Replay *replay) {
+    replay->station_at = g_renew(uint16_t, replay->station_at, tally_ticks(replay->stride) + 1);
+    for (size_t index = 0, tick = 0; index <= replay->length; index++)
+        while (tick <= tally_ticks(replay->stations[index].start))
+            replay->station_at[tick++] = (uint16_t)index;
+}
+
 void replay_record(Replay *replay, Cpu *cpu, Trace *trace) {
     replay_settle(cpu->core);
     replay->usable = true;
@@ -158,4 +166,5 @@ void replay_record(Replay *replay, Cpu *cpu, Trace *trace) {
                                                  .start = replay->stride,
                                                  .outputs = (uint16_t)replay->output_count,
                                                  .flows = (uint16_t)replay->flow_count};
+    index_stations(replay);
 }

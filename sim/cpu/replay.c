@@ -33,7 +33,8 @@ static bool inputs_hold(const Replay *replay, const Cpu *cpu, size_t index) {
     for (const Output *output = replay->outputs; output < replay->outputs + replay->output_count;
          output++) {
         size_t age = index - output->index + (index > output->index ? 0 : replay->length);
-        wrong |= (age <= output->reach) & (cpu->memory[output->address] != output->value);
+        if (cpu->memory[output->address] != output->value && age <= output->reach)
+            return false;
     }
     return !wrong && replay->costs == cpu->core->costs[0];
 }
@@ -61,89 +62,142 @@ static Verdict check_devices(Replay *replay, Cpu *cpu) {
 }
 
 Verdict replay_check(Replay *replay, Cpu *cpu, size_t index) {
-    if (!replay->usable || replay->stations[index].pose.all != pose_of(cpu).all ||
+    if (!replay->usable || !pose_is(&replay->stations[index].pose, cpu) ||
         !inputs_hold(replay, cpu, index))
         return REPLAY_DIFFERS;
     return check_devices(replay, cpu);
 }
 
-static void write_outputs(const Replay *replay, Cpu *cpu, size_t first, size_t end) {
-    for (const Output *output = replay->outputs + first; output < replay->outputs + end; output++)
+static void write_outputs(const Replay *replay, Cpu *cpu, const Station *from, const Station *to) {
+    const Output *end = replay->outputs + to->outputs;
+    for (const Output *output = replay->outputs + from->outputs; output < end; output++)
         cpu->memory[output->address] = output->value;
 }
 
-/* The first station after `first` that lies at or past a tally of the pass, or else the last. */
-static Station *find_station(const Replay *replay, Station *first, Tally tally) {
-    Station *low = first + 1;
-    for (size_t count = (size_t)(replay->stations + replay->length - first); count > 1;) {
-        size_t half = count / 2;
-        low += low[half - 1].start < tally ? half : 0;
-        count -= half;
+/* `pass` is the tally at which this pass began. */
+static void log_flows(const Replay *replay, CpuCore *core, const Station *from, const Station *to,
+                      Tally pass) {
+    Flow *next = core->log_next;
+    const Flow *end = replay->flows + to->flows;
+    for (const Flow *flow = replay->flows + from->flows; flow < end; flow++, next++) {
+        *next = *flow;
+        next->start += pass;
+        next->end += pass;
     }
-    return low;
+    core->log_next = next;
 }
 
-/* Stops short of a read that may come too late. A station's tally in the slice adds `bias`. */
-static Station *heed_devices(const Replay *replay, const CpuCore *core, const Station *first,
-                             Station *last, Tally bias) {
-    if (!replay->read_count || core_time(core, last->start + bias).ticks <= replay->steady_until)
-        return last;
-    for (size_t i = 0; i < replay->read_count; i++) {
-        Station *reader = replay->stations + replay->reads[i].index;
-        if (reader >= first && reader < last &&
-            core_time(core, reader[1].start + bias).ticks > replay->steady_until)
-            return reader;
-    }
-    return last;
+G_GNUC_NO_INLINE static void note_pushes(Cpu *cpu, const Station *from, const Station *to) {
+    for (; from < to; from++)
+        cpu->lowest_s = MIN(cpu->lowest_s, from->lowest_s);
 }
 
-static void log_flows(Cpu *cpu, const Flow *flow, const Flow *end, Tally bias) {
+/* Does what the instructions between two stations do, apart from the registers and the clock. */
+static void walk(const Replay *replay, Cpu *cpu, const Station *from, const Station *to,
+                 Tally pass) {
+    write_outputs(replay, cpu, from, to);
+    log_flows(replay, cpu->core, from, to, pass);
+    if (G_UNLIKELY(cpu->lowest_s > replay->lowest_s))
+        note_pushes(cpu, from, to);
+}
+
+static void note_head(const Replay *replay, const Cpu *cpu, Drift *drift) {
+    const Pose *pose = &replay->stations->pose;
+    drift_note(drift, cpu, pose->a, pose->x, pose->y, pose->p);
+}
+
+/* Hands the log over, with the pass that ends it to be repeated. */
+static void send_repeats(const Replay *replay, Cpu *cpu, uint64_t repeats) {
+    FlowBatch *batch = &cpu->core->batch;
+    batch->looped = (uint32_t)replay->flow_count;
+    batch->repeats = (uint32_t)repeats;
+    batch->stride = replay->stride;
+    core_flush(cpu);
+    batch->repeats = 0;
+}
+
+/* Goes from station `index` to the end of `move`. Once past the head, the drift is known. */
+static Move make_move(Replay *replay, Cpu *cpu, size_t index, Move move, Drift *drift) {
     CpuCore *core = cpu->core;
-    for (; flow < end; flow++) {
-        *core->log_next = *flow;
-        core->log_next->start = flow->start + bias;
-        core->log_next->end = flow->end + bias;
-        if (++core->log_next == core->log + LOG_FLOWS)
+    Station *head = replay->stations, *from = head + index, *to = head + move.index;
+    Tally pass = core->elapsed - from->start;
+    owe(replay, core);
+    replay->owed_passes += move.passes;
+    from->owed_stops--;
+    to->owed_stops++;
+    cpu->s = head->pose.s;
+    if (move.passes) {
+        walk(replay, cpu, from, head + replay->length, pass);
+        if (move.passes <= 2)
+            note_head(replay, cpu, drift);
+        if (move.passes >= 2) {
+            walk(replay, cpu, head, head + replay->length, pass + replay->stride);
+            note_head(replay, cpu, drift);
+        }
+        if (move.passes > 2)
+            drift->changes = 0;
+        if (move.passes > 2 && replay->flow_count)
+            send_repeats(replay, cpu, move.passes - 2);
+        else if (core->log_next >= core->log + LOG_FLOWS)
             core_flush(cpu);
+        pass += move.passes * replay->stride;
+        from = head;
     }
-}
-
-size_t replay_walk(Replay *replay, Cpu *cpu, size_t index, Tally deadline) {
-    CpuCore *core = cpu->core;
-    Station *first = replay->stations + index, *last = replay->stations + replay->length;
-    Tally bias = core->elapsed - first->start;
-    if (last[-1].start + bias >= deadline)
-        last = find_station(replay, first, deadline - bias);
-    last = heed_devices(replay, core, first, last, bias);
-    if (cpu->lowest_s > replay->lowest_s)
-        for (const Station *station = first; station < last; station++)
-            cpu->lowest_s = MIN(cpu->lowest_s, station->lowest_s);
-    owe(replay, core);
-    first->owed_stops--;
-    last->owed_stops++;
-    write_outputs(replay, cpu, first->outputs, last->outputs);
-    core->elapsed = last->start + bias;
-    pose_take(cpu, last->pose);
-    log_flows(cpu, replay->flows + first->flows, replay->flows + last->flows, bias);
-    return (size_t)(last - first);
-}
-
-uint64_t replay_skip(Replay *replay, Cpu *cpu, Tally deadline) {
-    CpuCore *core = cpu->core;
-    Tally bias = core->elapsed;
-    uint32_t passes = (uint32_t)core_ticks_until(core, bias, deadline, replay->steady_until) /
-                      (uint32_t)tally_ticks(replay->stride);
-    if (!passes)
-        return 0;
-    core->elapsed += passes * replay->stride;
-    write_outputs(replay, cpu, 0, replay->output_count);
-    cpu->lowest_s = MIN(cpu->lowest_s, replay->lowest_s);
-    owe(replay, core);
-    replay->owed_passes += passes;
-    if (replay->flow_count) {
+    walk(replay, cpu, from, to, pass);
+    core->elapsed = pass + to->start;
+    pose_take(cpu, &to->pose);
+    if (core->log_next >= core->log + LOG_FLOWS)
         core_flush(cpu);
-        core_send_flows(cpu, &(FlowBatch){replay->flows, replay->flow_count, bias, core->batch.base,
-                                          core->batch.stolen, passes, replay->stride});
-    }
-    return passes;
+    return move;
+}
+
+/* The move to the first station that is `ticks` or more after the start of the present pass. */
+static Move move_to(const Replay *replay, uint64_t ticks) {
+    uint32_t stride = (uint32_t)tally_ticks(replay->stride);
+    Move move = {(uint32_t)ticks / stride, replay->station_at[(uint32_t)ticks % stride]};
+    return move.index < replay->length ? move : (Move){move.passes + 1, 0};
+}
+
+/* Ends a move at the first read that may come too late, if it has one. */
+G_GNUC_NO_INLINE static Move heed_devices(const Replay *replay, const CpuCore *core, size_t index,
+                                          Tally deadline, Move move) {
+    const Station *from = replay->stations + index;
+    Tally pass = core->elapsed - from->start;
+    uint64_t safe = core_ticks_until(core, core->elapsed, deadline, replay->steady_until);
+    uint64_t passes = (tally_ticks(from->start) + safe) / tally_ticks(replay->stride);
+    for (; passes <= move.passes; passes++)
+        for (const DeviceRead *read = replay->reads; read < replay->reads + replay->read_count;
+             read++) {
+            Tally end = pass + passes * replay->stride + replay->stations[read->index + 1].start;
+            if (passes == move.passes && read->index >= move.index)
+                return move;
+            if ((passes || read->index >= index) &&
+                core_time(core, end).ticks > replay->steady_until)
+                return (Move){passes, read->index};
+        }
+    return move;
+}
+
+static bool outlasts_devices(const Replay *replay, const CpuCore *core, size_t index, Move move) {
+    const Station *stations = replay->stations;
+    Tally end = core->elapsed - stations[index].start + move.passes * replay->stride +
+                stations[move.index].start;
+    return replay->read_count && core_time(core, end).ticks > replay->steady_until;
+}
+
+Move replay_run(Replay *replay, Cpu *cpu, size_t index, Tally deadline, Drift *drift) {
+    const CpuCore *core = cpu->core;
+    Move move = move_to(replay, tally_ticks(replay->stations[index].start) + tally_ticks(deadline) -
+                                    tally_ticks(core->elapsed));
+    if (outlasts_devices(replay, core, index, move))
+        move = heed_devices(replay, core, index, deadline, move);
+    return make_move(replay, cpu, index, move, drift);
+}
+
+Move replay_step(Replay *replay, Cpu *cpu, size_t index, Drift *drift) {
+    for (size_t i = 0; i < replay->read_count; i++)
+        if (replay->reads[i].index == index)
+            return (Move){0, index};
+    bool round = index + 1 == replay->length;
+    return make_move(replay, cpu, index, (Move){round, round ? 0 : index + 1}, drift);
 }

@@ -4,6 +4,7 @@
 #define QPROF_REPLAY_H
 
 #include "sim/cpu/check.h"
+#include "sim/cpu/drift.h"
 #include "sim/cpu/trace.h"
 
 enum { DEVICE_READS = 8, STEP_CHECKS = 8 };
@@ -38,6 +39,7 @@ struct Replay {
     uint64_t steady_until; /* the real tick before which no device changes */
     uint64_t owed_passes; /* with the stations' owed_stops: not yet added to the addresses' costs */
     Station *stations;    /* one more than `length`: the last is the head again */
+    uint16_t *station_at; /* by tick of the pass: the first that does not lie before it */
     Check *checks;
     Output *outputs;
     Flow *flows;
@@ -65,12 +67,17 @@ typedef enum {
  * the pass is watched. */
 Verdict replay_check(Replay *replay, Cpu *cpu, size_t index);
 
-/* While the replay holds, these move the CPU on as far as the deadline and the devices allow. */
+/* Where a move has ended. */
+typedef struct {
+    uint64_t passes; /* how often it came to the head */
+    size_t index;
+} Move;
 
-/* By whole passes, from the start of one. Returns how many. */
-uint64_t replay_skip(Replay *replay, Cpu *cpu, Tally deadline);
+/* While the replay holds: moves the CPU on to the deadline, or as far as the devices allow. The
+ * drift must have room for two more changes. */
+Move replay_run(Replay *replay, Cpu *cpu, size_t index, Tally deadline, Drift *drift);
 
-/* By instructions, at most to the end of the pass. Returns how many. */
-size_t replay_walk(Replay *replay, Cpu *cpu, size_t index, Tally deadline);
+/* The same, by one instruction. */
+Move replay_step(Replay *replay, Cpu *cpu, size_t index, Drift *drift);
 
 #endif

@@ -94,7 +94,7 @@ const TraceStep *trace_visit(const Trace *trace, uint16_t address) {
 }
 
 bool trace_is_idle(Trace *trace, const Cpu *cpu, const TraceStep *first) {
-    if (first->pose.all != pose_of(cpu).all)
+    if (!pose_is(&first->pose, cpu))
         return false;
     const TraceStep *end = trace->steps + trace->count;
     /* Backwards, so that what each address first held is what remains. */

@@ -4,15 +4,12 @@
 
 #include "sim/cpu/core.h"
 
-enum { TRACE_STEPS = 4096 };
+enum { TRACE_STEPS = LOOP_STEPS };
 
 /* Everything but memory that decides what the next instruction does and costs. */
-typedef union {
-    struct {
-        uint16_t pc;
-        uint8_t a, x, y, s, p, open;
-    };
-    uint64_t all;
+typedef struct {
+    uint16_t pc;
+    uint8_t a, x, y, s, p, open;
 } Pose;
 
 typedef struct {
@@ -44,17 +41,22 @@ typedef struct {
 } Trace;
 
 INLINE Pose pose_of(const Cpu *cpu) {
-    return (Pose){{cpu->pc, cpu->a, cpu->x, cpu->y, cpu->s, cpu->p, cpu->core->open}};
+    return (Pose){cpu->pc, cpu->a, cpu->x, cpu->y, cpu->s, cpu->p, cpu->core->open};
 }
 
-INLINE void pose_take(Cpu *cpu, Pose pose) {
-    cpu->pc = pose.pc;
-    cpu->a = pose.a;
-    cpu->x = pose.x;
-    cpu->y = pose.y;
-    cpu->s = pose.s;
-    cpu->p = pose.p;
-    cpu->core->open = pose.open;
+INLINE bool pose_is(const Pose *pose, const Cpu *cpu) {
+    return pose->pc == cpu->pc && pose->a == cpu->a && pose->x == cpu->x && pose->y == cpu->y &&
+           pose->s == cpu->s && pose->p == cpu->p && pose->open == cpu->core->open;
+}
+
+INLINE void pose_take(Cpu *cpu, const Pose *pose) {
+    cpu->pc = pose->pc;
+    cpu->a = pose->a;
+    cpu->x = pose->x;
+    cpu->y = pose->y;
+    cpu->s = pose->s;
+    cpu->p = pose->p;
+    cpu->core->open = pose->open;
 }
 
 INLINE bool opcode_jumps(Opcode opcode) {

@@ -1,7 +1,6 @@
 #include "sim/cpu/waits.h"
 
 enum {
-    MOST_CHANGES = 3, /* passes in a row; more, and the loop is working */
     MOST_MISSES = 4096,
     LONE_MISS = 64,
     LONGEST_DELAY = 128, /* passes */
@@ -42,7 +41,7 @@ static void follow(Cpu *cpu, Loop *loop, size_t index, Time start) {
     waits->index = index;
     waits->start = start;
     waits->sure = waits->reported = waits->recording = cpu->core->on_track = false;
-    waits->digest = waits->changes = 0;
+    waits->drift = (Drift){.cells = loop->cells, .cell_count = loop->cell_count};
     cpu->core->careful = true;
 }
 
@@ -173,17 +172,11 @@ void waits_consider(Cpu *cpu, uint16_t jump) {
 /* At the head, after a pass. A loop may wait at one time and work at another. */
 static void end_pass(Cpu *cpu) {
     Waits *waits = cpu->core->waits;
-    const Loop *loop = waits->loop;
-    uint64_t digest = pose_of(cpu).all;
-    for (size_t i = 0; i < loop->cell_count; i++)
-        digest = digest * 257 + cpu->memory[loop->cells[i]];
-    waits->changes = digest == waits->digest ? 0 : waits->changes + 1;
-    waits->digest = digest;
     waits->index = 0;
     if (!waits->sure)
         make_sure(waits);
-    if (waits->changes > MOST_CHANGES)
-        waits_forget(cpu, loop->path[0]);
+    if (waits->drift.changes > MOST_CHANGES)
+        waits_forget(cpu, waits->loop->path[0]);
 }
 
 /* Counts a miss. A loop that is not even repeated is dropped sooner, as it will be found again as
@@ -195,6 +188,15 @@ static bool is_stale(Loop *loop, const CpuCore *core) {
     return loop->misses > MOST_MISSES;
 }
 
+/* The CPU has gone off the path. */
+static void stray(Cpu *cpu) {
+    Waits *waits = cpu->core->waits;
+    if (!waits->sure && is_stale(waits->loop, cpu->core))
+        waits_forget(cpu, waits->loop->path[0]);
+    else
+        leave(cpu);
+}
+
 /* After `count` instructions, all but the last of which are known to have kept to the path. */
 static void advance(Cpu *cpu, size_t count) {
     Waits *waits = cpu->core->waits;
@@ -203,13 +205,11 @@ static void advance(Cpu *cpu, size_t count) {
         return;
     waits->index += count;
     bool round = waits->index >= loop->length;
-    if (cpu->pc == loop->path[round ? 0 : waits->index]) {
-        if (round)
-            end_pass(cpu);
-    } else if (!waits->sure && is_stale(loop, cpu->core)) {
-        waits_forget(cpu, loop->path[0]);
-    } else {
-        leave(cpu);
+    if (cpu->pc != loop->path[round ? 0 : waits->index]) {
+        stray(cpu);
+    } else if (round) {
+        drift_note(&waits->drift, cpu, cpu->a, cpu->x, cpu->y, cpu->p);
+        end_pass(cpu);
     }
 }
 
@@ -304,71 +304,46 @@ G_GNUC_NO_INLINE static void step_and_record(Cpu *cpu) {
     }
 }
 
-static bool may_hurry(const Cpu *cpu) {
-    return cpu->core->waits->loop && !cpu->eager && !cpu->core->ending;
-}
-
-static bool walk(Cpu *cpu, Tally deadline) {
-    Waits *waits = cpu->core->waits;
-    size_t count = replay_walk(waits->loop->replay, cpu, waits->index, deadline);
-    if (count)
-        advance(cpu, count);
-    return count;
-}
-
-static bool skip(Cpu *cpu, Tally deadline) {
-    Waits *waits = cpu->core->waits;
-    Loop *loop = waits->loop;
-    /* A pass that might end the wait, as one change too many, is walked. */
-    uint64_t passes = waits->changes < MOST_CHANGES ? replay_skip(loop->replay, cpu, deadline) : 0;
-    if (passes >= WORTHWHILE_PASSES)
-        loop->wasted = loop->delay = 0;
-    if (passes)
-        end_pass(cpu);
-    if (passes > 1)
-        waits->changes = 0;
-    return passes;
+/* A move must not end the wait, as one change too many would. */
+static bool may_hurry(const Cpu *cpu, unsigned changes) {
+    const Waits *waits = cpu->core->waits;
+    return waits->loop && waits->drift.changes + changes <= MOST_CHANGES && !cpu->eager &&
+           !cpu->core->ending;
 }
 
 /* Moves on by the replay, which holds. False if the next instruction must be run. */
-static bool hurry(Cpu *cpu, Tally deadline) {
-    CpuCore *core = cpu->core;
-    const Waits *waits = core->waits;
-    if (core->irq && waits->loop->replay->interruptible) {
-        if (core_irq_is_open(cpu))
-            core_sample_irq(cpu);
-        return walk(cpu, tally_make(0, 0, tally_ticks(core->elapsed) + 1));
-    }
-    bool moved = waits->index && walk(cpu, deadline);
-    if (core->elapsed < deadline && may_hurry(cpu) && core->on_track && !waits->index) {
-        moved |= skip(cpu, deadline);
-        moved |=
-            core->elapsed < deadline && may_hurry(cpu) && core->on_track && walk(cpu, deadline);
-    }
-    return moved;
+static bool hurry(Cpu *cpu, Tally deadline, bool interrupted) {
+    Waits *waits = cpu->core->waits;
+    Loop *loop = waits->loop;
+    size_t index = waits->index;
+    if (core_irq_is_open(cpu))
+        core_sample_irq(cpu);
+    Move move = interrupted ? replay_step(loop->replay, cpu, index, &waits->drift)
+                            : replay_run(loop->replay, cpu, index, deadline, &waits->drift);
+    if (move.passes > WORTHWHILE_PASSES)
+        loop->wasted = loop->delay = 0;
+    waits->index = move.index;
+    return move.passes || move.index != index;
 }
 
 /* Tries the replay at the head of the loop, and wherever it was last interrupted. */
 static bool take_shortcut(Cpu *cpu, Tally deadline) {
     CpuCore *core = cpu->core;
     Waits *waits = core->waits;
-    bool at_head = !waits->index;
-    bool interrupted = core->irq && waits->loop->replay->interruptible;
-    if (!(core->on_track || ((at_head || waits->resumed) && !interrupted)) || !may_hurry(cpu))
+    bool at_head = !waits->index, interrupted = core->irq && waits->loop->replay->interruptible;
+    if (core->on_track)
+        return may_hurry(cpu, interrupted ? 1 : 2) && hurry(cpu, deadline, interrupted);
+    if (interrupted || !(at_head || waits->resumed))
+        return false;
+    core_flush(cpu); /* whose observer may set a watch, or anything else */
+    if (!may_hurry(cpu, 2))
         return false;
     waits->resumed = false;
-    core_flush(cpu); /* whose observer may set a watch, or anything else */
-    if (!may_hurry(cpu))
-        return false;
-    if (!core->on_track) {
-        Verdict verdict = replay_check(waits->loop->replay, cpu, waits->index);
-        if (at_head && verdict == REPLAY_DIFFERS)
-            start_recording(waits);
-        if (verdict != REPLAY_HOLDS)
-            return false;
-        core->on_track = true;
-    }
-    return hurry(cpu, deadline);
+    Verdict verdict = replay_check(waits->loop->replay, cpu, waits->index);
+    if (at_head && verdict == REPLAY_DIFFERS)
+        start_recording(waits);
+    core->on_track = verdict == REPLAY_HOLDS;
+    return core->on_track && hurry(cpu, deadline, false);
 }
 
 /* Whether the loop is a poll that can be run from its head now. */
@@ -379,18 +354,25 @@ static bool may_poll(const Cpu *cpu, Loop *loop) {
            poll_fits(poll, cpu->core);
 }
 
-static void run_polls(Cpu *cpu, Registers *r) {
+/* Catches up with a poll that has been run. */
+static void follow_poll(Cpu *cpu, PollRun run) {
+    Waits *waits = cpu->core->waits;
+    if (run.round)
+        end_pass(cpu);
+    if (waits->loop && run.steps == waits->loop->length)
+        stray(cpu);
+    else
+        waits->index = run.steps;
+}
+
+G_GNUC_NO_INLINE static bool begin_following(Cpu *cpu, Loop *loop, Tally start, PollRun run,
+                                             const Drift *drift) {
     CpuCore *core = cpu->core;
-    Waits *waits = core->waits;
-    const Poll *poll = &waits->loop->poll;
-    do {
-        PollRun run = poll_run(poll, cpu, r, waits->changes < MOST_CHANGES);
-        if (cpu->pc == poll->steps->pc)
-            registers_save(r);
-        advance(cpu, run.steps);
-        if (run.repeats)
-            waits->changes = 0;
-    } while (waits->loop && !waits->index && poll_fits(poll, core));
+    follow(cpu, loop, 0, core_time(core, start));
+    core->waits->drift = *drift;
+    follow_poll(cpu, run);
+    update_care(core);
+    return !core->careful;
 }
 
 FLAT bool waits_poll(Cpu *cpu, Registers *r) {
@@ -398,10 +380,17 @@ FLAT bool waits_poll(Cpu *cpu, Registers *r) {
     Loop *loop = core->waits->loops[cpu->pc];
     if (!may_poll(cpu, loop))
         return false;
-    follow(cpu, loop, 0, core_time(core, core->elapsed));
-    run_polls(cpu, r);
-    update_care(core);
-    return !core->careful;
+    Tally start = core->elapsed;
+    Drift drift = {0};
+    PollRun run = poll_run(&loop->poll, cpu, r, &drift);
+    if (!run.round || run.steps < loop->length)
+        return begin_following(cpu, loop, start, run,
+                               &(Drift){drift.digest, drift.changes, NULL, 0});
+    /* The usual case, a whole wait, comes to the same as following it. */
+    loop->misses = 0;
+    core->patience[loop->closer] = core->waits->intervals[loop->closer] = 0;
+    *core->log_next++ = (Flow){start, core->elapsed, cpu->pc, cpu->s, FLOW_WAIT, loop->path[0]};
+    return core->log_next < core->log_limit;
 }
 
 /* The same in a wait that is already being followed. */
@@ -411,8 +400,9 @@ G_GNUC_NO_INLINE FLAT static bool resume_polls(Cpu *cpu, Tally deadline) {
     if (core->waits->index || core_irq_is_open(cpu) || !may_poll(cpu, core->waits->loop))
         return false;
     Registers r = registers_load(cpu);
-    run_polls(cpu, &r);
+    PollRun run = poll_run(&core->waits->loop->poll, cpu, &r, &core->waits->drift);
     registers_save(&r);
+    follow_poll(cpu, run);
     return true;
 }
 

@@ -55,10 +55,9 @@ struct Waits {
     bool sure;     /* a pass has been done, or cut short from outside */
     bool reported; /* a span has been sent since it was entered */
     bool recording;
-    bool resumed;     /* the replay has not been tried since an interrupt or the slice's start */
-    Time start;       /* of what has not been reported */
-    uint64_t digest;  /* of the state when it was last at the head */
-    unsigned changes; /* passes in a row that changed that */
+    bool resumed; /* the replay has not been tried since an interrupt or the slice's start */
+    Time start;   /* of what has not been reported */
+    Drift drift;
 
     Bookmark bookmarks[STACK_PAGE]; /* by S */
     int32_t intervals[MEMORY_SIZE]; /* the patience that each jump starts from */

@@ -15,7 +15,7 @@ enum {
 
 typedef struct {
     Cpu cpu;
-    GArray *events, *flows; /* a flow's times are made to count from the start of its slice */
+    GArray *events, *flows;
     uint64_t ready_tick;
     Time accessed; /* when the device last was */
     uint8_t written;
@@ -48,18 +48,35 @@ static inline uint16_t board_pending(void *context) {
     return 1 << SOURCE_IRQ;
 }
 
-static inline void board_flows(void *context, const FlowBatch *batch) {
-    for (uint32_t pass = 0; pass < batch->passes; pass++)
-        for (size_t i = 0; i < batch->count; i++) {
-            Flow flow = batch->flows[i];
-            flow.start += batch->bias + pass * batch->stride;
-            flow.end += batch->bias + pass * batch->stride;
-            g_array_append_val(((Board *)context)->flows, flow);
+/* Calls `take` for each flow, and for each repeat of one. A wait goes to `event`. */
+static inline void flows_unroll(void *context, const FlowBatch *batch,
+                                void (*take)(void *, const FlowBatch *, const Flow *),
+                                EventHandler *event) {
+    for (uint32_t pass = 0; pass <= batch->repeats; pass++) {
+        if (pass)
+            flows_shift(batch);
+        for (size_t i = pass ? batch->count - batch->looped : 0; i < batch->count; i++) {
+            const Flow *flow = &batch->flows[i];
+            if (flow->kind == FLOW_WAIT)
+                event(context, &(Event){flow_time(batch, flow->start), flow_time(batch, flow->end),
+                                        .pc = flow->pc, .kind = EVENT_WAIT});
+            else
+                take(context, batch, flow);
         }
+    }
+}
+
+static inline void board_flow(void *context, G_GNUC_UNUSED const FlowBatch *batch,
+                              const Flow *flow) {
+    g_array_append_vals(((Board *)context)->flows, flow, 1);
 }
 
 static inline void board_event(void *context, Event *event) {
     g_array_append_vals(((Board *)context)->events, event, 1);
+}
+
+static inline void board_flows(void *context, const FlowBatch *batch) {
+    flows_unroll(context, batch, board_flow, board_event);
 }
 
 #define BYTES(...) (const uint8_t[]){__VA_ARGS__}, sizeof((const uint8_t[]){__VA_ARGS__})

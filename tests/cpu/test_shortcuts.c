@@ -128,18 +128,13 @@ static void mix(uint64_t *hash, uint64_t value) {
     *hash ^= *hash >> 32;
 }
 
-static void mix_flows(void *context, const FlowBatch *batch) {
+static void mix_flow(void *context, const FlowBatch *batch, const Flow *flow) {
     Digest *digest = context;
-    digest->skips += batch->passes > 1;
-    for (uint32_t pass = 0; pass < batch->passes; pass++)
-        for (const Flow *flow = batch->flows; flow < batch->flows + batch->count; flow++) {
-            Time end = flow_time(batch, flow->end + batch->bias + pass * batch->stride);
-            mix(&digest->hash, end.ticks << 32 | end.cycles);
-            mix(&digest->hash, (uint64_t)flow->pc << 48 | (uint64_t)flow->target << 32 |
-                                   flow->kind << 24 | flow->s << 16 |
-                                   tally_ticks(flow->end - flow->start) << 8 |
-                                   tally_cycles(flow->end - flow->start));
-        }
+    Time start = flow_time(batch, flow->start), end = flow_time(batch, flow->end);
+    mix(&digest->hash, start.ticks << 32 | start.cycles);
+    mix(&digest->hash, end.ticks << 32 | end.cycles);
+    mix(&digest->hash,
+        (uint64_t)flow->pc << 32 | (uint64_t)flow->target << 16 | flow->kind << 8 | flow->s);
 }
 
 static void mix_event(void *context, Event *event) {
@@ -152,6 +147,11 @@ static void mix_event(void *context, Event *event) {
     } else if (event->kind < EVENT_WAIT) {
         mix(&digest->hash, event->start.ticks << 32 | event->pc << 8 | event->kind);
     }
+}
+
+static void mix_flows(void *context, const FlowBatch *batch) {
+    ((Digest *)context)->skips += batch->repeats > 0;
+    flows_unroll(context, batch, mix_flow, mix_event);
 }
 
 static Machine *boot(const Program *program, MachineSetup *setup, Image *image, bool shortcuts) {
