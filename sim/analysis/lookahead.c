@@ -48,7 +48,7 @@ static void apply_held(Tracker *tracker, const Step *from, const Step *until) {
 }
 
 /* Goes back to one of the thread's own stacks, if S is on one. */
-static bool settle(Tracker *tracker, const Step *txs, bool may_reset) {
+G_GNUC_NO_INLINE static bool settle(Tracker *tracker, const Step *txs, bool may_reset) {
     Thread *thread = tracker->thread;
     /* S = 0 is one more than $FF. */
     if (tracker->fresh && (txs->s > thread->base || !txs->s) && may_reset)
@@ -123,7 +123,7 @@ static void replay_restart(Tracker *tracker) {
     apply_held(tracker, rest, txs + hold->count);
 }
 
-static void replay_stay(Tracker *tracker, Verdict verdict, bool saved_again) {
+G_GNUC_NO_INLINE static void replay_stay(Tracker *tracker, Verdict verdict, bool saved_again) {
     Hold *hold = &tracker->hold;
     const Step *txs = hold->steps, *end = txs + hold->count;
     /* A switcher may pass through the top of the very stack that it has just saved. */
@@ -159,7 +159,7 @@ static void replay_stay(Tracker *tracker, Verdict verdict, bool saved_again) {
     apply_held(tracker, first, end);
 }
 
-static void release(Tracker *tracker, Verdict verdict, bool saved_again) {
+G_GNUC_NO_INLINE FLAT static void release(Tracker *tracker, Verdict verdict, bool saved_again) {
     Hold *hold = &tracker->hold;
     threads_leave_stack(tracker, hold->steps);
     if (verdict == VERDICT_RETURNS)

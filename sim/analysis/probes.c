@@ -8,7 +8,7 @@ typedef struct {
     uint8_t value;
 } Counter;
 
-Probe *probes_add(Probes *probes, Probe probe) {
+G_GNUC_NO_INLINE Probe *probes_add(Probes *probes, Probe probe) {
     Probe **link = &probes->at[probe.place.address];
     for (; *link; link = &(*link)->next) {
         const Probe *other = *link;

@@ -130,7 +130,7 @@ static void on_frame(void *context, Event *event) {
         session->stop = STOP_FRAMES;
 }
 
-static void on_txs(void *context, Event *event) {
+FLAT static void on_txs(void *context, Event *event) {
     Session *session = context;
     Cpu *cpu = &session->machine->cpu;
     event->count = cpu->lowest_s | (discovery_saw_tsx(&session->discovery) ? TXS_SAVED : 0U);

@@ -5,7 +5,7 @@
 #include "sim/analysis/report.h"
 
 /* The counts of STATS_PAGE neighbouring values, modulo 256. */
-enum { STATS_PAGE = 56 };
+enum { STATS_PAGE = 64 };
 
 typedef struct {
     uint64_t number; /* from 1; 0 for an empty slot */

@@ -22,19 +22,22 @@ void switches_deinit(Switches *switches) {
 }
 
 /* NULL once there are too many. */
-static Path *find_path(Switches *switches, const Task *from, const Task *to) {
+G_GNUC_NO_INLINE static Path *look_up_path(Switches *switches, const Task *from, const Task *to) {
     void *key = GUINT_TO_POINTER(from->index * TASK_ROOM + to->index);
-    Path **recent =
-        &switches
-             ->recent_paths[(from->index * 5 + to->index) % G_N_ELEMENTS(switches->recent_paths)];
-    if (*recent && (*recent)->from == from && (*recent)->to == to)
-        return *recent;
-    *recent = g_hash_table_lookup(switches->path_index, key);
-    if (!*recent && switches->paths->len < PATH_LIMIT) {
-        *recent = g_memdup2(&(Path){.from = from, .to = to}, sizeof(Path));
-        g_ptr_array_add(switches->paths, *recent);
-        g_hash_table_insert(switches->path_index, key, *recent);
+    Path *path = g_hash_table_lookup(switches->path_index, key);
+    if (!path && switches->paths->len < PATH_LIMIT) {
+        path = g_memdup2(&(Path){.from = from, .to = to}, sizeof(Path));
+        g_ptr_array_add(switches->paths, path);
+        g_hash_table_insert(switches->path_index, key, path);
     }
+    return path;
+}
+
+static Path *find_path(Switches *switches, const Task *from, const Task *to) {
+    const size_t side = G_N_ELEMENTS(switches->recent_paths);
+    Path **recent = &switches->recent_paths[from->index % side][to->index % side];
+    if (G_UNLIKELY(!*recent || (*recent)->from != from || (*recent)->to != to))
+        *recent = look_up_path(switches, from, to);
     return *recent;
 }
 
@@ -100,8 +103,7 @@ static void leave_idle_loop(Tracker *tracker, Time now) {
     for (const Frame *frame = thread->top; frame > context->frame; frame--)
         if (frame->kind != FRAME_TAIL)
             return;
-    while (thread->context == context)
-        stack_pop(tracker, now);
+    stack_pop_to(tracker, context->frame - 1, now);
 }
 
 /* A thread that is still on its way out of an earlier switch has that way to go, unless a job or an

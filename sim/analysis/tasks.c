@@ -66,7 +66,8 @@ Task *tasks_shared(Tasks *tasks, TaskKind kind) {
     return tasks->shared[kind];
 }
 
-Task *tasks_add(Tasks *tasks, TaskKind kind, uint32_t key, const char *name, int32_t entry) {
+G_GNUC_NO_INLINE Task *tasks_add(Tasks *tasks, TaskKind kind, uint32_t key, const char *name,
+                                 int32_t entry) {
     if (tasks->rows->len >= TASK_LIMIT)
         return tasks_shared(tasks, kind);
     Task *task = append(tasks, kind, name_unique(tasks->names, name), entry);

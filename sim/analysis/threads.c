@@ -158,21 +158,27 @@ static void move_frames(Thread *thread, uint8_t offset) {
     thread->base += offset;
 }
 
-void threads_switch(Tracker *tracker, Thread *thread, uint16_t entry, uint8_t s, Time now) {
+G_GNUC_NO_INLINE static Thread *start_thread(Tracker *tracker, uint16_t entry, uint8_t s,
+                                             uint8_t first_s, Time now) {
+    functions_declare(&tracker->functions, entry);
+    Function *function = functions_at(&tracker->functions, entry);
+    Task *task = thread_row(tracker, function, thread_key(s, entry, cells_new_stack(tracker)));
+    Thread *thread = claim(tracker, task, now);
+    set_up(tracker, thread, task, function, s);
+    thread->suspended_at = now;
+    thread->background = tracker->background[first_s];
+    tracker->background[first_s] = false;
+    return thread;
+}
+
+G_GNUC_NO_INLINE FLAT void threads_switch(Tracker *tracker, Thread *thread, uint16_t entry,
+                                          uint8_t s, Time now) {
     uint8_t first_s = tracker->thread->base;
     switches_suspend(tracker, now);
     tracker->copies_stacks |= thread && same_stack(thread->base, tracker->thread->base);
     bool is_new = !thread;
-    if (is_new) {
-        functions_declare(&tracker->functions, entry);
-        Function *function = functions_at(&tracker->functions, entry);
-        Task *task = thread_row(tracker, function, thread_key(s, entry, cells_new_stack(tracker)));
-        thread = claim(tracker, task, now);
-        set_up(tracker, thread, task, function, s);
-        thread->suspended_at = now;
-        thread->background = tracker->background[first_s];
-        tracker->background[first_s] = false;
-    }
+    if (is_new)
+        thread = start_thread(tracker, entry, s, first_s, now);
     switches_resume(tracker, thread, now);
     tracker->switches.target = entry;
     if (!is_new) {

@@ -34,7 +34,7 @@ typedef struct {
     TimeStats preempt, yield;
     GPtrArray *paths;
     GHashTable *path_index;
-    Path *recent_paths[16];
+    Path *recent_paths[16][16];
     bool any_saved; /* some switch has saved S with a TSX */
 
     /* The switch that has resumed the running thread and not yet ended. */

@@ -70,6 +70,7 @@ struct CpuCore {
     Tally cost; /* of the instruction so far */
     size_t address;
     uint8_t value;  /* what the last trapped read gave */
+    uint8_t wait;   /* of the last read of the bus */
     bool impatient; /* the jump at `address` has just run out of patience */
     unsigned parked_carry, parked_overflow;
 
@@ -141,7 +142,9 @@ INLINE bool core_is_watched(const Cpu *cpu, unsigned traps, size_t address, unsi
 /* Device accesses. `elapsed` becomes `at`, the start of the access cycle. */
 INLINE BusRead core_read(Cpu *cpu, CpuCore *core, size_t address, Tally at) {
     core->elapsed = at;
-    return cpu->bus.read(cpu->bus.context, (uint16_t)address, core_time(core, at).ticks);
+    BusRead read = cpu->bus.read(cpu->bus.context, (uint16_t)address, core_time(core, at).ticks);
+    core->wait = (uint8_t)read.wait;
+    return read;
 }
 
 INLINE uint64_t core_write(Cpu *cpu, CpuCore *core, size_t address, uint8_t value, Tally at) {

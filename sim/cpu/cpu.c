@@ -192,6 +192,10 @@ void core_execute(Cpu *cpu, Tally deadline) {
 
 G_GNUC_NO_INLINE static void stay_stopped(Cpu *cpu, Tally deadline) {
     CpuCore *core = cpu->core;
+    if (core->irq)
+        cpu->state = CPU_RUNNING;
+    if (core->irq || !deadline)
+        return;
     Event event = {.kind = EVENT_WAIT, .start = cpu_now(cpu), .pc = cpu->pc - 1, .s = cpu->s};
     uint64_t cycles = tally_ticks(deadline) - tally_ticks(core->elapsed);
     costs_add(core, event.pc, core->cycle, cycles);
@@ -200,38 +204,35 @@ G_GNUC_NO_INLINE static void stay_stopped(Cpu *cpu, Tally deadline) {
     core_send(cpu, &event);
 }
 
-static void run_until(Cpu *cpu, Tally deadline) {
+/* Takes an interrupt, or runs some instructions. */
+static void run_some(Cpu *cpu, Tally deadline) {
     CpuCore *core = cpu->core;
-    bool lynx = core_is_lynx(core);
-    while (core->elapsed < deadline && !core->ending && cpu->state == CPU_RUNNING) {
-        if (!core->announced && (lynx ? core->irq_due : core_irq_is_open(cpu))) {
-            core->irq_due = false;
-            finish_interrupt(cpu);
-            continue;
-        }
-        if ((int64_t)core->counters[cpu->pc] >= -(int64_t)tally_make(0, 0, CPU_OVERRUN_TICKS) ||
-            core->announced) {
-            costs_make_room(core, cpu->pc);
-            if (!prepare(cpu))
-                return;
-        }
-        if (core->careful)
-            waits_run(cpu, deadline);
-        else
-            core_execute(cpu, deadline);
-        if (core->impatient)
-            consider_jump(cpu, (uint16_t)core->address);
+    if (!core->announced && (core_is_lynx(core) ? core->irq_due : core_irq_is_open(cpu))) {
+        core->irq_due = false;
+        finish_interrupt(cpu);
+        return;
     }
+    if ((int64_t)core->counters[cpu->pc] >= -(int64_t)tally_make(0, 0, CPU_OVERRUN_TICKS) ||
+        core->announced) {
+        costs_make_room(core, cpu->pc);
+        if (!prepare(cpu))
+            return;
+    }
+    if (core->careful)
+        waits_run(cpu, deadline);
+    else
+        core_execute(cpu, deadline);
+    if (G_UNLIKELY(core->impatient))
+        consider_jump(cpu, (uint16_t)core->address);
 }
 
-/* A deadline that is not past either of the slice's limits; 0 if one has been reached. */
+/* A deadline that is not past either of the slice's limits. */
 static Tally next_deadline(const CpuCore *core, const CpuSlice *slice) {
-    uint64_t ticks = tally_ticks(core->elapsed);
     uint64_t cycles = core->batch.base.cycles + tally_cycles(core->elapsed);
-    if (ticks >= slice->ticks || cycles >= slice->until_cycles)
-        return 0;
-    uint64_t cycles_left = MIN(slice->until_cycles - cycles, CPU_SLICE_TICKS);
-    ticks += core_least_ticks(core, cycles_left);
+    if (G_LIKELY(cycles + CPU_SLICE_TICKS < slice->until_cycles))
+        return tally_make(0, 0, slice->ticks);
+    uint64_t ticks = tally_ticks(core->elapsed) +
+                     core_least_ticks(core, slice->until_cycles - MIN(cycles, slice->until_cycles));
     return tally_make(0, 0, MIN(ticks, slice->ticks));
 }
 
@@ -242,14 +243,12 @@ G_GNUC_NO_INLINE FLAT void cpu_run(Cpu *cpu, const CpuSlice *slice) {
     core->in_slice = true;
     core->ending = false;
     waits_begin_slice(cpu);
-    if (cpu->state == CPU_WAITING && core->irq)
-        cpu->state = CPU_RUNNING;
     Tally deadline = next_deadline(core, slice);
-    if (deadline && cpu->state == CPU_WAITING)
+    if (G_UNLIKELY(cpu->state == CPU_WAITING))
         stay_stopped(cpu, deadline);
-    for (; deadline && !core->ending && cpu->state == CPU_RUNNING;
-         deadline = next_deadline(core, slice))
-        run_until(cpu, deadline);
+    while (!core->ending && cpu->state == CPU_RUNNING &&
+           (core->elapsed < deadline || core->elapsed < (deadline = next_deadline(core, slice))))
+        run_some(cpu, deadline);
     if (core->careful)
         waits_end_slice(cpu);
     core_flush(cpu);

@@ -1,6 +1,6 @@
 #include "sim/cpu/polls.h"
 
-enum { SLOT_TICKS = 16, FEW_TICKS = 128 };
+enum { FEW_TICKS = 128 };
 
 /* Whether an instruction may follow the read. One that changes A needs it freshly loaded. */
 static bool is_test(Opcode opcode, Operation read) {
@@ -47,7 +47,7 @@ static size_t decode_steps(Poll *poll, const Cpu *cpu, const uint16_t *path) {
         poll->steps[i] =
             (PollStep){(uint16_t)pc, (uint16_t)base_address(&r, opcode.mode, pc), opcode.row,
                        opcode.operation, (*core->costs[open])[opcode.row][pc % PAGE_BYTES]};
-        poll->stride += poll->steps[i].cost;
+        poll->pass.stride += poll->steps[i].cost;
         poll->code.trap_mask.bytes[pc - path[0]] = CODE_TRAPS;
         poll->code.traps.bytes[pc - path[0]] = TRAP_CODE;
         for (size_t byte = 0; byte < (opcode.mode == MODE_IMM ? 1 : opcode.length); byte++)
@@ -72,10 +72,10 @@ G_GNUC_NO_INLINE bool poll_make(Poll *poll, const Cpu *cpu, const uint16_t *path
     poll->open_saving =
         poll->steps->cost - (*core->costs[true])[poll->steps->opcode][head % PAGE_BYTES];
     poll->taken = core->cycle * ((after ^ head) > 0xFF ? 2 : 1);
-    poll->stride += poll->taken;
-    poll->lead = poll->steps->cost - core->cycle;
-    poll->longest = poll->stride + tally_make(0, 0, SLOT_TICKS);
-    poll->slot = cpu->bus.slot ? cpu->bus.slot(cpu->bus.context, poll->steps->operand) : NO_SLOT;
+    poll->pass.stride += poll->taken;
+    poll->pass.lead = poll->steps->cost - core->cycle;
+    poll->longest = poll->pass.stride + tally_make(0, 0, SLOT_TICKS);
+    poll->pass.slot = slot_of(cpu, poll->steps->operand);
     return true;
 }
 
@@ -109,9 +109,9 @@ INLINE void take_value(Registers *r, const PollStep *step, uint8_t value) {
         break;
     switch (step->operation) {
         ON_VALUE(LDA)
-        ON_VALUE(LDX) ON_VALUE(LDY) ON_VALUE(BIT) ON_VALUE(AND) ON_VALUE(ORA) ON_VALUE(EOR)
-            ON_VALUE(CMP) ON_VALUE(CPX) ON_VALUE(CPY) ON_A(ASL) ON_A(LSR) default
-            : __builtin_unreachable();
+        ON_VALUE(LDX)
+        ON_VALUE(LDY) ON_VALUE(BIT) ON_VALUE(AND) ON_VALUE(ORA) ON_VALUE(EOR) ON_VALUE(CMP)
+            ON_VALUE(CPX) ON_VALUE(CPY) ON_A(ASL) ON_A(LSR) default : __builtin_unreachable();
     }
 }
 
@@ -121,8 +121,9 @@ INLINE bool is_taken(const Registers *r, const PollStep *branch) {
         return do_##name(r);
     switch (branch->operation) {
         ON_FLAGS(BPL)
-        ON_FLAGS(BMI) ON_FLAGS(BVC) ON_FLAGS(BVS) ON_FLAGS(BCC) ON_FLAGS(BCS) ON_FLAGS(BNE)
-            ON_FLAGS(BEQ) ON_FLAGS(BRA) default : __builtin_unreachable();
+        ON_FLAGS(BMI)
+        ON_FLAGS(BVC) ON_FLAGS(BVS) ON_FLAGS(BCC) ON_FLAGS(BCS) ON_FLAGS(BNE) ON_FLAGS(BEQ)
+            ON_FLAGS(BRA) default : __builtin_unreachable();
     }
 }
 
@@ -141,34 +142,24 @@ static void charge_passes(const Poll *poll, CpuCore *core, Tally cost, uint64_t 
     costs_charge(core, step->pc, cost);
 }
 
-/* Each of these lets the passes from `*at` on go by whose reads start before a real tick, and
- * returns how many. */
-
-G_GNUC_NO_INLINE static uint64_t repeat_in_slots(const Poll *poll, const CpuCore *core, Tally *at,
-                                                 uint64_t until) {
-    const FlowBatch *clock = &core->batch;
-    const uint64_t lead = tally_ticks(poll->lead), stride = tally_ticks(poll->stride);
-    const uint64_t first = tally_ticks(*at) + lead;
-    const uint64_t last = tally_ticks(core->deadline - poll->longest) + lead;
-    const uint64_t phase = (unsigned)poll->slot - clock->base.ticks;
-    uint64_t tick = first, passes = 0, now;
-    for (; tick < last && (now = tick + clock->stolen[tick]) + clock->base.ticks < until; passes++)
-        tick += stride + (phase - now) % SLOT_TICKS;
-    *at += passes * poll->stride + tally_make(0, 0, tick - first - passes * stride);
-    return passes;
-}
-
-/* All but the last few. */
+/* All but the last few of the passes below. */
 G_GNUC_NO_INLINE static uint64_t repeat_many(const Poll *poll, const CpuCore *core, Tally at,
                                              Tally stride, uint64_t until) {
     return core_ticks_until(core, at, core->deadline - poll->longest, until) / tally_ticks(stride);
 }
 
-INLINE uint64_t repeat_evenly(const Poll *poll, const CpuCore *core, Tally *at, Tally stride,
-                              uint64_t until) {
+/* Lets the passes from `*at` on go by whose reads start before a real tick, and returns how many.
+ */
+INLINE uint64_t repeat(const Poll *poll, const CpuCore *core, Tally *at, Tally stride,
+                       uint64_t until) {
+    if (poll->pass.slot != NO_SLOT) {
+        SlottedRun run = slots_skip(&poll->pass, core, *at, core->deadline, until);
+        *at += run.passes * poll->pass.stride + tally_make(0, 0, run.waits);
+        return run.passes;
+    }
     uint64_t passes = 0, now;
     while (*at + poll->longest < core->deadline &&
-           (now = core_time(core, *at + poll->lead).ticks) < until) {
+           (now = core_time(core, *at + poll->pass.lead).ticks) < until) {
         uint64_t more = G_UNLIKELY(until - now > FEW_TICKS)
                             ? MAX(repeat_many(poll, core, *at, stride, until), 1)
                             : 1;
@@ -187,7 +178,7 @@ PollRun poll_run(const Poll *poll, Cpu *cpu, Registers *r, Drift *drift) {
     size_t steps = 0;
     core->open = false;
     do {
-        BusRead read = core_read(cpu, core, reader->operand, at + poll->lead);
+        BusRead read = core_read(cpu, core, reader->operand, at + poll->pass.lead);
         Tally wait = tally_make(0, 0, read.wait);
         take_value(r, reader, (uint8_t)read.value);
         if (G_UNLIKELY(!core->deadline)) { /* the read has had an effect that cannot wait */
@@ -197,7 +188,7 @@ PollRun poll_run(const Poll *poll, Cpu *cpu, Registers *r, Drift *drift) {
         }
         for (const PollStep *test = reader + 1; test < branch; test++)
             take_value(r, test, cpu->memory[test->operand]);
-        at += poll->stride + wait;
+        at += poll->pass.stride + wait;
         if (!is_taken(r, branch)) {
             at -= poll->taken;
             steps = poll->length;
@@ -211,11 +202,7 @@ PollRun poll_run(const Poll *poll, Cpu *cpu, Registers *r, Drift *drift) {
             break;
         uint64_t until = cpu->bus.steady_until(cpu->bus.context, reader->operand,
                                                core_time(core, core->elapsed).ticks);
-        Tally later = at;
-        uint64_t repeats = poll->slot == NO_SLOT
-                               ? repeat_evenly(poll, core, &at, poll->stride + wait, until)
-                               : repeat_in_slots(poll, core, &later, until);
-        at = MAX(at, later);
+        uint64_t repeats = repeat(poll, core, &at, poll->pass.stride + wait, until);
         rounds += repeats;
         drift->changes = repeats ? 0 : drift->changes;
     } while (at + poll->longest < core->deadline);

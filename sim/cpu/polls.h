@@ -7,8 +7,9 @@
 
 #include "sim/cpu/check.h"
 #include "sim/cpu/drift.h"
+#include "sim/cpu/slots.h"
 
-enum { POLL_STEPS = 4, NO_SLOT = -1 };
+enum { POLL_STEPS = 4 };
 
 typedef struct {
     uint16_t pc;
@@ -24,10 +25,8 @@ typedef struct {
     const CostTable *costs; /* as they were for these: */
     Tally open_saving;      /* on the read, if the stream is open */
     Tally taken;            /* more for the branch */
-    Tally stride;           /* a pass, less the device's wait */
-    Tally lead;             /* from its start to the read's access cycle */
+    SlottedPass pass;       /* its slot may be NO_SLOT */
     Tally longest;
-    int slot; /* see CpuBus.slot */
 } Poll;
 
 /* Makes the poll for a loop with this path, if the code that is there now is one. */

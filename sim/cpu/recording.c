@@ -104,9 +104,15 @@ static int flow_kind(Replay *replay, const Cpu *cpu, const TraceStep *step, Pose
     }
 }
 
-/* A read that waits for its slot makes passes differ in length. */
-static void record_read(Replay *replay, const TraceStep *step, size_t index) {
-    if (replay->read_count == DEVICE_READS || step->has_slot)
+/* Only one read may wait for a slot, and it must be the last cycle, as it is unless in decimal
+ * mode. */
+static void record_read(Replay *replay, const CpuCore *core, const TraceStep *step, size_t index) {
+    if (step->slot != NO_SLOT) {
+        replay->usable &= replay->slotted.slot == NO_SLOT && !(step->pose.p & FLAG_D);
+        replay->slotted = (SlottedPass){.slot = step->slot, .lead = replay->stride - core->cycle};
+        replay->slotted_pc = step->pose.pc;
+    }
+    if (replay->read_count == DEVICE_READS)
         replay->usable = false;
     else
         replay->reads[replay->read_count++] =
@@ -123,7 +129,7 @@ static void record_step(Replay *replay, const Cpu *cpu, const TraceStep *step, S
         replay->usable &= after.s < step->pose.s && step->pose.pc / 0x100 != STACK_PAGE / 0x100;
     }
     if (step->steady_until)
-        record_read(replay, step, (size_t)(station - replay->stations));
+        record_read(replay, cpu->core, step, (size_t)(station - replay->stations));
     int kind = flow_kind(replay, cpu, step, after);
     if (kind >= 0)
         replay->flows[replay->flow_count++] =
@@ -131,7 +137,10 @@ static void record_step(Replay *replay, const Cpu *cpu, const TraceStep *step, S
 }
 
 static void index_stations(Replay *replay) {
-    replay->station_at = g_renew(uint16_t, replay->station_at, tally_ticks(replay->stride) + 1);
+    if (replay->tick_room <= tally_ticks(replay->stride)) {
+        replay->tick_room = tally_ticks(replay->stride) + 1;
+        replay->station_at = g_renew(uint16_t, replay->station_at, replay->tick_room);
+    }
     for (size_t index = 0, tick = 0; index <= replay->length; index++)
         while (tick <= tally_ticks(replay->stations[index].start))
             replay->station_at[tick++] = (uint16_t)index;
@@ -141,6 +150,7 @@ void replay_record(Replay *replay, Cpu *cpu, Trace *trace) {
     replay_settle(cpu->core);
     replay->usable = true;
     replay->interruptible = false;
+    replay->slotted.slot = NO_SLOT;
     replay->lowest_s = UINT8_MAX;
     replay->costs = cpu->core->costs[0];
     replay->stride = 0;
@@ -167,4 +177,6 @@ void replay_record(Replay *replay, Cpu *cpu, Trace *trace) {
                                                  .outputs = (uint16_t)replay->output_count,
                                                  .flows = (uint16_t)replay->flow_count};
     index_stations(replay);
+    replay->slotted.stride = replay->stride;
+    replay->usable &= replay->slotted.slot == NO_SLOT || !replay->flow_count;
 }

@@ -185,8 +185,24 @@ static bool outlasts_devices(const Replay *replay, const CpuCore *core, size_t i
     return replay->read_count && core_time(core, end).ticks > replay->steady_until;
 }
 
+/* With other devices too, every read of the last pass must be in time. */
+G_GNUC_NO_INLINE static Move run_slotted(Replay *replay, Cpu *cpu, Tally deadline, Drift *drift) {
+    CpuCore *core = cpu->core;
+    if (replay->read_count > 1)
+        deadline =
+            core->elapsed +
+            tally_make(0, 0, core_ticks_until(core, core->elapsed, deadline, replay->steady_until));
+    SlottedRun run =
+        slots_skip(&replay->slotted, core, core->elapsed, deadline, replay->steady_until);
+    core->totals[replay->slotted_pc].ticks += run.waits;
+    core->elapsed += tally_make(0, 0, run.waits);
+    return make_move(replay, cpu, 0, (Move){run.passes, 0}, drift);
+}
+
 Move replay_run(Replay *replay, Cpu *cpu, size_t index, Tally deadline, Drift *drift) {
     const CpuCore *core = cpu->core;
+    if (replay->slotted.slot != NO_SLOT)
+        return index ? (Move){0, index} : run_slotted(replay, cpu, deadline, drift);
     Move move = move_to(replay, tally_ticks(replay->stations[index].start) + tally_ticks(deadline) -
                                     tally_ticks(core->elapsed));
     if (outlasts_devices(replay, core, index, move))

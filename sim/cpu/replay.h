@@ -36,10 +36,13 @@ struct Replay {
     uint8_t lowest_s;
     const CostTable *costs;
     Tally stride;
+    SlottedPass slotted; /* with a slot, only whole passes can be skipped */
+    uint16_t slotted_pc;
     uint64_t steady_until; /* the real tick before which no device changes */
     uint64_t owed_passes; /* with the stations' owed_stops: not yet added to the addresses' costs */
     Station *stations;    /* one more than `length`: the last is the head again */
     uint16_t *station_at; /* by tick of the pass: the first that does not lie before it */
+    size_t tick_room;
     Check *checks;
     Output *outputs;
     Flow *flows;
@@ -77,7 +80,7 @@ typedef struct {
  * drift must have room for two more changes. */
 Move replay_run(Replay *replay, Cpu *cpu, size_t index, Tally deadline, Drift *drift);
 
-/* The same, by one instruction. */
+/* The same, by at most one instruction. */
 Move replay_step(Replay *replay, Cpu *cpu, size_t index, Drift *drift);
 
 #endif

@@ -37,7 +37,7 @@ static bool note_operand(TraceStep *step, Cpu *cpu) {
     }
     if (!device)
         return true;
-    step->has_slot = cpu->bus.slot && cpu->bus.slot(cpu->bus.context, address) >= 0;
+    step->slot = (int8_t)slot_of(cpu, address);
     step->steady_until = cpu->bus.steady_until(cpu->bus.context, address, step->start.ticks);
     return step->steady_until;
 }
@@ -72,14 +72,16 @@ bool trace_step(Trace *trace, Cpu *cpu) {
     TraceStep *step = &trace->steps[trace->count];
     *step = (TraceStep){.pose = pose_of(cpu),
                         .start = core_time(core, core->elapsed),
-                        .opcode = core->opcodes[cpu->memory[pc]]};
+                        .opcode = core->opcodes[cpu->memory[pc]],
+                        .slot = NO_SLOT};
     bool harmless = note_accesses(step, cpu);
     uint64_t crossings = core->totals[pc].crossings;
     /* Counted first, as an event from within the instruction may empty the trace. */
     trace->visits[pc] = (uint16_t)trace->count++;
     Tally before = core->elapsed;
     core_execute(cpu, 0);
-    step->cost = core->elapsed - before;
+    step->cost =
+        core->elapsed - before - (step->slot == NO_SLOT ? 0 : tally_make(0, 0, core->wait));
     step->value = core->value;
     step->crossings = (uint8_t)(core->totals[pc].crossings - crossings);
     for (unsigned i = 0; i < step->write_count; i++)

@@ -2,7 +2,7 @@
 #ifndef QPROF_TRACE_H
 #define QPROF_TRACE_H
 
-#include "sim/cpu/core.h"
+#include "sim/cpu/slots.h"
 
 enum { TRACE_STEPS = LOOP_STEPS };
 
@@ -25,7 +25,7 @@ typedef struct {
     Opcode opcode;
     uint8_t crossings;
     uint8_t value; /* what the device gave */
-    bool has_slot; /* see CpuBus.slot */
+    int8_t slot;   /* of that read; if there is one, `cost` leaves out the wait for it */
     uint8_t read_count, write_count;
     uint16_t reads[3]; /* data comes last */
     Write writes[2];

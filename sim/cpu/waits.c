@@ -406,8 +406,8 @@ G_GNUC_NO_INLINE FLAT static bool resume_polls(Cpu *cpu, Tally deadline) {
     return true;
 }
 
-/* No replay can follow such a poll. */
-static bool has_slot(const Poll *poll) { return poll->length && poll->slot != NO_SLOT; }
+/* A replay of such a poll would be recorded again for each value. */
+static bool has_slot(const Poll *poll) { return poll->length && poll->pass.slot != NO_SLOT; }
 
 static void step_in_loop(Cpu *cpu, Tally deadline) {
     CpuCore *core = cpu->core;

@@ -27,6 +27,12 @@ typedef struct {
     uint64_t slice_end; /* the deadline of the running slice; 0 between slices */
 } Agenda;
 
+/* What is left of the last window, when a sleep or a waking has cut it short. */
+typedef struct {
+    Window window;
+    uint64_t start, deadline; /* the deadline is 0 if nothing is left */
+} Leftover;
+
 /* The stand-in for the boot ROM. */
 typedef struct {
     bool called;    /* the CPU is at an entry point whose work has not begun */
@@ -46,6 +52,7 @@ typedef struct {
     Display display;
     Stalls stalls;
     bool stalls_stale;
+    Leftover leftover;
 
     Suzy *suzy;
     uint64_t suzy_ticks;

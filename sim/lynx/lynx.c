@@ -10,6 +10,7 @@ static Lynx *as_lynx(Machine *machine) { return (Lynx *)machine; }
 
 G_GNUC_NO_INLINE static void change_stalls(Lynx *lynx) {
     lynx->stalls_stale = false;
+    lynx->leftover.deadline = 0;
     bool dma = lynx->display.control & DISPCTL_DMA;
     cpu_pause(&lynx->machine.cpu, stalls_follow(&lynx->stalls, &lynx->timers, dma, lynx_now(lynx)));
 }
@@ -19,11 +20,28 @@ static void follow_display(Lynx *lynx) {
         change_stalls(lynx);
 }
 
+static Window open_window(Lynx *lynx, uint64_t now, uint64_t deadline) {
+    Leftover *leftover = &lynx->leftover;
+    if (leftover->deadline == deadline && leftover->start == now)
+        return leftover->window;
+    leftover->deadline = 0;
+    return stalls_window(&lynx->stalls, now, deadline);
+}
+
+static void keep_leftover(Lynx *lynx, Window window, uint64_t used, uint64_t deadline) {
+    if (used < window.ticks && window.whole)
+        lynx->leftover = (Leftover){
+            {window.ticks - (uint32_t)used, true, window.stolen + used}, lynx_now(lynx), deadline};
+}
+
 static void run_cpu(Lynx *lynx, Window window, uint64_t deadline, uint64_t until_cycles) {
     Cpu *cpu = &lynx->machine.cpu;
+    uint64_t before = cpu_ticks(cpu);
     lynx->agenda.slice_end = deadline;
     cpu_run(cpu, &(CpuSlice){window.ticks, until_cycles, window.stolen});
     lynx->agenda.slice_end = 0;
+    if (lynx->asleep)
+        keep_leftover(lynx, window, cpu_ticks(cpu) - before, deadline);
     if (lynx->firmware.called) {
         lynx->firmware.called = false;
         firmware_begin(lynx);
@@ -39,7 +57,7 @@ static void pass(Lynx *lynx, Event *event, Window window, uint64_t ticks) {
     cpu_emit(cpu, event);
 }
 
-static void run_suzy(Lynx *lynx, Window window) {
+static void run_suzy(Lynx *lynx, Window window, uint64_t deadline) {
     memory_exchange_rom(lynx);
     uint64_t ticks = suzy_draw(lynx->suzy, window.ticks, lynx->display.control & DISPCTL_DMA);
     memory_exchange_rom(lynx);
@@ -48,6 +66,7 @@ static void run_suzy(Lynx *lynx, Window window) {
     if (!suzy_wants_bus(lynx->suzy))
         lynx->asleep = lynx->done_acknowledged = false;
     pass(lynx, &(Event){.kind = EVENT_SLEEP, .value = !lynx->asleep}, window, ticks);
+    keep_leftover(lynx, window, ticks, deadline);
 }
 
 G_GNUC_NO_INLINE static void run_firmware(Lynx *lynx, Window window) {
@@ -73,11 +92,11 @@ FLAT static void lynx_advance(Machine *machine, Time limit) {
     if (lynx->interrupts.line)
         lynx->asleep = false;
 
-    Window window = stalls_window(&lynx->stalls, now, deadline);
+    Window window = open_window(lynx, now, deadline);
     if (lynx->firmware.ticks)
         run_firmware(lynx, window);
     else if (lynx->asleep)
-        run_suzy(lynx, window);
+        run_suzy(lynx, window, deadline);
     else
         run_cpu(lynx, window, deadline, limit.cycles);
     follow_display(lynx);

@@ -209,11 +209,12 @@ Window stalls_window(Stalls *stalls, uint64_t now, uint64_t deadline) {
     if (has_frame_table(stalls, now)) {
         /* The table runs a little into the next frame, as far as the frame timer's borrow. */
         uint32_t room = stalls->frame_free_ticks + CPU_OVERRUN_TICKS - start;
-        return (Window){MIN(ticks, room), stalls->frame_table + start};
+        return (Window){MIN(ticks, room), ticks <= room && deadline - now <= CPU_SLICE_TICKS,
+                        stalls->frame_table + start};
     }
     uint32_t room =
         (uint32_t)CLAMP(now - stalls->changed, SHORT_TABLE_MIN_TICKS, SHORT_TABLE_TICKS);
-    Window window = {MIN(ticks, room), stalls->short_table};
+    Window window = {MIN(ticks, room), ticks <= room, stalls->short_table};
     tabulate(stalls, stalls->short_table, (uint32_t)(now - stalls->frame_start), window.ticks);
     return window;
 }

@@ -42,6 +42,7 @@ typedef struct {
 /* A stretch of time as the owner of the bus sees it; the same as in CpuSlice. */
 typedef struct {
     uint32_t ticks;
+    bool whole; /* it reaches the deadline */
     const uint16_t *stolen;
 } Window;
 
