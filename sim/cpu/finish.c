@@ -5,7 +5,7 @@
 /* Runs `cycles` before the instruction's end, as the bus is told. */
 INLINE uint8_t load(Cpu *cpu, uint16_t address, unsigned cycles) {
     CpuCore *core = cpu->core;
-    if (!(core->traps[address] & TRAP_DEVICE))
+    if (G_LIKELY(!(core->traps[address] & TRAP_DEVICE)))
         return cpu->memory[address];
     Tally end = core->elapsed;
     BusRead read = core_read(cpu, core, address, end - cycles * core->cycle);
@@ -196,22 +196,11 @@ static void set_stack(Cpu *cpu) {
     report(cpu, &event);
 }
 
-void finish_control(Cpu *cpu) {
+G_GNUC_NO_INLINE static void finish_rare_control(Cpu *cpu, Operation operation) {
     CpuCore *core = cpu->core;
-    core->open = false;
-    switch (core->opcodes[cpu->memory[cpu->pc]].operation) {
+    switch (operation) {
     case OP_JMP:
         jump_indirect(cpu);
-        break;
-    case OP_BRK:
-        core->irq_due = false;
-        enter_handler(cpu, cpu->pc + 2, 1 << SOURCE_BRK);
-        break;
-    case OP_RTI:
-        return_from_interrupt(cpu);
-        break;
-    case OP_TXS:
-        set_stack(cpu);
         break;
     case OP_WAI:
         cpu->state = cpu->never_interrupted ? CPU_HALTED : CPU_WAITING;
@@ -224,6 +213,22 @@ void finish_control(Cpu *cpu) {
     default:
         core_charge(cpu, -core->cost);
         cpu->state = CPU_ILLEGAL;
+    }
+}
+
+void finish_control(Cpu *cpu) {
+    CpuCore *core = cpu->core;
+    Operation operation = core->opcodes[cpu->memory[cpu->pc]].operation;
+    core->open = false;
+    if (G_LIKELY(operation == OP_RTI)) {
+        return_from_interrupt(cpu);
+    } else if (operation == OP_TXS) {
+        set_stack(cpu);
+    } else if (operation == OP_BRK) {
+        core->irq_due = false;
+        enter_handler(cpu, cpu->pc + 2, 1 << SOURCE_BRK);
+    } else {
+        finish_rare_control(cpu, operation);
     }
 }
 

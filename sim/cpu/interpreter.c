@@ -173,9 +173,13 @@ INLINE bool delegate(State *s, bool (*other)(Cpu *cpu, Registers *r)) {
     return goes_on && (int64_t)s->clock < 0;
 }
 
+#if defined(__clang__)
+#define TRY(follower) /* more ways into a handler make clang spill more of the state */
+#else
 #define TRY(follower)                                                                              \
     if (next == (follower))                                                                        \
         goto opcode_##follower;
+#endif
 
 /* Ends the present instruction, and runs the one at pc. */
 #define NEXT(stream, opcode)                                                                       \

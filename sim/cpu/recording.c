@@ -1,6 +1,8 @@
 /* Turns the trace of one idle pass into a replay. */
 #include "sim/cpu/replay.h"
 
+enum { SEARCHED_CHECKS = 32 };
+
 Replay *replay_new(size_t length) {
     Replay *replay = g_new0(Replay, 1);
     replay->length = length;
@@ -25,7 +27,7 @@ void replay_free(Replay *replay, CpuCore *core) {
 static Check *require_traps(Replay *replay, uint16_t address, unsigned mask, unsigned traps) {
     size_t byte = address % WORD_BYTES, word = address - byte;
     Check *end = replay->checks + replay->check_count;
-    Check *check = end - MIN(replay->check_count, STEP_CHECKS);
+    Check *check = end - MIN(replay->check_count, SEARCHED_CHECKS);
     while (check < end && check->address != word)
         check++;
     if (check == end)

@@ -21,7 +21,7 @@ void replay_settle(CpuCore *core) {
 }
 
 static void owe(Replay *replay, CpuCore *core) {
-    if (core->owing != replay)
+    if (G_UNLIKELY(core->owing != replay))
         replay_settle(core);
     core->owing = replay;
 }
@@ -33,7 +33,7 @@ static bool inputs_hold(const Replay *replay, const Cpu *cpu, size_t index) {
     for (const Output *output = replay->outputs; output < replay->outputs + replay->output_count;
          output++) {
         size_t age = index - output->index + (index > output->index ? 0 : replay->length);
-        if (cpu->memory[output->address] != output->value && age <= output->reach)
+        if (G_UNLIKELY(cpu->memory[output->address] != output->value) && age <= output->reach)
             return false;
     }
     return !wrong && replay->costs == cpu->core->costs[0];
@@ -61,7 +61,7 @@ static Verdict check_devices(Replay *replay, Cpu *cpu) {
     return same ? REPLAY_HOLDS : REPLAY_DIFFERS;
 }
 
-Verdict replay_check(Replay *replay, Cpu *cpu, size_t index) {
+G_GNUC_NO_INLINE FLAT Verdict replay_check(Replay *replay, Cpu *cpu, size_t index) {
     if (!replay->usable || !pose_is(&replay->stations[index].pose, cpu) ||
         !inputs_hold(replay, cpu, index))
         return REPLAY_DIFFERS;
@@ -80,9 +80,9 @@ static void log_flows(const Replay *replay, CpuCore *core, const Station *from, 
     Flow *next = core->log_next;
     const Flow *end = replay->flows + to->flows;
     for (const Flow *flow = replay->flows + from->flows; flow < end; flow++, next++) {
-        *next = *flow;
-        next->start += pass;
-        next->end += pass;
+        next->start = flow->start + pass;
+        next->end = flow->end + pass;
+        memcpy(&next->target, &flow->target, sizeof(Flow) - offsetof(Flow, target));
     }
     core->log_next = next;
 }
@@ -146,7 +146,7 @@ static Move make_move(Replay *replay, Cpu *cpu, size_t index, Move move, Drift *
     walk(replay, cpu, from, to, pass);
     core->elapsed = pass + to->start;
     pose_take(cpu, &to->pose);
-    if (core->log_next >= core->log + LOG_FLOWS)
+    if (G_UNLIKELY(core->log_next >= core->log + LOG_FLOWS))
         core_flush(cpu);
     return move;
 }
@@ -199,7 +199,8 @@ G_GNUC_NO_INLINE static Move run_slotted(Replay *replay, Cpu *cpu, Tally deadlin
     return make_move(replay, cpu, 0, (Move){run.passes, 0}, drift);
 }
 
-Move replay_run(Replay *replay, Cpu *cpu, size_t index, Tally deadline, Drift *drift) {
+G_GNUC_NO_INLINE FLAT Move replay_run(Replay *replay, Cpu *cpu, size_t index, Tally deadline,
+                                      Drift *drift) {
     const CpuCore *core = cpu->core;
     if (replay->slotted.slot != NO_SLOT)
         return index ? (Move){0, index} : run_slotted(replay, cpu, deadline, drift);
@@ -210,7 +211,7 @@ Move replay_run(Replay *replay, Cpu *cpu, size_t index, Tally deadline, Drift *d
     return make_move(replay, cpu, index, move, drift);
 }
 
-Move replay_step(Replay *replay, Cpu *cpu, size_t index, Drift *drift) {
+G_GNUC_NO_INLINE FLAT Move replay_step(Replay *replay, Cpu *cpu, size_t index, Drift *drift) {
     for (size_t i = 0; i < replay->read_count; i++)
         if (replay->reads[i].index == index)
             return (Move){0, index};

@@ -56,16 +56,17 @@ void waits_report(Cpu *cpu) {
     Waits *waits = cpu->core->waits;
     if (!waits->loop || !waits->sure)
         return;
-    Event event = {.kind = EVENT_WAIT,
-                   .start = {waits->start.cycles, waits->start.ticks},
-                   .end = core_time(cpu->core, cpu->core->elapsed),
-                   .pc = waits->loop->path[0],
-                   .s = cpu->s};
-    if (waits->reported && event.start.ticks == event.end.ticks)
+    Time start = waits->start, end = core_time(cpu->core, cpu->core->elapsed);
+    if (waits->reported && start.ticks == end.ticks)
         return;
-    waits->start = event.end;
+    waits->start.cycles = end.cycles;
+    waits->start.ticks = end.ticks;
     waits->reported = true;
-    core_send(cpu, &event);
+    core_send(cpu, &(Event){{start.cycles, start.ticks},
+                            {end.cycles, end.ticks},
+                            .pc = waits->loop->path[0],
+                            .kind = EVENT_WAIT,
+                            .s = cpu->s});
 }
 
 static void leave(Cpu *cpu) {
@@ -444,9 +445,9 @@ G_GNUC_NO_INLINE static void step_out(Cpu *cpu) {
 
 void waits_run(Cpu *cpu, Tally deadline) {
     CpuCore *core = cpu->core;
-    if (core->opcodes[cpu->memory[cpu->pc]].kind == KIND_SYSTEM)
+    if (G_UNLIKELY(core->opcodes[cpu->memory[cpu->pc]].kind == KIND_SYSTEM))
         step_out(cpu);
-    else if (core->waits->probe.active)
+    else if (G_UNLIKELY(core->waits->probe.active))
         step_in_probe(cpu);
     else
         step_in_loop(cpu, deadline);

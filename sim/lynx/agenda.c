@@ -148,8 +148,10 @@ void agenda_plan(Lynx *lynx) {
         deadline = 0;
     for (unsigned units = timers->enabled; units; units &= units - 1) {
         unsigned unit = lowest_bit(units);
-        uint64_t *first = lynx->interrupts.refired >> unit & 1 ? &due : &deadline;
-        *first = MIN(*first, timers->units[unit].borrows.next);
+        if (lynx->interrupts.refired >> unit & 1)
+            due = MIN(due, timers->units[unit].borrows.next);
+        else
+            deadline = MIN(deadline, timers->units[unit].borrows.next);
     }
     agenda->deadline = deadline;
     agenda->due = MIN(due, deadline);

@@ -88,6 +88,7 @@ static inline uint32_t free_before(const Stalls *stalls, uint64_t tick) {
 
 static void set_raster(Stalls *stalls, Raster raster) {
     stalls->raster = raster;
+    stalls->has_table = raster_equal(&raster, &stalls->tabled);
     stalls->refresh = bursts_fit(REFRESH_PERIOD, REFRESH_PERIOD, REFRESH_TICKS, raster.line_ticks);
     stalls->video = bursts_fit(raster.pixels_start + BURST_DELAY_TICKS, GROUP_TICKS, VIDEO_TICKS,
                                raster.line_ticks);
@@ -187,18 +188,18 @@ G_GNUC_NO_INLINE static void tabulate(const Stalls *stalls, uint16_t *entries, u
 }
 
 static bool has_frame_table(Stalls *stalls, uint64_t now) {
-    if (raster_equal(&stalls->raster, &stalls->tabled))
+    if (stalls->has_table)
         return true;
     if (stalls->frame_ticks > FRAME_TABLE_TICKS || stalls->frame_ticks < SHORT_TABLE_TICKS ||
         now - stalls->changed < stalls->frame_ticks)
         return false;
     tabulate(stalls, stalls->frame_table, 0, stalls->frame_free_ticks + CPU_OVERRUN_TICKS);
     stalls->tabled = stalls->raster;
-    return true;
+    return stalls->has_table = true;
 }
 
 Window stalls_window(Stalls *stalls, uint64_t now, uint64_t deadline) {
-    if (now - stalls->frame_start >= stalls->frame_ticks) {
+    if (G_UNLIKELY(now - stalls->frame_start >= stalls->frame_ticks)) {
         uint64_t frames = (now - stalls->frame_start) / stalls->frame_ticks;
         stalls->before =
             stolen_add(stalls->before, stolen_in_frame(stalls, stalls->frame_ticks), frames);

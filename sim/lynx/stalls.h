@@ -35,7 +35,8 @@ typedef struct {
     uint64_t changed;     /* the tick since which all this has held */
     Stolen before;        /* up to frame_start, as if it had always held */
 
-    Raster tabled; /* the shape that frame_table was made for */
+    Raster tabled;  /* the shape that frame_table was made for */
+    bool has_table; /* that shape is the present one */
     uint16_t *frame_table, *short_table;
 } Stalls;
 
