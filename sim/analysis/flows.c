@@ -68,9 +68,9 @@ static inline Node *callee(Tracker *tracker, const Node *caller, uint32_t functi
     return edge->node;
 }
 
-/* For the flows that leave the frames alone. */
-G_GNUC_NO_INLINE FLAT static void take_aside(Tracker *tracker, const FlowBatch *batch,
-                                             const Flow *flow, Frame *top) {
+/* For the flows that leave the frames alone. Returns `top`. */
+G_GNUC_NO_INLINE FLAT static Frame *take_aside(Tracker *tracker, const FlowBatch *batch,
+                                               const Flow *flow, Frame *top) {
     Time end = flow_time(batch, flow->end);
     if (flow->kind == FLOW_WAIT) {
         tracker->thread->top = top;
@@ -81,6 +81,40 @@ G_GNUC_NO_INLINE FLAT static void take_aside(Tracker *tracker, const FlowBatch *
     } else {
         interrupts_unmask(&tracker->interrupts, end.ticks);
     }
+    return top;
+}
+
+static inline Frame *push_quickly(Frame *top, Node *node, uint32_t key, FrameKind kind,
+                                  uint64_t own, const Flow *flow) {
+    top++;
+    top->node = node;
+    top->key = key;
+    top->kind = kind;
+    top->own_cycles = own;
+    top->flow = flow;
+    return top;
+}
+
+static inline bool is_full(const Thread *thread, const Frame *top) {
+    return top >= thread->frames + DEPTH_LIMIT - 4;
+}
+
+/* Takes any flow but a call or a return from the top frame. Returns the new top, or NULL if the
+ * flow is not plain. */
+G_GNUC_NO_INLINE static Frame *take_other(Tracker *tracker, const FlowBatch *batch,
+                                          const Flow *flow, Frame *top) {
+    if (flow->kind >= FLOW_MASK)
+        return take_aside(tracker, batch, flow, top);
+    if (flow->kind == FLOW_RETURN || has_passed(top, flow->s))
+        return NULL;
+    uint32_t function = tracker->functions.id_at[flow->target];
+    if (top->node->function->id == function || !tracker->functions.known[flow->target])
+        return top;
+    if (flow->kind == FLOW_INDIRECT || jumps_back(top, function) || is_full(tracker->thread, top))
+        return NULL;
+    Node *node = callee(tracker, top->node, function);
+    uint64_t own = clocks_for(tracker->thread, batch).own_base + tally_cycles(flow->end);
+    return node ? push_quickly(top, node, top->key, FRAME_TAIL, own, flow) : NULL;
 }
 
 /* Takes flows until one is not plain, and returns that one. Each makes one charge. */
@@ -88,53 +122,34 @@ G_GNUC_NO_INLINE FLAT static const Flow *take_quickly(Tracker *tracker, const Fl
                                                       const Flow *flow) {
     Thread *thread = tracker->thread;
     const Flow *const end = batch->flows + batch->count;
-    const Frame *const limit = thread->frames + DEPTH_LIMIT - 4;
     const Clocks clocks = clocks_for(thread, batch);
     Charge *charge = ledger_reserve(&tracker->ledger, (size_t)(end - flow));
     Frame *top = thread->top;
 
-    for (Node *node = top->node; flow < end; flow++, charge++) {
+    for (; flow < end; flow++, charge++) {
+        Node *node = top->node;
         uint64_t own = charge_until(charge, node, flow, clocks);
-        uint32_t key = flow_key(flow), kind = FRAME_CALL;
+        uint32_t key = flow_key(flow);
         if (G_LIKELY(key >> KEY_KIND_SHIFT == FLOW_CALL)) {
             uint8_t s = (uint8_t)((key >> KEY_S_SHIFT) + 2);
-            if (G_UNLIKELY(has_passed(top, s) || top >= limit) ||
+            if (G_UNLIKELY(has_passed(top, s) || is_full(thread, top)) ||
                 !(node = callee(tracker, node, tracker->functions.id_at[(uint16_t)key])))
                 break;
             key = frame_key(s, flow->pc + 3);
-            if (flow + 1 < end && flow_key(flow + 1) == key) { /* a leaf needs no frame */
+            if (flow + 1 < end && flow_key(flow + 1) == key) /* a leaf needs no frame */
                 node_time_call(node, charge_until(++charge, node, ++flow, clocks) - own);
-                node = top->node;
-                continue;
-            }
-        } else if (key == top->key) {
-            do {
-                node_time_call(node, own - top->own_cycles);
-                node = top[-1].node;
-            } while ((top--)->kind == FRAME_TAIL);
-            continue;
-        } else if (flow->kind >= FLOW_MASK) {
-            take_aside(tracker, batch, flow, top);
-            continue;
+            else
+                top = push_quickly(top, node, key, FRAME_CALL, own, flow);
+        } else if (G_LIKELY(key == top->key)) {
+            do
+                node_time_call(top->node, own - top->own_cycles);
+            while ((top--)->kind == FRAME_TAIL);
         } else {
-            uint32_t function = tracker->functions.id_at[flow->target];
-            if ((flow->kind != FLOW_JUMP && flow->kind != FLOW_INDIRECT) ||
-                has_passed(top, flow->s))
+            Frame *after = take_other(tracker, batch, flow, top);
+            if (!after)
                 break;
-            if (node->function->id == function || !tracker->functions.known[flow->target])
-                continue;
-            if (flow->kind == FLOW_INDIRECT || jumps_back(top, function) || top >= limit ||
-                !(node = callee(tracker, node, function)))
-                break;
-            key = top->key;
-            kind = FRAME_TAIL;
+            top = after;
         }
-        top++;
-        top->node = node;
-        top->key = key;
-        top->kind = kind;
-        top->own_cycles = own;
-        top->flow = flow;
     }
     thread->top = top;
     tracker->ledger.charge_count = (size_t)(charge - tracker->ledger.charges);

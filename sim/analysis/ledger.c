@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-enum { FIRST_CAPACITY = 1 << 10 };
+/* Enough for most runs. Pages that are not used cost nothing. */
+enum { FIRST_CAPACITY = 1 << 15 };
 
 void ledger_init(Ledger *ledger) {
     *ledger = (Ledger){.entries = g_new(Entry, FIRST_CAPACITY),
