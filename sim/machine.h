@@ -22,7 +22,7 @@ typedef struct Script Script;
 
 typedef struct {
     CpuModel model;
-    bool no_shortcuts; /* for tests: the same results, the slow way */
+    unsigned shortcuts_off; /* Shortcut bits */
 
     /* Receives what the program prints; may be NULL. */
     void (*print)(void *context, const char *text, size_t size);

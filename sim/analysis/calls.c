@@ -4,7 +4,7 @@
  * two frames that one step can push. */
 static void make_room(Tracker *tracker, Time now) {
     Thread *thread = tracker->thread;
-    if (G_UNLIKELY(thread->top >= thread->frames + DEPTH_LIMIT - 4))
+    if (G_UNLIKELY(thread_is_full(thread, thread->top)))
         stack_pop_to(tracker, thread->frames, now);
 }
 
@@ -127,7 +127,7 @@ static const Frame *passed_barrier(Thread *thread, uint8_t s) {
 static bool returns_from_entry(Tracker *tracker, const Step *step) {
     const Thread *thread = tracker->thread;
     return thread->task->index && thread->top->key & KEY_FLOOR &&
-           step->s == (uint8_t)(thread->base + 2) && thread->top < thread->frames + DEPTH_LIMIT - 4;
+           step->s == (uint8_t)(thread->base + 2) && !thread_is_full(thread, thread->top);
 }
 
 void calls_return(Tracker *tracker, const Step *step) {

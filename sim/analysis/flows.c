@@ -2,8 +2,6 @@
  * path here; any other becomes a step. */
 #include "sim/analysis/tracker.h"
 
-enum { WAIT_FLOWS = 128 };
-
 G_GNUC_NO_INLINE static void take_slowly(Tracker *tracker, const FlowBatch *batch,
                                          const Flow *flow) {
     Step step = {.start = flow_time(batch, flow->start),
@@ -95,10 +93,6 @@ static inline Frame *push_quickly(Frame *top, Node *node, uint32_t key, FrameKin
     return top;
 }
 
-static inline bool is_full(const Thread *thread, const Frame *top) {
-    return top >= thread->frames + DEPTH_LIMIT - 4;
-}
-
 /* Takes any flow but a call or a return from the top frame. Returns the new top, or NULL if the
  * flow is not plain. */
 G_GNUC_NO_INLINE static Frame *take_other(Tracker *tracker, const FlowBatch *batch,
@@ -110,7 +104,8 @@ G_GNUC_NO_INLINE static Frame *take_other(Tracker *tracker, const FlowBatch *bat
     uint32_t function = tracker->functions.id_at[flow->target];
     if (top->node->function->id == function || !tracker->functions.known[flow->target])
         return top;
-    if (flow->kind == FLOW_INDIRECT || jumps_back(top, function) || is_full(tracker->thread, top))
+    if (flow->kind == FLOW_INDIRECT || jumps_back(top, function) ||
+        thread_is_full(tracker->thread, top))
         return NULL;
     Node *node = callee(tracker, top->node, function);
     uint64_t own = clocks_for(tracker->thread, batch).own_base + tally_cycles(flow->end);
@@ -132,7 +127,7 @@ G_GNUC_NO_INLINE FLAT static const Flow *take_quickly(Tracker *tracker, const Fl
         uint32_t key = flow_key(flow);
         if (G_LIKELY(key >> KEY_KIND_SHIFT == FLOW_CALL)) {
             uint8_t s = (uint8_t)((key >> KEY_S_SHIFT) + 2);
-            if (G_UNLIKELY(has_passed(top, s) || is_full(thread, top)) ||
+            if (G_UNLIKELY(has_passed(top, s) || thread_is_full(thread, top)) ||
                 !(node = callee(tracker, node, tracker->functions.id_at[(uint16_t)key])))
                 break;
             key = frame_key(s, flow->pc + 3);
@@ -159,9 +154,11 @@ G_GNUC_NO_INLINE FLAT static const Flow *take_quickly(Tracker *tracker, const Fl
 
 /* Takes the flows from one on. Returns where the plain ones at the end begin. */
 static const Flow *take_from(Tracker *tracker, const FlowBatch *batch, const Flow *flow) {
+    const Cpu *cpu = &tracker->machine->cpu;
     const Flow *end = batch->flows + batch->count, *plain = flow;
     while (flow < end) {
-        if (!tracker->machine->cpu.eager && (flow = take_quickly(tracker, batch, flow)) == end)
+        if (!cpu->eager && cpu->shortcuts & SHORTCUT_PLAIN_FLOWS &&
+            (flow = take_quickly(tracker, batch, flow)) == end)
             break;
         take_slowly(tracker, batch, flow);
         plain = ++flow;
@@ -169,72 +166,12 @@ static const Flow *take_from(Tracker *tracker, const FlowBatch *batch, const Flo
     return plain;
 }
 
-/* The real time at a tally and at each stride after it, `count` in all, summed, less a constant. */
-static Stamp sum_of_times(const FlowBatch *batch, Tally first, uint32_t count) {
-    uint64_t stolen = 0, ticks = tally_ticks(first), stride = tally_ticks(batch->stride);
-    for (const uint16_t *at = batch->stolen + ticks, *stop = at + count * stride; at < stop;
-         at += stride)
-        stolen += *at;
-    return stamp_of((Time){count * tally_cycles(first), count * ticks + stolen});
-}
-
-/* The looped flows have just been taken, and were plain. So the last charges say which node runs up
- * to each. */
-
-/* Whether they leave the frames as they were, and do the same every time. */
-static bool is_balanced(const Tracker *tracker, const FlowBatch *batch, const Flow *flow) {
-    const Charge *charge = tracker->ledger.charges + tracker->ledger.charge_count - batch->looped;
-    const Node *outer = tracker->thread->top->node;
-    int depth = 0;
-    for (const Flow *end = flow + batch->looped; flow < end; flow++, charge++) {
-        if (flow->kind >= FLOW_MASK ||
-            (!depth && (flow->kind == FLOW_RETURN || charge->node != outer)))
-            return false;
-        depth += (flow->kind == FLOW_CALL) - (flow->kind == FLOW_RETURN);
-    }
-    return depth == 0;
-}
-
-/* Counts them `times` more, all at once. */
-static void multiply_pass(Tracker *tracker, const FlowBatch *batch, const Flow *flow,
-                          uint32_t times) {
-    Ledger *ledger = &tracker->ledger;
-    const Flow *end = flow + batch->looped;
-    Charge *charge = ledger_reserve(ledger, batch->looped);
-    const Charge *model = charge - batch->looped;
-    struct {
-        Node *node;
-        const Flow *flow;
-    } open[WAIT_FLOWS], *top = open;
-    for (Stamp before = sum_of_times(batch, end[-1].end, times); flow < end;
-         flow++, model++, charge++) {
-        Stamp ends = sum_of_times(batch, flow->end + batch->stride, times);
-        *charge = (Charge){model->node, charge[-1].end + ends - before};
-        before = ends;
-        if (flow->kind == FLOW_RETURN) {
-            while (top > open) {
-                top--;
-                top->node->call_cycles += times * tally_cycles(flow->end - top->flow->end);
-                if (top->flow->kind == FLOW_CALL)
-                    break;
-            }
-        } else if (flow->kind == FLOW_CALL || model[1].node != model->node) {
-            top->node = model[1].node;
-            top->node->calls += times;
-            top++->flow = flow;
-        }
-    }
-    ledger->charge_count += batch->looped;
-}
-
 G_GNUC_NO_INLINE FLAT static void take_with_repeats(Tracker *tracker, const FlowBatch *batch) {
     const Flow *looped = batch->flows + batch->count - batch->looped;
     const Flow *plain = take_from(tracker, batch, batch->flows);
     for (uint32_t left = batch->repeats; left; left--) {
-        if (plain <= looped && batch->looped <= WAIT_FLOWS && is_balanced(tracker, batch, looped)) {
-            multiply_pass(tracker, batch, looped, left);
+        if (plain <= looped && repeats_count(tracker, batch, left))
             return;
-        }
         flows_shift(batch);
         plain = take_from(tracker, batch, looped);
     }

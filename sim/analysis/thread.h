@@ -121,6 +121,11 @@ typedef struct {
     uint32_t label;            /* its part of Entry.flags */
 } Thread;
 
+/* Whether `top` leaves too little room for the frames that one step can push. */
+static inline bool thread_is_full(const Thread *thread, const Frame *top) {
+    return top >= thread->frames + DEPTH_LIMIT - 4;
+}
+
 /* Threads that start from one place take turns on a stack, or have theirs copied in. */
 static inline bool same_stack(uint8_t base, uint8_t other) {
     return (uint8_t)(base - other + 2) <= 4;

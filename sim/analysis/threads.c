@@ -139,7 +139,7 @@ void threads_visit_stack(Tracker *tracker, const Step *txs) {
         start = earlier->start;
         stack_pop_to(tracker, earlier - 1, now);
     }
-    if (thread->top >= thread->frames + DEPTH_LIMIT - 4)
+    if (thread_is_full(thread, thread->top))
         stack_pop_to(tracker, thread->frames, now);
     Frame *barrier =
         stack_push(tracker, thread->top->node, FRAME_BARRIER, floor_key(s), start, now);

@@ -4,6 +4,7 @@
  *   tracker.c    sets it up, and closes it
  *   steps.c      sends each step to its handler
  *   flows.c      the fast path for plain calls and returns
+ *   repeats.c    the passes of a skipped wait, all at once
  *   calls.c      calls, jumps, returns and interrupts in full
  *   stack.c      pushes and pops frames, and labels the ledger to match
  *   lookahead.c  holds steps back after a TXS until its meaning is known
@@ -116,6 +117,7 @@ typedef struct {
     bool worst_frame;   /* the frame that has just ended is the worst so far */
     uint64_t starvation_tick;
     uint32_t actor_runs;
+    uint16_t muted_count;       /* while Suzy has a sole user */
     RecentHandler handlers[37]; /* a prime under which single sources do not collide */
 
     Window window;
@@ -156,7 +158,7 @@ static inline void tracker_set_pace(Tracker *tracker) {
         tracker->hold.count || tracker->switches.run || tracker->job_next || tracker->loose;
     bool sole =
         tracker->thread->context->actor == tracker->devices.sole_user && !tracker->hold.count;
-    cpu->muted_count = sole ? MATH_COUNT : 0;
+    cpu->muted_count = sole ? tracker->muted_count : 0;
 }
 
 static inline Function *tracker_function(const Tracker *tracker, uint32_t id) {
@@ -165,6 +167,10 @@ static inline Function *tracker_function(const Tracker *tracker, uint32_t id) {
 
 /* flows.c */
 void tracker_flows(Tracker *tracker, const FlowBatch *batch);
+
+/* repeats.c */
+/* Counts the looped flows `times` more. False, with nothing done, unless each time is the same. */
+bool repeats_count(Tracker *tracker, const FlowBatch *batch, uint32_t times);
 
 /* steps.c */
 typedef void StepHandler(Tracker *tracker, const Step *step);

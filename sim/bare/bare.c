@@ -102,7 +102,7 @@ Machine *bare_new(const MachineSetup *setup, const Image *image, GError **error)
 
     Cpu *cpu = &machine->cpu;
     CpuBus bus = {bare, bus_read, bus_write, bus_enter, bus_steady_until, bus_pending, NULL};
-    cpu_init(cpu, setup->model, bus, !setup->no_shortcuts);
+    cpu_init(cpu, setup->model, bus, ~setup->shortcuts_off);
     cpu->never_interrupted = !setup->irq_period;
     cpu->pc = image->entry;
     if (image->kind == IMAGE_SIM65 && !(bare->sim65 = sim65_new(machine, setup, image, error))) {

@@ -194,9 +194,9 @@ INLINE void costs_add(CpuCore *core, uint16_t address, Tally each, uint64_t time
 
 void costs_forget(CpuCore *core, uint16_t address);
 
-/* waits.c */
+/* waits.c and pacing.c */
 
-void waits_init(CpuCore *core, bool shortcuts);
+void waits_init(CpuCore *core);
 void waits_deinit(CpuCore *core);
 void waits_begin_slice(Cpu *cpu);
 void waits_end_slice(Cpu *cpu);

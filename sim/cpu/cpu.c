@@ -3,15 +3,16 @@
 
 #include <glib.h>
 
-void cpu_init(Cpu *cpu, CpuModel model, CpuBus bus, bool shortcuts) {
+void cpu_init(Cpu *cpu, CpuModel model, CpuBus bus, unsigned shortcuts) {
     CpuCore *core = g_new0(CpuCore, 1);
     *cpu = (Cpu){.s = 0xFF, .p = FLAG_ONE | FLAG_B | FLAG_I, .lowest_s = 0xFF, .bus = bus};
     cpu->core = core;
+    cpu->shortcuts = shortcuts;
     cpu->first_latch = MEMORY_SIZE;
     core->model = model;
     core->batch = (FlowBatch){.flows = core->log, .stolen = core->nothing_stolen};
     core->log_next = core->log;
-    waits_init(core, shortcuts);
+    waits_init(core);
     core->traps[0xFF] = TRAP_POINTER;
     costs_init(core);
     cpu_set_page_mode(cpu, true);

@@ -69,6 +69,17 @@ typedef struct {
     int (*slot)(void *context, uint16_t address);
 } CpuBus;
 
+/* Ways to the same results in less time, which tests turn off. */
+typedef enum {
+    SHORTCUT_STRAIGHTS = 0x01,   /* a wait is followed from jump to jump, not by instructions */
+    SHORTCUT_REPLAYS = 0x02,     /* see replay.h */
+    SHORTCUT_POLLS = 0x04,       /* see polls.h */
+    SHORTCUT_LATCHES = 0x08,     /* the machine lays Cpu.latches */
+    SHORTCUT_PLAIN_FLOWS = 0x10, /* the observer has a fast path for calls and returns */
+    SHORTCUT_MUTING = 0x20,      /* the observer uses Cpu.muted */
+    SHORTCUT_ALL = 0x3F,
+} Shortcut;
+
 /* What the instruction at one address has cost. */
 typedef struct {
     uint64_t count, cycles;
@@ -100,11 +111,11 @@ typedef struct {
     /* Set by the machine. They apply from `first_latch` up, to TRAP_DEVICE addresses. */
     Latch latches[MEMORY_SIZE - LATCHES_START];
     size_t first_latch;
+    unsigned shortcuts; /* those in use */
     CpuCore *core;
 } Cpu;
 
-/* Without `shortcuts`, waits are still found but every pass is run. */
-void cpu_init(Cpu *cpu, CpuModel model, CpuBus bus, bool shortcuts);
+void cpu_init(Cpu *cpu, CpuModel model, CpuBus bus, unsigned shortcuts);
 void cpu_deinit(Cpu *cpu);
 
 /* Sets or clears Trap bits on `count` addresses. May be called from any callback. */

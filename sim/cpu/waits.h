@@ -1,8 +1,8 @@
 /* Wait loops: those with a pass that leaves registers and memory unchanged.
  *
- * probe.c finds them. waits.c then follows the CPU round each, from its head until it leaves the
- * path of that pass, and reports the time as waiting. Both depend only on what the program does:
- * not on where slices end, nor on whether replay.c or polls.c cuts the wait short. */
+ * probe.c finds them, and learning.c keeps their paths. waits.c then follows the CPU round each,
+ * from its head until it leaves that path, and reports the time as waiting. All this depends only
+ * on what the program does: not on where slices end, nor on the shortcuts that pacing.c takes. */
 #ifndef QPROF_WAITS_H
 #define QPROF_WAITS_H
 
@@ -46,7 +46,6 @@ typedef struct {
 } Bookmark;
 
 struct Waits {
-    bool shortcuts;
     Probe probe;
 
     /* The loop being followed */
@@ -64,6 +63,31 @@ struct Waits {
     Loop *loops[MEMORY_SIZE];       /* by head */
     Trace trace;
 };
+
+/* waits.c */
+
+/* Brings CpuCore.careful up to date. */
+void waits_update_care(CpuCore *core);
+
+/* Starts to follow a loop, `index` instructions into a pass, in a wait that began at `start`. */
+void waits_follow(Cpu *cpu, Loop *loop, size_t index, Time start);
+void waits_make_sure(Waits *waits);
+
+/* After `count` instructions, all but the last of which are known to have kept to the path. */
+void waits_advance(Cpu *cpu, size_t count);
+
+/* At the head, with the drift noted. A loop may wait at one time and work at another. */
+void waits_end_pass(Cpu *cpu);
+
+/* The CPU has gone off the path. */
+void waits_stray(Cpu *cpu);
+
+/* learning.c */
+
+/* Keeps the loop whose idle pass runs from this step to the end of the trace, and follows it. */
+void waits_learn(Cpu *cpu, const TraceStep *pass);
+
+/* probe.c */
 
 /* Starts or prolongs a probe of code that has never run. */
 void probe_explore(Waits *waits);

@@ -148,7 +148,7 @@ static Lynx *assemble(const MachineSetup *setup, const Image *image) {
     machine->model = setup->model;
     machine->ticks_per_second = TICKS_PER_SECOND;
     machine->has_frames = true;
-    cpu_init(&machine->cpu, setup->model, memory_bus(lynx), !setup->no_shortcuts);
+    cpu_init(&machine->cpu, setup->model, memory_bus(lynx), ~setup->shortcuts_off);
     lynx->agenda = (Agenda){.due = NEVER, .deadline = NEVER, .uart = NEVER, .scan = NEVER};
     lynx->suzy = suzy_new(machine->cpu.memory);
     lynx->cart.image = image;
@@ -159,7 +159,7 @@ static Lynx *assemble(const MachineSetup *setup, const Image *image) {
     stalls_init(&lynx->stalls);
     display_init(&lynx->display, setup->pictures);
     memory_init(lynx);
-    if (!setup->no_shortcuts)
+    if (machine->cpu.shortcuts & SHORTCUT_LATCHES)
         memory_lay_latches(lynx);
     return lynx;
 }

@@ -94,7 +94,7 @@ static inline Board *board_new(CpuModel model, const uint8_t *program, size_t si
                       .write = board_write,
                       .steady_until = board_steady_until,
                       .pending = board_pending},
-             true);
+             SHORTCUT_ALL);
     board->events = g_array_new(false, false, sizeof(Event));
     board->flows = g_array_new(false, false, sizeof(Flow));
     board->ready_tick = UINT64_MAX;

@@ -267,7 +267,7 @@ static void results_do_not_depend_on_slices(G_GNUC_UNUSED void **state) {
         lab_run_until(lab, LENGTH);
         g_autofree char *whole = summarise(lab);
 
-        lab->setup.no_shortcuts = true;
+        lab->setup.shortcuts_off = SHORTCUT_ALL;
         lab_boot(lab);
         for (uint64_t tick = 0; tick < LENGTH; tick += g_rand_int_range(random, 1, 300))
             lab->machine->ops->advance(lab->machine, (Time){UINT64_MAX, tick});
