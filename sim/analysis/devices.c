@@ -29,6 +29,9 @@ void devices_init(Devices *devices, Hazards *hazards, Watches *watches, bool is_
         {MATH_H, 4, true},   {MATH_M, 4, true}, {SPRGO, 1, false},
         {SYSCTL1, 1, false}, {IODAT, 1, false}, {RCART0, 2, true},
     };
+    Cpu *cpu = watches->cpu;
+    cpu->muted.first = MATH;
+    devices->muted = cpu->shortcuts & SHORTCUT_MUTING ? &cpu->muted : NULL;
     devices->hazards = hazards;
     devices->users = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     blocks_init(&devices->blocks, hazards, watches);
@@ -70,16 +73,36 @@ static void raise_for(Devices *devices, HazardKind kind, const Actor *victim, co
                   victim->task->name);
 }
 
+/* Writing a low byte clears the high one. */
+static uint32_t with_high_bytes(uint32_t written) { return written | (written & 0x55555555) << 1; }
+
+static bool starts_math(uint16_t address) { return address == MATH_A || address == MATH_E; }
+
+/* Lets the CPU keep track of the math of the last user, if that has nothing spoiled to report. */
+G_GNUC_NO_INLINE static void mute(Devices *devices) {
+    const Actor *actor = &devices->suzy_user;
+    const DeviceUser *user = user_of(devices, actor->task);
+    devices->streak = 0;
+    if (!devices->muted || devices->sole_run || actor->task->kind != TASK_THREAD || user->spoiled ||
+        user->result_spoiled)
+        return;
+    devices->sole_run = actor->run;
+    devices->muted->written = user->operands;
+    devices->muted->last_written = user->computing ? MATH_A : 0;
+}
+
+G_GNUC_NO_INLINE static void unmute(Devices *devices) {
+    DeviceUser *user = user_of(devices, devices->suzy_user.task);
+    user->operands = with_high_bytes(devices->muted->written);
+    user->computing = starts_math(devices->muted->last_written);
+    devices->sole_run = 0;
+}
+
 /* The math unit and the sprite engine share their registers, so each spoils the other's. */
 static void take_suzy(Devices *devices, const Actor *actor, const Event *access) {
     Actor *previous = &devices->suzy_user;
     if (previous->task && previous->run != actor->run) {
         DeviceUser *victim = user_of(devices, previous->task);
-        if (devices->sole_user) { /* it may be anywhere in a sequence; its next access will tell */
-            victim->operands = factors | dividend;
-            victim->computing = true;
-        }
-        devices->sole_user = NULL;
         devices->streak = 0;
         victim->spoiled = victim->operands;
         victim->result_spoiled = victim->computing;
@@ -87,8 +110,6 @@ static void take_suzy(Devices *devices, const Actor *actor, const Event *access)
         victim->suzy_intruder = actor->task;
     }
     *previous = *actor;
-    if (++devices->streak == SOLE_STREAK && actor->task->kind == TASK_THREAD)
-        devices->sole_user = actor->task;
     if (devices->drawer.task && devices->drawer.run != actor->run) {
         hazards_raise(devices->hazards, HAZARD_INTERRUPTED_SPRITES, actor->task->index, 1,
                       (Scene){access->end.ticks, access->pc, actor->task, devices->drawer.task},
@@ -109,11 +130,10 @@ static DeviceUser *running_user(Devices *devices, const Actor *actor) {
 
 static void write_math(Devices *devices, const Actor *actor, const Event *access) {
     DeviceUser *user = running_user(devices, actor);
-    /* Writing a low byte clears the high one. */
-    uint32_t written = (access->target & 1 ? 1U : 3U) << (access->target - MATH);
+    uint32_t written = with_high_bytes(1U << (access->target - MATH));
     user->operands |= written;
     user->spoiled &= ~written;
-    user->computing = access->target == MATH_A || access->target == MATH_E;
+    user->computing = starts_math(access->target);
     user->result_spoiled = user->spoiled & (access->target == MATH_A   ? factors
                                             : access->target == MATH_E ? dividend | divisor
                                                                        : 0);
@@ -193,18 +213,28 @@ void devices_firmware(Devices *devices, const Actor *actor) {
     devices->cart_user = actor->task;
 }
 
+static void write_suzy(Devices *devices, const Actor *actor, const Event *access, bool alone) {
+    take_suzy(devices, actor, access);
+    if (access->target == SPRGO)
+        start_drawing(devices, actor, access, alone);
+    else if (access->target >= MATH)
+        write_math(devices, actor, access);
+    else
+        write_chain(devices, actor, access);
+    if (++devices->streak == SOLE_STREAK)
+        mute(devices);
+}
+
 void devices_access(Devices *devices, const Actor *actor, const Event *access, bool alone) {
     if (access->target >= RCART0) {
         use_cart(devices, actor, access);
-    } else if (access->kind == EVENT_READ) {
-        read_math(devices, actor, access);
-    } else {
-        take_suzy(devices, actor, access);
-        if (access->target == SPRGO)
-            start_drawing(devices, actor, access, alone);
-        else if (access->target >= MATH)
-            write_math(devices, actor, access);
-        else
-            write_chain(devices, actor, access);
+        return;
     }
+    if (devices->sole_run &&
+        (actor->run != devices->sole_run || (access->target >= MATH && access->target != SPRGO)))
+        unmute(devices);
+    if (access->kind == EVENT_READ)
+        read_math(devices, actor, access);
+    else
+        write_suzy(devices, actor, access, alone);
 }

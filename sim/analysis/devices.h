@@ -33,8 +33,9 @@ typedef struct {
     const Task *last_task;
     DeviceUser *last_user;
 
-    /* A thread that has had Suzy to itself for a while. Its own math goes unwatched. */
-    const Task *sole_user;
+    /* The run of a thread that has had Suzy to itself for a while, or 0. Its math is muted. */
+    uint32_t sole_run;
+    Muted *muted; /* NULL if nothing is to be */
     unsigned streak;
     Actor suzy_user; /* the last to write to her */
     Actor drawer;    /* whose chain she has not finished; task is NULL for none */

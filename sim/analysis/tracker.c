@@ -18,8 +18,6 @@ Tracker *tracker_new(Machine *machine, const Symbols *symbols, const RunSpec *sp
     tracker->ids_by_row = g_hash_table_new(NULL, NULL);
     tracker->open_blames = g_ptr_array_new();
     tracker->fresh = true;
-    machine->cpu.muted = MATH_FIRST;
-    tracker->muted_count = machine->cpu.shortcuts & SHORTCUT_MUTING ? MATH_COUNT : 0;
     tracker->set_s = machine->cpu.s;
     tracker->rest_tick = UINT64_MAX;
 

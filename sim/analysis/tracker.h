@@ -117,7 +117,6 @@ typedef struct {
     bool worst_frame;   /* the frame that has just ended is the worst so far */
     uint64_t starvation_tick;
     uint32_t actor_runs;
-    uint16_t muted_count;       /* while Suzy has a sole user */
     RecentHandler handlers[37]; /* a prime under which single sources do not collide */
 
     Window window;
@@ -157,8 +156,8 @@ static inline void tracker_set_pace(Tracker *tracker) {
     cpu->eager =
         tracker->hold.count || tracker->switches.run || tracker->job_next || tracker->loose;
     bool sole =
-        tracker->thread->context->actor == tracker->devices.sole_user && !tracker->hold.count;
-    cpu->muted_count = sole ? tracker->muted_count : 0;
+        tracker->thread->context->actor_run == tracker->devices.sole_run && !tracker->hold.count;
+    cpu->muted.count = sole ? MATH_COUNT : 0;
 }
 
 static inline Function *tracker_function(const Tracker *tracker, uint32_t id) {

@@ -134,9 +134,17 @@ INLINE uint64_t core_ticks_until(const CpuCore *core, Tally from, Tally deadline
     return stolen < real_room ? MIN(real_room - stolen, room) : 0;
 }
 
-/* Whether an access to an address with these traps is to be sent to the observer. */
-INLINE bool core_is_watched(const Cpu *cpu, unsigned traps, size_t address, unsigned watch) {
-    return traps & watch && (uint16_t)(address - cpu->muted) >= cpu->muted_count;
+/* Whether an access to an address with these traps is to be sent. Notes one that is muted. */
+INLINE bool core_must_send(Cpu *cpu, unsigned traps, size_t address, Trap watch) {
+    if (!(traps & watch))
+        return false;
+    Muted *muted = &cpu->muted;
+    uint16_t offset = (uint16_t)(address - muted->first);
+    if (offset >= muted->count)
+        return true;
+    muted->written = watch == WATCH_WRITE ? muted->written | 1U << offset : 0;
+    muted->last_written = watch == WATCH_WRITE ? (uint16_t)address : 0;
+    return false;
 }
 
 /* Device accesses. `elapsed` becomes `at`, the start of the access cycle. */

@@ -94,6 +94,13 @@ typedef enum {
     CPU_ILLEGAL, /* pc is at an opcode that the model lacks */
 } CpuState;
 
+/* Up to 32 watched addresses whose accesses are summed up here, and not sent. */
+typedef struct {
+    uint16_t first, count; /* set by the observer */
+    uint32_t written;      /* a bit for each that was written since any was last read */
+    uint16_t last_written; /* 0 if one was read since */
+} Muted;
+
 typedef struct CpuCore CpuCore;
 
 typedef struct {
@@ -103,8 +110,8 @@ typedef struct {
     uint8_t lowest_s;   /* the least S that a push has left; the observer resets it */
     bool stack_wrapped; /* a push took S from 0 to $FF; the observer resets it */
     bool eager;         /* set by the observer: log every JMP, and hand each flow over at once */
-    bool never_interrupted;      /* set by a bare machine that has no interrupt source */
-    uint16_t muted, muted_count; /* set by the observer: addresses whose accesses are not sent */
+    bool never_interrupted; /* set by a bare machine that has no interrupt source */
+    Muted muted;
     uint8_t memory[MEMORY_SIZE + 3]; /* the spare bytes let a fetch run past the end */
     Observer observer;
     CpuBus bus;

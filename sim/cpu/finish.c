@@ -37,7 +37,7 @@ INLINE void report(Cpu *cpu, Event *event) {
 
 INLINE void report_access(Cpu *cpu, Trap watch, uint16_t pc, uint16_t address, uint8_t value) {
     uint8_t kind = watch == WATCH_READ ? EVENT_READ : EVENT_WRITE;
-    if (core_is_watched(cpu, cpu->core->traps[address], address, watch))
+    if (core_must_send(cpu, cpu->core->traps[address], address, watch))
         report(cpu, &(Event){.kind = kind, .pc = pc, .target = address, .value = value});
 }
 

@@ -97,7 +97,9 @@ INLINE bool is_direct(const State *s, Mode mode, size_t address, unsigned watch)
         return false;
     FORGET_MEMORY();
     unsigned traps = s->core->traps[address];
-    return traps & TRAP_DEVICE && !RARELY(core_is_watched(s->r.cpu, traps, address, watch));
+    if (watch == (WATCH_READ | WATCH_WRITE))
+        return (traps & (TRAP_DEVICE | watch)) == TRAP_DEVICE;
+    return traps & TRAP_DEVICE && !RARELY(core_must_send(s->r.cpu, traps, address, watch));
 }
 
 /* NULL unless a latch will do. At the deadline, the bus has other devices to catch up with. */
