@@ -97,33 +97,52 @@ bool poll_fits(const Poll *poll, const CpuCore *core) {
     return core->elapsed + poll->longest < core->deadline;
 }
 
-/* As apply(), but quicker for so few operations. */
-INLINE void take_value(Registers *r, const PollStep *step, uint8_t value) {
 #define ON_VALUE(name)                                                                             \
     case OP_##name:                                                                                \
         do_##name(r, value, step->opcode);                                                         \
-        break;
+        break
 #define ON_A(name)                                                                                 \
     case OP_##name:                                                                                \
         r->a = do_##name(r, (uint8_t)r->a, step->opcode);                                          \
-        break;
+        break
+#define ON_FLAGS(name)                                                                             \
+    case OP_##name:                                                                                \
+        return do_##name(r)
+
+/* These two are as apply(), but quicker for so few operations. */
+
+INLINE void take_value(Registers *r, const PollStep *step, uint8_t value) {
     switch (step->operation) {
-        ON_VALUE(LDA)
-        ON_VALUE(LDX)
-        ON_VALUE(LDY) ON_VALUE(BIT) ON_VALUE(AND) ON_VALUE(ORA) ON_VALUE(EOR) ON_VALUE(CMP)
-            ON_VALUE(CPX) ON_VALUE(CPY) ON_A(ASL) ON_A(LSR) default : __builtin_unreachable();
+        ON_VALUE(LDA);
+        ON_VALUE(LDX);
+        ON_VALUE(LDY);
+        ON_VALUE(BIT);
+        ON_VALUE(AND);
+        ON_VALUE(ORA);
+        ON_VALUE(EOR);
+        ON_VALUE(CMP);
+        ON_VALUE(CPX);
+        ON_VALUE(CPY);
+        ON_A(ASL);
+        ON_A(LSR);
+    default:
+        __builtin_unreachable();
     }
 }
 
 INLINE bool is_taken(const Registers *r, const PollStep *branch) {
-#define ON_FLAGS(name)                                                                             \
-    case OP_##name:                                                                                \
-        return do_##name(r);
     switch (branch->operation) {
-        ON_FLAGS(BPL)
-        ON_FLAGS(BMI)
-        ON_FLAGS(BVC) ON_FLAGS(BVS) ON_FLAGS(BCC) ON_FLAGS(BCS) ON_FLAGS(BNE) ON_FLAGS(BEQ)
-            ON_FLAGS(BRA) default : __builtin_unreachable();
+        ON_FLAGS(BPL);
+        ON_FLAGS(BMI);
+        ON_FLAGS(BVC);
+        ON_FLAGS(BVS);
+        ON_FLAGS(BCC);
+        ON_FLAGS(BCS);
+        ON_FLAGS(BNE);
+        ON_FLAGS(BEQ);
+        ON_FLAGS(BRA);
+    default:
+        __builtin_unreachable();
     }
 }
 

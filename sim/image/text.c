@@ -53,10 +53,9 @@ static GBytes *copy_contents(const char *path, GError **error) {
     return g_file_get_contents(path, &data, &size, error) ? g_bytes_new_take(data, size) : NULL;
 }
 
-/* Some shared folders cannot be mapped. */
 static GBytes *map_contents(const char *path, GError **error) {
-    g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, NULL);
-    return file ? g_mapped_file_get_bytes(file) : copy_contents(path, error);
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, error);
+    return file ? g_mapped_file_get_bytes(file) : NULL;
 }
 
 static GBytes *load(const char *path, size_t limit, GBytes *(*contents)(const char *, GError **),

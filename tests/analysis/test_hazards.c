@@ -27,6 +27,16 @@ static void math(void **state) {
     check_device("-DDEVICE=0", "interrupted-math", "main", "timer1");
 }
 
+static void rare_math_ends_at_the_first_result_read(void **state) {
+    (void)state;
+    g_autoptr(Sandbox) box = sandbox_new();
+    assert_only(known_lynx(box, "rare_math", "-DPOINT=0", "--frames", "5"), "interrupted-math",
+                "main", "brk");
+    assert_only(known_lynx(box, "rare_math", "-DPOINT=1", "--frames", "5"), "interrupted-math",
+                "main", "brk");
+    assert_none(known_lynx(box, "rare_math", "-DPOINT=2", "--frames", "5"));
+}
+
 static void cart(void **state) {
     (void)state;
     check_device("-DDEVICE=1", "interrupted-cart", "main", "timer1");
@@ -108,6 +118,7 @@ static void the_depth_of_the_c_stack(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(math),
+        cmocka_unit_test(rare_math_ends_at_the_first_result_read),
         cmocka_unit_test(cart),
         cmocka_unit_test(one_handler_streams_for_two_sources),
         cmocka_unit_test(math_during_a_paused_draw),

@@ -15,12 +15,6 @@ typedef struct {
     int seconds, repeats;
 } Bench;
 
-/* Of ratios. */
-typedef struct {
-    double log_sum, least;
-    unsigned count;
-} Summary;
-
 static double children_seconds(void) {
     struct rusage usage;
     getrusage(RUSAGE_CHILDREN, &usage);
@@ -77,18 +71,38 @@ static bool time_peer(const Bench *bench, Peer peer, const char *cart, double *b
     return true;
 }
 
-static void print_ratio(Summary *summary, double ours, double theirs) {
+/* Also adds it to `ratios`, unless that is NULL. */
+static void print_ratio(GArray *ratios, double ours, double theirs) {
     if (theirs <= 0) {
         printf(" %9s", "-");
         return;
     }
     double ratio = ours / theirs;
-    summary->least = summary->count++ ? MIN(summary->least, ratio) : ratio;
-    summary->log_sum += log(ratio);
+    if (ratios)
+        g_array_append_val(ratios, ratio);
     printf(" %8.1fx", ratio);
 }
 
-static bool bench_cart(const Bench *bench, const char *cart, Summary summaries[2], GError **error) {
+static int compare_ratios(const void *left, const void *right) {
+    double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+static void print_summary(const char *rival, GArray *ratios) {
+    if (!ratios->len)
+        return;
+    g_array_sort(ratios, compare_ratios);
+    const double *all = &g_array_index(ratios, double, 0);
+    double log_sum = 0;
+    for (guint i = 0; i < ratios->len; i++)
+        log_sum += log(all[i]);
+    printf("Against %s: geometric mean %.1fx, median %.1fx, least %.1fx\n", rival,
+           exp(log_sum / ratios->len), (all[(ratios->len - 1) / 2] + all[ratios->len / 2]) / 2,
+           all[0]);
+}
+
+static bool bench_cart(const Bench *bench, const char *cart, GArray *to_faster, GArray *to_gearlynx,
+                       GError **error) {
     g_autofree char *length = g_strdup_printf("--seconds=%d", bench->seconds);
     const char *argv[] = {bench->qprof, "run", length, "--format=json", cart, NULL};
     double least = INFINITY, speeds[PEER_COUNT] = {0};
@@ -104,29 +118,26 @@ static bool bench_cart(const Bench *bench, const char *cart, Summary summaries[2
     printf("%-20s %8.0f", name, speed);
     for (Peer peer = 0; peer < PEER_COUNT; peer++)
         speeds[peer] > 0 ? printf(" %8.0f", speeds[peer]) : printf(" %8s", "-");
-    print_ratio(&summaries[0], speed, MAX(speeds[PEER_HANDY], speeds[PEER_BEETLE]));
-    print_ratio(&summaries[1], speed, speeds[PEER_GEARLYNX]);
+    print_ratio(to_faster, speed, MAX(speeds[PEER_HANDY], speeds[PEER_BEETLE]));
+    print_ratio(to_gearlynx, speed, speeds[PEER_GEARLYNX]);
     printf("\n");
     return true;
 }
 
 static bool bench_carts(const Bench *bench, char **carts, GError **error) {
-    static const char *const rivals[] = {"the faster of Handy and Beetle", "Gearlynx"};
-    Summary summaries[G_N_ELEMENTS(rivals)] = {0};
+    g_autoptr(GArray) to_faster = g_array_new(false, false, sizeof(double));
+    g_autoptr(GArray) to_gearlynx = g_array_new(false, false, sizeof(double));
     printf("Machine seconds per processor second\n%-20s %8s %8s %8s %8s %9s %9s\n", "cart", "qprof",
            "Handy", "Beetle", "Gearlynx", "/ faster", "/ Gearl.");
     for (; *carts; carts++)
-        if (!bench_cart(bench, *carts, summaries, error))
+        if (!bench_cart(bench, *carts, to_faster, to_gearlynx, error))
             return false;
-    for (size_t i = 0; i < G_N_ELEMENTS(rivals); i++)
-        if (summaries[i].count)
-            printf("Against %s: geometric mean %.1fx, least %.1fx\n", rivals[i],
-                   exp(summaries[i].log_sum / summaries[i].count), summaries[i].least);
+    print_summary("the faster of Handy and Beetle", to_faster);
+    print_summary("Gearlynx", to_gearlynx);
     return true;
 }
 
 static bool bench_bare(const Bench *bench, char **programs, GError **error) {
-    Summary summary = {0};
     printf("Processor seconds\n%-20s %8s %8s %9s\n", "program", "qprof", "sim65", "ratio");
     for (; *programs; programs++) {
         const char *ours[] = {bench->qprof, "run", "--format=json", *programs, NULL};
@@ -138,7 +149,7 @@ static bool bench_bare(const Bench *bench, char **programs, GError **error) {
                 return false;
         g_autofree char *name = g_path_get_basename(*programs);
         printf("%-20s %8.3f %8.3f", name, our_seconds, their_seconds);
-        print_ratio(&summary, their_seconds, our_seconds);
+        print_ratio(NULL, their_seconds, our_seconds);
         printf("\n");
     }
     printf("\n");

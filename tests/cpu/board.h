@@ -17,6 +17,7 @@ typedef struct {
     Cpu cpu;
     GArray *events, *flows;
     uint64_t ready_tick;
+    bool alarms;   /* a read that finds the device ready raises the IRQ line */
     Time accessed; /* when the device last was */
     uint8_t written;
 } Board;
@@ -24,8 +25,10 @@ typedef struct {
 static inline BusRead board_read(void *context, uint16_t address, uint64_t now) {
     Board *board = context;
     board->accessed = cpu_now(&board->cpu);
-    return (BusRead){address == DEVICE_STATUS && now >= board->ready_tick,
-                     address == DEVICE_STREAM ? DEVICE_STRETCH : 0};
+    bool ready = address == DEVICE_STATUS && now >= board->ready_tick;
+    if (ready && board->alarms)
+        cpu_set_irq(&board->cpu, true);
+    return (BusRead){ready, address == DEVICE_STREAM ? DEVICE_STRETCH : 0};
 }
 
 static inline uint64_t board_write(void *context, G_GNUC_UNUSED uint16_t address, uint8_t value,

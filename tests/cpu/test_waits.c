@@ -56,6 +56,34 @@ static void a_poll_ends_on_the_right_read(G_GNUC_UNUSED void **state) {
     }
 }
 
+static void a_poll_is_interrupted_after_the_read_that_raised_the_line(G_GNUC_UNUSED void **state) {
+    /* wait: lda DEVICE_STATUS; beq wait; cli; bra wait. The handler is a lone STP. */
+    g_autoptr(Board) board =
+        board_new(CPU_65C02, BYTES(0xAD, 0x00, 0xD0, 0xF0, 0xFB, 0x58, 0x80, 0xF8));
+    board_load(board, HANDLER, BYTES(0xDB));
+    board->ready_tick = 700;
+    board_run_to(board, 700 + 6 + 2);
+    board->ready_tick = 711 + 70;
+    board->alarms = true;
+    board_run_to(board, 10000);
+    const Event *entry = board_find(board, EVENT_INTERRUPT, 0);
+    assert_int_equal(entry->pc, ORIGIN + 3);
+    assert_int_equal(entry->start.cycles, 711 + 70 + 4);
+    assert_int_equal(cpu_cost(&board->cpu, ORIGIN).cycles, (101 + 11) * 4);
+    assert_int_equal(waited(board), 706 + 74);
+}
+
+static void skipped_passes_still_deepen_the_stack(G_GNUC_UNUSED void **state) {
+    /* wait: pha; pha; pla; pla; bra wait */
+    g_autoptr(Board) board = board_new(CPU_65C02, BYTES(0x48, 0x48, 0x68, 0x68, 0x80, 0xFA));
+    board_run_to(board, 1700);
+    board->cpu.lowest_s = 0xFF;
+    board_run_to(board, 1700 + 3);
+    assert_int_equal(board->cpu.lowest_s, 0xFE);
+    board_run_to(board, 3400);
+    assert_int_equal(board->cpu.lowest_s, 0xFD);
+}
+
 static void work_is_not_waiting(G_GNUC_UNUSED void **state) {
     static const uint8_t programs[][8] = {
         {0xCA, 0x80, 0xFD},                               /* a register counts */
@@ -138,6 +166,8 @@ int main(void) {
         cmocka_unit_test(a_wait_counts_from_its_first_pass_to_its_last_branch),
         cmocka_unit_test(a_wait_may_call_and_store),
         cmocka_unit_test(a_poll_ends_on_the_right_read),
+        cmocka_unit_test(a_poll_is_interrupted_after_the_read_that_raised_the_line),
+        cmocka_unit_test(skipped_passes_still_deepen_the_stack),
         cmocka_unit_test(work_is_not_waiting),
         cmocka_unit_test(a_loop_may_work_and_wait_by_turns),
         cmocka_unit_test(a_flag_that_is_already_set_is_no_wait),
