@@ -111,9 +111,9 @@ typedef enum {
 
     /* From devices. `end` is the present; `start.ticks` is when it happened, which for a timer may
      * be inside the instruction just ended, or earlier while the source was masked. */
-    EVENT_RAISE,       /* `sources` became pending, and fired `count` more times while pending */
-    EVENT_REFIRE,      /* `sources`, already pending, fired `count` times */
-    EVENT_POLL,        /* the instruction at pc read the pending bits and found `sources` */
+    EVENT_RAISE,  /* `sources` became pending, and fired `count` more times while pending */
+    EVENT_REFIRE, /* `sources`, already pending, fired `count` times */
+    EVENT_POLL,   /* the instruction at pc found `sources` pending, some since the last entry */
     EVENT_ACKNOWLEDGE, /* the instruction at pc cleared the pending `sources` */
     EVENT_FRAME,       /* the vertical timer ran out; target = the DISPADR register */
 

@@ -4,32 +4,35 @@
 
 #include "sim/cpu/core.h"
 
-enum { WORD_BYTES = 8, CODE_TRAPS = TRAP_CODE | TRAP_ENTER | WATCH_EXECUTE };
+enum { CHECK_BYTES = 16, CODE_TRAPS = TRAP_CODE | TRAP_ENTER | WATCH_EXECUTE };
 
-typedef union {
-    uint8_t bytes[WORD_BYTES];
-    uint64_t all;
-} Bytes;
+typedef uint8_t Bytes __attribute__((vector_size(CHECK_BYTES)));
 
-/* What eight addresses must hold, and how they must be trapped. */
+/* What some neighbouring addresses must hold, and how they must be trapped. */
 typedef struct {
     size_t address;
     Bytes values, value_mask, traps, trap_mask;
 } Check;
 
-/* Not 0 if anything differs. */
-INLINE uint64_t check_differences(const Check *check, const Cpu *cpu) {
+/* The bits that are not as they must be. */
+INLINE Bytes check_differences(const Check *check, const Cpu *cpu) {
     Bytes values, traps;
-    memcpy(&values, cpu->memory + check->address, WORD_BYTES);
-    memcpy(&traps, cpu->core->traps + check->address, WORD_BYTES);
-    return ((values.all ^ check->values.all) & check->value_mask.all) |
-           ((traps.all ^ check->traps.all) & check->trap_mask.all);
+    memcpy(&values, cpu->memory + check->address, CHECK_BYTES);
+    memcpy(&traps, cpu->core->traps + check->address, CHECK_BYTES);
+    return ((values ^ check->values) & check->value_mask) |
+           ((traps ^ check->traps) & check->trap_mask);
 }
 
-/* Requires one of the eight to keep the value that it has now. */
+INLINE bool bytes_are_zero(Bytes bytes) {
+    uint64_t halves[2];
+    memcpy(halves, &bytes, sizeof halves);
+    return !(halves[0] | halves[1]);
+}
+
+/* Requires one of them to keep the value that it has now. */
 INLINE void check_keep_value(Check *check, const Cpu *cpu, size_t address) {
-    check->value_mask.bytes[address - check->address] = UINT8_MAX;
-    check->values.bytes[address - check->address] = cpu->memory[address];
+    check->value_mask[address - check->address] = UINT8_MAX;
+    check->values[address - check->address] = cpu->memory[address];
 }
 
 #endif

@@ -41,15 +41,15 @@ static size_t decode_steps(Poll *poll, const Cpu *cpu, const uint16_t *path) {
     bool open = false;
     for (size_t i = 0; i < poll->length; i++) {
         Opcode opcode = core->opcodes[cpu->memory[pc]];
-        if (pc != path[i] || pc + opcode.length > path[0] + (size_t)WORD_BYTES ||
+        if (pc != path[i] || pc + opcode.length > path[0] + (size_t)CHECK_BYTES ||
             !fits_shape(poll, i, opcode))
             return 0;
         poll->steps[i] =
             (PollStep){(uint16_t)pc, (uint16_t)base_address(&r, opcode.mode, pc), opcode.row,
                        opcode.operation, (*core->costs[open])[opcode.row][pc % PAGE_BYTES]};
         poll->pass.stride += poll->steps[i].cost;
-        poll->code.trap_mask.bytes[pc - path[0]] = CODE_TRAPS;
-        poll->code.traps.bytes[pc - path[0]] = TRAP_CODE;
+        poll->code.trap_mask[pc - path[0]] = CODE_TRAPS;
+        poll->code.traps[pc - path[0]] = TRAP_CODE;
         for (size_t byte = 0; byte < (opcode.mode == MODE_IMM ? 1 : opcode.length); byte++)
             check_keep_value(&poll->code, cpu, pc + byte);
         open = opcode.length == 1 || opcode.mode == MODE_IMM;
@@ -62,7 +62,7 @@ G_GNUC_NO_INLINE bool poll_make(Poll *poll, const Cpu *cpu, const uint16_t *path
     const CpuCore *core = cpu->core;
     size_t head = path[0];
     *poll = (Poll){.length = length, .code.address = head, .costs = core->costs[false]};
-    bool small = length >= 2 && length <= POLL_STEPS && head < MEMORY_SIZE - WORD_BYTES;
+    bool small = length >= 2 && length <= POLL_STEPS && head < MEMORY_SIZE - CHECK_BYTES;
     size_t after = small ? decode_steps(poll, cpu, path) : 0;
     if (!after || after + (size_t)(int8_t)cpu->memory[after - 1] != head ||
         !(core->traps[poll->steps->operand] & TRAP_DEVICE)) {
@@ -88,7 +88,7 @@ bool poll_holds(const Poll *poll, const Cpu *cpu) {
     for (size_t i = 1; i + 1 < poll->length; i++)
         if (reads_memory(&poll->steps[i]) && traps[poll->steps[i].operand] & READ_TRAPS)
             return false;
-    return poll->length && !check_differences(&poll->code, cpu) &&
+    return poll->length && bytes_are_zero(check_differences(&poll->code, cpu)) &&
            poll->costs == cpu->core->costs[false] &&
            (traps[poll->steps->operand] & READ_TRAPS) == TRAP_DEVICE;
 }

@@ -25,17 +25,17 @@ void replay_free(Replay *replay, CpuCore *core) {
 
 /* Requires the traps in `mask` to be `traps`. The last few checks are searched for a neighbour. */
 static Check *require_traps(Replay *replay, uint16_t address, unsigned mask, unsigned traps) {
-    size_t byte = address % WORD_BYTES, word = address - byte;
+    size_t byte = address % CHECK_BYTES, word = address - byte;
     Check *end = replay->checks + replay->check_count;
     Check *check = end - MIN(replay->check_count, SEARCHED_CHECKS);
     while (check < end && check->address != word)
         check++;
     if (check == end)
         replay->checks[replay->check_count++] = (Check){.address = word};
-    if ((check->traps.bytes[byte] ^ traps) & check->trap_mask.bytes[byte] & mask)
+    if ((check->traps[byte] ^ traps) & check->trap_mask[byte] & mask)
         replay->usable = false;
-    check->trap_mask.bytes[byte] |= (uint8_t)mask;
-    check->traps.bytes[byte] |= (uint8_t)traps;
+    check->trap_mask[byte] |= (uint8_t)mask;
+    check->traps[byte] |= (uint8_t)traps;
     return check;
 }
 

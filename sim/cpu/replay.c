@@ -27,7 +27,7 @@ static void owe(Replay *replay, CpuCore *core) {
 }
 
 static bool inputs_hold(const Replay *replay, const Cpu *cpu, size_t index) {
-    uint64_t wrong = 0;
+    Bytes wrong = {0};
     for (const Check *check = replay->checks; check < replay->checks + replay->check_count; check++)
         wrong |= check_differences(check, cpu);
     for (const Output *output = replay->outputs; output < replay->outputs + replay->output_count;
@@ -36,7 +36,7 @@ static bool inputs_hold(const Replay *replay, const Cpu *cpu, size_t index) {
         if (G_UNLIKELY(cpu->memory[output->address] != output->value) && age <= output->reach)
             return false;
     }
-    return !wrong && replay->costs == cpu->core->costs[0];
+    return bytes_are_zero(wrong) && replay->costs == cpu->core->costs[0];
 }
 
 /* Reads the devices out of turn, which is harmless while they are steady. */

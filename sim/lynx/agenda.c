@@ -19,6 +19,7 @@ static void raise_source(Lynx *lynx, unsigned bit, uint64_t times, uint64_t tick
     Interrupts *interrupts = &lynx->interrupts;
     bool again = interrupts->pending & bit;
     uint64_t refires = again ? times : times - 1;
+    interrupts->fresh |= (uint8_t)(again ? 0 : bit);
     interrupts->pending |= (uint8_t)bit;
     if (refires)
         interrupts->refired |= (uint8_t)bit;

@@ -104,6 +104,7 @@ static int bus_slot(G_GNUC_UNUSED void *context, uint16_t address) {
 FLAT static uint16_t bus_pending(void *context) {
     Lynx *lynx = context;
     agenda_catch_up(lynx, lynx_now(lynx));
+    lynx->interrupts.fresh = 0;
     return lynx->interrupts.pending ? lynx->interrupts.pending : 1 << SOURCE_IRQ;
 }
 

@@ -64,10 +64,12 @@ G_GNUC_NO_INLINE static BusRead read_other(Lynx *lynx, uint8_t offset, uint64_t 
 
 /* Each case is a last call or none, so that the common ones save no registers. */
 static BusRead read_register(Lynx *lynx, uint8_t offset, uint64_t now) {
+    const Interrupts *interrupts = &lynx->interrupts;
     if (offset < MIKEY_AUDIO)
         return read_timer(lynx, offset, now);
     if (offset == MIKEY_INTRST || offset == MIKEY_INTSET)
-        return poll_interrupts(lynx);
+        return interrupts->pending & interrupts->fresh ? poll_interrupts(lynx)
+                                                       : (BusRead){interrupts->pending, 0};
     return offset < MIKEY_ATTEN ? read_channel(lynx, offset, now) : read_other(lynx, offset, now);
 }
 
