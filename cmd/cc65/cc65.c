@@ -54,7 +54,7 @@ static bool compile_all(Toolchain *toolchain, GError **error) {
     return !first || fail(error, "%s", first->message);
 }
 
-/* Each name that the tools saw in the temporary folder becomes the user's path, or a bare name. */
+/* Each name that the tools saw in the temporary folder becomes the user's file, or a bare name. */
 static GString *hide_folder(const Toolchain *toolchain, const char *text) {
     GString *result = g_string_new(NULL);
     g_autofree char *prefix = g_strconcat(toolchain->folder, "/", NULL);
@@ -66,8 +66,10 @@ static GString *hide_folder(const Toolchain *toolchain, const char *text) {
         if (end == text || *end != '/' || index >= toolchain->units->len)
             continue;
         text = end + 1;
-        if (g_str_has_prefix(text, STAND_IN_ROOT "/"))
-            text += strlen(STAND_IN_ROOT);
+        if (g_str_has_prefix(text, STAND_IN_NAME) && strchr("\":(", text[strlen(STAND_IN_NAME)])) {
+            g_string_append(result, ((const Unit *)toolchain->units->pdata[index])->path);
+            text += strlen(STAND_IN_NAME);
+        }
     }
     return g_string_append(result, text);
 }
@@ -101,7 +103,6 @@ static void free_unit(void *pointer) {
     g_free(unit->path);
     g_free(unit->folder);
     g_free(unit->object);
-    g_free(unit->look_alike);
     g_string_free(unit->log, true);
     g_clear_error(&unit->error);
     g_free(unit);

@@ -42,16 +42,6 @@ static void add_folder(GPtrArray *tool, UnitKind kind, const char *folder) {
         tool_add(tool, "--bin-include-dir", path, NULL);
 }
 
-/* A file that has no stand-in is still found in the real folder. */
-static void add_users_folder(GPtrArray *tool, const Unit *unit, UnitKind kind, const char *folder) {
-    g_autofree char *path = unit->look_alike ? stand_in_path(unit, folder) : g_strdup(folder);
-    add_folder(tool, kind, path);
-    if (!unit->look_alike)
-        return;
-    g_autofree char *real = whole_path(folder);
-    add_folder(tool, kind, real);
-}
-
 /* cc65 for UNIT_C, else ca65. */
 static GPtrArray *start_tool(const Toolchain *toolchain, const Unit *unit, UnitKind kind) {
     GPtrArray *tool = tool_new(kind == UNIT_C ? "cc65" : "ca65");
@@ -59,17 +49,17 @@ static GPtrArray *start_tool(const Toolchain *toolchain, const Unit *unit, UnitK
     if (toolchain->cpu)
         tool_add(tool, "--cpu", toolchain->cpu, NULL);
     g_autofree char *own = g_path_get_dirname(unit->path), *runtime = home_path("runtime/include");
-    add_users_folder(tool, unit, kind, own);
+    add_folder(tool, kind, own);
     for (const char *const *folder = option_list(toolchain->options, OPTION_INCLUDE_DIR); *folder;
          folder++)
-        add_users_folder(tool, unit, kind, *folder);
+        add_folder(tool, kind, *folder);
     add_folder(tool, kind, runtime);
     add_folder(tool, kind, toolchain->folder); /* for generated includes */
     return tool;
 }
 
-/* A file that is included by an absolute path or through a macro has no stand-in. All that the
- * tools say of a byte-order mark is that line 1 has a bad character. */
+/* The tools find included files themselves, so those cannot be mended. All that they say of a
+ * byte-order mark is that line 1 has a bad character. */
 static void explain_marks(GString *log) {
     g_autoptr(GRegex) first_line = g_regex_new("^(.+?)(?:\\(1\\)|:1): .*(?:code |0x)EF",
                                                G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
@@ -78,8 +68,8 @@ static void explain_marks(GString *log) {
         return;
     g_autofree char *path = g_match_info_fetch(match, 1);
     g_string_printf(log,
-                    "%s: starts with a byte-order mark, which cc65's tools do not take; save it as "
-                    "UTF-8 without one, or include it by a plain relative name\n",
+                    "%s: starts with a byte-order mark, which cc65's tools do not take in an "
+                    "included file; save it as UTF-8 without one\n",
                     path);
 }
 
@@ -90,7 +80,7 @@ static bool finish_tool(const Toolchain *toolchain, Unit *unit, GPtrArray *tool,
         if (!add_define(toolchain, tool, unit->kind, *define, &unit->error))
             return false;
     tool_add(tool, "-o", output, source, NULL);
-    if (tool_run(tool, unit->look_alike, unit->log, &unit->error))
+    if (tool_run(tool, NULL, unit->log, &unit->error))
         return true;
     explain_marks(unit->log);
     return false;
@@ -114,12 +104,48 @@ static void compile_c(const Toolchain *toolchain, Unit *unit, const char *source
     tool_run(assembler, NULL, unit->log, &unit->error);
 }
 
+/* Blanks out a byte-order mark, and turns a lone CR into LF. False if there was neither. */
+static bool mend(char *text) {
+    bool changed = g_str_has_prefix(text, UTF8_MARK);
+    if (changed)
+        memset(text, ' ', strlen(UTF8_MARK));
+    for (char *at = strchr(text, '\r'); at; at = strchr(at + 1, '\r')) {
+        if (at[1] != '\n') {
+            *at = '\n';
+            changed = true;
+        }
+    }
+    return changed;
+}
+
+/* What the tools would choke on is mended in a copy. The copy has the same size, by which a debug
+ * file recognises its sources. */
+static char *usable_source(Unit *unit, GBytes *bytes) {
+    size_t size = 0;
+    const char *data = g_bytes_get_data(bytes, &size);
+    g_autofree char *copy = g_strndup(size ? data : "", size);
+    if (strlen(copy) < size) {
+        fail(&unit->error, "%s: is not plain text; save it as UTF-8", unit->path);
+        return NULL;
+    }
+    if (!mend(copy))
+        return g_strdup(unit->path);
+    g_autofree char *path = g_build_filename(unit->folder, STAND_IN_NAME, NULL);
+    return g_file_set_contents_full(path, copy, (gssize)size, G_FILE_SET_CONTENTS_NONE, 0600,
+                                    &unit->error)
+               ? g_steal_pointer(&path)
+               : NULL;
+}
+
 /* The linker runs in another folder. */
 static void locate_binary(Unit *unit) {
     bool is_stock = path_is_stock(unit->path);
     if (!is_stock)
         g_bytes_unref(file_read(unit->path, OBJECT_LIMIT, &unit->error));
-    unit->object = is_stock ? g_strdup(unit->path) : whole_path(unit->path);
+    g_autofree char *here = g_get_current_dir();
+    unit->object = is_stock || g_path_is_absolute(unit->path)
+                       ? g_strdup(unit->path)
+                       : g_build_filename(here, unit->path, NULL);
 }
 
 void compile_unit(const Toolchain *toolchain, Unit *unit) {
@@ -131,10 +157,10 @@ void compile_unit(const Toolchain *toolchain, Unit *unit) {
         fail(&unit->error, "%s: %s", unit->folder, g_strerror(errno));
         return;
     }
-    if (!stand_ins_prepare(toolchain, unit))
+    g_autoptr(GBytes) bytes = file_read(unit->path, SOURCE_LIMIT, &unit->error);
+    g_autofree char *source = bytes ? usable_source(unit, bytes) : NULL;
+    if (!source)
         return;
-    g_autofree char *source =
-        unit->look_alike ? stand_in_path(unit, unit->path) : g_strdup(unit->path);
     g_autofree char *name = g_path_get_basename(unit->path),
                     *object = path_with_extension(name, ".o");
     unit->object = g_build_filename(unit->folder, object, NULL);

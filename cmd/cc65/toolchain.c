@@ -39,11 +39,6 @@ char *tool_path(const char *path) {
     return g_strconcat(path[0] == '-' || path[0] == '@' ? "./" : "", path, NULL);
 }
 
-char *whole_path(const char *path) {
-    g_autofree char *here = g_get_current_dir();
-    return g_path_is_absolute(path) ? g_strdup(path) : g_build_filename(here, path, NULL);
-}
-
 GPtrArray *tool_new(const char *name) {
     GPtrArray *tool = g_ptr_array_new_with_free_func(g_free);
     tool_add(tool, name, NULL);

@@ -12,10 +12,9 @@ typedef enum { UNIT_UNKNOWN, UNIT_ASSEMBLY, UNIT_C, UNIT_OBJECT, UNIT_LIBRARY } 
 /* One input file on its way to the linker. */
 typedef struct {
     UnitKind kind;
-    char *path;       /* as the user gave it, but never starting like an option */
-    char *folder;     /* its own, in the temporary folder */
-    char *object;     /* absolute */
-    char *look_alike; /* of the working folder, if the tools must run there; else NULL */
+    char *path;   /* as the user gave it, but never starting like an option */
+    char *folder; /* its own, in the temporary folder */
+    char *object; /* absolute */
     GString *log;
     GError *error;
 } Unit;
@@ -44,20 +43,11 @@ bool tool_run(GPtrArray *tool, const char *folder, GString *log, GError **error)
 /* A path that no tool takes for an option or a file of options. Free with g_free(). */
 char *tool_path(const char *path);
 
-/* The same file from any working folder. Free with g_free(). */
-char *whole_path(const char *path);
-
 /* Makes a unit's object, or sets its error. */
 void compile_unit(const Toolchain *toolchain, Unit *unit);
 
-/* Checks a unit's source, and sets `look_alike` if it or a file that it includes needs mending. */
-bool stand_ins_prepare(const Toolchain *toolchain, Unit *unit);
-
-/* What a tool that runs in `look_alike` is given for a path. Free with g_free(). */
-char *stand_in_path(const Unit *unit, const char *path);
-
-/* In a unit's folder: the look-alike of `/`, for absolute paths. */
-#define STAND_IN_ROOT "root"
+/* In a unit's folder: what the tools read in place of its source. */
+#define STAND_IN_NAME "stand-in"
 
 /* Links the units into LINKED_NAME and its symbol files, all in the toolchain's folder. */
 bool link_units(Toolchain *toolchain, GError **error);

@@ -64,50 +64,11 @@ static void odd_names_and_byte_order_marks_build(G_GNUC_UNUSED void **state) {
     assert_false(sandbox_has(box, "y"));
 }
 
-#define MARK "\357\273\277"
-
-static void included_files_are_mended(G_GNUC_UNUSED void **state) {
+static void mark_in_an_included_file_is_named(G_GNUC_UNUSED void **state) {
     g_autoptr(Sandbox) box = new_project();
-    sandbox_write(box, "src/a.s",
-                  ".include \"../inc/clean.inc\"\n.INCLUDE \"far.inc\"\n.byte ONE, TWO, THREE\n"
-                  ".incbin \"text.txt\"\n.include .concat(\"com\", \"puted.inc\")\n");
-    sandbox_write(box, "inc/clean.inc", ".include \"marked.inc\"\n");
-    sandbox_write(box, "inc/marked.inc", MARK "ONE = 1\r\nnop\r\n");
-    sandbox_write(box, "lib/far.inc", "; from a Mac\rTWO = 2\r.include \"sub/last.inc\"\r");
-    sandbox_write(box, "lib/sub/last.inc", MARK "THREE = 3\n");
-    sandbox_write(box, "src/text.txt", MARK "\r");
-    sandbox_write(box, "src/computed.inc", ".byte 4\n");
-    const char *const places[][2] = {{"src/a.s", "lib"},
-                                     {sandbox_path(box, "src/a.s"), sandbox_path(box, "lib")}};
-    for (size_t i = 0; i < G_N_ELEMENTS(places); i++) {
-        expect_status(
-            qprof(box, "build", "--load", "0x300", "-I", places[i][1], "-o", "raw", places[i][0]),
-            0);
-        assert_file(box, "raw", "\xEA\1\2\3" MARK "\r\4", 9);
-        g_autofree char *name = g_strdup_printf("\"%s/far.inc\"", places[i][1]);
-        assert_contains(sandbox_read(box, "raw.dbg", NULL), name);
-    }
-    assert_file(box, "lib/sub/last.inc", MARK "THREE = 3\n", 13);
-}
-
-static void marked_header_gives_the_same_program(G_GNUC_UNUSED void **state) {
-    g_autoptr(Sandbox) box = new_project();
-    sandbox_write(box, "a.c", "#include \"a.h\"\nint main(void) { return *name() - 'a'; }\n");
-    const char *marked = MARK "static const char *name(void) { return __FILE__; }\n";
-    sandbox_write(box, "a.h", marked + strlen(MARK));
-    Outcome clean = qprof(box, "run", "--machine", "6502", "a.c");
-    sandbox_write(box, "a.h", marked);
-    Outcome mended = qprof(box, "run", "--machine", "6502", "a.c");
-    assert_contains(clean.out, "\"file\": \"a.h\"");
-    assert_string_equal(mended.out, clean.out);
-}
-
-static void mark_that_cannot_be_mended_is_named(G_GNUC_UNUSED void **state) {
-    g_autoptr(Sandbox) box = new_project();
-    sandbox_write(box, "marked.h", MARK "\n");
-    g_autofree char *text = g_strdup_printf("#include \"%s\"\n", sandbox_path(box, "marked.h"));
-    sandbox_write(box, "a.c", text);
-    sandbox_write(box, "a.s", ".include .concat(\"marked\", \".h\")\n");
+    sandbox_write(box, "marked.h", "\357\273\277\n");
+    sandbox_write(box, "a.c", "#include \"marked.h\"\n");
+    sandbox_write(box, "a.s", ".include \"marked.h\"\n");
     assert_refused(qprof(box, "run", "a.c"), "marked.h: starts with a byte-order mark");
     assert_refused(qprof(box, "run", "a.s"), "marked.h: starts with a byte-order mark");
 }
@@ -202,9 +163,7 @@ int main(void) {
         cmocka_unit_test(assembly_with_main_makes_a_cart_and_nothing_else),
         cmocka_unit_test(cart_equals_the_one_from_cl65),
         cmocka_unit_test(odd_names_and_byte_order_marks_build),
-        cmocka_unit_test(included_files_are_mended),
-        cmocka_unit_test(marked_header_gives_the_same_program),
-        cmocka_unit_test(mark_that_cannot_be_mended_is_named),
+        cmocka_unit_test(mark_in_an_included_file_is_named),
         cmocka_unit_test(configuration_places_a_raw_binary),
         cmocka_unit_test(targets_follow_machine_and_configuration),
         cmocka_unit_test(failure_shows_diagnostics_and_keeps_the_old_cart),
