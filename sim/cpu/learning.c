@@ -13,21 +13,16 @@ static size_t find_head(const TraceStep *pass, size_t length) {
     return head;
 }
 
-static Loop *make_loop(const CpuCore *core, const TraceStep *pass, size_t length, size_t head) {
+static Loop *make_loop(const TraceStep *pass, size_t length, size_t head) {
     Loop *loop = g_new(Loop, 1);
     *loop = (Loop){.path = g_new(uint16_t, length),
-                   .straights = g_new(uint16_t, length),
                    .length = length,
                    .closer = pass[(head + length - 1) % length].pose.pc,
                    .jumps = g_new(uint16_t, length),
                    .cells = g_new(uint16_t, 2 * length),
                    .replay = replay_new(length)};
-    uint64_t ticks = 0;
     for (size_t i = length; i--;) {
         const TraceStep *step = &pass[(head + i) % length];
-        ticks = (step->opcode.kind >= KIND_BRANCH ? 0 : ticks) +
-                core_least_ticks(core, step->opcode.cycles);
-        loop->straights[i] = (uint16_t)MIN(ticks, UINT16_MAX);
         loop->path[i] = step->pose.pc;
         if (opcode_jumps(step->opcode))
             loop->jumps[loop->jump_count++] = step->pose.pc;
@@ -53,7 +48,7 @@ void waits_learn(Cpu *cpu, const TraceStep *pass) {
     size_t head = find_head(pass, length);
     uint16_t address = pass[head].pose.pc;
     waits_forget(cpu, address);
-    Loop *loop = make_loop(core, pass, length, head);
+    Loop *loop = make_loop(pass, length, head);
     waits->loops[address] = loop;
     core->marks[address] |= MARK_LOOP;
     if (cpu->shortcuts & SHORTCUT_POLLS && poll_make(&loop->poll, cpu, loop->path, length))

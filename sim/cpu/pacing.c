@@ -1,7 +1,7 @@
 /* Runs the CPU while it is probed or followed round a wait, by the quickest way that holds. */
 #include "sim/cpu/waits.h"
 
-enum { LONGEST_DELAY = 128 /* passes */, WORTHWHILE_PASSES = 4 };
+enum { LONGEST_DELAY = 128 /* passes */, WORTHWHILE_PASSES = 4, STRAIGHT_STEPS = 64 };
 
 /* Recording is dear, so it is put off for longer each time that it has not paid. */
 static void start_recording(Waits *waits) {
@@ -133,6 +133,20 @@ G_GNUC_NO_INLINE FLAT static bool resume_polls(Cpu *cpu, Tally deadline) {
 /* A replay of such a poll would be recorded again for each value. */
 static bool has_slot(const Poll *poll) { return poll->length && poll->pass.slot != NO_SLOT; }
 
+/* The least ticks to the end of the next instruction that may leave the path. The code may have
+ * changed since the loop was learnt. */
+static uint64_t straight_ticks(const Cpu *cpu, const Loop *loop, size_t index) {
+    uint64_t cycles = 0;
+    for (size_t i = index; i < MIN(loop->length, index + STRAIGHT_STEPS); i++) {
+        const Opcode *opcode = &cpu->core->opcodes[cpu->memory[loop->path[i]]];
+        cycles += opcode->kind == KIND_SYSTEM ? 0 : opcode->cycles;
+        if (opcode->kind >= KIND_BRANCH || i + 1 == loop->length ||
+            loop->path[i] + opcode->length != loop->path[i + 1])
+            break;
+    }
+    return core_least_ticks(cpu->core, cycles);
+}
+
 static void step_in_loop(Cpu *cpu, Tally deadline) {
     CpuCore *core = cpu->core;
     Waits *waits = core->waits;
@@ -148,7 +162,8 @@ static void step_in_loop(Cpu *cpu, Tally deadline) {
     }
     Tally before = core->elapsed, ahead = 0;
     if (waits->loop && cpu->shortcuts & SHORTCUT_STRAIGHTS)
-        ahead = tally_make(0, 0, tally_ticks(before) + waits->loop->straights[waits->index]);
+        ahead =
+            tally_make(0, 0, tally_ticks(before) + straight_ticks(cpu, waits->loop, waits->index));
     core_execute(cpu, MIN(ahead, deadline));
     waits_advance(cpu, tally_instructions(core->elapsed - before));
 }

@@ -11,7 +11,6 @@ static void free_loop(Loop *loop, CpuCore *core) {
     g_free(loop->jumps);
     g_free(loop->cells);
     g_free(loop->path);
-    g_free(loop->straights);
     g_free(loop);
 }
 

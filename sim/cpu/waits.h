@@ -12,8 +12,7 @@
 #include <glib.h>
 
 typedef struct {
-    uint16_t *path;      /* the addresses of a pass, from its head */
-    uint16_t *straights; /* from each, the least ticks to the end of the next that may jump */
+    uint16_t *path; /* the addresses of a pass, from its head */
     size_t length;
     uint16_t closer; /* the jump that ends the pass */
     uint16_t *jumps; /* the jumps and branches on the path */

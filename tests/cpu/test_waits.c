@@ -84,6 +84,18 @@ static void skipped_passes_still_deepen_the_stack(G_GNUC_UNUSED void **state) {
     assert_int_equal(board->cpu.lowest_s, 0xFD);
 }
 
+static void a_brk_written_into_a_loop_is_no_part_of_a_wait(G_GNUC_UNUSED void **state) {
+    /* cli; wait: nop; nop; nop, and later brk; nop; bra wait */
+    g_autoptr(Board) board = board_new(CPU_65C02, BYTES(0x58, 0xEA, 0xEA, 0xEA, 0xEA, 0x80, 0xFA));
+    board_run_to(board, 2 + 100 * 11);
+    cpu_poke(&board->cpu, ORIGIN + 3, 0x00);
+    board_run_to(board, 2 + 100 * 11 + (4 + 7 + 6 + 3) + 2);
+    interrupt(board);
+    board_run_to(board, 2 + 100 * 11 + 20 + 2 + (7 + 6) + 2 + 7);
+    assert_int_equal(board_count(board, EVENT_INTERRUPT), 3);
+    assert_int_equal(waited(board), 100 * 11 + 4 + 2 + 2);
+}
+
 static void work_is_not_waiting(G_GNUC_UNUSED void **state) {
     static const uint8_t programs[][8] = {
         {0xCA, 0x80, 0xFD},                               /* a register counts */
@@ -168,6 +180,7 @@ int main(void) {
         cmocka_unit_test(a_poll_ends_on_the_right_read),
         cmocka_unit_test(a_poll_is_interrupted_after_the_read_that_raised_the_line),
         cmocka_unit_test(skipped_passes_still_deepen_the_stack),
+        cmocka_unit_test(a_brk_written_into_a_loop_is_no_part_of_a_wait),
         cmocka_unit_test(work_is_not_waiting),
         cmocka_unit_test(a_loop_may_work_and_wait_by_turns),
         cmocka_unit_test(a_flag_that_is_already_set_is_no_wait),
