@@ -25,9 +25,9 @@ static void share_out(Blame *blame, const History *history, const Tasks *tasks) 
     uint64_t until = blame->start_tick + blame->ticks;
     for (uint64_t age = 1; age <= MIN(history->count, HISTORY_TURNS) && until > blame->start_tick;
          age++) {
-        const Turn *turn = &history->turns[(history->count - age) % HISTORY_TURNS];
-        uint64_t from = CLAMP(turn->start_tick, blame->start_tick, until);
-        held[turn->task->index] += until - from;
+        Turn turn = history->turns[(history->count - age) % HISTORY_TURNS];
+        uint64_t from = CLAMP(turn >> TURN_TASK_BITS, blame->start_tick, until);
+        held[turn % (1 << TURN_TASK_BITS)] += until - from;
         until = from;
     }
     g_array_set_size(blame->held_by, 0);

@@ -4,13 +4,13 @@
 
 #include "sim/analysis/ledger.h"
 
-/* A task had the CPU from this tick until the next turn. */
-typedef struct {
-    uint64_t start_tick;
-    const Task *task;
-} Turn;
+/* A task has the CPU from a tick until the next turn. The task's index is in the low bits. */
+typedef uint64_t Turn;
 
-enum { HISTORY_TURNS = 1 << 14 };
+enum { TURN_TASK_BITS = 13 };
+G_STATIC_ASSERT(TASK_ROOM <= 1 << TURN_TASK_BITS);
+
+enum { HISTORY_TURNS = 1 << 17 };
 
 /* The latest turns that have been posted, in a ring. */
 typedef struct {
@@ -19,7 +19,7 @@ typedef struct {
 } History;
 
 static inline void history_add(History *history, const Task *task, uint64_t tick) {
-    history->turns[history->count++ % HISTORY_TURNS] = (Turn){tick, task};
+    history->turns[history->count++ % HISTORY_TURNS] = tick << TURN_TASK_BITS | task->index;
 }
 
 void blame_replace(Blame *blame, GPtrArray *open, uint64_t start_tick, uint64_t end_tick);

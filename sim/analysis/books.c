@@ -9,7 +9,7 @@ static const size_t patience = 256;
 /* Nothing stays in a Stamp for longer than two of these. */
 enum { PULSE_TICKS = 1 << 28 };
 
-enum { WORST_FUNCTIONS = 8 };
+enum { WORST_FUNCTIONS = 8, PART_ENTRIES = 1 << 13 };
 
 void books_deinit(Books *books) { g_free(books->recent); }
 
@@ -217,10 +217,9 @@ static const Entry *post_entries(Books *books, const Entry *first, const Entry *
     return entry;
 }
 
-G_GNUC_NO_INLINE FLAT static void post_until(Books *books, size_t until) {
-    Ledger *ledger = books->ledger;
-    Charge *charge = ledger->charges + 1;
-    for (const Entry *entry = ledger->entries, *end = entry + until; entry < end;) {
+G_GNUC_NO_INLINE FLAT static Charge *post_range(Books *books, const Entry *entry, const Entry *end,
+                                                Charge *charge) {
+    while (entry < end) {
         if (entry[1].start.ticks == entry->start.ticks)
             entry++;
         else if (G_LIKELY(window_has(books->window, entry->start.ticks)))
@@ -232,8 +231,22 @@ G_GNUC_NO_INLINE FLAT static void post_until(Books *books, size_t until) {
         if (entry->frame_end)
             end_frame(books, entry);
     }
+    return charge;
+}
+
+/* In parts, so that the history still holds each delay when it is shared out. */
+static void post_until(Books *books, size_t until) {
+    Ledger *ledger = books->ledger;
+    Charge *charge = ledger->charges + 1;
+    size_t posted = 0;
+    do {
+        const Entry *first = ledger->entries + posted;
+        posted = MIN(until, posted + PART_ENTRIES);
+        charge = post_range(books, first, ledger->entries + posted, charge);
+        blame_settle(books->open_blames, &books->history, ledger->entries[posted].start.ticks,
+                     books->tasks);
+    } while (posted < until);
     ledger_release(ledger, until, (size_t)(charge - ledger->charges));
-    blame_settle(books->open_blames, &books->history, ledger->entries->start.ticks, books->tasks);
 }
 
 static bool many_charges(const Ledger *ledger) {

@@ -42,6 +42,19 @@ static void the_worst_latency_says_who_held_the_cpu(void **state) {
     }
 }
 
+static void a_delay_of_many_interrupts_is_shared_out_whole(void **state) {
+    (void)state;
+    g_autoptr(Sandbox) box = sandbox_new();
+    const char *profile = known_profile(
+        box, "\"queues\": [{\"name\": \"q\", \"post\": \"post\", \"dispatch\": \"serve\"}]");
+    const cJSON *worst =
+        json_find(known_bare(box, "long_delay", "--profile", profile, "--irq-period", "200"),
+                  "queues.q.worst");
+    assert_string_equal(json_string(worst, "held_by.1.task"), "irq");
+    assert_figure(worst, "held_by.1.ticks", 40 * (256 * 21 + 4));
+    assert_figure(worst, "ticks", json_number(worst, "held_by.0.ticks") + 40 * (256 * 21 + 4));
+}
+
 static void keys_pair_posts_with_dispatches(void **state) {
     (void)state;
     g_autoptr(Sandbox) box = sandbox_new();
@@ -151,6 +164,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_queue_that_is_not_ours),
         cmocka_unit_test(the_worst_latency_says_who_held_the_cpu),
+        cmocka_unit_test(a_delay_of_many_interrupts_is_shared_out_whole),
         cmocka_unit_test(keys_pair_posts_with_dispatches),
         cmocka_unit_test(an_interrupt_is_not_charged_to_its_victim),
         cmocka_unit_test(from_leaves_the_set_up_out),
