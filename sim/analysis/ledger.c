@@ -66,22 +66,29 @@ size_t ledger_split(Ledger *ledger, Time moment) {
     return index + 1;
 }
 
-G_GNUC_NO_INLINE static void mark_past(Ledger *ledger, Time start, Time end) {
+G_GNUC_NO_INLINE static Time mark_past(Ledger *ledger, Time start, Time end) {
     size_t first = ledger_split(ledger, start);
     size_t last = ledger_split(ledger, end);
-    for (size_t i = first; i < last; i++)
-        ledger->entries[i].flags |= LABEL_STILL;
+    Time own = time_sub(end, start);
+    uint32_t outermost = ledger->entries[last].flags & LABEL_NESTING;
+    while (last-- > first) {
+        Entry *entry = ledger->entries + last;
+        entry->flags |= LABEL_STILL;
+        outermost = MIN(outermost, entry->flags & LABEL_NESTING);
+        if ((entry->flags & LABEL_NESTING) > outermost)
+            own = time_sub(own, time_sub(entry[1].start, entry->start));
+    }
+    return own;
 }
 
-void ledger_mark_waiting(Ledger *ledger, Time start, Time end) {
+Time ledger_mark_waiting(Ledger *ledger, Time start, Time end) {
     uint64_t latest = ledger_last(ledger)->start.ticks;
-    if (G_UNLIKELY(latest > start.ticks || start.ticks == end.ticks)) {
-        mark_past(ledger, start, end);
-        return;
-    }
+    if (G_UNLIKELY(latest > start.ticks || start.ticks == end.ticks))
+        return mark_past(ledger, start, end);
     if (latest < start.ticks)
         ledger_append(ledger, start);
     ledger_append(ledger, end)[-1].flags |= LABEL_STILL;
+    return time_sub(end, start);
 }
 
 void ledger_mark_switch(Ledger *ledger, Run *run, uint32_t label, Time start) {

@@ -153,7 +153,8 @@ static inline void ledger_end_run(Ledger *ledger, Run *run, Time now) {
  * stands for the first that is not. */
 size_t ledger_split(Ledger *ledger, Time moment);
 
-void ledger_mark_waiting(Ledger *ledger, Time start, Time end);
+/* Returns the wait's length, less the jobs and idle routines that ended within it. */
+Time ledger_mark_waiting(Ledger *ledger, Time start, Time end);
 
 /* Gives a switch's run the time since `start` that has the thread and nesting of `label`. A wait
  * stays with its task. */

@@ -63,12 +63,16 @@ static void dispatch(Tracker *tracker, const Step *step) {
 
 void tracker_note_wait(Tracker *tracker, Time start, Time end) {
     Thread *thread = tracker->thread;
-    ledger_mark_waiting(&tracker->ledger, start, end);
-    thread->excluded = time_add(thread->excluded, time_sub(end, start));
-    /* A call that began within the wait has done no work yet. */
+    thread->excluded =
+        time_add(thread->excluded, ledger_mark_waiting(&tracker->ledger, start, end));
+    /* A call that began within the wait has done no work yet, nor was its JSR any. */
+    Context *context = thread->context;
     for (Frame *frame = thread->top; frame > thread->frames && frame->start.ticks >= start.ticks;
-         frame--)
+         frame--) {
         frame->excluded = time_sub(frame->start, thread_work(thread, end));
+        if (frame == context->frame)
+            (context--)->entry_cost = (Time){0};
+    }
     tracker->rest_tick = end.ticks;
 }
 

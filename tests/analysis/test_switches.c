@@ -175,6 +175,8 @@ static void a_switch_may_wait_for_thousands_of_interrupts(void **state) {
     const cJSON *report = check_costs_add_up(known_bare(box, "long_wait", "--irq-period", "100"));
     assert_figure(report, "switches.count", 6);
     assert_figure(report, "tasks.scheduler.cycles", json_number(report, "switches.cycles"));
+    check_costs_add_up(
+        known_bare(box, "long_wait", "-DJOB=1", "--irq-period", "100", "--task", "job"));
     report = known_bare(box, "long_wait", "--irq-period", "100", "--scheduler", "block");
     assert_figure(report, "tasks.scheduler.runs", 6);
     report = known_bare(box, "long_wait", "-DKERNEL=1", "--irq-period", "100");

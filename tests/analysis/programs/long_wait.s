@@ -1,5 +1,5 @@
 ; A switcher that, from its third call on, first waits for 4,096 interrupts. With KERNEL it
-; always does, and jumps to a stack of its own for that.
+; always does, and jumps to a stack of its own for that. With JOB, each pass calls one.
         .include "guest.inc"
         .zeropage
 other:  .res    1
@@ -31,13 +31,19 @@ block:  stz     ticks
         txs
         jmp     wait
 .endif
-wait:   lda     ticks+1
+wait:
+.ifdef JOB
+        jsr     job
+.endif
+        lda     ticks+1
         cmp     wanted
         bcc     wait
         tya
         tax
         txs
         rts
+
+job:    rts
 
 handler:
         inc     ticks
