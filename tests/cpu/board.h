@@ -4,6 +4,7 @@
 
 #include "sim/cpu/cpu.h"
 #include "tests/support/command.h"
+#include "tests/support/observer.h"
 
 enum {
     ORIGIN = 0x0400,

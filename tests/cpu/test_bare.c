@@ -1,6 +1,7 @@
 /* The bare machines: raw binaries, the periodic interrupt and sim65's system calls. */
 #include "sim/machine.h"
 #include "tests/cpu/board.h"
+#include "tests/support/observer.h"
 
 #include <unistd.h>
 

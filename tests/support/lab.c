@@ -1,4 +1,5 @@
 #include "tests/support/lab.h"
+#include "tests/support/observer.h"
 
 enum { MARK_ADDRESS = 0x02FF, RESULT_COUNT_ADDRESS = 0xFF, TIME_LIMIT_TICKS = 160000000 };
 

@@ -1,6 +1,7 @@
 #include "tests/support/rig.h"
 
 #include "sim/image/symbols.h"
+#include "tests/support/observer.h"
 
 enum {
     INTRST = 0xFD80,
