@@ -58,6 +58,9 @@ typedef struct {
     BusTicks (*bus)(Machine *machine);
     /* The last whole frame displayed. NULL on a machine with no screen. */
     void (*screen)(Machine *machine, Screen *screen);
+    /* Sets that frame aside, which is cheap; and shows the one set aside last. Likewise. */
+    void (*keep_screen)(Machine *machine);
+    void (*kept_screen)(Machine *machine, Screen *screen);
     /* The EEPROM's contents, or NULL if there is none. NULL on a machine that never has one. */
     GBytes *(*save)(Machine *machine);
     /* Sends the events that lazy devices still owe. May be NULL. */

@@ -13,10 +13,7 @@ void pictures_init(Pictures *pictures, Machine *machine, const RunSpec *spec) {
                            .spacing = 1};
 }
 
-void pictures_deinit(Pictures *pictures) {
-    g_array_unref(pictures->snapshots);
-    g_free(pictures->worst);
-}
+void pictures_deinit(Pictures *pictures) { g_array_unref(pictures->snapshots); }
 
 /* Pictures are counted by swaps, so that a dropped frame alone does not change the checksum. */
 static void check_play(Pictures *pictures, uint16_t buffer) {
@@ -44,21 +41,17 @@ void pictures_frame(Pictures *pictures, uint64_t number, uint16_t buffer) {
     pictures->spacing *= 2;
 }
 
-static Screen *take(const Pictures *pictures) {
-    if (!pictures->wanted)
-        return NULL;
-    Screen *screen = g_new(Screen, 1);
-    pictures->machine->ops->screen(pictures->machine, screen);
-    return screen;
-}
-
 void pictures_take_worst(Pictures *pictures) {
-    g_free(pictures->worst);
-    pictures->worst = take(pictures);
+    pictures->has_worst = pictures->wanted;
+    if (pictures->wanted)
+        pictures->machine->ops->keep_screen(pictures->machine);
 }
 
 void pictures_hand_over(Pictures *pictures, Report *report) {
+    Machine *machine = pictures->machine;
     report->snapshots = g_array_ref(pictures->snapshots);
-    report->worst = g_steal_pointer(&pictures->worst);
-    report->screen = take(pictures);
+    if (pictures->has_worst)
+        machine->ops->kept_screen(machine, report->worst = g_new(Screen, 1));
+    if (pictures->wanted)
+        machine->ops->screen(machine, report->screen = g_new(Screen, 1));
 }

@@ -9,7 +9,7 @@ typedef struct {
     bool wanted, wants_snapshots;
     GArray *snapshots; /* Snapshot */
     uint64_t frames, spacing;
-    Screen *worst;
+    bool has_worst; /* the machine keeps its screen */
 
     uint16_t buffer;
     uint64_t swaps;

@@ -97,9 +97,13 @@
         if (!locate(&s, mode, pays, READ_TRAPS | WRITE_TRAPS, &address)) {                         \
             const Latch *latch;                                                                    \
             if (!is_direct(&s, mode, address, WATCH_READ | WATCH_WRITE) ||                         \
-                !(latch = find_latch(&s, address, true)))                                          \
+                !(latch = find_latch(&s, address, false)))                                         \
                 LEAVE(access, address);                                                            \
-            write_latch(latch, operation(&s.r, read_latch(&s, latch), opcode));                    \
+            uint8_t value = operation(&s.r, read_latch(&s, latch), opcode);                        \
+            if (latch->write_mask)                                                                 \
+                write_latch(latch, value);                                                         \
+            else                                                                                   \
+                write_bus(&s, address, value);                                                     \
             STEP(mode, false, none);                                                               \
         }                                                                                          \
         cpu->memory[address] = operation(&s.r, cpu->memory[address], opcode);                      \

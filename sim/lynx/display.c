@@ -13,7 +13,7 @@ enum {
 enum { ROTATE_LEFT = 1, ROTATE_RIGHT = 2 };
 
 typedef struct {
-    uint16_t pixel; /* the first that it affects */
+    uint32_t at; /* ticks into the frame; once placed, the first pixel that it affects */
     uint8_t index, value;
 } Change;
 
@@ -21,13 +21,15 @@ typedef struct {
     bool latched, flipped;
     uint16_t address;
     size_t fetched, change_count;
+    size_t placed; /* of the changes; the rest were made under `raster` */
+    Raster raster;
     uint8_t palette[PALETTE_SIZE]; /* at the first pixel */
     uint8_t bytes[FRAME_BYTES];    /* in the order of memory, so from the end if flipped */
     Change changes[MAX_CHANGES];
 } Frame;
 
 struct Recording {
-    Frame frames[2];
+    Frame frames[2], kept;
     Frame *current, *shown;
     bool raced;
 };
@@ -99,14 +101,32 @@ void display_scan(Display *display, Beam beam) {
     fetch(frame, beam.memory, MIN(groups, visible) * GROUP_BYTES, raster->dma);
 }
 
+static uint32_t pixel_of(const Frame *frame, const Change *change) {
+    if (change < frame->changes + frame->placed)
+        return change->at;
+    Beam beam = {&frame->raster, change->at, NULL};
+    return (uint32_t)count_begun(beam, SCREEN_WIDTH, PIXEL_TICKS, 0);
+}
+
+G_GNUC_NO_INLINE static void change_raster(Frame *frame, const Raster *raster) {
+    for (; frame->placed < frame->change_count; frame->placed++)
+        frame->changes[frame->placed].at = pixel_of(frame, &frame->changes[frame->placed]);
+    frame->raster = *raster;
+}
+
 void display_note_color(Display *display, Beam beam, unsigned index) {
     Frame *frame = display->recording->current;
-    size_t pixel = count_begun(beam, SCREEN_WIDTH, PIXEL_TICKS, 0);
+    const Raster *raster = beam.raster;
     uint8_t value = display->palette[index];
-    if (!pixel && !frame->change_count)
+    if (!frame->change_count &&
+        beam.offset < raster->blank_lines * raster->line_ticks + raster->pixels_start) {
         frame->palette[index] = value;
-    else if (frame->change_count < MAX_CHANGES)
-        frame->changes[frame->change_count++] = (Change){(uint16_t)pixel, (uint8_t)index, value};
+        return;
+    }
+    if (!raster_equal(raster, &frame->raster))
+        change_raster(frame, raster);
+    if (frame->change_count < MAX_CHANGES)
+        frame->changes[frame->change_count++] = (Change){beam.offset, (uint8_t)index, value};
 }
 
 /* Whether the buffer changed while on show: since it was fetched, or since the frame before. */
@@ -127,7 +147,7 @@ void display_end_frame(Display *display, Beam beam) {
     recording->shown = frame;
     recording->current = next;
     next->latched = false;
-    next->fetched = next->change_count = 0;
+    next->fetched = next->change_count = next->placed = 0;
     memcpy(next->palette, display->palette, PALETTE_SIZE);
 }
 
@@ -140,9 +160,15 @@ static size_t rotate(size_t pixel, unsigned rotation) {
     return rotation == ROTATE_RIGHT ? (SCREEN_WIDTH - 1 - x) * SCREEN_HEIGHT + y : pixel;
 }
 
-void display_render(const Display *display, unsigned rotation, Screen *screen) {
+void display_keep(Display *display) {
+    const Frame *shown = display->recording->shown;
+    memcpy(&display->recording->kept, shown,
+           offsetof(Frame, changes) + shown->change_count * sizeof(Change));
+}
+
+void display_render(const Display *display, bool kept, unsigned rotation, Screen *screen) {
     enum { NIBBLE_TO_BYTE = 0x11 };
-    const Frame *frame = display->recording->shown;
+    const Frame *frame = kept ? &display->recording->kept : display->recording->shown;
     bool upright = rotation == ROTATE_LEFT || rotation == ROTATE_RIGHT;
     screen->width = upright ? SCREEN_HEIGHT : SCREEN_WIDTH;
     screen->height = upright ? SCREEN_WIDTH : SCREEN_HEIGHT;
@@ -151,7 +177,7 @@ void display_render(const Display *display, unsigned rotation, Screen *screen) {
     memcpy(palette, frame->palette, PALETTE_SIZE);
     const Change *change = frame->changes, *end = change + frame->change_count;
     for (size_t pixel = 0; pixel < PIXELS; pixel++) {
-        for (; change < end && change->pixel <= pixel; change++)
+        for (; change < end && pixel_of(frame, change) <= pixel; change++)
             palette[change->index] = change->value;
         size_t nibble = frame->flipped ? PIXELS - 1 - pixel : pixel;
         unsigned pen = frame->bytes[nibble / 2] >> (nibble % 2 ? 0 : 4) & 15;

@@ -113,11 +113,17 @@ static BusTicks lynx_bus(Machine *machine) {
                       .refresh = stolen.refresh};
 }
 
-static void lynx_screen(Machine *machine, Screen *screen) {
+static void render(Machine *machine, bool kept, Screen *screen) {
     Lynx *lynx = as_lynx(machine);
     g_assert(lynx->display.recording);
-    display_render(&lynx->display, lynx->cart.image->rotation, screen);
+    display_render(&lynx->display, kept, lynx->cart.image->rotation, screen);
 }
+
+static void lynx_screen(Machine *machine, Screen *screen) { render(machine, false, screen); }
+
+static void lynx_keep_screen(Machine *machine) { display_keep(&as_lynx(machine)->display); }
+
+static void lynx_kept_screen(Machine *machine, Screen *screen) { render(machine, true, screen); }
 
 static GBytes *lynx_save(Machine *machine) {
     const Eeprom *eeprom = &as_lynx(machine)->cart.eeprom;
@@ -137,6 +143,8 @@ static void lynx_free(Machine *machine) {
 static const MachineOps lynx_ops = {.advance = lynx_advance,
                                     .bus = lynx_bus,
                                     .screen = lynx_screen,
+                                    .keep_screen = lynx_keep_screen,
+                                    .kept_screen = lynx_kept_screen,
                                     .save = lynx_save,
                                     .settle = lynx_settle,
                                     .free = lynx_free};

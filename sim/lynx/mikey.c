@@ -173,12 +173,14 @@ Latch mikey_latch(Lynx *lynx, uint8_t offset) {
                    .write_mask = display->recording ? 0 : color_mask(offset)};
 }
 
-static void write_color(Lynx *lynx, uint8_t offset, uint8_t value, uint64_t now) {
+G_GNUC_NO_INLINE FLAT static uint64_t write_color(Lynx *lynx, uint8_t offset, uint8_t value,
+                                                  uint64_t now) {
     Display *display = &lynx->display;
     unsigned index = offset - (unsigned)MIKEY_GREEN;
     display->palette[index] = value & color_mask(offset);
     if (display->recording)
         display_note_color(display, agenda_beam(lynx, now), index);
+    return 0;
 }
 
 static void write_uart(Lynx *lynx, uint8_t offset, uint8_t value, uint64_t now) {
@@ -237,14 +239,11 @@ static void write_port(Lynx *lynx, uint8_t offset, uint8_t value) {
         debug_port_write(&lynx->debug_port, offset - MIKEY_DEBUG, value, cpu->memory);
 }
 
-static void write_unlisted(Lynx *lynx, uint8_t offset, uint8_t value, uint64_t now) {
-    if (is_color(offset)) {
-        write_color(lynx, offset, value, now);
-    } else if (is_stereo(lynx, offset)) {
+static void write_unlisted(Lynx *lynx, uint8_t offset, uint8_t value) {
+    if (is_stereo(lynx, offset))
         lynx->stereo[offset - MIKEY_ATTEN] = value;
-    } else if (offset >= MIKEY_DEBUG && offset <= MIKEY_EXIT) {
+    else if (offset >= MIKEY_DEBUG && offset <= MIKEY_EXIT)
         write_port(lynx, offset, value);
-    }
 }
 
 G_GNUC_NO_INLINE FLAT static uint64_t reset_interrupts(Lynx *lynx, uint8_t sources, uint64_t now) {
@@ -278,13 +277,15 @@ G_GNUC_NO_INLINE static uint64_t write_other(Lynx *lynx, uint8_t offset, uint8_t
         write_display(lynx, offset, value, now);
         break;
     default:
-        write_unlisted(lynx, offset, value, now);
+        write_unlisted(lynx, offset, value);
     }
     return 0;
 }
 
 /* As read_register(). */
 static uint64_t write_register(Lynx *lynx, uint8_t offset, uint8_t value, uint64_t now) {
+    if (is_color(offset))
+        return write_color(lynx, offset, value, now);
     if (offset == MIKEY_INTRST)
         return reset_interrupts(lynx, value, now);
     if (offset == MIKEY_SDONEACK)

@@ -16,11 +16,6 @@ enum { STOPPED_LINE_TICKS = 1 << 18 };
 
 enum { FILL_STRIDE = 16, TABLE_SLACK = 2 * CPU_OVERRUN_TICKS + FILL_STRIDE };
 
-static bool raster_equal(const Raster *a, const Raster *b) {
-    return a->line_ticks == b->line_ticks && a->lines == b->lines &&
-           a->blank_lines == b->blank_lines && a->dma == b->dma;
-}
-
 /* The shape that the timers give, and the tick at which one of its frames ends. A picture needs the
  * line timer to repeat and the frame timer to count its lines. */
 static Raster raster_of(const Timers *timers, bool dma, uint64_t *frame_end) {

@@ -17,6 +17,11 @@ typedef struct {
     bool dma;
 } Raster;
 
+static inline bool raster_equal(const Raster *a, const Raster *b) {
+    return a->line_ticks == b->line_ticks && a->lines == b->lines &&
+           a->blank_lines == b->blank_lines && a->dma == b->dma;
+}
+
 /* Equal stalls within a line. */
 typedef struct {
     uint32_t first, count;
