@@ -60,8 +60,10 @@ static bool read_symbols(Program *program, const Build *build, GError **error) {
     for (const char *const *path = option_list(options, OPTION_SYMBOLS); *path; path++)
         if (!add_symbol_file(program, *path, error))
             return false;
-    return build->files[BUILT_PROGRAM] || option_given(options, OPTION_SYMBOLS) ||
-           option_given(options, OPTION_NO_SIDE_FILES) || read_side_files(program, error);
+    bool read = build->files[BUILT_PROGRAM] || option_given(options, OPTION_SYMBOLS) ||
+                option_given(options, OPTION_NO_SIDE_FILES) || read_side_files(program, error);
+    symbols_index(program->symbols);
+    return read;
 }
 
 /* Symbols need the image, and --entry may name a symbol: so it is read last. */

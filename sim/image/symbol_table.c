@@ -233,7 +233,6 @@ bool symbols_parse(Symbols *symbols, GBytes *file, const char *name, const Image
     bool parsed = parse_format(symbols, file, image, error);
     if (!parsed)
         g_prefix_error(error, "%s: ", name);
-    symbols_index(symbols);
     return parsed;
 }
 

@@ -90,8 +90,7 @@ Segment *symbols_add_segment(Symbols *symbols, const char *name, uint32_t start,
 /* Returns its index in Symbols.files. */
 uint32_t sources_add(Symbols *symbols, const char *name, uint32_t size);
 
-/* Rebuilds the look-up tables after a file has been read. */
-void symbols_index(Symbols *symbols);
+/* The parts of symbols_index(). */
 void overlays_index(Symbols *symbols);
 void names_index(Symbols *symbols);
 void names_clear(NameIndex *index);

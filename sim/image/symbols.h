@@ -42,6 +42,10 @@ bool symbols_read(Symbols *symbols, const char *path, const Image *image, GError
 bool symbols_parse(Symbols *symbols, GBytes *file, const char *name, const Image *image,
                    GError **error);
 
+/* Rebuilds the look-up tables. Comes after the last file, and before any name or address is asked
+ * for. */
+void symbols_index(Symbols *symbols);
+
 /* Whether a debug file has instructions where the image has none, as after linking one alone. */
 bool symbols_are_stale(const Symbols *symbols);
 

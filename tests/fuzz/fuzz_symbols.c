@@ -18,6 +18,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Image image = {.kind = size & 1 ? IMAGE_RAW : IMAGE_CART, .file = file, .body_size = size};
     g_autoptr(Symbols) symbols = symbols_new();
     symbols_parse(symbols, file, "name", &image, NULL);
+    symbols_index(symbols);
 
     g_autoptr(GArray) functions = symbols_functions(symbols);
     for (unsigned i = 0; i < functions->len; i++)

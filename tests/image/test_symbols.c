@@ -33,6 +33,7 @@ static void add(Case *test, const char *name) {
     if (!symbols_read(test->symbols, sandbox_path(test->box, name),
                       test->image.file ? &test->image : NULL, &error))
         fail_msg("%s", error->message);
+    symbols_index(test->symbols);
 }
 
 static void add_text(Case *test, const char *text) {

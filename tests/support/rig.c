@@ -137,6 +137,7 @@ Rig *rig_new(const char *arguments, ...) {
     for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
         check(symbols_read(rig->symbols, sandbox_path(rig->box, files[i]), &rig->image, &error),
               &error);
+    symbols_index(rig->symbols);
     rig_boot(rig, CPU_LYNX2);
     return rig;
 }
