@@ -260,9 +260,6 @@ INLINE bool do_BRA(__attribute__((unused)) const Registers *r) { return true; }
 #define APPLY_MODIFY(opcode, operation)                                                            \
     case opcode:                                                                                   \
         return operation(r, value, opcode);
-#define APPLY_BRANCH(opcode, operation)                                                            \
-    case opcode:                                                                                   \
-        return operation(r);
 #define APPLY_SUM APPLY_READ
 #define APPLY_TEST APPLY_MODIFY
 #define APPLY_STORE(...)
@@ -271,12 +268,13 @@ INLINE bool do_BRA(__attribute__((unused)) const Registers *r) { return true; }
 #define APPLY_PUSH(...)
 #define APPLY_PULL(...)
 #define APPLY_MASK(...)
+#define APPLY_BRANCH(...)
 #define APPLY_JUMP(...)
 #define APPLY_CALL(...)
 #define APPLY_RETURN(...)
 #define APPLY_SYSTEM(...)
 
-/* Returns what a modifying instruction stores, or whether a branch is taken. */
+/* Returns what a modifying instruction stores, or whether a testing one branches. */
 INLINE uint8_t apply(Registers *r, uint8_t opcode, uint8_t value) {
     switch (opcode) {
         INSTRUCTIONS(APPLY) /* NOLINT(bugprone-branch-clone) */

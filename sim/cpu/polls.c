@@ -109,8 +109,7 @@ bool poll_fits(const Poll *poll, const CpuCore *core) {
     case OP_##name:                                                                                \
         return do_##name(r)
 
-/* These two are as apply(), but quicker for so few operations. */
-
+/* As apply(), but quicker for so few operations. */
 INLINE void take_value(Registers *r, const PollStep *step, uint8_t value) {
     switch (step->operation) {
         ON_VALUE(LDA);
