@@ -71,9 +71,9 @@ uint64_t suzy_steady_until(const Suzy *suzy, uint8_t offset, uint64_t now) {
 static void write_word(Suzy *suzy, uint8_t offset, uint8_t value, uint64_t now) {
     uint16_t *word = &suzy->words[word_number(offset)];
     *word = (uint16_t)(offset % 2 ? (*word & 0xFF) | value << 8 : value);
-    if (suzy->engine.stage != STAGE_IDLE)
+    if (!suzy_is_idle(suzy))
         suzy->unsafe = true;
-    if (offset & MATH_PAGE)
+    if (math_heeds(offset))
         math_written(suzy, offset, now);
 }
 

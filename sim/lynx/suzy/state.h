@@ -97,7 +97,7 @@ struct Suzy {
 /* Whether a write to `offset` sets anything off. */
 bool math_heeds(uint8_t offset);
 
-/* Does what a write to `offset`, from $40 to $6F, sets off. The byte is already stored. */
+/* Does what such a write sets off. The byte is already stored. */
 void math_written(Suzy *suzy, uint8_t offset, uint64_t now);
 
 #endif
