@@ -5,8 +5,6 @@
 
 #include <string.h>
 
-static const char blanks[] = " \t\n";
-
 /* cJSON keeps no positions and has no limits, so the text is first scanned for its values. */
 typedef struct {
     const char *at;
@@ -23,6 +21,12 @@ static const char *skip_string(const char *quote) {
 
 static bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\n'; }
 
+static const char *skip_blanks(const char *at) {
+    while (is_blank(*at))
+        at++;
+    return at;
+}
+
 /* Moves just past the start of the next value. False at the end of the text. */
 static bool scan_value(Scanner *scanner) {
     while (*scanner->at) {
@@ -36,10 +40,8 @@ static bool scan_value(Scanner *scanner) {
             scanner->at += opens ? 0 : strcspn(scanner->at, " \t\n,:[]{}\"");
             return true;
         }
-        const char *next = scanner->at = skip_string(token);
-        while (is_blank(*next))
-            next++;
-        if (*next != ':')
+        scanner->at = skip_string(token);
+        if (*skip_blanks(scanner->at) != ':')
             return true;
     }
     return false;
@@ -91,7 +93,7 @@ static void fail_syntax(const char *text, const char *stop, const char *name, GE
 }
 
 cJSON *json_file_parse(const char *text, const char *name, GHashTable *lines, GError **error) {
-    if (!text[strspn(text, blanks)]) {
+    if (!*skip_blanks(text)) {
         fail(error, "%s: is empty", name);
         return NULL;
     }

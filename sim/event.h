@@ -71,11 +71,15 @@ typedef struct {
     Tally stride;
 } FlowBatch;
 
+static inline Flow *flows_looped(const FlowBatch *batch) {
+    return batch->flows + batch->count - batch->looped;
+}
+
 /* Makes the looped flows those of the next repeat. */
 static inline void flows_shift(const FlowBatch *batch) {
-    for (size_t i = batch->count - batch->looped; i < batch->count; i++) {
-        batch->flows[i].start += batch->stride;
-        batch->flows[i].end += batch->stride;
+    for (Flow *flow = flows_looped(batch); flow < batch->flows + batch->count; flow++) {
+        flow->start += batch->stride;
+        flow->end += batch->stride;
     }
 }
 

@@ -57,6 +57,17 @@ link:   lda     links,y
         bpl     top
 .endmacro
 
+; Goes to the start of the list for the place in A, with carry set. Sets N if that is empty.
+.macro first_in_strip
+        lsr     a
+        lsr     a
+        lsr     a
+        tay
+        sec
+        lda     a:strip_heads,y
+        tay
+.endmacro
+
 ; Goes from the end of a list to the start of the next. Sets N if that is empty.
 .macro next_strip
         lda     a:.loword(strip_heads - ::END),y
@@ -109,13 +120,7 @@ walkers:
 
 ; The reach starts so early in its strip that it ends a strip sooner.
 one_less:
-        lsr     a
-        lsr     a
-        lsr     a
-        tay
-        sec
-        lda     a:strip_heads,y
-        tay
+        first_in_strip
         bpl     top_2
         bra     end_2
 
@@ -132,13 +137,7 @@ s_left: lda     a:0,x
 before: sbc     #0
         bit     #%110
         beq     one_less
-        lsr     a
-        lsr     a
-        lsr     a
-        tay
-        sec
-        lda     a:strip_heads,y
-        tay
+        first_in_strip
         bmi     end_1
         walk_strip top_1, span_1, link_1, near_1
 end_1:  next_strip

@@ -167,7 +167,7 @@ static const Flow *take_from(Tracker *tracker, const FlowBatch *batch, const Flo
 }
 
 G_GNUC_NO_INLINE FLAT static void take_with_repeats(Tracker *tracker, const FlowBatch *batch) {
-    const Flow *looped = batch->flows + batch->count - batch->looped;
+    const Flow *looped = flows_looped(batch);
     const Flow *plain = take_from(tracker, batch, batch->flows);
     for (uint32_t left = batch->repeats; left; left--) {
         if (plain <= looped && repeats_count(tracker, batch, left))

@@ -59,7 +59,7 @@ static void multiply_pass(Tracker *tracker, const FlowBatch *batch, const Flow *
 }
 
 bool repeats_count(Tracker *tracker, const FlowBatch *batch, uint32_t times) {
-    const Flow *looped = batch->flows + batch->count - batch->looped;
+    const Flow *looped = flows_looped(batch);
     if (batch->looped > WAIT_FLOWS || !is_balanced(tracker, batch, looped))
         return false;
     multiply_pass(tracker, batch, looped, times);

@@ -55,5 +55,5 @@ void waits_learn(Cpu *cpu, const TraceStep *pass) {
         core->marks[address] |= MARK_POLL;
     costs_review(core, address);
     waits_follow(cpu, loop, head ? length - head : 0, find_start(&waits->trace, pass, length));
-    waits_make_sure(cpu->core->waits);
+    waits_make_sure(waits);
 }

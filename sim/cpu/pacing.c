@@ -154,7 +154,7 @@ static void step_in_loop(Cpu *cpu, Tally deadline) {
         (has_slot(&waits->loop->poll) ? resume_polls(cpu, deadline)
                                       : waits->sure && try_replay(cpu, deadline)))
         return;
-    cpu->core->on_track = false;
+    core->on_track = false;
     if (waits->loop && waits->recording) {
         step_and_record(cpu);
         waits_advance(cpu, 1);

@@ -23,12 +23,7 @@ again:  nop
         bra     :-
 .endproc
 
-yield:  lda     other
-        tsx
-        stx     other
-        tax
-        txs
-        rts                     ; 24
+yield:  swap_stacks other       ; 24
 
 .if MARKED
         qp_marks

@@ -28,9 +28,4 @@ pick:   nop
         ldx     other
         rts
 
-yield:  lda     other
-        tsx
-        stx     other
-        tax
-        txs
-        rts                     ; 24
+yield:  swap_stacks other       ; 24
