@@ -180,6 +180,7 @@ Program *program_load(const Options *options, GError **error) {
     program->owned = g_ptr_array_new_with_free_func(g_free);
     program->files = g_ptr_array_new_with_free_func(g_free);
     program->warnings = g_string_new(NULL);
+    program->notes = cJSON_CreateObject();
     if (!build_or_read(program, error) || !choose_model(program, error) ||
         !check_options_apply(program, error) || !read_accessories(program, error) ||
         !run_spec_resolve(program, error))
@@ -206,6 +207,7 @@ void program_free(Program *program) {
     g_ptr_array_unref(program->owned);
     g_ptr_array_unref(program->files);
     g_string_free(program->warnings, true);
+    cJSON_Delete(program->notes);
     g_free(program->name);
     g_free(program);
 }

@@ -25,6 +25,7 @@ typedef struct {
     GPtrArray *owned;  /* freed with the program */
     GPtrArray *files;  /* the paths of all that was read */
     GString *warnings; /* for the user; whole lines */
+    cJSON *notes;      /* for notes_add(): every report of the program gets them */
 } Program;
 
 /* Builds or reads the program, and everything else that the options name. Copies `options`. */

@@ -3,6 +3,7 @@
 
 #include "sim/lynx/lynx.h"
 #include "sim/lynx/script.h"
+#include "sim/notes.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -83,6 +84,9 @@ static void add_preamble(Report *report, const Program *program, const MachineSe
     cJSON_AddStringToObject(about, "machine", machine_name(program->model));
     cJSON_AddItemToObject(about, "sha256", checksum_of(program->image.file));
     cJSON_AddItemToObject(figures, "settings", describe_settings(program, setup));
+    notes_copy(figures, program->notes);
+    notes_copy(figures, report->figures);
+    cJSON_DeleteItemFromObject(report->figures, "notes");
     while (report->figures->child) {
         cJSON *section = cJSON_DetachItemViaPointer(report->figures, report->figures->child);
         cJSON_AddItemToObject(figures, section->string, section);
