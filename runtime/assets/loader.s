@@ -66,7 +66,7 @@ done:   jsr     qp_critical_leave
         ldx     qp_cache_first
         lda     slot_id,x
         ldx     #0
-        jsr     qp_cart_open
+open:   jsr     qp_cart_open
         bcs     done
 again:  jsr     qp_critical_enter
         jsr     place
@@ -80,6 +80,7 @@ refused:
         jmp     qp_cart_close
 done:   rts
 .endproc
+        .export qp_loader_open = load::open     ; cache_wide.s finds the id from qp_cache_first
 
 ; Finds the open entry a place. Returns a status, which is QP_BUSY after evicting to try again.
 .proc place
