@@ -90,6 +90,8 @@ const Option OPTIONS[OPTION_COUNT] = {
         .kind = VALUE_ADDRESS, ALL},
     [OPTION_ENTRY] = {"entry", NULL, "ADDR", "where a raw binary starts",
         .kind = VALUE_ADDRESS, RUNS},
+    [OPTION_ALLOW_EMPTY_MEMORY] = {"allow-empty-memory", NULL, NULL, "running it is no crash",
+        .kind = VALUE_NONE, RUNS},
 
     [OPTION_INPUT] = {"input", NULL, "FILE", "press buttons from a script",
         .heading = "Lynx",

@@ -13,6 +13,10 @@
 
 enum { REPORT_SCHEMA = 1 };
 
+/* A report's `program.method`. It rises with each release that gives the same program other
+ * figures; cmd/compare/method.c says which of them can still be compared. */
+enum { REPORT_METHOD = 2 };
+
 typedef struct {
     Options *options;
     char *name; /* of the first file, or of a profile that lists sources; no folder */

@@ -123,6 +123,7 @@ bool run_spec_resolve(Program *program, GError **error) {
     spec->cycles = option_whole(options, OPTION_CYCLES);
     spec->from_frame = option_whole(options, OPTION_FROM_FRAME);
     spec->frame_rate = option_real(options, OPTION_FRAME_RATE);
+    spec->allow_empty_memory = option_given(options, OPTION_ALLOW_EMPTY_MEMORY);
     Places from = {0}, until = {0};
     bool resolved =
         resolve_places(program, &of[OPTION_FROM], &from, error) &&

@@ -83,6 +83,7 @@ static void add_preamble(Report *report, const Program *program, const MachineSe
     cJSON_AddStringToObject(about, "file", program->name);
     cJSON_AddStringToObject(about, "machine", machine_name(program->model));
     cJSON_AddItemToObject(about, "sha256", checksum_of(program->image.file));
+    cJSON_AddNumberToObject(about, "method", REPORT_METHOD);
     cJSON_AddItemToObject(figures, "settings", describe_settings(program, setup));
     notes_copy(figures, program->notes);
     notes_copy(figures, report->figures);

@@ -2,6 +2,7 @@
 
 #include "sim/analysis/figures.h"
 #include "sim/analysis/heap.h"
+#include "sim/notes.h"
 
 #include <math.h>
 #include <string.h>
@@ -20,6 +21,10 @@ static char *describe_failure(const Figures *figures) {
     const Session *session = figures->session;
     const Machine *machine = session->machine;
     const RunSpec *spec = session->spec;
+    if (session->crashed)
+        return g_strdup_printf("the program crashed: it ran into empty memory at $%04X; if it "
+                               "means to, give --allow-empty-memory",
+                               session->pc);
     if (session->stop == STOP_FAULT)
         return g_strdup(machine->fault);
     if (session->stop == STOP_EXIT && machine->exit_code)
@@ -47,12 +52,14 @@ static void add_run(const Figures *figures, cJSON *root, const Reading *end) {
     g_autofree char *error = describe_failure(figures);
     cJSON *run = cJSON_AddObjectToObject(root, "run");
     put_text(run, "stop", stops[session->stop]);
-    put_count(run, "pc", machine->cpu.pc);
+    put_count(run, "pc", session->pc);
     put_optional(run, "exit_code", session->stop == STOP_EXIT, (uint64_t)machine->exit_code);
     put_count(run, "instructions", end->instructions - start->instructions);
     put_count(run, "cycles", end->time.cycles - start->time.cycles);
     put_count(run, "ticks", end->time.ticks - start->time.ticks);
     put_text(run, "error", error);
+    cJSON_AddItemToObject(run, "backtrace",
+                          error ? cJSON_Duplicate(session->backtrace, true) : cJSON_CreateArray());
     put_count(run, "ticks_per_second", machine->ticks_per_second);
     put_count(run, "start_tick", start->time.ticks);
     put_optional(run, "start_frame", machine->has_frames, start->frame);
@@ -73,8 +80,7 @@ static uint64_t picture_interval(const Figures *figures, uint64_t period_ticks) 
         double refresh = (double)session->machine->ticks_per_second / (double)period_ticks;
         return (uint64_t)CLAMP(round(refresh / session->spec->frame_rate), 1, UINT32_MAX);
     }
-    uint64_t usual = stats_mode(&figures->tracker->frames.intervals);
-    return MAX(usual, 1);
+    return 1;
 }
 
 static void add_worst_frame(const Figures *figures, cJSON *list, const WorstFrame *frame,
@@ -114,6 +120,39 @@ static void add_frames(Figures *figures, cJSON *root) {
     cJSON *worst = cJSON_AddArrayToObject(object, "worst");
     for (size_t i = 0; i < frames->worst_count; i++)
         add_worst_frame(figures, worst, &frames->worst[i], interval);
+}
+
+/* A program that has stopped showing pictures may well be waiting, and so miss no frame. */
+static void note_hang(const Figures *figures, cJSON *root) {
+    enum { STEADY_SWAPS = 8 };
+    const Frames *frames = &figures->tracker->frames;
+    double seconds =
+        (double)frames->open_ticks / (double)figures->session->machine->ticks_per_second;
+    if (frames->swaps >= STEADY_SWAPS && seconds >= 1 &&
+        frames->open_ticks == frames->swap_intervals.max)
+        notes_add(root, "pictures-stopped", "frames.missed frames.busy_*",
+                  "no picture came in the last %.1f seconds, so the program may have hung; if it "
+                  "only waits for the player, press a button with --input or end the run sooner",
+                  seconds);
+}
+
+static void add_pictures(Figures *figures, cJSON *root, uint64_t run_ticks) {
+    const Frames *frames = &figures->tracker->frames;
+    const Machine *machine = figures->session->machine;
+    if (!machine->has_frames) {
+        cJSON_AddNullToObject(root, "pictures");
+        return;
+    }
+    uint64_t interval = picture_interval(figures, stats_mode(&frames->period_ticks));
+    cJSON *object = cJSON_AddObjectToObject(root, "pictures");
+    put_count(object, "count", frames->measured_swaps);
+    put_ratio(object, "rate", (double)frames->measured_swaps * (double)machine->ticks_per_second,
+              (double)run_ticks);
+    put_count(object, "late", frames_late_pictures(frames, interval));
+    put_stats(figures, object, "interval_ticks", &frames->swap_intervals);
+    put_optional(object, "open_ticks", frames->swaps, frames->open_ticks);
+    put_optional(object, "longest_frames", frames->holds.count, frames->holds.max + 1);
+    note_hang(figures, root);
 }
 
 static void add_hazards(const Figures *figures, cJSON *root) {
@@ -170,6 +209,7 @@ static void fill_in(Report *report, const Session *session) {
     figures_queues(&figures, root);
     figures_interrupts(&figures, root);
     add_frames(&figures, root);
+    add_pictures(&figures, root, end.time.ticks - session->start.time.ticks);
     cJSON_AddItemToObject(root, "functions", functions);
     uint16_t heap = session->discovery.marks.heap;
     cJSON_AddItemToObject(root, "heap",

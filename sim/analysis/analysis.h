@@ -40,7 +40,8 @@ typedef struct {
     const QueueSpec *queues;
     size_t queue_count;
     Key current_thread;
-    double frame_rate; /* pictures a second that count as on time; 0 to find out */
+    double frame_rate;       /* pictures a second that count as on time; 0 for the display's rate */
+    bool allow_empty_memory; /* running it is no crash */
 
     const Timeline *timelines;
     size_t timeline_count;

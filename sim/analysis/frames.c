@@ -18,7 +18,8 @@ void frames_deinit(Frames *frames) {
     g_array_unref(frames->series);
     stats_clear(&frames->busy_ticks);
     stats_clear(&frames->period_ticks);
-    stats_clear(&frames->intervals);
+    stats_clear(&frames->holds);
+    stats_clear(&frames->swap_intervals);
     stats_clear(&frames->ages);
     for (size_t i = 0; i < frames->worst_count; i++)
         worst_clear(&frames->worst[i]);
@@ -34,10 +35,21 @@ static bool in_blank(const Frames *frames, uint64_t tick) {
     return series && tick < frames->start_tick + series->period_ticks * BLANK_LINES / FRAME_LINES;
 }
 
+static void time_swap(Frames *frames, uint64_t tick) {
+    const Window *window = frames->window;
+    if (frames->swaps && window_has(window, frames->swap_tick))
+        stats_add(&frames->swap_intervals, tick - frames->swap_tick, frames->swap_tick);
+    else if (frames->swaps)
+        frames->lead_ticks = window_tick(window, tick);
+    frames->swaps++;
+    frames->measured_swaps += window_has(window, tick);
+    frames->swap_tick = tick;
+}
+
 void frames_swap(Frames *frames, uint64_t tick) {
+    time_swap(frames, tick);
     frames->swapped = true;
-    frames->swaps_in_blank = in_blank(frames, tick);
-    if (frames->swaps_in_blank)
+    if (in_blank(frames, tick))
         frames->swapped_early = true;
     else
         frames->swapped_late = true;
@@ -50,17 +62,19 @@ WorstFrame *frames_worst(Frames *frames, uint64_t number) {
     return NULL;
 }
 
-/* Decides whether the frame before the present one brought a picture. */
+/* Decides whether the frame before the present one brought a picture. Once pictures have begun, a
+ * miss belongs to the run that holds the present frame, which shows the old picture again: so the
+ * counts of two runs add up, wherever the first one ends. */
 static void judge_previous(Frames *frames) {
-    bool counted = frames->number > frames->window->first_frame;
+    bool counted = frames->number - !frames->pictures >= frames->window->first_frame;
     frames->age++;
     if (frames->previous_swapped || frames->swapped_early) {
-        if (counted && frames->pictures)
-            stats_add(&frames->intervals, frames->age, frames->start_tick);
         if (!frames->pictures++) /* until now the program was loading */
             stats_clear(&frames->ages);
         frames->age = 0;
     }
+    if (counted && frames->pictures)
+        stats_add(&frames->holds, frames->age, frames->start_tick);
     if (counted && frames->ended_busy) {
         stats_add(&frames->ages, frames->age, frames->start_tick);
         WorstFrame *worst = frames_worst(frames, frames->number - 1);
@@ -161,12 +175,24 @@ bool frames_end(Frames *frames, Ledger *ledger, Time moment, bool busy) {
 }
 
 void frames_finish(Frames *frames, uint64_t tick) {
-    /* The run has ended within the blank in which the next picture was due. */
-    if (in_blank(frames, tick) && frames->swaps_in_blank &&
-        frames->age + 1 == stats_mode(&frames->intervals))
-        frames->ended_busy = false;
-    if (frames->number)
+    if (frames->number && !(frames->pictures && in_blank(frames, tick)))
         judge_previous(frames);
+    if (!frames->swaps)
+        return;
+
+    /* A gap that an end of the run cuts off matters only if it is the longest even so. */
+    Stats *intervals = &frames->swap_intervals;
+    frames->open_ticks =
+        window_tick(frames->window, tick) - window_tick(frames->window, frames->swap_tick);
+    if (frames->lead_ticks > (intervals->count ? intervals->max : 0))
+        stats_add(intervals, frames->lead_ticks, frames->window->start.ticks);
+    if (frames->open_ticks > (intervals->count ? intervals->max : 0))
+        stats_add(intervals, frames->open_ticks, frames->swap_tick);
+}
+
+uint64_t frames_late_pictures(const Frames *frames, uint64_t interval) {
+    return stats_count_from(&frames->holds, interval) -
+           stats_count_from(&frames->holds, interval + 1);
 }
 
 uint64_t frames_missed(const Frames *frames, uint64_t interval) {

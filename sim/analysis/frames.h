@@ -40,13 +40,18 @@ typedef struct {
     bool swapped_late;     /* ... after that */
     bool ended_busy;       /* the frame before; it is judged once the blank is over */
     bool previous_swapped; /* ... after its own blank */
-    bool swaps_in_blank;   /* as the latest swap was */
     uint64_t age, streak, pictures;
 
     uint64_t count, presented, busy_total, period_total;
     Stats busy_ticks, period_ticks;
-    Stats intervals; /* frames from one picture to the next */
-    Stats ages;      /* for each frame that ended busy: frames since the last picture */
+    Stats ages;  /* for each frame that ended busy: frames since the last picture */
+    Stats holds; /* the same for every frame since the first picture */
+
+    uint64_t swaps, measured_swaps, swap_tick;
+    uint64_t open_ticks; /* of the measured run, after its last swap */
+    uint64_t lead_ticks; /* ... and before its first, if there had been an earlier one */
+    Stats swap_intervals;
+
     WorstFrame worst[WORST_FRAMES]; /* worst first */
     size_t worst_count;
 } Frames;
@@ -60,11 +65,14 @@ void frames_swap(Frames *frames, uint64_t tick);
  * the worst so far. */
 bool frames_end(Frames *frames, Ledger *ledger, Time moment, bool busy);
 
-/* Judges the last frame by what the run has shown. */
+/* Judges the last frame, if the run has shown enough; and closes the gap after the last swap. */
 void frames_finish(Frames *frames, uint64_t tick);
 
 /* Given how many frames a picture may take. */
 uint64_t frames_missed(const Frames *frames, uint64_t interval);
+
+/* Likewise. A picture is counted when it becomes overdue, whether or not it ever comes. */
+uint64_t frames_late_pictures(const Frames *frames, uint64_t interval);
 
 /* Before a program's first swap, if it has one, nothing is missed. */
 bool frames_is_loading(const Frames *frames, const WorstFrame *frame);

@@ -1,6 +1,11 @@
 #include "sim/analysis/session.h"
 
+#include "sim/analysis/crash.h"
+
 enum { DISPADR_LOW = 0xFD94, DISPADR_HIGH = 0xFD95, BOOT_DISPLAY = 0x2000 };
+
+/* Stores to the two bytes of the display's address make one swap if they come within this time. */
+enum { SWAP_TICKS = 16000 };
 
 /* The length with no limit given; and the limits that hold when those given may never come. */
 enum { DEFAULT_SECONDS = 10, LYNX_SAFETY_SECONDS = 600, SLOWEST_FRAME_RATE = 10 };
@@ -83,8 +88,12 @@ G_GNUC_NO_INLINE static void write_display_address(Session *session, const Event
     unsigned shift = event->target == DISPADR_HIGH ? 8 : 0;
     session->display_address =
         (uint16_t)((old & 0xFF00U >> shift) | (unsigned)event->value << shift);
-    if (session->display_address == old || session->spec->frame_end.count)
+    bool completes = session->swap.target && session->swap.target != event->target &&
+                     event->start.ticks < session->swap.start.ticks + SWAP_TICKS;
+    session->swap.target = 0;
+    if (completes || session->display_address == old || session->spec->frame_end.count)
         return;
+    session->swap = *event;
     Step step = *event;
     step.kind = STEP_SWAP;
     tracker_step(session->tracker, &step);
@@ -126,7 +135,7 @@ static void on_frame(void *context, Event *event) {
         pictures_frame(&session->pictures, session->frame - 1, event->target);
     else if (!session->spec->from && session->frame == session->spec->from_frame)
         start(session, true);
-    if (session->frame == session->last_frame)
+    if (session->frame == session->last_frame && !session->crashed)
         session->stop = STOP_FRAMES;
 }
 
@@ -141,8 +150,22 @@ FLAT static void on_txs(void *context, Event *event) {
     tracker_step_as(session->tracker, event, EVENT_TXS);
 }
 
+static bool is_crash(Session *session, const Event *event) {
+    if (!(event->sources >> SOURCE_BRK & 1) || session->spec->allow_empty_memory)
+        return false;
+    session->pc = event->pc - 2;
+    return crash_is_in_empty_memory(session->tracker, &session->pc);
+}
+
 FLAT static void on_interrupt(void *context, Event *event) {
-    Tracker *tracker = tracker_of(context);
+    Session *session = context;
+    Tracker *tracker = session->tracker;
+    if (is_crash(session, event)) {
+        session->crashed = true;
+        session->stop = STOP_FAULT;
+        cpu_end_slice(&session->machine->cpu);
+        return;
+    }
     event->count = functions_at(&tracker->functions, event->target)->id;
     tracker_step_as(tracker, event, EVENT_INTERRUPT);
 }
@@ -216,6 +239,7 @@ Session *session_new(Machine *machine, const Symbols *symbols, const RunSpec *sp
 
 void session_free(Session *session) {
     session->machine->cpu.observer = (Observer){0};
+    cJSON_Delete(session->backtrace);
     pictures_deinit(&session->pictures);
     discovery_deinit(&session->discovery);
     probes_deinit(&session->probes);
@@ -286,5 +310,8 @@ void session_run(Session *session) {
         start(session, false);
         session->started = false;
     }
+    if (!session->crashed)
+        session->pc = machine->cpu.pc;
+    session->backtrace = crash_backtrace(tracker, session->pc);
     tracker_close(tracker, now, session->stop == STOP_EXIT || session->stop == STOP_HALT);
 }

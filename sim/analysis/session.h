@@ -39,6 +39,10 @@ typedef struct {
     uint64_t frame, last_frame; /* the present one, and the one whose start ends the run */
     Stop stop;
     uint16_t display_address;
+    Event swap; /* the store that began the last swap, while the other byte's may follow */
+    bool crashed;
+    uint16_t pc;      /* where the run stopped or crashed */
+    cJSON *backtrace; /* from there */
 } Session;
 
 Session *session_new(Machine *machine, const Symbols *symbols, const RunSpec *spec);

@@ -79,14 +79,20 @@ static void a_named_idle_routine_has_the_idle_row(void **state) {
     assert_figure(report, "tasks.main.wait_ticks", 0);
 }
 
-static void on_time_follows_the_usual_interval(void **state) {
+static void on_time_is_the_displays_rate(void **state) {
     (void)state;
     g_autoptr(Sandbox) box = sandbox_new();
     const cJSON *report = known_lynx(box, "frames", "-DPACE=2", "--frames", "41");
+    assert_figure(report, "frames.picture_interval", 1);
+    /* Every second frame from 2 to 38. The first picture is never late, and the tenth is late by
+     * two frames. */
+    assert_figure(report, "frames.missed", 19 + 1);
+    assert_figure(report, "pictures.late", 19);
+    assert_figure(report, "pictures.longest_frames", 3);
+    report = known_lynx(box, "frames", "-DPACE=2", "--frames", "41", "--frame-rate", "30");
     assert_figure(report, "frames.picture_interval", 2);
     assert_figure(report, "frames.missed", 1);
-    report = known_lynx(box, "frames", "-DPACE=2", "--frames", "41", "--frame-rate", "60");
-    assert_figure(report, "frames.missed", 19 + 1); /* the first picture is never late */
+    assert_figure(report, "pictures.late", 1);
 }
 
 static void frames_count_from_the_next_boundary(void **state) {
@@ -118,7 +124,7 @@ int main(void) {
         cmocka_unit_test(a_woken_thread_is_timed_and_may_starve),
         cmocka_unit_test(waiting_is_found_through_a_call),
         cmocka_unit_test(a_named_idle_routine_has_the_idle_row),
-        cmocka_unit_test(on_time_follows_the_usual_interval),
+        cmocka_unit_test(on_time_is_the_displays_rate),
         cmocka_unit_test(frames_count_from_the_next_boundary),
         cmocka_unit_test(counters_are_wide),
     };
