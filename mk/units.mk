@@ -1,7 +1,7 @@
 # The machine and the tracker are each compiled as one unit, so that the compiler can fold the many
 # small steps of an interrupt together. Their files' private names must therefore differ.
 
-MACHINE_SOURCES := $(filter-out sim/cpu/interpreter.c,$(filter sim/cpu/% sim/lynx/%,$(SOURCES)))
+MACHINE_SOURCES := $(filter-out sim/cpu/interpreter.c,$(filter sim/cpu/% sim/boards/lynx/%,$(SOURCES)))
 TRACKER_SOURCES := $(filter-out $(addprefix sim/analysis/,analysis.c figures% heap.c marks.c stats.c), \
     $(filter sim/analysis/%,$(SOURCES)))
 UNITS := $(BUILD)/units/machine.o $(BUILD)/units/tracker.o

@@ -1,7 +1,7 @@
 #include "sim/machine.h"
 
-#include "sim/bare/bare.h"
-#include "sim/lynx/lynx.h"
+#include "sim/boards/bare/bare.h"
+#include "sim/boards/lynx/lynx.h"
 
 Machine *machine_new(const MachineSetup *setup, const Image *image, GError **error) {
     bool lynx = setup->model == CPU_LYNX1 || setup->model == CPU_LYNX2;

@@ -6,7 +6,7 @@
 #include "cmd/home.h"
 #include "cmd/options/inputs.h"
 #include "cmd/program/run_spec.h"
-#include "sim/lynx/script.h"
+#include "sim/boards/lynx/script.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* Running: from a Program to a Report that says what was run, and how. */
 #include "cmd/program/program.h"
 
-#include "sim/lynx/lynx.h"
-#include "sim/lynx/script.h"
+#include "sim/boards/lynx/lynx.h"
+#include "sim/boards/lynx/script.h"
 #include "sim/notes.h"
 
 #include <inttypes.h>

@@ -1,5 +1,5 @@
 /* Input scripts. */
-#include "sim/lynx/script.h"
+#include "sim/boards/lynx/script.h"
 #include "tests/fuzz/harness.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

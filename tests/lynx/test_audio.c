@@ -1,4 +1,4 @@
-#include "sim/lynx/audio.h"
+#include "sim/boards/lynx/audio.h"
 #include "tests/support/lab.h"
 
 enum { VOLUME, FEEDBACK, OUTPUT, SHIFT, BACKUP, CONTROL, COUNT, OTHER };

@@ -1,4 +1,4 @@
-#include "sim/lynx/stalls.h"
+#include "sim/boards/lynx/stalls.h"
 #include "tests/support/lab.h"
 
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "sim/lynx/loader.h"
+#include "sim/boards/lynx/loader.h"
 #include "tests/support/lab.h"
 
 #include <string.h>

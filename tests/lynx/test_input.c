@@ -1,4 +1,4 @@
-#include "sim/lynx/player.h"
+#include "sim/boards/lynx/player.h"
 #include "tests/support/lab.h"
 
 /* Keeps an address at the start of each of five frames, and passes $0500 after each. */

@@ -1,4 +1,4 @@
-#include "sim/lynx/timers.h"
+#include "sim/boards/lynx/timers.h"
 #include "tests/support/lab.h"
 
 /* The same timers the slow way: stepped tick by tick, straight from the rules. */

@@ -2,7 +2,7 @@
 #ifndef QPROF_TESTS_LAB_H
 #define QPROF_TESTS_LAB_H
 
-#include "sim/lynx/lynx.h"
+#include "sim/boards/lynx/lynx.h"
 #include "tests/support/command.h"
 
 enum { LAB_ORIGIN = 0x0400, LAB_RESULTS = 0x0300, LINE_TICKS = 2544, FRAME_TICKS = 105 * 2544 };

@@ -2,7 +2,7 @@
 #ifndef QPROF_TESTS_EASEL_H
 #define QPROF_TESTS_EASEL_H
 
-#include "sim/lynx/suzy/suzy.h"
+#include "sim/boards/lynx/suzy/suzy.h"
 
 #include <glib.h>
 #include <setjmp.h>

@@ -3,7 +3,7 @@
 #ifndef QPROF_TESTS_REFERENCE_H
 #define QPROF_TESTS_REFERENCE_H
 
-#include "sim/lynx/suzy/timing.h"
+#include "sim/boards/lynx/suzy/timing.h"
 #include "tests/suzy/easel.h"
 
 typedef struct {

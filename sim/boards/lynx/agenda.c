@@ -1,0 +1,193 @@
+#include "sim/boards/lynx/agenda.h"
+
+#include "sim/boards/lynx/memory.h"
+
+enum { UART_BIT = 1 << SOURCE_UART, BORROWS_PER_BIT = 8, TURBO_BIT_TICKS = 16 };
+
+static unsigned lowest_bit(unsigned bits) { return (unsigned)__builtin_ctz(bits); }
+
+/* Sends an event that happened at `tick`. A borrow that was on its way down a chain when the chain
+ * was rewritten counts at once, a few ticks early. */
+static void emit(Lynx *lynx, Event *event, uint64_t tick) {
+    Cpu *cpu = &lynx->machine.cpu;
+    Time now = cpu_now(cpu);
+    event->start = (Time){now.cycles, MIN(now.ticks, tick)};
+    cpu_emit(cpu, event);
+}
+
+static void raise_source(Lynx *lynx, unsigned bit, uint64_t times, uint64_t tick) {
+    Interrupts *interrupts = &lynx->interrupts;
+    bool again = interrupts->pending & bit;
+    uint64_t refires = again ? times : times - 1;
+    interrupts->fresh |= (uint8_t)(again ? 0 : bit);
+    interrupts->pending |= (uint8_t)bit;
+    if (refires)
+        interrupts->refired |= (uint8_t)bit;
+    do {
+        uint32_t count = (uint32_t)MIN(refires, UINT32_MAX);
+        emit(lynx,
+             &(Event){.kind = again ? EVENT_REFIRE : EVENT_RAISE,
+                      .count = count,
+                      .sources = (uint16_t)bit},
+             tick);
+        refires -= count;
+        again = true;
+    } while (refires);
+}
+
+static void raise_timers(Lynx *lynx) {
+    Timers *timers = &lynx->timers;
+    while (timers->fired) {
+        unsigned unit = lowest_bit(timers->fired);
+        Backlog backlog = timers->units[unit].backlog;
+        timers->units[unit].backlog.count = 0;
+        timers->fired &= (uint8_t)(timers->fired - 1);
+        raise_source(lynx, 1U << unit, backlog.count, backlog.first_tick);
+    }
+}
+
+/* The UART's interrupt is a level, which the pending bit latches. */
+G_GNUC_NO_INLINE static void raise_uart(Lynx *lynx, uint64_t tick) {
+    if (!(lynx->interrupts.pending & UART_BIT) && uart_interrupts(&lynx->uart))
+        raise_source(lynx, UART_BIT, 1, tick);
+}
+
+/* The divider's output first rises halfway through its count. */
+uint64_t agenda_uart_bit(Lynx *lynx, uint64_t now) {
+    if (lynx->uart_turbo)
+        return now / TURBO_BIT_TICKS + lynx->uart_bit_offset;
+    timers_pass(&lynx->timers, TIMER_BAUD, now);
+    uint64_t borrows = lynx->timers.units[TIMER_BAUD].total;
+    return (borrows + BORROWS_PER_BIT / 2) / BORROWS_PER_BIT + lynx->uart_bit_offset;
+}
+
+/* The tick of the UART's next step; `now` if the baud timer is already past it. */
+static uint64_t uart_next_tick(const Lynx *lynx, uint64_t now) {
+    uint64_t bit = uart_next_bit(&lynx->uart);
+    if (bit == NEVER)
+        return NEVER;
+    bit -= lynx->uart_bit_offset;
+    if (lynx->uart_turbo)
+        return bit * TURBO_BIT_TICKS;
+    const Timer *timer = &lynx->timers.units[TIMER_BAUD];
+    uint64_t borrow = bit * BORROWS_PER_BIT - BORROWS_PER_BIT / 2;
+    return borrow > timer->total ? pulses_after(timer->borrows, borrow - timer->total - 1) : now;
+}
+
+Beam agenda_beam(const Lynx *lynx, uint64_t now) {
+    uint64_t left = lynx->timers.units[TIMER_FRAME].borrows.next - now;
+    uint32_t length = lynx->stalls.frame_ticks;
+    return (Beam){&lynx->stalls.raster, left < length ? length - (uint32_t)left : 0,
+                  lynx->machine.cpu.memory};
+}
+
+G_GNUC_NO_INLINE static void scan_line(Lynx *lynx, uint64_t now) {
+    Beam beam = agenda_beam(lynx, now);
+    uint32_t line_ticks = beam.raster->line_ticks;
+    display_scan(&lynx->display, beam);
+    lynx->agenda.scan =
+        display_is_raced(&lynx->display) ? now + line_ticks - beam.offset % line_ticks : NEVER;
+}
+
+G_GNUC_NO_INLINE static void end_frames(Lynx *lynx, uint64_t now) {
+    Backlog frames = lynx->timers.frames;
+    lynx->timers.frames.count = 0;
+    if (lynx->display.recording) {
+        display_end_frame(&lynx->display, agenda_beam(lynx, now));
+        lynx->agenda.scan = now;
+    }
+    Pulses ends = {frames.first_tick, lynx->timers.units[TIMER_FRAME].borrows.period};
+    for (uint64_t i = 0; i < frames.count; i++) {
+        player_end_frame(&lynx->player, &lynx->machine.cpu);
+        emit(lynx, &(Event){.kind = EVENT_FRAME, .target = lynx->display.address},
+             pulses_after(ends, i));
+    }
+    memory_follow_player(lynx);
+}
+
+G_GNUC_NO_INLINE static void step_uart(Lynx *lynx, uint64_t now) {
+    uint64_t tick = lynx->agenda.uart;
+    uart_step(&lynx->uart, tick);
+    lynx->agenda.uart = uart_next_tick(lynx, now);
+    raise_uart(lynx, tick);
+}
+
+G_GNUC_NO_INLINE FLAT void agenda_work(Lynx *lynx, uint64_t now) {
+    Agenda *agenda = &lynx->agenda;
+    for (unsigned units = lynx->timers.enabled | 1U << TIMER_FRAME; units; units &= units - 1)
+        timers_pass(&lynx->timers, lowest_bit(units), now);
+    if (lynx->timers.frames.count)
+        end_frames(lynx, now);
+    raise_timers(lynx);
+    while (agenda->uart <= now)
+        step_uart(lynx, now);
+    if (agenda->scan <= now)
+        scan_line(lynx, now);
+    agenda_plan(lynx);
+}
+
+static void set_line(Lynx *lynx) {
+    Interrupts *interrupts = &lynx->interrupts;
+    unsigned enabled = lynx->timers.enabled | interrupts->forced;
+    if (interrupts->pending & UART_BIT && uart_may_interrupt(&lynx->uart))
+        enabled |= UART_BIT;
+    bool line = interrupts->pending & enabled;
+    if (line != interrupts->line) {
+        interrupts->line = line;
+        cpu_set_irq(&lynx->machine.cpu, line);
+    }
+}
+
+/* A pending source stays a deadline until it is seen to fire again. Its acknowledgement then seldom
+ * brings the deadline forward, and an interrupt costs one slice, not two. */
+void agenda_plan(Lynx *lynx) {
+    Agenda *agenda = &lynx->agenda;
+    const Timers *timers = &lynx->timers;
+    uint64_t deadline = MIN(agenda->uart, agenda->scan), due = NEVER;
+    deadline = MIN(deadline, timers->units[TIMER_FRAME].borrows.next);
+    if (timers->fired || timers->frames.count)
+        deadline = 0;
+    for (unsigned units = timers->enabled; units; units &= units - 1) {
+        unsigned unit = lowest_bit(units);
+        if (lynx->interrupts.refired >> unit & 1)
+            due = MIN(due, timers->units[unit].borrows.next);
+        else
+            deadline = MIN(deadline, timers->units[unit].borrows.next);
+    }
+    agenda->deadline = deadline;
+    agenda->due = MIN(due, deadline);
+    if (deadline < agenda->slice_end)
+        cpu_end_slice(&lynx->machine.cpu);
+    set_line(lynx);
+}
+
+void agenda_plan_uart(Lynx *lynx, uint64_t now) {
+    lynx->agenda.uart = uart_next_tick(lynx, now);
+    raise_uart(lynx, now);
+    agenda_plan(lynx);
+}
+
+void agenda_force(Lynx *lynx, uint8_t sources, uint64_t now) {
+    lynx->interrupts.forced |= sources;
+    for (unsigned fresh = sources & ~(unsigned)lynx->interrupts.pending; fresh; fresh &= fresh - 1)
+        raise_source(lynx, 1U << lowest_bit(fresh), 1, now);
+    set_line(lynx);
+}
+
+void agenda_acknowledge(Lynx *lynx, uint8_t sources, uint64_t now) {
+    Interrupts *interrupts = &lynx->interrupts;
+    sources &= interrupts->pending;
+    if (!sources)
+        return;
+    bool replan = interrupts->refired & sources;
+    interrupts->pending ^= sources;
+    interrupts->forced &= interrupts->pending;
+    interrupts->refired &= interrupts->pending;
+    emit(lynx, &(Event){.kind = EVENT_ACKNOWLEDGE, .sources = sources}, now);
+    if (sources & UART_BIT)
+        raise_uart(lynx, now);
+    if (replan)
+        agenda_plan(lynx);
+    else
+        set_line(lynx);
+}

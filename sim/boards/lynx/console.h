@@ -1,0 +1,76 @@
+/* The whole state of a Lynx, for the files that wire its parts together. */
+#ifndef QPROF_CONSOLE_H
+#define QPROF_CONSOLE_H
+
+#include "sim/boards/lynx/audio.h"
+#include "sim/boards/lynx/cart.h"
+#include "sim/boards/lynx/debug_port.h"
+#include "sim/boards/lynx/display.h"
+#include "sim/boards/lynx/player.h"
+#include "sim/boards/lynx/suzy/suzy.h"
+#include "sim/boards/lynx/uart.h"
+
+enum { ROM_START = 0xFE00, ROM_SIZE = 0x200, ROM_CODE_SIZE = 0x1F8 };
+
+typedef struct {
+    uint8_t pending;
+    uint8_t forced;  /* set by software, so that no enable bit masks them */
+    uint8_t refired; /* again since they became pending, so that no slice need end for them */
+    uint8_t fresh;   /* raised since the last entry to a handler */
+    bool line;
+} Interrupts;
+
+/* When the lazy devices next have something to do, in real ticks. */
+typedef struct {
+    uint64_t due;      /* the first thing of any kind */
+    uint64_t deadline; /* the first that cannot wait for someone to look */
+    uint64_t uart, scan;
+    uint64_t slice_end; /* the deadline of the running slice; 0 between slices */
+} Agenda;
+
+/* What is left of the last window, when a sleep or a waking has cut it short. */
+typedef struct {
+    Window window;
+    uint64_t start, deadline; /* the deadline is 0 if nothing is left */
+} Leftover;
+
+/* The stand-in for the boot ROM. */
+typedef struct {
+    bool called;    /* the CPU is at an entry point whose work has not begun */
+    uint64_t ticks; /* left of the work that has */
+} Firmware;
+
+typedef struct {
+    Machine machine; /* first, so that each pointer is the other */
+    Agenda agenda;
+    Interrupts interrupts;
+    Timers timers;
+    Channel channels[AUDIO_CHANNELS];
+    uint8_t stereo[0x11]; /* $FD40 to $FD50 */
+    Uart uart;
+    bool uart_turbo;
+    uint64_t uart_bit_offset; /* keeps the count of bit clocks whole when their source changes */
+    Display display;
+    Stalls stalls;
+    bool stalls_stale;
+    Leftover leftover;
+
+    Suzy *suzy;
+    uint64_t suzy_ticks;
+    bool asleep, done_acknowledged;
+
+    uint8_t map;        /* MAPCTL */
+    const uint8_t *rom; /* the user's, or NULL */
+    /* The CPU fetches from its memory, so a mapped ROM changes places with the RAM beneath. */
+    uint8_t set_aside[ROM_CODE_SIZE];
+    Firmware firmware;
+
+    Cart cart;
+    Player player;
+    const Step *awaited; /* whose address is trapped */
+    DebugPort debug_port;
+} Lynx;
+
+static inline uint64_t lynx_now(const Lynx *lynx) { return cpu_now(&lynx->machine.cpu).ticks; }
+
+#endif

@@ -1,0 +1,197 @@
+#include "sim/boards/lynx/lynx.h"
+
+#include "sim/boards/lynx/agenda.h"
+#include "sim/boards/lynx/firmware.h"
+#include "sim/boards/lynx/memory.h"
+
+enum { TICKS_PER_SECOND = 16000000 };
+
+static Lynx *as_lynx(Machine *machine) { return (Lynx *)machine; }
+
+G_GNUC_NO_INLINE static void change_stalls(Lynx *lynx) {
+    lynx->stalls_stale = false;
+    lynx->leftover.deadline = 0;
+    bool dma = lynx->display.control & DISPCTL_DMA;
+    cpu_pause(&lynx->machine.cpu, stalls_follow(&lynx->stalls, &lynx->timers, dma, lynx_now(lynx)));
+}
+
+static void follow_display(Lynx *lynx) {
+    if (lynx->stalls_stale)
+        change_stalls(lynx);
+}
+
+static Window open_window(Lynx *lynx, uint64_t now, uint64_t deadline) {
+    Leftover *leftover = &lynx->leftover;
+    if (leftover->deadline == deadline && leftover->start == now)
+        return leftover->window;
+    leftover->deadline = 0;
+    return stalls_window(&lynx->stalls, now, deadline);
+}
+
+static void keep_leftover(Lynx *lynx, Window window, uint64_t used, uint64_t deadline) {
+    if (used < window.ticks && window.whole)
+        lynx->leftover = (Leftover){
+            {window.ticks - (uint32_t)used, true, window.stolen + used}, lynx_now(lynx), deadline};
+}
+
+static void run_cpu(Lynx *lynx, Window window, uint64_t deadline, uint64_t until_cycles) {
+    Cpu *cpu = &lynx->machine.cpu;
+    uint64_t before = cpu_ticks(cpu);
+    lynx->agenda.slice_end = deadline;
+    cpu_run(cpu, &(CpuSlice){window.ticks, until_cycles, window.stolen});
+    lynx->agenda.slice_end = 0;
+    if (lynx->asleep)
+        keep_leftover(lynx, window, cpu_ticks(cpu) - before, deadline);
+    if (lynx->firmware.called) {
+        lynx->firmware.called = false;
+        firmware_begin(lynx);
+    }
+}
+
+/* Lets the first `ticks` of a window pass with the CPU stopped. */
+static void pass(Lynx *lynx, Event *event, Window window, uint64_t ticks) {
+    Cpu *cpu = &lynx->machine.cpu;
+    event->start = cpu_now(cpu);
+    event->count = (uint32_t)ticks;
+    cpu_pause(cpu, window_length(window, ticks));
+    cpu_emit(cpu, event);
+}
+
+static void run_suzy(Lynx *lynx, Window window, uint64_t deadline) {
+    memory_exchange_rom(lynx);
+    uint64_t ticks = suzy_draw(lynx->suzy, window.ticks, lynx->display.control & DISPCTL_DMA);
+    memory_exchange_rom(lynx);
+    memory_follow_suzy(lynx);
+    lynx->suzy_ticks += ticks;
+    if (!suzy_wants_bus(lynx->suzy))
+        lynx->asleep = lynx->done_acknowledged = false;
+    pass(lynx, &(Event){.kind = EVENT_SLEEP, .value = !lynx->asleep}, window, ticks);
+    keep_leftover(lynx, window, ticks, deadline);
+}
+
+G_GNUC_NO_INLINE static void run_firmware(Lynx *lynx, Window window) {
+    uint64_t ticks = MIN(lynx->firmware.ticks, window.ticks);
+    lynx->firmware.ticks -= ticks;
+    pass(lynx, &(Event){.kind = EVENT_FIRMWARE}, window, ticks);
+    if (!lynx->firmware.ticks)
+        firmware_end(lynx);
+}
+
+static void lynx_settle(Machine *machine) {
+    agenda_catch_up(as_lynx(machine), lynx_now(as_lynx(machine)));
+}
+
+FLAT static void lynx_advance(Machine *machine, Time limit) {
+    Lynx *lynx = as_lynx(machine);
+    follow_display(lynx); /* for a register written between slices */
+    uint64_t now = lynx_now(lynx);
+    agenda_catch_up(lynx, now);
+    uint64_t deadline = MIN(lynx->agenda.deadline, limit.ticks);
+    if (deadline <= now || machine->state != MACHINE_RUNNING)
+        return;
+    if (lynx->interrupts.line)
+        lynx->asleep = false;
+
+    Window window = open_window(lynx, now, deadline);
+    if (lynx->firmware.ticks)
+        run_firmware(lynx, window);
+    else if (lynx->asleep)
+        run_suzy(lynx, window, deadline);
+    else
+        run_cpu(lynx, window, deadline, limit.cycles);
+    follow_display(lynx);
+    lynx_settle(machine);
+}
+
+static BusTicks lynx_bus(Machine *machine) {
+    Lynx *lynx = as_lynx(machine);
+    uint64_t now = lynx_now(lynx);
+    Stolen stolen = stalls_stolen(&lynx->stalls, now);
+    return (BusTicks){.cpu = now - lynx->suzy_ticks - stolen.video - stolen.refresh,
+                      .suzy = lynx->suzy_ticks,
+                      .video = stolen.video,
+                      .refresh = stolen.refresh};
+}
+
+static void render(Machine *machine, bool kept, Screen *screen) {
+    Lynx *lynx = as_lynx(machine);
+    g_assert(lynx->display.recording);
+    display_render(&lynx->display, kept, lynx->cart.image->rotation, screen);
+}
+
+static void lynx_screen(Machine *machine, Screen *screen) { render(machine, false, screen); }
+
+static void lynx_keep_screen(Machine *machine) { display_keep(&as_lynx(machine)->display); }
+
+static void lynx_kept_screen(Machine *machine, Screen *screen) { render(machine, true, screen); }
+
+static GBytes *lynx_save(Machine *machine) {
+    const Eeprom *eeprom = &as_lynx(machine)->cart.eeprom;
+    return eeprom->size ? g_bytes_new(eeprom->bytes, eeprom->size) : NULL;
+}
+
+static void lynx_free(Machine *machine) {
+    Lynx *lynx = as_lynx(machine);
+    player_deinit(&lynx->player);
+    suzy_free(lynx->suzy);
+    display_deinit(&lynx->display);
+    stalls_deinit(&lynx->stalls);
+    cpu_deinit(&machine->cpu);
+    g_free(lynx);
+}
+
+static const MachineOps lynx_ops = {.advance = lynx_advance,
+                                    .bus = lynx_bus,
+                                    .screen = lynx_screen,
+                                    .keep_screen = lynx_keep_screen,
+                                    .kept_screen = lynx_kept_screen,
+                                    .save = lynx_save,
+                                    .settle = lynx_settle,
+                                    .free = lynx_free};
+
+static Lynx *assemble(const MachineSetup *setup, const Image *image) {
+    Lynx *lynx = g_new0(Lynx, 1);
+    Machine *machine = &lynx->machine;
+    machine->ops = &lynx_ops;
+    machine->model = setup->model;
+    machine->ticks_per_second = TICKS_PER_SECOND;
+    machine->has_frames = true;
+    cpu_init(&machine->cpu, setup->model, memory_bus(lynx), ~setup->shortcuts_off);
+    lynx->agenda = (Agenda){.due = NEVER, .deadline = NEVER, .uart = NEVER, .scan = NEVER};
+    lynx->suzy = suzy_new(machine->cpu.memory);
+    lynx->cart.image = image;
+    lynx->rom = setup->boot_rom ? g_bytes_get_data(setup->boot_rom, NULL) : NULL;
+    lynx->debug_port = (DebugPort){.print = setup->print, .context = setup->print_context};
+    timers_init(&lynx->timers);
+    uart_init(&lynx->uart);
+    stalls_init(&lynx->stalls);
+    display_init(&lynx->display, setup->pictures);
+    memory_init(lynx);
+    if (machine->cpu.shortcuts & SHORTCUT_LATCHES)
+        memory_lay_latches(lynx);
+    return lynx;
+}
+
+Machine *lynx_new(const MachineSetup *setup, const Image *image, GError **error) {
+    if (setup->boot_rom && g_bytes_get_size(setup->boot_rom) != ROM_SIZE) {
+        fail(error, "the boot ROM has %zu bytes, and a Lynx's has %d",
+             g_bytes_get_size(setup->boot_rom), ROM_SIZE);
+        return NULL;
+    }
+    Lynx *lynx = assemble(setup, image);
+    uint8_t chip = setup->eeprom ? setup->eeprom : image->eeprom;
+    if (!eeprom_init(&lynx->cart.eeprom, chip, setup->save, error) ||
+        !firmware_power_on(lynx, error)) {
+        lynx_free(&lynx->machine);
+        return NULL;
+    }
+    player_init(&lynx->player, setup, &lynx->machine.cpu);
+    memory_follow_player(lynx);
+    follow_display(lynx);
+    return &lynx->machine;
+}
+
+unsigned lynx_awaited_line(const Machine *machine) {
+    const Step *step = ((const Lynx *)machine)->awaited;
+    return step ? step->line : 0;
+}

@@ -1,0 +1,208 @@
+#include "sim/boards/lynx/memory.h"
+
+#include "sim/boards/lynx/agenda.h"
+#include "sim/boards/lynx/mikey.h"
+
+#include <string.h>
+
+enum { SUZY_START = 0xFC00, PAGE_SIZE = 0x100 };
+enum { MAPCTL = 0xFFF9, VECTORS_START = 0xFFFA, VECTORS_SIZE = 6 };
+
+/* The registers in Suzy's page that are wired to things outside her. */
+enum { JOYSTICK = 0xB0, SWITCHES, RCART0, RCART1 };
+
+/* Beyond the 5 ticks of a plain cycle. */
+enum { SUZY_READ_WAIT = 4, CART_READ_WAIT = 10 };
+
+static uint8_t read_joystick(const Lynx *lynx) {
+    unsigned buttons = lynx->player.buttons & 0xFF;
+    if (!suzy_left_handed(lynx->suzy))
+        return (uint8_t)buttons;
+    return (uint8_t)((buttons & (BUTTON_UP | BUTTON_LEFT)) >> 1 |
+                     (buttons & (BUTTON_DOWN | BUTTON_RIGHT)) << 1 | (buttons & 0x0F));
+}
+
+static bool is_cart_port(uint8_t offset) { return offset == RCART0 || offset == RCART1; }
+
+/* The registers from JOYSTICK up. */
+G_GNUC_NO_INLINE static BusRead read_port(Lynx *lynx, uint8_t offset, uint64_t now) {
+    if (is_cart_port(offset))
+        return (BusRead){cart_access(&lynx->cart, offset == RCART1, now), CART_READ_WAIT};
+    if (offset > SWITCHES)
+        return (BusRead){suzy_read(lynx->suzy, offset, now), SUZY_READ_WAIT};
+    agenda_catch_up(lynx, now);
+    return (BusRead){offset == JOYSTICK ? read_joystick(lynx)
+                                        : (uint8_t)(lynx->player.buttons >> 8),
+                     SUZY_READ_WAIT};
+}
+
+static uint8_t read_rom(const Lynx *lynx, uint16_t address) {
+    static const uint8_t vectors[VECTORS_SIZE] = {0x00, 0x30, 0x80, 0xFF, 0x80, 0xFF};
+    if (lynx->rom)
+        return lynx->rom[address - ROM_START];
+    return address >= VECTORS_START ? vectors[address - VECTORS_START] : 0xFF;
+}
+
+static uint8_t read_map(const Lynx *lynx) {
+    return lynx->machine.model == CPU_LYNX2 ? (lynx->map | 0x70) ^ MAP_SLOW : lynx->map;
+}
+
+FLAT static BusRead bus_read(void *context, uint16_t address, uint64_t now) {
+    Lynx *lynx = context;
+    if (address < SUZY_START + JOYSTICK)
+        return (BusRead){suzy_read(lynx->suzy, (uint8_t)address, now), SUZY_READ_WAIT};
+    if (address < MIKEY_START)
+        return read_port(lynx, (uint8_t)address, now);
+    if (G_LIKELY(address < ROM_START))
+        return mikey_read(lynx, (uint8_t)address, now);
+    return (BusRead){address == MAPCTL ? read_map(lynx) : read_rom(lynx, address), 0};
+}
+
+/* The cart, MAPCTL and the RAM beneath the ROM. */
+G_GNUC_NO_INLINE static uint64_t write_rest(Lynx *lynx, uint16_t address, uint8_t value,
+                                            uint64_t now) {
+    if (address < MIKEY_START)
+        cart_access(&lynx->cart, (uint8_t)address == RCART1, now);
+    else if (address == MAPCTL)
+        memory_map(lynx, value);
+    else if (lynx->rom && address < ROM_START + ROM_CODE_SIZE)
+        lynx->set_aside[address - ROM_START] = value;
+    else
+        cpu_poke(&lynx->machine.cpu, address, value);
+    return 0;
+}
+
+FLAT static uint64_t bus_write(void *context, uint16_t address, uint8_t value, uint64_t now) {
+    Lynx *lynx = context;
+    uint8_t offset = (uint8_t)address;
+    if (address >= MIKEY_START && address < ROM_START)
+        return mikey_write(lynx, offset, value, now);
+    if (G_UNLIKELY(address >= ROM_START || is_cart_port(offset)))
+        return write_rest(lynx, address, value, now);
+    suzy_write(lynx->suzy, offset, value, now);
+    memory_follow_suzy(lynx);
+    return 0;
+}
+
+FLAT static uint64_t bus_steady_until(void *context, uint16_t address, uint64_t now) {
+    Lynx *lynx = context;
+    if (address >= ROM_START)
+        return NEVER;
+    uint8_t offset = (uint8_t)address;
+    if (address >= MIKEY_START)
+        return mikey_steady_until(lynx, offset, now);
+    if (offset == JOYSTICK || offset == SWITCHES)
+        return MAX(lynx->agenda.deadline, now);
+    return is_cart_port(offset) ? 0 : suzy_steady_until(lynx->suzy, offset, now);
+}
+
+static int bus_slot(G_GNUC_UNUSED void *context, uint16_t address) {
+    bool takes_turns = address >= MIKEY_START && address < MIKEY_START + MIKEY_ATTEN;
+    return takes_turns ? (int)mikey_unit((uint8_t)address) : -1;
+}
+
+FLAT static uint16_t bus_pending(void *context) {
+    Lynx *lynx = context;
+    agenda_catch_up(lynx, lynx_now(lynx));
+    lynx->interrupts.fresh = 0;
+    return lynx->interrupts.pending ? lynx->interrupts.pending : 1 << SOURCE_IRQ;
+}
+
+static bool is_stand_in(const Lynx *lynx, uint16_t address) {
+    return !lynx->rom && !(lynx->map & MAP_ROM) && address >= ROM_START &&
+           address < ROM_START + ROM_CODE_SIZE;
+}
+
+static bool bus_enter(void *context, uint16_t address) {
+    Lynx *lynx = context;
+    if (lynx->awaited) {
+        player_reach(&lynx->player, address, &lynx->machine.cpu);
+        memory_follow_player(lynx);
+    }
+    lynx->firmware.called = is_stand_in(lynx, address);
+    return lynx->firmware.called;
+}
+
+CpuBus memory_bus(Lynx *lynx) {
+    return (CpuBus){.context = lynx,
+                    .read = bus_read,
+                    .write = bus_write,
+                    .enter = bus_enter,
+                    .steady_until = bus_steady_until,
+                    .pending = bus_pending,
+                    .slot = bus_slot};
+}
+
+void memory_follow_player(Lynx *lynx) {
+    Cpu *cpu = &lynx->machine.cpu;
+    const Step *old = lynx->awaited;
+    lynx->awaited = player_awaited(&lynx->player);
+    if (old && old != lynx->awaited)
+        cpu_trap(cpu, old->place.address, 1, TRAP_ENTER, is_stand_in(lynx, old->place.address));
+    if (lynx->awaited)
+        cpu_trap(cpu, lynx->awaited->place.address, 1, TRAP_ENTER, true);
+}
+
+G_GNUC_NO_INLINE static void exchange(Lynx *lynx) {
+    uint8_t *memory = lynx->machine.cpu.memory + ROM_START, held[ROM_CODE_SIZE];
+    memcpy(held, memory, ROM_CODE_SIZE);
+    memcpy(memory, lynx->set_aside, ROM_CODE_SIZE);
+    memcpy(lynx->set_aside, held, ROM_CODE_SIZE);
+}
+
+void memory_exchange_rom(Lynx *lynx) {
+    if (lynx->rom && !(lynx->map & MAP_ROM))
+        exchange(lynx);
+}
+
+static void map_rom(Lynx *lynx, bool on) {
+    Cpu *cpu = &lynx->machine.cpu;
+    cpu_trap(cpu, ROM_START, ROM_CODE_SIZE, TRAP_DEVICE, on);
+    if (lynx->rom) {
+        exchange(lynx);
+    } else {
+        cpu_trap(cpu, ROM_START, ROM_CODE_SIZE, TRAP_ENTER, on);
+        memory_follow_player(lynx);
+    }
+}
+
+void memory_map(Lynx *lynx, uint8_t value) {
+    Cpu *cpu = &lynx->machine.cpu;
+    unsigned changed = lynx->map ^ value;
+    lynx->map = value;
+    if (changed & MAP_SUZY)
+        cpu_trap(cpu, SUZY_START, PAGE_SIZE, TRAP_DEVICE, !(value & MAP_SUZY));
+    if (changed & MAP_MIKEY)
+        cpu_trap(cpu, MIKEY_START, PAGE_SIZE, TRAP_DEVICE, !(value & MAP_MIKEY));
+    if (changed & MAP_ROM)
+        map_rom(lynx, !(value & MAP_ROM));
+    if (changed & MAP_VECTORS)
+        cpu_trap(cpu, VECTORS_START, VECTORS_SIZE, TRAP_DEVICE, !(value & MAP_VECTORS));
+    if (changed & MAP_SLOW)
+        cpu_set_page_mode(cpu, !(value & MAP_SLOW));
+}
+
+void memory_follow_suzy(Lynx *lynx) {
+    lynx->machine.cpu.first_latch = suzy_is_idle(lynx->suzy) ? SUZY_START : MIKEY_START;
+}
+
+void memory_lay_latches(Lynx *lynx) {
+    Latch *latches = lynx->machine.cpu.latches + (SUZY_START - LATCHES_START);
+    for (unsigned offset = 0; offset < PAGE_SIZE; offset++) {
+        uint8_t *cell = suzy_cell(lynx->suzy, (uint8_t)offset);
+        if (cell)
+            latches[offset] =
+                (Latch){cell, SUZY_READ_WAIT, suzy_only_stores((uint8_t)offset) ? UINT8_MAX : 0,
+                        (int8_t)(suzy_cell(lynx->suzy, (uint8_t)offset | 1) - cell)};
+        latches[PAGE_SIZE + offset] = mikey_latch(lynx, (uint8_t)offset);
+    }
+    memory_follow_suzy(lynx);
+}
+
+void memory_init(Lynx *lynx) {
+    if (lynx->rom)
+        memcpy(lynx->set_aside, lynx->rom, ROM_CODE_SIZE);
+    cpu_trap(&lynx->machine.cpu, MAPCTL, 1, TRAP_DEVICE, true);
+    lynx->map = 0xFF;
+    memory_map(lynx, 0);
+}

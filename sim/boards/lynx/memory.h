@@ -1,0 +1,30 @@
+/* The Lynx as its CPU sees it: RAM, and the four overlays that MAPCTL lays over the top. */
+#ifndef QPROF_MEMORY_H
+#define QPROF_MEMORY_H
+
+#include "sim/boards/lynx/console.h"
+
+/* A set bit removes the overlay. */
+enum { MAP_SUZY = 0x01, MAP_MIKEY = 0x02, MAP_ROM = 0x04, MAP_VECTORS = 0x08, MAP_SLOW = 0x80 };
+
+CpuBus memory_bus(Lynx *lynx);
+
+/* Lays every overlay, as after a reset. */
+void memory_init(Lynx *lynx);
+
+/* Lets the CPU use the registers that only hold a value. */
+void memory_lay_latches(Lynx *lynx);
+
+/* A write of MAPCTL. */
+void memory_map(Lynx *lynx, uint8_t value);
+
+/* While a user's ROM is mapped, puts the RAM beneath it into the CPU's memory, or takes it out. */
+void memory_exchange_rom(Lynx *lynx);
+
+/* After Suzy may have begun or ended a drawing. */
+void memory_follow_suzy(Lynx *lynx);
+
+/* Traps the address that the input script is waiting for. */
+void memory_follow_player(Lynx *lynx);
+
+#endif

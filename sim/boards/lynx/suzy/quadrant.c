@@ -1,0 +1,280 @@
+/* Draws the lines of one quadrant: where each row goes, and what it costs. */
+#include "sim/boards/lynx/suzy/engine.h"
+#include "sim/boards/lynx/suzy/paint.h"
+
+/* The loop is compiled twice, so that ordinary sprites do not pay for the others. */
+#define SPECIALISED static inline __attribute__((always_inline))
+
+/* Chunks reach a little way beyond the pixels that they change. */
+enum { MARGIN = CHUNK_BYTES, BUFFER_BYTES = BUFFER_ROWS * ROW_BYTES };
+
+/* Where rows go, from left to right. Only stretch and tilt change this within a quadrant. */
+typedef struct {
+    RowStyle style;
+    unsigned room; /* pixels up to the far edge; 0 if the row starts beyond it */
+    int offset;    /* of the first chunk, within a row of the buffer */
+    int stride;    /* from one chunk to the next */
+    unsigned slot; /* with a record's address, picks one of the kept rows */
+} Placement;
+
+/* A copy of the busiest registers, which stores to the Lynx's memory cannot alias. */
+typedef struct {
+    uint16_t record, next_record, sum;
+    int16_t y;
+    unsigned rows;
+    int64_t credit;
+} Cursor;
+
+static inline RowStyle quadrant_style(const Suzy *suzy) {
+    const Engine *engine = &suzy->engine;
+    return (RowStyle){
+        .palette = engine->palette,
+        .size = suzy->words[SPRHSIZ],
+        .phase = engine->quadrant & QUADRANT_LEFT ? 0 : suzy->words[HSIZOFF],
+        .mode = (uint8_t)((engine->control0 & (MODE_TYPE | MODE_DEPTH)) |
+                          (engine->control1 & CONTROL1_LITERAL ? MODE_LITERAL : 0) |
+                          (collides(suzy) ? MODE_COLLIDES : 0) |
+                          (heads_left(engine) ? MODE_LEFTWARD : 0)),
+    };
+}
+
+static inline unsigned hash(RowStyle style) {
+    const uint64_t golden_ratio = UINT64_C(0x9E3779B97F4A7C15);
+    uint64_t mix = row_style_shape(style) * golden_ratio ^ style.palette;
+    return (unsigned)((mix ^ mix >> 32) * golden_ratio >> (64 - KEPT_ROW_BITS));
+}
+
+/* Chunks start on a byte, or for a sprite that collides on one of the screen's groups of 8. */
+SPECIALISED Placement place(const Suzy *suzy, RowStyle style) {
+    bool leftward = style.mode & MODE_LEFTWARD;
+    int x = (int16_t)(suzy->words[HPOSSTRT] - suzy->words[HOFF]);
+    int along = (leftward ? ROW_PIXELS - 1 - x : x) + quadrant_shift(&suzy->engine, QUADRANT_LEFT);
+    int first = MAX(along, 0);
+    style.hidden = (uint16_t)(first - along);
+    style.lead = (uint8_t)(first & (style.mode & MODE_COLLIDES ? 7 : 1));
+    int bytes = (first - style.lead) >> 1;
+    return (Placement){
+        .style = style,
+        .room = (unsigned)MAX(ROW_PIXELS - first, 0),
+        .offset = leftward ? ROW_BYTES - CHUNK_BYTES - bytes : bytes,
+        .stride = leftward ? -CHUNK_BYTES : CHUNK_BYTES,
+        .slot = hash(style),
+    };
+}
+
+/* Polygons are made by stretching a line of one pixel. Only its width in whole pixels matters, so
+ * rounding the size lets many more rows be found among those kept. */
+SPECIALISED RowStyle resize(const Suzy *suzy, RowStyle style, uint16_t record) {
+    style.size = suzy->words[SPRHSIZ];
+    if (suzy->memory[record] == 2 && !(~style.mode & (MODE_DEPTH | MODE_LITERAL))) {
+        style.size = (style.size + style.phase) & 0xFF00;
+        style.phase = 0;
+    }
+    return style;
+}
+
+/* Applies the stretch and tilt of some rows. */
+SPECIALISED void transform(Suzy *suzy, unsigned rows) {
+    uint16_t *words = suzy->words;
+    if (reload_level(&suzy->engine) < RELOAD_STRETCH)
+        return;
+    words[SPRHSIZ] = (uint16_t)(words[SPRHSIZ] + rows * words[STRETCH]);
+    if (suzy->system & SYS_VERTICAL_STRETCH)
+        words[SPRVSIZ] = (uint16_t)(words[SPRVSIZ] + rows * words[STRETCH]);
+    if (reload_level(&suzy->engine) == RELOAD_TILT) {
+        unsigned sum = words[TILTACUM] + rows * (unsigned)(int16_t)words[TILT];
+        words[HPOSSTRT] = (uint16_t)(words[HPOSSTRT] + (sum >> 8));
+        words[TILTACUM] = sum & 0xFF;
+    }
+}
+
+/* Finds or builds a row that is not in its first place. Each has a second, which it takes if it is
+ * cut short by the far edge and would displace the whole row, and otherwise now and then, so that
+ * rivals settle apart. NULL if the line has been overwritten by an end. */
+static const Row *make_row(Suzy *suzy, Row *row, RowStyle style, unsigned room, uint16_t address) {
+    uint8_t copy[RECORD_REACH];
+    const uint8_t *record = unwrap(suzy, address, sizeof copy, copy);
+    if (record[0] <= RECORD_END_QUADRANT)
+        return NULL;
+    bool cut = room < row->least_room && row_has_style(row, style);
+    unsigned distance = cut ? 97 * room : 97 * style.size + 1001U;
+    Row *second = &suzy->rows[((size_t)(row - suzy->rows) + distance) % KEPT_ROWS];
+    if (row_matches(second, style, room, record))
+        return second;
+    if (cut || ++suzy->rows_built % 5 == 0)
+        row = second;
+    row_build(row, style, room, record);
+    return row;
+}
+
+SPECIALISED const Row *find_row(Suzy *suzy, const Placement *placement, uint16_t address) {
+    Row *row = &suzy->rows[(placement->slot + address / 2U) % KEPT_ROWS];
+    if (G_LIKELY(address <= MEMORY_SIZE - RECORD_REACH &&
+                 row_matches(row, placement->style, placement->room, suzy->memory + address)))
+        return row;
+    return make_row(suzy, row, placement->style, placement->room, address);
+}
+
+static inline bool buffer_wraps(uint16_t base) {
+    return (uint16_t)(base - MARGIN) > MEMORY_SIZE - BUFFER_BYTES - 2 * MARGIN;
+}
+
+static inline bool buffer_meets(uint16_t base, uint16_t address, unsigned size) {
+    return (uint16_t)(address + size - 1 - base) < BUFFER_BYTES + size - 1;
+}
+
+static inline bool buffers_wrap(const Suzy *suzy, RowStyle style) {
+    return buffer_wraps(suzy->words[VIDBAS]) ||
+           (style.mode & MODE_COLLIDES && buffer_wraps(suzy->words[COLLBAS]));
+}
+
+SPECIALISED void paint_buffer(Engine *engine, Word buffer, Target target, const Row *row) {
+    if (buffer == VIDBAS)
+        paint_video(target, row);
+    else
+        engine->highest =
+            paint_collisions(target, row, engine->collision & COLLISION_NUMBER, engine->highest);
+}
+
+/* Paints one row, through a copy, into buffers that run over the end of memory. */
+static void paint_wrapped(Suzy *suzy, int offset, int stride, const Row *row, int y) {
+    Word last = collides(suzy) ? COLLBAS : VIDBAS;
+    for (Word buffer = VIDBAS; buffer <= last; buffer++) {
+        uint8_t copy[ROW_BYTES + 2 * MARGIN];
+        uint16_t address = (uint16_t)(suzy->words[buffer] + y * ROW_BYTES - MARGIN);
+        uint8_t *bytes = unwrap(suzy, address, sizeof copy, copy);
+        paint_buffer(&suzy->engine, buffer, (Target){bytes + MARGIN + offset, stride, 0, 1}, row);
+        for (unsigned i = 0; bytes == copy && i < sizeof copy; i++)
+            suzy->memory[(uint16_t)(address + i)] = copy[i];
+    }
+}
+
+SPECIALISED void paint(Suzy *suzy, const Placement *placement, const Row *row, int y, int step,
+                       unsigned rows) {
+    int offset = y * ROW_BYTES + placement->offset;
+    Target target = {suzy->memory + (suzy->words[VIDBAS] + offset), placement->stride,
+                     step * ROW_BYTES, rows};
+    paint_buffer(&suzy->engine, VIDBAS, target, row);
+    if (placement->style.mode & MODE_COLLIDES) {
+        target.start = suzy->memory + (suzy->words[COLLBAS] + offset);
+        paint_buffer(&suzy->engine, COLLBAS, target, row);
+    }
+}
+
+/* How many of the line's rows can be painted together: all that start in time and on the screen,
+ * unless painting one could change the next. */
+SPECIALISED unsigned rows_together(const Suzy *suzy, const Cursor *cursor, RowStyle style, int step,
+                                   int64_t cost) {
+    const uint16_t *words = suzy->words;
+    if (buffer_meets(words[VIDBAS], cursor->record, suzy->memory[cursor->record]) ||
+        (style.mode & MODE_COLLIDES &&
+         (buffer_meets(words[COLLBAS], cursor->record, suzy->memory[cursor->record]) ||
+          buffer_meets(words[COLLBAS], words[VIDBAS], BUFFER_BYTES))))
+        return 1;
+    unsigned rows = (unsigned)(step > 0 ? BUFFER_ROWS - cursor->y : cursor->y + 1);
+    rows = MIN(rows, cursor->rows);
+    if (G_LIKELY((rows - 1) * cost < cursor->credit))
+        return rows;
+    return (unsigned)(MAX(cursor->credit - 1, 0) / cost + 1);
+}
+
+/* Fetches a record's length and scales it. False if the record is not a line. */
+SPECIALISED bool next_line(Suzy *suzy, Cursor *cursor) {
+    uint8_t length = suzy->memory[cursor->next_record];
+    suzy->words[SPRDOFF] = length;
+    cursor->record = cursor->next_record;
+    if (length <= RECORD_END_QUADRANT) {
+        cursor->next_record++;
+        return false;
+    }
+    cursor->next_record += length;
+    cursor->sum += suzy->words[SPRVSIZ];
+    cursor->rows = cursor->sum >> 8;
+    cursor->sum &= 0xFF;
+    return true;
+}
+
+/* What a row costs beyond its work at the pace of the bus. */
+static inline int64_t row_surcharge(const Engine *engine, Pace pace) {
+    static const unsigned transforms[] = {
+        [RELOAD_STRETCH] = WORK_STRETCH, [RELOAD_TILT] = WORK_STRETCH + WORK_TILT};
+    return (WORK_ROW_OFF_BUS + transforms[reload_level(engine)]) * pace.off_bus -
+           WORK_ROW_OFF_BUS * pace.on_bus;
+}
+
+/* An `ordinary` quadrant has no stretch or tilt, and buffers that are each in one piece. */
+SPECIALISED bool draw_lines(Suzy *suzy, Cursor *cursor, RowStyle style, Pace pace, bool ordinary) {
+    int64_t surcharge = row_surcharge(&suzy->engine, pace);
+    int step = vertical_step(&suzy->engine);
+    Placement placement = place(suzy, style);
+    while (cursor->credit > 0) {
+        if (cursor->rows == 0) {
+            cursor->credit -= WORK_RECORD * pace.on_bus;
+            if (!next_line(suzy, cursor))
+                return true;
+            if (cursor->rows == 0) {
+                cursor->credit -= WORK_UNUSED_LINE * pace.off_bus;
+                continue;
+            }
+        }
+        if (!ordinary)
+            placement = place(suzy, resize(suzy, style, cursor->record));
+        int y = cursor->y;
+        bool inside = y >= 0 && y < BUFFER_ROWS;
+        const Row *row =
+            inside && placement.room ? find_row(suzy, &placement, cursor->record) : NULL;
+        unsigned rows = 1;
+        if (G_LIKELY(row)) {
+            int64_t cost = row->work * pace.on_bus + surcharge;
+            suzy->engine.seen |= row->chunk_count;
+            if (!ordinary && buffers_wrap(suzy, style)) {
+                paint_wrapped(suzy, placement.offset, placement.stride, row, y);
+            } else if (!ordinary || cursor->rows == 1) {
+                paint(suzy, &placement, row, y, 0, 1);
+            } else {
+                rows = rows_together(suzy, cursor, style, step, cost);
+                paint(suzy, &placement, row, y, step, rows);
+            }
+            cursor->credit -= rows * cost;
+        } else if (inside || (y < 0) == (step > 0)) {
+            cursor->credit -= WORK_CLIPPED_ROW * pace.off_bus;
+        } else {
+            rows = cursor->rows; /* those that have left the screen take no time */
+        }
+        cursor->rows -= rows;
+        cursor->y = (int16_t)(y + (int)rows * step);
+        if (!ordinary)
+            transform(suzy, rows);
+    }
+    return false;
+}
+
+SPECIALISED bool draw_from_registers(Suzy *suzy, RowStyle style, Pace pace, int64_t *credit,
+                                     bool ordinary) {
+    uint16_t *words = suzy->words;
+    Cursor cursor = {
+        .record = words[PROCADR],
+        .next_record = words[SPRDLINE],
+        .sum = words[VSIZACUM],
+        .y = (int16_t)(words[SPRVPOS] - words[VOFF]),
+        .rows = suzy->engine.rows,
+        .credit = *credit,
+    };
+    bool ended = draw_lines(suzy, &cursor, style, pace, ordinary);
+    words[PROCADR] = cursor.record;
+    words[SPRDLINE] = cursor.next_record;
+    words[VSIZACUM] = cursor.sum;
+    words[SPRVPOS] = (uint16_t)(cursor.y + words[VOFF]);
+    suzy->engine.rows = cursor.rows;
+    *credit = cursor.credit;
+    return ended;
+}
+
+bool quadrant_draw(Suzy *suzy, Pace pace, int64_t *credit) {
+    RowStyle style = quadrant_style(suzy);
+    unsigned level = reload_level(&suzy->engine);
+    if ((level >= RELOAD_STRETCH && suzy->words[STRETCH]) ||
+        (level == RELOAD_TILT && suzy->words[TILT]) || buffers_wrap(suzy, style))
+        return draw_from_registers(suzy, style, pace, credit, false);
+    return draw_from_registers(suzy, style, pace, credit, true);
+}
