@@ -3,7 +3,7 @@
 #ifndef QPROF_CONSOLE_H
 #define QPROF_CONSOLE_H
 
-#include "sim/event.h"
+#include "sim/log.h"
 
 #include <glib.h>
 #include <stdbool.h>

@@ -15,3 +15,35 @@ Machine *machine_new(const MachineSetup *setup, const Image *image, GError **err
         return lynx ? lynx_new(setup, image, error) : bare_new(setup, image, error);
     return NULL;
 }
+
+static void transfer_machine(Machine *machine, Transfer *transfer) {
+    TRANSFER_MEMBERS(transfer, machine, state, cpu);
+    cpu_transfer(&machine->cpu, transfer);
+    machine->ops->transfer(machine, transfer);
+}
+
+MachineSnapshot *machine_snapshot(const Machine *machine) {
+    MachineSnapshot *snapshot = g_new(MachineSnapshot, 1);
+    snapshot->bytes = g_byte_array_new();
+    snapshot->objects = g_array_new(false, false, sizeof(SnapshotObject));
+    transfer_machine((Machine *)machine, &(Transfer){.snapshot = snapshot});
+    return snapshot;
+}
+
+void machine_restore(Machine *machine, const MachineSnapshot *snapshot) {
+    Transfer transfer = {.snapshot = snapshot, .restoring = true};
+    transfer_machine(machine, &transfer);
+    g_assert(transfer.bytes == snapshot->bytes->len);
+}
+
+void machine_snapshot_free(MachineSnapshot *snapshot) {
+    if (!snapshot)
+        return;
+    for (guint i = 0; i < snapshot->objects->len; i++) {
+        SnapshotObject *kept = &g_array_index(snapshot->objects, SnapshotObject, i);
+        kept->free(kept->object);
+    }
+    g_array_unref(snapshot->objects);
+    g_byte_array_unref(snapshot->bytes);
+    g_free(snapshot);
+}

@@ -50,6 +50,16 @@ typedef enum {
     MACHINE_FAULT,  /* described by `fault` */
 } MachineState;
 
+/* Something that can interrupt the CPU. */
+typedef struct {
+    const char *name;
+    bool level;         /* it comes straight back while its cause lasts */
+    bool self_clearing; /* the entry to the handler acknowledges it */
+    bool software;      /* BRK */
+} InterruptSource;
+
+enum { MOST_SOURCES = 16 };
+
 typedef struct Machine Machine;
 
 typedef struct {
@@ -63,8 +73,10 @@ typedef struct {
     void (*kept_screen)(Machine *machine, Screen *screen);
     /* The EEPROM's contents, or NULL if there is none. NULL on a machine that never has one. */
     GBytes *(*save)(Machine *machine);
-    /* Sends the events that lazy devices still owe. May be NULL. */
+    /* Logs the records that lazy devices still owe. May be NULL. */
     void (*settle)(Machine *machine);
+    /* The board's own state, after the CPU's; see snapshot.h. */
+    void (*transfer)(Machine *machine, Transfer *transfer);
     void (*free)(Machine *machine);
 } MachineOps;
 
@@ -76,10 +88,56 @@ struct Machine {
     char fault[160];
     uint64_t ticks_per_second; /* a bare machine counts as 1 MHz */
     bool has_frames;
-    Cpu cpu; /* set cpu.observer before the first advance */
+    InterruptSource sources[MOST_SOURCES]; /* bit i of a mask of sources stands for sources[i] */
+    unsigned source_count;
+    uint16_t entry;        /* where the program's own code starts */
+    uint64_t frames;       /* ended so far */
+    uint64_t swaps;        /* LOG_SWAP records so far */
+    uint16_t shown_buffer; /* as in the last LOG_FRAME */
+    Cpu cpu;               /* set cpu.log before the first advance */
 };
 
 /* The image and everything that the setup points to must outlive the machine. */
 Machine *machine_new(const MachineSetup *setup, const Image *image, GError **error);
+
+/* Between slices. Running on from a restored snapshot gives the same bytes, but prints nothing and
+ * does nothing to the host's files a second time. It may be restored into any machine made from the
+ * same image and setup. That clears what belongs to the reader of the log: watches, costs, tags,
+ * what has run, and the waits that were learnt. `cpu.log` stays. */
+MachineSnapshot *machine_snapshot(const Machine *machine);
+void machine_restore(Machine *machine, const MachineSnapshot *snapshot);
+void machine_snapshot_free(MachineSnapshot *snapshot);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MachineSnapshot, machine_snapshot_free)
+
+/* Whether the CPU's accesses to an address go to a device now, and not to RAM. */
+static inline bool machine_is_device(const Machine *machine, uint16_t address) {
+    return cpu_is_device(&machine->cpu, address);
+}
+
+/* For boards: describes the next source, and returns its bit. */
+static inline uint16_t machine_add_source(Machine *machine, InterruptSource source) {
+    g_assert(machine->source_count < MOST_SOURCES);
+    uint16_t bit = (uint16_t)(1U << machine->source_count);
+    machine->sources[machine->source_count++] = source;
+    if (source.software)
+        machine->cpu.brk_sources = bit;
+    return bit;
+}
+
+/* For boards: logs that sources fired `times`, first at `tick`, when they were `pending` or not. */
+static inline void machine_log_firing(Machine *machine, uint16_t sources, bool pending,
+                                      uint64_t times, uint64_t tick) {
+    if (!pending) {
+        Record *raise = cpu_append(&machine->cpu, LOG_RAISE);
+        raise->target = sources;
+        raise->data = tick;
+        times--;
+    }
+    if (times) {
+        Record *refire = cpu_append(&machine->cpu, LOG_REFIRE);
+        refire->target = sources;
+        refire->data = times;
+    }
+}
 
 #endif

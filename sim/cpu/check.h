@@ -4,7 +4,7 @@
 
 #include "sim/cpu/core.h"
 
-enum { CHECK_BYTES = 16, CODE_TRAPS = TRAP_CODE | TRAP_ENTER | WATCH_EXECUTE };
+enum { CHECK_BYTES = 16, CODE_TRAPS = TRAP_CODE | TRAP_STOP };
 
 typedef uint8_t Bytes __attribute__((vector_size(CHECK_BYTES)));
 

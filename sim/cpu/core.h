@@ -10,28 +10,41 @@
 enum {
     ADDRESS_COUNT = MEMORY_SIZE + 3, /* pc may run this far before it is wrapped */
     PAGE_BYTES = 16,                 /* of page mode */
-    LOG_FLOWS = 256,                 /* a full log; a replay may add two passes to it */
-    LOOP_STEPS = 4096,               /* the longest pass of a wait */
+    SAVED_TAGS_BITS = 10,
+    DISCARDED_RECORDS = 256,
+    LOOP_STEPS = 4096, /* the longest pass of a wait */
     FASTEST_LYNX_CYCLE_TICKS = 4,
     IRQ_VECTOR = 0xFFFE,
 };
 
 /* Traps of the CPU's own. */
 enum {
+    TRAP_TAG = 0x10,     /* the byte has a tag, or is in page 1 */
+    TRAP_STOP = 0x20,    /* the address has TRAP_ENTER or WATCH_EXECUTE */
     TRAP_CODE = 0x40,    /* an opcode that has run */
     TRAP_POINTER = 0x80, /* in zero page: this byte or the next is WATCH_READ, or it is the last */
 };
 enum {
-    READ_TRAPS = TRAP_DEVICE | WATCH_READ,
-    WRITE_TRAPS = TRAP_DEVICE | WATCH_WRITE | TRAP_CODE,
+    READ_TRAPS = TRAP_DEVICE | WATCH_READ | TRAP_TAG,
+    WRITE_TRAPS = TRAP_DEVICE | WATCH_WRITE | WATCH_TAP | TRAP_CODE | TRAP_TAG,
 };
 
 enum {
-    MARK_FREE = 0x01, /* the interpreter runs this address without asking; see costs.c */
-    MARK_SEEN = 0x02, /* it has run, even if it was overwritten since */
-    MARK_LOOP = 0x04, /* the head of a known wait loop */
-    MARK_POLL = 0x08, /* ... that only polls a device */
+    MARK_ENTER = TRAP_ENTER >> 8,
+    MARK_EXECUTE = WATCH_EXECUTE >> 8,
+    MARK_FREE = 0x04, /* the interpreter runs this address without asking; see costs.c */
+    MARK_SEEN = 0x08, /* it has run, even if it was overwritten since */
+    MARK_LOOP = 0x10, /* the head of a known wait loop */
 };
+
+typedef struct {
+    Tag a, x, y;
+} HeldTags;
+
+typedef struct {
+    Tag frame;
+    HeldTags held;
+} SavedTags;
 
 /* Why the interpreter returned. */
 typedef enum {
@@ -52,8 +65,11 @@ struct CpuCore {
 
     /* The slice. Between slices `elapsed` is 0. */
     Tally elapsed;
-    Tally deadline;  /* the interpreter's, in whole ticks; set to 0 to stop it */
-    FlowBatch batch; /* of the log, and so the slice's clock */
+    Tally deadline; /* the interpreter's, in whole ticks; set to 0 to stop it */
+    Time base;      /* the slice's start, less stolen[0] */
+    Tally origin;   /* the same, with the instructions */
+    const uint16_t *stolen;
+    uint64_t told_ticks; /* when LOG_TIME was last written */
     uint64_t base_ticks, base_instructions;
     bool in_slice, ending;
 
@@ -80,7 +96,8 @@ struct CpuCore {
     bool peeking;  /* a device is being read for its value alone */
     Replay *owing; /* see replay_settle() */
 
-    Flow *log_next, *log_limit;
+    bool tracing;
+    HeldTags held;
     Opcode opcodes[OPCODE_COUNT];
     const void *handlers[OPCODE_COUNT], *bodies[OPCODE_COUNT];
     CostTable cost_tables[2][2]; /* by page mode, and as `costs` */
@@ -89,7 +106,9 @@ struct CpuCore {
     uint8_t traps[ADDRESS_COUNT];
     uint8_t marks[ADDRESS_COUNT];
     int32_t patience[ADDRESS_COUNT]; /* how often a jump may be taken before EXIT_LOOP */
-    Flow log[LOG_FLOWS + 2 * LOOP_STEPS];
+    Tag tags[ADDRESS_COUNT];
+    SavedTags saved_tags[1 << SAVED_TAGS_BITS]; /* by a hash of the frame */
+    Record discarded[DISCARDED_RECORDS + LOG_SLACK];
     AddressCost totals[MEMORY_SIZE];
     uint16_t nothing_stolen[CPU_SLICE_TICKS + CPU_OVERRUN_TICKS];
 };
@@ -111,7 +130,16 @@ INLINE uint64_t core_least_ticks(const CpuCore *core, uint64_t cycles) {
 }
 
 /* The real time at a tally of this slice. */
-INLINE Time core_time(const CpuCore *core, Tally tally) { return flow_time(&core->batch, tally); }
+INLINE Time core_time(const CpuCore *core, Tally tally) {
+    uint64_t ticks = tally_ticks(tally);
+    return (Time){core->base.cycles + tally_cycles(tally),
+                  core->base.ticks + ticks + core->stolen[ticks]};
+}
+
+/* The same, as the log has it. */
+INLINE Tally core_moment(const CpuCore *core, Tally tally) {
+    return core->origin + tally + tally_make(0, 0, core->stolen[tally_ticks(tally)]);
+}
 
 /* Adds to the cost of the instruction at pc. */
 INLINE void core_charge(Cpu *cpu, Tally extra) {
@@ -130,21 +158,8 @@ INLINE uint64_t core_ticks_until(const CpuCore *core, Tally from, Tally deadline
     if (real_tick <= real_now)
         return 0;
     uint64_t real_room = real_tick - real_now, most = MIN(real_room, room);
-    uint64_t stolen = (uint64_t)(core->batch.stolen[now + most] - core->batch.stolen[now]);
+    uint64_t stolen = (uint64_t)(core->stolen[now + most] - core->stolen[now]);
     return stolen < real_room ? MIN(real_room - stolen, room) : 0;
-}
-
-/* Whether an access to an address with these traps is to be sent. Notes one that is muted. */
-INLINE bool core_must_send(Cpu *cpu, unsigned traps, size_t address, Trap watch) {
-    if (!(traps & watch))
-        return false;
-    Muted *muted = &cpu->muted;
-    uint16_t offset = (uint16_t)(address - muted->first);
-    if (offset >= muted->count)
-        return true;
-    muted->written = watch == WATCH_WRITE ? muted->written | 1U << offset : 0;
-    muted->last_written = watch == WATCH_WRITE ? (uint16_t)address : 0;
-    return false;
 }
 
 /* Device accesses. `elapsed` becomes `at`, the start of the access cycle. */
@@ -187,9 +202,6 @@ void costs_review(CpuCore *core, uint16_t address);
 /* Makes room in an address's counter, if it is nearly full. */
 void costs_make_room(CpuCore *core, uint16_t address);
 
-/* Adds to an address what it has cost within this slice. */
-void costs_charge(CpuCore *core, uint16_t address, Tally tally);
-
 INLINE void cost_add(AddressCost *total, Tally each, uint64_t times) {
     total->count += tally_instructions(each) * times;
     total->cycles += tally_cycles(each) * times;
@@ -217,10 +229,6 @@ void waits_consider(Cpu *cpu, uint16_t jump);
 
 /* Takes the place of core_execute() while `careful`. */
 void waits_run(Cpu *cpu, Tally deadline);
-
-/* From the interpreter, at a MARK_POLL: runs the wait, as far as the deadline allows. False if the
- * interpreter must then stop. */
-bool waits_poll(Cpu *cpu, Registers *r);
 
 /* Sends the wait so far, if it is sure to be one. */
 void waits_report(Cpu *cpu);
@@ -251,25 +259,19 @@ void core_fold(CpuCore *core);
 /* Runs one instruction, and more if they come before the deadline. */
 void core_execute(Cpu *cpu, Tally deadline);
 
-/* Hands the logged flows over. */
-INLINE void core_flush(Cpu *cpu) {
-    CpuCore *core = cpu->core;
-    if (core->log_next == core->log)
-        return;
-    core->batch.count = (size_t)(core->log_next - core->log);
-    core->log_next = core->log;
-    if (cpu->observer.flows)
-        cpu->observer.flows(cpu->observer.context, &core->batch);
+INLINE bool core_log_is_full(const Cpu *cpu) { return cpu->log.next >= cpu->log.limit; }
+
+INLINE void core_make_room(Cpu *cpu) {
+    if (G_UNLIKELY(core_log_is_full(cpu)))
+        cpu->log.drain(cpu->log.context);
 }
 
-/* Sends a complete event, after the logged flows. */
-INLINE void core_send(Cpu *cpu, Event *event) {
-    EventHandler *handler = cpu->observer.events[event->kind];
-    core_flush(cpu);
-    if (handler)
-        handler(cpu->observer.context, event);
-    if (cpu->eager)
-        cpu->core->log_limit = cpu->core->log;
+INLINE void core_tap(Cpu *cpu, TapReason reason, uint16_t address) {
+    if (cpu->log.tap)
+        cpu->log.tap(cpu->log.context, reason, address);
 }
+
+/* Writes RAM, and leaves its tag alone. */
+void core_store(Cpu *cpu, uint16_t address, uint8_t value);
 
 #endif

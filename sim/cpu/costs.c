@@ -46,17 +46,11 @@ void costs_make_room(CpuCore *core, uint16_t address) {
     core->counters[address] -= tally;
 }
 
-void costs_charge(CpuCore *core, uint16_t address, Tally tally) {
-    /* These bits show a full counter, whether it started from 0 or as a free one. */
-    if (G_UNLIKELY(tally_ticks(core->counters[address] += tally) & ROOM_TICKS))
-        costs_make_room(core, address);
-}
-
 void costs_review(CpuCore *core, uint16_t address) {
     /* An instruction in the last two bytes may need its operand fetched from the first two. */
     bool free = (core->traps[address] & CODE_TRAPS) == TRAP_CODE &&
                 !(core->marks[address] & MARK_LOOP) && address < MEMORY_SIZE - 2;
-    if (free == (core->marks[address] & MARK_FREE))
+    if (free == !!(core->marks[address] & MARK_FREE))
         return;
     Tally tally = counted(core, address);
     core->marks[address] ^= MARK_FREE;

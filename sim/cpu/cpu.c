@@ -1,21 +1,68 @@
 /* Slices, interrupts and the events that come before an instruction. */
-#include "sim/cpu/core.h"
+#include "sim/cpu/tags.h"
 
 #include <glib.h>
 
-void cpu_init(Cpu *cpu, CpuModel model, CpuBus bus, unsigned shortcuts) {
-    CpuCore *core = g_new0(CpuCore, 1);
-    *cpu = (Cpu){.s = 0xFF, .p = FLAG_ONE | FLAG_B | FLAG_I, .lowest_s = 0xFF, .bus = bus};
-    cpu->core = core;
-    cpu->shortcuts = shortcuts;
-    cpu->first_latch = MEMORY_SIZE;
+static void discard(void *context) {
+    Cpu *cpu = context;
+    cpu->log.next = cpu->core->discarded;
+}
+
+void cpu_discard_log(Cpu *cpu) {
+    Record *records = cpu->core->discarded;
+    cpu->log = (Log){records, records + DISCARDED_RECORDS, cpu, discard, NULL};
+}
+
+static void make_core(Cpu *cpu, CpuModel model) {
+    CpuCore *core = cpu->core = g_new0(CpuCore, 1);
     core->model = model;
-    core->batch = (FlowBatch){.flows = core->log, .stolen = core->nothing_stolen};
-    core->log_next = core->log;
-    waits_init(core);
+    core->stolen = core->nothing_stolen;
+    memset(core->traps + STACK_PAGE, TRAP_TAG, STACK_PAGE);
     core->traps[0xFF] = TRAP_POINTER;
+    waits_init(core);
     costs_init(core);
+}
+
+void cpu_init(Cpu *cpu, CpuModel model, CpuBus bus, unsigned shortcuts) {
+    *cpu = (Cpu){.s = 0xFF, .p = FLAG_ONE | FLAG_B | FLAG_I, .lowest_s = 0xFF, .bus = bus};
+    cpu->shortcuts = shortcuts;
+    make_core(cpu, model);
+    cpu_discard_log(cpu);
     cpu_set_page_mode(cpu, true);
+}
+
+/* One of the machine's traps, which is `bit` in `table`, for each page that has any. */
+static void transfer_trap(Cpu *cpu, Transfer *transfer, const uint8_t *table, unsigned bit,
+                          Trap trap) {
+    enum { PAGE = 0x100 };
+    for (size_t page = 0; page < MEMORY_SIZE; page += PAGE) {
+        uint8_t any = 0, bytes[PAGE];
+        for (size_t i = 0; i < PAGE; i++)
+            any |= bytes[i] = transfer->restoring ? 0 : table[page + i] & (uint8_t)bit;
+        TRANSFER(transfer, any);
+        if (any)
+            TRANSFER(transfer, bytes);
+        for (size_t i = 0; any && transfer->restoring && i < PAGE; i++)
+            cpu_trap(cpu, (uint16_t)(page + i), 1, trap, bytes[i]);
+    }
+}
+
+void cpu_transfer(Cpu *cpu, Transfer *transfer) {
+    g_assert(!cpu->core->in_slice);
+    if (transfer->restoring) {
+        CpuModel model = cpu->core->model;
+        cpu_deinit(cpu);
+        make_core(cpu, model);
+        if (cpu->log.drain == discard)
+            cpu_discard_log(cpu);
+    }
+    CpuCore *core = cpu->core;
+    TRANSFER_MEMBERS(transfer, cpu, pc, log);
+    TRANSFER_MEMBERS(transfer, core, base, stolen);
+    TRANSFER_MEMBERS(transfer, core, told_ticks, announced);
+    transfer_trap(cpu, transfer, core->traps, TRAP_DEVICE, TRAP_DEVICE);
+    transfer_trap(cpu, transfer, core->marks, MARK_ENTER, TRAP_ENTER);
+    cpu_set_page_mode(cpu, core->page_mode);
 }
 
 void cpu_deinit(Cpu *cpu) {
@@ -29,10 +76,14 @@ static void review_pointer(CpuCore *core, uint8_t address) {
     traps[address] = (uint8_t)((traps[address] & ~TRAP_POINTER) | (special ? TRAP_POINTER : 0));
 }
 
-static void review_code(CpuCore *core, size_t start, size_t end) {
-    for (size_t at = start; at < end; at++)
+static void mark_stops(CpuCore *core, size_t start, size_t end, unsigned marks, bool on) {
+    for (size_t at = start; at < end; at++) {
+        core->marks[at] = (uint8_t)(on ? core->marks[at] | marks : core->marks[at] & ~marks);
+        bool stops = core->marks[at] & (MARK_ENTER | MARK_EXECUTE);
+        core->traps[at] = (uint8_t)((core->traps[at] & ~TRAP_STOP) | (stops ? TRAP_STOP : 0));
         if (core->traps[at] & TRAP_CODE)
             costs_review(core, (uint16_t)at);
+    }
 }
 
 void cpu_trap(Cpu *cpu, uint16_t address, size_t count, Trap traps, bool on) {
@@ -40,22 +91,34 @@ void cpu_trap(Cpu *cpu, uint16_t address, size_t count, Trap traps, bool on) {
     CpuCore *core = cpu->core;
     core->on_track = false;
     size_t next = address, end = MIN(address + count, MEMORY_SIZE);
-    uint64_t mask = traps * each_byte, wanted = on ? mask : 0, found = 0;
+    uint64_t mask = (uint8_t)traps * each_byte, wanted = on ? mask : 0;
     for (uint64_t word; next + sizeof word <= end; next += sizeof word) {
         memcpy(&word, core->traps + next, sizeof word);
-        found |= word = (word & ~mask) | wanted;
+        word = (word & ~mask) | wanted;
         memcpy(core->traps + next, &word, sizeof word);
     }
     for (; next < end; next++)
-        found |= core->traps[next] = (uint8_t)((core->traps[next] & ~mask) | wanted);
+        core->traps[next] = (uint8_t)((core->traps[next] & ~mask) | wanted);
     if (traps & WATCH_READ)
         for (size_t at = address; at < MIN(end, STACK_PAGE); at++) {
             review_pointer(core, (uint8_t)at);
             review_pointer(core, (uint8_t)(at - 1));
         }
-    if (traps & (TRAP_ENTER | WATCH_EXECUTE) && found & TRAP_CODE * each_byte)
-        review_code(core, address, end);
+    if (traps >> 8)
+        mark_stops(core, address, end, traps >> 8, on);
 }
+
+bool cpu_is_device(const Cpu *cpu, uint16_t address) {
+    return cpu->core->traps[address] & TRAP_DEVICE;
+}
+
+void cpu_trace(Cpu *cpu, bool on) {
+    cpu->core->tracing = on;
+    cpu->core->on_track = false;
+    cpu->core->deadline = 0;
+}
+
+Tally cpu_tally(const Cpu *cpu) { return core_moment(cpu->core, cpu->core->elapsed); }
 
 void cpu_end_slice(Cpu *cpu) {
     cpu->core->ending = true;
@@ -75,7 +138,9 @@ uint64_t cpu_instructions(const Cpu *cpu) {
 void cpu_pause(Cpu *cpu, uint64_t ticks) {
     if (ticks && cpu->core->careful)
         waits_stop(cpu);
-    cpu->core->batch.base.ticks += ticks;
+    core_make_room(cpu);
+    cpu->core->base.ticks += ticks;
+    cpu->core->origin += tally_make(0, 0, ticks);
 }
 
 void cpu_set_irq(Cpu *cpu, bool level) {
@@ -92,28 +157,26 @@ void cpu_set_page_mode(Cpu *cpu, bool on) {
 }
 
 void core_fold(CpuCore *core) {
-    core->batch.base = core_time(core, core->elapsed);
+    core->origin = core_moment(core, core->elapsed);
+    core->base = core_time(core, core->elapsed);
     core->base_ticks += tally_ticks(core->elapsed);
     core->base_instructions += tally_instructions(core->elapsed);
     core->elapsed = 0;
-    core->batch.stolen = core->nothing_stolen;
+    core->stolen = core->nothing_stolen;
 }
 
-void cpu_emit(Cpu *cpu, Event *event) {
-    if (event->kind == EVENT_POLL && cpu->core->peeking)
-        return;
-    if (event->kind == EVENT_FRAME && cpu->core->careful)
+Record *cpu_append(Cpu *cpu, unsigned kind) {
+    CpuCore *core = cpu->core;
+    if (kind == LOG_POLL && core->peeking)
+        return core->discarded + G_N_ELEMENTS(core->discarded) - 1;
+    if (kind == LOG_FRAME && core->careful)
         waits_cut(cpu);
-    event->end = cpu_now(cpu);
-    event->pc = cpu->pc;
-    event->s = cpu->s;
-    core_send(cpu, event);
-}
-
-static void emit_moment(Cpu *cpu, EventKind kind, uint16_t target) {
-    Time now = cpu_now(cpu);
-    core_send(cpu, &(Event){now, now, .pc = cpu->pc, .target = target, .kind = (uint8_t)kind,
-                            .s = cpu->s});
+    Tally now = cpu_tally(cpu);
+    Record *record = cpu->log.next++;
+    *record = (Record){now, now, .pc = cpu->pc, .kind = (uint8_t)kind, .s = cpu->s};
+    if (G_UNLIKELY(core_log_is_full(cpu)))
+        core->deadline = 0;
+    return record;
 }
 
 G_GNUC_NO_INLINE void cpu_forget(Cpu *cpu, uint16_t address) {
@@ -126,14 +189,20 @@ G_GNUC_NO_INLINE void cpu_forget(Cpu *cpu, uint16_t address) {
     costs_forget(core, address);
 }
 
-void cpu_poke(Cpu *cpu, uint16_t address, uint8_t value) {
+void core_store(Cpu *cpu, uint16_t address, uint8_t value) {
     CpuCore *core = cpu->core;
     if (core->traps[address] & TRAP_CODE && cpu->memory[address] != value) {
-        emit_moment(cpu, EVENT_OVERWRITE, address);
+        core_tap(cpu, TAP_OVERWRITE, address);
         cpu_forget(cpu, address);
+        core_make_room(cpu);
     }
     cpu->memory[address] = value;
     core->on_track = false;
+}
+
+void cpu_poke(Cpu *cpu, uint16_t address, uint8_t value) {
+    core_store(cpu, address, value);
+    tags_clear(cpu->core, address);
 }
 
 G_GNUC_NO_INLINE static void consider_jump(Cpu *cpu, uint16_t jump) {
@@ -152,16 +221,16 @@ G_GNUC_NO_INLINE FLAT static bool prepare(Cpu *cpu) {
     if (!core->announced) {
         if (!(core->traps[pc] & TRAP_CODE)) {
             core->traps[pc] |= TRAP_CODE;
-            emit_moment(cpu, EVENT_FIRST, pc);
+            core_tap(cpu, TAP_FIRST, pc);
             costs_review(core, pc);
         }
-        if (core->traps[pc] & WATCH_EXECUTE)
-            emit_moment(cpu, EVENT_EXECUTE, pc);
+        if (core->marks[pc] & MARK_EXECUTE)
+            core_tap(cpu, TAP_EXECUTE, pc);
     }
     core->announced = core->ending;
     if (core->ending)
         return false;
-    if (core->traps[pc] & TRAP_ENTER && cpu->bus.enter(cpu->bus.context, pc)) {
+    if (core->marks[pc] & MARK_ENTER && cpu->bus.enter(cpu->bus.context, pc)) {
         waits_stop(cpu);
         core->ending = true;
         return false;
@@ -174,7 +243,16 @@ G_GNUC_NO_INLINE FLAT static bool prepare(Cpu *cpu) {
     return true;
 }
 
-void core_execute(Cpu *cpu, Tally deadline) {
+static void log_step(Cpu *cpu, uint16_t address) {
+    const uint8_t *code = cpu->memory + cpu->pc;
+    StepData data = {cpu->a, cpu->x, cpu->y, cpu->p, {code[1], code[2]}, cpu->memory[address], 0};
+    Record *record = cpu_append(cpu, LOG_STEP);
+    record->value = code[0];
+    record->target = address;
+    memcpy(&record->data, &data, sizeof data);
+}
+
+static void execute(Cpu *cpu, Tally deadline) {
     CpuCore *core = cpu->core;
     core->deadline = deadline;
     if (core_irq_is_open(cpu)) {
@@ -186,9 +264,24 @@ void core_execute(Cpu *cpu, Tally deadline) {
         finish_operand(cpu);
     else if (exit == EXIT_CONTROL)
         finish_control(cpu);
-    else if (core->log_next >= core->log_limit)
-        core_flush(cpu);
     core->impatient |= exit == EXIT_LOOP;
+}
+
+G_GNUC_NO_INLINE static void execute_one(Cpu *cpu) {
+    Opcode opcode = cpu->core->opcodes[cpu->memory[cpu->pc]];
+    Registers r = registers_load(cpu);
+    uint16_t address = opcode_has_operand(opcode) ? operand_address(&r, opcode.mode, cpu->pc) : 0;
+    if (cpu->core->tracing)
+        log_step(cpu, address);
+    execute(cpu, 0);
+    tags_follow(cpu, opcode, address);
+}
+
+void core_execute(Cpu *cpu, Tally deadline) {
+    if (G_UNLIKELY(cpu->core->tracing || tags_in_registers(cpu->core)))
+        execute_one(cpu);
+    else
+        execute(cpu, deadline);
 }
 
 G_GNUC_NO_INLINE static void stay_stopped(Cpu *cpu, Tally deadline) {
@@ -197,17 +290,19 @@ G_GNUC_NO_INLINE static void stay_stopped(Cpu *cpu, Tally deadline) {
         cpu->state = CPU_RUNNING;
     if (core->irq || !deadline)
         return;
-    Event event = {.kind = EVENT_WAIT, .start = cpu_now(cpu), .pc = cpu->pc - 1, .s = cpu->s};
+    Tally start = cpu_tally(cpu);
     uint64_t cycles = tally_ticks(deadline) - tally_ticks(core->elapsed);
-    costs_add(core, event.pc, core->cycle, cycles);
+    costs_add(core, cpu->pc - 1, core->cycle, cycles);
     core->elapsed += cycles * core->cycle;
-    event.end = cpu_now(cpu);
-    core_send(cpu, &event);
+    Record *record = cpu_append(cpu, LOG_WAIT);
+    record->start = start;
+    record->pc--;
 }
 
 /* Takes an interrupt, or runs some instructions. */
 static void run_some(Cpu *cpu, Tally deadline) {
     CpuCore *core = cpu->core;
+    core_make_room(cpu);
     if (!core->announced && (core_is_lynx(core) ? core->irq_due : core_irq_is_open(cpu))) {
         core->irq_due = false;
         finish_interrupt(cpu);
@@ -229,7 +324,7 @@ static void run_some(Cpu *cpu, Tally deadline) {
 
 /* A deadline that is not past either of the slice's limits. */
 static Tally next_deadline(const CpuCore *core, const CpuSlice *slice) {
-    uint64_t cycles = core->batch.base.cycles + tally_cycles(core->elapsed);
+    uint64_t cycles = core->base.cycles + tally_cycles(core->elapsed);
     if (G_LIKELY(cycles + CPU_SLICE_TICKS < slice->until_cycles))
         return tally_make(0, 0, slice->ticks);
     uint64_t ticks = tally_ticks(core->elapsed) +
@@ -239,8 +334,9 @@ static Tally next_deadline(const CpuCore *core, const CpuSlice *slice) {
 
 G_GNUC_NO_INLINE FLAT void cpu_run(Cpu *cpu, const CpuSlice *slice) {
     CpuCore *core = cpu->core;
-    core->batch.stolen = slice->stolen ? slice->stolen : core->nothing_stolen;
-    core->batch.base.ticks -= core->batch.stolen[0];
+    core->stolen = slice->stolen ? slice->stolen : core->nothing_stolen;
+    core->base.ticks -= core->stolen[0];
+    core->origin -= tally_make(0, 0, core->stolen[0]);
     core->in_slice = true;
     core->ending = false;
     waits_begin_slice(cpu);
@@ -252,8 +348,12 @@ G_GNUC_NO_INLINE FLAT void cpu_run(Cpu *cpu, const CpuSlice *slice) {
         run_some(cpu, deadline);
     if (core->careful)
         waits_end_slice(cpu);
-    core_flush(cpu);
     core_fold(core);
+    if (core->base.ticks - core->told_ticks >= LOG_GAP_TICKS / 4) {
+        core->told_ticks = core->base.ticks;
+        cpu_append(cpu, LOG_TIME);
+    }
+    core_make_room(cpu);
     core->in_slice = false;
 }
 

@@ -5,7 +5,8 @@
 #ifndef QPROF_CPU_H
 #define QPROF_CPU_H
 
-#include "sim/event.h"
+#include "sim/log.h"
+#include "sim/snapshot.h"
 
 #include <stdbool.h>
 
@@ -24,31 +25,21 @@ enum {
     FLAG_N = 0x80,
 };
 
-/* What is special about an address. TRAP_ bits belong to the machine, WATCH_ bits to the observer.
- */
+/* What is special about an address. TRAP_ bits belong to the machine, and WATCH_ bits to the reader
+ * of the log. */
 typedef enum {
-    TRAP_DEVICE = 0x01,   /* data and vector accesses go to the bus; not for pages 0 and 1 */
-    TRAP_ENTER = 0x02,    /* CpuBus.enter is called before an instruction here */
-    WATCH_READ = 0x04,    /* data and pointer reads, but not fetches or pulls */
-    WATCH_WRITE = 0x08,   /* stores, but not pushes */
-    WATCH_EXECUTE = 0x10, /* see EVENT_EXECUTE */
-    WATCH_JUMP = 0x20,    /* see FLOW_JUMP */
+    TRAP_DEVICE = 0x01,    /* data and vector accesses go to the bus; not for pages 0 and 1 */
+    WATCH_READ = 0x02,     /* LOG_READ for data and pointer reads, but not fetches or pulls */
+    WATCH_WRITE = 0x04,    /* LOG_WRITE for stores, but not pushes */
+    WATCH_TAP = 0x08,      /* TAP_WRITTEN for the same */
+    TRAP_ENTER = 0x100,    /* CpuBus.enter is called before an instruction here */
+    WATCH_EXECUTE = 0x200, /* TAP_EXECUTE */
 } Trap;
 
 typedef struct {
     size_t value;
     uint64_t wait; /* the ticks by which the access cycle, 5 on a Lynx, was lengthened */
 } BusRead;
-
-/* A device register that only holds a value. The interpreter may use it in place of the bus. */
-typedef struct {
-    uint8_t *cell; /* NULL for any other register */
-    uint8_t read_wait;
-    uint8_t write_mask; /* the bits that a write keeps; 0 if a write must go to the bus */
-    int8_t cleared;     /* a write first clears cell[cleared] */
-} Latch;
-
-enum { LATCHES_START = 0xFC00 };
 
 /* The machine, as the CPU sees it. `now` is the real tick at which an access cycle starts. */
 typedef struct {
@@ -71,13 +62,8 @@ typedef struct {
 
 /* Ways to the same results in less time, which tests turn off. */
 typedef enum {
-    SHORTCUT_STRAIGHTS = 0x01,   /* a wait is followed from jump to jump, not by instructions */
-    SHORTCUT_REPLAYS = 0x02,     /* see replay.h */
-    SHORTCUT_POLLS = 0x04,       /* see polls.h */
-    SHORTCUT_LATCHES = 0x08,     /* the machine lays Cpu.latches */
-    SHORTCUT_PLAIN_FLOWS = 0x10, /* the observer has a fast path for calls and returns */
-    SHORTCUT_MUTING = 0x20,      /* the observer uses Cpu.muted */
-    SHORTCUT_ALL = 0x3F,
+    SHORTCUT_REPLAYS = 0x01, /* see replay.h */
+    SHORTCUT_ALL = 0x01,
 } Shortcut;
 
 /* What the instruction at one address has cost. */
@@ -94,30 +80,18 @@ typedef enum {
     CPU_ILLEGAL, /* pc is at an opcode that the model lacks */
 } CpuState;
 
-/* Up to 32 watched addresses whose accesses are summed up here, and not sent. */
-typedef struct {
-    uint16_t first, count; /* set by the observer */
-    uint32_t written;      /* a bit for each that was written since any was last read */
-    uint16_t last_written; /* 0 if one was read since */
-} Muted;
-
 typedef struct CpuCore CpuCore;
 
 typedef struct {
     uint16_t pc;
     uint8_t a, x, y, s, p;
     CpuState state;
-    uint8_t lowest_s;   /* the least S that a push has left; the observer resets it */
-    bool stack_wrapped; /* a push took S from 0 to $FF; the observer resets it */
-    bool eager;         /* set by the observer: log every JMP, and hand each flow over at once */
-    bool never_interrupted; /* set by a bare machine that has no interrupt source */
-    Muted muted;
+    uint8_t lowest_s;                /* the least S since the last TXS; the reader may reset it */
+    bool never_interrupted;          /* set by a bare machine that has no interrupt source */
+    uint16_t brk_sources;            /* set by the machine: what LOG_INTERRUPT says of a BRK */
     uint8_t memory[MEMORY_SIZE + 3]; /* the spare bytes let a fetch run past the end */
-    Observer observer;
+    Log log;                         /* until a reader sets it, one that discards */
     CpuBus bus;
-    /* Set by the machine. They apply from `first_latch` up, to TRAP_DEVICE addresses. */
-    Latch latches[MEMORY_SIZE - LATCHES_START];
-    size_t first_latch;
     unsigned shortcuts; /* those in use */
     CpuCore *core;
 } Cpu;
@@ -125,8 +99,13 @@ typedef struct {
 void cpu_init(Cpu *cpu, CpuModel model, CpuBus bus, unsigned shortcuts);
 void cpu_deinit(Cpu *cpu);
 
+/* Between slices. Restoring clears all that belongs to the reader of the log, but not `log`. */
+void cpu_transfer(Cpu *cpu, Transfer *transfer);
+
 /* Sets or clears Trap bits on `count` addresses. May be called from any callback. */
 void cpu_trap(Cpu *cpu, uint16_t address, size_t count, Trap traps, bool on);
+
+bool cpu_is_device(const Cpu *cpu, uint16_t address);
 
 /* A slice is at most CPU_SLICE_TICKS long, and its last instruction overruns it by less than
  * CPU_OVERRUN_TICKS. */
@@ -135,21 +114,22 @@ enum { CPU_SLICE_TICKS = 1 << 18, CPU_OVERRUN_TICKS = 256 };
 typedef struct {
     uint32_t ticks;         /* CPU ticks: stop at the first instruction boundary at or past this */
     uint64_t until_cycles;  /* ... or at or past this cycle since power-on */
-    const uint16_t *stolen; /* as in FlowBatch, for ticks + CPU_OVERRUN_TICKS; NULL for none */
+    const uint16_t *stolen; /* by CPU tick, overrun included: a running total; NULL for none */
 } CpuSlice;
 
-/* Runs a slice, or less if cpu_end_slice() is called or the state changes. Flushes the flow log. */
+/* Runs a slice, or less if cpu_end_slice() is called or the state changes. */
 void cpu_run(Cpu *cpu, const CpuSlice *slice);
 
-/* Between slices: sends the last of a wait that is still going on, if that has been kept back. */
+/* Between slices: logs the last of a wait that is still going on, if that has been kept back. */
 void cpu_settle(Cpu *cpu);
 
-/* From any callback: makes cpu_run() return at the next instruction boundary. From EVENT_EXECUTE,
- * that is before the instruction, and the event is not sent again. */
+/* From any callback: makes cpu_run() return at the next instruction boundary. From TAP_EXECUTE,
+ * that is before the instruction, and the tap is not called again. */
 void cpu_end_slice(Cpu *cpu);
 
 /* The present. In CpuBus.read and write it is the start of the access cycle. */
 Time cpu_now(const Cpu *cpu);
+Tally cpu_tally(const Cpu *cpu);
 uint64_t cpu_ticks(const Cpu *cpu); /* CPU ticks since power-on, at the same moment */
 uint64_t cpu_instructions(const Cpu *cpu);
 
@@ -165,17 +145,24 @@ void cpu_set_irq(Cpu *cpu, bool level);
 /* Lynx models; takes effect from the next instruction. */
 void cpu_set_page_mode(Cpu *cpu, bool on);
 
-/* Sends a device's event, after the logged flows. Fills in `end`, `pc` and `s`. */
-void cpu_emit(Cpu *cpu, Event *event);
+/* Appends a record of the present, with `pc` and `s` filled in and the rest 0. It never drains the
+ * log, so the record stays where it is until the caller returns. */
+Record *cpu_append(Cpu *cpu, unsigned kind);
+
+/* Goes back to the log that discards everything. */
+void cpu_discard_log(Cpu *cpu);
+
+/* Turns LOG_STEP on or off, from the next instruction. No wait is skipped while it is on. */
+void cpu_trace(Cpu *cpu, bool on);
 
 /* Stores to RAM on the machine's behalf, so that overwritten code and waits notice. */
 void cpu_poke(Cpu *cpu, uint16_t address, uint8_t value);
 
-/* What an address has cost since power-on, its last EVENT_OVERWRITE or cpu_clear_costs(). */
+/* What an address has cost since power-on, its last TAP_OVERWRITE or cpu_clear_costs(). */
 AddressCost cpu_cost(const Cpu *cpu, uint16_t address);
 void cpu_clear_costs(Cpu *cpu);
 
-/* Clears an address's cost, and sends EVENT_FIRST when it next runs. */
+/* Clears an address's cost, and taps TAP_FIRST when it next runs. */
 void cpu_forget(Cpu *cpu, uint16_t address);
 
 #endif

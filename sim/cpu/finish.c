@@ -1,6 +1,6 @@
-/* The parts of instructions that involve the bus or the observer. Each function finds the
+/* The parts of instructions that involve the bus or a watch. Each function finds the
  * instruction at pc already charged, in `elapsed` and `cost`. */
-#include "sim/cpu/core.h"
+#include "sim/cpu/tags.h"
 
 /* Runs `cycles` before the instruction's end, as the bus is told. */
 INLINE uint8_t load(Cpu *cpu, uint16_t address, unsigned cycles) {
@@ -17,7 +17,7 @@ INLINE uint8_t load(Cpu *cpu, uint16_t address, unsigned cycles) {
 INLINE void store(Cpu *cpu, uint16_t address, uint8_t value) {
     CpuCore *core = cpu->core;
     if (!(core->traps[address] & TRAP_DEVICE)) {
-        cpu_poke(cpu, address, value);
+        core_store(cpu, address, value);
         return;
     }
     Tally end = core->elapsed;
@@ -26,19 +26,19 @@ INLINE void store(Cpu *cpu, uint16_t address, uint8_t value) {
     core_charge(cpu, tally_make(0, 0, wait));
 }
 
-/* Sends an event that encloses the instruction just ended. */
-INLINE void report(Cpu *cpu, Event *event) {
+/* Logs the instruction at pc, which has just ended. */
+INLINE Record *report(Cpu *cpu, RecordKind kind, uint16_t target, uint64_t data) {
     const CpuCore *core = cpu->core;
-    event->start = core_time(core, core->elapsed - core->cost);
-    event->end = core_time(core, core->elapsed);
-    event->s = cpu->s;
-    core_send(cpu, event);
+    Record *record = cpu_append(cpu, kind);
+    record->start = core_moment(core, core->elapsed - core->cost);
+    record->target = target;
+    record->data = data;
+    return record;
 }
 
-INLINE void report_access(Cpu *cpu, Trap watch, uint16_t pc, uint16_t address, uint8_t value) {
-    uint8_t kind = watch == WATCH_READ ? EVENT_READ : EVENT_WRITE;
-    if (core_must_send(cpu, cpu->core->traps[address], address, watch))
-        report(cpu, &(Event){.kind = kind, .pc = pc, .target = address, .value = value});
+INLINE void report_read(Cpu *cpu, uint16_t address, uint8_t value) {
+    if (cpu->core->traps[address] & WATCH_READ)
+        report(cpu, LOG_READ, address, 0)->value = value;
 }
 
 /* Two bytes that were read as an address. */
@@ -47,33 +47,31 @@ typedef struct {
     uint16_t value;
 } Pointer;
 
-G_GNUC_NO_INLINE static void report_pointer(Cpu *cpu, uint16_t pc, Pointer pointer) {
-    report_access(cpu, WATCH_READ, pc, pointer.low, (uint8_t)pointer.value);
-    report_access(cpu, WATCH_READ, pc, pointer.high, (uint8_t)(pointer.value >> 8));
-}
-
 /* In an instruction's last two cycles. */
 static Pointer load_pointer(Cpu *cpu, uint16_t low, uint16_t high) {
     unsigned value = load(cpu, low, 2);
     return (Pointer){low, high, (uint16_t)(value | (unsigned)load(cpu, high, 1) << 8)};
 }
 
-static void finish_store(Cpu *cpu, uint16_t address, uint8_t value) {
-    store(cpu, address, value);
-    report_access(cpu, WATCH_WRITE, cpu->pc, address, value);
+static void report_write(Cpu *cpu, uint16_t address, uint8_t value, uint8_t before) {
+    unsigned traps = cpu->core->traps[address];
+    if (traps & WATCH_WRITE)
+        report(cpu, LOG_WRITE, address, before)->value = value;
+    if (traps & WATCH_TAP)
+        core_tap(cpu, TAP_WRITTEN, address);
 }
 
 /* The read begins `cycles` before the instruction's end. */
 static uint8_t finish_read(Cpu *cpu, uint16_t address, unsigned cycles) {
     uint8_t value = cpu->core->value = load(cpu, address, cycles);
-    report_access(cpu, WATCH_READ, cpu->pc, address, value);
+    report_read(cpu, address, value);
     return value;
 }
 
 G_GNUC_NO_INLINE static void finish_pointer(Cpu *cpu, uint8_t low) {
     uint8_t high = low + 1;
-    report_access(cpu, WATCH_READ, cpu->pc, low, cpu->memory[low]);
-    report_access(cpu, WATCH_READ, cpu->pc, high, cpu->memory[high]);
+    report_read(cpu, low, cpu->memory[low]);
+    report_read(cpu, high, cpu->memory[high]);
 }
 
 FLAT bool finish_access(Cpu *cpu, Registers *r) {
@@ -84,16 +82,24 @@ FLAT bool finish_access(Cpu *cpu, Registers *r) {
         if (core->traps[pointer] & TRAP_POINTER)
             finish_pointer(cpu, (uint8_t)pointer);
     }
+    uint16_t address = (uint16_t)core->address;
+    uint8_t before = cpu->memory[address], read = 0;
+    bool writes = opcode.kind == KIND_STORE || opcode.kind == KIND_MODIFY;
     if (opcode.kind != KIND_STORE) {
-        uint8_t value =
-            finish_read(cpu, (uint16_t)core->address, opcode.kind == KIND_MODIFY ? 3 : 1);
-        core->value = apply(r, opcode.row, value);
+        read = load(cpu, address, opcode.kind == KIND_MODIFY ? 3 : 1);
+        core->value = apply(r, opcode.row, read);
     }
-    if (opcode.kind == KIND_STORE || opcode.kind == KIND_MODIFY)
-        finish_store(cpu, (uint16_t)core->address, core->value);
+    if (writes)
+        store(cpu, address, core->value);
+    if (core->traps[address] & TRAP_TAG)
+        tags_follow(cpu, opcode, address);
+    if (opcode.kind != KIND_STORE)
+        report_read(cpu, address, read);
+    if (writes)
+        report_write(cpu, address, core->value, before);
     cpu->pc += opcode.length;
     core->open = false;
-    return true;
+    return !tags_in_registers(core);
 }
 
 static void add_in_decimal(Registers *r, Operation operation, uint8_t value) {
@@ -135,40 +141,39 @@ G_GNUC_NO_INLINE void finish_operand(Cpu *cpu) {
     else if (apply(&r, opcode.row, value))
         displacement = take_branch(cpu);
     registers_save(&r);
+    tags_follow(cpu, opcode, address);
     cpu->pc = (uint16_t)(pc + opcode.length + displacement);
     core->open = opcode.mode == MODE_IMM || (opcode.kind == KIND_TEST && !displacement);
     if (displacement)
         count_jump(core, pc);
 }
 
-static void log_flow(Cpu *cpu, FlowKind kind, uint16_t target) {
-    CpuCore *core = cpu->core;
-    *core->log_next++ =
-        (Flow){core->elapsed - core->cost, core->elapsed, target, cpu->s, (uint8_t)kind, cpu->pc};
-    cpu->pc = target;
-    core_flush(cpu);
-}
-
 G_GNUC_NO_INLINE static void jump_indirect(Cpu *cpu) {
     CpuCore *core = cpu->core;
-    uint16_t pc = cpu->pc, low = (uint16_t)core->address, high = low + 1;
-    if (core->model == CPU_6502)
-        high = (uint16_t)((low & 0xFF00) | (high & 0xFF));
+    uint16_t pc = cpu->pc, low = (uint16_t)core->address, high = pointer_high(core, low);
     Pointer pointer = load_pointer(cpu, low, high);
-    log_flow(cpu, FLOW_INDIRECT, pointer.value);
-    report_pointer(cpu, pc, pointer);
+    report_read(cpu, low, (uint8_t)pointer.value);
+    report_read(cpu, high, (uint8_t)(pointer.value >> 8));
+    report(cpu, LOG_INDIRECT, pointer.value, core->tags[high]);
+    cpu->pc = pointer.value;
     count_jump(core, pc);
 }
 
-static void enter_handler(Cpu *cpu, uint16_t resume, uint16_t sources) {
-    bool software = sources == 1 << SOURCE_BRK;
-    push_word(cpu, resume);
-    push(cpu, (cpu->p & ~(unsigned)FLAG_B) | FLAG_ONE | (software ? FLAG_B : 0));
-    set_flag(cpu, cpu->core->model == CPU_6502 ? FLAG_I : FLAG_I | FLAG_D, FLAG_I);
-    cpu->pc = load_pointer(cpu, IRQ_VECTOR, IRQ_VECTOR + 1).value;
-    cpu->core->open = false;
-    report(cpu,
-           &(Event){.kind = EVENT_INTERRUPT, .pc = resume, .target = cpu->pc, .sources = sources});
+static void enter_handler(Cpu *cpu, uint16_t resume, uint16_t sources, bool software) {
+    CpuCore *core = cpu->core;
+    bool wrapped = push_word(cpu, resume);
+    wrapped |= push(cpu, (cpu->p & ~(unsigned)FLAG_B) | FLAG_ONE | (software ? FLAG_B : 0));
+    set_flag(cpu, core->model == CPU_6502 ? FLAG_I : FLAG_I | FLAG_D, FLAG_I);
+    uint16_t handler = load_pointer(cpu, IRQ_VECTOR, IRQ_VECTOR + 1).value;
+    Record *record = report(cpu, LOG_INTERRUPT, handler, sources);
+    record->pc = resume;
+    core->tags[stack_address(cpu, 1)] = core->tags[stack_address(cpu, 2)] = 0;
+    core->tags[stack_address(cpu, 3)] = record->end;
+    tags_interrupt(core, record->end);
+    if (wrapped)
+        report(cpu, LOG_WRAP, 0, 0);
+    cpu->pc = handler;
+    core->open = false;
 }
 
 void finish_interrupt(Cpu *cpu) {
@@ -177,23 +182,37 @@ void finish_interrupt(Cpu *cpu) {
     uint16_t sources = cpu->bus.pending(cpu->bus.context);
     core->cost = (*core->costs[core->open])[OPCODE_BRK][cpu->pc % PAGE_BYTES] - tally_make(1, 0, 0);
     core->elapsed += core->cost;
-    enter_handler(cpu, cpu->pc, sources);
+    enter_handler(cpu, cpu->pc, sources, false);
 }
 
 static void return_from_interrupt(Cpu *cpu) {
-    Event event = {.kind = EVENT_RTI, .pc = cpu->pc};
-    event.value = cpu->p = pull(cpu) | FLAG_ONE | FLAG_B;
-    event.target = cpu->pc = (uint16_t)pull_word(cpu);
-    report(cpu, &event);
-    cpu->core->irq_due = cpu->core->irq && !(cpu->p & FLAG_I);
+    CpuCore *core = cpu->core;
+    cpu->p = pull(cpu) | FLAG_ONE | FLAG_B;
+    uint16_t target = (uint16_t)pull_word(cpu);
+    Tag frame = core->tags[stack_address(cpu, 0)];
+    report(cpu, LOG_RTI, target, frame)->value = cpu->p;
+    tags_resume(core, frame);
+    cpu->pc = target;
+    core->irq_due = core->irq && !(cpu->p & FLAG_I);
     waits_resume(cpu);
 }
 
 static void set_stack(Cpu *cpu) {
-    Event event = {.kind = EVENT_TXS, .pc = cpu->pc++, .value = cpu->s};
+    uint8_t before = cpu->s;
     cpu->s = cpu->x;
+    report(cpu, LOG_TXS, before, cpu->core->held.x)->value = MIN(cpu->lowest_s, before);
+    cpu->lowest_s = cpu->s ? cpu->s : UINT8_MAX;
+    cpu->pc++;
     cpu->core->open = true;
-    report(cpu, &event);
+}
+
+static void read_stack(Cpu *cpu) {
+    Registers r = registers_load(cpu);
+    do_TSX(&r);
+    registers_save(&r);
+    cpu->core->held.x = report(cpu, LOG_TSX, 0, 0)->end;
+    cpu->pc++;
+    cpu->core->open = true;
 }
 
 G_GNUC_NO_INLINE static void finish_rare_control(Cpu *cpu, Operation operation) {
@@ -224,9 +243,11 @@ void finish_control(Cpu *cpu) {
         return_from_interrupt(cpu);
     } else if (operation == OP_TXS) {
         set_stack(cpu);
+    } else if (operation == OP_TSX) {
+        read_stack(cpu);
     } else if (operation == OP_BRK) {
         core->irq_due = false;
-        enter_handler(cpu, cpu->pc + 2, 1 << SOURCE_BRK);
+        enter_handler(cpu, cpu->pc + 2, cpu->brk_sources, true);
     } else {
         finish_rare_control(cpu, operation);
     }
@@ -239,7 +260,10 @@ void cpu_return(Cpu *cpu) {
     core->cost = 0;
     core_charge(cpu, (*core->costs[core->open])[OPCODE_RTS][cpu->pc % PAGE_BYTES]);
     core->open = false;
-    log_flow(cpu, FLOW_RETURN, (uint16_t)(pull_word(cpu) + 1));
+    uint16_t target = (uint16_t)(pull_word(cpu) + 1);
+    report(cpu, LOG_RETURN, target, core->tags[stack_address(cpu, 0)]);
+    cpu->pc = target;
+    core->held = (HeldTags){0};
     if (!core->in_slice)
         core_fold(core);
 }

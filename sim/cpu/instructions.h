@@ -102,7 +102,7 @@
     X(0xB4, LDY, READ,    ZPX, 4, 4)  X(0xB5, LDA, READ,    ZPX, 4, 4) \
     X(0xB6, LDX, READ,    ZPY, 4, 4)  X(0xB7, SMB, MODIFY,  ZP,  5, 0) \
     X(0xB8, CLV, IMPLIED, IMP, 2, 2)  X(0xB9, LDA, READ,    ABY, 4, 4) \
-    X(0xBA, TSX, IMPLIED, IMP, 2, 2)  X(0xBB, NOP, SKIP,    IMP, 1, 0) \
+    X(0xBA, TSX, SYSTEM,  IMP, 2, 2)  X(0xBB, NOP, SKIP,    IMP, 1, 0) \
     X(0xBC, LDY, READ,    ABX, 4, 4)  X(0xBD, LDA, READ,    ABX, 4, 4) \
     X(0xBE, LDX, READ,    ABY, 4, 4)  X(0xBF, BBS, TEST,    ZPR, 5, 0) \
     X(0xC0, CPY, READ,    IMM, 2, 2)  X(0xC1, CMP, READ,    IZX, 6, 6) \

@@ -9,26 +9,15 @@
 #pragma GCC optimize("no-code-hoisting", "no-tree-slsr", "no-tree-reassoc", "no-tree-slp-vectorize")
 #endif
 
-#include "sim/cpu/followers.h"
 #include "sim/cpu/state.h"
 
-#if defined(__clang__)
-#define TRY(follower) /* more ways into a handler make clang spill more of the state */
-#else
-#define TRY(follower)                                                                              \
-    if (next == (follower))                                                                        \
-        goto opcode_##follower;
-#endif
-
 /* Ends the present instruction, and runs the one at pc. */
-#define NEXT(stream, opcode)                                                                       \
+#define NEXT(stream)                                                                               \
     do {                                                                                           \
         s.costs = core->costs[stream];                                                             \
         if (RARELY((int64_t)(s.clock += s.cost) >= 0))                                             \
             goto boundary;                                                                         \
-        size_t next = cpu->memory[s.pc];                                                           \
-        TRY_FOLLOWERS(opcode)                                                                      \
-        goto * core->handlers[next];                                                               \
+        goto * core->handlers[cpu->memory[s.pc]];                                                  \
     } while (0)
 
 #define STOP(stream)                                                                               \
@@ -39,9 +28,9 @@
     } while (0)
 
 /* Any access outside the instruction stream closes it. */
-#define STEP(mode, stays_open, opcode)                                                             \
+#define STEP(mode, stays_open)                                                                     \
     s.pc += mode_length(mode);                                                                     \
-    NEXT(stays_open, opcode)
+    NEXT(stays_open)
 
 #define LEAVE(why, where)                                                                          \
     do {                                                                                           \
@@ -61,32 +50,27 @@
     if (special)                                                                                   \
         LEAVE(operand, address);                                                                   \
     if (!plain) {                                                                                  \
-        if (!is_direct(&s, mode, address, WATCH_READ))                                             \
+        if (!is_direct(&s, mode, address, READ_TRAPS))                                             \
             LEAVE(access, address);                                                                \
-        const Latch *latch = find_latch(&s, address, false);                                       \
-        uint8_t value = latch ? read_latch(&s, latch) : read_bus(&s, address, 1);                  \
+        uint8_t value = read_bus(&s, address, 1);                                                  \
         operation(&s.r, value, opcode);                                                            \
-        STEP(mode, false, none);                                                                   \
+        STEP(mode, false);                                                                         \
     }                                                                                              \
     operation(&s.r, cpu->memory[address], opcode);                                                 \
-    STEP(mode, (mode) == MODE_IMM, opcode)
+    STEP(mode, (mode) == MODE_IMM)
 
 #define RUN_STORE(opcode, operation, mode, cycles)                                                 \
     size_t address;                                                                                \
     if (!locate(&s, mode, false, WRITE_TRAPS, &address)) {                                         \
-        if (!is_direct(&s, mode, address, WATCH_WRITE)) {                                          \
+        if (!is_direct(&s, mode, address, WRITE_TRAPS)) {                                          \
             core->value = operation(&s.r);                                                         \
             LEAVE(access, address);                                                                \
         }                                                                                          \
-        const Latch *latch = find_latch(&s, address, true);                                        \
-        if (latch)                                                                                 \
-            write_latch(latch, operation(&s.r));                                                   \
-        else                                                                                       \
-            write_bus(&s, address, operation(&s.r));                                               \
-        STEP(mode, false, none);                                                                   \
+        write_bus(&s, address, operation(&s.r));                                                   \
+        STEP(mode, false);                                                                         \
     }                                                                                              \
     cpu->memory[address] = operation(&s.r);                                                        \
-    STEP(mode, false, opcode)
+    STEP(mode, false)
 
 #define RUN_MODIFY(opcode, operation, mode, cycles)                                                \
     if ((mode) == MODE_ACC) {                                                                      \
@@ -94,44 +78,47 @@
     } else {                                                                                       \
         size_t address;                                                                            \
         bool pays = (cycles) == 6 && core->model != CPU_6502;                                      \
-        if (!locate(&s, mode, pays, READ_TRAPS | WRITE_TRAPS, &address)) {                         \
-            const Latch *latch;                                                                    \
-            if (!is_direct(&s, mode, address, WATCH_READ | WATCH_WRITE) ||                         \
-                !(latch = find_latch(&s, address, false)))                                         \
-                LEAVE(access, address);                                                            \
-            uint8_t value = operation(&s.r, read_latch(&s, latch), opcode);                        \
-            if (latch->write_mask)                                                                 \
-                write_latch(latch, value);                                                         \
-            else                                                                                   \
-                write_bus(&s, address, value);                                                     \
-            STEP(mode, false, none);                                                               \
-        }                                                                                          \
+        if (!locate(&s, mode, pays, READ_TRAPS | WRITE_TRAPS, &address))                           \
+            LEAVE(access, address);                                                                \
         cpu->memory[address] = operation(&s.r, cpu->memory[address], opcode);                      \
     }                                                                                              \
-    STEP(mode, (mode) == MODE_ACC, opcode)
+    STEP(mode, (mode) == MODE_ACC)
 
 #define RUN_IMPLIED(opcode, operation, mode, cycles)                                               \
     operation(&s.r);                                                                               \
-    STEP(mode, true, opcode)
+    STEP(mode, true)
 
-#define RUN_SKIP(opcode, operation, mode, cycles) STEP(mode, (cycles) <= 2, opcode)
+#define RUN_SKIP(opcode, operation, mode, cycles) STEP(mode, (cycles) <= 2)
 
 #define RUN_PUSH(opcode, operation, mode, cycles)                                                  \
-    operation(&s.r);                                                                               \
-    STEP(mode, false, opcode)
+    core->tags[stack_address(cpu, 0)] = 0;                                                         \
+    if (RARELY(operation(&s.r))) {                                                                 \
+        log_instruction(&s, LOG_WRAP, 0, 0);                                                       \
+        s.pc++;                                                                                    \
+        STOP(CLOSED);                                                                              \
+    }                                                                                              \
+    STEP(mode, false)
 
-#define RUN_PULL RUN_PUSH
+#define RUN_PULL(opcode, operation, mode, cycles)                                                  \
+    operation(&s.r);                                                                               \
+    if (RARELY(core->tags[stack_address(cpu, 0)])) {                                               \
+        tags_follow(cpu, core->opcodes[opcode], 0);                                                \
+        s.pc++;                                                                                    \
+        STOP(CLOSED);                                                                              \
+    }                                                                                              \
+    STEP(mode, false)
 
 #define RUN_MASK(opcode, operation, mode, cycles)                                                  \
     unsigned before = cpu->p;                                                                      \
     operation(&s.r);                                                                               \
-    if (!((before ^ cpu->p) & FLAG_I)) {                                                           \
-        s.pc++;                                                                                    \
-    } else if (RARELY(flow_to(&s, s.pc + 1, before & FLAG_I ? FLOW_UNMASK : FLOW_MASK) ||          \
-                      core->irq)) {                                                                \
-        STOP((cycles) == 2);                                                                       \
+    if ((before ^ cpu->p) & FLAG_I) {                                                              \
+        log_instruction(&s, before &FLAG_I ? LOG_UNMASK : LOG_MASK, s.pc + 1, 0);                  \
+        if (RARELY(core_log_is_full(cpu) || core->irq)) {                                          \
+            s.pc++;                                                                                \
+            STOP((cycles) == 2);                                                                   \
+        }                                                                                          \
     }                                                                                              \
-    NEXT((cycles) == 2, opcode)
+    STEP(mode, (cycles) == 2)
 
 #define RUN_BRANCH(opcode, operation, mode, cycles) BRANCH_IF(operation(&s.r), opcode, mode)
 
@@ -152,10 +139,10 @@
         }                                                                                          \
         if (!RARELY(target == after)) {                                                            \
             GO_ROUND(s.pc, target);                                                                \
-            NEXT(CLOSED, opcode);                                                                  \
+            NEXT(CLOSED);                                                                          \
         }                                                                                          \
     }                                                                                              \
-    STEP(mode, true, opcode)
+    STEP(mode, true)
 
 #define GO_ROUND(from, target)                                                                     \
     if (RARELY(--*(core->patience + (from)) < 0)) {                                                \
@@ -165,32 +152,34 @@
     }                                                                                              \
     s.pc = target
 
+#define AFTER_RECORD()                                                                             \
+    if (RARELY(core_log_is_full(cpu)))                                                             \
+        STOP(CLOSED);                                                                              \
+    NEXT(CLOSED)
+
 #define RUN_JUMP(opcode, operation, mode, cycles)                                                  \
-    size_t from = s.pc, target;                                                                    \
+    size_t from = s.pc, high = from + 2, target;                                                   \
     locate(&s, mode, false, 0, &target);                                                           \
     if ((mode) != MODE_ABS) {                                                                      \
+        high = target + 1;                                                                         \
         if (RARELY((uint8_t)target == 0xFF ||                                                      \
-                   (core->traps[target] | core->traps[target + 1]) & READ_TRAPS))                  \
+                   (core->traps[target] | core->traps[high]) & (TRAP_DEVICE | WATCH_READ)))        \
             LEAVE(control, target);                                                                \
         target = word_at(cpu->memory + target);                                                    \
     }                                                                                              \
-    bool full = false;                                                                             \
-    if ((mode) != MODE_ABS || core->traps[target] & WATCH_JUMP || RARELY(cpu->eager))              \
-        full = flow_to(&s, target, (mode) == MODE_ABS ? FLOW_JUMP : FLOW_INDIRECT);                \
+    log_instruction(&s, (mode) == MODE_ABS ? LOG_JUMP : LOG_INDIRECT, target, core->tags[high]);   \
     GO_ROUND(from, target);                                                                        \
-    if (RARELY(full))                                                                              \
-        STOP(CLOSED);                                                                              \
-    NEXT(CLOSED, opcode)
+    AFTER_RECORD()
 
 #define RUN_CALL(opcode, operation, mode, cycles)                                                  \
-    if (RARELY(flow_to(&s, call(cpu, s.pc), FLOW_CALL)))                                           \
-        STOP(CLOSED);                                                                              \
-    NEXT(CLOSED, opcode)
+    s.pc = call(&s);                                                                               \
+    AFTER_RECORD()
 
 #define RUN_RETURN(opcode, operation, mode, cycles)                                                \
-    if (RARELY(flow_to(&s, pull_word(cpu) + 1, FLOW_RETURN)))                                      \
-        STOP(CLOSED);                                                                              \
-    NEXT(CLOSED, opcode)
+    size_t target = pull_word(cpu) + 1;                                                            \
+    log_instruction(&s, LOG_RETURN, target, core->tags[stack_address(cpu, 0)]);                    \
+    s.pc = target;                                                                                 \
+    AFTER_RECORD()
 
 #define RUN_SYSTEM(opcode, operation, mode, cycles) goto control
 
@@ -218,7 +207,6 @@ LIGHTLY_CHECKED UNFUZZED Exit interpret(Cpu *cpu) {
                .costs = core->costs[core->open],
                .pc = cpu->pc,
                .clock = core->elapsed - core->deadline};
-    core->log_limit = cpu->eager ? core->log : core->log + LOG_FLOWS;
     size_t first = cpu->memory[s.pc];
     core->counters[s.pc] += s.cost = (*s.costs)[first][s.pc % PAGE_BYTES];
     goto * core->bodies[first];
@@ -233,9 +221,6 @@ access:
 stopped:
     FORGET_MEMORY();
     core->counters[s.pc] -= s.cost;
-    core->open = s.costs == core->costs[OPEN];
-    if (core->marks[s.pc] & MARK_POLL && !core->careful && delegate(&s, waits_poll))
-        goto * core->handlers[cpu->memory[s.pc]];
 boundary:
     core->open = s.costs == core->costs[OPEN];
     exit = EXIT_BOUNDARY;

@@ -33,7 +33,7 @@ static Loop *make_loop(const TraceStep *pass, size_t length, size_t head) {
 }
 
 /* The wait began with the passes that led up to the idle one, and took the same path. */
-static Time find_start(const Trace *trace, const TraceStep *pass, size_t length) {
+static Tally find_start(const Trace *trace, const TraceStep *pass, size_t length) {
     const TraceStep *first = pass;
     while (first > trace->steps && (size_t)(pass - first) < 2 * length &&
            first[-1].pose.pc == first[length - 1].pose.pc)
@@ -51,8 +51,6 @@ void waits_learn(Cpu *cpu, const TraceStep *pass) {
     Loop *loop = make_loop(pass, length, head);
     waits->loops[address] = loop;
     core->marks[address] |= MARK_LOOP;
-    if (cpu->shortcuts & SHORTCUT_POLLS && poll_make(&loop->poll, cpu, loop->path, length))
-        core->marks[address] |= MARK_POLL;
     costs_review(core, address);
     waits_follow(cpu, loop, head ? length - head : 0, find_start(&waits->trace, pass, length));
     waits_make_sure(waits);

@@ -69,30 +69,30 @@ INLINE void compare(Registers *r, size_t left, size_t right) {
 
 /* The stack */
 
-INLINE void push(Cpu *cpu, size_t value) {
+/* Each push returns whether it took S from 0 to $FF. */
+INLINE bool push(Cpu *cpu, size_t value) {
     uint8_t s = cpu->s;
-    if (__builtin_expect(s <= cpu->lowest_s, 0)) {
-        if (s)
-            cpu->lowest_s = s - 1;
-        else
-            cpu->stack_wrapped = true;
-    }
     cpu->memory[STACK_PAGE + (size_t)s] = (uint8_t)value;
     cpu->s = s - 1;
+    if (__builtin_expect(s > cpu->lowest_s, 1))
+        return false;
+    if (s)
+        cpu->lowest_s = s - 1;
+    return !s;
 }
 
 INLINE uint8_t pull(Cpu *cpu) { return cpu->memory[STACK_PAGE + (size_t)++cpu->s]; }
 
-INLINE void push_word(Cpu *cpu, size_t word) {
+INLINE bool push_word(Cpu *cpu, size_t word) {
     size_t s = cpu->s;
     if (__builtin_expect(s < cpu->lowest_s + (size_t)2, 0)) {
-        push(cpu, (uint8_t)(word >> 8));
-        push(cpu, (uint8_t)word);
-        return;
+        bool wrapped = push(cpu, (uint8_t)(word >> 8));
+        return push(cpu, (uint8_t)word) || wrapped;
     }
     uint16_t bytes = GUINT16_TO_LE((uint16_t)word);
     memcpy(cpu->memory + STACK_PAGE + s - 1, &bytes, sizeof bytes);
     cpu->s = (uint8_t)(s - 2);
+    return false;
 }
 
 INLINE size_t word_at(const uint8_t *bytes) {
@@ -229,10 +229,10 @@ INLINE void do_SED(Registers *r) { set_flag(r->cpu, FLAG_D, FLAG_D); }
 INLINE void do_CLI(Registers *r) { set_flag(r->cpu, FLAG_I, 0); }
 INLINE void do_SEI(Registers *r) { set_flag(r->cpu, FLAG_I, FLAG_I); }
 
-INLINE void do_PHA(Registers *r) { push(r->cpu, r->a); }
-INLINE void do_PHX(Registers *r) { push(r->cpu, r->x); }
-INLINE void do_PHY(Registers *r) { push(r->cpu, r->y); }
-INLINE void do_PHP(Registers *r) { push(r->cpu, status(r) | FLAG_ONE | FLAG_B); }
+INLINE bool do_PHA(Registers *r) { return push(r->cpu, r->a); }
+INLINE bool do_PHX(Registers *r) { return push(r->cpu, r->x); }
+INLINE bool do_PHY(Registers *r) { return push(r->cpu, r->y); }
+INLINE bool do_PHP(Registers *r) { return push(r->cpu, status(r) | FLAG_ONE | FLAG_B); }
 INLINE void do_PLA(Registers *r) { r->a = result(r, pull(r->cpu)); }
 INLINE void do_PLX(Registers *r) { r->x = result(r, pull(r->cpu)); }
 INLINE void do_PLY(Registers *r) { r->y = result(r, pull(r->cpu)); }

@@ -9,7 +9,7 @@ Replay *replay_new(size_t length) {
     replay->stations = g_new(Station, length + 1);
     replay->checks = g_new(Check, STEP_CHECKS * length);
     replay->outputs = g_new(Output, 2 * length);
-    replay->flows = g_new(Flow, length);
+    replay->records = g_new(PassRecord, length);
     return replay;
 }
 
@@ -19,7 +19,7 @@ void replay_free(Replay *replay, CpuCore *core) {
     g_free(replay->station_at);
     g_free(replay->checks);
     g_free(replay->outputs);
-    g_free(replay->flows);
+    g_free(replay->records);
     g_free(replay);
 }
 
@@ -53,6 +53,11 @@ static void require_input(Replay *replay, const Cpu *cpu, const Trace *trace, si
     }
 }
 
+/* Page 1 is always trapped for its tags, which a replay itself keeps right. */
+static unsigned untagged(uint16_t address, unsigned traps) {
+    return address >> 8 == STACK_PAGE >> 8 ? traps & ~(unsigned)TRAP_TAG : traps;
+}
+
 static bool uses_stack(Opcode opcode) {
     return opcode.mode == MODE_IMP || opcode.kind == KIND_CALL;
 }
@@ -67,7 +72,7 @@ static void require_inputs(Replay *replay, const Cpu *cpu, const Trace *trace, s
             require_traps(replay, step->reads[i], READ_TRAPS, TRAP_DEVICE);
         else
             require_input(replay, cpu, trace, index, step->reads[i],
-                          uses_stack(step->opcode) ? 0 : READ_TRAPS, 0);
+                          uses_stack(step->opcode) ? 0 : untagged(step->reads[i], READ_TRAPS), 0);
     }
 }
 
@@ -78,32 +83,33 @@ static void list_outputs(Replay *replay, Trace *trace) {
             trace->scratch[write->address] = (uint16_t)replay->output_count;
             replay->outputs[replay->output_count++] =
                 (Output){write->address, (uint16_t)index, 0, write->after};
-            require_traps(replay, write->address, WRITE_TRAPS, 0);
+            require_traps(replay, write->address, untagged(write->address, WRITE_TRAPS), 0);
         }
     }
 }
 
-/* The flow that a step logs, or -1. */
-static int flow_kind(Replay *replay, const Cpu *cpu, const TraceStep *step, Pose after) {
+/* The kind of record that a step logs, or -1. */
+static int record_kind(const TraceStep *step, Pose after) {
     switch (step->opcode.kind) {
     case KIND_CALL:
-        return FLOW_CALL;
+        return LOG_CALL;
     case KIND_RETURN:
-        return FLOW_RETURN;
+        return LOG_RETURN;
     case KIND_MASK:
-        return !((step->pose.p ^ after.p) & FLAG_I) ? -1
-               : after.p & FLAG_I                   ? FLOW_MASK
-                                                    : FLOW_UNMASK;
-    case KIND_JUMP: {
-        if (step->opcode.mode != MODE_ABS)
-            return FLOW_INDIRECT;
-        unsigned watched = cpu->core->traps[after.pc] & WATCH_JUMP;
-        require_traps(replay, after.pc, WATCH_JUMP, watched);
-        return watched ? FLOW_JUMP : -1;
-    }
+        return !((step->pose.p ^ after.p) & FLAG_I) ? -1 : after.p & FLAG_I ? LOG_MASK : LOG_UNMASK;
+    case KIND_JUMP:
+        return step->opcode.mode == MODE_ABS ? LOG_JUMP : LOG_INDIRECT;
     default:
         return -1;
     }
+}
+
+static uint16_t tagged_byte(const TraceStep *step, int kind) {
+    if (kind == LOG_CALL)
+        return step->writes[1].address;
+    if (kind == LOG_RETURN)
+        return step->reads[0];
+    return kind == LOG_INDIRECT ? step->reads[1] : step->pose.pc + 2;
 }
 
 /* Only one read may wait for a slot, and it must be the last cycle, as it is unless in decimal
@@ -132,10 +138,14 @@ static void record_step(Replay *replay, const Cpu *cpu, const TraceStep *step, S
     }
     if (step->steady_until)
         record_read(replay, cpu->core, step, (size_t)(station - replay->stations));
-    int kind = flow_kind(replay, cpu, step, after);
+    int kind = record_kind(step, after);
     if (kind >= 0)
-        replay->flows[replay->flow_count++] =
-            (Flow){station->start, replay->stride, after.pc, after.s, (uint8_t)kind, step->pose.pc};
+        replay->records[replay->record_count++] =
+            (PassRecord){.record = {station->start, replay->stride, 0, step->pose.pc, after.pc,
+                                    (uint8_t)kind, after.s, 0, 0},
+                         .tagged = tagged_byte(step, kind),
+                         .outputs = (uint16_t)(station->outputs + step->write_count)};
+    replay->usable &= !step->tagged && replay->record_count < REPLAY_RECORDS;
 }
 
 static void index_stations(Replay *replay) {
@@ -156,7 +166,7 @@ void replay_record(Replay *replay, Cpu *cpu, Trace *trace) {
     replay->lowest_s = UINT8_MAX;
     replay->costs = cpu->core->costs[0];
     replay->stride = 0;
-    replay->check_count = replay->output_count = replay->flow_count = replay->read_count = 0;
+    replay->check_count = replay->output_count = replay->record_count = replay->read_count = 0;
 
     /* Each address's last writer is known now, and so is the one that the next pass begins with. */
     list_outputs(replay, trace);
@@ -167,7 +177,7 @@ void replay_record(Replay *replay, Cpu *cpu, Trace *trace) {
                                             .crossings = step->crossings,
                                             .lowest_s = UINT8_MAX,
                                             .outputs = (uint16_t)written,
-                                            .flows = (uint16_t)replay->flow_count};
+                                            .records = (uint16_t)replay->record_count};
         require_inputs(replay, cpu, trace, index);
         for (unsigned i = 0; i < step->write_count; i++)
             trace->scratch[step->writes[i].address] = (uint16_t)written++;
@@ -177,8 +187,8 @@ void replay_record(Replay *replay, Cpu *cpu, Trace *trace) {
     replay->stations[replay->length] = (Station){.pose = pose_of(cpu),
                                                  .start = replay->stride,
                                                  .outputs = (uint16_t)replay->output_count,
-                                                 .flows = (uint16_t)replay->flow_count};
+                                                 .records = (uint16_t)replay->record_count};
     index_stations(replay);
     replay->slotted.stride = replay->stride;
-    replay->usable &= replay->slotted.slot == NO_SLOT || !replay->flow_count;
+    replay->usable &= replay->slotted.slot == NO_SLOT || !replay->record_count;
 }

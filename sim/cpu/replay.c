@@ -68,23 +68,22 @@ G_GNUC_NO_INLINE FLAT Verdict replay_check(Replay *replay, Cpu *cpu, size_t inde
     return check_devices(replay, cpu);
 }
 
-static void write_outputs(const Replay *replay, Cpu *cpu, const Station *from, const Station *to) {
-    const Output *end = replay->outputs + to->outputs;
-    for (const Output *output = replay->outputs + from->outputs; output < end; output++)
+static void write_outputs(const Replay *replay, Cpu *cpu, size_t from, size_t to) {
+    for (const Output *output = replay->outputs + from; output < replay->outputs + to; output++) {
         cpu->memory[output->address] = output->value;
+        cpu->core->tags[output->address] = 0;
+    }
 }
 
-/* `pass` is the tally at which this pass began. */
-static void log_flows(const Replay *replay, CpuCore *core, const Station *from, const Station *to,
-                      Tally pass) {
-    Flow *next = core->log_next;
-    const Flow *end = replay->flows + to->flows;
-    for (const Flow *flow = replay->flows + from->flows; flow < end; flow++, next++) {
-        next->start = flow->start + pass;
-        next->end = flow->end + pass;
-        memcpy(&next->target, &flow->target, sizeof(Flow) - offsetof(Flow, target));
-    }
-    core->log_next = next;
+static void log_record(Cpu *cpu, const PassRecord *recorded, Tally start, Tally end) {
+    Record *record = cpu->log.next++;
+    *record = recorded->record;
+    record->start = start;
+    record->end = end;
+    if (record->kind == LOG_CALL)
+        cpu->core->tags[recorded->tagged] = end;
+    else if (record->kind < LOG_RTI)
+        record->data = cpu->core->tags[recorded->tagged];
 }
 
 G_GNUC_NO_INLINE static void note_pushes(Cpu *cpu, const Station *from, const Station *to) {
@@ -95,8 +94,14 @@ G_GNUC_NO_INLINE static void note_pushes(Cpu *cpu, const Station *from, const St
 /* Does what the instructions between two stations do, apart from the registers and the clock. */
 static void walk(const Replay *replay, Cpu *cpu, const Station *from, const Station *to,
                  Tally pass) {
-    write_outputs(replay, cpu, from, to);
-    log_flows(replay, cpu->core, from, to, pass);
+    size_t written = from->outputs;
+    for (const PassRecord *next = replay->records + from->records;
+         next < replay->records + to->records; written = next++->outputs) {
+        write_outputs(replay, cpu, written, next->outputs);
+        log_record(cpu, next, core_moment(cpu->core, pass + next->record.start),
+                   core_moment(cpu->core, pass + next->record.end));
+    }
+    write_outputs(replay, cpu, written, to->outputs);
     if (G_UNLIKELY(cpu->lowest_s > replay->lowest_s))
         note_pushes(cpu, from, to);
 }
@@ -106,14 +111,37 @@ static void note_head(const Replay *replay, const Cpu *cpu, Drift *drift) {
     drift_note(drift, cpu, pose->a, pose->x, pose->y, pose->p);
 }
 
-/* Hands the log over, with the pass that ends it to be repeated. */
-static void send_repeats(const Replay *replay, Cpu *cpu, uint64_t repeats) {
-    FlowBatch *batch = &cpu->core->batch;
-    batch->looped = (uint32_t)replay->flow_count;
-    batch->repeats = (uint32_t)repeats;
-    batch->stride = replay->stride;
-    core_flush(cpu);
-    batch->repeats = 0;
+static void log_repeat(const Replay *replay, Cpu *cpu, Tally moment, uint64_t passes) {
+    const Pose *head = &replay->stations->pose;
+    *cpu->log.next++ = (Record){moment, moment, passes, head->pc, .kind = LOG_REPEAT, .s = head->s};
+}
+
+/* Logs the sum of whole passes from the tally `pass` on. */
+G_GNUC_NO_INLINE static void sum_up(Replay *replay, Cpu *cpu, Tally pass, uint64_t passes) {
+    const CpuCore *core = cpu->core;
+    PassRecord *end = replay->records + replay->record_count;
+    for (PassRecord *next = replay->records; next < end; next++)
+        next->gap = next->length = 0;
+    for (Tally at = pass; at < pass + passes * replay->stride; at += replay->stride) {
+        Tally last = core_moment(core, at);
+        for (PassRecord *next = replay->records; next < end; next++) {
+            Tally start = core_moment(core, at + next->record.start);
+            next->gap += start - last;
+            last = core_moment(core, at + next->record.end);
+            next->length += last - start;
+        }
+    }
+    Tally moment = core_moment(core, pass);
+    size_t written = 0;
+    log_repeat(replay, cpu, moment, passes);
+    for (const PassRecord *next = replay->records; next < end; written = next++->outputs) {
+        write_outputs(replay, cpu, written, next->outputs);
+        moment += next->gap + next->length;
+        if (next->record.kind < LOG_RTI)
+            log_record(cpu, next, moment - next->length, moment);
+    }
+    write_outputs(replay, cpu, written, replay->output_count);
+    log_repeat(replay, cpu, core_moment(core, pass + passes * replay->stride), 1);
 }
 
 /* Goes from station `index` to the end of `move`. Once past the head, the drift is known. */
@@ -136,18 +164,14 @@ static Move make_move(Replay *replay, Cpu *cpu, size_t index, Move move, Drift *
         }
         if (move.passes > 2)
             drift->changes = 0;
-        if (move.passes > 2 && replay->flow_count)
-            send_repeats(replay, cpu, move.passes - 2);
-        else if (core->log_next >= core->log + LOG_FLOWS)
-            core_flush(cpu);
+        if (move.passes > 2 && replay->record_count)
+            sum_up(replay, cpu, pass + 2 * replay->stride, move.passes - 2);
         pass += move.passes * replay->stride;
         from = head;
     }
     walk(replay, cpu, from, to, pass);
     core->elapsed = pass + to->start;
     pose_take(cpu, &to->pose);
-    if (G_UNLIKELY(core->log_next >= core->log + LOG_FLOWS))
-        core_flush(cpu);
     return move;
 }
 

@@ -7,7 +7,7 @@
 #include "sim/cpu/drift.h"
 #include "sim/cpu/trace.h"
 
-enum { DEVICE_READS = 8, STEP_CHECKS = 8 };
+enum { DEVICE_READS = 8, STEP_CHECKS = 8, REPLAY_RECORDS = LOG_WAIT_RECORDS / 10 };
 
 /* A write, whose value is last read `reach` instructions later; 0 if never. */
 typedef struct {
@@ -20,14 +20,22 @@ typedef struct {
     uint8_t value;
 } DeviceRead;
 
+/* What an instruction of the pass logs. Its times count from the start of the pass. */
+typedef struct {
+    Record record;
+    uint16_t tagged;   /* the byte whose tag it sets or reports */
+    uint16_t outputs;  /* how many come before it */
+    Tally gap, length; /* while passes are summed: from the record before, and its own */
+} PassRecord;
+
 /* The moment before one instruction of the pass. */
 typedef struct {
     Pose pose;
     Tally start;
     int64_t owed_stops; /* walks that ended here, less those that began here */
     uint8_t crossings;
-    uint8_t lowest_s;        /* as its pushes leave it */
-    uint16_t outputs, flows; /* how many the stations before it have */
+    uint8_t lowest_s;          /* as its pushes leave it */
+    uint16_t outputs, records; /* how many the stations before it have */
 } Station;
 
 struct Replay {
@@ -45,9 +53,9 @@ struct Replay {
     size_t tick_room;
     Check *checks;
     Output *outputs;
-    Flow *flows;
+    PassRecord *records;
     DeviceRead reads[DEVICE_READS];
-    size_t check_count, output_count, flow_count, read_count;
+    size_t check_count, output_count, record_count, read_count;
 };
 
 /* recording.c */

@@ -4,8 +4,8 @@ enum { LEAP_PASSES = 4 };
 
 G_GNUC_NO_INLINE SlottedRun slots_skip(const SlottedPass *pass, const CpuCore *core, Tally at,
                                        Tally deadline, uint64_t until) {
-    const uint16_t *stolen = core->batch.stolen;
-    const uint64_t base = core->batch.base.ticks, phase = (unsigned)pass->slot - base;
+    const uint16_t *stolen = core->stolen;
+    const uint64_t base = core->base.ticks, phase = (unsigned)pass->slot - base;
     const uint64_t stride = tally_ticks(pass->stride), lead = tally_ticks(pass->lead);
     const uint64_t period = (stride + SLOT_TICKS - 1) / SLOT_TICKS * SLOT_TICKS;
     const uint64_t first = tally_ticks(at) + lead, end = tally_ticks(deadline) + lead;

@@ -3,7 +3,7 @@
 #ifndef QPROF_CPU_STATE_H
 #define QPROF_CPU_STATE_H
 
-#include "sim/cpu/core.h"
+#include "sim/cpu/tags.h"
 
 #define RARELY(condition) __builtin_expect(!!(condition), 0)
 
@@ -69,57 +69,42 @@ INLINE bool locate(State *s, Mode mode, bool pays_crossing, unsigned traps, size
     return mode == MODE_IMM || !RARELY(table[*address] & traps);
 }
 
-/* Logs the present instruction and moves to `target`. True if the log must be handed over. */
-INLINE bool flow_to(State *s, size_t target, FlowKind kind) {
-    Flow *flow = s->core->log_next;
+/* Logs the present instruction. */
+INLINE Record *log_instruction(const State *s, RecordKind kind, size_t target, uint64_t data) {
+    Cpu *cpu = s->r.cpu;
+    Record *record = cpu->log.next;
     Tally start = s->clock + s->core->deadline;
-    *flow = (Flow){start,       start + s->cost, (uint16_t)target,
-                   s->r.cpu->s, (uint8_t)kind,   (uint16_t)s->pc};
-    s->core->log_next = ++flow;
-    s->pc = target;
-    return flow >= s->core->log_limit;
+    *record = (Record){.start = core_moment(s->core, start),
+                       .end = core_moment(s->core, start + s->cost),
+                       .data = data,
+                       .pc = (uint16_t)s->pc,
+                       .target = (uint16_t)target,
+                       .kind = (uint8_t)kind,
+                       .s = cpu->s};
+    cpu->log.next = record + 1;
+    return record;
 }
 
 /* Returns the target. Its high byte is fetched after the pushes, which may have changed it. */
-INLINE size_t call(Cpu *cpu, size_t pc) {
-    if (RARELY(pc < 2 * STACK_PAGE)) {
-        size_t low = cpu->memory[pc + 1];
-        push_word(cpu, pc + 2);
-        return low | (size_t)cpu->memory[pc + 2] << 8;
-    }
-    push_word(cpu, pc + 2);
-    return word_at(cpu->memory + pc + 1);
+INLINE size_t call(const State *s) {
+    Cpu *cpu = s->r.cpu;
+    size_t high = stack_address(cpu, 0), low = stack_address(cpu, -1);
+    size_t target = cpu->memory[s->pc + 1];
+    bool wrapped = push_word(cpu, s->pc + 2);
+    target |= (size_t)cpu->memory[s->pc + 2] << 8;
+    s->core->tags[low] = 0;
+    s->core->tags[high] = log_instruction(s, LOG_CALL, target, 0)->end;
+    if (RARELY(wrapped))
+        log_instruction(s, LOG_WRAP, 0, 0);
+    return target;
 }
 
 /* Whether a trapped access needs only the device. Rare modes are left to finish_access(). */
-INLINE bool is_direct(const State *s, Mode mode, size_t address, unsigned watch) {
+INLINE bool is_direct(const State *s, Mode mode, size_t address, unsigned traps) {
     if (mode < MODE_ABS || mode > MODE_ABY)
         return false;
     FORGET_MEMORY();
-    unsigned traps = s->core->traps[address];
-    if (watch == (WATCH_READ | WATCH_WRITE))
-        return (traps & (TRAP_DEVICE | watch)) == TRAP_DEVICE;
-    return traps & TRAP_DEVICE && !RARELY(core_must_send(s->r.cpu, traps, address, watch));
-}
-
-/* NULL unless a latch will do. At the deadline, the bus has other devices to catch up with. */
-INLINE const Latch *find_latch(const State *s, size_t address, bool to_write) {
-    const Cpu *cpu = s->r.cpu;
-    if (RARELY(address < cpu->first_latch || (int64_t)(s->clock + s->cost) >= 0))
-        return NULL;
-    const Latch *latch = cpu->latches + (address - LATCHES_START);
-    return (to_write ? latch->write_mask != 0 : latch->cell != NULL) ? latch : NULL;
-}
-
-INLINE uint8_t read_latch(State *s, const Latch *latch) {
-    charge(s, tally_make(0, 0, latch->read_wait));
-    return s->core->value = *latch->cell;
-}
-
-INLINE void write_latch(const Latch *latch, uint8_t value) {
-    uint8_t *cell = latch->cell, kept = value & latch->write_mask;
-    cell[latch->cleared] = 0;
-    *cell = kept;
+    return (s->core->traps[address] & traps) == TRAP_DEVICE;
 }
 
 /* Before a call to the bus: returns the start of an access cycle, `cycles` before the end. What the

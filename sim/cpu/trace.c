@@ -8,16 +8,12 @@ static void note_write(TraceStep *step, const Cpu *cpu, size_t address) {
     step->writes[step->write_count++] = (Write){(uint16_t)address, cpu->memory[address], 0};
 }
 
-static size_t stack_address(const Cpu *cpu, int offset) {
-    return STACK_PAGE + (size_t)(uint8_t)(cpu->s + offset);
-}
-
 /* False if the access has an effect on a device. */
 static bool note_operand(TraceStep *step, Cpu *cpu) {
     Mode mode = step->opcode.mode;
     Kind kind = step->opcode.kind;
     Registers r = {.cpu = cpu, .x = cpu->x, .y = cpu->y};
-    uint16_t address = (uint16_t)(base_address(&r, mode, cpu->pc) + index_of(&r, mode));
+    uint16_t address = operand_address(&r, mode, cpu->pc);
     bool device = cpu->core->traps[address] & TRAP_DEVICE;
     if (mode_has_pointer(mode)) {
         size_t pointer = pointer_address(&r, mode, cpu->pc);
@@ -27,8 +23,7 @@ static bool note_operand(TraceStep *step, Cpu *cpu) {
     if (kind != KIND_STORE)
         note_read(step, address);
     if (kind == KIND_JUMP) {
-        bool wraps = cpu->core->model == CPU_6502 && (uint8_t)address == 0xFF;
-        note_read(step, address + 1U - (wraps ? 0x100 : 0));
+        note_read(step, pointer_high(cpu->core, address));
         return !device;
     }
     if (kind == KIND_STORE || kind == KIND_MODIFY) {
@@ -38,7 +33,7 @@ static bool note_operand(TraceStep *step, Cpu *cpu) {
     if (!device)
         return true;
     step->slot = (int8_t)slot_of(cpu, address);
-    step->steady_until = cpu->bus.steady_until(cpu->bus.context, address, step->start.ticks);
+    step->steady_until = cpu->bus.steady_until(cpu->bus.context, address, cpu_now(cpu).ticks);
     return step->steady_until;
 }
 
@@ -71,7 +66,7 @@ bool trace_step(Trace *trace, Cpu *cpu) {
     uint16_t pc = cpu->pc;
     TraceStep *step = &trace->steps[trace->count];
     *step = (TraceStep){.pose = pose_of(cpu),
-                        .start = core_time(core, core->elapsed),
+                        .start = cpu_tally(cpu),
                         .opcode = core->opcodes[cpu->memory[pc]],
                         .slot = NO_SLOT};
     bool harmless = note_accesses(step, cpu);
@@ -83,6 +78,7 @@ bool trace_step(Trace *trace, Cpu *cpu) {
     step->cost =
         core->elapsed - before - (step->slot == NO_SLOT ? 0 : tally_make(0, 0, core->wait));
     step->value = core->value;
+    step->tagged = tags_in_registers(core);
     step->crossings = (uint8_t)(core->totals[pc].crossings - crossings);
     for (unsigned i = 0; i < step->write_count; i++)
         step->writes[i].after = cpu->memory[step->writes[i].address];

@@ -3,6 +3,7 @@
 #define QPROF_TRACE_H
 
 #include "sim/cpu/slots.h"
+#include "sim/cpu/tags.h"
 
 enum { TRACE_STEPS = LOOP_STEPS };
 
@@ -19,7 +20,8 @@ typedef struct {
 
 typedef struct {
     Pose pose; /* before it */
-    Time start;
+    Tally start;
+    bool tagged; /* it left a tag in a register */
     Tally cost;
     uint64_t steady_until; /* of the device that it read; 0 if it read none */
     Opcode opcode;

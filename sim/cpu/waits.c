@@ -27,11 +27,12 @@ void waits_update_care(CpuCore *core) {
     core->careful = core->waits->loop || core->waits->probe.active;
 }
 
-void waits_follow(Cpu *cpu, Loop *loop, size_t index, Time start) {
+void waits_follow(Cpu *cpu, Loop *loop, size_t index, Tally start) {
     Waits *waits = cpu->core->waits;
     waits->loop = loop;
     waits->index = index;
     waits->start = start;
+    waits->records = 0;
     waits->sure = waits->reported = waits->recording = cpu->core->on_track = false;
     waits->drift = (Drift){.cells = loop->cells, .cell_count = loop->cell_count};
     cpu->core->careful = true;
@@ -48,17 +49,14 @@ void waits_report(Cpu *cpu) {
     Waits *waits = cpu->core->waits;
     if (!waits->loop || !waits->sure)
         return;
-    Time start = waits->start, end = core_time(cpu->core, cpu->core->elapsed);
-    if (waits->reported && start.ticks == end.ticks)
+    if (waits->reported && waits->start == cpu_tally(cpu))
         return;
-    waits->start.cycles = end.cycles;
-    waits->start.ticks = end.ticks;
+    Record *record = cpu_append(cpu, LOG_WAIT);
+    record->start = waits->start;
+    record->pc = waits->loop->path[0];
+    waits->start = record->end;
+    waits->records = 0;
     waits->reported = true;
-    core_send(cpu, &(Event){{start.cycles, start.ticks},
-                            {end.cycles, end.ticks},
-                            .pc = waits->loop->path[0],
-                            .kind = EVENT_WAIT,
-                            .s = cpu->s});
 }
 
 static void leave(Cpu *cpu) {
@@ -84,7 +82,7 @@ G_GNUC_NO_INLINE void waits_forget(Cpu *cpu, uint16_t head) {
         if (waits->bookmarks[s].loop == loop)
             waits->bookmarks[s].loop = NULL;
     free_loop(loop, core);
-    core->marks[head] &= (uint8_t) ~(MARK_LOOP | MARK_POLL);
+    core->marks[head] &= (uint8_t)~MARK_LOOP;
     costs_review(core, head);
 }
 
@@ -117,7 +115,7 @@ void waits_resume(Cpu *cpu) {
     Bookmark bookmark = waits->bookmarks[cpu->s];
     if (!bookmark.loop || bookmark.loop->path[bookmark.index] != cpu->pc)
         return;
-    waits_follow(cpu, bookmark.loop, bookmark.index, core_time(cpu->core, cpu->core->elapsed));
+    waits_follow(cpu, bookmark.loop, bookmark.index, cpu_tally(cpu));
     waits->sure = waits->resumed = true;
 }
 
@@ -132,7 +130,7 @@ void waits_begin_slice(Cpu *cpu) {
 /* Most slices end for an interrupt, which will report the wait in one piece. */
 void waits_end_slice(Cpu *cpu) {
     const CpuCore *core = cpu->core;
-    if (cpu->eager || core_time(core, core->elapsed).ticks - core->waits->start.ticks > KEPT_TICKS)
+    if (tally_ticks(cpu_tally(cpu) - core->waits->start) > KEPT_TICKS)
         waits_report(cpu);
 }
 
@@ -144,7 +142,7 @@ void waits_notice(Cpu *cpu, bool fresh) {
     if (fresh)
         probe_explore(waits);
     else if (core->marks[cpu->pc] & MARK_LOOP)
-        waits_follow(cpu, waits->loops[cpu->pc], 0, core_time(core, core->elapsed));
+        waits_follow(cpu, waits->loops[cpu->pc], 0, cpu_tally(cpu));
     waits_update_care(core);
 }
 

@@ -6,7 +6,6 @@
 #ifndef QPROF_WAITS_H
 #define QPROF_WAITS_H
 
-#include "sim/cpu/polls.h"
 #include "sim/cpu/replay.h"
 
 #include <glib.h>
@@ -23,7 +22,6 @@ typedef struct {
     unsigned delay;   /* passes before the replay is next recorded */
     unsigned wasted;  /* grows with each recording, until one pays */
     Replay *replay;
-    Poll poll;
 } Loop;
 
 enum { MOST_PATIENCE = 1 << 20 };
@@ -53,8 +51,9 @@ struct Waits {
     bool sure;     /* a pass has been done, or cut short from outside */
     bool reported; /* a span has been sent since it was entered */
     bool recording;
-    bool resumed; /* the replay has not been tried since an interrupt or the slice's start */
-    Time start;   /* of what has not been reported */
+    bool resumed;   /* the replay has not been tried since an interrupt or the slice's start */
+    Tally start;    /* of what has not been reported */
+    size_t records; /* a bound on those logged since then */
     Drift drift;
 
     Bookmark bookmarks[STACK_PAGE]; /* by S */
@@ -69,7 +68,7 @@ struct Waits {
 void waits_update_care(CpuCore *core);
 
 /* Starts to follow a loop, `index` instructions into a pass, in a wait that began at `start`. */
-void waits_follow(Cpu *cpu, Loop *loop, size_t index, Time start);
+void waits_follow(Cpu *cpu, Loop *loop, size_t index, Tally start);
 void waits_make_sure(Waits *waits);
 
 /* After `count` instructions, all but the last of which are known to have kept to the path. */

@@ -16,7 +16,9 @@ enum {
 
 typedef struct {
     Cpu cpu;
-    GArray *events, *flows;
+    Observer *observer;
+    GArray *events;
+    bool stops; /* at a watched instruction */
     uint64_t ready_tick;
     bool alarms;   /* a read that finds the device ready raises the IRQ line */
     Time accessed; /* when the device last was */
@@ -49,38 +51,15 @@ static inline uint64_t board_steady_until(void *context, uint16_t address, uint6
 
 static inline uint16_t board_pending(void *context) {
     cpu_set_irq(&((Board *)context)->cpu, false);
-    return 1 << SOURCE_IRQ;
+    return 1;
 }
 
-/* Calls `take` for each flow, and for each repeat of one. A wait goes to `event`. */
-static inline void flows_unroll(void *context, const FlowBatch *batch,
-                                void (*take)(void *, const FlowBatch *, const Flow *),
-                                EventHandler *event) {
-    for (uint32_t pass = 0; pass <= batch->repeats; pass++) {
-        if (pass)
-            flows_shift(batch);
-        for (size_t i = pass ? batch->count - batch->looped : 0; i < batch->count; i++) {
-            const Flow *flow = &batch->flows[i];
-            if (flow->kind == FLOW_WAIT)
-                event(context, &(Event){flow_time(batch, flow->start), flow_time(batch, flow->end),
-                                        .pc = flow->pc, .kind = EVENT_WAIT});
-            else
-                take(context, batch, flow);
-        }
-    }
-}
-
-static inline void board_flow(void *context, G_GNUC_UNUSED const FlowBatch *batch,
-                              const Flow *flow) {
-    g_array_append_vals(((Board *)context)->flows, flow, 1);
-}
-
-static inline void board_event(void *context, Event *event) {
-    g_array_append_vals(((Board *)context)->events, event, 1);
-}
-
-static inline void board_flows(void *context, const FlowBatch *batch) {
-    flows_unroll(context, batch, board_flow, board_event);
+static inline void board_event(void *context, const Event *event) {
+    Board *board = context;
+    if (event->kind != LOG_TIME)
+        g_array_append_vals(board->events, event, 1);
+    if (event->kind == EVENT_EXECUTE && board->stops)
+        cpu_end_slice(&board->cpu);
 }
 
 #define BYTES(...) (const uint8_t[]){__VA_ARGS__}, sizeof((const uint8_t[]){__VA_ARGS__})
@@ -100,9 +79,8 @@ static inline Board *board_new(CpuModel model, const uint8_t *program, size_t si
                       .pending = board_pending},
              SHORTCUT_ALL);
     board->events = g_array_new(false, false, sizeof(Event));
-    board->flows = g_array_new(false, false, sizeof(Flow));
     board->ready_tick = UINT64_MAX;
-    board->cpu.observer = observer_make(board, board_flows, board_event);
+    board->observer = observer_new(&board->cpu, board_event, board);
     board->cpu.pc = ORIGIN;
     cpu_trap(&board->cpu, DEVICE_STATUS, 2, TRAP_DEVICE, true);
     board_load(board, ORIGIN, program, size);
@@ -114,7 +92,7 @@ static inline Board *board_new(CpuModel model, const uint8_t *program, size_t si
 static inline void board_free(Board *board) {
     cpu_deinit(&board->cpu);
     g_array_unref(board->events);
-    g_array_unref(board->flows);
+    observer_free(board->observer);
     g_free(board);
 }
 
@@ -126,6 +104,7 @@ static inline void board_run_to(Board *board, uint64_t cycles) {
     while (cpu_now(cpu).cycles < cycles && cpu->state <= CPU_WAITING)
         cpu_run(cpu, &(CpuSlice){CPU_SLICE_TICKS, cycles, NULL});
     cpu_settle(cpu);
+    observer_flush(board->observer);
 }
 
 /* Runs instructions or interrupt entries, and returns the time that the last one took. */
@@ -135,18 +114,19 @@ static inline Time board_step(Board *board, unsigned count) {
         before = cpu_now(&board->cpu);
         cpu_run(&board->cpu, &(CpuSlice){1, UINT64_MAX, NULL});
     }
+    observer_flush(board->observer);
     return time_sub(cpu_now(&board->cpu), before);
 }
 
 /* The event of a kind with this index, or NULL. */
-static inline const Event *board_find(const Board *board, EventKind kind, unsigned index) {
+static inline const Event *board_find(const Board *board, unsigned kind, unsigned index) {
     for (guint i = 0; i < board->events->len; i++)
         if (g_array_index(board->events, Event, i).kind == kind && !index--)
             return &g_array_index(board->events, Event, i);
     return NULL;
 }
 
-static inline unsigned board_count(const Board *board, EventKind kind) {
+static inline unsigned board_count(const Board *board, unsigned kind) {
     unsigned count = 0;
     while (board_find(board, kind, count))
         count++;

@@ -18,12 +18,12 @@ static void print(void *context, const char *text, size_t size) {
     g_string_append_len(((Run *)context)->output, text, (gssize)size);
 }
 
-static void count_event(void *context, Event *event) {
+static void count_event(void *context, const Event *event) {
     Run *run = context;
-    run->raised += event->kind == EVENT_RAISE;
-    run->entered += event->kind == EVENT_INTERRUPT;
-    if (event->kind == EVENT_RAISE || event->kind == EVENT_REFIRE)
-        run->refired += event->count;
+    run->raised += event->kind == LOG_RAISE;
+    run->entered += event->kind == LOG_INTERRUPT;
+    if (event->kind == LOG_REFIRE)
+        run->refired += event->data;
 }
 
 static Machine *run_for(Run *run, uint64_t cycles) {
@@ -32,9 +32,12 @@ static Machine *run_for(Run *run, uint64_t cycles) {
     run->setup.print_context = run;
     Machine *machine = run->machine = machine_new(&run->setup, &run->image, NULL);
     assert_non_null(machine);
-    machine->cpu.observer = observer_make(run, NULL, count_event);
+    Observer *observer = observer_new(&machine->cpu, count_event, run);
     while (machine->state == MACHINE_RUNNING && cpu_now(&machine->cpu).cycles < cycles)
         machine->ops->advance(machine, (Time){cycles, UINT64_MAX});
+    observer_flush(observer);
+    observer_free(observer);
+    cpu_discard_log(&machine->cpu);
     return machine;
 }
 
@@ -143,6 +146,32 @@ static void files_stay_within_the_folder(G_GNUC_UNUSED void **state) {
     assert_string_equal(sandbox_read(box, "outside", NULL), "kept");
 }
 
+static void a_rerun_leaves_the_host_alone(G_GNUC_UNUSED void **state) {
+    static const char text[] = "more than sixteen bytes, so several reads\n";
+    g_autoptr(Sandbox) box = sandbox_new();
+    sandbox_copy(box, "copy.c", "tests/cpu/programs/files.c");
+    expect_status(sandbox_run(box, "cl65", "-t", "sim6502", "copy.c", "-o", "copy"), 0);
+    sandbox_write(box, "in", text);
+    g_auto(Run) run = {.setup = {.model = CPU_6502,
+                                 .host_dir = box->path,
+                                 .arguments = (char *[]){"copy", "in", "out", NULL}}};
+    assert_true(image_read(&run.image, sandbox_path(box, "copy"), &(ImageHints){0}, NULL));
+    Machine *machine = run_for(&run, 0);
+    g_autoptr(MachineSnapshot) start = machine_snapshot(machine);
+    g_autofree uint8_t *first = NULL;
+    for (unsigned round = 0; round < 2; round++) {
+        while (machine->state == MACHINE_RUNNING)
+            machine->ops->advance(machine, (Time){UINT64_MAX, UINT64_MAX});
+        first = first ? first : g_memdup2(machine->cpu.memory, MEMORY_SIZE);
+        assert_memory_equal(machine->cpu.memory, first, MEMORY_SIZE);
+        assert_string_equal(run.output->str, text);
+        assert_int_equal(unlink(sandbox_path(box, "in")), round ? -1 : 0);
+        assert_int_equal(unlink(sandbox_path(box, "out")), round ? -1 : 0);
+        machine_restore(machine, start);
+    }
+    image_deinit(&run.image);
+}
+
 static void later_calls_seek_and_remove(G_GNUC_UNUSED void **state) {
     g_autoptr(Sandbox) box = sandbox_new();
     sandbox_write(box, "f", "12345");
@@ -168,6 +197,7 @@ int main(void) {
         cmocka_unit_test(counters_give_machine_time),
         cmocka_unit_test(an_old_c_stack_may_cover_the_counters),
         cmocka_unit_test(files_stay_within_the_folder),
+        cmocka_unit_test(a_rerun_leaves_the_host_alone),
         cmocka_unit_test(later_calls_seek_and_remove),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -173,7 +173,7 @@ static void addresses_wrap(G_GNUC_UNUSED void **state) {
     assert_int_equal(board->cpu.a, 0x20);
     assert_int_equal(board->cpu.pc, ORIGIN);
     assert_int_equal(board->cpu.memory[0x01FF], 4);
-    assert_true(board->cpu.stack_wrapped);
+    assert_int_equal(board_find(board, LOG_WRAP, 0)->pc, 2);
 }
 
 static void page_mode_matches_a_console(G_GNUC_UNUSED void **state) {

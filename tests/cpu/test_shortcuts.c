@@ -1,13 +1,16 @@
 /* Random programs full of waits give the same results with each shortcut on and off, and wherever
  * the slices end. */
-#include "sim/analysis/analysis.h"
+#include "sim/machine.h"
 #include "tests/cpu/random_program.h"
 
 enum { SEEDS = 200, CYCLES = 120000 };
 
 /* A hash of all that an observer hears, with adjoining waits merged. */
 typedef struct {
-    uint64_t hash, wait_hash, wait_end, waited, skips, polls;
+    uint64_t hash, wait_hash, wait_end, waited, skips;
+    uint64_t flows;    /* a sum, which is the same whether or not passes are summed up */
+    uint16_t function; /* where the last of them went */
+    Time last;
 } Digest;
 
 static void mix(uint64_t *hash, uint64_t value) {
@@ -15,32 +18,32 @@ static void mix(uint64_t *hash, uint64_t value) {
     *hash ^= *hash >> 32;
 }
 
-static void mix_flow(void *context, const FlowBatch *batch, const Flow *flow) {
-    Digest *digest = context;
-    Time start = flow_time(batch, flow->start), end = flow_time(batch, flow->end);
-    mix(&digest->hash, start.ticks << 32 | start.cycles);
-    mix(&digest->hash, end.ticks << 32 | end.cycles);
-    mix(&digest->hash,
-        (uint64_t)flow->pc << 32 | (uint64_t)flow->target << 16 | flow->kind << 8 | flow->s);
+/* Charges the time up to a moment to the place that the last call, jump or return went to. */
+static void charge(Digest *digest, Time until) {
+    Time length = time_sub(until, digest->last);
+    digest->flows += (digest->function + 1U) * (length.ticks * 1000003 + length.cycles);
+    digest->last = until;
 }
 
-static void mix_event(void *context, Event *event) {
+static void mix_event(void *context, const Event *event) {
     Digest *digest = context;
-    if (event->kind == EVENT_WAIT && event->end.ticks > event->start.ticks) {
+    digest->skips += event->kind == LOG_REPEAT;
+    if (event->kind <= LOG_INDIRECT) {
+        charge(digest, event->start);
+        digest->function = event->pc;
+        charge(digest, event->end);
+        digest->function = event->target;
+        digest->flows +=
+            event->repeats * (event->pc << 11 | event->s << 3 | event->kind << 1 | !event->data);
+    } else if (event->kind == LOG_WAIT && event->end.ticks > event->start.ticks) {
         if (event->start.ticks != digest->wait_end)
             mix(&digest->wait_hash, digest->wait_end << 32 | event->start.ticks);
         digest->wait_end = event->end.ticks;
         digest->waited += event->end.cycles - event->start.cycles;
-    } else if (event->kind < EVENT_WAIT) {
+    } else if (event->kind < LOG_WAIT && event->kind != LOG_MASK && event->kind != LOG_UNMASK) {
         mix(&digest->hash, event->start.ticks << 32 | event->pc << 8 | event->kind);
+        mix(&digest->hash, event->data);
     }
-}
-
-static void mix_flows(void *context, const FlowBatch *batch) {
-    ((Digest *)context)->skips += batch->repeats > 0;
-    for (size_t i = 0; i < batch->count; i++)
-        ((Digest *)context)->polls += batch->flows[i].kind == FLOW_WAIT;
-    flows_unroll(context, batch, mix_flow, mix_event);
 }
 
 static Machine *boot(const Program *program, MachineSetup *setup, Image *image,
@@ -64,11 +67,15 @@ static Digest run(Program *program, unsigned shortcuts, unsigned longest_slice) 
     Digest digest = {0};
     Machine *machine = boot(program, &setup, &image, shortcuts);
     Cpu *cpu = &machine->cpu;
-    cpu->observer = observer_make(&digest, mix_flows, mix_event);
+    Observer *observer = observer_new(cpu, mix_event, &digest);
     while (cpu_now(cpu).cycles < CYCLES && machine->state == MACHINE_RUNNING)
         machine->ops->advance(
             machine, (Time){CYCLES, cpu_now(cpu).ticks + 1 + below(program, longest_slice)});
     cpu_settle(cpu);
+    observer_flush(observer);
+    observer_free(observer);
+    charge(&digest, cpu_now(cpu));
+    mix(&digest.hash, digest.flows);
     uint64_t counted = 0;
     for (unsigned address = 0; address < 0x3200; address++) {
         AddressCost cost = cpu_cost(cpu, address);
@@ -84,7 +91,7 @@ static Digest run(Program *program, unsigned shortcuts, unsigned longest_slice) 
 }
 
 static void the_observer_hears_the_same(G_GNUC_UNUSED void **state) {
-    uint64_t waited = 0, skips = 0, polls = 0;
+    uint64_t waited = 0, skips = 0;
     for (unsigned seed = 0; seed < SEEDS; seed++) {
         g_autoptr(Program) program = program_new(seed);
         Digest slow = run(program, 0, G_MAXINT);
@@ -95,56 +102,46 @@ static void the_observer_hears_the_same(G_GNUC_UNUSED void **state) {
                 fail_msg("seed %u, slices of %u: the %s differ", seed, slice,
                          fast.hash != slow.hash ? "runs" : "waits");
             skips += fast.skips;
-            polls += fast.polls;
         }
         waited += slow.waited;
     }
     assert_true(waited > SEEDS * CYCLES / 2);
     assert_true(skips > SEEDS);
-    assert_true(polls > SEEDS);
 }
 
-static char *report_text(const Program *program, unsigned shortcuts) {
-    MachineSetup setup;
-    Image image;
-    Machine *machine = boot(program, &setup, &image, shortcuts);
-    Symbols *symbols = symbols_new();
-    Report *report = analysis_run(machine, symbols, &(RunSpec){.cycles = CYCLES});
-    char *text = cJSON_Print(report->figures);
-    report_free(report);
-    symbols_free(symbols);
-    machine->ops->free(machine);
-    return text;
+static uint64_t run_on(Machine *machine, uint64_t cycles) {
+    while (cpu_now(&machine->cpu).cycles < cycles && machine->state == MACHINE_RUNNING)
+        machine->ops->advance(machine, (Time){cycles, UINT64_MAX});
+    uint64_t hash = cpu_tally(&machine->cpu);
+    mix(&hash, machine->frames << 32 | machine->ops->bus(machine).video);
+    for (unsigned address = 0; address < MEMORY_SIZE; address++)
+        mix(&hash, machine->cpu.memory[address]);
+    return hash;
 }
 
-static void expect_report(const Program *program, unsigned seed, unsigned shortcuts,
-                          const char *slow) {
-    g_autofree char *fast = report_text(program, shortcuts);
-    size_t same = 0;
-    while (slow[same] && slow[same] == fast[same])
-        same++;
-    size_t from = same - MIN(same, 200);
-    if (slow[same] || fast[same])
-        fail_msg("seed %u, shortcuts %#x:\n%.240s\nbecomes\n%.240s", seed, shortcuts, slow + from,
-                 fast + from);
-}
-
-/* Each program runs with no shortcut, with all, with one alone and with all but that one. */
-static void the_reports_are_the_same(G_GNUC_UNUSED void **state) {
-    for (unsigned seed = 0; seed < SEEDS; seed++) {
+static void a_snapshot_runs_on_the_same(G_GNUC_UNUSED void **state) {
+    for (unsigned seed = 0; seed < SEEDS / 4; seed++) {
         g_autoptr(Program) program = program_new(seed);
-        g_autofree char *slow = report_text(program, 0);
-        unsigned one = 1U << below(program, g_bit_storage(SHORTCUT_ALL));
-        expect_report(program, seed, SHORTCUT_ALL, slow);
-        expect_report(program, seed, one, slow);
-        expect_report(program, seed, SHORTCUT_ALL ^ one, slow);
+        MachineSetup setup;
+        Image image;
+        Machine *first = boot(program, &setup, &image, SHORTCUT_ALL);
+        Machine *second = boot(program, &setup, &image, SHORTCUT_ALL);
+        run_on(first, below(program, CYCLES));
+        g_autoptr(MachineSnapshot) snapshot = machine_snapshot(first);
+        uint64_t expected = run_on(first, 2 * CYCLES);
+        machine_restore(first, snapshot);
+        assert_int_equal(run_on(first, 2 * CYCLES), expected);
+        first->ops->free(first);
+        machine_restore(second, snapshot);
+        assert_int_equal(run_on(second, 2 * CYCLES), expected);
+        second->ops->free(second);
     }
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_observer_hears_the_same),
-        cmocka_unit_test(the_reports_are_the_same),
+        cmocka_unit_test(a_snapshot_runs_on_the_same),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -7,7 +7,7 @@ static uint64_t waited(const Board *board) {
     uint64_t cycles = 0, end = 0;
     for (guint i = 0; i < board->events->len; i++) {
         const Event *event = &g_array_index(board->events, Event, i);
-        if (event->kind == EVENT_WAIT) {
+        if (event->kind == LOG_WAIT) {
             assert_true(event->start.cycles >= end);
             end = event->end.cycles;
             cycles += end - event->start.cycles;
@@ -27,8 +27,8 @@ static void a_wait_counts_from_its_first_pass_to_its_last_branch(G_GNUC_UNUSED v
         interrupt(board);
         board_run_to(board, 1000);
         assert_int_equal(waited(board), cpu_now(&board->cpu).cycles - 2 - (7 + 5 + 6) - 3);
-        const Event *entry = board_find(board, EVENT_INTERRUPT, 0);
-        assert_int_equal(entry[-1].kind, EVENT_WAIT);
+        const Event *entry = board_find(board, LOG_INTERRUPT, 0);
+        assert_int_equal(entry[-1].kind, LOG_WAIT);
         assert_int_equal(entry[-1].end.cycles, entry->start.cycles);
     }
 }
@@ -41,7 +41,14 @@ static void a_wait_may_call_and_store(G_GNUC_UNUSED void **state) {
     board->cpu.x = 7;
     board_run_to(board, PASS * PASSES);
     assert_int_equal(waited(board), PASS * PASSES);
-    assert_int_equal(board->flows->len, 2 * PASSES);
+    uint64_t calls = 0, cycles = 0;
+    for (unsigned i = 0; board_find(board, LOG_CALL, i); i++) {
+        const Event *call = board_find(board, LOG_CALL, i);
+        calls += call->repeats;
+        cycles += call->end.cycles - call->start.cycles;
+    }
+    assert_int_equal(calls, PASSES);
+    assert_int_equal(cycles, 6 * PASSES);
     assert_int_equal(cpu_cost(&board->cpu, 0x0302).count, PASSES);
     assert_int_equal(cpu_instructions(&board->cpu), 7 * PASSES);
 }
@@ -66,7 +73,7 @@ static void a_poll_is_interrupted_after_the_read_that_raised_the_line(G_GNUC_UNU
     board->ready_tick = 711 + 70;
     board->alarms = true;
     board_run_to(board, 10000);
-    const Event *entry = board_find(board, EVENT_INTERRUPT, 0);
+    const Event *entry = board_find(board, LOG_INTERRUPT, 0);
     assert_int_equal(entry->pc, ORIGIN + 3);
     assert_int_equal(entry->start.cycles, 711 + 70 + 4);
     assert_int_equal(cpu_cost(&board->cpu, ORIGIN).cycles, (101 + 11) * 4);
@@ -92,7 +99,7 @@ static void a_brk_written_into_a_loop_is_no_part_of_a_wait(G_GNUC_UNUSED void **
     board_run_to(board, 2 + 100 * 11 + (4 + 7 + 6 + 3) + 2);
     interrupt(board);
     board_run_to(board, 2 + 100 * 11 + 20 + 2 + (7 + 6) + 2 + 7);
-    assert_int_equal(board_count(board, EVENT_INTERRUPT), 3);
+    assert_int_equal(board_count(board, LOG_INTERRUPT), 3);
     assert_int_equal(waited(board), 100 * 11 + 4 + 2 + 2);
 }
 
@@ -139,8 +146,8 @@ static void watched_passes_are_all_run(G_GNUC_UNUSED void **state) {
     static const struct {
         uint16_t address;
         Trap watch;
-        EventKind kind;
-    } cases[] = {{ORIGIN + 2, WATCH_EXECUTE, EVENT_EXECUTE}, {FLAG, WATCH_READ, EVENT_READ}};
+        unsigned kind;
+    } cases[] = {{ORIGIN + 2, WATCH_EXECUTE, EVENT_EXECUTE}, {FLAG, WATCH_READ, LOG_READ}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(Board) board = board_new(CPU_65C02, BYTES(0xA5, FLAG, 0xF0, 0xFC));
         board_run_to(board, 600);
@@ -157,7 +164,7 @@ static void wai_waits_for_the_line(G_GNUC_UNUSED void **state) {
     interrupt(board);
     board_run_to(board, 2000000);
     assert_int_equal(board->cpu.state, CPU_HALTED);
-    assert_int_equal(board_count(board, EVENT_INTERRUPT), 0); /* the I flag is set */
+    assert_int_equal(board_count(board, LOG_INTERRUPT), 0); /* the I flag is set */
     assert_int_equal(waited(board), 1000000 - 3);
     assert_int_equal(cpu_cost(&board->cpu, ORIGIN).cycles, 1000000);
 }

@@ -57,9 +57,9 @@ static void a_frame_has_1021_bursts(G_GNUC_UNUSED void **state) {
     BusTicks bus = lab->machine->ops->bus(lab->machine);
     assert_int_equal(bus.video, 10 * 1021 * 30);
     assert_int_equal(bus.refresh, 10 * 3 * 9 * 4);
-    assert_int_equal(lab_count(lab, EVENT_FRAME), 10);
-    assert_int_equal(lab_event(lab, EVENT_FRAME, 0)->start.ticks, FRAME_TICKS + 2);
-    assert_int_equal(lab_event(lab, EVENT_FRAME, 9)->start.ticks, 10 * FRAME_TICKS + 2);
+    assert_int_equal(lab_count(lab, LOG_FRAME), 10);
+    assert_int_equal(lab_event(lab, LOG_FRAME, 0)->start.ticks, FRAME_TICKS + 2);
+    assert_int_equal(lab_event(lab, LOG_FRAME, 9)->start.ticks, 10 * FRAME_TICKS + 2);
 }
 
 typedef struct {
@@ -182,8 +182,8 @@ static void a_sprite_drawn_asleep_is_suzys_time(G_GNUC_UNUSED void **state) {
     assert_int_equal(lab_lap(lab, 0).cycles, 4);
     assert_true(bus.suzy >= SCREEN_WIDTH * SCREEN_HEIGHT * 2);
     assert_true(bus.cpu < 3000);
-    assert_int_equal(lab_event(lab, EVENT_SLEEP, 0)->value, 0);
-    assert_int_equal(lab_event(lab, EVENT_SLEEP, lab_count(lab, EVENT_SLEEP) - 1)->value, 1);
+    assert_int_equal(lab_event(lab, LOG_SLEEP, 0)->value, 0);
+    assert_int_equal(lab_event(lab, LOG_SLEEP, lab_count(lab, LOG_SLEEP) - 1)->value, 1);
     assert_int_equal(lab->machine->cpu.memory[0x2000 + 8159], 0x11);
 }
 
@@ -215,7 +215,7 @@ static void counters_are_wide(G_GNUC_UNUSED void **state) {
     g_autoptr(Lab) lab = lab_new("timer 1, 0, $98 | bra *");
     lab_run_until(lab, UINT64_C(4800000000));
     assert_in_range(cpu_now(&lab->machine->cpu).ticks, UINT64_C(4800000000), UINT64_C(4800000060));
-    assert_int_equal(lab_count(lab, EVENT_FRAME), UINT64_C(4800000000) / FRAME_TICKS);
+    assert_int_equal(lab_count(lab, LOG_FRAME), UINT64_C(4800000000) / FRAME_TICKS);
 }
 
 /* Random accesses to every register, with the sleep, the UART and the display's timing among them.
@@ -248,11 +248,10 @@ static char *summarise(Lab *lab) {
     uint64_t totals[4] = {cpu_now(&machine->cpu).ticks, machine->ops->bus(machine).video};
     for (size_t i = 0; i < lab->events->len; i++) {
         const Event *event = &g_array_index(lab->events, Event, i);
-        if (event->kind == EVENT_RAISE || event->kind == EVENT_INTERRUPT ||
-            event->kind == EVENT_FRAME)
+        if (event->kind == LOG_RAISE || event->kind == LOG_INTERRUPT || event->kind == LOG_FRAME)
             totals[2] += event->start.ticks;
-        if (event->kind == EVENT_RAISE || event->kind == EVENT_REFIRE)
-            totals[3] += event->count;
+        if (event->kind == LOG_REFIRE)
+            totals[3] += event->data;
     }
     g_checksum_update(sum, (const guchar *)totals, sizeof totals);
     return g_strdup(g_checksum_get_string(sum));

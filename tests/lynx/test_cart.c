@@ -118,7 +118,7 @@ static void a_second_frame_takes_its_time(G_GNUC_UNUSED void **state) {
     memcpy(put_frame(body + 52 + PROGRAM_SIZE, 2), leave, sizeof leave);
     lab_run(lab);
     assert_memory_equal(lab->machine->cpu.memory + 0x3032, boot_code, sizeof boot_code);
-    assert_true(lab_count(lab, EVENT_FRAME) >= 36); /* 0.3 s a block */
+    assert_true(lab_count(lab, LOG_FRAME) >= 36); /* 0.3 s a block */
 }
 
 static void a_jump_to_reset_starts_again(G_GNUC_UNUSED void **state) {

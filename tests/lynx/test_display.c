@@ -47,7 +47,7 @@ static void the_address_is_latched_in_the_third_blank_line(G_GNUC_UNUSED void **
             lab_new(PRELUDE "poke $4000, $10 | line %u | poke DISPADRH, $40 | bra *", line);
         show_frame(lab, 0);
         assert_int_equal(color_at(lab, 0, 0), line == 1 ? RED : BLACK);
-        assert_int_equal(lab_event(lab, EVENT_FRAME, 0)->target, 0x4000);
+        assert_int_equal(lab_event(lab, LOG_FRAME, 0)->target, 0x4000);
         show_frame(lab, 1);
         assert_int_equal(color_at(lab, 0, 0), RED);
     }

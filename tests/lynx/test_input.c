@@ -55,7 +55,7 @@ static void a_script_can_end_a_wait_loop(G_GNUC_UNUSED void **state) {
     g_autoptr(Lab) lab = lab_new("spin: lda $10 | beq spin | await JOYSTICK, 1");
     g_autoptr(Script) script = attach(lab, "wait $0400#1000\nset $10 1\n7 a");
     lab_run(lab);
-    assert_int_equal(lab_count(lab, EVENT_FRAME), 7);
+    assert_int_equal(lab_count(lab, LOG_FRAME), 7);
     assert_true(cpu_now(&lab->machine->cpu).ticks < 7 * FRAME_TICKS + 200);
 }
 

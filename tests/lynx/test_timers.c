@@ -100,11 +100,11 @@ static void linked_timers_multiply(G_GNUC_UNUSED void **state) {
     g_autoptr(Lab) lab = lab_new("handler irq | timer 3, 4, $9F | timer 1, 9, $18 | cli | bra * |"
                                  "irq: poke INTRST, $08 | rti");
     lab_run_until(lab, 16 * 5000);
-    assert_in_range(lab_count(lab, EVENT_INTERRUPT), 98, 100);
-    for (size_t i = 1; i < lab_count(lab, EVENT_RAISE); i++) {
-        const Event *raise = lab_event(lab, EVENT_RAISE, i);
+    assert_in_range(lab_count(lab, LOG_INTERRUPT), 98, 100);
+    for (size_t i = 1; i < lab_count(lab, LOG_RAISE); i++) {
+        const Event *raise = lab_event(lab, LOG_RAISE, i);
         assert_int_equal(raise->sources, 0x08);
-        assert_int_equal(raise->start.ticks - lab_event(lab, EVENT_RAISE, i - 1)->start.ticks,
+        assert_int_equal(raise->start.ticks - lab_event(lab, LOG_RAISE, i - 1)->start.ticks,
                          50 * 16);
     }
 }
@@ -142,7 +142,7 @@ static void software_can_interrupt(G_GNUC_UNUSED void **state) {
     g_autoptr(Lab) lab =
         lab_new("handler irq | cli | poke INTSET, $20 | delay 9 | exit 1 | irq: keep INTRST");
     lab_expect(lab, 0x20);
-    assert_int_equal(lab_event(lab, EVENT_INTERRUPT, 0)->sources, 0x20);
+    assert_int_equal(lab_event(lab, LOG_INTERRUPT, 0)->data, 0x20);
 }
 
 static void software_clocks_run_down_the_chain(G_GNUC_UNUSED void **state) {
@@ -157,7 +157,7 @@ static void writes_do_not_restart_the_prescaler(G_GNUC_UNUSED void **state) {
     for (int delay = 1; delay < 60; delay += 13) {
         g_autoptr(Lab) lab = lab_new("delay %d | timer 6, 1, $8E | await INTSET, $40", delay);
         lab_run(lab);
-        assert_int_equal(lab_event(lab, EVENT_RAISE, 0)->start.ticks % 1024, 897);
+        assert_int_equal(lab_event(lab, LOG_RAISE, 0)->start.ticks % 1024, 897);
     }
 }
 
@@ -173,15 +173,15 @@ static void starting_on_a_high_clock_counts_once(G_GNUC_UNUSED void **state) {
 static void every_firing_is_reported_once(G_GNUC_UNUSED void **state) {
     g_autoptr(Lab) lab = lab_new("timer 1, 9, $98 | delay 0 | stz TIM1CTLA | poke INTRST, $FF");
     lab_run(lab);
-    const Event *raise = lab_event(lab, EVENT_RAISE, 0);
-    const Event *acknowledge = lab_event(lab, EVENT_ACKNOWLEDGE, 0);
-    uint64_t refires = raise->count;
-    for (size_t i = 0; i < lab_count(lab, EVENT_REFIRE); i++)
-        refires += lab_event(lab, EVENT_REFIRE, i)->count;
+    const Event *raise = lab_event(lab, LOG_RAISE, 0);
+    const Event *acknowledge = lab_event(lab, LOG_ACKNOWLEDGE, 0);
+    uint64_t refires = 0;
+    for (size_t i = 0; i < lab_count(lab, LOG_REFIRE); i++)
+        refires += lab_event(lab, LOG_REFIRE, i)->data;
     uint64_t periods = (acknowledge->start.ticks - raise->start.ticks) / 160;
     assert_in_range(refires, periods - 1, periods);
-    assert_int_equal(lab_count(lab, EVENT_RAISE), 1);
-    assert_int_equal(acknowledge->sources, 0x02);
+    assert_int_equal(lab_count(lab, LOG_RAISE), 1);
+    assert_int_equal(acknowledge->target, 0x02);
 }
 
 int main(void) {

@@ -65,15 +65,15 @@ static void the_interrupt_is_a_latched_level(G_GNUC_UNUSED void **state) {
         SLOW "poke SERCTL, $80 | poke INTRST, $10 | keep INTSET |"
              "sta SERDAT | keep INTSET | poke INTRST, $10 | keep INTSET |" READY "keep INTSET");
     lab_expect(lab, 0x10, 0x10, 0, 0x10);
-    assert_int_equal(lab_count(lab, EVENT_RAISE), 3);
-    assert_int_equal(lab_count(lab, EVENT_REFIRE), 0);
+    assert_int_equal(lab_count(lab, LOG_RAISE), 3);
+    assert_int_equal(lab_count(lab, LOG_REFIRE), 0);
 }
 
 static void a_storm_runs_to_the_limit(G_GNUC_UNUSED void **state) {
     g_autoptr(Lab) lab = lab_new("handler irq | poke SERCTL, $80 | cli | bra * | irq: rti");
     lab_run_until(lab, FRAME_TICKS);
     assert_int_equal(lab->machine->state, MACHINE_RUNNING);
-    assert_int_equal(lab_event(lab, EVENT_INTERRUPT, 2000)->sources, 1 << SOURCE_UART);
+    assert_int_equal(lab_event(lab, LOG_INTERRUPT, 2000)->data, 0x10);
 }
 
 int main(void) {

@@ -1,5 +1,4 @@
 #include "tests/support/lab.h"
-#include "tests/support/observer.h"
 
 enum { MARK_ADDRESS = 0x02FF, RESULT_COUNT_ADDRESS = 0xFF, TIME_LIMIT_TICKS = 160000000 };
 
@@ -7,10 +6,8 @@ static void print(void *context, const char *text, size_t size) {
     g_string_append_len(((Lab *)context)->output, text, (gssize)size);
 }
 
-static void ignore_flows(G_GNUC_UNUSED void *context, G_GNUC_UNUSED const FlowBatch *batch) {}
-
-static void record(void *context, Event *event) {
-    if (event->kind != EVENT_FIRST)
+static void record(void *context, const Event *event) {
+    if (event->kind >= LOG_RTI && event->kind < LOG_TIME && event->kind != LOG_REPEAT)
         g_array_append_vals(((Lab *)context)->events, event, 1);
 }
 
@@ -48,6 +45,7 @@ Lab *lab_new(const char *source, ...) {
 static void power_off(Lab *lab) {
     if (lab->machine)
         lab->machine->ops->free(lab->machine);
+    g_clear_pointer(&lab->observer, observer_free);
     g_array_set_size(lab->events, 0);
 }
 
@@ -68,7 +66,7 @@ void lab_boot(Lab *lab) {
         fail_msg("%s", error->message);
         return;
     }
-    lab->machine->cpu.observer = observer_make(lab, ignore_flows, record);
+    lab->observer = observer_new(&lab->machine->cpu, record, lab);
     cpu_trap(&lab->machine->cpu, MARK_ADDRESS, 1, WATCH_WRITE, true);
 }
 
@@ -79,8 +77,8 @@ static void check_books(const Lab *lab) {
     for (size_t i = 0; i < lab->events->len; i++) {
         const Event *event = &g_array_index(lab->events, Event, i);
         assert_true(event->start.ticks <= event->end.ticks);
-        suzy += event->kind == EVENT_SLEEP ? event->count : 0;
-        firmware += event->kind == EVENT_FIRMWARE ? event->count : 0;
+        suzy += event->kind == LOG_SLEEP ? event->data : 0;
+        firmware += event->kind == LOG_FIRMWARE ? event->data : 0;
     }
     BusTicks bus = machine->ops->bus(machine);
     assert_int_equal(bus.suzy, suzy);
@@ -94,6 +92,7 @@ void lab_run_until(Lab *lab, uint64_t tick) {
     while (machine->state == MACHINE_RUNNING && cpu_now(&machine->cpu).ticks < tick)
         machine->ops->advance(machine, (Time){UINT64_MAX, tick});
     machine->ops->settle(machine);
+    observer_flush(lab->observer);
     check_books(lab);
 }
 
@@ -113,14 +112,14 @@ void lab_expect_bytes(Lab *lab, const uint8_t *bytes, size_t count) {
             fail_msg("result %zu is $%02X, not $%02X", i, memory[LAB_RESULTS + i], bytes[i]);
 }
 
-size_t lab_count(const Lab *lab, EventKind kind) {
+size_t lab_count(const Lab *lab, unsigned kind) {
     size_t count = 0;
     for (size_t i = 0; i < lab->events->len; i++)
         count += g_array_index(lab->events, Event, i).kind == kind;
     return count;
 }
 
-const Event *lab_event(const Lab *lab, EventKind kind, size_t index) {
+const Event *lab_event(const Lab *lab, unsigned kind, size_t index) {
     assert_true(index < lab_count(lab, kind));
     const Event *event = (const Event *)(void *)lab->events->data;
     while (event->kind != kind || index--)
@@ -129,6 +128,6 @@ const Event *lab_event(const Lab *lab, EventKind kind, size_t index) {
 }
 
 Time lab_lap(const Lab *lab, size_t index) {
-    return time_sub(lab_event(lab, EVENT_WRITE, index + 1)->start,
-                    lab_event(lab, EVENT_WRITE, index)->end);
+    return time_sub(lab_event(lab, LOG_WRITE, index + 1)->start,
+                    lab_event(lab, LOG_WRITE, index)->end);
 }

@@ -4,6 +4,7 @@
 
 #include "sim/boards/lynx/lynx.h"
 #include "tests/support/command.h"
+#include "tests/support/observer.h"
 
 enum { LAB_ORIGIN = 0x0400, LAB_RESULTS = 0x0300, LINE_TICKS = 2544, FRAME_TICKS = 105 * 2544 };
 
@@ -12,7 +13,8 @@ typedef struct {
     MachineSetup setup; /* a Lynx II with pictures; change it and `image` before running */
     Image image;
     Machine *machine;
-    GArray *events; /* of Event */
+    Observer *observer;
+    GArray *events; /* of Event: all but calls, jumps, returns and taps */
     GString *output;
 } Lab;
 
@@ -36,8 +38,8 @@ void lab_expect_bytes(Lab *lab, const uint8_t *bytes, size_t count);
 #define lab_expect(lab, ...)                                                                       \
     lab_expect_bytes(lab, (const uint8_t[]){__VA_ARGS__}, sizeof(const uint8_t[]){__VA_ARGS__})
 
-size_t lab_count(const Lab *lab, EventKind kind);
-const Event *lab_event(const Lab *lab, EventKind kind, size_t index);
+size_t lab_count(const Lab *lab, unsigned kind);
+const Event *lab_event(const Lab *lab, unsigned kind, size_t index);
 
 /* The time from the program's `mark` number `index` to the next. */
 Time lab_lap(const Lab *lab, size_t index);

@@ -27,7 +27,9 @@ struct Rig {
     MachineSetup setup;
     Machine *machine;
     GString *output;
+    Observer *observer;
     bool arrived;
+    uint8_t lowest_s; /* before the last TXS */
     Registers saved;
     uint8_t saved_memory[MEMORY_SIZE];
 };
@@ -108,8 +110,10 @@ static void on_print(void *context, const char *text, size_t size) {
     g_string_append_len(((Rig *)context)->output, text, (gssize)size);
 }
 
-static void on_event(void *context, Event *event) {
+static void on_event(void *context, const Event *event) {
     Rig *rig = context;
+    if (event->kind == LOG_TXS)
+        rig->lowest_s = MIN(rig->lowest_s, event->value);
     if (event->kind == EVENT_EXECUTE) {
         rig->arrived = true;
         cpu_end_slice(&rig->machine->cpu);
@@ -144,6 +148,7 @@ Rig *rig_new(const char *arguments, ...) {
 
 void rig_free(Rig *rig) {
     rig->machine->ops->free(rig->machine);
+    observer_free(rig->observer);
     g_string_free(rig->output, true);
     g_hash_table_unref(rig->addresses);
     symbols_free(rig->symbols);
@@ -178,6 +183,7 @@ static bool run(Rig *rig, Time limit, int stop) {
         machine->ops->advance(machine, limit);
     if (stop != NO_STOP)
         cpu_trap(&machine->cpu, (uint16_t)stop, 1, WATCH_EXECUTE, false);
+    observer_flush(rig->observer);
     return rig->arrived;
 }
 
@@ -199,7 +205,8 @@ void rig_boot(Rig *rig, CpuModel model) {
     rig->machine = machine_new(&rig->setup, &rig->image, &error);
     check(rig->machine != NULL, &error);
     g_assert(rig->machine);
-    rig->machine->cpu.observer = observer_make(rig, NULL, on_event);
+    observer_free(rig->observer);
+    rig->observer = observer_new(&rig->machine->cpu, on_event, rig);
     /* The loaders may run at the address of `_main`, but cc65's start-up code calls this first. */
     run_to(rig, rig_address(rig, "callmain"), "callmain");
     run_to(rig, rig_address(rig, "_main"), "_main");
@@ -340,7 +347,7 @@ RigResult rig_call(Rig *rig, const char *name, RigCall call) {
         cpu_poke(cpu, (uint16_t)(CALLER + i), code[i]);
     Registers before = get_registers(cpu);
     set_registers(cpu, (Registers){CALLER, call.a, call.x, call.y, before.s, call.p});
-    cpu->lowest_s = before.s;
+    rig->lowest_s = cpu->lowest_s = before.s;
 
     Time start = now(rig);
     bool raised = false;
@@ -358,7 +365,7 @@ RigResult rig_call(Rig *rig, const char *name, RigCall call) {
                         .p = cpu->p,
                         .ax = (uint16_t)(cpu->a | cpu->x << 8),
                         .cycles = now(rig).cycles - start.cycles,
-                        .stack_bytes = (unsigned)(before.s - cpu->lowest_s),
+                        .stack_bytes = (unsigned)(before.s - MIN(rig->lowest_s, cpu->lowest_s)),
                         .raised = raised};
     if (raised)
         drain(rig, call.raise, back);

@@ -2,7 +2,7 @@
 
 #include "sim/boards/bare/sim65.h"
 
-enum { TICKS_PER_SECOND = 1000000 };
+enum { TICKS_PER_SECOND = 1000000, IRQ_SOURCE = 1 };
 
 typedef struct {
     Machine machine;
@@ -39,7 +39,7 @@ static uint16_t bus_pending(void *context) {
     bare->irq_pending = false;
     bare->irq_count++;
     cpu_set_irq(&bare->machine.cpu, false);
-    return 1 << SOURCE_IRQ;
+    return IRQ_SOURCE;
 }
 
 static void fire_if_due(Bare *bare) {
@@ -51,10 +51,7 @@ static void fire_if_due(Bare *bare) {
     if (!g_uint64_checked_add(&bare->next_irq_cycles, due + again * bare->irq_period,
                               bare->irq_period))
         bare->next_irq_cycles = UINT64_MAX;
-    cpu_emit(cpu, &(Event){.kind = bare->irq_pending ? EVENT_REFIRE : EVENT_RAISE,
-                           .start = {due, due},
-                           .count = (uint32_t)again + bare->irq_pending,
-                           .sources = 1 << SOURCE_IRQ});
+    machine_log_firing(&bare->machine, IRQ_SOURCE, bare->irq_pending, again + 1, due);
     bare->irq_pending = true;
     cpu_set_irq(cpu, true);
 }
@@ -79,6 +76,14 @@ static BusTicks bus_ticks(Machine *machine) {
     return (BusTicks){.cpu = cpu_now(&machine->cpu).ticks};
 }
 
+static void bare_transfer(Machine *machine, Transfer *transfer) {
+    Bare *bare = (Bare *)machine;
+    TRANSFER_MEMBERS(transfer, bare, irq_period, irq_pending);
+    TRANSFER(transfer, bare->irq_pending);
+    if (bare->sim65)
+        sim65_transfer(bare->sim65, transfer);
+}
+
 static void bare_free(Machine *machine) {
     Bare *bare = (Bare *)machine;
     g_clear_pointer(&bare->sim65, sim65_free);
@@ -87,7 +92,8 @@ static void bare_free(Machine *machine) {
 }
 
 Machine *bare_new(const MachineSetup *setup, const Image *image, GError **error) {
-    static const MachineOps ops = {.advance = advance, .bus = bus_ticks, .free = bare_free};
+    static const MachineOps ops = {
+        .advance = advance, .bus = bus_ticks, .transfer = bare_transfer, .free = bare_free};
     if (image->load + image->body_size > MEMORY_SIZE) {
         fail(error, "%zu bytes do not fit in memory at $%04X", image->body_size, image->load);
         return NULL;
@@ -104,7 +110,9 @@ Machine *bare_new(const MachineSetup *setup, const Image *image, GError **error)
     CpuBus bus = {bare, bus_read, bus_write, bus_enter, bus_steady_until, bus_pending, NULL};
     cpu_init(cpu, setup->model, bus, ~setup->shortcuts_off);
     cpu->never_interrupted = !setup->irq_period;
-    cpu->pc = image->entry;
+    machine->entry = cpu->pc = image->entry;
+    machine_add_source(machine, (InterruptSource){"irq", .self_clearing = true});
+    machine_add_source(machine, (InterruptSource){"brk", .software = true});
     if (image->kind == IMAGE_SIM65 && !(bare->sim65 = sim65_new(machine, setup, image, error))) {
         bare_free(machine);
         return NULL;

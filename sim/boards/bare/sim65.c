@@ -23,12 +23,28 @@ enum {
 
 enum { NANOSECONDS = 1000000000, DEFAULT_MODE = 3, ARGUMENT_BYTES = 1024 };
 
+/* What a call to the host gave. */
+typedef struct {
+    int64_t result;
+    size_t data; /* where in Host.data the bytes that it read begin */
+    uint16_t call;
+} Answer;
+
+/* The host's files, and a journal of the calls to them, which snapshots share. A call that is in
+ * the journal is not made again. */
+typedef struct {
+    Files files;
+    GArray *answers;
+    GByteArray *data;
+} Host;
+
 struct Sim65 {
     Machine *machine;
     Cpu *cpu;
     char *const *arguments;
     uint8_t c_stack_pointer;
-    Files files;
+    Host *host;
+    size_t calls;                        /* to the host, so far */
     uint64_t cycles, instructions, irqs; /* as latched */
 };
 
@@ -57,23 +73,40 @@ static char *read_string(const Cpu *cpu, uint16_t address) {
                      strnlen((const char *)cpu->memory + address, MEMORY_SIZE - (size_t)address));
 }
 
+static bool is_new_call(const Sim65 *sim65) { return sim65->calls == sim65->host->answers->len; }
+
+/* Moves past a call, whose `result` counts only if it is new. A rerun that has taken another course
+ * finds that the call fails. */
+static Answer answer(Sim65 *sim65, uint16_t call, int64_t result) {
+    Host *host = sim65->host;
+    if (is_new_call(sim65))
+        g_array_append_vals(host->answers, &(Answer){result, host->data->len, call}, 1);
+    Answer kept = g_array_index(host->answers, Answer, sim65->calls++);
+    return kept.call == call ? kept : (Answer){.result = -1};
+}
+
+#define ASK_HOST(sim65, call, function, ...)                                                       \
+    answer(sim65, call, is_new_call(sim65) ? function(&(sim65)->host->files, __VA_ARGS__) : 0)
+
 static int call_open(Sim65 *sim65) {
     unsigned mode = sim65->cpu->y >= 6 ? pop(sim65, sim65->cpu->y - 4U) : DEFAULT_MODE;
     unsigned flags = pop(sim65, 2);
     g_autofree char *name = read_string(sim65->cpu, pop(sim65, 2));
-    return files_open(&sim65->files, name, flags, mode);
+    return (int)ASK_HOST(sim65, CALL_OPEN, files_open, name, flags, mode).result;
 }
 
 static int call_remove(Sim65 *sim65, uint16_t address) {
     g_autofree char *name = read_string(sim65->cpu, address);
-    return files_remove(&sim65->files, name);
+    return (int)ASK_HOST(sim65, CALL_REMOVE, files_remove, name).result;
 }
 
 /* The result is a long, whose high half goes in cc65's `sreg`, just after the stack pointer. */
 static int call_seek(Sim65 *sim65, uint16_t whence) {
     uint32_t offset = pop(sim65, 2);
     offset |= (uint32_t)pop(sim65, 2) << 16;
-    uint32_t position = (uint32_t)files_seek(&sim65->files, pop(sim65, 2), (int32_t)offset, whence);
+    unsigned file = pop(sim65, 2);
+    uint32_t position =
+        (uint32_t)ASK_HOST(sim65, CALL_SEEK, files_seek, file, (int32_t)offset, whence).result;
     write_word(sim65->cpu, sim65->c_stack_pointer + 2, (uint16_t)(position >> 16));
     return (uint16_t)position;
 }
@@ -82,11 +115,19 @@ static int call_transfer(Sim65 *sim65, uint16_t count, bool writes) {
     uint16_t address = pop(sim65, 2), file = pop(sim65, 2);
     size_t size = MIN(count, MEMORY_SIZE - (size_t)address);
     if (writes)
-        return files_write(&sim65->files, file, sim65->cpu->memory + address, size);
+        return (int)ASK_HOST(sim65, CALL_WRITE, files_write, file, sim65->cpu->memory + address,
+                             size)
+            .result;
     g_autofree uint8_t *buffer = g_malloc(size);
-    int result = files_read(&sim65->files, file, buffer, size);
-    write_bytes(sim65->cpu, address, buffer, (size_t)MAX(result, 0));
-    return result;
+    bool is_new = is_new_call(sim65);
+    Answer read = ASK_HOST(sim65, CALL_READ, files_read, file, buffer, size);
+    if (read.result <= 0)
+        return (int)read.result;
+    size = MIN(size, (size_t)read.result);
+    if (is_new)
+        g_byte_array_append(sim65->host->data, buffer, (guint)size);
+    write_bytes(sim65->cpu, address, sim65->host->data->data + read.data, size);
+    return (int)size;
 }
 
 static int call_arguments(Sim65 *sim65, uint16_t argv) {
@@ -117,7 +158,7 @@ static int call(Sim65 *sim65, uint16_t address, uint16_t last) {
     case CALL_OPEN:
         return call_open(sim65);
     case CALL_CLOSE:
-        return files_close(&sim65->files, last);
+        return (int)ASK_HOST(sim65, CALL_CLOSE, files_close, last).result;
     case CALL_ARGUMENTS:
         return call_arguments(sim65, last);
     default:
@@ -196,8 +237,11 @@ Sim65 *sim65_new(Machine *machine, const MachineSetup *setup, const Image *image
     Cpu *cpu = &machine->cpu;
     g_autofree Sim65 *sim65 = g_new(Sim65, 1);
     *sim65 = (Sim65){machine, cpu, setup->arguments, .c_stack_pointer = image->c_stack_pointer};
-    if (!files_init(&sim65->files, setup, error))
+    Files files;
+    if (!files_init(&files, setup, error))
         return NULL;
+    sim65->host = g_atomic_rc_box_new(Host);
+    *sim65->host = (Host){files, g_array_new(false, false, sizeof(Answer)), g_byte_array_new()};
     memset(cpu->memory, 0xFF, MEMORY_SIZE);
     write_word(cpu, RESET_VECTOR, image->entry);
     cpu->memory[COUNTER_SELECT] = 0;
@@ -210,7 +254,22 @@ Sim65 *sim65_new(Machine *machine, const MachineSetup *setup, const Image *image
     return g_steal_pointer(&sim65);
 }
 
+static void clear_host(void *box) {
+    Host *host = box;
+    files_deinit(&host->files);
+    g_array_unref(host->answers);
+    g_byte_array_unref(host->data);
+}
+
+static void release_host(void *host) { g_atomic_rc_box_release_full(host, clear_host); }
+
 void sim65_free(Sim65 *sim65) {
-    files_deinit(&sim65->files);
+    release_host(sim65->host);
     g_free(sim65);
+}
+
+void sim65_transfer(Sim65 *sim65, Transfer *transfer) {
+    sim65->host = transfer_object(transfer, sim65->host, g_atomic_rc_box_acquire, release_host);
+    TRANSFER_MEMBERS(transfer, sim65, calls, irqs);
+    TRANSFER(transfer, sim65->irqs);
 }

@@ -9,6 +9,7 @@ typedef struct Sim65 Sim65;
 /* Fills memory and sets the traps. The caller then loads the program. */
 Sim65 *sim65_new(Machine *machine, const MachineSetup *setup, const Image *image, GError **error);
 void sim65_free(Sim65 *sim65);
+void sim65_transfer(Sim65 *sim65, Transfer *transfer);
 
 /* Makes the system call at `address`, and returns from it at the cost of an RTS. */
 void sim65_call(Sim65 *sim65, uint16_t address);

@@ -6,13 +6,10 @@ enum { UART_BIT = 1 << SOURCE_UART, BORROWS_PER_BIT = 8, TURBO_BIT_TICKS = 16 };
 
 static unsigned lowest_bit(unsigned bits) { return (unsigned)__builtin_ctz(bits); }
 
-/* Sends an event that happened at `tick`. A borrow that was on its way down a chain when the chain
- * was rewritten counts at once, a few ticks early. */
-static void emit(Lynx *lynx, Event *event, uint64_t tick) {
-    Cpu *cpu = &lynx->machine.cpu;
-    Time now = cpu_now(cpu);
-    event->start = (Time){now.cycles, MIN(now.ticks, tick)};
-    cpu_emit(cpu, event);
+/* A borrow that was on its way down a chain when the chain was
+ * rewritten counts at once, a few ticks early. */
+static uint64_t no_later_than_now(const Lynx *lynx, uint64_t tick) {
+    return MIN(lynx_now(lynx), tick);
 }
 
 static void raise_source(Lynx *lynx, unsigned bit, uint64_t times, uint64_t tick) {
@@ -23,16 +20,7 @@ static void raise_source(Lynx *lynx, unsigned bit, uint64_t times, uint64_t tick
     interrupts->pending |= (uint8_t)bit;
     if (refires)
         interrupts->refired |= (uint8_t)bit;
-    do {
-        uint32_t count = (uint32_t)MIN(refires, UINT32_MAX);
-        emit(lynx,
-             &(Event){.kind = again ? EVENT_REFIRE : EVENT_RAISE,
-                      .count = count,
-                      .sources = (uint16_t)bit},
-             tick);
-        refires -= count;
-        again = true;
-    } while (refires);
+    machine_log_firing(&lynx->machine, (uint16_t)bit, again, times, no_later_than_now(lynx, tick));
 }
 
 static void raise_timers(Lynx *lynx) {
@@ -99,8 +87,10 @@ G_GNUC_NO_INLINE static void end_frames(Lynx *lynx, uint64_t now) {
     Pulses ends = {frames.first_tick, lynx->timers.units[TIMER_FRAME].borrows.period};
     for (uint64_t i = 0; i < frames.count; i++) {
         player_end_frame(&lynx->player, &lynx->machine.cpu);
-        emit(lynx, &(Event){.kind = EVENT_FRAME, .target = lynx->display.address},
-             pulses_after(ends, i));
+        lynx->machine.frames++;
+        Record *record = cpu_append(&lynx->machine.cpu, LOG_FRAME);
+        record->target = lynx->machine.shown_buffer = lynx->display.address;
+        record->data = lynx_now(lynx) - no_later_than_now(lynx, pulses_after(ends, i));
     }
     memory_follow_player(lynx);
 }
@@ -183,7 +173,7 @@ void agenda_acknowledge(Lynx *lynx, uint8_t sources, uint64_t now) {
     interrupts->pending ^= sources;
     interrupts->forced &= interrupts->pending;
     interrupts->refired &= interrupts->pending;
-    emit(lynx, &(Event){.kind = EVENT_ACKNOWLEDGE, .sources = sources}, now);
+    cpu_append(&lynx->machine.cpu, LOG_ACKNOWLEDGE)->target = sources;
     if (sources & UART_BIT)
         raise_uart(lynx, now);
     if (replan)

@@ -12,6 +12,9 @@
 
 enum { ROM_START = 0xFE00, ROM_SIZE = 0x200, ROM_CODE_SIZE = 0x1F8 };
 
+/* Sources 0 to 7 are the bits of INTSET. An entry that finds none pending is put down to "irq". */
+enum { SOURCE_UART = 4, SOURCE_IRQ = 8 };
+
 typedef struct {
     uint8_t pending;
     uint8_t forced;  /* set by software, so that no enable bit masks them */
@@ -42,6 +45,8 @@ typedef struct {
 
 typedef struct {
     Machine machine; /* first, so that each pointer is the other */
+
+    /* Plain data, which a snapshot copies whole. */
     Agenda agenda;
     Interrupts interrupts;
     Timers timers;
@@ -50,21 +55,22 @@ typedef struct {
     Uart uart;
     bool uart_turbo;
     uint64_t uart_bit_offset; /* keeps the count of bit clocks whole when their source changes */
-    Display display;
-    Stalls stalls;
+    uint64_t swap_until;      /* before this tick, a store to `swap_rest` completes the last swap */
+    uint8_t swap_rest;
     bool stalls_stale;
-    Leftover leftover;
-
-    Suzy *suzy;
     uint64_t suzy_ticks;
     bool asleep, done_acknowledged;
-
-    uint8_t map;        /* MAPCTL */
-    const uint8_t *rom; /* the user's, or NULL */
+    uint8_t map; /* MAPCTL */
     /* The CPU fetches from its memory, so a mapped ROM changes places with the RAM beneath. */
     uint8_t set_aside[ROM_CODE_SIZE];
     Firmware firmware;
 
+    /* Parts with pointers in them, each of which has its line in lynx_transfer(). */
+    Display display;
+    Stalls stalls;
+    Leftover leftover;
+    Suzy *suzy;
+    const uint8_t *rom; /* the user's, or NULL */
     Cart cart;
     Player player;
     const Step *awaited; /* whose address is trapped */

@@ -8,7 +8,7 @@ static void append(DebugPort *port, char character) {
 static void send_line(DebugPort *port) {
     if (!port->size || port->text[port->size - 1] != '\n')
         port->text[port->size++] = '\n';
-    if (port->print)
+    if (++port->lines > port->printed_lines && port->print)
         port->print(port->context, port->text, port->size);
     port->size = 0;
 }
@@ -39,4 +39,10 @@ void debug_port_write(DebugPort *port, DebugRegister reg, uint8_t value, const u
         append_string(port, memory, (uint16_t)(value << 8 | port->string_low));
         break;
     }
+}
+
+void debug_port_transfer(DebugPort *port, Transfer *transfer) {
+    port->printed_lines = MAX(port->printed_lines, port->lines);
+    TRANSFER_MEMBERS(transfer, port, lines, text);
+    transfer_bytes(transfer, port->text, port->size);
 }

@@ -48,6 +48,20 @@ void display_init(Display *display, bool pictures) {
 
 void display_deinit(Display *display) { g_free(display->recording); }
 
+static void transfer_frame(Frame *frame, Transfer *transfer) {
+    TRANSFER_MEMBERS(transfer, frame, latched, changes);
+    transfer_bytes(transfer, frame->changes, frame->change_count * sizeof(Change));
+}
+
+void display_transfer(Display *display, Transfer *transfer) {
+    TRANSFER_MEMBERS(transfer, display, palette, recording);
+    if (!display->recording)
+        return;
+    transfer_frame(display->recording->current, transfer);
+    transfer_frame(display->recording->shown, transfer);
+    TRANSFER(transfer, display->recording->raced);
+}
+
 /* How many things have begun, if each visible line has `per_line` of them, `period` ticks apart and
  * starting `delay` ticks after its first pixel. */
 static size_t count_begun(Beam beam, unsigned per_line, unsigned period, unsigned delay) {

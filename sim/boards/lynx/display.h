@@ -30,6 +30,7 @@ typedef struct {
 /* Every pen starts white, which small demos rely on. */
 void display_init(Display *display, bool pictures);
 void display_deinit(Display *display);
+void display_transfer(Display *display, Transfer *transfer);
 
 /* The rest need a recording. */
 

@@ -7,6 +7,7 @@
 #include <string.h>
 
 enum { ENTRY_SELECT = 0xFE00, ENTRY_CLEAR = 0xFE19, ENTRY_LOAD = 0xFE4A, ENTRY_RESET = 0xFF80 };
+enum { BOOT_DISPLAY = 0x2000 };
 enum { LOADER_START = 0x0200, LOADER_POINTER = 0x05, LOADER_STACK = 0x03, BS93_HEADER_SIZE = 10 };
 
 /* Estimates, but for the cart's. At power-on only the selection and the reading take time. */
@@ -21,18 +22,16 @@ enum {
 static const struct {
     uint8_t offset, value;
 } mikey_settings[] = {
-    {MIKEY_TIM2BKUP, 0x68},     {MIKEY_TIM2CNT, 0x68},
-    {MIKEY_TIM2CTLA, 0x1F},     {MIKEY_TIM0BKUP, 0x9E},
-    {MIKEY_TIM0CNT, 0x9E},      {MIKEY_TIM0CTLA, 0x18},
-    {MIKEY_DISPADRL, 0x00},     {MIKEY_DISPADRH, 0x20},
-    {MIKEY_DISPCTL, 0x0D},      {MIKEY_GREEN, 0x00},
-    {MIKEY_BLUERED, 0x00},      {MIKEY_GREEN + 15, 0x0E},
-    {MIKEY_BLUERED + 15, 0x3E}, {MIKEY_IODIR, IO_POWER | IO_ADDRESS},
-    {MIKEY_IODAT, 0x00},        {MIKEY_SDONEACK, 0x00},
+    {MIKEY_TIM2BKUP, 0x68},   {MIKEY_TIM2CNT, 0x68},      {MIKEY_TIM2CTLA, 0x1F},
+    {MIKEY_TIM0BKUP, 0x9E},   {MIKEY_TIM0CNT, 0x9E},      {MIKEY_TIM0CTLA, 0x18},
+    {MIKEY_DISPCTL, 0x0D},    {MIKEY_GREEN, 0x00},        {MIKEY_BLUERED, 0x00},
+    {MIKEY_GREEN + 15, 0x0E}, {MIKEY_BLUERED + 15, 0x3E}, {MIKEY_IODIR, IO_POWER | IO_ADDRESS},
+    {MIKEY_IODAT, 0x00},      {MIKEY_SDONEACK, 0x00},
 };
 
 /* The writes take effect from the next tick, which makes the first frame a whole one. */
 static void set_up_mikey(Lynx *lynx) {
+    lynx->machine.shown_buffer = lynx->display.address = BOOT_DISPLAY;
     for (size_t i = 0; i < G_N_ELEMENTS(mikey_settings); i++)
         mikey_write(lynx, mikey_settings[i].offset, mikey_settings[i].value, lynx_now(lynx) + 1);
 }
@@ -99,7 +98,7 @@ static void start_bs93(Lynx *lynx) {
                BS93_HEADER_SIZE);
     memcpy(cpu->memory + image->load, image->body,
            MIN(image->body_size, (size_t)MEMORY_SIZE - image->load));
-    cpu->pc = image->entry;
+    lynx->machine.entry = cpu->pc = image->entry;
 }
 
 bool firmware_power_on(Lynx *lynx, GError **error) {
@@ -110,6 +109,7 @@ bool firmware_power_on(Lynx *lynx, GError **error) {
         start_bs93(lynx);
         return true;
     }
+    lynx->machine.entry = LOADER_START;
     if (lynx->rom) {
         cpu->pc = (uint16_t)(lynx->rom[RESET_VECTOR + 1] << 8 | lynx->rom[RESET_VECTOR]);
         return true;

@@ -49,30 +49,31 @@ static void run_cpu(Lynx *lynx, Window window, uint64_t deadline, uint64_t until
 }
 
 /* Lets the first `ticks` of a window pass with the CPU stopped. */
-static void pass(Lynx *lynx, Event *event, Window window, uint64_t ticks) {
+static Record *pass(Lynx *lynx, RecordKind kind, Window window, uint64_t ticks) {
     Cpu *cpu = &lynx->machine.cpu;
-    event->start = cpu_now(cpu);
-    event->count = (uint32_t)ticks;
+    Tally start = cpu_tally(cpu);
     cpu_pause(cpu, window_length(window, ticks));
-    cpu_emit(cpu, event);
+    Record *record = cpu_append(cpu, kind);
+    record->start = start;
+    record->data = ticks;
+    return record;
 }
 
 static void run_suzy(Lynx *lynx, Window window, uint64_t deadline) {
     memory_exchange_rom(lynx);
     uint64_t ticks = suzy_draw(lynx->suzy, window.ticks, lynx->display.control & DISPCTL_DMA);
     memory_exchange_rom(lynx);
-    memory_follow_suzy(lynx);
     lynx->suzy_ticks += ticks;
     if (!suzy_wants_bus(lynx->suzy))
         lynx->asleep = lynx->done_acknowledged = false;
-    pass(lynx, &(Event){.kind = EVENT_SLEEP, .value = !lynx->asleep}, window, ticks);
+    pass(lynx, LOG_SLEEP, window, ticks)->value = !lynx->asleep;
     keep_leftover(lynx, window, ticks, deadline);
 }
 
 G_GNUC_NO_INLINE static void run_firmware(Lynx *lynx, Window window) {
     uint64_t ticks = MIN(lynx->firmware.ticks, window.ticks);
     lynx->firmware.ticks -= ticks;
-    pass(lynx, &(Event){.kind = EVENT_FIRMWARE}, window, ticks);
+    pass(lynx, LOG_FIRMWARE, window, ticks);
     if (!lynx->firmware.ticks)
         firmware_end(lynx);
 }
@@ -130,6 +131,23 @@ static GBytes *lynx_save(Machine *machine) {
     return eeprom->size ? g_bytes_new(eeprom->bytes, eeprom->size) : NULL;
 }
 
+static void lynx_transfer(Machine *machine, Transfer *transfer) {
+    Lynx *lynx = as_lynx(machine);
+    TRANSFER_MEMBERS(transfer, lynx, agenda, display);
+    display_transfer(&lynx->display, transfer);
+    stalls_transfer(&lynx->stalls, transfer);
+    suzy_transfer(lynx->suzy, transfer);
+    const Image *image = lynx->cart.image;
+    TRANSFER(transfer, lynx->cart);
+    lynx->cart.image = image;
+    player_transfer(&lynx->player, transfer);
+    debug_port_transfer(&lynx->debug_port, transfer);
+    if (transfer->restoring) {
+        lynx->leftover.deadline = 0;
+        lynx->awaited = player_awaited(&lynx->player);
+    }
+}
+
 static void lynx_free(Machine *machine) {
     Lynx *lynx = as_lynx(machine);
     player_deinit(&lynx->player);
@@ -147,7 +165,17 @@ static const MachineOps lynx_ops = {.advance = lynx_advance,
                                     .kept_screen = lynx_kept_screen,
                                     .save = lynx_save,
                                     .settle = lynx_settle,
+                                    .transfer = lynx_transfer,
                                     .free = lynx_free};
+
+static void describe_sources(Machine *machine) {
+    static const char *const names[] = {"timer0", "timer1", "timer2", "timer3",
+                                        "uart",   "timer5", "timer6", "timer7"};
+    for (unsigned i = 0; i < G_N_ELEMENTS(names); i++)
+        machine_add_source(machine, (InterruptSource){names[i], .level = i == SOURCE_UART});
+    machine_add_source(machine, (InterruptSource){"irq", .self_clearing = true});
+    machine_add_source(machine, (InterruptSource){"brk", .software = true});
+}
 
 static Lynx *assemble(const MachineSetup *setup, const Image *image) {
     Lynx *lynx = g_new0(Lynx, 1);
@@ -167,8 +195,7 @@ static Lynx *assemble(const MachineSetup *setup, const Image *image) {
     stalls_init(&lynx->stalls);
     display_init(&lynx->display, setup->pictures);
     memory_init(lynx);
-    if (machine->cpu.shortcuts & SHORTCUT_LATCHES)
-        memory_lay_latches(lynx);
+    describe_sources(machine);
     return lynx;
 }
 

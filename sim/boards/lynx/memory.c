@@ -80,7 +80,6 @@ FLAT static uint64_t bus_write(void *context, uint16_t address, uint8_t value, u
     if (G_UNLIKELY(address >= ROM_START || is_cart_port(offset)))
         return write_rest(lynx, address, value, now);
     suzy_write(lynx->suzy, offset, value, now);
-    memory_follow_suzy(lynx);
     return 0;
 }
 
@@ -180,23 +179,6 @@ void memory_map(Lynx *lynx, uint8_t value) {
         cpu_trap(cpu, VECTORS_START, VECTORS_SIZE, TRAP_DEVICE, !(value & MAP_VECTORS));
     if (changed & MAP_SLOW)
         cpu_set_page_mode(cpu, !(value & MAP_SLOW));
-}
-
-void memory_follow_suzy(Lynx *lynx) {
-    lynx->machine.cpu.first_latch = suzy_is_idle(lynx->suzy) ? SUZY_START : MIKEY_START;
-}
-
-void memory_lay_latches(Lynx *lynx) {
-    Latch *latches = lynx->machine.cpu.latches + (SUZY_START - LATCHES_START);
-    for (unsigned offset = 0; offset < PAGE_SIZE; offset++) {
-        uint8_t *cell = suzy_cell(lynx->suzy, (uint8_t)offset);
-        if (cell)
-            latches[offset] =
-                (Latch){cell, SUZY_READ_WAIT, suzy_only_stores((uint8_t)offset) ? UINT8_MAX : 0,
-                        (int8_t)(suzy_cell(lynx->suzy, (uint8_t)offset | 1) - cell)};
-        latches[PAGE_SIZE + offset] = mikey_latch(lynx, (uint8_t)offset);
-    }
-    memory_follow_suzy(lynx);
 }
 
 void memory_init(Lynx *lynx) {

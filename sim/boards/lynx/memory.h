@@ -12,17 +12,11 @@ CpuBus memory_bus(Lynx *lynx);
 /* Lays every overlay, as after a reset. */
 void memory_init(Lynx *lynx);
 
-/* Lets the CPU use the registers that only hold a value. */
-void memory_lay_latches(Lynx *lynx);
-
 /* A write of MAPCTL. */
 void memory_map(Lynx *lynx, uint8_t value);
 
 /* While a user's ROM is mapped, puts the RAM beneath it into the CPU's memory, or takes it out. */
 void memory_exchange_rom(Lynx *lynx);
-
-/* After Suzy may have begun or ended a drawing. */
-void memory_follow_suzy(Lynx *lynx);
 
 /* Traps the address that the input script is waiting for. */
 void memory_follow_player(Lynx *lynx);

@@ -32,7 +32,7 @@ G_GNUC_NO_INLINE static BusRead read_channel(Lynx *lynx, uint8_t offset, uint64_
 G_GNUC_NO_INLINE FLAT static BusRead poll_interrupts(Lynx *lynx) {
     Cpu *cpu = &lynx->machine.cpu;
     uint8_t pending = lynx->interrupts.pending;
-    cpu_emit(cpu, &(Event){.kind = EVENT_POLL, .start = cpu_now(cpu), .sources = pending});
+    cpu_append(cpu, LOG_POLL)->target = pending;
     return (BusRead){pending, 0};
 }
 
@@ -147,30 +147,37 @@ G_GNUC_NO_INLINE static void scan_display(Lynx *lynx, uint64_t now) {
     display_scan(&lynx->display, agenda_beam(lynx, now));
 }
 
+/* Stores to the two bytes of the address make one swap, at the first, if they come close together.
+ */
+static void write_display_address(Lynx *lynx, uint8_t offset, uint8_t value, uint64_t now) {
+    enum { SWAP_TICKS = 16000 };
+    uint16_t old = lynx->display.address;
+    uint16_t address = lynx->display.address =
+        (uint16_t)(offset == MIKEY_DISPADRL ? (old & 0xFF00) | value : value << 8 | (old & 0xFF));
+    bool completes = offset == lynx->swap_rest && now < lynx->swap_until;
+    lynx->swap_until = 0;
+    if (completes || address == old)
+        return;
+    lynx->swap_until = now + SWAP_TICKS;
+    lynx->swap_rest = offset ^ MIKEY_DISPADRL ^ MIKEY_DISPADRH;
+    lynx->machine.swaps++;
+    cpu_append(&lynx->machine.cpu, LOG_SWAP)->target = address;
+}
+
 static void write_display(Lynx *lynx, uint8_t offset, uint8_t value, uint64_t now) {
     Display *display = &lynx->display;
     if (display->recording)
         scan_display(lynx, now);
-    if (offset == MIKEY_DISPADRL) {
-        display->address = (display->address & 0xFF00) | value;
-    } else if (offset == MIKEY_DISPADRH) {
-        display->address = (uint16_t)(value << 8 | (display->address & 0xFF));
-    } else {
+    if (offset == MIKEY_DISPCTL) {
         display->control = value;
         check_stalls(lynx);
+    } else {
+        write_display_address(lynx, offset, value, now);
     }
 }
 
 static uint8_t color_mask(uint8_t offset) {
     return offset < MIKEY_BLUERED ? GREEN_MASK : UINT8_MAX;
-}
-
-Latch mikey_latch(Lynx *lynx, uint8_t offset) {
-    Display *display = &lynx->display;
-    if (!is_color(offset))
-        return (Latch){0};
-    return (Latch){.cell = &display->palette[offset - MIKEY_GREEN],
-                   .write_mask = display->recording ? 0 : color_mask(offset)};
 }
 
 G_GNUC_NO_INLINE FLAT static uint64_t write_color(Lynx *lynx, uint8_t offset, uint8_t value,

@@ -52,8 +52,6 @@ static inline unsigned mikey_unit(uint8_t offset) {
 BusRead mikey_read(Lynx *lynx, uint8_t offset, uint64_t now);
 uint64_t mikey_write(Lynx *lynx, uint8_t offset, uint8_t value, uint64_t now);
 
-Latch mikey_latch(Lynx *lynx, uint8_t offset);
-
 /* As CpuBus.steady_until. */
 uint64_t mikey_steady_until(Lynx *lynx, uint8_t offset, uint64_t now);
 

@@ -76,6 +76,17 @@ void player_init(Player *player, const MachineSetup *setup, Cpu *cpu) {
 
 void player_deinit(Player *player) { g_clear_pointer(&player->random, g_rand_free); }
 
+static void *copy_random(void *random) { return g_rand_copy(random); }
+
+void player_transfer(Player *player, Transfer *transfer) {
+    const Script *script = player->script;
+    GRand *random = player->random;
+    TRANSFER(transfer, *player);
+    player->script = script;
+    player->random =
+        random ? transfer_object(transfer, random, copy_random, (GDestroyNotify)g_rand_free) : NULL;
+}
+
 void player_end_frame(Player *player, Cpu *cpu) {
     player->frame++;
     if (current_step(player))

@@ -20,6 +20,7 @@ void player_end_frame(Player *player, Cpu *cpu);
 void player_reach(Player *player, uint16_t address, Cpu *cpu);
 
 void player_deinit(Player *player);
+void player_transfer(Player *player, Transfer *transfer);
 
 /* The wait at which the script stands, or NULL. */
 const Step *player_awaited(const Player *player);

@@ -103,6 +103,11 @@ void stalls_deinit(Stalls *stalls) {
     g_free(stalls->short_table);
 }
 
+void stalls_transfer(Stalls *stalls, Transfer *transfer) {
+    TRANSFER_MEMBERS(transfer, stalls, raster, tabled);
+    stalls->has_table = raster_equal(&stalls->raster, &stalls->tabled);
+}
+
 uint32_t stalls_offset(const Stalls *stalls, uint64_t tick) {
     int64_t offset = (int64_t)(tick - stalls->frame_start) % stalls->frame_ticks;
     return (uint32_t)(offset < 0 ? offset + stalls->frame_ticks : offset);

@@ -6,6 +6,7 @@
 #define QPROF_STALLS_H
 
 #include "sim/boards/lynx/timers.h"
+#include "sim/snapshot.h"
 
 /* A line's pixels go out in groups, during its last ticks. One burst of DMA fetches a group. */
 enum { LINE_GROUPS = 10, GROUP_TICKS = 192, BURST_DELAY_TICKS = 12 };
@@ -54,6 +55,7 @@ typedef struct {
 
 void stalls_init(Stalls *stalls);
 void stalls_deinit(Stalls *stalls);
+void stalls_transfer(Stalls *stalls, Transfer *transfer);
 
 /* Whether the timers and the DMA switch still give the present schedule. */
 bool stalls_match(const Stalls *stalls, const Timers *timers, bool dma);

@@ -33,6 +33,11 @@ Suzy *suzy_new(uint8_t *memory) {
 
 void suzy_free(Suzy *suzy) { g_free(suzy); }
 
+/* The rows that she keeps only save time. */
+void suzy_transfer(Suzy *suzy, Transfer *transfer) {
+    TRANSFER_MEMBERS(transfer, suzy, words, rows_built);
+}
+
 /* WORD_COUNT or more if the offset is not in a word. */
 static unsigned word_number(uint8_t offset) { return (offset & ~(unsigned)MATH_PAGE) / 2; }
 
@@ -51,15 +56,6 @@ uint8_t suzy_read(const Suzy *suzy, uint8_t offset, uint64_t now) {
         return read_status(suzy, now);
     return offset == SUZYHREV ? 1 : 0xFF;
 }
-
-uint8_t *suzy_cell(Suzy *suzy, uint8_t offset) {
-    if (word_number(offset) >= WORD_COUNT)
-        return NULL;
-    return (uint8_t *)&suzy->words[word_number(offset)] +
-           (offset + (G_BYTE_ORDER == G_BIG_ENDIAN)) % 2;
-}
-
-bool suzy_only_stores(uint8_t offset) { return !math_heeds(offset); }
 
 bool suzy_is_idle(const Suzy *suzy) { return suzy->engine.stage == STAGE_IDLE; }
 

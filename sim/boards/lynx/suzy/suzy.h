@@ -6,6 +6,8 @@
 #ifndef QPROF_SUZY_H
 #define QPROF_SUZY_H
 
+#include "sim/snapshot.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -14,17 +16,12 @@ typedef struct Suzy Suzy;
 /* `memory` is the 64 KiB of RAM, which the sprite engine reads and writes directly. */
 Suzy *suzy_new(uint8_t *memory);
 void suzy_free(Suzy *suzy);
+void suzy_transfer(Suzy *suzy, Transfer *transfer);
 
 /* An access to $FC00 + `offset`, at the real tick `now`. Reading has no effect. */
 uint8_t suzy_read(const Suzy *suzy, uint8_t offset, uint64_t now);
 void suzy_write(Suzy *suzy, uint8_t offset, uint8_t value, uint64_t now);
 
-/* Where a register's byte is kept, if reading it is no more than that; else NULL. */
-uint8_t *suzy_cell(Suzy *suzy, uint8_t offset);
-
-/* Whether a write to such a register only stores its byte, and clears the next if it is even. That
- * holds only while she is idle. */
-bool suzy_only_stores(uint8_t offset);
 bool suzy_is_idle(const Suzy *suzy);
 
 /* The real tick until which a read keeps its value, given no write and no suzy_draw(). */
