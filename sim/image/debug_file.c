@@ -18,11 +18,11 @@ typedef struct {
     Segment **segments; /* by id; NULL for those that are never in memory */
 } Reader;
 
-static uint32_t count_of(const Reader *reader, RecordKind kind) {
+static uint32_t count_of(const Reader *reader, DebugRecordKind kind) {
     return reader->records.of[kind].count;
 }
 
-static const void *record_of(const Reader *reader, RecordKind kind, uint32_t id) {
+static const void *record_of(const Reader *reader, DebugRecordKind kind, uint32_t id) {
     return debug_record(&reader->records, kind, id);
 }
 

@@ -272,7 +272,7 @@ INLINE bool take_fields(Parser *parser, const Field *fields, AnyRecord *record, 
     return true;
 }
 
-INLINE bool parse_record(Parser *parser, RecordKind kind, Slice rest) {
+INLINE bool parse_record(Parser *parser, DebugRecordKind kind, Slice rest) {
     AnyRecord record = {0};
     if (!take_fields(parser, layouts[kind].fields, &record, rest))
         return false;
@@ -291,7 +291,7 @@ static void parse_counts(Parser *parser, Slice rest) {
         if (!take_prefix(&rest, SIZED("=")) || !take_number(&rest, &count) ||
             !take_separator(&rest))
             return;
-        for (RecordKind kind = 0; kind <= RECORD_SCOPE; kind++) {
+        for (DebugRecordKind kind = 0; kind <= RECORD_SCOPE; kind++) {
             const Layout *layout = &layouts[kind];
             Slice word = key;
             if (!take_prefix(&word, layout->keyword, layout->length) || word.at != word.end)
@@ -322,7 +322,7 @@ INLINE bool parse_line(Parser *parser, Slice line) {
         line.at++;
     bool is_record = false, parsed = true;
 #pragma GCC unroll RECORD_KINDS
-    for (RecordKind kind = 0; kind < RECORD_KINDS; kind++) {
+    for (DebugRecordKind kind = 0; kind < RECORD_KINDS; kind++) {
         if (!is_record && take_keyword(&line, layouts[kind].keyword, layouts[kind].length)) {
             is_record = true;
             parsed = parse_record(parser, kind, line);

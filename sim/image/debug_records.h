@@ -68,7 +68,7 @@ typedef enum {
     RECORD_MODULE,
     RECORD_SEGMENT,
     RECORD_KINDS,
-} RecordKind;
+} DebugRecordKind;
 
 typedef struct {
     void *data;
@@ -87,7 +87,8 @@ bool debug_records_parse(DebugRecords *records, GBytes *text, GError **error);
 void debug_records_deinit(DebugRecords *records);
 
 /* NULL if there is no such id. */
-static inline const void *debug_record(const DebugRecords *records, RecordKind kind, uint32_t id) {
+static inline const void *debug_record(const DebugRecords *records, DebugRecordKind kind,
+                                       uint32_t id) {
     const RecordList *list = &records->of[kind];
     return id < list->count ? (const char *)list->data + id * list->size : NULL;
 }

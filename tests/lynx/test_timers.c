@@ -103,7 +103,7 @@ static void linked_timers_multiply(G_GNUC_UNUSED void **state) {
     assert_in_range(lab_count(lab, LOG_INTERRUPT), 98, 100);
     for (size_t i = 1; i < lab_count(lab, LOG_RAISE); i++) {
         const Event *raise = lab_event(lab, LOG_RAISE, i);
-        assert_int_equal(raise->sources, 0x08);
+        assert_int_equal(raise->target, 0x08);
         assert_int_equal(raise->start.ticks - lab_event(lab, LOG_RAISE, i - 1)->start.ticks,
                          50 * 16);
     }
