@@ -65,11 +65,18 @@ static void record_frame(void *context, const FrameLoad *frame) {
     }
 }
 
+static void record_again(void *context) {
+    Recording *recording = context;
+    spool_restart(recording->spool);
+    recording->frames = 0;
+    recording->stride = 1;
+}
+
 void html_open(Writer *writer) {
     Recording *recording = g_new0(Recording, 1);
     recording->spool = spool_new();
     recording->stride = 1;
-    writer->timeline = (Timeline){recording, record_span, record_frame};
+    writer->timeline = (Timeline){recording, record_span, record_frame, record_again};
 }
 
 void html_close(Writer *writer) {

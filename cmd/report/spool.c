@@ -29,6 +29,14 @@ void spool_free(Spool *spool) {
     g_free(spool);
 }
 
+void spool_restart(void *context) {
+    Spool *spool = context;
+    g_clear_pointer(&spool->file, fclose);
+    g_array_set_size(spool->chunks, 0);
+    spool->open = (Chunk){0};
+    spool->previous_end = 0;
+}
+
 static bool fail_on_file(GError **error) {
     return fail(error, "cannot keep the timeline in %s: %s; set TMPDIR to a folder with room",
                 g_get_tmp_dir(), g_strerror(errno));

@@ -29,6 +29,7 @@ void spool_free(Spool *spool);
 /* These fit Timeline, with a Spool for their context. */
 void spool_span(void *context, const Span *span);
 void spool_frame(void *spool, const FrameLoad *frame);
+void spool_restart(void *context);
 
 /* Ends the writing. Returns the Chunks, which the spool owns, or NULL if any could not be kept. */
 const GArray *spool_finish(Spool *spool, GError **error);

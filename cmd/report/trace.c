@@ -189,7 +189,7 @@ static void put_heading(const Trace *trace, const cJSON *figures) {
 }
 
 void trace_open(Writer *writer) {
-    writer->timeline = (Timeline){spool_new(), spool_span, spool_frame};
+    writer->timeline = (Timeline){spool_new(), spool_span, spool_frame, spool_restart};
 }
 
 void trace_close(Writer *writer) { spool_free(writer->timeline.context); }

@@ -1,23 +1,20 @@
+/* The machine writes the log, the flow follows at its head, and the books some way behind. */
 #include "sim/analysis/session.h"
-
-#include "sim/analysis/crash.h"
-
-enum { DISPADR_LOW = 0xFD94, DISPADR_HIGH = 0xFD95, BOOT_DISPLAY = 0x2000 };
-
-/* Stores to the two bytes of the display's address make one swap if they come within this time. */
-enum { SWAP_TICKS = 16000 };
 
 /* The length with no limit given; and the limits that hold when those given may never come. */
 enum { DEFAULT_SECONDS = 10, LYNX_SAFETY_SECONDS = 600, SLOWEST_FRAME_RATE = 10 };
 enum { SLOWEST_CYCLE_TICKS = 256 };
 static const uint64_t bare_safety_cycles = 10000000000;
 
-/* Keeps the ledger within the processor's cache, and the progress line moving. */
-enum { BARE_SLICE_TICKS = 1 << 15, ADVANCES_PER_PROGRESS = 256 };
+/* Keeps the progress line moving. */
+enum { ADVANCES_PER_PROGRESS = 256 };
 
-Reading session_reading(const Session *session) {
+/* A spoilt pass goes on until this many times as far from power-on, to learn all it can at once. */
+enum { SCOUTING_FACTOR = 4 };
+
+static Reading take_reading(const Session *session) {
     Machine *machine = session->machine;
-    return (Reading){cpu_now(&machine->cpu), cpu_instructions(&machine->cpu), session->frame,
+    return (Reading){cpu_now(&machine->cpu), cpu_instructions(&machine->cpu), machine->frames,
                      machine->ops->bus(machine)};
 }
 
@@ -42,222 +39,113 @@ static Time run_length(const Session *session) {
 }
 
 static void start(Session *session, bool with_frame) {
-    session->started = true;
-    session->start = session_reading(session);
-    Time now = session->start.time;
-    session->limit = time_add(now, run_length(session));
+    Course *course = &session->course;
+    course->started = true;
+    course->start = take_reading(session);
+    session->limit = time_add(course->start.time, run_length(session));
     if (session->spec->frames)
-        session->last_frame = session->frame + !with_frame + session->spec->frames;
-    if (now.ticks) {
-        bool saw_tsx = discovery_saw_tsx(&session->discovery);
-        code_reset(&session->tracker->code);
-        session->discovery.tsx_runs = saw_tsx ? UINT64_MAX : 0;
-    }
-    Step step = {.start = now, .end = now, .kind = STEP_START, .value = with_frame};
-    tracker_step(session->tracker, &step);
+        session->last_frame = course->start.frame + !with_frame + session->spec->frames;
+    if (course->start.time.ticks)
+        code_reset(&session->taps->code);
+    cpu_append(&session->machine->cpu, LOG_START)->value = with_frame;
 }
 
-static void on_execute(void *context, Event *event) {
+static bool on_probe(void *context, const Probe *probe) {
     Session *session = context;
+    Course *course = &session->course;
     Cpu *cpu = &session->machine->cpu;
-    bool was_started = session->started;
-    if (watches_has(&session->tracker->watches, event->pc, WATCHER_RELOADED))
-        functions_resolve(&session->tracker->functions, event->pc);
-    for (Probe *probe = session->probes.at[event->pc]; probe && !session->stop;
-         probe = probe->next) {
-        if (!probe_hit(&session->probes, probe))
-            continue;
-        if (probe->kind == PROBE_UNTIL && !was_started) {
-            session->until_passed = probe->place.hit;
-        } else if (probe->kind == PROBE_UNTIL) {
-            session->stop = STOP_UNTIL;
-            cpu_end_slice(cpu);
-        } else if (probe->kind != PROBE_FROM) {
-            probe_report(&session->probes, probe, event);
-        } else if (!session->started) {
-            start(session, !event->end.ticks);
-            session->probes.at[event->pc] = probe->next;
-            watches_set(&session->tracker->watches, event->pc, WATCHER_PROBE, probe->next);
-            cpu_end_slice(cpu);
-        }
-    }
-}
-
-G_GNUC_NO_INLINE static void write_display_address(Session *session, const Event *event) {
-    uint16_t old = session->display_address;
-    unsigned shift = event->target == DISPADR_HIGH ? 8 : 0;
-    session->display_address =
-        (uint16_t)((old & 0xFF00U >> shift) | (unsigned)event->value << shift);
-    bool completes = session->swap.target && session->swap.target != event->target &&
-                     event->start.ticks < session->swap.start.ticks + SWAP_TICKS;
-    session->swap.target = 0;
-    if (completes || session->display_address == old || session->spec->frame_end.count)
-        return;
-    session->swap = *event;
-    Step step = *event;
-    step.kind = STEP_SWAP;
-    tracker_step(session->tracker, &step);
-}
-
-static void write_watched(Session *session, const Event *event) {
-    Tracker *tracker = session->tracker;
-    if (watches_has(&tracker->watches, event->target, WATCHER_DISPLAY))
-        write_display_address(session, event);
-    if (watches_has(&tracker->watches, event->target, WATCHER_DEPTH))
-        probes_depth_written(&session->probes, event);
-    if (watches_has(&tracker->watches, event->target, WATCHER_RELOAD)) {
-        Overlay replaced = functions_written(&tracker->functions, event->target);
-        if (replaced != NO_OVERLAY)
-            code_unload(&tracker->code, replaced);
-    }
-}
-
-/* The machine's events. Some are first completed from the machine; each then becomes a step. */
-
-static Tracker *tracker_of(void *context) { return ((Session *)context)->tracker; }
-
-FLAT static void on_read(void *context, Event *event) {
-    event->count = cells_stack_pointer(tracker_of(context));
-    tracker_step_as(tracker_of(context), event, EVENT_READ);
-}
-
-FLAT static void on_write(void *context, Event *event) {
-    write_watched(context, event);
-    event->count = cells_stack_pointer(tracker_of(context));
-    tracker_step_as(tracker_of(context), event, EVENT_WRITE);
-}
-
-static void on_frame(void *context, Event *event) {
-    Session *session = context;
-    tracker_step(session->tracker, event);
-    session->frame++;
-    if (session->started)
-        pictures_frame(&session->pictures, session->frame - 1, event->target);
-    else if (!session->spec->from && session->frame == session->spec->from_frame)
-        start(session, true);
-    if (session->frame == session->last_frame && !session->crashed)
-        session->stop = STOP_FRAMES;
-}
-
-FLAT static void on_txs(void *context, Event *event) {
-    Session *session = context;
-    Cpu *cpu = &session->machine->cpu;
-    event->count = cpu->lowest_s | (discovery_saw_tsx(&session->discovery) ? TXS_SAVED : 0U);
-    cpu->lowest_s = event->s ? event->s : UINT8_MAX;
-    if (cpu->stack_wrapped)
-        overflow_check_wrap(session->tracker, event->end);
-    session->tracker->set_s = event->s;
-    tracker_step_as(session->tracker, event, EVENT_TXS);
-}
-
-static bool is_crash(Session *session, const Event *event) {
-    if (!(event->sources >> SOURCE_BRK & 1) || session->spec->allow_empty_memory)
+    uint64_t now = cpu_now(cpu).ticks;
+    if (probe->kind == PROBE_FROM) {
+        start(session, !now);
+    } else if (course->started && !(session->spec->from && now == course->start.time.ticks)) {
+        course->stop = STOP_UNTIL;
+    } else {
+        course->until_passed = probe->place.hit;
         return false;
-    session->pc = event->pc - 2;
-    return crash_is_in_empty_memory(session->tracker, &session->pc);
+    }
+    cpu_end_slice(cpu);
+    return course->stop;
 }
 
-FLAT static void on_interrupt(void *context, Event *event) {
+static void on_crash(void *context, uint16_t address) {
     Session *session = context;
-    Tracker *tracker = session->tracker;
-    if (is_crash(session, event)) {
-        session->crashed = true;
-        session->stop = STOP_FAULT;
-        cpu_end_slice(&session->machine->cpu);
-        return;
-    }
-    event->count = functions_at(&tracker->functions, event->target)->id;
-    tracker_step_as(tracker, event, EVENT_INTERRUPT);
+    session->course.crashed = true;
+    session->course.pc = address;
+    session->course.stop = STOP_FAULT;
+    cpu_end_slice(&session->machine->cpu);
 }
 
-static void on_first(void *context, Event *event) {
-    discovery_first(&((Session *)context)->discovery, event);
+static void catch_up(void *session) { flow_catch_up(((Session *)session)->flow); }
+
+/* Lets the books have all but the last `kept` records. */
+static void post_records(Session *session, size_t kept) {
+    Tape *tape = &session->tape;
+    flow_catch_up(session->flow);
+    uint64_t until = tape_end(tape) - kept;
+    flow_release(session->flow, until);
+    if (!session->hindsight->spoilt)
+        books_take(session->books, tape->records, tape_at(tape, until));
+    tape_release(tape, until);
 }
 
-static void on_overwrite(void *context, Event *event) {
-    discovery_overwrite(&((Session *)context)->discovery, event);
+static void on_drain(void *session) { post_records(session, TAPE_LAG); }
+
+static void on_tap(void *session, TapReason reason, uint16_t address) {
+    taps_call(((Session *)session)->taps, reason, address);
 }
 
-#define AS_IT_STANDS(name, kind)                                                                   \
-    FLAT static void name(void *context, Event *event) {                                           \
-        tracker_step_as(tracker_of(context), event, kind);                                         \
-    }
-
-AS_IT_STANDS(on_rti, EVENT_RTI)
-AS_IT_STANDS(on_wait, EVENT_WAIT)
-AS_IT_STANDS(on_raise, EVENT_RAISE)
-AS_IT_STANDS(on_poll, EVENT_POLL)
-AS_IT_STANDS(on_acknowledge, EVENT_ACKNOWLEDGE)
-AS_IT_STANDS(on_sleep, EVENT_SLEEP)
-
-static void on_other(void *context, Event *event) { tracker_step(tracker_of(context), event); }
-
-FLAT static void on_flows(void *context, const FlowBatch *batch) {
-    tracker_flows(tracker_of(context), batch);
-}
-
-static Observer observer_for(Session *session) {
-    return (Observer){session,
-                      on_flows,
-                      {
-                          [EVENT_INTERRUPT] = on_interrupt,
-                          [EVENT_RTI] = on_rti,
-                          [EVENT_TXS] = on_txs,
-                          [EVENT_READ] = on_read,
-                          [EVENT_WRITE] = on_write,
-                          [EVENT_FIRST] = on_first,
-                          [EVENT_EXECUTE] = on_execute,
-                          [EVENT_OVERWRITE] = on_overwrite,
-                          [EVENT_WAIT] = on_wait,
-                          [EVENT_RAISE] = on_raise,
-                          [EVENT_REFIRE] = on_other,
-                          [EVENT_POLL] = on_poll,
-                          [EVENT_ACKNOWLEDGE] = on_acknowledge,
-                          [EVENT_FRAME] = on_frame,
-                          [EVENT_SLEEP] = on_sleep,
-                          [EVENT_FIRMWARE] = on_other,
-                      }};
-}
-
-Session *session_new(Machine *machine, const Symbols *symbols, const RunSpec *spec) {
-    Session *session = g_new0(Session, 1);
-    session->machine = machine;
-    session->spec = spec;
-    session->tracker = tracker_new(machine, symbols, spec);
-    session->last_frame = UINT64_MAX;
-    session->display_address = BOOT_DISPLAY;
-    probes_init(&session->probes, session->tracker);
-    discovery_init(&session->discovery, &session->probes);
-    pictures_init(&session->pictures, machine, spec);
-    if (machine->has_frames)
-        for (unsigned address = DISPADR_LOW; address <= DISPADR_HIGH; address++)
-            watches_set(&session->tracker->watches, (uint16_t)address, WATCHER_DISPLAY, true);
-    machine->cpu.observer = observer_for(session);
-    machine->cpu.lowest_s = machine->cpu.s;
+Session *session_new(Machine *machine, const Symbols *symbols, const RunSpec *spec,
+                     Hindsight *hindsight) {
+    Cpu *cpu = &machine->cpu;
+    Session *session = g_new(Session, 1);
+    *session = (Session){machine, spec, hindsight, .last_frame = UINT64_MAX, .last_tick = UINT64_MAX};
+    cpu->log = (Log){.context = session, .drain = on_drain, .tap = on_tap};
+    cpu->lowest_s = cpu->s;
+    tape_init(&session->tape, &cpu->log);
+    Taps *taps = session->taps =
+        taps_new(machine, symbols, spec, hindsight,
+                 (TapListener){session, catch_up, on_probe, on_crash});
+    session->flow = flow_new(&session->tape, hindsight, &taps->functions, machine->entry, cpu->s);
+    for (size_t i = 0; i < spec->queue_count; i++)
+        flow_require_callers(session->flow, probes_queue(taps->probes, spec->queues[i].name)->index,
+                             spec->queues[i].caller);
+    session->books = books_new((References){machine, symbols, spec, session->flow, &taps->functions,
+                                            taps->probes, &taps->code, hindsight});
+    session->watchers =
+        watchers_new(&taps->watches, symbols, &books_accounts(session->books)->hazards);
+    taps_serve(taps, session->watchers);
+    books_open(session->books, session->watchers, cpu_tally(cpu), cpu->s);
+    screens_init(&session->screens, machine, spec);
     return session;
 }
 
 void session_free(Session *session) {
-    session->machine->cpu.observer = (Observer){0};
-    cJSON_Delete(session->backtrace);
-    pictures_deinit(&session->pictures);
-    discovery_deinit(&session->discovery);
-    probes_deinit(&session->probes);
-    tracker_free(session->tracker);
+    cpu_discard_log(&session->machine->cpu);
+    screens_deinit(&session->screens);
+    watchers_free(session->watchers);
+    books_free(session->books);
+    flow_free(session->flow);
+    taps_free(session->taps);
+    tape_deinit(&session->tape);
     g_free(session);
 }
 
 static Stop reason_to_stop(const Session *session, Time now) {
     static const Stop by_state[] = {
         [MACHINE_EXITED] = STOP_EXIT, [MACHINE_HALTED] = STOP_HALT, [MACHINE_FAULT] = STOP_FAULT};
-    if (session->stop)
-        return session->stop;
-    if (session->started && session->until_passed)
+    const Course *course = &session->course;
+    if (course->stop)
+        return course->stop;
+    if (session->frame >= session->last_frame)
+        return STOP_FRAMES;
+    if (course->started && course->until_passed)
         return STOP_UNTIL;
     if (session->machine->state != MACHINE_RUNNING)
         return by_state[session->machine->state];
     if (now.cycles >= session->limit.cycles)
         return STOP_CYCLES;
+    if (now.ticks >= session->last_tick)
+        return STOP_INTERRUPTED;
     return now.ticks >= session->limit.ticks ? STOP_SECONDS : STOP_NONE;
 }
 
@@ -266,52 +154,84 @@ static double fraction(uint64_t now, uint64_t start, uint64_t end) {
 }
 
 static double share_done(const Session *session, Time now) {
-    const Reading *start = &session->start;
-    if (!session->started)
+    const Reading *start = &session->course.start;
+    if (!session->course.started)
         return 0;
     return MAX(fraction(session->frame, start->frame, session->last_frame),
                MAX(fraction(now.cycles, start->time.cycles, session->limit.cycles),
                    fraction(now.ticks, start->time.ticks, session->limit.ticks)));
 }
 
-static void advance(Session *session, Time now) {
+G_GNUC_NO_INLINE static void pass_frames(Session *session) {
+    const RunSpec *spec = session->spec;
+    session->frame = session->machine->frames;
+    if (session->course.started)
+        screens_frame(&session->screens, session->frame - 1);
+    else if (!spec->from && session->frame >= spec->from_frame)
+        start(session, true);
+}
+
+G_GNUC_NO_INLINE static bool gives_up(Session *session, uint64_t tick) {
+    if (!session->give_up_tick)
+        session->give_up_tick = SCOUTING_FACTOR * tick;
+    return session->hindsight->spoilt == SPOILT_WHOLLY || tick >= session->give_up_tick;
+}
+
+/* The books count time by differences, so they must hear of it now and then. The flow is asked
+ * early on, so that little is lost if the pass is spoilt. */
+G_GNUC_NO_INLINE static void tell_time(Session *session, uint64_t tick) {
+    session->clock_tick = tick;
+    cpu_append(&session->machine->cpu, LOG_TIME);
+    flow_catch_up(session->flow);
+    if (session->tape.log->next >= session->tape.log->limit)
+        on_drain(session);
+}
+
+static void finish(Session *session) {
     Machine *machine = session->machine;
-    Time limit = session->limit;
-    if (!machine->has_frames)
-        limit.ticks = MIN(limit.ticks, now.ticks + BARE_SLICE_TICKS);
-    machine->ops->advance(machine, limit);
+    Course *course = &session->course;
+    cpu_settle(&machine->cpu);
+    if (machine->ops->settle)
+        machine->ops->settle(machine);
+    if (!course->started) {
+        start(session, false);
+        course->started = false;
+    }
+    if (!course->crashed)
+        course->pc = machine->cpu.pc;
+    course->end = take_reading(session);
+    cpu_append(&machine->cpu, LOG_TIME);
+    post_records(session, 0);
+    if (session->hindsight->spoilt)
+        return;
+    books_close(session->books, course->stop == STOP_EXIT || course->stop == STOP_HALT);
+    code_close(&session->taps->code);
 }
 
 void session_run(Session *session) {
     Machine *machine = session->machine;
     const RunSpec *spec = session->spec;
-    Tracker *tracker = session->tracker;
+    Course *course = &session->course;
     if (spec->from || spec->from_frame)
         session->limit = safety_limit(session, spec->from_frame, 0);
     else
         start(session, true);
+    cpu_append(&machine->cpu, LOG_ENTRY)->value = true;
 
     Time now = cpu_now(&machine->cpu);
-    for (unsigned count = 1; !(session->stop = reason_to_stop(session, now)); count++) {
-        advance(session, now);
+    for (unsigned count = 1; !(course->stop = reason_to_stop(session, now)); count++) {
+        if (G_UNLIKELY(session->hindsight->spoilt) && gives_up(session, now.ticks))
+            return;
+        machine->ops->advance(machine, session->limit);
         now = cpu_now(&machine->cpu);
-        tracker_rest(tracker, now);
-        if (tracker->worst_frame)
-            pictures_take_worst(&session->pictures);
-        tracker->worst_frame = false;
-        if (count % ADVANCES_PER_PROGRESS == 0 && spec->progress && !session->stop &&
+        if (machine->frames != session->frame)
+            pass_frames(session);
+        if (now.ticks - session->clock_tick >= LOG_GAP_TICKS / 4)
+            tell_time(session, now.ticks);
+        if (count % ADVANCES_PER_PROGRESS == 0 && spec->progress && !course->stop &&
+            session->last_tick == UINT64_MAX &&
             !spec->progress(spec->progress_context, share_done(session, now), now))
-            session->stop = STOP_INTERRUPTED;
+            course->stop = STOP_INTERRUPTED;
     }
-    cpu_settle(&machine->cpu);
-    if (machine->ops->settle)
-        machine->ops->settle(machine);
-    if (!session->started) {
-        start(session, false);
-        session->started = false;
-    }
-    if (!session->crashed)
-        session->pc = machine->cpu.pc;
-    session->backtrace = crash_backtrace(tracker, session->pc);
-    tracker_close(tracker, now, session->stop == STOP_EXIT || session->stop == STOP_HALT);
+    finish(session);
 }

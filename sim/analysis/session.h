@@ -1,9 +1,11 @@
-/* One run: listens to the machine, feeds the tracker, and knows when to start and stop. */
+/* One pass over the run: drives the machine from power-on, passes its log through the flow to the
+ * books, and knows when to start measuring and when to stop. */
 #ifndef QPROF_SESSION_H
 #define QPROF_SESSION_H
 
-#include "sim/analysis/discovery.h"
-#include "sim/analysis/pictures.h"
+#include "sim/analysis/books/books.h"
+#include "sim/analysis/taps/screens.h"
+#include "sim/analysis/taps/taps.h"
 
 typedef enum {
     STOP_NONE,
@@ -24,33 +26,41 @@ typedef struct {
     BusTicks bus;
 } Reading;
 
+/* How the run went. */
+typedef struct {
+    bool started;
+    bool until_passed; /* the hit that was to end the run came before its start */
+    bool crashed;
+    Stop stop;
+    uint16_t pc; /* where it stopped or crashed */
+    Reading start, end;
+} Course;
+
 typedef struct {
     Machine *machine;
     const RunSpec *spec;
-    Tracker *tracker;
-    Probes probes;
-    Discovery discovery;
-    Pictures pictures;
-
-    bool until_passed; /* the hit that was to end the run came before its start */
-    bool started;
-    Reading start;
+    Hindsight *hindsight;
+    Course course;
     Time limit;
     uint64_t frame, last_frame; /* the present one, and the one whose start ends the run */
-    Stop stop;
-    uint16_t display_address;
-    Event swap; /* the store that began the last swap, while the other byte's may follow */
-    bool crashed;
-    uint16_t pc;      /* where the run stopped or crashed */
-    cJSON *backtrace; /* from there */
+    uint64_t clock_tick;        /* of the last LOG_TIME */
+    uint64_t give_up_tick;      /* once the pass is spoilt, it scouts on until then */
+    uint64_t last_tick;         /* where the user cut an earlier pass short; else UINT64_MAX */
+
+    Tape tape;
+    Taps *taps;
+    Flow *flow;
+    Books *books;
+    Watchers *watchers;
+    Screens screens;
 } Session;
 
-Session *session_new(Machine *machine, const Symbols *symbols, const RunSpec *spec);
+/* The machine is at power-on. */
+Session *session_new(Machine *machine, const Symbols *symbols, const RunSpec *spec,
+                     Hindsight *hindsight);
 void session_free(Session *session);
 
-/* Runs to the end and closes the tracker. */
+/* Runs to the end and closes the books, unless hindsight spoils the pass. */
 void session_run(Session *session);
-
-Reading session_reading(const Session *session);
 
 #endif

@@ -1,3 +1,4 @@
+/* Counts values in pages, and works out percentiles from them. */
 #include "sim/analysis/stats.h"
 
 #include <stdlib.h>

@@ -1,3 +1,4 @@
+/* Keeps the rows, and gives each a name of its own. */
 #include "sim/analysis/tasks.h"
 
 const char *task_kind_name(TaskKind kind) {

@@ -25,6 +25,7 @@ typedef struct {
     uint64_t ticks, start_tick;
     GArray *held_by; /* Holding; NULL until there is a delay */
     bool stale;      /* the books have yet to fill in held_by */
+    bool is_partial; /* the history did not reach back to its start */
 } Blame;
 
 void blame_clear(Blame *blame);

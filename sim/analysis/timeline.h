@@ -1,11 +1,12 @@
-/* The run as it happens, for formats that draw time. Nothing is sent until it is final.
+/* The run as it happens, for formats that draw time. What is sent is final, unless the run
+ * starts again with hindsight.
  *
  * Ticks count from the start of the measured run. Tasks and queues are numbered as in the report's
  * lists, whose names are known once the run has ended. */
 #ifndef QPROF_TIMELINE_H
 #define QPROF_TIMELINE_H
 
-#include "sim/event.h"
+#include "sim/log.h"
 
 #include <stdbool.h>
 
@@ -36,6 +37,7 @@ typedef struct {
     void *context;
     void (*span)(void *context, const Span *span);
     void (*frame)(void *context, const FrameLoad *frame);
+    void (*restart)(void *context); /* forgets all that it has been sent */
 } Timeline;
 
 #endif

@@ -1,5 +1,5 @@
 /* The heap, on the 6502. */
-#include "sim/analysis/heap.h"
+#include "sim/analysis/guests/heap.h"
 #include "tests/runtime/memory.h"
 
 #include <string.h>

@@ -1,0 +1,165 @@
+/* Times calls, and charges each function for the time in which it is innermost. */
+#include "sim/analysis/books/callstack.h"
+
+enum { FIRST_CALLS = 16 };
+
+G_GNUC_NO_INLINE static void resize_calls(CallStack *stack, size_t count) {
+    size_t top = stack->calls ? callstack_depth(stack) - 1 : 0;
+    stack->calls = g_renew(OpenCall, stack->calls, count);
+    stack->top = stack->calls + top;
+    stack->limit = stack->calls + count - 1;
+}
+
+void callstack_begin(CallStack *stack, Node *root, Time now) {
+    if (!stack->calls)
+        resize_calls(stack, FIRST_CALLS);
+    stack->top = stack->calls;
+    stack->away = now;
+    *stack->top = (OpenCall){.node = root};
+    root->calls++;
+    root->untimed++;
+}
+
+void callstack_clear(CallStack *stack) { g_clear_pointer(&stack->calls, g_free); }
+
+void callstack_push(CallStack *stack, Node *node, bool is_tail, Time now, uint64_t times) {
+    if (G_UNLIKELY(stack->top == stack->limit))
+        resize_calls(stack, 2 * (size_t)callstack_depth(stack));
+    Time own = time_sub(now, stack->away);
+    bool is_plain = !node->is_loose && (!is_tail || stack->top->is_plain);
+    *++stack->top = (OpenCall){node, own.cycles, is_tail, is_plain, true, own.ticks};
+    node->calls += times;
+}
+
+/* The tree cannot sum up a loose node's total, nor add it to its callers'. */
+G_GNUC_NO_INLINE static void add_loose_total(const CallStack *stack, const OpenCall *call,
+                                             Time now) {
+    Node *node = call->node, *caller = call[-1].node;
+    Time total = time_sub(time_sub(now, stack->away), (Time){call->own_cycles, call->own_ticks});
+    if (!caller->is_loose)
+        caller->beyond = time_add(caller->beyond, total);
+    do {
+        if ((--call)->node->function == node->function)
+            return;
+    } while (call->node->parent || call->node->is_loose);
+    node->beyond = time_add(node->beyond, total);
+}
+
+void callstack_pop(CallStack *stack, Time now, uint64_t times) {
+    const OpenCall *call = stack->top--;
+    Node *node = call->node;
+    uint64_t cycles = now.cycles - stack->away.cycles - call->own_cycles;
+    if (G_UNLIKELY(times > 1)) {
+        node->call_cycles += cycles - cycles / times;
+        cycles /= times;
+    }
+    if (G_LIKELY(call->is_timed))
+        node_time_call(node, cycles);
+    if (G_UNLIKELY(node->is_loose))
+        add_loose_total(stack, call, now);
+}
+
+void callstack_abandon(CallStack *stack, Time now) {
+    while (stack->top > stack->calls) {
+        OpenCall *call = stack->top;
+        call->node->untimed += call->is_timed;
+        call->is_timed = false;
+        callstack_pop(stack, now, 1);
+        if (!call->node->parent && !call->node->is_loose) /* an interrupt */
+            stack->away = time_sub(now, (Time){call->own_cycles, call->own_ticks});
+    }
+}
+
+void callstack_start_measuring(CallStack *stack, Time now, bool is_running) {
+    Time own = time_sub(now, stack->away);
+    for (OpenCall *call = stack->top; call > stack->calls; call--) {
+        call->is_timed &= is_running && call->own_cycles == own.cycles;
+        call->node->calls += call->is_timed;
+        call->is_plain = false;
+        if (call->node->is_loose)
+            call->own_cycles = own.cycles, call->own_ticks = own.ticks;
+        else if (!call->node->parent) /* the clock goes back to here after this interrupt */
+            own = (Time){call->own_cycles, call->own_ticks};
+    }
+}
+
+void callstack_rehang(CallStack *stack, CallTree *tree, Node *root) {
+    static const Role roles[] = {
+        [TASK_JOB] = ROLE_JOB, [TASK_SCHEDULER] = ROLE_SCHEDULER, [TASK_IDLE] = ROLE_IDLE};
+    for (OpenCall *call = stack->calls; call <= stack->top; call++) {
+        Node *old = call->node;
+        if (call == stack->calls)
+            call->node = root;
+        else if (old->parent)
+            call->node = calltree_child(tree, call[-1].node, old->function->id,
+                                        old->opens_task ? roles[old->task->kind] : ROLE_NONE,
+                                        old->opens_task, old->site);
+        call->is_plain = false;
+        old->calls -= call->is_timed;
+        call->node->calls += call->is_timed;
+    }
+}
+
+static inline OpenCall *push_call(OpenCall *top, Node *node, uint64_t own_cycles, bool is_tail) {
+    top[1].node = node;
+    top[1].own_cycles = own_cycles;
+    top[1].is_tail = is_tail;
+    top[1].is_plain = !is_tail || top->is_plain;
+    top[1].is_timed = true;
+    return top + 1;
+}
+
+static inline bool is_plain_tail(const Record *record) {
+    Move move = move_of(record);
+    return record->marks == FLOW_MOVES && record->kind == LOG_JUMP && !move.role &&
+           move.flags == (MOVE_ENTER | MOVE_TAIL);
+}
+
+G_GNUC_NO_INLINE FLAT const Record *callstack_take_plain(CallStack *stack, CallTree *tree,
+                                                         const Record *record, const Record *end,
+                                                         Tally *last, Time *now) {
+    const Tally base = *last;
+    const uint64_t own_base = now->cycles - stack->away.cycles;
+    OpenCall *top = stack->top;
+    Tally at = base;
+    for (; record < end; record++) {
+        unsigned sort = record->kind | (unsigned)record->marks << 8;
+        uint64_t own = own_base + tally_cycles(record->end - base);
+        Node *node;
+        if (sort == LOG_CALL) {
+            if (!(node = calltree_plain_child(tree, top->node, record->data)) ||
+                G_UNLIKELY(top == stack->limit))
+                break;
+            calltree_charge(tree, top->node, record->end - at);
+            node->calls++;
+            at = record->end;
+            if (record + 1 < end && record[1].kind == LOG_RETURN && !record[1].marks) {
+                calltree_charge(tree, node, (++record)->end - at); /* a leaf is never pushed */
+                node_time_call(node, tally_cycles(record->end - at));
+                at = record->end;
+            } else {
+                top = push_call(top, node, own, false);
+            }
+        } else if (sort == LOG_RETURN) {
+            if (G_UNLIKELY(!top->is_plain))
+                break;
+            calltree_charge(tree, top->node, record->end - at);
+            at = record->end;
+            do
+                node_time_call(top->node, own - top->own_cycles);
+            while ((top--)->is_tail);
+        } else if (sort != LOG_JUMP && sort != LOG_INDIRECT) {
+            if (!is_plain_tail(record) || top == stack->limit ||
+                !(node = calltree_plain_child(tree, top->node, move_of(record).function)))
+                break;
+            calltree_charge(tree, top->node, record->end - at);
+            node->calls++;
+            at = record->end;
+            top = push_call(top, node, own, true);
+        }
+    }
+    stack->top = top;
+    *now = time_add(*now, tally_time(at - base));
+    *last = at;
+    return record;
+}

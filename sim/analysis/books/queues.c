@@ -1,0 +1,146 @@
+/* Keeps the entries that wait in each queue, and times them as they leave. */
+#include "sim/analysis/books/queues.h"
+
+/* No 6502 can hold more; a deeper queue has an exit that we were not told of. */
+enum { QUEUE_LIMIT = 1 << 14 };
+
+static void handler_clear(Handler *handler) {
+    time_stats_clear(&handler->latency);
+    blame_clear(&handler->worst);
+}
+
+static void handler_free(void *handler) {
+    if (handler)
+        handler_clear(handler);
+    g_free(handler);
+}
+
+static void queue_free(void *data) {
+    Queue *queue = data;
+    g_free(queue->waiting);
+    handler_clear(&queue->unhandled);
+    g_ptr_array_unref(queue->handlers);
+    g_free(queue);
+}
+
+void queues_init(Queues *queues, const Window *window, Hazards *hazards, History *history) {
+    *queues = (Queues){window, hazards, history, g_ptr_array_new_with_free_func(queue_free)};
+}
+
+void queues_deinit(Queues *queues) { g_ptr_array_unref(queues->list); }
+
+void queues_follow(Queues *queues, const GPtrArray *kinds) {
+    for (guint index = queues->list->len; index < kinds->len; index++) {
+        Queue queue = {.index = index,
+                       .kind = kinds->pdata[index],
+                       .waiting = g_new(Posted, 1),
+                       .capacity = 1,
+                       .handlers = g_ptr_array_new_with_free_func(handler_free)};
+        g_ptr_array_add(queues->list, g_memdup2(&queue, sizeof queue));
+    }
+}
+
+static Posted *waiting_at(const Queue *queue, uint32_t position) {
+    return &queue->waiting[(queue->head + position) & (queue->capacity - 1)];
+}
+
+static void remove_at(Queue *queue, uint32_t position) {
+    for (; position; position--)
+        *waiting_at(queue, position) = *waiting_at(queue, position - 1);
+    queue->head++;
+    queue->depth--;
+}
+
+static void grow_queue(Queue *queue) {
+    if (queue->capacity == QUEUE_LIMIT) {
+        queue->lost_track = true;
+        remove_at(queue, 0);
+        return;
+    }
+    Posted *waiting = g_new(Posted, 2 * (size_t)queue->capacity);
+    for (uint32_t i = 0; i < queue->depth; i++)
+        waiting[i] = *waiting_at(queue, i);
+    g_free(queue->waiting);
+    queue->waiting = waiting;
+    queue->capacity *= 2;
+    queue->head = 0;
+}
+
+void queues_post(Queues *queues, Queue *queue, uint32_t key, Time now, uint16_t pc, const Task *poster) {
+    if (queue->depth == queue->capacity)
+        grow_queue(queue);
+    *waiting_at(queue, queue->depth++) = (Posted){{queue, now, poster}, key, pc, false};
+    if (window_has(queues->window, now.ticks)) {
+        queue->posted++;
+        queue->max_depth = MAX(queue->max_depth, queue->depth);
+    }
+}
+
+void queues_drop(Queues *queues, Queue *queue, Scene scene) {
+    queue->dropped += window_has(queues->window, scene.tick);
+    hazards_raise(queues->hazards, HAZARD_QUEUE_OVERFLOW, queue->index, 1, scene,
+                  "queue %s was full and refused an entry from %s", queue->kind->name, scene.task->name);
+}
+
+void queue_flush(Queue *queue) { queue->depth = 0; }
+
+Ticket queue_take(Queue *queue, uint32_t key) {
+    for (uint32_t i = 0; i < queue->depth; i++) {
+        if (waiting_at(queue, i)->key == key) {
+            Ticket ticket = waiting_at(queue, i)->ticket;
+            remove_at(queue, i);
+            return ticket;
+        }
+    }
+    return (Ticket){.queue = queue};
+}
+
+static Handler *handler_for(Queue *queue, const Task *task) {
+    if (!task)
+        return &queue->unhandled;
+    if (task->index >= queue->handlers->len)
+        g_ptr_array_set_size(queue->handlers, (gint)task->index + 1);
+    if (!queue->handlers->pdata[task->index])
+        queue->handlers->pdata[task->index] = g_memdup2(&(Handler){.task = task}, sizeof(Handler));
+    return queue->handlers->pdata[task->index];
+}
+
+G_GNUC_NO_INLINE void queues_served(Queues *queues, const Ticket *ticket, const Task *task,
+                                    Time now) {
+    if (!window_has(queues->window, now.ticks))
+        return;
+    Handler *handler = handler_for(ticket->queue, task);
+    ticket->queue->dispatched++;
+    handler->dispatched++;
+    uint64_t posted = ticket->posted.ticks;
+    if (!ticket->poster || !window_has(queues->window, posted))
+        return;
+    time_stats_add(&handler->latency, time_sub(now, ticket->posted), posted);
+    blame_offer(&handler->worst, queues->history, posted, now.ticks);
+    if (task)
+        window_span(queues->window,
+                    (Span){SPAN_QUEUE, task->index, ticket->poster->index, ticket->queue->index,
+                           posted, now.ticks, now.cycles - ticket->posted.cycles});
+}
+
+uint64_t queues_check_starvation(Queues *queues, uint64_t patience, Scene now) {
+    uint64_t next = UINT64_MAX;
+    for (guint i = 0; i < queues->list->len; i++) {
+        Queue *queue = queues->list->pdata[i];
+        for (uint32_t old = 0; old < queue->depth && queue->kind->has_jobs; old++) {
+            Posted *posted = waiting_at(queue, old);
+            uint64_t due = posted->ticket.posted.ticks + patience;
+            if (due > now.tick) {
+                next = MIN(next, due);
+                break;
+            }
+            if (!posted->starved)
+                hazards_raise(queues->hazards, HAZARD_STARVATION, queue->index, 1,
+                              (Scene){due, posted->pc, now.task, posted->ticket.poster},
+                              "a job that %s posted to queue %s has waited a second",
+                              posted->ticket.poster->name, queue->kind->name);
+            posted->starved = true;
+        }
+    }
+    return next;
+}

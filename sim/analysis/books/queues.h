@@ -1,0 +1,72 @@
+/* Pairs each post with its dispatch. */
+#ifndef QPROF_QUEUES_H
+#define QPROF_QUEUES_H
+
+#include "sim/analysis/books/blame.h"
+#include "sim/analysis/hazards/hazards.h"
+#include "sim/analysis/taps/probes.h"
+
+typedef struct Queue Queue;
+
+/* A queue's entry on its way to a handler. */
+typedef struct {
+    Queue *queue; /* NULL for none */
+    Time posted;
+    const Task *poster;
+} Ticket;
+
+typedef struct {
+    const Task *task;
+    uint64_t dispatched;
+    TimeStats latency;
+    Blame worst;
+} Handler;
+
+typedef struct {
+    Ticket ticket;
+    uint32_t key;
+    uint16_t pc;
+    bool starved;
+} Posted;
+
+struct Queue {
+    uint32_t index;
+    const QueueKind *kind;
+    uint64_t posted, dispatched, dropped, max_depth;
+    Posted *waiting; /* a ring */
+    uint32_t capacity, head, depth;
+    bool lost_track; /* it has held more entries than any 6502 can */
+    Ticket released; /* of a queue with a counter: the entry that has left it */
+    Handler unhandled;   /* entries served without a job */
+    GPtrArray *handlers; /* by task index; NULL where a task handles nothing */
+};
+
+typedef struct {
+    const Window *window;
+    Hazards *hazards;
+    History *history;
+    GPtrArray *list;
+} Queues;
+
+void queues_init(Queues *queues, const Window *window, Hazards *hazards, History *history);
+void queues_deinit(Queues *queues);
+
+/* Adds the queues that the probes have come to know since the last call. */
+void queues_follow(Queues *queues, const GPtrArray *kinds);
+
+/* A queue with no keys passes 0 for every key. */
+void queues_post(Queues *queues, Queue *queue, uint32_t key, Time now, uint16_t pc, const Task *poster);
+void queues_drop(Queues *queues, Queue *queue, Scene scene);
+void queue_flush(Queue *queue);
+
+/* Takes the oldest entry with this key. With none, the ticket has no poster. */
+Ticket queue_take(Queue *queue, uint32_t key);
+
+/* The ticket's handler has started; `task` is NULL if it is no job. */
+void queues_served(Queues *queues, const Ticket *ticket, const Task *task, Time now);
+
+/* Raises a hazard for each job that has waited for `patience` ticks. Returns when the next will
+ * have. */
+uint64_t queues_check_starvation(Queues *queues, uint64_t patience, Scene now);
+
+#endif

@@ -1,0 +1,54 @@
+/* Puts the report's parts in order, and notes the limits that the run has met. */
+#include "sim/analysis/figures/figures.h"
+
+#include "sim/analysis/guests/heap.h"
+#include "sim/notes.h"
+
+static void note_limits(const Figures *figures, cJSON *root) {
+    const Session *session = figures->session;
+    const Accounts *accounts = figures->accounts;
+    if (session->hindsight->unsettled)
+        notes_add(root, "flow-unsettled", "tasks switches functions.*.total_*",
+                  "some returns lead into calls that seemed to be over, in a way that could not be "
+                  "followed; name the switcher with --scheduler if the program has threads");
+    flow_add_notes(session->flow, root);
+    if (accounts->tree.is_full)
+        notes_add(root, "call-paths-cut", NULL,
+                  "there are too many call paths to keep, so the deepest are shown without their "
+                  "callers; every function's own and total cost is still exact");
+    if (accounts->tasks.rows->len >= TASK_LIMIT)
+        notes_add(root, "too-many-tasks", "tasks.other*",
+                  "there are more than %d tasks, so the rest share the rows named \"other\"",
+                  TASK_LIMIT);
+    if (accounts->switches.lacks_paths)
+        notes_add(root, "too-many-paths", "switches.paths",
+                  "only the first %d pairs of threads are listed in switches.paths", PATH_LIMIT);
+    if (session->taps->functions.merged || session->taps->code.merged)
+        notes_add(root, "code-merged", NULL,
+                  "the program writes so many different routines to one address that some share "
+                  "a row");
+    watchers_notes(session->watchers, root);
+}
+
+void figures_fill_in(Report *report, const Session *session) {
+    guint function_count = session->taps->functions.all->len;
+    Figures figures = {session, books_accounts(session->books), report,
+                       g_new0(char *, function_count + 1)};
+    cJSON *root = report->figures, *functions = figures_functions(&figures);
+    figures_run(&figures, root);
+    figures_tasks(&figures, root);
+    figures_switches(&figures, root);
+    figures_queues(&figures, root);
+    figures_interrupts(&figures, root);
+    figures_frames(&figures, root);
+    figures_pictures(&figures, root);
+    cJSON_AddItemToObject(root, "functions", functions);
+    uint16_t heap = session->taps->marks.heap;
+    cJSON_AddItemToObject(root, "heap",
+                          heap ? heap_describe(report->ram, heap) : cJSON_CreateNull());
+    figures_hazards(&figures, root);
+    note_limits(&figures, root);
+    for (guint id = 1; id <= function_count; id++)
+        g_free(figures.function_names[id]);
+    g_free(figures.function_names);
+}

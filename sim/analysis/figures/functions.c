@@ -1,0 +1,154 @@
+/* Sums the call tree up by function, and lists it and the code for the writers. */
+#include "sim/analysis/figures/figures.h"
+
+typedef struct {
+    const Function *function;
+    uint32_t place; /* in the report's list */
+    uint64_t calls, timed, call_cycles, min_cycles, max_cycles;
+    uint64_t wait_ticks, switch_cycles;
+    Time self, total;
+} Sum;
+
+static Time node_self(const Node *node) { return time_add(node->work, node->waiting); }
+
+static void add_node(Sum *sum, const Node *node, Time total) {
+    if (!sum->function)
+        *sum = (Sum){.function = node->function, .min_cycles = UINT64_MAX};
+    sum->calls += node->calls;
+    sum->timed += node->calls - MIN(node->calls, node->untimed);
+    sum->call_cycles += node->call_cycles;
+    sum->min_cycles = MIN(sum->min_cycles, node->min_cycles);
+    sum->max_cycles = MAX(sum->max_cycles, node->max_cycles);
+    sum->wait_ticks += node->waiting.ticks;
+    sum->switch_cycles += node->switching.cycles;
+    sum->self = time_add(sum->self, node_self(node));
+    if (!node->repeats)
+        sum->total = time_add(sum->total, total);
+}
+
+/* Marks in `used` the nodes that had calls or time, or lead to one that did. */
+static void sum_nodes(const GPtrArray *nodes, Sum *sums, bool *used) {
+    g_autofree Time *totals = g_new0(Time, nodes->len + 1);
+    for (guint id = nodes->len; id; id--) {
+        const Node *node = nodes->pdata[id - 1];
+        totals[id] = time_add(time_add(totals[id], node->beyond),
+ node->is_loose ? (Time){0} : node_self(node));
+        used[id] |= node->calls || totals[id].ticks || node_self(node).ticks;
+        if (!used[id])
+            continue;
+        add_node(&sums[node->function->id], node, totals[id]);
+        if (node->parent) {
+            totals[node->parent->id] = time_add(totals[node->parent->id], totals[id]);
+            used[node->parent->id] = true;
+        }
+    }
+}
+
+static int compare_sums(const void *left, const void *right) {
+    const Sum *a = *(Sum *const *)left, *b = *(Sum *const *)right;
+    if (a->self.cycles != b->self.cycles)
+        return a->self.cycles < b->self.cycles ? 1 : -1;
+    return (int)a->function->id - (int)b->function->id;
+}
+
+static void add_function(const Figures *figures, cJSON *list, const Sum *sum) {
+    const Function *function = sum->function;
+    cJSON *row = list_entry(list, figures->function_names[function->id]);
+    put_count(row, "address", function->address);
+    put_count(row, "calls", sum->calls);
+    put_count(row, "self_cycles", sum->self.cycles);
+    put_count(row, "total_cycles", sum->total.cycles);
+    put_count(row, "self_ticks", sum->self.ticks);
+    put_count(row, "total_ticks", sum->total.ticks);
+    if (sum->timed && sum->min_cycles != UINT64_MAX) {
+        cJSON *call = cJSON_AddObjectToObject(row, "call_cycles");
+        put_count(call, "min", sum->min_cycles);
+        put_ratio(call, "mean", (double)sum->call_cycles, (double)sum->timed);
+        put_count(call, "max", sum->max_cycles);
+    } else {
+        cJSON_AddNullToObject(row, "call_cycles");
+    }
+    put_count(row, "wait_ticks", sum->wait_ticks);
+    put_count(row, "switch_cycles", sum->switch_cycles);
+    SourceLine line = symbols_line(figures->report->symbols, function->address, function->overlay);
+    put_text(row, "file", line.file);
+    put_optional(row, "line", line.file, line.line);
+}
+
+static int32_t add_call(GArray *calls, CallNode call) {
+    g_array_append_val(calls, call);
+    return (int32_t)calls->len - 1;
+}
+
+/* The part of a node that was spent switching belongs to the scheduler's row, so it gets a twin. */
+static void list_calls(const Figures *figures, const Sum *sums, const bool *used) {
+    const GPtrArray *nodes = figures->accounts->tree.nodes;
+    const Task *scheduler = figures->accounts->tasks.shared[TASK_SCHEDULER];
+    g_autofree int32_t *places = g_new(int32_t, nodes->len + 1);
+    g_autofree int32_t *twins = g_new(int32_t, nodes->len + 1);
+    places[0] = twins[0] = NO_PARENT;
+    for (guint id = 1; id <= nodes->len; id++) {
+        const Node *node = nodes->pdata[id - 1];
+        if (!used[id])
+            continue;
+        uint32_t parent = node->parent ? node->parent->id : 0;
+        bool splits = node->switching.ticks && node->task != scheduler;
+        CallNode call = {.parent = places[parent],
+                         .function = sums[node->function->id].place,
+                         .task = node->task->index,
+                         .site = node->site,
+                         .calls = node->calls,
+                         .self = time_sub(node_self(node), splits ? node->switching : (Time){0})};
+        places[id] = twins[id] = add_call(figures->report->calls, call);
+        if (splits)
+            twins[id] = add_call(figures->report->calls,
+                                 (CallNode){twins[parent], call.function, scheduler->index,
+                                            node->site, 0, node->switching});
+    }
+}
+
+static int compare_code(const void *left, const void *right) {
+    const CodeCost *a = left, *b = right;
+    return a->overlay != b->overlay ? a->overlay - b->overlay : a->address - b->address;
+}
+
+static void list_code(const Figures *figures, const Sum *sums) {
+    const Code *code = &figures->session->taps->code;
+    for (uint32_t number = 1; number <= code->records->len; number++) {
+        CodeCost cost = code_record(code, number)->cost;
+        cost.function = sums[cost.function].place;
+        if (cost.cost.count)
+            g_array_append_val(figures->report->code, cost);
+    }
+    g_array_sort(figures->report->code, compare_code);
+}
+
+cJSON *figures_functions(Figures *figures) {
+    const Accounts *accounts = figures->accounts;
+    guint count = figures->session->taps->functions.all->len;
+    g_autofree Sum *sums = g_new0(Sum, count + 1);
+    g_autofree bool *used = g_new0(bool, accounts->tree.nodes->len + 1);
+    sum_nodes(accounts->tree.nodes, sums, used);
+
+    g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GPtrArray) order = g_ptr_array_new();
+    for (guint id = 1; id <= count; id++) {
+        const Function *function = sums[id].function;
+        if (!function)
+            continue;
+        g_autofree char *name =
+            symbols_describe(figures->report->symbols, function->address, function->overlay);
+        figures->function_names[id] = name_unique(taken, name);
+        g_ptr_array_add(order, &sums[id]);
+    }
+    g_ptr_array_sort(order, compare_sums);
+    cJSON *list = cJSON_CreateArray();
+    for (guint place = 0; place < order->len; place++) {
+        Sum *sum = order->pdata[place];
+        sum->place = place;
+        add_function(figures, list, sum);
+    }
+    list_calls(figures, sums, used);
+    list_code(figures, sums);
+    return list;
+}

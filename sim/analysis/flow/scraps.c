@@ -1,0 +1,140 @@
+/* Keeps the first and the latest scrap from each place in the code, which bounds their number and
+ * is enough: what one return teaches holds for all the others from that place. */
+#include "sim/analysis/flow/scraps.h"
+
+typedef struct {
+    Chain chain;
+    ScrapKind kind;
+    uint16_t by;
+} Scrap;
+
+typedef struct {
+    Scrap first, latest;
+} ScrapPair;
+
+struct Scraps {
+    Hindsight *hindsight;
+    GHashTable *by_place;
+    GPtrArray *pairs;
+};
+
+static void pair_free(void *data) {
+    ScrapPair *pair = data;
+    chain_clear(&pair->first.chain);
+    chain_clear(&pair->latest.chain);
+    g_free(pair);
+}
+
+Scraps *scraps_new(Hindsight *hindsight) {
+    Scraps scraps = {hindsight, g_hash_table_new(NULL, NULL),
+                     g_ptr_array_new_with_free_func(pair_free)};
+    return g_memdup2(&scraps, sizeof scraps);
+}
+
+void scraps_free(Scraps *scraps) {
+    g_hash_table_unref(scraps->by_place);
+    g_ptr_array_unref(scraps->pairs);
+    g_free(scraps);
+}
+
+G_GNUC_NO_INLINE void scraps_keep(Scraps *scraps, const Chain *chain, const Link *first,
+                                  ScrapKind kind, uint16_t by) {
+    void *place = GUINT_TO_POINTER((guint)kind << 16 | link_owner(chain->top)->site);
+    ScrapPair *pair = g_hash_table_lookup(scraps->by_place, place);
+    Scrap *scrap = pair ? &pair->latest : NULL;
+    if (!pair) {
+        g_ptr_array_add(scraps->pairs, pair = g_new0(ScrapPair, 1));
+        g_hash_table_insert(scraps->by_place, place, pair);
+        scrap = &pair->first;
+    }
+    chain_copy_top(chain, first, &scrap->chain);
+    scrap->kind = kind;
+    scrap->by = by;
+}
+
+static bool was_left_by_a_jump(const Link *mark) {
+    return mark->kind == LINK_STACK && mark->flags & (LINK_JUMPED | LINK_EXITED);
+}
+
+/* The stack mark on which the thread began: that of the TXS which is now resuming it, or else the
+ * innermost. */
+static const Link *find_mark(const Scrap *scrap, const Link *inner, const Link *present) {
+    const Link *found = NULL;
+    for (const Link *link = scrap->chain.links; link <= inner; link++) {
+        if (link->kind != LINK_STACK)
+            continue;
+        bool is_switchers = present && link->site == present->site;
+        if (is_switchers || !found || !present || found->site != present->site)
+            found = link;
+    }
+    return found;
+}
+
+/* The instruction by which a thread left the stack mark that it began on. */
+static uint16_t find_way_in(const Scrap *scrap, const Link *mark, const Link *inner, uint16_t pc) {
+    bool resumes_others = mark->exit == pc || mark->exit == scrap->by;
+    if (mark->flags & LINK_EXITED && (resumes_others || !(mark->flags & LINK_JUMPED)))
+        return mark->exit;
+    if (mark->flags & LINK_JUMPED)
+        return mark->jump;
+    return mark < inner && mark[1].kind == LINK_CALL ? mark[1].site : mark->site;
+}
+
+/* The links up to `inner` have come back to life, so one of them began a thread. */
+static bool learn_start(Scraps *scraps, const Scrap *scrap, const Link *inner, uint16_t pc,
+                        const Link *present) {
+    const Link *first = scrap->chain.links, *mark = find_mark(scrap, inner, present);
+    if (mark)
+        return hindsight_learn_start(scraps->hindsight, find_way_in(scrap, mark, inner, pc),
+                                     mark->site);
+    for (const Link *link = first; link <= inner; link++)
+        if (link->flags & LINK_EXITED)
+            return hindsight_learn_start(scraps->hindsight, link->exit, link->site);
+    return hindsight_learn_start(scraps->hindsight, first->site, first->site);
+}
+
+/* Returns whether there was anything to learn. `link` is the one that returns, if any does. */
+static bool learn(Scraps *scraps, const Scrap *scrap, const Link *link, const Link *inner,
+                  uint16_t pc, const Link *mark) {
+    Hindsight *hindsight = scraps->hindsight;
+    if (scrap->kind == SCRAP_LEFT)
+        return learn_start(scraps, scrap, inner, pc, mark);
+    if (scrap->kind == SCRAP_PASSED)
+        return hindsight_learn(hindsight, FACT_HOLDS, link->entry, SPOILT_FRAMES);
+    return hindsight_learn(hindsight, FACT_MANY, scrap->chain.links->entry, SPOILT_WHOLLY) ||
+           hindsight_learn(hindsight, FACT_COMES_BACK, scrap->by, SPOILT_WHOLLY);
+}
+
+/* A TSX made while building another thread's first frame is no place to come back to. */
+static bool has_lived(const Scrap *scrap, const Link *inner) {
+    for (const Link *link = scrap->chain.links; link <= inner; link++)
+        if (was_left_by_a_jump(link))
+            return true;
+    return scrap->kind == SCRAP_REPLACED;
+}
+
+static bool consult(Scraps *scraps, const Scrap *scrap, Tag tag, uint16_t pc, const Link *mark) {
+    const Chain *chain = &scrap->chain;
+    if (!chain->links)
+        return false;
+    const Link *link = chain_find(chain, tag), *inner = NULL;
+    const Save *save = chain_find_save(chain, tag);
+    if (link && (link > chain->links || scrap->kind == SCRAP_PASSED))
+        inner = link > chain->links ? link - 1 : link;
+    else if (save && scrap->kind != SCRAP_PASSED)
+        inner = chain_before(chain, save->record);
+    if (!inner || (!link && !has_lived(scrap, inner)))
+        return false;
+    if (!learn(scraps, scrap, link, inner, pc, mark))
+        scraps->hindsight->unsettled = true;
+    return true;
+}
+
+G_GNUC_NO_INLINE void scraps_consult(Scraps *scraps, Tag tag, uint16_t pc, const Link *mark) {
+    for (guint i = 0; i < scraps->pairs->len; i++) {
+        const ScrapPair *pair = scraps->pairs->pdata[i];
+        if (consult(scraps, &pair->latest, tag, pc, mark) ||
+            consult(scraps, &pair->first, tag, pc, mark))
+            return;
+    }
+}

@@ -1,0 +1,186 @@
+/* Keeps the probes by address, and reads their keys from the machine. */
+#include "sim/analysis/taps/probes.h"
+
+#include "sim/cpu/disassemble.h"
+
+typedef struct {
+    uint16_t address, queue;
+    uint8_t value;
+} Counter;
+
+struct Probes {
+    Watches *watches;
+    const Symbols *symbols;
+    CpuModel model;
+    GPtrArray *all, *queues;
+    GArray *counters; /* of the queues that have a `depth` */
+    Probe *at[MEMORY_SIZE];
+};
+
+G_GNUC_NO_INLINE Probe *probes_add(Probes *probes, Probe probe) {
+    Probe **link = &probes->at[probe.place.address];
+    for (; *link; link = &(*link)->next) {
+        const Probe *other = *link;
+        if (other->kind == probe.kind && other->queue == probe.queue &&
+            other->anchor == probe.anchor && other->place.overlay == probe.place.overlay &&
+            other->place.hit == probe.place.hit)
+            return NULL;
+    }
+    if (probe.kind == LOG_DROP)
+        ((QueueKind *)probes->queues->pdata[probe.queue])->counts_drops = true;
+    *link = g_memdup2(&probe, sizeof probe);
+    g_ptr_array_add(probes->all, *link);
+    watches_set(probes->watches, probe.place.address, WATCHER_PROBE, true);
+    return *link;
+}
+
+const Probe *probes_at(const Probes *probes, uint16_t address) { return probes->at[address]; }
+
+static void add_each(Probes *probes, Places places, Probe probe) {
+    for (size_t i = 0; i < places.count; i++) {
+        probe.place = places.at[i];
+        probes_add(probes, probe);
+    }
+}
+
+QueueKind *probes_queue(Probes *probes, const char *name) {
+    for (guint i = 0; i < probes->queues->len; i++)
+        if (g_str_equal(((QueueKind *)probes->queues->pdata[i])->name, name))
+            return probes->queues->pdata[i];
+    QueueKind kind = {g_strdup(name), (uint16_t)probes->queues->len, .has_jobs = true};
+    g_ptr_array_add(probes->queues, g_memdup2(&kind, sizeof kind));
+    return probes->queues->pdata[kind.index];
+}
+
+const GPtrArray *probes_queues(const Probes *probes) { return probes->queues; }
+
+QueueKind *probes_add_queue(Probes *probes, const QueueSpec *spec) {
+    QueueKind *kind = probes_queue(probes, spec->name);
+    uint16_t index = kind->index;
+    kind->by_depth = spec->depth.count;
+    add_each(probes, spec->post, (Probe){.kind = LOG_POST, .queue = index, .key = spec->post_key});
+    add_each(probes, spec->dispatch,
+             (Probe){.kind = LOG_DISPATCH, .queue = index, .key = spec->dispatch_key});
+    add_each(probes, spec->drop, (Probe){.kind = LOG_DROP, .queue = index});
+    add_each(probes, spec->flush, (Probe){.kind = LOG_FLUSH, .queue = index});
+    for (size_t i = 0; i < spec->depth.count; i++) {
+        uint16_t address = spec->depth.at[i].address;
+        Counter counter = {address, index, probes->watches->cpu->memory[address]};
+        g_array_append_val(probes->counters, counter);
+        watches_set(probes->watches, address, WATCHER_DEPTH, true);
+    }
+    return kind;
+}
+
+static void queue_kind_free(void *kind) {
+    g_free(((QueueKind *)kind)->name);
+    g_free(kind);
+}
+
+Probes *probes_new(Watches *watches, const Symbols *symbols, const RunSpec *spec, CpuModel model) {
+    Probes *probes = g_new0(Probes, 1);
+    probes->watches = watches;
+    probes->symbols = symbols;
+    probes->model = model;
+    probes->all = g_ptr_array_new_with_free_func(g_free);
+    probes->queues = g_ptr_array_new_with_free_func(queue_kind_free);
+    probes->counters = g_array_new(false, false, sizeof(Counter));
+    /* At one address, the start comes first and the stop before anything else is counted. */
+    add_each(probes, (Places){spec->from, spec->from != NULL}, (Probe){.kind = PROBE_FROM});
+    add_each(probes, (Places){spec->until, spec->until != NULL}, (Probe){.kind = PROBE_UNTIL});
+    add_each(probes, spec->frame_end, (Probe){.kind = LOG_PICTURE});
+    for (size_t i = 0; i < spec->queue_count; i++)
+        probes_add_queue(probes, &spec->queues[i]);
+    return probes;
+}
+
+void probes_free(Probes *probes) {
+    g_ptr_array_unref(probes->all);
+    g_ptr_array_unref(probes->queues);
+    g_array_unref(probes->counters);
+    g_free(probes);
+}
+
+G_GNUC_NO_INLINE void probes_depth_written(Probes *probes, uint16_t address) {
+    Cpu *cpu = probes->watches->cpu;
+    for (guint i = 0; i < probes->counters->len; i++) {
+        Counter *counter = &g_array_index(probes->counters, Counter, i);
+        int change = cpu->memory[address] - counter->value;
+        if (counter->address != address || !change)
+            continue;
+        counter->value = cpu->memory[address];
+        Record *record = cpu_append(cpu, change == 1    ? LOG_POST
+                                         : change == -1 ? LOG_RELEASE
+                                                        : LOG_FLUSH);
+        record->target = counter->queue;
+        record->value = true;
+    }
+}
+
+static uint32_t read_key(const Key *key, const Cpu *cpu) {
+    unsigned index = key->index == INDEX_X ? cpu->x : key->index == INDEX_Y ? cpu->y : 0;
+    const uint8_t *cell = cpu->memory + (uint16_t)(key->address + index);
+    switch (key->source) {
+    case KEY_A:
+        return cpu->a;
+    case KEY_X:
+        return cpu->x;
+    case KEY_Y:
+        return cpu->y;
+    case KEY_AX:
+        return (uint32_t)cpu->x << 8 | cpu->a;
+    case KEY_BYTE:
+        return cell[0];
+    case KEY_WORD:
+        return (uint32_t)cell[1] << 8 | cell[0];
+    default:
+        return 0;
+    }
+}
+
+/* Counts a hit, and says whether the probe applies to it. */
+static bool is_hit(const Probes *probes, Probe *probe) {
+    const uint8_t *memory = probes->watches->cpu->memory, *anchor = memory + probe->anchor;
+    const Place *place = &probe->place;
+    if (probe->anchor && (anchor[1] << 8 | anchor[0]) != probe->anchor - 2)
+        return false;
+    if (place->overlay != NO_OVERLAY &&
+        place->overlay != symbols_overlay_at(probes->symbols, place->address, memory))
+        return false;
+    return !place->hit || ++probe->hits == place->hit;
+}
+
+static bool enters_handler(const Probes *probes, uint16_t pc) {
+    Instruction next = instruction_decode(probes->model, pc, probes->watches->cpu->memory + pc);
+    return next.control == CONTROL_INDIRECT || next.control == CONTROL_CALL ||
+           next.control == CONTROL_RETURN || (next.control == CONTROL_JUMP && next.length == 3);
+}
+
+static void log_probe(const Probes *probes, const Probe *probe) {
+    Cpu *cpu = probes->watches->cpu;
+    bool enters = (probe->kind == LOG_DISPATCH || probe->kind == LOG_JOB) &&
+                  enters_handler(probes, probe->place.address);
+    if (probe->kind == LOG_JOB && !enters)
+        return;
+    Record *record = cpu_append(cpu, probe->kind);
+    record->target = probe->queue;
+    record->data = read_key(&probe->key, cpu);
+    record->value = enters;
+}
+
+void probes_fire(Probes *probes, uint16_t pc, bool (*stops)(void *context, const Probe *probe),
+                 void *context) {
+    for (Probe **link = &probes->at[pc], *probe; (probe = *link);) {
+        bool applies = is_hit(probes, probe);
+        if (applies && probe->kind < PROBE_FROM)
+            log_probe(probes, probe);
+        else if (applies && stops(context, probe))
+            return;
+        if (applies && probe->kind == PROBE_FROM) /* it has done its work */
+            *link = probe->next;
+        else
+            link = &probe->next;
+    }
+    if (G_UNLIKELY(!probes->at[pc]))
+        watches_set(probes->watches, pc, WATCHER_PROBE, false);
+}
