@@ -1,9 +1,10 @@
-/* qprof build */
+/* qprof build: writes a program and its symbol files, over nothing but an earlier build's. */
 #include "cmd/cc65/cc65.h"
 #include "cmd/commands.h"
 #include "cmd/console.h"
 #include "cmd/options/inputs.h"
 #include "cmd/output.h"
+#include "cmd/paths.h"
 #include "cmd/program/program.h"
 
 static void free_output(void *output) { output_free(output); }
@@ -33,17 +34,81 @@ static bool check_outputs(const Options *options, const Build *build, const GPtr
     return output_check_paths(paths, inputs, error);
 }
 
-/* The user did not name the symbol files, so one may replace only its own kind: a game's `.map`
- * could be a level. */
-static bool check_replaceable(const GPtrArray *paths, GError **error) {
-    for (unsigned file = BUILT_PROGRAM + 1; file < paths->len; file++) {
+static bool starts_like(const char *path, const char *pattern) {
+    g_autoptr(GBytes) start = file_read_start(path, KIB);
+    g_autofree char *text = g_strndup(g_bytes_get_data(start, NULL), g_bytes_get_size(start));
+    return g_regex_match_simple(pattern, text, G_REGEX_RAW, 0);
+}
+
+/* Every line is as ld65 writes it, so none of them is the user's own. */
+static bool is_linkers_label_file(const char *path) {
+    g_autofree char *text = text_read(path, SYMBOL_FILE_LIMIT, NULL);
+    g_autoptr(GRegex) label = g_regex_new("^al [0-9A-F]{6,} \\.\\S+$", G_REGEX_RAW, 0, NULL);
+    char *rest = text;
+    for (char *line = NULL; text && (line = text_next_line(&rest));)
+        if (!g_regex_match(label, line, 0, NULL))
+            return false;
+    return text != NULL;
+}
+
+/* A raw binary has no header, but the debug file beside it says what it was written for. */
+static bool is_program(const char *path, const char *debug_path) {
+    Image image;
+    if (path_has_extension(path, ".lnx") || path_has_extension(path, ".lyx"))
+        return true;
+    if (image_read(&image, path, NULL, NULL)) {
+        bool has_header = image.body_size < g_bytes_get_size(image.file);
+        image_deinit(&image);
+        if (has_header)
+            return true;
+    }
+    g_autofree char *text = text_read(debug_path, SYMBOL_FILE_LIMIT, NULL);
+    g_autofree char *name = g_path_get_basename(path), *escaped = g_regex_escape_string(name, -1);
+    g_autofree char *pattern = g_strdup_printf(",oname=\"(?:.*[/\\\\])?%s\",", escaped);
+    return text && g_regex_match_simple(pattern, text, G_REGEX_RAW, 0);
+}
+
+static bool is_linkers_work(const GPtrArray *paths, BuiltFile file) {
+    const char *path = paths->pdata[file];
+    switch (file) {
+    case BUILT_DEBUG:
+        return starts_like(path, "^version\tmajor=");
+    case BUILT_LABELS:
+        return is_linkers_label_file(path);
+    case BUILT_MAP:
+        return starts_like(path, "^Modules list:\r?\n-----");
+    default:
+        return is_program(path, paths->pdata[BUILT_DEBUG]);
+    }
+}
+
+static bool holds_nothing_else(const char *path, GBytes *bytes) {
+    g_autoptr(GBytes) old = file_read(path, g_bytes_get_size(bytes), NULL);
+    return old && (g_bytes_get_size(old) == 0 || g_bytes_equal(old, bytes));
+}
+
+/* Only what a linker made is replaced: a game's `.map` could be a level, and `-o util.c` a slip. */
+static bool check_replaceable(const Build *build, const GPtrArray *paths, GError **error) {
+    for (BuiltFile file = 0; file < paths->len && paths->len == BUILT_COUNT; file++) {
         const char *path = paths->pdata[file];
-        g_autoptr(Symbols) old = symbols_new();
-        if (g_file_test(path, G_FILE_TEST_EXISTS) && !symbols_read(old, path, NULL, NULL))
-            return fail(error, "%s is in the way and is no symbol file; move it or change -o",
+        if (g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
+            !holds_nothing_else(path, build->files[file]) && !is_linkers_work(paths, file))
+            return fail(error, "%s is in the way, and no build made it; move it or change -o",
                         path);
     }
     return true;
+}
+
+/* The linker wrote the program under another name than it gets. */
+static void name_program(Build *build, const char *path) {
+    size_t size = 0;
+    const char *data = g_bytes_get_data(build->files[BUILT_DEBUG], &size);
+    GString *text = g_string_new_len(data, (gssize)size);
+    g_autofree char *name = g_strdelimit(g_path_get_basename(path), "\"\r\n", '_');
+    g_autofree char *field = g_strdup_printf(",oname=\"%s\",", name);
+    g_string_replace(text, ",oname=\"" LINKED_NAME "\",", field, 0);
+    g_bytes_unref(build->files[BUILT_DEBUG]);
+    build->files[BUILT_DEBUG] = g_string_free_to_bytes(text);
 }
 
 /* A cart must not end up beside another's symbols, so all are written before any is put in place.
@@ -75,9 +140,11 @@ Status build_main(const Options *command_line, GError **error) {
         return STATUS_BAD_INPUT;
     g_autoptr(GPtrArray) paths = name_outputs(option_text(options, OPTION_OUTPUT));
     Build build;
-    bool done = cc65_build(options, &build, error) &&
-                check_outputs(options, &build, paths, error) && check_replaceable(paths, error) &&
-                write_outputs(&build, paths, error);
+    bool done = cc65_build(options, &build, error);
+    if (done)
+        name_program(&build, paths->pdata[BUILT_PROGRAM]);
+    done = done && check_outputs(options, &build, paths, error) &&
+           check_replaceable(&build, paths, error) && write_outputs(&build, paths, error);
     if (done)
         console_lines(build.warnings);
     build_deinit(&build);

@@ -1,5 +1,7 @@
 #include "cmd/cleanup.h"
 
+#include "cmd/paths.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
@@ -119,7 +121,8 @@ void cleanup_remove(const char *path) {
 }
 
 /* Returns 0 or an error number. */
-static int spawn(pid_t *child, char *const *argv, const char *folder, int log) {
+static int spawn(pid_t *child, char *const *argv, char *const *environment, const char *folder,
+                 int log) {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, log, STDOUT_FILENO);
@@ -137,9 +140,9 @@ static int spawn(pid_t *child, char *const *argv, const char *folder, int log) {
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
     /* Looked up here, since PATH may hold folders relative to this one. */
     g_autofree char *found = g_find_program_in_path(argv[0]);
-    g_autofree char *program = found ? g_canonicalize_filename(found, NULL) : NULL;
+    g_autofree char *program = found ? path_absolute(found) : NULL;
     int cause =
-        program ? posix_spawn(child, program, &actions, &attributes, argv, environ) : ENOENT;
+        program ? posix_spawn(child, program, &actions, &attributes, argv, environment) : ENOENT;
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     return cause;
@@ -149,10 +152,10 @@ static void limit(pid_t child, int resource, rlim_t most) {
     prlimit(child, (unsigned)resource, &(struct rlimit){most, most}, NULL);
 }
 
-int cleanup_run_child(char *const *argv, const char *folder, int log) {
+int cleanup_run_child(char *const *argv, char *const *environment, const char *folder, int log) {
     pid_t child = 0;
     g_mutex_lock(&pending.lock);
-    int cause = spawn(&child, argv, folder, log);
+    int cause = spawn(&child, argv, environment, folder, log);
     if (cause == 0)
         pending.children = g_slist_prepend(pending.children, GINT_TO_POINTER(child));
     g_mutex_unlock(&pending.lock);

@@ -26,6 +26,6 @@ void cleanup_remove(const char *path);
 /* Runs `argv` from PATH in `folder` (NULL for this one), under limits on time, memory and file
  * size, with its output going to the descriptor `log`. Returns the wait status, or -1 with errno.
  */
-int cleanup_run_child(char *const *argv, const char *folder, int log);
+int cleanup_run_child(char *const *argv, char *const *environment, const char *folder, int log);
 
 #endif

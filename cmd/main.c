@@ -94,6 +94,7 @@ static Status dispatch(int argc, char **argv, GError **error) {
 }
 
 int main(int argc, char **argv) {
+    output_hold_standard_streams();
     cleanup_watch_signals();
     g_autoptr(GError) error = NULL;
     Status status = dispatch(argc, argv, &error);

@@ -3,6 +3,7 @@
 #include "cmd/cleanup.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -14,6 +15,14 @@ struct Output {
     char *target;    /* with links followed */
     char *temporary; /* NULL when writing directly */
 };
+
+void output_hold_standard_streams(void) {
+    int file = 0;
+    while ((file = open("/", O_PATH)) >= 0 && file <= STDERR_FILENO)
+        continue;
+    if (file >= 0)
+        close(file);
+}
 
 static bool cannot_write(const char *name, GError **error) {
     return fail(error, "cannot write %s: %s", name, g_strerror(errno));

@@ -8,6 +8,10 @@
 
 typedef struct Output Output;
 
+/* Call first. If a standard stream is closed, the next file to be opened would take its number and
+ * receive its text. This fills the place with something that still cannot be read or written. */
+void output_hold_standard_streams(void);
+
 /* Starts a file that takes its name only on output_commit(). A NULL `path` is standard output.
  * Devices and pipes are written directly. Open outputs before a run, so that a bad path fails
  * early.

@@ -22,3 +22,8 @@ bool path_is_stock(const char *path) {
 char *path_with_extension(const char *path, const char *extension) {
     return g_strdup_printf("%.*s%s", (int)(extension_of(path) - path), path, extension);
 }
+
+char *path_absolute(const char *path) {
+    g_autofree char *here = g_get_current_dir();
+    return g_path_is_absolute(path) ? g_strdup(path) : g_build_filename(here, path, NULL);
+}

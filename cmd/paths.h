@@ -14,4 +14,8 @@ bool path_is_stock(const char *path);
 /* `game.dbg` for `game.lnx`. Free with g_free(). */
 char *path_with_extension(const char *path, const char *extension);
 
+/* With the working folder before it, if it is relative. `..` is kept, since it may follow a link.
+ * Free with g_free(). */
+char *path_absolute(const char *path);
+
 #endif

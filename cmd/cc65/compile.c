@@ -1,4 +1,5 @@
 /* From one source file to its object. */
+#include "cmd/cc65/mirror.h"
 #include "cmd/cc65/toolchain.h"
 #include "cmd/home.h"
 #include "cmd/paths.h"
@@ -42,66 +43,84 @@ static void add_folder(GPtrArray *tool, UnitKind kind, const char *folder) {
         tool_add(tool, "--bin-include-dir", path, NULL);
 }
 
+/* One try at running a tool on a unit. */
+typedef struct {
+    const Toolchain *toolchain;
+    Unit *unit;
+    const char *folder; /* of the mirror in which it runs; NULL for the working folder */
+    bool lists_includes;
+} Attempt;
+
+/* The path by which the tool is to reach one of the user's files or folders. */
+static char *reach(const Attempt *attempt, const char *path) {
+    bool is_ours = g_str_has_prefix(path, attempt->toolchain->folder);
+    return attempt->folder && !is_ours ? mirror_path(path) : g_strdup(path);
+}
+
+static void add_users_folder(const Attempt *attempt, GPtrArray *tool, UnitKind kind,
+                             const char *folder) {
+    g_autofree char *path = reach(attempt, folder);
+    add_folder(tool, kind, path);
+}
+
 /* cc65 for UNIT_C, else ca65. */
-static GPtrArray *start_tool(const Toolchain *toolchain, const Unit *unit, UnitKind kind) {
+static GPtrArray *start_tool(const Attempt *attempt, UnitKind kind) {
+    const Toolchain *toolchain = attempt->toolchain;
     GPtrArray *tool = tool_new(kind == UNIT_C ? "cc65" : "ca65");
     tool_add(tool, "-g", "-t", toolchain->target, NULL);
     if (toolchain->cpu)
         tool_add(tool, "--cpu", toolchain->cpu, NULL);
-    g_autofree char *own = g_path_get_dirname(unit->path), *runtime = home_path("runtime/include");
-    add_folder(tool, kind, own);
+    g_autofree char *own = g_path_get_dirname(attempt->unit->path),
+                    *runtime = home_path("runtime/include");
+    add_users_folder(attempt, tool, kind, own);
     for (const char *const *folder = option_list(toolchain->options, OPTION_INCLUDE_DIR); *folder;
          folder++)
-        add_folder(tool, kind, *folder);
+        add_users_folder(attempt, tool, kind, *folder);
     add_folder(tool, kind, runtime);
     add_folder(tool, kind, toolchain->folder); /* for generated includes */
     return tool;
 }
 
-/* The tools find included files themselves, so those cannot be mended. All that they say of a
- * byte-order mark is that line 1 has a bad character. */
-static void explain_marks(GString *log) {
-    g_autoptr(GRegex) first_line = g_regex_new("^(.+?)(?:\\(1\\)|:1): .*(?:code |0x)EF",
-                                               G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    if (!g_regex_match(first_line, log->str, 0, &match))
-        return;
-    g_autofree char *path = g_match_info_fetch(match, 1);
-    g_string_printf(log,
-                    "%s: starts with a byte-order mark, which cc65's tools do not take in an "
-                    "included file; save it as UTF-8 without one\n",
-                    path);
-}
-
-static bool finish_tool(const Toolchain *toolchain, Unit *unit, GPtrArray *tool, const char *source,
+static bool finish_tool(const Attempt *attempt, GPtrArray *tool, const char *source,
                         const char *output) {
-    for (const char *const *define = option_list(toolchain->options, OPTION_DEFINE); *define;
-         define++)
-        if (!add_define(toolchain, tool, unit->kind, *define, &unit->error))
+    Unit *unit = attempt->unit;
+    for (const char *const *define = option_list(attempt->toolchain->options, OPTION_DEFINE);
+         *define; define++)
+        if (!add_define(attempt->toolchain, tool, unit->kind, *define, &unit->error))
             return false;
-    tool_add(tool, "-o", output, source, NULL);
-    if (tool_run(tool, NULL, unit->log, &unit->error))
-        return true;
-    explain_marks(unit->log);
-    return false;
+    g_autofree char *path = reach(attempt, source);
+    tool_add(tool, "-o", output, path, NULL);
+    return tool_run(tool, attempt->folder, unit->log, &unit->error);
 }
 
-static void compile_c(const Toolchain *toolchain, Unit *unit, const char *source) {
-    g_autoptr(GPtrArray) compiler = start_tool(toolchain, unit, UNIT_C);
-    const Option *option = &OPTIONS[OPTION_OPTIMIZE];
-    int choice = option_choice(toolchain->options, OPTION_OPTIMIZE);
-    const char *how = choice < 0 ? "basic" : option->choices[choice];
+static bool compile_c(const Attempt *attempt, const char *source) {
+    const Options *options = attempt->toolchain->options;
+    Unit *unit = attempt->unit;
+    g_autoptr(GPtrArray) compiler = start_tool(attempt, UNIT_C);
+    int choice = option_choice(options, OPTION_OPTIMIZE);
+    const char *how = choice < 0 ? "basic" : OPTIONS[OPTION_OPTIMIZE].choices[choice];
     g_autofree char *flag = g_strconcat("-O", strcmp(how, "basic") == 0 ? "" : how, NULL);
     if (strcmp(how, "none") != 0)
         tool_add(compiler, flag, NULL);
-    if (option_given(toolchain->options, OPTION_STATIC_LOCALS))
+    if (option_given(options, OPTION_STATIC_LOCALS))
         tool_add(compiler, "--static-locals", NULL);
+    if (attempt->lists_includes)
+        tool_add(compiler, "-v", NULL);
     g_autofree char *assembly = path_with_extension(unit->object, ".s");
-    if (!finish_tool(toolchain, unit, compiler, source, assembly))
-        return;
-    g_autoptr(GPtrArray) assembler = start_tool(toolchain, unit, UNIT_ASSEMBLY);
+    if (!finish_tool(attempt, compiler, source, assembly))
+        return false;
+    g_autoptr(GPtrArray) assembler = start_tool(attempt, UNIT_ASSEMBLY);
     tool_add(assembler, "-o", unit->object, assembly, NULL);
-    tool_run(assembler, NULL, unit->log, &unit->error);
+    return tool_run(assembler, attempt->folder, unit->log, &unit->error);
+}
+
+static bool translate(const Attempt *attempt, const char *source) {
+    g_clear_error(&attempt->unit->error);
+    g_string_truncate(attempt->unit->log, 0);
+    if (attempt->unit->kind == UNIT_C)
+        return compile_c(attempt, source);
+    g_autoptr(GPtrArray) assembler = start_tool(attempt, UNIT_ASSEMBLY);
+    return finish_tool(attempt, assembler, source, attempt->unit->object);
 }
 
 /* Blanks out a byte-order mark, and turns a lone CR into LF. False if there was neither. */
@@ -118,23 +137,70 @@ static bool mend(char *text) {
     return changed;
 }
 
+/* NULL if there is a zero byte in it. */
+static char *plain_text(GBytes *bytes) {
+    size_t size = 0;
+    const char *data = g_bytes_get_data(bytes, &size);
+    return size && memchr(data, '\0', size) ? NULL : g_strndup(size ? data : "", size);
+}
+
 /* What the tools would choke on is mended in a copy. The copy has the same size, by which a debug
  * file recognises its sources. */
 static char *usable_source(Unit *unit, GBytes *bytes) {
-    size_t size = 0;
-    const char *data = g_bytes_get_data(bytes, &size);
-    g_autofree char *copy = g_strndup(size ? data : "", size);
-    if (strlen(copy) < size) {
+    g_autofree char *copy = plain_text(bytes);
+    if (!copy) {
         fail(&unit->error, "%s: is not plain text; save it as UTF-8", unit->path);
         return NULL;
     }
     if (!mend(copy))
         return g_strdup(unit->path);
     g_autofree char *path = g_build_filename(unit->folder, STAND_IN_NAME, NULL);
-    return g_file_set_contents_full(path, copy, (gssize)size, G_FILE_SET_CONTENTS_NONE, 0600,
-                                    &unit->error)
+    return g_file_set_contents_full(path, copy, -1, G_FILE_SET_CONTENTS_NONE, 0600, &unit->error)
                ? g_steal_pointer(&path)
                : NULL;
+}
+
+/* Mends, in the mirror, the files with a byte-order mark among those that the log names. ca65 names
+ * them in its errors. cc65 may blame the next file, and so is asked which ones it opened. Returns
+ * whether any was new. Those that cannot be mended are explained in `advice`. */
+static bool mend_includes(const GString *log, Mirror *mirror, GString *advice) {
+    g_autoptr(GRegex) names =
+        g_regex_new("^(?|Opened include file [`'](.+)'$|(.+?)(?:\\(\\d+\\)|:\\d+): )",
+                    G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    unsigned before = mirror_size(mirror);
+    for (g_regex_match(names, log->str, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_autofree char *path = g_match_info_fetch(match, 1);
+        g_autoptr(GBytes) bytes = file_read(path, SOURCE_LIMIT, NULL);
+        g_autofree char *text = bytes ? plain_text(bytes) : NULL;
+        if (text && g_str_has_prefix(text, UTF8_MARK) && mend(text) &&
+            !mirror_replace(mirror, path, text))
+            g_string_printf(advice,
+                            "%s: starts with a byte-order mark, which cc65's tools do not take; "
+                            "include it by a relative path, or save it as UTF-8 without one\n",
+                            path);
+    }
+    return mirror_size(mirror) > before;
+}
+
+/* Tries again, with more files mended each time, for as long as the tool stumbles over a byte-order
+ * mark. */
+static void translate_mending_includes(const Toolchain *toolchain, Unit *unit, const char *source) {
+    g_autofree char *root = g_build_filename(unit->folder, "mirror", NULL);
+    g_autoptr(Mirror) mirror = mirror_new(root);
+    g_autoptr(GString) advice = g_string_new(NULL);
+    Attempt attempt = {toolchain, unit, NULL, false};
+    while (!translate(&attempt, source) &&
+           g_regex_match_simple("(?:code |0x)EF", unit->log->str, G_REGEX_RAW, 0)) {
+        g_autofree char *complaint = g_strdup(unit->log->str);
+        translate(&(Attempt){toolchain, unit, attempt.folder ? attempt.folder : ".", true}, source);
+        if (!mend_includes(unit->log, mirror, advice) || advice->len) {
+            g_string_assign(unit->log, advice->len ? advice->str : complaint);
+            return;
+        }
+        attempt.folder = mirror_working_folder(mirror);
+    }
 }
 
 /* The linker runs in another folder. */
@@ -142,10 +208,7 @@ static void locate_binary(Unit *unit) {
     bool is_stock = path_is_stock(unit->path);
     if (!is_stock)
         g_bytes_unref(file_read(unit->path, OBJECT_LIMIT, &unit->error));
-    g_autofree char *here = g_get_current_dir();
-    unit->object = is_stock || g_path_is_absolute(unit->path)
-                       ? g_strdup(unit->path)
-                       : g_build_filename(here, unit->path, NULL);
+    unit->object = is_stock ? g_strdup(unit->path) : path_absolute(unit->path);
 }
 
 void compile_unit(const Toolchain *toolchain, Unit *unit) {
@@ -164,10 +227,5 @@ void compile_unit(const Toolchain *toolchain, Unit *unit) {
     g_autofree char *name = g_path_get_basename(unit->path),
                     *object = path_with_extension(name, ".o");
     unit->object = g_build_filename(unit->folder, object, NULL);
-    if (unit->kind == UNIT_C) {
-        compile_c(toolchain, unit, source);
-        return;
-    }
-    g_autoptr(GPtrArray) assembler = start_tool(toolchain, unit, UNIT_ASSEMBLY);
-    finish_tool(toolchain, unit, assembler, source, unit->object);
+    translate_mending_includes(toolchain, unit, source);
 }

@@ -59,11 +59,32 @@ static void collect_log(int file, GString *log) {
     g_string_append_len(log, text, MAX(size, 0));
 }
 
+/* For a tool that runs in another folder: the search paths, made absolute. An empty part of PATH
+ * means the working folder, and an empty value of one of cc65's variables means none. */
+static char **anchor_environment(void) {
+    static const char *const names[] = {"PATH", "CC65_HOME", "LD65_CFG", "LD65_LIB", "LD65_OBJ"};
+    char **environment = g_get_environ();
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        const char *value = g_getenv(names[i]);
+        if (!value || !value[0])
+            continue;
+        g_auto(GStrv) parts = g_strsplit(value, ":", strcmp(names[i], "PATH") == 0 ? -1 : 1);
+        for (char **part = parts; *part; part++) {
+            g_autofree char *given = *part;
+            *part = path_absolute(given);
+        }
+        g_autofree char *anchored = g_strjoinv(":", parts);
+        environment = g_environ_setenv(environment, names[i], anchored, true);
+    }
+    return environment;
+}
+
 bool tool_run(GPtrArray *tool, const char *folder, GString *log, GError **error) {
     const char *name = tool->pdata[0];
     g_ptr_array_add(tool, NULL);
+    g_auto(GStrv) environment = folder ? anchor_environment() : g_get_environ();
     int file = memfd_create("log", MFD_CLOEXEC);
-    int status = file < 0 ? -1 : cleanup_run_child((char **)tool->pdata, folder, file);
+    int status = file < 0 ? -1 : cleanup_run_child((char **)tool->pdata, environment, folder, file);
     int cause = errno;
     if (file >= 0) {
         collect_log(file, log);

@@ -38,7 +38,14 @@ static bool falls_short(size_t present, size_t declared, size_t slack) {
     return present < declared && declared - present > MIN(slack, declared / 2);
 }
 
-static bool check_fit(const Image *image, GError **error) {
+static void set_only_part(Image *image, const uint8_t *bytes, size_t size) {
+    ImagePart part = {image->load, (uint32_t)MIN(size, (size_t)MEMORY_SIZE - image->load), bytes};
+    image->parts = g_memdup2(&part, sizeof part);
+    image->part_count = 1;
+}
+
+static bool load_body(Image *image, GError **error) {
+    set_only_part(image, image->body, image->body_size);
     return image->load + image->body_size <= MEMORY_SIZE ||
            fail(error, "%zu bytes loaded at $%04X do not fit in 64 KiB", image->body_size,
                 image->load);
@@ -58,7 +65,7 @@ static bool loader_is_blanked(const Image *image) {
 }
 
 /* A cart's header says nothing of its real length, but the directory that cc65 writes does. */
-static bool check_directory(const Image *image, GError **error) {
+static bool read_directory(Image *image, GError **error) {
     enum { DIRECTORY = 0xCB, ENTRY_SIZE = 8, EXECUTABLE = 0x88, SLACK = 256 };
     if (image->body_size < DIRECTORY + ENTRY_SIZE)
         return true;
@@ -67,12 +74,16 @@ static bool check_directory(const Image *image, GError **error) {
     bool is_directory = entry[0] == 0 && entry[3] == EXECUTABLE && start > DIRECTORY &&
                         start < image->page_size[0] && (start - DIRECTORY) % ENTRY_SIZE == 0;
     size_t present = image->body_size - MIN(start, image->body_size);
+    if (is_directory && present > 0) {
+        image->load = image->entry = little(entry + 4);
+        set_only_part(image, image->body + start, MIN(length, present));
+    }
     return !is_directory || !falls_short(present, length, SLACK) ||
            fail(error, "is truncated: its directory lists a program of %zu bytes, and %zu remain",
                 length, present);
 }
 
-static bool check_cart(const Image *image, GError **error) {
+static bool check_cart(Image *image, GError **error) {
     size_t frame = boot_frame_size(image);
     if (frame == 0 && !loader_is_blanked(image))
         return fail(error, "has no boot loader: a cart starts with $FB to $FF, not $%02X",
@@ -80,7 +91,7 @@ static bool check_cart(const Image *image, GError **error) {
     if (image->body_size < frame)
         return fail(error, "is truncated: its boot loader takes %zu bytes, and %zu remain", frame,
                     image->body_size);
-    return check_directory(image, error);
+    return read_directory(image, error);
 }
 
 static bool is_page_size(uint16_t size) {
@@ -137,7 +148,7 @@ static bool parse_bs93(Image *image, GError **error) {
         image->body_size = MIN(present, declared) - BS93_HEADER_SIZE;
     image->kind = IMAGE_BS93;
     image->load = image->entry = big(header + 2);
-    return check_fit(image, error);
+    return load_body(image, error);
 }
 
 static bool parse_sim65(Image *image, GError **error) {
@@ -155,7 +166,7 @@ static bool parse_sim65(Image *image, GError **error) {
     image->c_stack_pointer = header[7];
     image->load = little(header + 8);
     image->entry = little(header + 10);
-    return check_fit(image, error);
+    return load_body(image, error);
 }
 
 static bool parse_raw(Image *image, const ImageHints *hints, GError **error) {
@@ -166,7 +177,7 @@ static bool parse_raw(Image *image, const ImageHints *hints, GError **error) {
     image->load = image->entry = is_placed ? hints->load : 0;
     if (image->load <= RESET_VECTOR && image->load + image->body_size >= RESET_VECTOR + 2)
         image->entry = little(image->body + (RESET_VECTOR - image->load));
-    return check_fit(image, error);
+    return load_body(image, error);
 }
 
 /* Says what to do with files that are often taken for programs. */
@@ -227,7 +238,7 @@ bool image_parse(Image *image, GBytes *file, const char *name, const ImageHints 
     image->body = g_bytes_get_data(file, &image->body_size);
     if (!parse_format(image, hints, error) || !apply_hints(image, hints, error)) {
         g_prefix_error(error, "%s: ", name);
-        *image = (Image){0};
+        image_deinit(image);
         return false;
     }
     image->file = g_bytes_ref(file);
@@ -240,7 +251,13 @@ bool image_read(Image *image, const char *path, const ImageHints *hints, GError 
     return file && image_parse(image, file, path, hints, error);
 }
 
+void image_place(const Image *image, uint8_t *memory) {
+    for (size_t i = 0; i < image->part_count; i++)
+        memcpy(memory + image->parts[i].address, image->parts[i].bytes, image->parts[i].size);
+}
+
 void image_deinit(Image *image) {
+    g_free(image->parts);
     g_clear_pointer(&image->file, g_bytes_unref);
     *image = (Image){0};
 }

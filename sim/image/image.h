@@ -9,12 +9,24 @@ enum { IMAGE_LIMIT = 4 * MIB, LNX_HEADER_SIZE = 64, LNX_EEPROM_OFFSET = 60 };
 
 typedef enum { IMAGE_CART, IMAGE_BS93, IMAGE_SIM65, IMAGE_RAW } ImageKind;
 
+/* A run of bytes that the file puts in memory. */
+typedef struct {
+    uint16_t address;
+    uint32_t size;
+    const uint8_t *bytes;
+} ImagePart;
+
 typedef struct {
     ImageKind kind;
     GBytes *file;        /* the whole file */
     const uint8_t *body; /* within it: the cart's banks, or what goes to `load` */
     size_t body_size;    /* a cart's may be less than its banks declare */
     uint16_t load, entry;
+
+    /* In order of address, and with no overlap. A cart loads itself, so it has a part, and an
+     * `entry`, only if cc65's directory lists its main program. */
+    ImagePart *parts;
+    size_t part_count;
 
     /* Carts */
     uint16_t page_size[2]; /* of each bank; 0 if absent */
@@ -42,6 +54,9 @@ bool image_read(Image *image, const char *path, const ImageHints *hints, GError 
 /* The same for bytes already read. `name` is for messages. */
 bool image_parse(Image *image, GBytes *file, const char *name, const ImageHints *hints,
                  GError **error);
+
+/* Copies the parts to their addresses in 64 KiB of memory, and leaves the rest alone. */
+void image_place(const Image *image, uint8_t *memory);
 
 void image_deinit(Image *image);
 

@@ -237,7 +237,7 @@ bool symbols_parse(Symbols *symbols, GBytes *file, const char *name, const Image
 }
 
 bool symbols_read(Symbols *symbols, const char *path, const Image *image, GError **error) {
-    g_autoptr(GBytes) file = file_map(path, SYMBOL_FILE_LIMIT, error);
+    g_autoptr(GBytes) file = file_read(path, SYMBOL_FILE_LIMIT, error);
     if (!file)
         return false;
     /* Makefiles often leave their output one or two folders below where they ran. */

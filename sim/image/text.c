@@ -47,19 +47,14 @@ static GBytes *read_pipe(const char *path, size_t limit, GError **error) {
     return check_size(g_bytes_get_size(bytes), path, limit, error) ? g_steal_pointer(&bytes) : NULL;
 }
 
+/* Never a mapping, which ends the process with SIGBUS if a linker cuts the file short meanwhile. */
 static GBytes *copy_contents(const char *path, GError **error) {
     char *data = NULL;
     size_t size = 0;
     return g_file_get_contents(path, &data, &size, error) ? g_bytes_new_take(data, size) : NULL;
 }
 
-static GBytes *map_contents(const char *path, GError **error) {
-    g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, error);
-    return file ? g_mapped_file_get_bytes(file) : NULL;
-}
-
-static GBytes *load(const char *path, size_t limit, GBytes *(*contents)(const char *, GError **),
-                    GError **error) {
+GBytes *file_read(const char *path, size_t limit, GError **error) {
     struct stat status;
     if (stat(path, &status) != 0) {
         fail(error, "%s: %s", path, g_strerror(errno));
@@ -70,15 +65,7 @@ static GBytes *load(const char *path, size_t limit, GBytes *(*contents)(const ch
     if (!check_file(&status, path, limit, error))
         return NULL;
     /* Files under /proc claim no size and may never end. */
-    return status.st_size == 0 ? g_bytes_new_static("", 0) : contents(path, error);
-}
-
-GBytes *file_read(const char *path, size_t limit, GError **error) {
-    return load(path, limit, copy_contents, error);
-}
-
-GBytes *file_map(const char *path, size_t limit, GError **error) {
-    return load(path, limit, map_contents, error);
+    return status.st_size == 0 ? g_bytes_new_static("", 0) : copy_contents(path, error);
 }
 
 static void unify_line_ends(char *text) {
@@ -190,11 +177,22 @@ char *text_next_line(char **rest) {
     return line;
 }
 
-bool text_to_number(const char *text, uint64_t *value) {
-    size_t prefix = text[0] == '$' ? 1 : g_ascii_strncasecmp(text, "0x", 2) == 0 ? 2 : 0;
-    guint64 number = 0;
-    if (!g_ascii_string_to_unsigned(text + prefix, prefix ? 16 : 10, 0, G_MAXUINT64, &number, NULL))
+/* GLib's own parsers take any errno for a failure, and their first use in a thread can set one. */
+bool text_to_digits(const char *text, unsigned base, uint64_t *value) {
+    uint64_t number = 0;
+    const char *at = text;
+    for (unsigned digit = 0; (digit = (unsigned)g_ascii_xdigit_value(*at)) < base; at++) {
+        if (number > (UINT64_MAX - digit) / base)
+            return false;
+        number = number * base + digit;
+    }
+    if (at == text || *at)
         return false;
     *value = number;
     return true;
+}
+
+bool text_to_number(const char *text, uint64_t *value) {
+    size_t prefix = text[0] == '$' ? 1 : g_ascii_strncasecmp(text, "0x", 2) == 0 ? 2 : 0;
+    return text_to_digits(text + prefix, prefix ? 16 : 10, value);
 }

@@ -13,9 +13,6 @@ enum { KIB = 1 << 10, MIB = 1 << 20 };
 /* A whole regular file, or all that comes through a shell's pipe, of at most `limit` bytes. */
 GBytes *file_read(const char *path, size_t limit, GError **error);
 
-/* The same with no copy, for a large file that is looked at once and let go. */
-GBytes *file_map(const char *path, size_t limit, GError **error);
-
 /* Up to `most` bytes from the start of a regular file; none if it cannot be read. */
 GBytes *file_read_start(const char *path, size_t most);
 
@@ -33,6 +30,9 @@ GBytes *text_view(GBytes *bytes);
 
 /* Cuts the next line out of the text at *rest, without its outer blanks. NULL at the end. */
 char *text_next_line(char **rest);
+
+/* Parses all of `text` as digits of a base up to 16, with no sign or prefix. */
+bool text_to_digits(const char *text, unsigned base, uint64_t *value);
 
 /* Parses all of `text` as `123`, `$7B` or `0x7B`. */
 bool text_to_number(const char *text, uint64_t *value);

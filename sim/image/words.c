@@ -1,6 +1,7 @@
 #include "sim/image/words.h"
 
-#include <glib.h>
+#include "sim/image/text.h"
+
 #include <string.h>
 
 LineWords words_split(char *line) {
@@ -12,9 +13,4 @@ LineWords words_split(char *line) {
     return words;
 }
 
-bool word_to_hex(const char *word, uint64_t *value) {
-    guint64 number = 0;
-    bool parsed = g_ascii_string_to_unsigned(word, 16, 0, G_MAXUINT64, &number, NULL);
-    *value = number;
-    return parsed;
-}
+bool word_to_hex(const char *word, uint64_t *value) { return text_to_digits(word, 16, value); }

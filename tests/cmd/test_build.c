@@ -1,6 +1,8 @@
 /* The cc65 driver, through `qprof build`. */
+#include "sim/image/text.h"
 #include "tests/support/command.h"
 
+#include <errno.h>
 #include <string.h>
 
 static Sandbox *new_project(void) {
@@ -64,13 +66,105 @@ static void odd_names_and_byte_order_marks_build(G_GNUC_UNUSED void **state) {
     assert_false(sandbox_has(box, "y"));
 }
 
-static void mark_in_an_included_file_is_named(G_GNUC_UNUSED void **state) {
+#define MARK "\357\273\277"
+
+static void marks_in_included_files_change_nothing(G_GNUC_UNUSED void **state) {
     g_autoptr(Sandbox) box = new_project();
-    sandbox_write(box, "marked.h", "\357\273\277\n");
-    sandbox_write(box, "a.c", "#include \"marked.h\"\n");
-    sandbox_write(box, "a.s", ".include \"marked.h\"\n");
-    assert_refused(qprof(box, "run", "a.c"), "marked.h: starts with a byte-order mark");
-    assert_refused(qprof(box, "run", "a.s"), "marked.h: starts with a byte-order mark");
+    sandbox_write(
+        box, "src/a.c",
+        "#include \"empty.h\"\n#include \"one.h\"\nint main(void) { return ONE + TWO; }\n");
+    sandbox_write(box, "src/b.s", ".include \"one.inc\"\n.data\n.byte ONE\n.incbin \"text.txt\"\n");
+    sandbox_write(box, "src/text.txt", MARK "kept");
+    sandbox_write(box, "src/empty.h", MARK "/* nothing */");
+    sandbox_write(box, "far/inc/one.h", MARK "/* a\n b */\n#define ONE 1\n#include \"../two.h\"\n");
+    sandbox_write(box, "far/inc/one.inc", MARK "ONE = 1\n");
+    sandbox_write(box, "far/two.h", MARK "#ifndef TWO\n#define TWO 2\n#endif\n");
+    /* Decoys: where `inc/..` would lead if the link were taken for a folder, and a later -I. */
+    sandbox_write(box, "two.h", "#define TWO 20\n");
+    sandbox_write(box, "later/one.h", "#define ONE 10\n#define TWO 30\n");
+    expect_status(sandbox_shell(box, "set -e; ln -s far/inc inc; cp -a far kept;"
+                                     "qprof build src/a.c src/b.s -I inc -I later -o near.lnx;"
+                                     "qprof build $PWD/src/a.c $PWD/src/b.s -I $PWD/inc -o far.lnx;"
+                                     "diff -r far kept; sed -i '1s/^" MARK
+                                     "//' src/*.h far/*.h far/inc/*;"
+                                     "qprof build src/a.c src/b.s -I inc -I later -o clean.lnx;"
+                                     "cmp near.lnx clean.lnx; cmp far.lnx clean.lnx; rmdir tmp"),
+                  0);
+    assert_contains(sandbox_read(box, "near.dbg", NULL), "name=\"inc/one.inc\"");
+}
+
+static void mark_that_cannot_be_mended_is_named(G_GNUC_UNUSED void **state) {
+    g_autoptr(Sandbox) box = new_project();
+    g_autofree char *source =
+        g_strdup_printf(".include \"%s\"\n", sandbox_write(box, "marked.inc", MARK "\n"));
+    sandbox_write(box, "a.s", source);
+    assert_refused(qprof(box, "run", "a.s"), "marked.inc: starts with a byte-order mark");
+}
+
+static void relative_search_paths_reach_the_linker(G_GNUC_UNUSED void **state) {
+    g_autoptr(Sandbox) box = new_project();
+    sandbox_write(box, "mine.s", ".export mine = $5A\n");
+    sandbox_write(box, "a.s", ".import mine\n.byte <mine\n");
+    sandbox_write(box, "a.cfg",
+                  "MEMORY { M: start = %S, size = 9; }\nSEGMENTS { CODE: load = M; }\n");
+    sandbox_write(box, "bin/ld65", "#!/bin/sh\nexec real-ld65 \"$@\"\n");
+    expect_status(
+        sandbox_shell(box,
+                      "set -e; mkdir -p home/lib; ca65 mine.s; ar65 a home/lib/none.lib mine.o;"
+                      "ln -s \"$(command -v ld65)\" bin/real-ld65; chmod +x bin/ld65;"
+                      "export PATH=bin:$PATH CC65_HOME=home;"
+                      "qprof build a.s --load 512 -C a.cfg -o out"),
+        0);
+    assert_file(box, "out", "\x5A", 1);
+}
+
+static void only_a_builds_own_files_are_replaced(G_GNUC_UNUSED void **state) {
+    g_autoptr(Sandbox) box = new_project();
+    const char *const cases[][3] = {{"level.lnx", "level.map", "####\n#..#\n####\n"},
+                                    {"area.lnx", "area.map", "width = 20\n"},
+                                    {"notes.lnx", "notes.lbl", "al 000200 .a\n; my own\n"},
+                                    {"util.c", "util.c", "int util;\n"},
+                                    {"tiles.bin", "tiles.bin", "\xFF\1\2"}};
+    expect_status(qprof(box, "build", "counter.s", "-o", "util.lnx"), 0);
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        sandbox_write(box, cases[i][1], cases[i][2]);
+        assert_refused(qprof(box, "build", "counter.s", "-o", cases[i][0]), "is in the way");
+        assert_file(box, cases[i][1], cases[i][2], strlen(cases[i][2]));
+    }
+    sandbox_write(box, "a.s", "start: .byte N\n");
+    expect_status(sandbox_shell(box, "set -e; for n in 65 66; do "
+                                     "qprof build a.s --load 512 -D N=$n -o raw;"
+                                     "qprof build counter.s -D PASSES=$n --machine 6502 -o sim;"
+                                     "rm sim.dbg; done"),
+                  0);
+    assert_file(box, "raw", "B", 1);
+}
+
+/* A thread that waits for another to set something up can be left with an errno. */
+static void numbers_are_parsed_without_errno(G_GNUC_UNUSED void **state) {
+    uint64_t value = 0;
+    errno = EAGAIN;
+    assert_true(text_to_number("$2a", &value));
+    assert_int_equal(value, 42);
+    assert_int_equal(errno, EAGAIN);
+    assert_true(text_to_number("18446744073709551615", &value));
+    for (const char **bad = (const char *[]){"18446744073709551616", "", "0x", "1a", "+1", NULL};
+         *bad; bad++)
+        assert_false(text_to_number(*bad, &value));
+}
+
+static void closed_streams_reach_no_file(G_GNUC_UNUSED void **state) {
+    g_autoptr(Sandbox) box = new_project();
+    expect_status(
+        sandbox_shell(box, "qprof build counter.s --eeprom-chip 93c46 -o game.lnx;"
+                           "run='run game.lnx --frames 6 --budget run.cycles<=1';"
+                           "qprof $run --save-eeprom good.sav -o good.json;"
+                           "qprof $run --save-eeprom a.sav -o a.json 2>&-; test $? = 1 || exit 9;"
+                           "cp good.sav b.sav;"
+                           "qprof $run --save-eeprom b.sav -o b.json >&-; test $? = 2 || exit 9;"
+                           "cmp good.sav a.sav && cmp good.json a.json &&"
+                           "cmp good.sav b.sav && cmp good.json b.json"),
+        0);
 }
 
 static void configuration_places_a_raw_binary(G_GNUC_UNUSED void **state) {
@@ -163,7 +257,12 @@ int main(void) {
         cmocka_unit_test(assembly_with_main_makes_a_cart_and_nothing_else),
         cmocka_unit_test(cart_equals_the_one_from_cl65),
         cmocka_unit_test(odd_names_and_byte_order_marks_build),
-        cmocka_unit_test(mark_in_an_included_file_is_named),
+        cmocka_unit_test(marks_in_included_files_change_nothing),
+        cmocka_unit_test(mark_that_cannot_be_mended_is_named),
+        cmocka_unit_test(relative_search_paths_reach_the_linker),
+        cmocka_unit_test(only_a_builds_own_files_are_replaced),
+        cmocka_unit_test(numbers_are_parsed_without_errno),
+        cmocka_unit_test(closed_streams_reach_no_file),
         cmocka_unit_test(configuration_places_a_raw_binary),
         cmocka_unit_test(targets_follow_machine_and_configuration),
         cmocka_unit_test(failure_shows_diagnostics_and_keeps_the_old_cart),
