@@ -7,8 +7,6 @@
 #include "cmd/paths.h"
 #include "cmd/program/program.h"
 
-static void free_output(void *output) { output_free(output); }
-
 /* A device gets the program alone: there is no place beside it. */
 static GPtrArray *name_outputs(const char *program) {
     GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
@@ -111,25 +109,6 @@ static void name_program(Build *build, const char *path) {
     build->files[BUILT_DEBUG] = g_string_free_to_bytes(text);
 }
 
-/* A cart must not end up beside another's symbols, so all are written before any is put in place.
- */
-static bool write_outputs(const Build *build, const GPtrArray *paths, GError **error) {
-    g_autoptr(GPtrArray) outputs = g_ptr_array_new_with_free_func(free_output);
-    for (unsigned file = 0; file < paths->len; file++) {
-        Output *output = output_open(paths->pdata[file], error);
-        if (!output)
-            return false;
-        g_ptr_array_add(outputs, output);
-        output_put(output, build->files[file]);
-        if (!output_flush(output, error))
-            return false;
-    }
-    for (unsigned file = outputs->len; file-- > 0;)
-        if (!output_commit(outputs->pdata[file], error))
-            return false;
-    return true;
-}
-
 Status build_main(const Options *command_line, GError **error) {
     if (command_line->of[OPTION_OUTPUT].count != 1) {
         fail(error, "name the one cart to write: qprof build INPUT... -o game.lnx");
@@ -144,7 +123,8 @@ Status build_main(const Options *command_line, GError **error) {
     if (done)
         name_program(&build, paths->pdata[BUILT_PROGRAM]);
     done = done && check_outputs(options, &build, paths, error) &&
-           check_replaceable(&build, paths, error) && write_outputs(&build, paths, error);
+           check_replaceable(&build, paths, error) &&
+           output_write_together(paths, build.files, error);
     if (done)
         console_lines(build.warnings);
     build_deinit(&build);

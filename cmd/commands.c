@@ -26,6 +26,12 @@ const Subcommand SUBCOMMANDS[] = {
      "  qprof build main.c music.s -o game.lnx\n"
      "  qprof build -C game.cfg -I include src/*.c -o game.lnx\n"
      "  qprof build oids -o oids.lnx\n"},
+    {"pack", COMMAND_PACK, pack_main, "[options] PROFILE -o FOLDER",
+     "convert assets for a makefile of your own",
+     "FOLDER gets the profile's assets, asset_ids.h and asset_ids.inc to include, assets.s to\n"
+     "assemble and link, assets.cfg to link with, and assets.mk, which has cl65's options.\n"
+     "See qprof-assets(3), and the project in share/qprof/starter.\n",
+     "  qprof pack game.qprof.json -o build\n"},
     {"compare", COMMAND_COMPARE, compare_main, "[options] OLD NEW",
      "show what changed, and fail on a regression",
      "OLD and NEW are each a saved report (json or baseline) or an INPUT of qprof run.\n"

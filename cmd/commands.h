@@ -15,6 +15,7 @@ typedef enum {
 /* The INPUTs are in OPTION_PROGRAM. No profile has been applied yet. */
 Status run_main(const Options *command_line, GError **error);
 Status build_main(const Options *command_line, GError **error);
+Status pack_main(const Options *command_line, GError **error);
 Status compare_main(const Options *command_line, GError **error);
 Status sweep_main(const Options *command_line, GError **error);
 

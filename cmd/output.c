@@ -142,3 +142,22 @@ bool output_check_paths(const GPtrArray *outputs, const GPtrArray *inputs, GErro
     }
     return true;
 }
+
+static void free_output(void *output) { output_free(output); }
+
+bool output_write_together(const GPtrArray *paths, GBytes *const *contents, GError **error) {
+    g_autoptr(GPtrArray) outputs = g_ptr_array_new_with_free_func(free_output);
+    for (unsigned file = 0; file < paths->len; file++) {
+        Output *output = output_open(paths->pdata[file], error);
+        if (!output)
+            return false;
+        g_ptr_array_add(outputs, output);
+        output_put(output, contents[file]);
+        if (!output_flush(output, error))
+            return false;
+    }
+    for (unsigned file = outputs->len; file-- > 0;)
+        if (!output_commit(outputs->pdata[file], error))
+            return false;
+    return true;
+}

@@ -32,6 +32,10 @@ bool output_commit(Output *output, GError **error);
 void output_free(Output *output);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Output, output_free)
 
+/* Writes files that belong together, such as a cart and its symbols: all before any is put in
+ * place. `contents` has an entry for each path. */
+bool output_write_together(const GPtrArray *paths, GBytes *const *contents, GError **error);
+
 /* Fails if an output is one of the inputs, or is named twice. Both are arrays of paths. */
 bool output_check_paths(const GPtrArray *outputs, const GPtrArray *inputs, GError **error);
 

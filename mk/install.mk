@@ -26,7 +26,7 @@ install: all
 	install -D -m 755 $(BUILD)/qprof "$(ROOT)/bin/qprof"
 	rm -rf "$(HOME_DIR)" "$(DOC_DIR)"
 	install -D -m 644 $(BUILD)/runtime/qprof.lib "$(HOME_DIR)/runtime/qprof.lib"
-	cp -R profiles runtime "$(HOME_DIR)"
+	cp -R profiles runtime starter "$(HOME_DIR)"
 	install -d "$(DOC_DIR)"
 	cp -R README.md docs "$(DOC_DIR)"
 	chmod -R u=rwX,go=rX "$(HOME_DIR)" "$(DOC_DIR)"

@@ -2,7 +2,7 @@
 
 # Host code only: the C under runtime/ and in the tests' programs/ folders is for cc65.
 HOST_C := $(SOURCES) $(shell find tests \( -name programs -o -name node_modules \) -prune -o -name '*.c' -print)
-ALL_C  := $(shell find sim cmd tests runtime docs -name node_modules -prune -o -name '*.[ch]' -print)
+ALL_C  := $(shell find sim cmd tests runtime docs starter -name node_modules -prune -o -name '*.[ch]' -print)
 
 .PHONY: lint format typecheck
 

@@ -1,21 +1,21 @@
-/* An indexed PNG, as pens. */
+/* A PNG, as pens. */
 #ifndef QPROF_ASSETS_BITMAP_H
 #define QPROF_ASSETS_BITMAP_H
 
-#include "sim/error.h"
-
-#include <stdint.h>
-
-enum { PENS = 16, PALETTE_BYTES = 2 * PENS };
+#include "cmd/assets/palette.h"
 
 typedef struct {
     unsigned width, height;
-    uint8_t *pens;                  /* a byte for each pixel, row by row; free with g_free() */
-    uint8_t palette[PALETTE_BYTES]; /* as Mikey holds it: the greens, then the blues and reds */
+    uint8_t *pens; /* a byte for each pixel, row by row */
+    Palette palette;
+    bool has_clear; /* it is not indexed, and has transparent pixels */
 } Bitmap;
 
-/* A pixel's pen is its index, or 0 if its colour is wholly transparent. Refuses a pen that needs
- * more than `bits`. */
+/* A transparent pixel has pen 0. Any other has its index or, if the file has no palette, the number
+ * of its colour in order of appearance: from 1, or from 0 if that is the only way to fit. Refuses
+ * a pen that needs more than `bits`. Call bitmap_deinit() whatever the result. */
 bool bitmap_read(Bitmap *bitmap, const char *path, unsigned bits, GError **error);
+void bitmap_deinit(Bitmap *bitmap);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Bitmap, bitmap_deinit)
 
 #endif

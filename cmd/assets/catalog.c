@@ -1,5 +1,6 @@
 #include "cmd/assets/catalog.h"
 
+#include "cmd/assets/sharing.h"
 #include "cmd/assets/sprite.h"
 #include "cmd/assets/stream.h"
 #include "sim/image/text.h"
@@ -48,12 +49,12 @@ static bool add_asset(Catalog *catalog, const AssetEntry *entry, GByteArray *dat
     if (data && !check_size(entry, data->len, error))
         return false;
     Asset *asset = g_new(Asset, 1);
-    *asset = (Asset){g_strdup(entry->source), entry->address, data ? g_byte_array_ref(data) : NULL,
-                     NULL};
+    *asset = (Asset){g_strdup(entry->source), entry->address, entry->overlay_limit,
+                     data ? g_byte_array_ref(data) : NULL, NULL};
     g_ptr_array_add(catalog->assets, asset);
     if (data)
         compress(catalog, asset, entry->compression);
-    size_t capacity = (size_t)CART_BLOCKS * LARGEST_BLOCK;
+    size_t capacity = (size_t)MOST_BANKS * CART_BLOCKS * LARGEST_BLOCK;
     return catalog->stored_bytes <= capacity || catalog_fail_full(asset, capacity, error);
 }
 
@@ -85,22 +86,30 @@ static unsigned checksum(const GByteArray *data) {
 
 static unsigned size_of(const GByteArray *data) { return data->len; }
 
+/* A list, to fill an array with. */
+static bool define_list(Catalog *catalog, const AssetEntry *entry, const char *suffix,
+                        const unsigned *values, unsigned count, GError **error) {
+    if (count == 1)
+        return define(catalog, entry, suffix, values[0], error);
+    g_autofree char *name = g_strconcat("ASSET_", entry->name, suffix, NULL);
+    g_string_append_printf(catalog->for_c, "#define %s", name);
+    g_string_append_printf(catalog->for_assembly, ".define %s", name);
+    for (unsigned i = 0; i < count; i++) {
+        const char *end = i + 1 < count ? "," : "\n";
+        g_string_append_printf(catalog->for_c, " 0x%02X%s", values[i], end);
+        g_string_append_printf(catalog->for_assembly, " $%02X%s", values[i], end);
+    }
+    return claim_name(catalog, entry, name, error);
+}
+
 /* A list with a value for each asset from `first` on. */
 static bool define_each(Catalog *catalog, const AssetEntry *entry, const char *suffix,
                         unsigned first, unsigned (*measure)(const GByteArray *), GError **error) {
-    g_autofree char *name = g_strconcat("ASSET_", entry->name, suffix, NULL);
-    if (first + 1 == catalog->assets->len)
-        return define(catalog, entry, suffix,
-                      measure(((const Asset *)catalog->assets->pdata[first])->data), error);
-    g_string_append_printf(catalog->for_c, "#define %s", name);
-    g_string_append_printf(catalog->for_assembly, ".define %s", name);
-    for (unsigned i = first; i < catalog->assets->len; i++) {
-        unsigned value = measure(((const Asset *)catalog->assets->pdata[i])->data);
-        const char *end = i + 1 < catalog->assets->len ? "," : "\n";
-        g_string_append_printf(catalog->for_c, " 0x%04X%s", value, end);
-        g_string_append_printf(catalog->for_assembly, " $%04X%s", value, end);
-    }
-    return claim_name(catalog, entry, name, error);
+    unsigned count = catalog->assets->len - first;
+    g_autofree unsigned *values = g_new0(unsigned, count);
+    for (unsigned i = 0; i < count; i++)
+        values[i] = measure(((const Asset *)catalog->assets->pdata[first + i])->data);
+    return define_list(catalog, entry, suffix, values, count, error);
 }
 
 static bool add_data(Catalog *catalog, const AssetEntry *entry, GError **error) {
@@ -149,16 +158,31 @@ static bool add_sprites(Catalog *catalog, const AssetEntry *entry, const Bitmap 
            (!entry->split || define(catalog, entry, "_SETS", frames / each, error));
 }
 
+/* With all four bits, the pixels hold the screen's pens. With fewer, a control block must map them.
+ */
+static bool apply_pen_map(Catalog *catalog, const AssetEntry *entry, Bitmap *bitmap,
+                          const uint8_t pen_map[PENS], GError **error) {
+    if (entry->bits == DEEPEST_PIXEL) {
+        for (size_t i = 0; i < (size_t)bitmap->width * bitmap->height; i++)
+            bitmap->pens[i] = pen_map[bitmap->pens[i]];
+        return true;
+    }
+    unsigned pairs[PENS / 2];
+    for (size_t i = 0; i < PENS / 2; i++)
+        pairs[i] = (unsigned)pen_map[2 * i] << 4 | pen_map[2 * i + 1];
+    return define_list(catalog, entry, "_PEN_MAP", pairs, 1U << (entry->bits - 1), error);
+}
+
 static bool add_picture(Catalog *catalog, const AssetEntry *entry, GError **error) {
-    Bitmap bitmap;
-    if (!bitmap_read(&bitmap, entry->source, entry->bits, error))
-        return false;
-    g_autoptr(GByteArray) palette =
-        g_byte_array_append(g_byte_array_new(), bitmap.palette, PALETTE_BYTES);
-    bool is_added = entry->kind == ASSET_PALETTE ? add_asset(catalog, entry, palette, error)
-                                                 : add_sprites(catalog, entry, &bitmap, error);
-    g_free(bitmap.pens);
-    return is_added;
+    if (entry->kind == ASSET_PALETTE) {
+        g_autoptr(GByteArray) data = palette_encode(sharing_find_palette(catalog->palettes, entry));
+        return add_asset(catalog, entry, data, error);
+    }
+    g_auto(Bitmap) bitmap = {0};
+    uint8_t pen_map[PENS];
+    return sharing_read_sprite(catalog->palettes, entry, &bitmap, pen_map, error) &&
+           (bitmap.palette.is_indexed || apply_pen_map(catalog, entry, &bitmap, pen_map, error)) &&
+           add_sprites(catalog, entry, &bitmap, error);
 }
 
 static bool add_entry(Catalog *catalog, const AssetEntry *entry, GError **error) {
@@ -172,24 +196,64 @@ static bool add_entry(Catalog *catalog, const AssetEntry *entry, GError **error)
            define_each(catalog, entry, "_CHECKSUM", first, checksum, error);
 }
 
+static bool read_palette(Catalog *catalog, const AssetEntry *entry, GError **error) {
+    return entry->kind != ASSET_PALETTE || sharing_add_palette(catalog->palettes, entry, error);
+}
+
+static bool fill_palette(Catalog *catalog, const AssetEntry *entry, GError **error) {
+    g_auto(Bitmap) bitmap = {0};
+    uint8_t pen_map[PENS];
+    return entry->kind != ASSET_SPRITE ||
+           sharing_read_sprite(catalog->palettes, entry, &bitmap, pen_map, error);
+}
+
+static bool has_open_palette(const Catalog *catalog) {
+    for (unsigned i = 0; i < catalog->palettes->len; i++)
+        if (!g_array_index(catalog->palettes, SharedPalette, i).palette.is_indexed)
+            return true;
+    return false;
+}
+
+static bool for_each_entry(Catalog *catalog, const Values *texts, const AssetEntry *entries,
+                           bool (*step)(Catalog *, const AssetEntry *, GError **), GError **error) {
+    for (size_t i = 0; i < texts->count; i++) {
+        if (!step(catalog, &entries[i], error)) {
+            g_prefix_error(error, "%s: ", texts->origin[i]);
+            return false;
+        }
+    }
+    return true;
+}
+
+/* A palette is stored only once every picture has added its colours. */
+static bool add_entries(Catalog *catalog, const Values *texts, GError **error) {
+    g_autofree AssetEntry *entries = g_new0(AssetEntry, texts->count);
+    g_autoptr(GArray) palettes = g_array_new(false, false, sizeof(SharedPalette));
+    catalog->palettes = palettes;
+    bool is_added = true;
+    for (size_t i = 0; i < texts->count && is_added; i++)
+        is_added = asset_entry_parse(&entries[i], texts->text[i], error);
+    is_added = is_added && for_each_entry(catalog, texts, entries, read_palette, error) &&
+               (!has_open_palette(catalog) ||
+                for_each_entry(catalog, texts, entries, fill_palette, error)) &&
+               for_each_entry(catalog, texts, entries, add_entry, error);
+    catalog->palettes = NULL;
+    for (size_t i = 0; i < texts->count; i++)
+        asset_entry_deinit(&entries[i]);
+    return is_added;
+}
+
 Catalog *catalog_read(const Values *entries, GError **error) {
     g_autoptr(Catalog) catalog = g_new(Catalog, 1);
     *catalog = (Catalog){.assets = g_ptr_array_new_with_free_func(asset_free),
                          .for_c = g_string_new("#ifndef QP_LAST_ASSET\n"),
                          .for_assembly = g_string_new(".ifndef QP_LAST_ASSET\n"),
                          .constants = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
-    for (size_t i = 0; i < entries->count; i++) {
-        AssetEntry entry;
-        bool is_added =
-            asset_entry_parse(&entry, entries->text[i], error) && add_entry(catalog, &entry, error);
-        asset_entry_deinit(&entry);
-        if (!is_added) {
-            g_prefix_error(error, "%s: ", entries->origin[i]);
-            return NULL;
-        }
-    }
+    if (!add_entries(catalog, entries, error))
+        return NULL;
     unsigned last = catalog->assets->len;
-    g_string_append_printf(catalog->for_c, "#define QP_LAST_ASSET %u\n#endif\n", last);
+    g_string_append_printf(catalog->for_c, "#define QP_LAST_ASSET %u\n%s#endif\n", last,
+                           last > UINT8_MAX ? "#include <qp_wide_ids.h>\n" : "");
     g_string_append_printf(catalog->for_assembly, "QP_LAST_ASSET = %u\n.endif\n", last);
     return g_steal_pointer(&catalog);
 }

@@ -7,8 +7,9 @@
 typedef struct {
     char *source; /* the file, or an overlay's segment */
     unsigned address;
-    GByteArray *data; /* NULL for an overlay */
-    GArray *matches;  /* NULL if it is stored plain */
+    unsigned overlay_limit; /* 0 unless it is one */
+    GByteArray *data;       /* NULL for an overlay */
+    GArray *matches;        /* NULL if it is stored plain */
 } Asset;
 
 typedef struct {
@@ -16,13 +17,14 @@ typedef struct {
     size_t stored_bytes; /* about what they take on a cart */
     GString *for_c, *for_assembly;
     GHashTable *constants;
+    GArray *palettes; /* SharedPalette, while it is being read */
 } Catalog;
 
 Catalog *catalog_read(const Values *entries, GError **error);
 void catalog_free(Catalog *catalog);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Catalog, catalog_free)
 
-enum { CART_BLOCKS = 256, LARGEST_BLOCK = 2048 };
+enum { CART_BLOCKS = 256, LARGEST_BLOCK = 2048, MOST_BANKS = 2 };
 
 bool catalog_fail_full(const Asset *asset, size_t capacity, GError **error);
 

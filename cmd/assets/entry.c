@@ -8,7 +8,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { LONGEST_NAME = 40, LARGEST_TILE = 4096, MOST_FRAMES = 16384, DEEPEST_PIXEL = 4 };
+enum { LONGEST_NAME = 40, LARGEST_TILE = 4096, MOST_FRAMES = 16384, USUAL_OVERLAY = 4096 };
 
 #define FOR(kind) (1U << (kind))
 #define FOR_FILES (FOR(ASSET_DATA) | FOR(ASSET_SPRITE) | FOR(ASSET_PALETTE))
@@ -49,6 +49,7 @@ static bool read_overlay(AssetEntry *entry, const cJSON *value, GError **error) 
                                         "RODATA",    "DATA",    "BSS",     NULL};
     entry->source = g_strdup(cJSON_GetStringValue(value));
     entry->kind = ASSET_OVERLAY;
+    entry->overlay_limit = USUAL_OVERLAY;
     if (!check_word(entry->source, error))
         return false;
     if (g_strv_contains(taken, entry->source))
@@ -66,11 +67,23 @@ static bool read_as(AssetEntry *entry, const cJSON *value, GError **error) {
     return fail(error, "expected data, sprite or palette");
 }
 
-static bool read_name(AssetEntry *entry, const cJSON *value, GError **error) {
+static bool read_capitals(const cJSON *value, char **name, GError **error) {
     if (!check_word(cJSON_GetStringValue(value), error))
         return false;
-    entry->name = g_ascii_strup(value->valuestring, -1);
+    *name = g_ascii_strup(value->valuestring, -1);
     return true;
+}
+
+static bool read_name(AssetEntry *entry, const cJSON *value, GError **error) {
+    return read_capitals(value, &entry->name, error);
+}
+
+static bool read_palette(AssetEntry *entry, const cJSON *value, GError **error) {
+    return read_capitals(value, &entry->palette, error);
+}
+
+static bool read_size(AssetEntry *entry, const cJSON *value, GError **error) {
+    return read_whole(value, 1, MAIN_END - RAM_START, &entry->overlay_limit, error);
 }
 
 static bool read_address(AssetEntry *entry, const cJSON *value, GError **error) {
@@ -114,8 +127,10 @@ static const struct {
     {"as", FOR_FILES, read_as},
     {"name", FOR_FILES | FOR(ASSET_OVERLAY), read_name},
     {"address", FOR_FILES | FOR(ASSET_OVERLAY), read_address},
+    {"size", FOR(ASSET_OVERLAY), read_size},
     {"compress", FOR_FILES, read_compress},
     {"bits", FOR(ASSET_SPRITE), read_bits},
+    {"palette", FOR(ASSET_SPRITE), read_palette},
     {"literal", FOR(ASSET_SPRITE), read_literal},
     {"tile", FOR(ASSET_SPRITE), read_tile},
     {"split", FOR(ASSET_SPRITE), read_split},
@@ -175,6 +190,7 @@ bool asset_entry_parse(AssetEntry *entry, const char *json, GError **error) {
 void asset_entry_deinit(AssetEntry *entry) {
     g_clear_pointer(&entry->source, g_free);
     g_clear_pointer(&entry->name, g_free);
+    g_clear_pointer(&entry->palette, g_free);
 }
 
 void asset_entries_list_files(const Values *entries, GPtrArray *files) {

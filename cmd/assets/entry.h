@@ -4,7 +4,8 @@
 
 #include "cmd/options/options.h"
 
-enum { MOST_ASSETS = 255, RAM_START = 0x0200, RAM_END = 0xFC00 };
+enum { MOST_ASSETS = 4095, RAM_START = 0x0200, RAM_END = 0xFC00 };
+enum { MAIN_END = 0xC038 /* where cc65 puts the screens */, DEEPEST_PIXEL = 4 };
 
 typedef enum { ASSET_DATA, ASSET_SPRITE, ASSET_PALETTE, ASSET_OVERLAY } AssetKind;
 typedef enum { COMPRESS_IF_SMALLER, COMPRESS_NEVER, COMPRESS_ALWAYS } Compression;
@@ -14,11 +15,13 @@ typedef struct {
     char *source; /* the file, or an overlay's segment */
     char *name;   /* in capitals, for the constants */
     Compression compression;
-    unsigned address; /* 0 for the heap, or for the area that overlays share */
+    unsigned address;       /* 0 for the heap, or for the area that overlays share */
+    unsigned overlay_limit; /* the bytes that `qprof pack` keeps for an overlay */
 
     /* Sprites */
     unsigned bits;
     bool literal;
+    char *palette;                    /* the name of one, in capitals; or NULL */
     unsigned tile_width, tile_height; /* 0 unless it is a sheet */
     unsigned split;                   /* frames in each asset; 0 for all in one */
 } AssetEntry;

@@ -1,15 +1,12 @@
 #include "cmd/assets/pack.h"
 
 #include "cmd/assets/linking.h"
-#include "cmd/assets/stream.h"
 #include "sim/image/image.h"
 
 #include <string.h>
 
-/* The LNX header, and cc65's directory. */
-enum { HEADER_BYTES = 64, HEADER_BLOCK_SIZE = 4, DIRECTORY = HEADER_BYTES + 0xCB, ENTRY_BYTES = 8 };
-enum { ENTRY_BLOCK, ENTRY_OFFSET, ENTRY_FLAG = 3, ENTRY_ADDRESS, ENTRY_SIZE = 6 };
-enum { FLAG_PROGRAM = 0x88, FLAG_COMPRESSED = 'Z', USUAL_BLOCK = 1024, MAIN_END = 0xC038 };
+enum { HEADER_BYTES = 64, HEADER_BLOCK_SIZES = 4, DIRECTORY = HEADER_BYTES + DIRECTORY_START };
+enum { FLAG_PROGRAM = 0x88 };
 
 static bool write_file(const Toolchain *toolchain, const char *name, const void *data, gssize size,
                        GError **error) {
@@ -36,11 +33,6 @@ bool pack_prepare(Toolchain *toolchain, Catalog **catalog, GError **error) {
 
 static unsigned word_at(const uint8_t *at) { return at[0] | (unsigned)at[1] << 8; }
 
-static void set_word(uint8_t *at, size_t value) {
-    at[0] = (uint8_t)value;
-    at[1] = (uint8_t)(value >> 8);
-}
-
 static uint8_t *entry_of(const GByteArray *cart, size_t id) {
     return cart->data + DIRECTORY + id * ENTRY_BYTES;
 }
@@ -53,15 +45,15 @@ static GByteArray *link_cart(Toolchain *toolchain, const Catalog *catalog, GErro
         return NULL;
     if (cart->len >= DIRECTORY + (catalog->assets->len + 1) * ENTRY_BYTES &&
         memcmp(cart->data, "LYNX", 4) == 0 && entry_of(cart, 0)[ENTRY_FLAG] == FLAG_PROGRAM &&
-        word_at(cart->data + HEADER_BLOCK_SIZE) >= CART_BLOCKS)
+        word_at(cart->data + HEADER_BLOCK_SIZES) >= CART_BLOCKS)
         return g_steal_pointer(&cart);
     fail(error, "assets need a linker configuration that starts the cart as cc65's lynx.cfg does");
     return NULL;
 }
 
 static GByteArray *link_as_planned(Toolchain *toolchain, const Catalog *catalog,
-                                   unsigned block_size, unsigned overlay_size, GError **error) {
-    g_autofree char *config = linking_config(catalog, block_size, overlay_size),
+                                   const LinkPlan *plan, GError **error) {
+    g_autofree char *config = linking_config(catalog, plan),
                     *path = g_build_filename(toolchain->folder, "assets.cfg", NULL);
     g_autoptr(Options) options = options_copy(toolchain->options);
     Toolchain planned = *toolchain;
@@ -92,33 +84,20 @@ static bool check_room(const Asset *asset, const GByteArray *cart, size_t id, GE
                 asset->source, size, room - MIN(room, program));
 }
 
-static void append_asset(GByteArray *cart, const Asset *asset, size_t id, size_t block_size) {
-    while (asset->matches && (cart->len - HEADER_BYTES) % block_size + STREAM_LEAD > block_size)
-        g_byte_array_append(cart, &(uint8_t){UINT8_MAX}, 1);
-    size_t position = cart->len - HEADER_BYTES;
-    uint8_t *entry = entry_of(cart, id);
-    entry[ENTRY_BLOCK] = (uint8_t)(position / block_size);
-    set_word(entry + ENTRY_OFFSET, position % block_size);
-    entry[ENTRY_FLAG] = asset->matches ? FLAG_COMPRESSED : 0;
-    set_word(entry + ENTRY_ADDRESS, asset->address);
-    set_word(entry + ENTRY_SIZE, asset->data->len);
-    g_autoptr(GByteArray) stored =
-        asset->matches ? stream_encode(asset->data, asset->matches, position, block_size)
-                       : g_byte_array_ref(asset->data);
-    g_byte_array_append(cart, stored->data, stored->len);
-}
-
-/* Returns the first asset that does not fit, or NULL. */
-static const Asset *append_assets(GByteArray *cart, const Catalog *catalog) {
-    size_t block_size = word_at(cart->data + HEADER_BLOCK_SIZE);
-    for (size_t id = 1; id <= catalog->assets->len; id++) {
-        const Asset *asset = catalog->assets->pdata[id - 1];
-        if (asset->data)
-            append_asset(cart, asset, id, block_size);
-        if (cart->len > HEADER_BYTES + CART_BLOCKS * block_size)
-            return asset;
+static bool append_assets(GByteArray *cart, const Catalog *catalog, CartShape shape,
+                          GError **error) {
+    g_auto(Layout) layout = {0};
+    layout_init(&layout, shape, cart->data + HEADER_BYTES, cart->len - HEADER_BYTES);
+    if (!layout_add_assets(&layout, catalog, 0, error))
+        return false;
+    if (shape.has_second_bank) {
+        layout_pad(layout.banks[0], cart_shape_bank_size(shape));
+        memcpy(cart->data + HEADER_BLOCK_SIZES + 2, cart->data + HEADER_BLOCK_SIZES, 2);
     }
-    return NULL;
+    g_byte_array_set_size(cart, HEADER_BYTES);
+    for (size_t bank = 0; bank < MOST_BANKS; bank++)
+        g_byte_array_append(cart, layout.banks[bank]->data, layout.banks[bank]->len);
+    return true;
 }
 
 static bool check_rooms(const Catalog *catalog, const GByteArray *cart, unsigned *overlay_size,
@@ -133,32 +112,43 @@ static bool check_rooms(const Catalog *catalog, const GByteArray *cart, unsigned
     return true;
 }
 
-/* A first link measures the overlays, and shows whether the smaller cart will do. */
+static GByteArray *pack_as_configured(Toolchain *toolchain, const Catalog *catalog,
+                                      GError **error) {
+    g_autoptr(GByteArray) cart = link_cart(toolchain, catalog, error);
+    unsigned overlay_size = 0;
+    if (!cart || !check_rooms(catalog, cart, &overlay_size, error))
+        return NULL;
+    CartShape shape = {word_at(cart->data + HEADER_BLOCK_SIZES), false};
+    return append_assets(cart, catalog, shape, error) ? g_steal_pointer(&cart) : NULL;
+}
+
+/* A first link measures the overlays, and each shows whether a cart of that size will do. */
+static GByteArray *pack_as_planned(Toolchain *toolchain, const Catalog *catalog, GError **error) {
+    LinkPlan plan = {.shape = SMALLEST_CART,
+                     .directory_size = ((size_t)catalog->assets->len + 1) * ENTRY_BYTES};
+    for (size_t log_size = toolchain->log->len;; g_string_truncate(toolchain->log, log_size)) {
+        g_autoptr(GByteArray) cart = link_as_planned(toolchain, catalog, &plan, error);
+        if (!cart && plan.overlay_size)
+            g_string_append_printf(toolchain->log, "The largest overlay takes %u bytes of MAIN.\n",
+                                   plan.overlay_size);
+        LinkPlan linked = plan;
+        if (!cart || !check_rooms(catalog, cart, &plan.overlay_size, error))
+            return NULL;
+        g_autoptr(GError) full = NULL;
+        if (!append_assets(cart, catalog, plan.shape, &full) && !cart_shape_grow(&plan.shape)) {
+            g_propagate_error(error, g_steal_pointer(&full));
+            return NULL;
+        }
+        if (!full && plan.overlay_size == linked.overlay_size)
+            return g_steal_pointer(&cart);
+    }
+}
+
 bool pack_link(Toolchain *toolchain, const Catalog *catalog, GError **error) {
     if (!catalog)
         return link_units(toolchain, error);
-    bool is_planned = !option_given(toolchain->options, OPTION_CONFIG);
-    size_t log_size = toolchain->log->len;
-    unsigned overlay_size = 0;
-    g_autoptr(GByteArray) cart = is_planned
-                                     ? link_as_planned(toolchain, catalog, USUAL_BLOCK, 0, error)
-                                     : link_cart(toolchain, catalog, error);
-    if (!cart || !check_rooms(catalog, cart, &overlay_size, error))
-        return false;
-    const Asset *left_out = append_assets(cart, catalog);
-    if (is_planned && (left_out || overlay_size)) {
-        g_string_truncate(toolchain->log, log_size);
-        g_byte_array_unref(cart);
-        cart = link_as_planned(toolchain, catalog, left_out ? LARGEST_BLOCK : USUAL_BLOCK,
-                               overlay_size, error);
-        if (!cart) {
-            g_string_append_printf(toolchain->log, "The largest overlay takes %u bytes of MAIN.\n",
-                                   overlay_size);
-            return false;
-        }
-        left_out = append_assets(cart, catalog);
-    }
-    size_t capacity = (size_t)CART_BLOCKS * word_at(cart->data + HEADER_BLOCK_SIZE);
-    return left_out ? catalog_fail_full(left_out, capacity, error)
-                    : write_file(toolchain, LINKED_NAME, cart->data, cart->len, error);
+    g_autoptr(GByteArray) cart = option_given(toolchain->options, OPTION_CONFIG)
+                                     ? pack_as_configured(toolchain, catalog, error)
+                                     : pack_as_planned(toolchain, catalog, error);
+    return cart && write_file(toolchain, LINKED_NAME, cart->data, cart->len, error);
 }

@@ -11,6 +11,7 @@ typedef enum {
     COMMAND_BUILD = 2,
     COMMAND_COMPARE = 4,
     COMMAND_SWEEP = 8,
+    COMMAND_PACK = 64,
 } Command;
 
 typedef enum {

@@ -51,7 +51,7 @@ const Option OPTIONS[OPTION_COUNT] = {
         .heading = "Results",
         .kind = VALUE_TEXT, RUNS},
     [OPTION_OUTPUT] = {"output", "o", "[F:]FILE", "write a file; its extension implies the format",
-        .kind = VALUE_TEXT, ALL, REPEATS | NOT_IN_PROFILES},
+        .kind = VALUE_TEXT, ALL | COMMAND_PACK, REPEATS | NOT_IN_PROFILES},
     [OPTION_BUDGET] = {"budget", NULL, "'METRIC<=N'", "exit with status 1 if this is broken",
         .kind = VALUE_BUDGET, RUNS, REPEATS},
     [OPTION_TOLERANCE] = {"tolerance", NULL, "METRIC=N[%]", "how far a metric may rise",
@@ -101,7 +101,7 @@ const Option OPTIONS[OPTION_COUNT] = {
     [OPTION_EEPROM] = {"eeprom", NULL, "FILE", "load a saved game",
         .kind = VALUE_PATH, RUNS, ONLY_LYNX},
     [OPTION_EEPROM_CHIP] = {"eeprom-chip", NULL, "CHIP", "attach a 93c46, 93c56 ... 93c86x8",
-        .kind = VALUE_CHOICE, ALL, ONLY_LYNX, .choices = chips},
+        .kind = VALUE_CHOICE, ALL | COMMAND_PACK, ONLY_LYNX, .choices = chips},
     [OPTION_SAVE_EEPROM] = {"save-eeprom", NULL, "FILE", "write the saved game after the run",
         .kind = VALUE_PATH, COMMAND_RUN, ONLY_LYNX | NOT_IN_PROFILES},
     [OPTION_BOOT_ROM] = {"boot-rom", NULL, "FILE", "boot through this 512-byte ROM",
@@ -131,6 +131,6 @@ const Option OPTIONS[OPTION_COUNT] = {
 
     [OPTION_HELP] = {"help", "h", NULL, "show this page",
         .heading = "Other",
-        .kind = VALUE_NONE, ALL, NOT_IN_PROFILES},
+        .kind = VALUE_NONE, ALL | COMMAND_PACK, NOT_IN_PROFILES},
 };
 /* clang-format on */

@@ -19,5 +19,5 @@ slot_newer  = _qp_cache_links + 1
 ASK = $80                               ; the next use asks the loader
 
         .global qp_cache_lookup, qp_cache_use, qp_cache_answer, qp_cache_evict, qp_cache_fix
-        .global qp_cache_finish, qp_cache_requests, qp_cache_first
+        .global qp_cache_finish, qp_cache_await, qp_cache_requests, qp_cache_first
         .global qp_loader_started, qp_loader_waiters, qp_loader_done

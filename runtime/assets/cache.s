@@ -115,7 +115,7 @@ invalid:
         jsr     qp_cache_lookup
         bcs     done
         bne     found
-        jsr     allot
+absent: jsr     allot
         bcs     done
 found:  jsr     unlink
         ldy     slot_older
@@ -247,6 +247,9 @@ link_as_oldest:
 :       jmp     qp_asset_set_flags
 done:   rts
 .endproc
+
+; For cache_wide.s.
+        .export qp_cache_absent = qp_cache_use::absent, qp_cache_allot = allot
 
         qp_marks
         qp_mark QP_MARK_POST + QP_QUEUE_LOADER, request::posted

@@ -12,7 +12,7 @@ DATA     = $02                  ; in IODAT
 PATIENCE = 3                    ; spoiled tries, before one with interrupts masked
 UNROLL   = 8
 
-; Bits of `mode`.
+; Bits of `mode`. The lowest is for second_bank.s.
 DECODE = $80
 SHARE  = $40
 
@@ -99,7 +99,7 @@ directory_end:   .res 3
         ldy     #<-.sizeof(entry)
         lda     #1
         jsr     transfer
-        lda     qp_cart_entry + entry::offset + 1
+check:  lda     qp_cart_entry + entry::offset + 1
         cmp     #>__BANK0BLOCKSIZE__
         bcs     missing
         rts
@@ -176,7 +176,7 @@ qp_cart_invalid:
         sbc     qp_cart_entry + entry::size
         tay
         pla
-        jsr     transfer
+go:     jsr     transfer
         lda     #QP_OK
         bra     qp_cart_close
 .endproc
@@ -196,7 +196,7 @@ try:    php
         sei
 :       bit     moved
         bpl     :+
-        jsr     seek
+find:   jsr     seek
 :       ldy     index
         jsr     read_piece
         bit     moved
@@ -344,7 +344,7 @@ copy:   lda     piece_size
         and     #UNROLL - 1
         tax
         beq     bulk
-:       lda     RCART0
+:       read_cart lda, "plain"
         sta     (qp_cart_to),y
         iny
         dex
@@ -358,7 +358,7 @@ bulk:   lda     piece_size+1
         tax
         beq     done
 :   .repeat ::UNROLL
-        lda     RCART0
+        read_cart lda, "plain"
         sta     (qp_cart_to),y
         iny
     .endrepeat
@@ -368,3 +368,12 @@ done:   lda     piece_size
         ldx     piece_size+1
         rts
 .endproc
+        .assert reads_so_far = PLAIN_READS, error
+
+; For second_bank.s.
+        .export qp_cart_check = qp_cart_open::check, qp_cart_go = start::go
+        .export qp_cart_find = transfer::find, qp_cart_transfer = transfer, qp_cart_seek = seek
+        .export qp_cart_offset = offset, qp_cart_mode = mode
+
+; For the directory that `qprof pack` writes, which does not end where the program starts.
+        .export qp_cart_directory_end = directory_end

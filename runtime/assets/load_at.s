@@ -13,11 +13,14 @@ _qp_load_at:
         pla
 
 ; As qp_load, for entry Y and address AX.
-.proc qp_load_at
+qp_load_at:
         pha
         phx
         tya
         ldx     #0
+
+; The same for entry AX, with the address on the stack.
+.proc qp_load_to_pushed
         jsr     qp_cart_open
         bcs     failed
         pla

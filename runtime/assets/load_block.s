@@ -14,11 +14,14 @@ _qp_load_block:
 
 ; Loads entry Y into a new block for the owner at AX. The block stays in place during the load.
 ; Fails as qp_load and qp_heap_claim_as do, and then zeroes the owner. Stack: 28.
-.proc qp_load_block
+qp_load_block:
         pha
         phx
         tya
         ldx     #0
+
+; The same for entry AX, with the owner on the stack.
+.proc qp_load_for_pushed
         jsr     qp_cart_open
         bcs     finish
         plx

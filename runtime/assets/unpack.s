@@ -56,7 +56,7 @@ abandoned:
         rts
 
 long_match:
-        ldx     RCART0
+        read_cart ldx, "packed"
         bit     moved
         bmi     abandoned
         inx
@@ -75,7 +75,7 @@ long_match:
 matched:
         beq     trailer
 sequence:
-        lda     RCART0
+        read_cart lda, "packed"
         bit     moved
         bmi     spoiled
         sta     token
@@ -86,30 +86,30 @@ sequence:
 
 trailer:
         ldx     #0
-        lda     RCART0
+        read_cart lda, "packed"
         bne     spoiled
         ldx     #>2048          ; the largest block
 spoiled:
         rts
 
 long_literals:
-        ldx     RCART0
+        read_cart ldx, "packed"
         bit     moved
         bmi     spoiled
         inx
-:       lda     RCART0
+:       read_cart lda, "packed"
         sta     (qp_cart_to),y
         iny
         dex
         bne     :-
     .repeat LITERALS
-        lda     RCART0
+        read_cart lda, "packed"
         sta     (qp_cart_to),y
         iny
     .endrepeat
 copied: beq     trailer
 distance:
-        lda     RCART0
+        read_cart lda, "packed"
 near_limit:
         cmp     #0
         bcs     far_away
@@ -133,7 +133,7 @@ match:  sta     from+1
 far_away:
         tax
         clc
-        lda     RCART0
+        read_cart lda, "packed"
         adc     qp_cart_to
         sta     from
         txa
@@ -141,6 +141,7 @@ far_away:
         bra     match
 spoiled_too:
         rts
+        .assert reads_so_far = PACKED_READS, error
 
         .rodata
 

@@ -49,6 +49,19 @@ RAM_END    = $FC00
         .global qp_heap_plan, qp_heap_keep, qp_heap_slide, qp_heap_finish
         .global qp_heap_compact, qp_heap_moved, qp_heap_released
 
+; A feature that few games use lives in a module of its own, which writes a JMP or a JSR to itself
+; over the code that it extends. So the games without it pay nothing. Clobbers A.
+JMP_OPCODE = $4C
+JSR_OPCODE = $20
+.macro divert site, opcode, target
+        lda     #opcode
+        sta     site
+        lda     #<target
+        sta     site+1
+        lda     #>target
+        sta     site+2
+.endmacro
+
 ; Word operations. All clobber A.
 .macro copy16 to, from
         lda     from

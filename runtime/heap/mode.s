@@ -4,7 +4,6 @@
         .export _qp_heap_set_mode := qp_heap_set_mode
 
 RTS_OPCODE = $60
-JMP_OPCODE = $4C
 
         .code
 

@@ -20,7 +20,8 @@ extern unsigned char FileBlockByte[2];
 #pragma zpsym("FileBlockByte")
 
 /* Makes room to keep 1 to 127 assets at a time, with ids up to `last_id`. Use it once. */
-#define QP_CACHE(slots, last_id)                                                                   \
+#define QP_CACHE(slots, last_id) QP_CACHE_SLOTS(slots, last_id)
+#define QP_CACHE_SLOTS(slots, last_id)                                                             \
     const unsigned char qp_cache_limits[2 * QP_BELOW(slots, 128)] = {2 * (slots), last_id};        \
     unsigned char qp_cache_map[last_id], qp_cache_data[2 * (slots)], qp_cache_ends[2 * (slots)],   \
         qp_cache_tags[2 * (slots)], qp_cache_counts[2 * (slots)], qp_cache_links[2 * (slots) + 2]

@@ -34,6 +34,12 @@ QP_LOADER_STACK = 64                    ; the bytes of the stack page that the l
         .global qp_asset_pin            ; A = id; asks for it if need be
         .global qp_asset_unpin          ; A = id
 
+; The same for any id, up to 4,095.
+        .global qp_load_at_wide         ; as qp_load_at; the caller pushes the id's high byte
+        .global qp_load_block_wide      ; ... before the call, and pulls it afterwards
+        .global qp_asset_resolve_wide, qp_asset_wait_wide, qp_asset_status_wide ; AX = id
+        .global qp_asset_pin_wide, qp_asset_unpin_wide
+
 ; Makes room to keep 1 to 127 assets at a time, with ids up to `last_id`. Use it once.
 .macro qp_define_cache slots, last_id
         .assert (slots) >= 1 && (slots) <= 127, error, "a cache has 1 to 127 slots"
@@ -41,9 +47,20 @@ QP_LOADER_STACK = 64                    ; the bytes of the stack page that the l
         .export _qp_cache_tags, _qp_cache_counts, _qp_cache_links
         .pushseg
         .rodata
+    .if (last_id) > 255
+        .export _qp_cache_last_wide, _qp_cache_hints, _qp_cache_wide_ids
+        .forceimport qp_asset_pin_wide
+_qp_cache_limits:    .byte 2 * (slots), 1
+_qp_cache_last_wide: .word last_id
+        .bss
+_qp_cache_hints:    .res last_id
+_qp_cache_wide_ids: .res 2 * (slots)
+_qp_cache_map:    .res 1
+    .else
 _qp_cache_limits: .byte 2 * (slots), last_id
         .bss
 _qp_cache_map:    .res last_id
+    .endif
 _qp_cache_data:   .res 2 * (slots)
 _qp_cache_ends:   .res 2 * (slots)
 _qp_cache_tags:   .res 2 * (slots)

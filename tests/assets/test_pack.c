@@ -32,7 +32,7 @@ static void write_png(Sandbox *box, const char *name, const uint8_t *pixels, uns
     png_image image = {.version = PNG_IMAGE_VERSION,
                        .width = width,
                        .height = height,
-                       .format = colours ? PNG_FORMAT_RGBA_COLORMAP : PNG_FORMAT_GRAY,
+                       .format = PNG_FORMAT_RGBA_COLORMAP,
                        .colormap_entries = colours};
     assert_true(png_image_write_to_file(&image, sandbox_path(box, name), 0, pixels, 0, palette));
 }
@@ -109,6 +109,104 @@ static void suzy_draws_what_the_png_shows(void **state) {
                       0);
         assert_shown(box, pixels);
     }
+}
+
+/* The same picture with no palette. Colour 0 is transparent if `format` has alpha. */
+static void write_direct_png(Sandbox *box, const char *name, const uint8_t *pixels, unsigned width,
+                             unsigned height, png_uint_32 format) {
+    size_t channels = PNG_IMAGE_SAMPLE_CHANNELS(format), size = (size_t)width * height;
+    g_autofree uint8_t *samples = g_malloc(size * channels + 4);
+    for (size_t i = 0; i < size; i++) {
+        colour_of(pixels[i], samples + i * channels);
+        samples[i * channels + 1] ^= i % 4; /* too little for a Lynx to show */
+        samples[i * channels + 3] = pixels[i] ? 200 : 50;
+    }
+    png_image image = {
+        .version = PNG_IMAGE_VERSION, .width = width, .height = height, .format = format};
+    assert_true(png_image_write_to_file(&image, sandbox_path(box, name), 0, samples, 0, NULL));
+}
+
+static void suzy_draws_a_png_that_has_no_palette(void **state) {
+    (void)state;
+    static const struct {
+        png_uint_32 format;
+        unsigned colours, bits;
+        const char *palette;
+    } cases[] = {{PNG_FORMAT_RGB, 16, 4, "art.png"},
+                 {PNG_FORMAT_RGB, 16, 4, "swatch.png"},
+                 {PNG_FORMAT_RGBA, 16, 4, "indexed.png"},
+                 {PNG_FORMAT_RGBA, 4, 2, "swatch.png"},
+                 {PNG_FORMAT_RGB, 8, 3, "indexed.png"}};
+    g_autoptr(Sandbox) box = sandbox_new();
+    sandbox_copy(box, "show.c", "tests/assets/programs/show.c");
+    write_png(box, "indexed.png", (const uint8_t[]){0}, 1, 1, 16, -1);
+    write_direct_png(box, "swatch.png",
+                     (const uint8_t[]){0, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1}, 16, 1,
+                     PNG_FORMAT_RGB);
+    for (unsigned i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree uint8_t *pixels = make_runs(i, (size_t)WIDTH * HEIGHT, cases[i].colours);
+        pixels[0] = 0;
+        write_direct_png(box, "art.png", pixels, WIDTH, HEIGHT, cases[i].format);
+        g_autofree char *assets = g_strdup_printf(
+            "{'file': 'art.png', 'bits': %u}, {'file': '%s', 'as': 'palette', 'name': 'pens'}",
+            cases[i].bits, cases[i].palette);
+        write_profile(box, "show.c", assets);
+        expect_status(qprof(box, "run", "game.json", "-D", "ACROSS=1", "-D", "CODING=PACKED",
+                            "--seconds", "1", "-o", "screen.png"),
+                      0);
+        assert_shown(box, pixels);
+    }
+}
+
+static Catalog *read_catalog(Sandbox *box, const char *assets) {
+    write_profile(box, "game.s", assets);
+    g_autoptr(Options) options = profile_read(sandbox_path(box, "game.json"), NULL);
+    Catalog *catalog = catalog_read(&options->assets, NULL);
+    assert_non_null(catalog);
+    return catalog;
+}
+
+static const uint8_t *data_of(const Catalog *catalog, unsigned id) {
+    return ((const Asset *)catalog->assets->pdata[id - 1])->data->data;
+}
+
+static void pictures_without_a_palette_share_one(void **state) {
+    (void)state;
+    g_autoptr(Sandbox) box = sandbox_new();
+    write_direct_png(box, "a.png", (const uint8_t[]){5, 0, 6, 5}, 4, 1, PNG_FORMAT_RGBA);
+    write_direct_png(box, "b.png", (const uint8_t[]){0, 9, 6, 9}, 4, 1, PNG_FORMAT_RGBA);
+    g_autoptr(Catalog) shared =
+        read_catalog(box, "{'file': 'a.png', 'as': 'palette'}, {'file': 'b.png', 'literal': true}");
+    assert_memory_equal(data_of(shared, 1), ((const uint8_t[]){0, 35 % 16, 42 % 16, 63 % 16, 0}),
+                        5);
+    assert_memory_equal(data_of(shared, 2) + 1, ((const uint8_t[]){0x03, 0x23}), 2);
+
+#define TWO_PALETTES "{'file': 'a.png', 'as': 'palette'}, {'file': 'c.png', 'as': 'palette'}, "
+    g_autofree uint8_t *pixels = make_runs(1, 1000, 16);
+    write_direct_png(box, "c.png", pixels, 1000, 1, PNG_FORMAT_RGB);
+    g_autoptr(Catalog) named =
+        read_catalog(box, TWO_PALETTES "{'file': 'b.png', 'literal': true, 'palette': 'a'}");
+    assert_memory_equal(data_of(named, 3), data_of(shared, 2), 3);
+    assert_refused(build(box, TWO_PALETTES "'b.png'"), "there are 2 palettes");
+    assert_refused(build(box, TWO_PALETTES "{'file': 'b.png', 'palette': 'd'}"), "the name D");
+    assert_refused(build(box, "{'file': 'c.png', 'bits': 3}"), "tell 16 apart, and a 3-bit");
+    write_png(box, "few.png", pixels, 1, 1, 16, -1);
+    assert_refused(build(box, "{'file': 'few.png', 'palette': 'a'}"), "keeps its pens");
+    write_png(box, "few.png", (const uint8_t[]){0}, 1, 1, 6, -1);
+    assert_refused(build(box, "{'file': 'few.png', 'as': 'palette'}, 'a.png'"),
+                   "a.png: the palette FEW has no pen from 1 to 15 for the colour #6A7");
+}
+
+static void a_grey_png_of_16_bits_is_taken(void **state) {
+    (void)state;
+    g_autoptr(Sandbox) box = sandbox_new();
+    png_image image = {
+        .version = PNG_IMAGE_VERSION, .width = 3, .height = 1, .format = PNG_FORMAT_LINEAR_Y};
+    assert_true(png_image_write_to_file(&image, sandbox_path(box, "grey.png"), 0,
+                                        (const uint16_t[]){0xFFFF, 0x4444, 0xFFF0}, 0, NULL));
+    g_autoptr(Catalog) catalog = read_catalog(box, "{'file': 'grey.png', 'as': 'palette'}");
+    assert_memory_equal(data_of(catalog, 1), ((const uint8_t[]){0, 0x0F, 0x04, 0}), 4);
+    assert_memory_equal(data_of(catalog, 1) + 16, ((const uint8_t[]){0, 0xFF, 0x44, 0}), 4);
 }
 
 static void assets_are_numbered_and_described(void **state) {
@@ -188,7 +286,6 @@ static void a_bad_picture_is_named(void **state) {
     g_autofree uint8_t *pixels = make_runs(1, 400000, 16);
     write_png(box, "large.png", pixels, 400, 1000, 16, -1);
     write_png(box, "wide.png", pixels, 4000, 1, 16, -1);
-    write_png(box, "grey.png", pixels, 4, 4, 0, -1);
     write_png(box, "gaudy.png", (const uint8_t[]){0, 1, 2, 16}, 2, 2, 17, -1);
     sandbox_write(box, "text.png", "not a picture");
     assert_refused(build(box, "'gaudy.png'"), "gaudy.png: too many colours: the pixel at 1,1");
@@ -196,11 +293,10 @@ static void a_bad_picture_is_named(void **state) {
     assert_refused(build(box, "'large.png'"),
                    "game.json:2: assets: large.png: is too large for RAM");
     assert_refused(build(box, "'wide.png'"), "wide.png: a line of 4000 pixels");
-    assert_refused(build(box, "'grey.png'"), "grey.png: has no palette");
     assert_refused(build(box, "'text.png'"), "text.png: is not a PNG");
     assert_refused(build(box, "{'file': 'large.png', 'tile': [7, 8]}"), "do not fill");
     assert_refused(build(box, "{'file': 'large.png', 'tile': [8, 8], 'split': 3}"), "sets of 3");
-    assert_refused(build(box, "{'file': 'large.png', 'tile': [8, 8], 'split': 2}"), "255 assets");
+    assert_refused(build(box, "{'file': 'large.png', 'tile': [8, 8], 'split': 1}"), "4095 assets");
 
     size_t size = 0;
     const char *whole = sandbox_read(box, "wide.png", &size);
@@ -232,12 +328,13 @@ static void what_does_not_fit_is_named(void **state) {
     assert_refused(build(box, "{'file': 'part.bin', 'address': 20000}"), "part.bin: is too large");
     assert_refused(build(box, "{'file': 'part.bin', 'address': 600}"), "overwrite the program");
     g_autoptr(GString) parts = g_string_new(NULL);
-    for (unsigned i = 0; i < 9; i++)
+    for (unsigned i = 0; i < 18; i++)
         g_string_append_printf(parts, "{'file': 'part.bin', 'name': 'p%u'}, ", i);
-    for (size_t size = 52400; size <= 62400; size += 10000) {
+    g_string_append(parts, "{'file': 'part.bin', 'name': 'more'}, 'last.bin'");
+    for (size_t size = 52800; size <= 62800; size += 10000) {
         write_noise(box, "last.bin", size);
-        g_autofree char *assets = g_strconcat(parts->str, "'last.bin'", NULL);
-        assert_refused(build(box, assets), "last.bin: does not fit: the cart is full at 512 KiB");
+        assert_refused(build(box, parts->str),
+                       "last.bin: does not fit: the cart is full at 1024 KiB");
     }
     assert_refused(build(box, "{'overlay': 'LEVEL'}"), "overlay LEVEL is empty");
     sandbox_write(box, "game.s", ".export _main\n_main: rts\n.segment \"LEVEL\"\n.res 50000\n");
@@ -312,6 +409,9 @@ static void the_example_in_the_manual_runs(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(suzy_draws_what_the_png_shows),
+        cmocka_unit_test(suzy_draws_a_png_that_has_no_palette),
+        cmocka_unit_test(pictures_without_a_palette_share_one),
+        cmocka_unit_test(a_grey_png_of_16_bits_is_taken),
         cmocka_unit_test(assets_are_numbered_and_described),
         cmocka_unit_test(only_what_shrinks_is_compressed),
         cmocka_unit_test(sprites_pack_no_larger_than_lz4_hc),

@@ -1,5 +1,7 @@
 #include "tests/bench/libretro.h"
 
+#include "cmd/cleanup.h"
+
 #include <dlfcn.h>
 #include <png.h>
 #include <string.h>
@@ -12,6 +14,7 @@ enum {
     GET_VARIABLE = 15,
     SET_VARIABLES = 16,
     GET_LOG_INTERFACE = 27,
+    GET_SAVE_DIRECTORY = 31,
     GET_INPUT_BITMASKS = 0x10033,
 };
 enum { FORMAT_XRGB8888 = 1, FORMAT_RGB565 = 2 };
@@ -54,7 +57,7 @@ typedef struct {
 
 /* The callbacks of libretro take no context. */
 static struct Host {
-    const char *system_dir;
+    const char *system_dir, *save_dir;
     GHashTable *options;
     unsigned buttons;
     int format;
@@ -89,6 +92,9 @@ static bool on_environment(unsigned command, void *data) {
     switch (command) {
     case GET_SYSTEM_DIRECTORY:
         *(const char **)data = host.system_dir;
+        return true;
+    case GET_SAVE_DIRECTORY:
+        *(const char **)data = host.save_dir;
         return true;
     case SET_PIXEL_FORMAT:
         host.format = *(const int *)data;
@@ -232,9 +238,10 @@ static bool play(const Core *core, const LibretroRun *run, LibretroTimes *times,
     return ok;
 }
 
-bool libretro_run(const LibretroRun *run, LibretroTimes *times, GError **error) {
+static bool run_core(const LibretroRun *run, const char *save_dir, LibretroTimes *times,
+                     GError **error) {
     g_autoptr(GHashTable) options = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    host = (struct Host){.system_dir = run->system_dir, .options = options};
+    host = (struct Host){.system_dir = run->system_dir, .save_dir = save_dir, .options = options};
     if (!hold_buttons(run->buttons, error) || !set_options(run->options, error))
         return false;
     g_autofree char *path = g_canonicalize_filename(run->core, NULL);
@@ -245,5 +252,19 @@ bool libretro_run(const LibretroRun *run, LibretroTimes *times, GError **error) 
     bool ok = find_functions(library, &core) ? play(&core, run, times, error)
                                              : fail(error, "%s: not a libretro core", run->core);
     dlclose(library);
+    return ok;
+}
+
+/* Handy attaches an EEPROM only if it has a folder to keep it in. */
+bool libretro_run(const LibretroRun *run, LibretroTimes *times, GError **error) {
+    if (run->save_dir)
+        return g_file_test(run->save_dir, G_FILE_TEST_IS_DIR)
+                   ? run_core(run, run->save_dir, times, error)
+                   : fail(error, "%s: is not a folder", run->save_dir);
+    g_autofree char *folder = cleanup_make_folder(error);
+    if (!folder)
+        return false;
+    bool ok = run_core(run, folder, times, error);
+    cleanup_remove(folder);
     return ok;
 }

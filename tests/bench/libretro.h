@@ -9,6 +9,7 @@
 typedef struct {
     const char *core, *cart;
     const char *system_dir; /* where the core looks for lynxboot.img */
+    const char *save_dir;   /* where it keeps the EEPROM; NULL for a blank one that is not kept */
     char *const *options;   /* the core's, as KEY=VALUE, ending in NULL; may be NULL */
     char *const *buttons;   /* the names of those held throughout, likewise */
     unsigned skip;          /* frames to run before the clock starts */

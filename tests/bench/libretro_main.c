@@ -7,6 +7,7 @@ static bool run_command(int argc, char **argv, GError **error) {
     int frames = 600;
     int skip = 0;
     g_autofree char *system_dir = NULL;
+    g_autofree char *save_dir = NULL;
     g_autofree char *png = NULL;
     g_autofree char *ram = NULL;
     g_auto(GStrv) options = NULL;
@@ -15,6 +16,7 @@ static bool run_command(int argc, char **argv, GError **error) {
         {"frames", 0, 0, G_OPTION_ARG_INT, &frames, "Frames to time (600)", "N"},
         {"skip", 0, 0, G_OPTION_ARG_INT, &skip, "Frames to run before those", "N"},
         {"system", 0, 0, G_OPTION_ARG_FILENAME, &system_dir, "Folder of lynxboot.img (.)", "DIR"},
+        {"saves", 0, 0, G_OPTION_ARG_FILENAME, &save_dir, "Folder to keep the EEPROM in", "DIR"},
         {"option", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options, "Set a core's option", "KEY=VALUE"},
         {"hold", 0, 0, G_OPTION_ARG_STRING_ARRAY, &buttons, "Hold a button down", "BUTTON"},
         {"png", 0, 0, G_OPTION_ARG_FILENAME, &png, "Save the last picture", "FILE"},
@@ -32,6 +34,7 @@ static bool run_command(int argc, char **argv, GError **error) {
         .core = argv[1],
         .cart = argv[2],
         .system_dir = system_dir ? system_dir : ".",
+        .save_dir = save_dir,
         .options = options,
         .buttons = buttons,
         .skip = (unsigned)skip,

@@ -179,7 +179,7 @@ static void costs_are_as_documented(void **state) {
     static const struct {
         const char *routine;
         unsigned id, cycles, stack_bytes;
-    } calls[] = {{"qp_asset_resolve", 1, 230, 6}, {"qp_asset_wait", 1, 500, 16},
+    } calls[] = {{"qp_asset_resolve", 1, 230, 6}, {"qp_asset_wait", 1, 450, 16},
                  {"qp_asset_pin", 1, 300, 6},     {"qp_asset_unpin", 1, 180, 4},
                  {"qp_asset_status", 1, 115, 4},  {"qp_asset_resolve", 2, 500, 12}};
     Rig *rig = boot(*state, 3, BACKGROUND);

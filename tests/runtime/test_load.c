@@ -179,6 +179,30 @@ static void a_thread_that_wants_the_cart_gets_it_during_a_load(void **state) {
     }
 }
 
+static void threads_take_turns_between_the_banks(void **state) {
+    (void)state;
+    g_autoptr(Shelf) shelf = shelf_new();
+    uint8_t small[2] = {shelf_add(shelf, make_data(99, 400, 20), PACKED)};
+    for (unsigned i = 0; i < 29; i++)
+        shelf_add(shelf, make_data(i, 34000, 0), i % 2 ? PACKED : PLAIN);
+    small[1] = shelf_add(shelf, make_data(98, 16000, 0), PLAIN);
+    Rig *rig = shelf_build(shelf);
+    call_with(rig, "qp_thread_start", rig_address(rig, "rival_thread"), 0);
+    for (unsigned bank = 0; bank < 2; bank++) {
+        rig_poke(rig, "rival_id", small[bank]);
+        unsigned other = bank ? 2 : small[1] - 2U;
+        for (unsigned id = other; id < other + 2; id++) {
+            RigCall call = {.x = BUFFER >> 8, .y = (uint8_t)id, .raise = 1 << TIMER, 20000};
+            call_with(rig, "qp_irq_call", rig_address(rig, "wake_rival"), TIMER);
+            rig_poke(rig, "rival_loads", 0);
+            assert_int_equal(status_of(rig_call(rig, "qp_load_at", call)), QP_OK);
+            assert_int_equal(rig_peek(rig, "rival_loads"), 1);
+            assert_holds(rig, BUFFER, shelf->files[id]);
+            assert_holds(rig, RIVAL_BUFFER, shelf->files[small[bank]]);
+        }
+    }
+}
+
 static void costs_are_as_documented(void **state) {
     (void)state;
     g_autoptr(Shelf) shelf = shelf_new();
@@ -224,6 +248,7 @@ int main(void) {
         cmocka_unit_test(a_load_survives_a_move_at_any_instruction),
         cmocka_unit_test(a_load_ends_however_often_the_cart_moves),
         cmocka_unit_test(a_thread_that_wants_the_cart_gets_it_during_a_load),
+        cmocka_unit_test(threads_take_turns_between_the_banks),
         cmocka_unit_test(costs_are_as_documented),
         cmocka_unit_test(c_can_load_cache_and_save),
     };

@@ -6,17 +6,14 @@
 
 #define SCREEN ((void *)0xC038)
 
+#ifndef ASSET_ART_PEN_MAP
+#define ASSET_ART_PEN_MAP 0x01, 0x23, 0x45, 0x67, 0x89, 0xAB, 0xCD, 0xEF
+#endif
+
 static unsigned char sheet[ASSET_ART_SIZE], pens[ASSET_PENS_SIZE];
-static SCB_REHV_PAL sprite = {ASSET_ART_BPP | TYPE_NONCOLL,
-                              REHV | CODING,
-                              NO_COLLIDE,
-                              0,
-                              0,
-                              0,
-                              0,
-                              0x100,
-                              0x100,
-                              {0x01, 0x23, 0x45, 0x67, 0x89, 0xAB, 0xCD, 0xEF}};
+static SCB_REHV_PAL sprite = {
+    ASSET_ART_BPP | TYPE_NONCOLL, REHV | CODING, NO_COLLIDE, 0, 0, 0, 0, 0x100, 0x100,
+    {ASSET_ART_PEN_MAP}};
 
 void main(void) {
     unsigned char frame;

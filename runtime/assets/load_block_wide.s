@@ -1,0 +1,25 @@
+; qp_load_block for any id.
+
+        .include "assets.inc"
+        .import popax
+        .export _qp_load_block_wide
+
+        .code
+
+.proc _qp_load_block_wide
+        pha
+        phx
+        jsr     popax
+        jmp     qp_load_for_pushed
+.endproc
+
+; As qp_load_block, with the id's high byte on the stack. It stays there.
+.proc qp_load_block_wide
+        pha
+        phx
+        tsx
+        lda     $0100 + 5,x     ; past the owner and the return address
+        tax
+        tya
+        jmp     qp_load_for_pushed
+.endproc
