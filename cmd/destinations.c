@@ -50,6 +50,11 @@ GPtrArray *destinations_paths(const GArray *destinations) {
     return paths;
 }
 
+bool destinations_show_text(const GArray *destinations) {
+    return g_str_equal(g_array_index(destinations, Destination, destinations->len - 1).format->name,
+                       "text");
+}
+
 bool destinations_write(const GArray *destinations,
                         bool (*write)(const Destination *, const void *context, GError **),
                         const void *context, GError **error) {

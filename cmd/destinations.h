@@ -20,6 +20,9 @@ GArray *destinations_choose(const Options *options, GError **error);
 /* Of the files among them. The array borrows the strings. */
 GPtrArray *destinations_paths(const GArray *destinations);
 
+/* Whether standard output gets the `text` format, which needs no repeating on standard error. */
+bool destinations_show_text(const GArray *destinations);
+
 /* Has `write` fill each open output. No file is replaced until all are complete. */
 bool destinations_write(const GArray *destinations,
                         bool (*write)(const Destination *, const void *context, GError **),

@@ -6,6 +6,7 @@
 #include "cmd/options/inputs.h"
 #include "cmd/output.h"
 #include "cmd/program/program.h"
+#include "cmd/report/alerts.h"
 #include "cmd/report/budget.h"
 #include "cmd/report/writer.h"
 
@@ -66,6 +67,8 @@ static Status conclude(const Options *options, const GArray *destinations, Repor
         return fail_budget(options, unmatched, error);
     if (!destinations_write(destinations, write_report, report, error))
         return STATUS_BAD_INPUT;
+    if (!destinations_show_text(destinations))
+        alerts_print_notes(stderr, "qprof: note: ", report->figures);
     budgets_print_broken(report->figures, stderr);
     if (interrupted) {
         console_message("interrupted; the report covers the run so far");

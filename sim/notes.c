@@ -43,7 +43,9 @@ void notes_copy(cJSON *holder, const cJSON *source) {
 
 static bool covers(const char *start, const char *path) {
     g_autofree char *below = g_strconcat(start, ".*", NULL);
-    return g_pattern_match_simple(start, path) || g_pattern_match_simple(below, path);
+    g_autofree char *entries = g_strconcat(path, ".", NULL); /* a list stands for its length */
+    return g_pattern_match_simple(start, path) || g_pattern_match_simple(below, path) ||
+           g_str_has_prefix(start, entries);
 }
 
 const cJSON *notes_doubting(const cJSON *holder, const char *path) {

@@ -7,6 +7,7 @@
 #include "cmd/json_file.h"
 #include "cmd/options/inputs.h"
 #include "cmd/program/program.h"
+#include "cmd/report/alerts.h"
 #include "cmd/report/budget.h"
 #include "cmd/tables.h"
 #include "sim/image/text.h"
@@ -160,6 +161,8 @@ static Status conclude(const Options *command_line, const Side *before, const Si
                       error))
         return STATUS_BAD_INPUT;
 
+    if (!destinations_show_text(destinations))
+        alerts_print_notes(stderr, "qprof: note: ", result);
     budgets_print_broken(result, stderr);
     g_autofree char *regression = comparison_headline(result);
     if (failure || regression)

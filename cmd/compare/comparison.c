@@ -1,9 +1,12 @@
+/* Lists the changes from one report to another, and decides which are regressions. */
 #include "cmd/compare/comparison.h"
 
 #include "cmd/compare/tolerance.h"
 #include "cmd/report/costs.h"
+#include "sim/notes.h"
 
 typedef struct {
+    const cJSON *before, *after;
     const GArray *tolerances;
     bool *used;           /* by tolerance */
     GHashTable *values;   /* in NEW: path to a double */
@@ -31,11 +34,30 @@ static const Tolerance *given_tolerance(const Comparison *comparison, const char
     return found;
 }
 
+/* A note of either run that puts a figure in doubt, or NULL. That the pictures stopped is none
+ * here: the longest gap shows whether they stopped in OLD as well. */
+static const cJSON *find_doubt(const Comparison *comparison, const char *path) {
+    const cJSON *reports[] = {comparison->after, comparison->before};
+    for (size_t i = 0; i < G_N_ELEMENTS(reports); i++) {
+        const cJSON *note = notes_doubting(reports[i], path);
+        if (note && !figure_is(note, "kind", "pictures-stopped"))
+            return note;
+    }
+    return NULL;
+}
+
 /* `after` is NAN if the metric has vanished. `tolerance` is NULL if it is only shown. */
 static void add_change(const Comparison *comparison, const char *path, double before, double after,
                        const Tolerance *tolerance) {
-    if (fabs(after - before) <= 1e-9 * fabs(before))
+    if (tolerance && !method_allows_verdict(comparison->before, comparison->after, path))
+        tolerance = NULL;
+    bool is_held = tolerance && !isinf(tolerance->amount);
+    const cJSON *doubt = is_held ? find_doubt(comparison, path) : NULL;
+    if (!doubt && fabs(after - before) <= 1e-9 * fabs(before))
         return;
+    double worsening = costs_more_is_better(path) ? before - after : after - before;
+    bool is_worse = is_held && !tolerance_allows(tolerance, before, worsening) &&
+                    !excuses_cover(comparison->before, comparison->after, path);
     g_autofree char *allowed = tolerance ? tolerance_text(tolerance) : NULL;
     cJSON *change = figure_append(comparison->changes);
     figure_add_text(change, "metric", path);
@@ -43,9 +65,8 @@ static void add_change(const Comparison *comparison, const char *path, double be
     figure_add(change, "old", before);
     figure_add(change, "new", after);
     figure_add_text(change, "tolerance", allowed);
-    cJSON_AddBoolToObject(change, "regression",
-                          tolerance && !isinf(tolerance->amount) &&
-                              !tolerance_allows(tolerance, before, after));
+    cJSON_AddBoolToObject(change, "regression", is_worse || doubt);
+    figure_add_text(change, "doubt", is_worse ? NULL : figure_text(doubt, "message"));
 }
 
 static void compare_cost(void *context, const Cost *cost, const Reading *reading) {
@@ -100,17 +121,20 @@ static void compare_hazards(const Comparison *comparison, const cJSON *listed, c
 /* A tolerance on any other metric has that compared too. One that fits nothing is a slip. */
 static bool compare_others(Comparison *comparison, const cJSON *before, const cJSON *after,
                            GError **error) {
+    g_autoptr(MetricIndex) old_index = metric_index_new(before);
+    g_autoptr(MetricIndex) new_index = metric_index_new(after);
     for (unsigned i = 0; i < comparison->tolerances->len; i++) {
         const char *metric = g_array_index(comparison->tolerances, Tolerance, i).metric;
         bool is_known = comparison->used[i] || g_str_has_prefix(metric, "hazards");
-        g_autoptr(GArray) old_readings = metric_read(before, metric, is_known ? NULL : error);
+        g_autoptr(GArray) old_readings =
+            metric_index_read(old_index, metric, is_known ? NULL : error);
         if (!old_readings && !is_known) {
             g_prefix_error(error, "tolerance: in OLD, ");
             return false;
         }
         if (!old_readings || !cJSON_IsNumber(g_array_index(old_readings, Reading, 0).node))
             continue;
-        g_autoptr(GArray) new_readings = metric_read(after, metric, NULL);
+        g_autoptr(GArray) new_readings = metric_index_read(new_index, metric, NULL);
         for (unsigned n = 0; new_readings && n < new_readings->len; n++)
             remember(comparison, NULL, &g_array_index(new_readings, Reading, n));
         for (unsigned n = 0; n < old_readings->len; n++)
@@ -120,9 +144,12 @@ static bool compare_others(Comparison *comparison, const cJSON *before, const cJ
     return true;
 }
 
-/* Regressions first, then by the size of the change in proportion. A switch's come before all: it
- * costs the same however play goes, and a change in it can cause the rest. */
+/* The picture rate is what the player feels, so it leads. Then come the regressions, and then the
+ * rest, by the size of the change in proportion. A switch's come before the others: it costs the
+ * same however play goes, and a change in it can cause them. */
 static double importance(const cJSON *change) {
+    if (figure_is(change, "metric", "pictures.rate"))
+        return INFINITY;
     bool is_switch = g_str_has_prefix(figure_text(change, "metric"), "switches.");
     double before = figure_or_zero(change, "old"), after = figure_or_zero(change, "new");
     return (is_switch ? 6 : 3) * figure_is_true(change, "regression") +
@@ -134,12 +161,29 @@ static bool play_diverged(const cJSON *before, const cJSON *after) {
     return old_play && new_play && !cJSON_Compare(old_play, new_play, true);
 }
 
+static void add_notes(cJSON *result, const cJSON *before, const cJSON *after) {
+    notes_copy(result, after);
+    FOR_EACH (note, before, "notes") {
+        bool is_shared = false;
+        FOR_EACH (other, after, "notes") {
+            is_shared |= cJSON_Compare(note, other, true) != 0;
+        }
+        if (!is_shared)
+            notes_add(result, figure_text(note, "kind"), NULL, "in OLD, %s",
+                      figure_text(note, "message"));
+    }
+    method_add_note(result, before, after);
+}
+
 static void add_findings(cJSON *result, const cJSON *before, const cJSON *after,
                          const cJSON *changes) {
     unsigned regressions = 0;
     FOR_EACH (change, changes, "") {
         regressions += figure_is_true(change, "regression");
     }
+    add_notes(result, before, after);
+    figure_add(result, "old_rate", figure_number(before, "pictures.rate"));
+    figure_add(result, "new_rate", figure_number(after, "pictures.rate"));
     figure_add(result, "regressions", regressions);
     cJSON_AddBoolToObject(result, "diverged", play_diverged(before, after));
     cJSON_AddItemToObject(result, "changes", figure_ranked_copy(changes, importance, G_MAXUINT));
@@ -152,7 +196,7 @@ bool comparison_add(cJSON *result, const cJSON *before, const cJSON *after,
     g_autoptr(GHashTable) values = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(GHashTable) compared = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(cJSON) changes = cJSON_CreateArray();
-    Comparison comparison = {tolerances, used, values, compared, changes};
+    Comparison comparison = {before, after, tolerances, used, values, compared, changes};
     costs_visit(after, remember, &comparison);
     costs_visit(before, compare_cost, &comparison);
     costs_visit(after, add_new_cost, &comparison);

@@ -16,6 +16,15 @@ void comparison_pair_names(const cJSON *before, cJSON *after);
 bool comparison_add(cJSON *result, const cJSON *before, const cJSON *after,
                     const GArray *tolerances, GError **error);
 
+/* Whether a change for the worse at `path` comes of chance, or of a game that got faster. */
+bool excuses_cover(const cJSON *before, const cJSON *after, const char *path);
+
+/* Whether the figures at `path` mean the same, whichever releases measured them. */
+bool method_allows_verdict(const cJSON *before, const cJSON *after, const char *path);
+
+/* Says so in the result's notes if they do not all. */
+void method_add_note(cJSON *result, const cJSON *before, const cJSON *after);
+
 /* The result's `functions`: those whose cost per switch or per call changed, by effect. */
 cJSON *comparison_functions(const cJSON *before, const cJSON *after);
 

@@ -53,10 +53,10 @@ bool tolerance_covers(const Tolerance *tolerance, const char *path) {
     return false;
 }
 
-bool tolerance_allows(const Tolerance *tolerance, double before, double after) {
+bool tolerance_allows(const Tolerance *tolerance, double before, double worsening) {
     static const double ROUNDING = 1e-9; /* of means, which are decimals in a saved report */
     double allowed = tolerance->relative ? before * tolerance->amount / 100 : tolerance->amount;
-    return after - before <= allowed + ROUNDING;
+    return worsening <= allowed + ROUNDING;
 }
 
 char *tolerance_text(const Tolerance *tolerance) {

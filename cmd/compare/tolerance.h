@@ -1,4 +1,4 @@
-/* How far a metric may rise: `METRIC=N`, `METRIC=N%` or `METRIC=any`. */
+/* How far a metric may worsen: `METRIC=N`, `METRIC=N%` or `METRIC=any`. */
 #ifndef QPROF_TOLERANCE_H
 #define QPROF_TOLERANCE_H
 
@@ -20,7 +20,8 @@ bool tolerance_covers(const Tolerance *tolerance, const char *path);
  * for each part of it too. Free with g_free(). */
 char *tolerance_family(const char *path);
 
-bool tolerance_allows(const Tolerance *tolerance, double before, double after);
+/* `worsening` is how far the metric has moved from `before` for the worse; NAN if it vanished. */
+bool tolerance_allows(const Tolerance *tolerance, double before, double worsening);
 
 /* As the user would write the amount. Free with g_free(). */
 char *tolerance_text(const Tolerance *tolerance);

@@ -2,7 +2,9 @@
 #include "cmd/compare/comparison.h"
 
 #include "cmd/compare/tolerance.h"
+#include "cmd/report/alerts.h"
 #include "cmd/report/budget.h"
+#include "cmd/report/costs.h"
 #include "cmd/report/github.h"
 #include "cmd/report/say.h"
 
@@ -33,7 +35,7 @@ static GPtrArray *distinct_changes(const cJSON *result) {
 static const cJSON *find_cause(const cJSON *result, const cJSON *change) {
     const char *metric = figure_text(change, "metric");
     const char *per = g_str_has_prefix(metric, "switches.") ? "switch" : "call";
-    if (g_str_has_prefix(metric, "hazards.") || !figure(change, "new"))
+    if (g_str_has_prefix(metric, "hazards.") || !figure(change, "new") || figure(change, "doubt"))
         return NULL;
     const cJSON *cause = NULL;
     FOR_EACH (function, result, "functions") {
@@ -88,7 +90,9 @@ static void put_difference(Page *page, const cJSON *change, Tone tone) {
 static Tone tone_of(const cJSON *change) {
     if (figure_is_true(change, "regression"))
         return TONE_BAD;
-    return figure_number(change, "new") < figure_number(change, "old") ? TONE_GOOD : TONE_PLAIN;
+    double rise = figure_number(change, "new") - figure_number(change, "old");
+    return (costs_more_is_better(figure_text(change, "metric")) ? rise > 0 : rise < 0) ? TONE_GOOD
+                                                                                       : TONE_PLAIN;
 }
 
 static void put_changes(Page *page, const GPtrArray *changes) {
@@ -102,7 +106,11 @@ static void put_changes(Page *page, const GPtrArray *changes) {
         g_autofree char *verdict = g_strconcat("> ", figure_text(change, "tolerance"), NULL);
         page_cell(page, figure_text(change, "metric"));
         put_difference(page, change, tone_of(change));
-        page_toned_cell(page, TONE_BAD, !regressed ? "" : figure(change, "new") ? verdict : "yes");
+        page_toned_cell(page, TONE_BAD,
+                        !regressed                ? ""
+                        : figure(change, "doubt") ? "in doubt"
+                        : figure(change, "new")   ? verdict
+                                                  : "yes");
     }
     if (shown < changes->len)
         page_note(page, TONE_FAINT, "", "and %u smaller changes, in the JSON",
@@ -123,17 +131,31 @@ static void put_functions(Page *page, const cJSON *result) {
     page_break(page);
 }
 
+static void put_rate(Page *page, const cJSON *result) {
+    double before = figure_number(result, "old_rate"), after = figure_number(result, "new_rate");
+    g_autofree char *earlier =
+        isnan(before) ? g_strdup("OLD does not say")
+        : fabs(after - before) < 0.05
+            ? g_strdup("as before")
+            : g_strdup_printf("%s from %.1f", after < before ? "down" : "up", before);
+    if (before > 0 || after > 0)
+        page_note(page, TONE_STRONG, "Pictures", "%.1f a second, %s", after, earlier);
+}
+
 void comparison_lay_out(Page *page, const cJSON *result) {
     g_autoptr(GPtrArray) changes = distinct_changes(result);
     bool regressed = figure_number(result, "regressions") > 0;
     page_title(page, "%s against %s", figure_text(result, "new"), figure_text(result, "old"));
+    put_rate(page, result);
     if (figure(result, "error"))
         page_note(page, TONE_BAD, "Failed", "%s", figure_text(result, "error"));
-    page_note(page, regressed ? TONE_BAD : TONE_GOOD, "Result", "%s",
+    page_note(page, regressed || figure(result, "error") ? TONE_BAD : TONE_GOOD, "Result", "%s",
               regressed                                           ? "regression"
+              : figure(result, "error")                           ? "failure"
               : changes->len || figure_first(result, "functions") ? "no regression"
                                                                   : "no change");
     put_causes(page, result);
+    alerts_lay_out_notes(page, result);
     if (figure_is_true(result, "diverged"))
         page_note(page, TONE_WARNING, "Diverged", "%s", DIVERGED);
     budgets_lay_out(page, result);
@@ -149,8 +171,11 @@ static char *regression_text(const cJSON *result, const cJSON *change) {
     const char *metric = figure_text(change, "metric");
     Unit unit = metric_unit(metric);
     GString *text = g_string_new(metric);
-    if (figure(change, "new"))
-        g_string_append_printf(text, " rose from %s to %s",
+    if (figure(change, "doubt"))
+        g_string_append_printf(text, " is in doubt: %s", figure_text(change, "doubt"));
+    else if (figure(change, "new"))
+        g_string_append_printf(text, " %s from %s to %s",
+                               costs_more_is_better(metric) ? "fell" : "rose",
                                say_amount(figure_number(change, "old"), unit).text,
                                say_amount(figure_number(change, "new"), unit).text);
     else
@@ -164,11 +189,13 @@ static char *regression_text(const cJSON *result, const cJSON *change) {
 }
 
 char *comparison_headline(const cJSON *result) {
-    const cJSON *first = figure_first(result, "changes");
-    if (!figure_is_true(first, "regression"))
-        return NULL;
-    g_autofree char *text = regression_text(result, first);
-    return g_strconcat("regression: ", text, NULL);
+    FOR_EACH (change, result, "changes") {
+        if (figure_is_true(change, "regression")) {
+            g_autofree char *text = regression_text(result, change);
+            return g_strconcat("regression: ", text, NULL);
+        }
+    }
+    return NULL;
 }
 
 static void annotate_regression(FILE *out, const cJSON *result, const cJSON *change) {
@@ -184,6 +211,7 @@ void comparison_annotate(FILE *out, const cJSON *result) {
         if (figure_is_true(changes->pdata[i], "regression"))
             annotate_regression(out, result, changes->pdata[i]);
     github_annotate_budgets(out, result);
+    github_annotate_notes(out, result);
     if (figure_is_true(result, "diverged"))
         github_annotate(out, "warning", NULL, "Play diverged", DIVERGED);
 }

@@ -54,7 +54,7 @@ const Option OPTIONS[OPTION_COUNT] = {
         .kind = VALUE_TEXT, ALL | COMMAND_PACK, REPEATS | NOT_IN_PROFILES},
     [OPTION_BUDGET] = {"budget", NULL, "'METRIC<=N'", "exit with status 1 if this is broken",
         .kind = VALUE_BUDGET, RUNS, REPEATS},
-    [OPTION_TOLERANCE] = {"tolerance", NULL, "METRIC=N[%]", "how far a metric may rise",
+    [OPTION_TOLERANCE] = {"tolerance", NULL, "METRIC=N[%]", "how far a metric may worsen",
         .kind = VALUE_TEXT, COMMAND_COMPARE, REPEATS},
     [OPTION_METRIC] = {"metric", NULL, "METRIC", "a column of the table",
         .kind = VALUE_TEXT, COMMAND_SWEEP, REPEATS},

@@ -1,12 +1,14 @@
 /* Running: from a Program to a Report that says what was run, and how. */
 #include "cmd/program/program.h"
 
+#include "cmd/report/alerts.h"
 #include "sim/boards/lynx/lynx.h"
 #include "sim/boards/lynx/script.h"
 #include "sim/notes.h"
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 static cJSON *checksum_of(GBytes *bytes) {
     g_autofree char *sum = bytes ? g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bytes) : NULL;
@@ -133,6 +135,20 @@ static void check_script(Machine *machine, const Program *program, Report *repor
     cJSON_ReplaceItemInObject(run, "error", cJSON_CreateString(message));
 }
 
+/* The caller goes after what happened, and before any advice. */
+static void name_caller(Report *report) {
+    const cJSON *caller = alerts_known_call(report->figures, 1);
+    const char *failure = program_failure(report);
+    if (!caller || !figure_is(report->figures, "run.stop", "fault"))
+        return;
+    int length = (int)strcspn(failure, ";");
+    g_autofree char *place = alerts_call_text(caller);
+    g_autofree char *message =
+        g_strdup_printf("%.*s, called from %s%s", length, failure, place, failure + length);
+    cJSON_ReplaceItemInObject(cJSON_GetObjectItem(report->figures, "run"), "error",
+                              valid_string(message));
+}
+
 static Report *run_machine(Machine *machine, const Program *program, const Observers *observers,
                            GError **error) {
     g_autoptr(GBytes) blank = observers->save ? machine->ops->save(machine) : NULL;
@@ -152,6 +168,7 @@ static Report *run_machine(Machine *machine, const Program *program, const Obser
     spec.progress_context = observers->context;
     Report *report = analysis_run(machine, program->symbols, &spec);
     check_script(machine, program, report);
+    name_caller(report);
     if (observers->save)
         *observers->save = machine->ops->save(machine);
     return report;

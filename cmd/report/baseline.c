@@ -6,14 +6,16 @@ static const struct {
     const char *fields; /* between spaces; NULL for all */
 } KEPT[] = {
     {"schema", NULL},
-    {"program", "file machine"},
+    {"program", "file machine method"},
     {"settings", NULL},
-    {"run", "stop error cycles ticks ticks_per_second play"},
+    {"notes", NULL},
+    {"run", "stop error cycles ticks ticks_per_second start_picture play"},
     {"tasks", "name kind entry stack_bytes run_cycles"},
     {"switches", "count cost_cycles cost_ticks preempt yield paths"},
     {"queues", "name dropped latency_ticks"},
     {"interrupts", "name cost_cycles latency_ticks"},
-    {"frames", "count missed busy_ticks"},
+    {"frames", "count missed busy_ticks period_ticks"},
+    {"pictures", "count rate late interval_ticks open_ticks longest_frames"},
     {"functions", "name address calls self_cycles call_cycles wait_ticks switch_cycles"},
     {"hazards", "kind"},
 };

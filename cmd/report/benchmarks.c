@@ -1,4 +1,5 @@
 /* The `bencher` and `benchmark-action` formats: a run's costs, named by their metrics. */
+#include "cmd/report/alerts.h"
 #include "cmd/report/costs.h"
 #include "cmd/report/formats.h"
 
@@ -21,20 +22,25 @@ static void add_for_action(void *results, const Cost *cost, const Reading *readi
     figure_add(benchmark, "value", reading->value);
 }
 
-static void put_costs(FILE *out, const cJSON *figures, cJSON *results,
-                      void (*add)(void *, const Cost *, const Reading *)) {
-    costs_visit(figures, add, results);
+static void put_results(FILE *out, cJSON *results) {
     quote_json(out, results, JSON_INDENTED);
     fputc('\n', out);
     cJSON_Delete(results);
 }
 
 bool bencher_write(Writer *writer, const Report *report, G_GNUC_UNUSED GError **error) {
-    put_costs(writer->out, report->figures, cJSON_CreateObject(), add_for_bencher);
+    cJSON *results = cJSON_CreateObject();
+    costs_visit(report->figures, add_for_bencher, results);
+    put_results(writer->out, results);
     return true;
 }
 
 bool benchmark_action_write(Writer *writer, const Report *report, G_GNUC_UNUSED GError **error) {
-    put_costs(writer->out, report->figures, cJSON_CreateArray(), add_for_action);
+    cJSON *results = cJSON_CreateArray();
+    costs_visit(report->figures, add_for_action, results);
+    g_autofree char *notes = alerts_notes_text("Note: ", report->figures);
+    for (cJSON *benchmark = results->child; benchmark && *notes; benchmark = benchmark->next)
+        figure_add_text(benchmark, "extra", notes);
+    put_results(writer->out, results);
     return true;
 }

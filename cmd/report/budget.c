@@ -1,8 +1,10 @@
+/* Parses budgets, holds a report to them, and says what became of each. */
 #include "cmd/report/budget.h"
 
 #include "cmd/report/metric.h"
 #include "cmd/report/quote.h"
 #include "cmd/report/say.h"
+#include "sim/notes.h"
 
 #include <string.h>
 
@@ -36,6 +38,9 @@ static bool check_suffix(const Budget *budget, const char *text, GError **error)
     Unit unit = metric_unit(budget->metric);
     const char *suffix = budget->suffix;
     bool percent = strcmp(suffix, "%") == 0, time = percent || per_second(suffix) > 0;
+    if (unit == UNIT_SHARE && !percent && budget->amount > 1)
+        return fail(error, "budget '%s': a share runs from 0 to 1; for a percentage, write %.15g%%",
+                    text, budget->amount);
     if (!*suffix || strcmp(suffix, unit_name(unit)) == 0 || (time && unit == UNIT_TICKS) ||
         (percent && unit == UNIT_SHARE))
         return true;
@@ -137,17 +142,23 @@ static Moment worst_case(const Report *report, const Reading *reading) {
         return (Moment){(double)histogram->max_tick,
                         figure(figures, "frames") ? (double)histogram->max_frame : NAN};
     else if (g_str_has_prefix(reading->path, "hazards"))
-        record =
-            figure(cJSON_IsArray(reading->node) ? reading->node->child : reading->owner, "first");
+        record = figure(cJSON_IsArray(reading->node) && reading->value > 0 ? reading->node->child
+                                                                           : reading->owner,
+                        "first");
     else
         record = reading->parent; /* a worst case has its own moment */
     return (Moment){figure_number(record, "tick"), figure_number(record, "frame")};
 }
 
-/* The function that answers for a metric: its own, its task's entry, or the busiest switcher. */
-static const cJSON *responsible_function(const cJSON *figures, const Reading *reading) {
-    if (!g_str_has_prefix(reading->path, "switches."))
-        return figure_named(figures, "functions", figure_text(reading->owner, "name"));
+/* What all the budgets of one report share. */
+typedef struct {
+    const Report *report;
+    MetricIndex *index;
+    const cJSON *switcher; /* the function with the most cycles in switches, or NULL */
+    cJSON *entries;
+} Audit;
+
+static const cJSON *busiest_switcher(const cJSON *figures) {
     const cJSON *busiest = NULL;
     FOR_EACH (function, figures, "functions") {
         if (figure_or_zero(function, "switch_cycles") > figure_or_zero(busiest, "switch_cycles"))
@@ -156,18 +167,38 @@ static const cJSON *responsible_function(const cJSON *figures, const Reading *re
     return busiest;
 }
 
-static void add_entry(cJSON *list, const Report *report, const Budget *budget,
-                      const Reading *reading, double limit) {
-    const cJSON *figures = report->figures;
+/* The function that answers for a metric: its own, its task's entry, or the busiest switcher. */
+static const cJSON *responsible_function(const Audit *audit, const Reading *reading) {
+    if (g_str_has_prefix(reading->path, "switches."))
+        return audit->switcher;
+    return metric_index_entry(audit->index, figure(audit->report->figures, "functions"),
+                              figure_text(reading->owner, "name"));
+}
+
+/* A note that puts any of the readings in doubt, or NULL. */
+static const cJSON *find_doubt(const cJSON *figures, const GArray *readings) {
+    const cJSON *note = NULL;
+    for (unsigned i = 0; readings && i < readings->len && !note; i++)
+        note = notes_doubting(figures, g_array_index(readings, Reading, i).path);
+    return note;
+}
+
+/* `readings` is NULL if the metric matches nothing. */
+static void add_entry(const Audit *audit, const Budget *budget, const GArray *readings,
+                      double limit) {
+    const Reading *reading = readings ? worst_reading(readings, budget->relation, limit) : NULL;
     bool upper = reading && *budget->relation != '>';
-    Moment worst = upper ? worst_case(report, reading) : (Moment){NAN, NAN};
-    const cJSON *function = reading ? responsible_function(figures, reading) : NULL;
-    cJSON *entry = figure_append(list);
+    Moment worst = upper ? worst_case(audit->report, reading) : (Moment){NAN, NAN};
+    const cJSON *function = reading ? responsible_function(audit, reading) : NULL;
+    const cJSON *doubt = find_doubt(audit->report->figures, readings);
+    cJSON *entry = figure_append(audit->entries);
     figure_add_text(entry, "metric", budget->metric);
     figure_add_text(entry, "relation", budget->relation);
     figure_add(entry, "limit", limit);
     figure_add(entry, "value", reading ? reading->value : NAN);
-    cJSON_AddBoolToObject(entry, "ok", reading && holds(budget->relation, reading->value, limit));
+    cJSON_AddBoolToObject(entry, "ok",
+                          reading && !doubt && holds(budget->relation, reading->value, limit));
+    figure_add_text(entry, "doubt", figure_text(doubt, "message"));
     figure_add_text(entry, "unit", unit_name(metric_unit(budget->metric)));
     figure_add_text(entry, "path", reading ? reading->path : NULL);
     figure_add(entry, "tick", worst.tick);
@@ -176,33 +207,38 @@ static void add_entry(cJSON *list, const Report *report, const Budget *budget,
     figure_add(entry, "line", figure_number(function, "line"));
 }
 
-/* Adds the budget's entry to `list`. Says BUDGETS_KEPT of any that could be measured. */
-static BudgetVerdict budget_check(cJSON *list, const Report *report, const char *text,
+/* Adds the budget's entry. Says BUDGETS_KEPT of any that could be measured. To explain a verdict
+ * takes a look at every name, so that is done only for one that is graver than `so_far`. */
+static BudgetVerdict budget_check(const Audit *audit, const char *text, BudgetVerdict so_far,
                                   GError **error) {
     g_auto(Budget) budget = {0};
     if (!budget_parse(&budget, text, error))
         return BUDGETS_MISSPELT;
-    double limit = budget_limit(&budget, report->figures);
-    g_autoptr(GArray) readings = NULL;
-    if (isnan(limit))
-        fail(error, "budget '%s': this run has no frames to take a share of; give ticks", text);
-    else
-        readings = metric_read(report->figures, budget.metric, error);
-    add_entry(list, report, &budget,
-              readings ? worst_reading(readings, budget.relation, limit) : NULL, limit);
+    double limit = budget_limit(&budget, audit->report->figures);
+    g_autoptr(GArray) readings =
+        isnan(limit) ? NULL : metric_index_read(audit->index, budget.metric, NULL);
+    add_entry(audit, &budget, readings, limit);
     if (readings)
         return BUDGETS_KEPT;
-    return isnan(limit) || metric_is_misspelt(report->figures, budget.metric) ? BUDGETS_MISSPELT
-                                                                              : BUDGETS_UNMEASURED;
+    if (isnan(limit)) {
+        fail(error, "budget '%s': this run has no frames to take a share of; give ticks", text);
+        return BUDGETS_MISSPELT;
+    }
+    BudgetVerdict verdict =
+        metric_is_misspelt(audit->index, budget.metric) ? BUDGETS_MISSPELT : BUDGETS_UNMEASURED;
+    if (verdict > so_far)
+        metric_index_read(audit->index, budget.metric, error);
+    return verdict;
 }
 
 BudgetVerdict budgets_check(Report *report, const char *const *texts, GError **error) {
-    cJSON *list = cJSON_CreateArray();
-    BudgetVerdict verdict = BUDGETS_KEPT;
     cJSON_DeleteItemFromObjectCaseSensitive(report->figures, "budgets");
+    g_autoptr(MetricIndex) index = metric_index_new(report->figures);
+    Audit audit = {report, index, busiest_switcher(report->figures), cJSON_CreateArray()};
+    BudgetVerdict verdict = BUDGETS_KEPT;
     for (; texts && *texts; texts++) {
         GError *cause = NULL;
-        BudgetVerdict own = budget_check(list, report, *texts, &cause);
+        BudgetVerdict own = budget_check(&audit, *texts, verdict, &cause);
         if (own > verdict) {
             verdict = own;
             g_clear_error(error);
@@ -210,8 +246,8 @@ BudgetVerdict budgets_check(Report *report, const char *const *texts, GError **e
         }
         g_clear_error(&cause);
     }
-    cJSON_AddItemToObject(report->figures, "budgets", list);
-    FOR_EACH (budget, list, "") {
+    cJSON_AddItemToObject(report->figures, "budgets", audit.entries);
+    FOR_EACH (budget, audit.entries, "") {
         if (verdict == BUDGETS_KEPT && !budget_is_kept(budget))
             verdict = BUDGETS_BROKEN;
     }
@@ -229,6 +265,10 @@ char *budget_outcome(const cJSON *budget) {
     Unit unit = metric_unit(metric);
     GString *text = g_string_new(figure_text(budget, "path"));
     g_string_append_printf(text, " is %s, ", say_amount(value, unit).text);
+    if (figure(budget, "doubt") && holds(figure_text(budget, "relation"), value, limit)) {
+        g_string_append_printf(text, "but that is in doubt: %s", figure_text(budget, "doubt"));
+        return g_string_free(text, false);
+    }
     if (budget_is_kept(budget) || value == limit)
         g_string_append_printf(text, "and must be %s %s", figure_text(budget, "relation"),
                                say_amount(limit, unit).text);

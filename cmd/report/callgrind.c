@@ -1,4 +1,5 @@
 /* The `callgrind` format: self costs by function and line, and inclusive costs by call. */
+#include "cmd/report/alerts.h"
 #include "cmd/report/formats.h"
 
 #include <inttypes.h>
@@ -151,10 +152,11 @@ bool callgrind_write(Writer *writer, const Report *report, G_GNUC_UNUSED GError 
     gather_lines(&graph);
 
     g_autofree char *program = quote_printable(figure_text(report->figures, "program.file"));
+    g_autofree char *notes = alerts_notes_text("desc: Note: ", report->figures);
     fprintf(writer->out,
-            "# callgrind format\nversion: 1\ncreator: qprof\ncmd: %s\npositions: line\n"
+            "# callgrind format\nversion: 1\ncreator: qprof\ncmd: %s\n%spositions: line\n"
             "events: Cycles Ticks\nsummary: %.0f %.0f\n",
-            program, figure_number(report->figures, "run.cycles"),
+            program, notes, figure_number(report->figures, "run.cycles"),
             figure_number(report->figures, "run.ticks"));
     for (Function *function = functions; function < functions + entries->len; function++) {
         put_function(&graph, function);

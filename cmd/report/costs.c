@@ -5,6 +5,9 @@ enum { VITAL = COST_GATED | COST_REQUIRED, FINE_GATE = COST_GATED | COST_DETAIL 
 /* A mean switch cost moves with the mix of cheap and dear switches, so only the extremes are held
  * exactly. */
 static const Cost COSTS[] = {
+    {"pictures.rate", FINE_GATE, 2},
+    {"pictures.interval_ticks.max", VITAL, 2},
+    {"pictures.late", COST_DETAIL, 0},
     {"switches.cost_cycles.max", VITAL, 0},
     {"switches.cost_cycles.min", FINE_GATE, 0},
     {"switches.cost_cycles.mean", 0, 0},
@@ -24,11 +27,15 @@ static const Cost COSTS[] = {
     {"queues.*.dropped", 0, 0},
     {"interrupts.*.cost_cycles.mean", 0, 0},
     {"interrupts.*.latency_ticks.max", 0, 0},
-    {"frames.missed", VITAL, 0},
+    {"frames.missed", VITAL, 2},
     {"frames.busy_ticks.mean", 0, 0},
     {"frames.busy_ticks.max", 0, 0},
     {"run.cycles", COST_OF_WHOLE_RUNS, 0},
 };
+
+bool costs_more_is_better(const char *path) {
+    return g_str_equal(path, "pictures.rate") || g_str_equal(path, "pictures.count");
+}
 
 static bool applies(const Cost *cost, const Reading *reading) {
     static const char *const OWN_ENDS[] = {"exit", "halt", "until", NULL};

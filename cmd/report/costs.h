@@ -1,5 +1,6 @@
-/* The figures that are worth following from one build to the next. Smaller is better for each, and
- * none grows merely because something else got cheaper, as a thread's share of a run does. */
+/* The figures that are worth following from one build to the next. Smaller is better for each but
+ * the count and rate of pictures, and none worsens merely because something else got cheaper, as a
+ * thread's share of a run does. */
 #ifndef QPROF_COSTS_H
 #define QPROF_COSTS_H
 
@@ -8,7 +9,7 @@
 typedef enum {
     COST_GATED = 1,          /* `compare` fails on a rise of more than `percent` */
     COST_REQUIRED = 2,       /* ... and if it is no longer measured */
-    COST_DETAIL = 4,         /* too fine for a benchmark service */
+    COST_DETAIL = 4,         /* not for a benchmark service */
     COST_OF_JOBS = 8,        /* of the tasks, only jobs have it */
     COST_OF_WHOLE_RUNS = 16, /* only where the program, not a limit, ends the run */
 } CostTrait;
@@ -23,5 +24,8 @@ typedef struct {
 void costs_visit(const cJSON *figures,
                  void (*visit)(void *context, const Cost *cost, const Reading *reading),
                  void *context);
+
+/* Whether a fall of the metric at this path is the change for the worse. */
+bool costs_more_is_better(const char *path);
 
 #endif

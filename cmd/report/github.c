@@ -1,5 +1,6 @@
 #include "cmd/report/github.h"
 
+#include "cmd/report/alerts.h"
 #include "cmd/report/budget.h"
 #include "cmd/report/formats.h"
 #include "cmd/report/say.h"
@@ -34,6 +35,12 @@ void github_annotate_budgets(FILE *out, const cJSON *figures) {
     }
 }
 
+void github_annotate_notes(FILE *out, const cJSON *figures) {
+    FOR_EACH (note, figures, "notes") {
+        github_annotate(out, "warning", NULL, "Note", figure_text(note, "message"));
+    }
+}
+
 static void annotate_hazard(FILE *out, const Report *report, const cJSON *hazard) {
     uint16_t pc = (uint16_t)figure_or_zero(hazard, "first.pc");
     SourceLine source =
@@ -46,10 +53,13 @@ static void annotate_hazard(FILE *out, const Report *report, const cJSON *hazard
 }
 
 bool github_write(Writer *writer, const Report *report, G_GNUC_UNUSED GError **error) {
+    bool has_fault = figure_is(report->figures, "run.stop", "fault");
     if (figure(report->figures, "run.error"))
-        github_annotate(writer->out, "error", NULL, "Program failed",
+        github_annotate(writer->out, "error",
+                        has_fault ? alerts_known_call(report->figures, 0) : NULL, "Program failed",
                         figure_text(report->figures, "run.error"));
     github_annotate_budgets(writer->out, report->figures);
+    github_annotate_notes(writer->out, report->figures);
     FOR_EACH (hazard, report->figures, "hazards") {
         annotate_hazard(writer->out, report, hazard);
     }

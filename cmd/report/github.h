@@ -12,4 +12,7 @@ void github_annotate(FILE *out, const char *level, const cJSON *place, const cha
 /* An error for each entry of `budgets` that is broken. */
 void github_annotate_budgets(FILE *out, const cJSON *figures);
 
+/* A warning for each entry of `notes`. */
+void github_annotate_notes(FILE *out, const cJSON *figures);
+
 #endif

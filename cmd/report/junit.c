@@ -1,4 +1,6 @@
-/* The `junit` format: a test case for each budget, and one more if the run did not end well. */
+/* The `junit` format: a test case for each budget, and one for the run itself if it did not end
+ * well or has no budgets. */
+#include "cmd/report/alerts.h"
 #include "cmd/report/budget.h"
 #include "cmd/report/formats.h"
 
@@ -29,10 +31,10 @@ bool junit_write(Writer *writer, const Report *report, G_GNUC_UNUSED GError **er
     FOR_EACH (budget, figures, "budgets") {
         failures += !budget_is_kept(budget);
     }
+    unsigned budgets = figure_length(figures, "budgets"), has_own_case = errors || !budgets;
     g_autofree char *suite = xml_text(figure_text(figures, "program.file"));
-    g_autofree char *counts =
-        g_strdup_printf("tests=\"%u\" failures=\"%u\" errors=\"%u\"",
-                        figure_length(figures, "budgets") + errors, failures, errors);
+    g_autofree char *counts = g_strdup_printf("tests=\"%u\" failures=\"%u\" errors=\"%u\"",
+                                              budgets + has_own_case, failures, errors);
     fprintf(writer->out,
             "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"qprof\" %s>\n"
             "  <testsuite name=\"%s\" %s>\n",
@@ -44,8 +46,13 @@ bool junit_write(Writer *writer, const Report *report, G_GNUC_UNUSED GError **er
                             figure_text(budget, "relation"), figure_number(budget, "limit"));
         put_case(writer->out, suite, name, budget_is_kept(budget) ? NULL : "failure", outcome);
     }
-    if (errors)
-        put_case(writer->out, suite, "run", "error", mishap);
+    if (has_own_case)
+        put_case(writer->out, suite, "run", errors ? "error" : NULL,
+                 errors ? mishap : "the program ran to the end");
+    g_autofree char *notes = alerts_notes_text("Note: ", figures);
+    g_autofree char *xml_notes = g_markup_escape_text(notes, -1);
+    if (*notes)
+        fprintf(writer->out, "    <system-err>%s</system-err>\n", xml_notes);
     fputs("  </testsuite>\n</testsuites>\n", writer->out);
     return true;
 }

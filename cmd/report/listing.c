@@ -1,4 +1,5 @@
 /* The `listing` format. */
+#include "cmd/report/alerts.h"
 #include "cmd/report/annotation.h"
 #include "cmd/report/formats.h"
 #include "cmd/report/say.h"
@@ -37,6 +38,7 @@ bool listing_write(Writer *writer, const Report *report, G_GNUC_UNUSED GError **
             "%s: %.0f cycles, of which %.0f belong to no instruction (such as interrupt entries).\n"
             "\"Crossing\" is the part of a line's cycles that was lost to page crossings.\n",
             program, run_cycles, run_cycles - listed);
+    alerts_print_notes(out, "Note: ", report->figures);
 
     for (unsigned i = 0; i < sections->len; i++) {
         const Section *section = sections->pdata[i];

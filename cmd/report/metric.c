@@ -1,3 +1,4 @@
+/* Follows a metric through a report, and explains one that leads nowhere. */
 #include "cmd/report/metric.h"
 
 #include "sim/error.h"
@@ -9,7 +10,13 @@ enum { CHOICES_SHOWN = 24 };
 
 #define LONGER_RUN "; if it comes later in the program, run for longer"
 
+struct MetricIndex {
+    const cJSON *figures;
+    GHashTable *lists; /* to a table from each name to the entries that have it */
+};
+
 typedef struct {
+    MetricIndex *index;
     GArray *readings;
     GString *path; /* of the node being visited */
 
@@ -35,15 +42,54 @@ static char *child_name(const cJSON *child, unsigned index) {
     return name ? name : g_strdup_printf("%u", index);
 }
 
-/* What follows `name` in `path`, or NULL if the path starts with something else. Names may hold
- * dots, so a path cannot be split beforehand. */
-static const char *after(const char *path, const char *name) {
-    size_t length = strlen(name);
-    if (strncmp(path, name, length) != 0)
-        return NULL;
+MetricIndex *metric_index_new(const cJSON *figures) {
+    MetricIndex *index = g_new(MetricIndex, 1);
+    *index = (MetricIndex){
+        figures, g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref)};
+    return index;
+}
+
+void metric_index_free(MetricIndex *index) {
+    g_hash_table_unref(index->lists);
+    g_free(index);
+}
+
+static GHashTable *index_list(const cJSON *list) {
+    GHashTable *names =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
+    unsigned number = 0;
+    FOR_EACH (entry, list, "") {
+        g_autofree char *name = child_name(entry, number++);
+        GPtrArray *entries = g_hash_table_lookup(names, name);
+        if (!entries)
+            g_hash_table_insert(names, g_steal_pointer(&name), entries = g_ptr_array_new());
+        g_ptr_array_add(entries, (void *)entry);
+    }
+    return names;
+}
+
+/* NULL if there are none. */
+static const GPtrArray *entries_named(MetricIndex *index, const cJSON *list, const char *name) {
+    GHashTable *names = g_hash_table_lookup(index->lists, list);
+    if (!names)
+        g_hash_table_insert(index->lists, (void *)list, names = index_list(list));
+    return g_hash_table_lookup(names, name);
+}
+
+const cJSON *metric_index_entry(MetricIndex *index, const cJSON *list, const char *name) {
+    const GPtrArray *entries = entries_named(index, list, name);
+    return entries ? entries->pdata[0] : NULL;
+}
+
+/* What follows the first `length` characters of a path, or NULL if no step ends there. */
+static const char *after(const char *path, size_t length) {
     if (!path[length])
         return path + length;
     return path[length] == '.' && path[length + 1] ? path + length + 1 : NULL;
+}
+
+static const char *after_name(const char *path, const char *name) {
+    return g_str_has_prefix(path, name) ? after(path, strlen(name)) : NULL;
 }
 
 static void note_dead_end(Search *search, const cJSON *node, const char *rest) {
@@ -57,28 +103,51 @@ static void note_dead_end(Search *search, const cJSON *node, const char *rest) {
 
 static void visit(Search *search, Reading at, const char *rest);
 
-/* With `c_names`, an entry `_name` answers to `name`. Returns whether any child was picked. */
-static bool visit_children(Search *search, Reading at, const char *rest, bool c_names) {
-    bool in_list = cJSON_IsArray(at.node), picked = false;
+static void visit_child(Search *search, Reading at, const cJSON *child, const char *name,
+                        const char *rest) {
     size_t path_length = search->path->len;
-    unsigned index = 0;
-    for (const cJSON *child = at.node->child; child; child = child->next) {
-        const char *given = child->string ? child->string : figure_text(child, "name");
-        g_autofree char *made = *given ? NULL : child_name(child, index);
-        const char *name = made ? made : given;
-        index++;
-        const char *next = after(rest, name + (c_names && *name == '_'));
-        if (!next && in_list)
-            next = after(rest, "*");
-        if (!next)
-            continue;
-        picked = true;
-        g_string_append_printf(search->path, "%s%s", path_length ? "." : "", name);
-        const cJSON *owner = in_list || !at.owner ? child : at.owner;
-        visit(search, (Reading){.node = child, .parent = at.node, .owner = owner}, next);
-        g_string_truncate(search->path, path_length);
+    g_string_append_printf(search->path, "%s%s", path_length ? "." : "", name);
+    const cJSON *owner = cJSON_IsArray(at.node) || !at.owner ? child : at.owner;
+    visit(search, (Reading){.node = child, .parent = at.node, .owner = owner}, rest);
+    g_string_truncate(search->path, path_length);
+}
+
+/* These return whether any child was picked. */
+
+static bool visit_each(Search *search, Reading at, const char *rest) {
+    bool picked = false;
+    unsigned number = 0;
+    for (const cJSON *child = at.node->child; child; child = child->next, number++) {
+        const char *next = after_name(rest, child->string ? child->string : "*");
+        g_autofree char *name = next ? child_name(child, number) : NULL;
+        if (next)
+            visit_child(search, at, child, name, next);
+        picked |= next != NULL;
     }
     return picked;
+}
+
+/* Names may hold dots, so each start of `rest` may be one. It is looked up after `prefix`. */
+static bool visit_named(Search *search, Reading at, const char *prefix, const char *rest) {
+    bool picked = false;
+    for (size_t length = 1; rest[length - 1]; length++) {
+        const char *next = after(rest, length);
+        if (!next)
+            continue;
+        g_autofree char *name = g_strdup_printf("%s%.*s", prefix, (int)length, rest);
+        const GPtrArray *entries = entries_named(search->index, at.node, name);
+        for (unsigned i = 0; entries && i < entries->len; i++)
+            visit_child(search, at, entries->pdata[i], name, next);
+        picked |= entries != NULL;
+    }
+    return picked;
+}
+
+/* An entry `_name` answers to `name`, as in C, if no other does. */
+static bool visit_children(Search *search, Reading at, const char *rest) {
+    if (!cJSON_IsArray(at.node) || after_name(rest, "*"))
+        return visit_each(search, at, rest);
+    return visit_named(search, at, "", rest) || visit_named(search, at, "_", rest);
 }
 
 static void visit(Search *search, Reading at, const char *rest) {
@@ -87,10 +156,45 @@ static void visit(Search *search, Reading at, const char *rest) {
         at.path = g_strdup(search->path->str);
         at.value = is_list ? cJSON_GetArraySize(at.node) : at.node->valuedouble;
         g_array_append_val(search->readings, at);
-    } else if (!*rest || !(visit_children(search, at, rest, false) ||
-                           (is_list && visit_children(search, at, rest, true)))) {
+    } else if (!*rest || !visit_children(search, at, rest)) {
         note_dead_end(search, at.node, rest);
     }
+}
+
+/* What follows `hazards.KIND` or `hazards.*` in a metric; NULL if it starts otherwise. */
+static const char *after_hazard_kind(const char *metric) {
+    const char *kind = after_name(metric, "hazards");
+    const char *rest = kind ? after_name(kind, "*") : NULL;
+    for (unsigned i = 0; kind && !rest && report_hazard_kind(i); i++)
+        rest = after_name(kind, report_hazard_kind(i));
+    return rest;
+}
+
+/* A kind of hazard by itself stands for the number of its entries, and one that did not occur has a
+ * count of 0. */
+static void count_hazards(Search *search, const char *metric) {
+    const cJSON *hazards = figure(search->index->figures, "hazards");
+    const char *rest = after_hazard_kind(metric);
+    if (!cJSON_IsArray(hazards) || !rest || (*rest && !g_str_equal(rest, "count")))
+        return;
+    Reading reading = {g_strdup(metric), .node = hazards, .owner = hazards};
+    FOR_EACH (hazard, hazards, "") {
+        const char *kind = after_name(metric, "hazards");
+        if (!*rest && (*kind == '*' || figure_is(hazard, "kind", kind)) && !reading.value++)
+            reading.node = reading.owner = hazard;
+    }
+    g_array_append_val(search->readings, reading);
+}
+
+static bool is_unknown_hazard(const Search *search, const char *metric) {
+    return search->stuck == figure(search->index->figures, "hazards") && !after_hazard_kind(metric);
+}
+
+static char *list_hazard_kinds(void) {
+    GString *kinds = g_string_new(NULL);
+    for (unsigned i = 0; report_hazard_kind(i); i++)
+        g_string_append_printf(kinds, "%s%s", i ? ", " : "", report_hazard_kind(i));
+    return g_string_free(kinds, false);
 }
 
 /* The steps that could have come in place of `rest`. */
@@ -116,8 +220,12 @@ static char *list_choices(const cJSON *node, const char *rest) {
 static void explain(const Search *search, const char *metric, GError **error) {
     g_assert(search->stuck_path); /* a search with no reading has met a dead end */
     const char *path = *search->stuck_path ? search->stuck_path : "the report";
-    g_autofree char *choices = list_choices(search->stuck, search->stuck_rest);
-    if (cJSON_IsNull(search->stuck))
+    bool lacks_kind = is_unknown_hazard(search, metric);
+    g_autofree char *choices =
+        lacks_kind ? list_hazard_kinds() : list_choices(search->stuck, search->stuck_rest);
+    if (lacks_kind)
+        fail(error, "metric '%s' matches nothing: the kinds of hazard are %s", metric, choices);
+    else if (cJSON_IsNull(search->stuck))
         fail(error,
              "metric '%s' matches nothing: %s was not measured in this run, for want of a "
              "sample" LONGER_RUN,
@@ -134,11 +242,14 @@ static void explain(const Search *search, const char *metric, GError **error) {
 
 static void reading_clear(void *reading) { g_free(((Reading *)reading)->path); }
 
-static Search search_for(const cJSON *figures, const char *metric) {
-    Search search = {.readings = g_array_new(false, false, sizeof(Reading)),
+static Search search_for(MetricIndex *index, const char *metric) {
+    Search search = {.index = index,
+                     .readings = g_array_new(false, false, sizeof(Reading)),
                      .path = g_string_new(NULL)};
     g_array_set_clear_func(search.readings, reading_clear);
-    visit(&search, (Reading){.node = figures}, metric);
+    visit(&search, (Reading){.node = index->figures}, metric);
+    if (!search.readings->len)
+        count_hazards(&search, metric);
     return search;
 }
 
@@ -148,8 +259,8 @@ static void search_clear(Search *search) {
     g_free(search->stuck_path);
 }
 
-GArray *metric_read(const cJSON *figures, const char *metric, GError **error) {
-    Search search = search_for(figures, metric);
+GArray *metric_index_read(MetricIndex *index, const char *metric, GError **error) {
+    Search search = search_for(index, metric);
     GArray *readings = search.readings->len ? g_array_ref(search.readings) : NULL;
     if (!readings && error)
         explain(&search, metric, error);
@@ -157,10 +268,15 @@ GArray *metric_read(const cJSON *figures, const char *metric, GError **error) {
     return readings;
 }
 
-bool metric_is_misspelt(const cJSON *figures, const char *metric) {
-    Search search = search_for(figures, metric);
-    bool is_misspelt =
-        !search.readings->len && !cJSON_IsNull(search.stuck) && !cJSON_IsArray(search.stuck);
+GArray *metric_read(const cJSON *figures, const char *metric, GError **error) {
+    g_autoptr(MetricIndex) index = metric_index_new(figures);
+    return metric_index_read(index, metric, error);
+}
+
+bool metric_is_misspelt(MetricIndex *index, const char *metric) {
+    Search search = search_for(index, metric);
+    bool is_misspelt = !search.readings->len && !cJSON_IsNull(search.stuck) &&
+                       (!cJSON_IsArray(search.stuck) || is_unknown_hazard(&search, metric));
     search_clear(&search);
     return is_misspelt;
 }

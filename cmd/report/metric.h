@@ -16,11 +16,25 @@ typedef struct {
     const cJSON *owner;  /* the innermost list entry around it, or else its section */
 } Reading;
 
-/* All that `metric` matches, as Readings. If nothing: NULL, and the error says what there is. */
-GArray *metric_read(const cJSON *figures, const char *metric, GError **error);
+/* Finds the entries of a report's lists by name, so that many metrics cost no more than they read.
+ * The lists must not change while it is in use. */
+typedef struct MetricIndex MetricIndex;
+
+MetricIndex *metric_index_new(const cJSON *figures);
+void metric_index_free(MetricIndex *index);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MetricIndex, metric_index_free)
+
+/* The first entry of a list with this name, or NULL. */
+const cJSON *metric_index_entry(MetricIndex *index, const cJSON *list, const char *name);
+
+/* As metric_read(). */
+GArray *metric_index_read(MetricIndex *index, const char *metric, GError **error);
 
 /* Whether it matches nothing here, and not merely for want of a sample or of a list's entry. */
-bool metric_is_misspelt(const cJSON *figures, const char *metric);
+bool metric_is_misspelt(MetricIndex *index, const char *metric);
+
+/* All that `metric` matches, as Readings. If nothing: NULL, and the error says what there is. */
+GArray *metric_read(const cJSON *figures, const char *metric, GError **error);
 
 /* The highest reading, or NAN if there is none. */
 double metric_highest(const cJSON *figures, const char *metric, GError **error);

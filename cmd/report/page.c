@@ -8,6 +8,10 @@
 
 enum { WIDTH = 80, MARGIN = 9, GAP = 2, BAR_WIDTH = 8, LONGEST_CELL = 120 };
 
+/* GitHub drops a step's summary of over 1 MiB. Tables stop first, to leave room for the verdicts.
+ */
+enum { MARKDOWN_TABLE_BYTES = 768 * 1024, MARKDOWN_BYTES = 960 * 1024, MARKUP_BYTES = 8 };
+
 typedef struct {
     char *text;
     Tone tone;
@@ -22,6 +26,8 @@ struct Page {
     FILE *out;
     PageStyle style;
     bool started, apart; /* whether anything is written, and whether a blank line is owed */
+    size_t bytes;        /* of Markdown, with MARKUP_BYTES around each text */
+    bool is_full;
     GArray *columns;
     GArray *cells; /* the headings, then the rows */
 };
@@ -40,6 +46,8 @@ Page *page_new(FILE *out, PageStyle style) {
 
 void page_free(Page *page) {
     page_break(page);
+    if (page->is_full)
+        fputs("\nThe rest is in the JSON.\n", page->out);
     g_array_unref(page->columns);
     g_array_unref(page->cells);
     g_free(page);
@@ -62,6 +70,25 @@ static bool means_markdown(const char *text, const char *at) {
     if (*at == '.')
         return at - text >= 3 && g_ascii_strncasecmp(at - 3, "www", 3) == 0;
     return strchr("\\`*[]<>|&~$#@", *at) != NULL;
+}
+
+/* Counts a text towards the size of a Markdown page, and says whether that is still in bounds. */
+static bool fits(Page *page, const char *text, size_t limit) {
+    if (page->style != PAGE_MARKDOWN)
+        return true;
+    size_t bytes = page->bytes + MARKUP_BYTES;
+    for (const char *at = text; *at; at++)
+        bytes += 1U + means_markdown(text, at);
+    if (bytes <= limit)
+        page->bytes = bytes;
+    return bytes <= limit;
+}
+
+static bool row_fits(Page *page, const Cell *row) {
+    for (unsigned i = 0; i < page->columns->len; i++)
+        if (!fits(page, row[i].text, MARKDOWN_TABLE_BYTES))
+            return false;
+    return true;
 }
 
 static void put(const Page *page, Tone tone, const char *text) {
@@ -133,6 +160,11 @@ static void put_table(Page *page) {
             put_text_row(page, &cells[i]);
             continue;
         }
+        if (!row_fits(page, &cells[i])) {
+            fprintf(page->out, "\nAnd %u more rows, in the JSON.\n",
+                    (page->cells->len - MAX(i, count)) / count);
+            return;
+        }
         put_markdown_row(page, &cells[i], i == 0);
         if (i == 0)
             put_markdown_row(page, NULL, false);
@@ -191,6 +223,9 @@ void page_note(Page *page, Tone tone, const char *label, const char *format, ...
 
     if (page->columns->len)
         page_break(page);
+    page->is_full |= !fits(page, label, MARKDOWN_BYTES) || !fits(page, text, MARKDOWN_BYTES);
+    if (page->is_full)
+        return;
     begin_line(page);
     if (page->style == PAGE_MARKDOWN) {
         fputs(tone == TONE_BAD       ? "- \u274c "
@@ -211,6 +246,9 @@ void page_command(Page *page, const char *command) {
     g_autofree char *text = quote_printable(command);
     if (page->style == PAGE_MARKDOWN) {
         page_break(page);
+        page->is_full |= !fits(page, text, MARKDOWN_BYTES);
+        if (page->is_full)
+            return;
         begin_line(page);
         fprintf(page->out, "```sh\n%s\n```\n", text);
         page_break(page);

@@ -64,11 +64,7 @@ static void draw_number(const Canvas *canvas, unsigned left, unsigned top, uint6
             }
 }
 
-bool sheet_write(Writer *writer, const Report *report, GError **error) {
-    unsigned count = report->snapshots->len;
-    if (!count)
-        return fail(error, "there are no screens for a contact sheet: the run showed no frame");
-    const Snapshot *shots = (const Snapshot *)report->snapshots->data;
+static void write_sheet(FILE *out, const Snapshot *shots, unsigned count) {
     unsigned width = shots->screen.width, height = shots->screen.height;
     unsigned pitch_x = width + BORDER, pitch_y = LABEL_HEIGHT + height + BORDER;
     unsigned columns = MIN(count, SHEET_COLUMNS), rows = (count + columns - 1) / columns;
@@ -83,7 +79,16 @@ bool sheet_write(Writer *writer, const Report *report, GError **error) {
             memcpy(pixel(&sheet, left, top + LABEL_HEIGHT + y),
                    shots[i].screen.rgb + y * width * RGB, width * RGB);
     }
-    write_png(writer->out, sheet.width, sheet.height, sheet.rgb);
+    write_png(out, sheet.width, sheet.height, sheet.rgb);
     g_free(sheet.rgb);
+}
+
+/* A run that measured no whole frame still has the screen at which it ended. */
+bool sheet_write(Writer *writer, const Report *report, G_GNUC_UNUSED GError **error) {
+    Snapshot last = {(uint64_t)figure_or_zero(report->figures, "run.start_frame"), *report->screen};
+    if (report->snapshots->len)
+        write_sheet(writer->out, (const Snapshot *)report->snapshots->data, report->snapshots->len);
+    else
+        write_sheet(writer->out, &last, 1);
     return true;
 }

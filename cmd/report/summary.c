@@ -1,4 +1,5 @@
 /* The `text` and `markdown` formats: the answer first, on one screen. */
+#include "cmd/report/alerts.h"
 #include "cmd/report/budget.h"
 #include "cmd/report/formats.h"
 #include "cmd/report/page.h"
@@ -60,6 +61,8 @@ static void put_title(const Summary *summary) {
     else if (figure_is(run, "stop", "halt") && figure(figures, "frames"))
         page_note(summary->page, TONE_WARNING, "Stopped", "the program halted at $%04X",
                   (unsigned)figure_or_zero(run, "pc"));
+    alerts_lay_out_backtrace(summary->page, figures);
+    alerts_lay_out_notes(summary->page, figures);
 }
 
 static void put_switches(const Summary *summary) {
@@ -210,22 +213,41 @@ static char *name_missed(const cJSON *frames) {
                            missed > named ? ", ..." : "");
 }
 
+/* A game that holds a lower rate than the display's may well mean to. */
+static void suggest_frame_rate(const Summary *summary) {
+    enum { STEADY_PICTURES = 8 };
+    const cJSON *figures = summary->figures,
+                *intervals = figure(figures, "pictures.interval_ticks");
+    double period = figure_number(figures, "frames.period_ticks");
+    double usual = figure_number(intervals, "p50"), frames = ceil(usual / period - 0.05);
+    if (figure(figures, "settings.frame_rate") ||
+        figure_or_zero(intervals, "count") < STEADY_PICTURES || !(frames >= 2) ||
+        fabs(figure_number(intervals, "mean") - usual) > 0.1 * usual)
+        return;
+    double second = figure_number(figures, "run.ticks_per_second");
+    page_note(summary->page, TONE_FAINT, "",
+              "it holds a steady %.3g pictures a second on a display of %.3g; if that is meant, "
+              "give --frame-rate %.2g",
+              second / usual, second / period, second / period / frames);
+}
+
 static void put_frames(const Summary *summary) {
     const cJSON *frames = figure(summary->figures, "frames");
     if (!figure(frames, "busy_ticks"))
         return;
     double period = figure_number(frames, "period_ticks");
-    double missed = figure_or_zero(frames, "missed"),
-           presented = figure_or_zero(frames, "presented");
-    double seconds = summary->run_ticks / figure_number(summary->figures, "run.ticks_per_second");
+    double missed = figure_or_zero(frames, "missed");
+    double rate = figure_or_zero(summary->figures, "pictures.rate");
     g_autofree char *pictures =
-        presented > 0 ? g_strdup_printf("%.1f pictures a second", presented / seconds)
-                      : g_strdup("no buffer swaps: name the end of a picture with --frame-end");
+        figure(summary->figures, "pictures.open_ticks")
+            ? g_strdup_printf("%.1f pictures a second", rate)
+            : g_strdup("no buffer swaps: name the end of a picture with --frame-end");
     g_autofree char *which = name_missed(frames);
     page_note(summary->page, missed > 0 ? TONE_WARNING : TONE_STRONG, "Frames",
               "%s busy on average; %s of %s missed%s; %s",
               say_share(figure_number(frames, "busy_share")).text, say_count(missed).text,
               say_count(figure_number(frames, "count")).text, which, pictures);
+    suggest_frame_rate(summary);
 
     const cJSON *worst = figure_worst_frame(summary->figures);
     if (!worst)

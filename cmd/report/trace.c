@@ -177,6 +177,13 @@ static void put_heading(const Trace *trace, const cJSON *figures) {
             "{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n{\"ph\":\"M\",\"cat\":\"__metadata\","
             "\"ts\":0,\"pid\":1,\"tid\":0,\"name\":\"process_name\",\"args\":{\"name\":%s}}",
             program);
+    FOR_EACH (note, figures, "notes") {
+        g_autofree char *message = quote_json_string(figure_text(note, "message"));
+        fprintf(trace->out,
+                ",\n{\"ph\":\"i\",\"s\":\"p\",\"cat\":\"note\",\"ts\":0,\"pid\":1,\"tid\":0,"
+                "\"name\":\"Note\",\"args\":{\"message\":%s}}",
+                message);
+    }
     if (figure(figures, "frames"))
         name_track(trace->out, TRACK_FRAMES, "\"Frames\"");
     if (figure_or_zero(figures, "switches.count") > 0)

@@ -1,8 +1,10 @@
+/* Fills in the result of a sweep, and shows it as a table or as annotations. */
 #include "cmd/sweep/results.h"
 
 #include "cmd/report/budget.h"
 #include "cmd/report/github.h"
 #include "cmd/report/say.h"
+#include "sim/notes.h"
 
 #include <string.h>
 
@@ -17,6 +19,7 @@ static const struct {
     {"queues.*.latency_ticks.mean", "Queue mean"},
     {"queues.*.latency_ticks.max", "Queue max"},
     {"tasks.*.wake_ticks.max", "Wake max"},
+    {"pictures.rate", "Pictures/s"},
     {"frames.busy_share", "Busy"},
     {"frames.missed", "Missed"},
     {"hazards", "Hazards"},
@@ -32,25 +35,35 @@ static double overhead_share(const cJSON *figures) {
     return round(1e6 * ticks / fmax(figure_number(figures, "run.ticks"), 1)) / 1e6;
 }
 
-bool results_measure(cJSON *run, const cJSON *figures, const char *const *metrics, GError **error) {
-    const cJSON *worst = figure_worst_frame(figures);
-    figure_add_text(run, "error", figure_text(figures, "run.error"));
-    figure_add(run, "overhead_share", overhead_share(figures));
+static void add_figures(cJSON *run, const cJSON *figures, const char *const *metrics) {
+    const cJSON *worst = figure_worst_frame(figures), *budgets = figure(figures, "budgets");
+    figure_add(run, "overhead_share", figure(figures, "run") ? overhead_share(figures) : NAN);
     figure_add(run, "missed", figure_number(figures, "frames.missed"));
     figure_add(run, "worst_frame", figure_number(worst, "frame"));
     figure_add(run, "worst_busy_ticks", figure_number(worst, "busy_ticks"));
-    cJSON_AddItemToObject(run, "budgets", cJSON_Duplicate(figure(figures, "budgets"), true));
+    cJSON_AddItemToObject(run, "budgets",
+                          budgets ? cJSON_Duplicate(budgets, true) : cJSON_CreateArray());
+    notes_copy(run, figures);
 
     cJSON *values = cJSON_AddObjectToObject(run, "values");
     for (size_t i = 0; !*metrics && i < G_N_ELEMENTS(USUAL); i++)
         figure_add(values, USUAL[i].metric, metric_highest(figures, USUAL[i].metric, NULL));
-    bool found = true;
-    for (; *metrics; metrics++) {
-        double value = metric_highest(figures, *metrics, found ? error : NULL);
-        figure_add(values, *metrics, value);
-        found = found && !isnan(value);
-    }
-    return found;
+    for (; *metrics; metrics++)
+        figure_add(values, *metrics, metric_highest(figures, *metrics, NULL));
+}
+
+void results_measure(cJSON *run, const cJSON *figures, const char *const *metrics) {
+    cJSON_AddTrueToObject(run, "ran");
+    figure_add_text(run, "error", figure_text(figures, "run.error"));
+    add_figures(run, figures, metrics);
+}
+
+void results_omit(cJSON *run, const char *reason, const char *const *metrics) {
+    g_autoptr(cJSON) nothing = cJSON_CreateObject();
+    g_autofree char *valid = g_utf8_make_valid(reason, -1);
+    cJSON_AddFalseToObject(run, "ran");
+    figure_add_text(run, "error", g_strdelimit(valid, "\n", ' '));
+    add_figures(run, nothing, metrics);
 }
 
 /* A frame can be no busier than full, so missed frames come first. */
@@ -121,6 +134,8 @@ static Words say_value(const cJSON *result, const cJSON *value) {
         return say_decimal(value->valuedouble, 2);
     if (strcmp(value->string, "hazards") == 0 && value->valuedouble == 0)
         return (Words){""};
+    if (strcmp(value->string, "pictures.rate") == 0)
+        return value->valuedouble > 0 ? say_decimal(value->valuedouble, 1) : (Words){""};
     return unit == UNIT_TICKS ? say_time(result, value->valuedouble)
                               : say_count(value->valuedouble);
 }
@@ -146,7 +161,7 @@ static void put_row(Page *page, const cJSON *result, const cJSON *run) {
     }
     g_autofree char *seed = g_strdup_printf("%.0f", figure_number(run, "seed"));
     page_cell(page, figure(run, "seed") ? seed : "");
-    page_cell(page, figure(result, "metrics")
+    page_cell(page, figure(result, "metrics") || !figure(run, "overhead_share")
                         ? ""
                         : say_share(figure_number(run, "overhead_share")).text);
     cJSON_ArrayForEach (field, figure(run, "values")) {
@@ -156,9 +171,10 @@ static void put_row(Page *page, const cJSON *result, const cJSON *run) {
                         ? ""
                         : say_time(result, figure_number(run, "worst_busy_ticks")).text);
     page_toned_cell(page, TONE_BAD,
-                    figure(run, "error") ? "failed"
-                    : first_broken(run)  ? "broken"
-                                         : "");
+                    !figure_is_true(run, "ran") ? "not built"
+                    : figure(run, "error")      ? "failed"
+                    : first_broken(run)         ? "broken"
+                                                : "");
 }
 
 static void put_troubles(Page *page, const cJSON *result) {
@@ -172,6 +188,22 @@ static void put_troubles(Page *page, const cJSON *result) {
     }
     if (count > TROUBLES_SHOWN)
         page_note(page, TONE_BAD, "", "and %u more, in the JSON", count - TROUBLES_SHOWN);
+}
+
+/* Each kind of note once, as the first run to have it put it. */
+static GPtrArray *describe_notes(const cJSON *result) {
+    GPtrArray *texts = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GHashTable) kinds = g_hash_table_new(g_str_hash, g_str_equal);
+    FOR_EACH (run, result, "runs") {
+        FOR_EACH (note, run, "notes") {
+            if (!g_hash_table_add(kinds, (void *)figure_text(note, "kind")))
+                continue;
+            g_autofree char *name = name_run(run);
+            g_ptr_array_add(
+                texts, g_strdup_printf("first with %s: %s", name, figure_text(note, "message")));
+        }
+    }
+    return texts;
 }
 
 void results_lay_out(Page *page, const cJSON *result) {
@@ -193,6 +225,9 @@ void results_lay_out(Page *page, const cJSON *result) {
         page_command(page, figure_text(worst, "command"));
     }
     put_troubles(page, result);
+    g_autoptr(GPtrArray) notes = describe_notes(result);
+    for (unsigned i = 0; i < notes->len; i++)
+        page_note(page, TONE_WARNING, "Note", "%s", (const char *)notes->pdata[i]);
 }
 
 void results_annotate(FILE *out, const cJSON *result) {
@@ -205,4 +240,7 @@ void results_annotate(FILE *out, const cJSON *result) {
         github_annotate(out, "error", first_broken(run),
                         figure(run, "error") ? "Program failed" : "Budget broken", text);
     }
+    g_autoptr(GPtrArray) notes = describe_notes(result);
+    for (unsigned i = 0; i < notes->len; i++)
+        github_annotate(out, "warning", NULL, "Note", notes->pdata[i]);
 }

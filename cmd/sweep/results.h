@@ -6,8 +6,11 @@
 #include "cmd/report/page.h"
 
 /* Adds what a report shows to its entry of `runs`. `metrics` ends in NULL; if it is empty, the
- * usual ones are taken. Fails if one of them matches nothing, with the entry complete. */
-bool results_measure(cJSON *run, const cJSON *figures, const char *const *metrics, GError **error);
+ * usual ones are taken. */
+void results_measure(cJSON *run, const cJSON *figures, const char *const *metrics);
+
+/* The same for a run that did not take place, for the reason given. */
+void results_omit(cJSON *run, const char *reason, const char *const *metrics);
 
 /* Adds `worst`, once `runs` is complete. */
 void results_pick_worst(cJSON *result);

@@ -6,21 +6,26 @@
 #include "cmd/options/inputs.h"
 #include "cmd/program/program.h"
 #include "cmd/report/budget.h"
+#include "cmd/report/metric.h"
 #include "cmd/sweep/plan.h"
 #include "cmd/sweep/results.h"
 #include "cmd/tables.h"
+
+#include <string.h>
 
 /* One set of values. Its first run loads the program and its last frees it. */
 typedef struct {
     GMutex lock;
     Program *program;
     GError *error;
+    bool is_fatal; /* the error concerns the whole sweep */
     int runs_left;
 } Variant;
 
 typedef struct {
-    cJSON *entry; /* of `runs`; NULL unless it ran to its end */
-    GError *error;
+    cJSON *entry;  /* of `runs`; NULL if it was cut short */
+    GError *error; /* it could not be built, or lacks a figure */
+    enum { LACKS_METRIC, SPOILS_RUN, SPOILS_SWEEP } gravity; /* of the error */
 } Outcome;
 
 typedef struct {
@@ -29,10 +34,10 @@ typedef struct {
     const GArray *destinations;
     Variant *variants;
     Outcome *outcomes;
-    int run_count, next_run, finished, has_error;
-    cJSON *result; /* the worker of the first run starts it */
+    int run_count, next_run, finished, is_spoilt;
+    cJSON *result; /* the first run to end describes the program in it */
     Console console;
-    GMutex console_lock;
+    GMutex lock; /* of the console and the result */
 } Sweep;
 
 static void load_variant(Sweep *sweep, Variant *variant) {
@@ -43,9 +48,10 @@ static void load_variant(Sweep *sweep, Variant *variant) {
         return;
     g_autoptr(GPtrArray) inputs = g_ptr_array_new_with_free_func(g_free);
     program_list_inputs(variant->program, inputs);
-    if (!tables_check(sweep->destinations, inputs, &variant->error) || build)
+    variant->is_fatal = !tables_check(sweep->destinations, inputs, &variant->error);
+    if (variant->is_fatal || build)
         return;
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&sweep->console_lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&sweep->lock);
     console_lines(variant->program->warnings->str);
 }
 
@@ -60,10 +66,10 @@ static const Program *program_of(Sweep *sweep, Variant *variant, GError **error)
 
 static bool show_progress(void *context, double share, Time now) {
     Sweep *sweep = context;
-    if (g_mutex_trylock(&sweep->console_lock)) {
+    if (g_mutex_trylock(&sweep->lock)) {
         console_progress(&sweep->console,
                          (g_atomic_int_get(&sweep->finished) + share) / sweep->run_count, now);
-        g_mutex_unlock(&sweep->console_lock);
+        g_mutex_unlock(&sweep->lock);
     }
     return !cleanup_interrupted();
 }
@@ -81,26 +87,45 @@ static cJSON *start_entry(const Sweep *sweep, size_t run) {
     return entry;
 }
 
-static void describe_program(cJSON *result, const cJSON *figures) {
-    cJSON *program = cJSON_AddObjectToObject(result, "program");
+static void describe_program(Sweep *sweep, const cJSON *figures) {
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&sweep->lock);
+    if (figure(sweep->result, "program"))
+        return;
+    cJSON *program = cJSON_AddObjectToObject(sweep->result, "program");
     figure_add_text(program, "file", figure_text(figures, "program.file"));
     figure_add_text(program, "machine", figure_text(figures, "program.machine"));
-    figure_add(cJSON_AddObjectToObject(result, "run"), "ticks_per_second",
+    figure_add(cJSON_AddObjectToObject(sweep->result, "run"), "ticks_per_second",
                figure_number(figures, "run.ticks_per_second"));
+}
+
+static void check_metrics(const cJSON *figures, const char *const *metrics, Outcome *outcome) {
+    g_autoptr(MetricIndex) index = metric_index_new(figures);
+    for (; *metrics && outcome->gravity != SPOILS_SWEEP; metrics++) {
+        if (metric_is_misspelt(index, *metrics)) {
+            outcome->gravity = SPOILS_SWEEP;
+            g_clear_error(&outcome->error);
+        }
+        G_GNUC_UNUSED g_autoptr(GArray) readings =
+            metric_index_read(index, *metrics, outcome->error ? NULL : &outcome->error);
+    }
 }
 
 /* A run that failed may well lack a metric, and its row is wanted anyway. */
 static void record(Sweep *sweep, size_t run, Report *report) {
     Outcome *outcome = &sweep->outcomes[run];
-    if (run == 0)
-        describe_program(sweep->result, report->figures);
+    const char *const *metrics = option_list(sweep->options, OPTION_METRIC);
+    describe_program(sweep, report->figures);
     if (figure_is(report->figures, "run.stop", "interrupted"))
         return;
-    GError **error = program_failure(report) ? NULL : &outcome->error;
-    budgets_check(report, option_list(sweep->options, OPTION_BUDGET), error);
+    bool failed = program_failure(report);
+    BudgetVerdict verdict = budgets_check(report, option_list(sweep->options, OPTION_BUDGET),
+                                          failed ? NULL : &outcome->error);
+    if (outcome->error)
+        outcome->gravity = verdict == BUDGETS_MISSPELT ? SPOILS_SWEEP : SPOILS_RUN;
+    if (!failed)
+        check_metrics(report->figures, metrics, outcome);
     outcome->entry = start_entry(sweep, run);
-    results_measure(outcome->entry, report->figures, option_list(sweep->options, OPTION_METRIC),
-                    outcome->error ? NULL : error);
+    results_measure(outcome->entry, report->figures, metrics);
 }
 
 static void run_one(Sweep *sweep, size_t run) {
@@ -113,9 +138,14 @@ static void run_one(Sweep *sweep, size_t run) {
     if (report) {
         record(sweep, run, report);
         report_free(report);
+    } else if (!cleanup_interrupted()) {
+        outcome->gravity = variant->is_fatal ? SPOILS_SWEEP : SPOILS_RUN;
+        outcome->entry = start_entry(sweep, run);
+        results_omit(outcome->entry, outcome->error->message,
+                     option_list(sweep->options, OPTION_METRIC));
     }
-    if (outcome->error)
-        g_atomic_int_set(&sweep->has_error, true);
+    if (outcome->gravity == SPOILS_SWEEP)
+        g_atomic_int_set(&sweep->is_spoilt, true);
     if (g_atomic_int_dec_and_test(&variant->runs_left))
         g_clear_pointer(&variant->program, program_free);
     g_atomic_int_inc(&sweep->finished);
@@ -123,7 +153,7 @@ static void run_one(Sweep *sweep, size_t run) {
 
 static void *work(void *context) {
     Sweep *sweep = context;
-    while (!g_atomic_int_get(&sweep->has_error) && !cleanup_interrupted()) {
+    while (!g_atomic_int_get(&sweep->is_spoilt) && !cleanup_interrupted()) {
         int run = g_atomic_int_add(&sweep->next_run, 1);
         if (run >= sweep->run_count)
             break;
@@ -146,8 +176,55 @@ static void run_all(Sweep *sweep) {
     console_finish(&sweep->console);
 }
 
-/* Moves the outcomes into the result. The first error is the one that a single worker would meet.
- */
+static bool has_value(const cJSON *result, const char *metric) {
+    FOR_EACH (run, result, "runs") {
+        if (cJSON_IsNumber(cJSON_GetObjectItemCaseSensitive(figure(run, "values"), metric)))
+            return true;
+    }
+    return false;
+}
+
+/* Whether any run took place, and gave a figure that was asked for or else failed. */
+static bool is_worth_a_table(const Sweep *sweep) {
+    const char *const *metric = option_list(sweep->options, OPTION_METRIC);
+    bool has_news = !*metric;
+    for (; *metric; metric++)
+        has_news |= has_value(sweep->result, *metric);
+    FOR_EACH (run, sweep->result, "runs") {
+        has_news |= figure_is_true(run, "ran") && figure(run, "error");
+    }
+    return has_news && figure(sweep->result, "program");
+}
+
+/* A metric that some runs lack leaves an empty cell. One that all lack is likely a slip. */
+static void check_columns(const Sweep *sweep, const GError *lack, GError **error) {
+    const char *const *metric = option_list(sweep->options, OPTION_METRIC);
+    while (*metric && has_value(sweep->result, *metric))
+        metric++;
+    if (*metric && strstr(lack->message, *metric))
+        fail(error, "%s", lack->message);
+    else if (*metric)
+        fail(error, "metric '%s' matches nothing in any run", *metric);
+}
+
+/* Sets the gravest error, and of those the one that a single worker would meet first. */
+static void choose_error(const Sweep *sweep, GError **error) {
+    const Outcome *gravest = NULL;
+    for (const Outcome *each = sweep->outcomes; each < sweep->outcomes + sweep->run_count; each++)
+        if (each->error && (!gravest || each->gravity > gravest->gravity))
+            gravest = each;
+    if (!gravest || cleanup_interrupted())
+        return;
+    g_autofree char *command =
+        plan_command(sweep->plan, sweep->command_line, (size_t)(gravest - sweep->outcomes));
+    if (gravest->gravity == LACKS_METRIC)
+        check_columns(sweep, gravest->error, error);
+    else
+        fail(error, "%s\nin: %s", gravest->error->message, command);
+}
+
+/* Moves the outcomes into the result, and returns whether to write it. An error may be set either
+ * way. */
 static bool collect(Sweep *sweep, GError **error) {
     const Values *metrics = &sweep->options->of[OPTION_METRIC];
     cJSON_AddItemToObject(
@@ -157,18 +234,13 @@ static bool collect(Sweep *sweep, GError **error) {
             : cJSON_CreateNull());
     cJSON_AddBoolToObject(sweep->result, "interrupted", cleanup_interrupted());
     cJSON *runs = cJSON_AddArrayToObject(sweep->result, "runs");
-    bool fine = true;
-    for (size_t run = 0; run < (size_t)sweep->run_count; run++) {
-        Outcome *outcome = &sweep->outcomes[run];
-        cJSON_AddItemToArray(runs, outcome->entry);
-        if (outcome->error && fine && !cleanup_interrupted()) {
-            g_autofree char *command = plan_command(sweep->plan, sweep->command_line, run);
-            fine = fail(error, "%s\nin: %s", outcome->error->message, command);
-        }
-        g_clear_error(&outcome->error);
-    }
+    for (int run = 0; run < sweep->run_count; run++)
+        cJSON_AddItemToArray(runs, sweep->outcomes[run].entry);
     results_pick_worst(sweep->result);
-    return fine;
+    choose_error(sweep, error);
+    for (int run = 0; run < sweep->run_count; run++)
+        g_clear_error(&sweep->outcomes[run].error);
+    return !sweep->is_spoilt && (!*error || is_worth_a_table(sweep));
 }
 
 static Status conclude(const cJSON *result) {
@@ -222,13 +294,20 @@ Status sweep_main(const Options *command_line, GError **error) {
     figure_add(result, "schema", REPORT_SCHEMA);
     Sweep sweep = {command_line, options,          &plan,
                    destinations, .result = result, .console = console_start()};
-    if (!destinations || !sweep_run(&sweep, error))
+    if (!destinations)
         return STATUS_BAD_INPUT;
-    if (figure_length(result, "runs") == 0) {
+    g_autoptr(GError) flaw = NULL;
+    bool has_table = sweep_run(&sweep, &flaw);
+    if (!flaw && (!has_table || figure_length(result, "runs") == 0)) {
         console_message("interrupted before any run had finished");
         return STATUS_INTERRUPTED;
     }
-    if (!tables_write(destinations, result, (Views){results_lay_out, results_annotate}, error))
+    if (has_table &&
+        !tables_write(destinations, result, (Views){results_lay_out, results_annotate}, error))
         return STATUS_BAD_INPUT;
+    if (flaw) {
+        g_propagate_error(error, g_steal_pointer(&flaw));
+        return STATUS_BAD_INPUT;
+    }
     return conclude(result);
 }

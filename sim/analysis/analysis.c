@@ -63,6 +63,8 @@ static void add_run(const Figures *figures, cJSON *root, const Reading *end) {
     put_count(run, "ticks_per_second", machine->ticks_per_second);
     put_count(run, "start_tick", start->time.ticks);
     put_optional(run, "start_frame", machine->has_frames, start->frame);
+    const Frames *frames = &figures->tracker->frames;
+    put_optional(run, "start_picture", machine->has_frames, frames->swaps - frames->measured_swaps);
     put_optional(run, "play", session->pictures.play, session->pictures.play);
 
     cJSON *bus = cJSON_AddObjectToObject(root, "bus");

@@ -34,6 +34,9 @@ static const struct {
 };
 
 const char *hazard_name(HazardKind kind) { return kinds[kind].name; }
+const char *report_hazard_kind(unsigned number) {
+    return number < G_N_ELEMENTS(kinds) ? kinds[number].name : NULL;
+}
 const char *hazard_advice(HazardKind kind) { return kinds[kind].advice; }
 
 static void hazard_clear(void *hazard) { g_free(((Hazard *)hazard)->message); }

@@ -63,4 +63,7 @@ typedef struct {
 
 void report_free(Report *report);
 
+/* The kinds of hazard that a report can hold, by number from 0; NULL past the last. */
+const char *report_hazard_kind(unsigned number);
+
 #endif

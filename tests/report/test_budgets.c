@@ -21,6 +21,11 @@ static void a_limit_is_the_last_value_allowed(void **state) {
         {"functions.main.address>=512", 0}, /* _main */
         {"frames.worst.0.busy_ticks>=1", 0},
         {"hazards<=0", 0},
+        {"hazards.starvation.count<=0", 0},
+        {"hazards.starvation.count>=1", 1},
+        {"hazards.*.count==0", 0},
+        {"hazards.stack-overflow<=0", 0},
+        {"switches.share<=1", 0},
         {"queues<=0", 1},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
@@ -91,6 +96,8 @@ static void what_matches_nothing_is_an_error(void **state) {
         {"run.cycles=5", "METRIC<=N"},
         {"run.cycles<=1,000", "without separators"},
         {"run.cycles<=5us", "_ticks"},
+        {"hazards.starving.count<=0", "the kinds of hazard are "},
+        {"switches.share<=5", "write 5%"},
         {"run.ticks<=5kg", "us, ms, s or %"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
@@ -104,7 +111,6 @@ static void an_unmeasured_budget_loses_no_report(void **state) {
     const char *const cases[][2] = {
         {"tasks.credits.run_cycles.max<=1", "tasks has main, "},
         {"switches.preempt.cost_cycles.max<=1", "switches.preempt.cost_cycles was not measured"},
-        {"hazards.starvation.count<=1", "hazards is empty"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         const Outcome outcomes[] = {

@@ -1,6 +1,8 @@
 /* qprof sweep */
 #include "tests/support/game.h"
 
+#include <math.h>
+
 static const cJSON *run_at(const cJSON *result, int index) {
     return cJSON_GetArrayItem(json_find(result, "runs"), index);
 }
@@ -82,6 +84,41 @@ static void one_bad_run_decides_the_status(void **state) {
     assert_contains(json_string(sandbox_json(box, outcome.out), "runs.1.error"), "7");
 }
 
+static void the_table_outlives_a_run_that_cannot_be_built(void **state) {
+    (void)state;
+    g_autoptr(Sandbox) box = sandbox_new();
+    Outcome outcome = qprof(box, "sweep", game_profile(box), "-D", "WORK=-1,10", "--metric",
+                            "tasks.draw.run_cycles.max");
+    assert_contains(expect_status(outcome, 2).err, "-D WORK=-1");
+    const cJSON *result = sandbox_json(box, outcome.out);
+    assert_true(cJSON_IsFalse(json_find(result, "runs.0.ran")));
+    assert_int_equal(value_of(run_at(result, 1), "tasks.draw.run_cycles.max"), 2 * 10 + 6);
+}
+
+static void a_figure_that_one_run_lacks_is_an_empty_cell(void **state) {
+    (void)state;
+    g_autoptr(Sandbox) box = sandbox_new();
+    const char *metric = "functions.explode.calls";
+    const cJSON *result =
+        qprof_json(box, "sweep", game_profile(box), "-D", "SPIKE=200,10", "--metric", metric);
+    assert_true(isnan(value_of(run_at(result, 0), metric)));
+    assert_int_equal(value_of(run_at(result, 1), metric), 1);
+}
+
+static void markdown_fits_a_github_summary(void **state) {
+    (void)state;
+    g_autoptr(Sandbox) box = sandbox_new();
+    /* 200 rows of 1,000 cells. */
+    Outcome outcome = sandbox_shell(
+        box,
+        "printf '\\t.export _main\\n_main: bra _main\\n' > idle.s && qprof build idle.s -o idle.lnx"
+        " && qprof sweep idle.lnx --seeds 1-200 --frames 1 -f markdown"
+        " $(for i in $(seq 1000); do echo --metric run.ticks; done)");
+    assert_in_range(expect_status(outcome, 0).out_size, 1 << 19, 1 << 20);
+    assert_contains(outcome.out, "more rows, in the JSON");
+    assert_contains(outcome.out, "qprof run idle.lnx");
+}
+
 static void bad_plans_are_refused(void **state) {
     (void)state;
     g_autoptr(Sandbox) box = sandbox_new();
@@ -91,7 +128,7 @@ static void bad_plans_are_refused(void **state) {
         {"--seeds", "1,,2", "no seed"},
         {"--seeds", "0-4000000", "at most 100000 runs"},
         {"-D", "WORK=1,", "empty"},
-        {"-D", "WORK=1,-1", "-D WORK=-1"},
+        {"-D", "WORK=-2,-1", "-D WORK=-2"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
         assert_refused(qprof(box, "sweep", game_profile(box), cases[i][0], cases[i][1]),
@@ -111,6 +148,9 @@ int main(void) {
         cmocka_unit_test(the_worst_seed_comes_with_a_command_that_replays_it),
         cmocka_unit_test(the_table_shows_overhead_beside_latency),
         cmocka_unit_test(one_bad_run_decides_the_status),
+        cmocka_unit_test(the_table_outlives_a_run_that_cannot_be_built),
+        cmocka_unit_test(a_figure_that_one_run_lacks_is_an_empty_cell),
+        cmocka_unit_test(markdown_fits_a_github_summary),
         cmocka_unit_test(bad_plans_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -25,15 +25,19 @@ function showHeader(run) {
     .filter(Boolean).join(' · ');
 }
 
-function showAlerts({ figures: { run, budgets, hazards } }, timeline) {
+function showAlerts({ figures: { run, notes, budgets, hazards } }, timeline) {
   const alert = (tone, title, text, record) => byId('alerts').append(
     make('div', { className: `alert ${tone}` }, make('b', null, title), make('span', null, text),
       record && momentLink(timeline, record)));
   if (run.error) alert('bad', 'Failed', run.error);
+  if (run.backtrace.length) {
+    alert('bad', 'At', run.backtrace.map(({ name, file, line }) => (file ? `${name} (${file}:${line})` : name)).join(', from '));
+  }
+  for (const { message } of notes) alert('warning', 'Note', message);
   if (run.stop === 'interrupted') alert('warning', 'Cut short', 'This is the run so far.');
   for (const budget of budgets.filter(({ ok }) => !ok)) {
     alert('bad', 'Budget broken', `${budget.path ?? budget.metric} is ${budgetAmount(budget, budget.value)}, ` +
-      `and must be ${budget.relation} ${budgetAmount(budget, budget.limit)}.`, budget);
+      `and must be ${budget.relation} ${budgetAmount(budget, budget.limit)}.${budget.doubt ? ' The figure is in doubt.' : ''}`, budget);
   }
   for (const { kind, message, count: times, first, advice } of hazards) {
     alert('warning', kind, `${message} (${many(times, 'time', 'times')}, first at ${first.place} ` +

@@ -1,0 +1,59 @@
+/* Changes in the figures of pictures and frames that do not mean that a game got slower. */
+#include "cmd/compare/comparison.h"
+
+/* A program with fewer swaps than this only set up its display. */
+enum { STEADY_PICTURES = 8 };
+
+static double pictures_since_power_on(const cJSON *figures) {
+    return figure_or_zero(figures, "run.start_picture") + figure_number(figures, "pictures.count");
+}
+
+static bool ends_in_longest_gap(const cJSON *figures) {
+    return figure_number(figures, "pictures.open_ticks") ==
+           figure_number(figures, "pictures.interval_ticks.max");
+}
+
+/* Both came to rest on a last picture, as at a menu, and NEW has not stopped short of it. The
+ * sooner a game gets there, the longer it rests. */
+static bool both_came_to_rest(const cJSON *before, const cJSON *after) {
+    return ends_in_longest_gap(after) &&
+           figure_number(before, "pictures.open_ticks") >
+               (figure_number(before, "pictures.count") > 1
+                    ? 2 * figure_number(before, "pictures.interval_ticks.p50")
+                    : 0) &&
+           pictures_since_power_on(after) == pictures_since_power_on(before);
+}
+
+/* Whether the last picture falls inside the run is a matter of chance. */
+static bool lost_one_picture(const cJSON *before, const cJSON *after) {
+    double seconds = fmin(figure_number(before, "run.ticks"), figure_number(after, "run.ticks")) /
+                     figure_number(after, "run.ticks_per_second");
+    return (figure_number(before, "pictures.rate") - figure_number(after, "pictures.rate")) *
+               seconds <
+           1.5;
+}
+
+/* A game that swaps as soon as it has drawn makes a gap longer by drawing the picture before it
+ * sooner. The player sees a longer gap only if it takes another frame. */
+static bool gap_is_not_seen(const cJSON *before, const cJSON *after) {
+    return figure_number(after, "pictures.longest_frames") <=
+           figure_number(before, "pictures.longest_frames");
+}
+
+/* In a game that does not wait for the display, how many frames a long picture spans depends on
+ * where it begins. A frame that is really lost delays the pictures by its length. */
+static bool pictures_kept_pace(const cJSON *before, const cJSON *after) {
+    double count =
+        fmin(figure_number(before, "pictures.count"), figure_number(after, "pictures.count"));
+    double delay = count * (figure_number(after, "pictures.interval_ticks.mean") -
+                            figure_number(before, "pictures.interval_ticks.mean"));
+    return count >= STEADY_PICTURES && delay < figure_number(before, "frames.period_ticks") / 2;
+}
+
+bool excuses_cover(const cJSON *before, const cJSON *after, const char *path) {
+    if (g_str_equal(path, "pictures.rate"))
+        return lost_one_picture(before, after) || both_came_to_rest(before, after);
+    if (g_str_equal(path, "pictures.interval_ticks.max"))
+        return gap_is_not_seen(before, after) || both_came_to_rest(before, after);
+    return g_str_equal(path, "frames.missed") && pictures_kept_pace(before, after);
+}
