@@ -2,7 +2,7 @@
 
 LIBRETRO_OBJECTS := $(BUILD)/tests/bench/libretro.o $(BUILD)/tests/bench/libretro_main.o
 
-$(BUILD)/libretro: $(LIBRETRO_OBJECTS) $(BUILD)/cmd/cleanup.o $(BUILD)/sim/error.o
+$(BUILD)/libretro: $(LIBRETRO_OBJECTS) $(BUILD)/libqprof.a
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LDLIBS) -o $@
 
 -include $(LIBRETRO_OBJECTS:.o=.d)

@@ -1,6 +1,7 @@
 #include "tests/bench/libretro.h"
 
 #include "cmd/cleanup.h"
+#include "cmd/paths.h"
 
 #include <dlfcn.h>
 #include <png.h>
@@ -18,7 +19,7 @@ enum {
     GET_INPUT_BITMASKS = 0x10033,
 };
 enum { FORMAT_XRGB8888 = 1, FORMAT_RGB565 = 2 };
-enum { LOG_ERROR = 3, MEMORY_SYSTEM_RAM = 2, ALL_BUTTONS = 256 };
+enum { LOG_ERROR = 3, MEMORY_SAVE_RAM = 0, MEMORY_SYSTEM_RAM = 2, ALL_BUTTONS = 256 };
 
 typedef struct {
     const char *key, *value;
@@ -201,6 +202,26 @@ static bool save_ram(const Core *core, const char *path, GError **error) {
     return g_file_set_contents(path, ram, (gssize)core->get_memory_size(MEMORY_SYSTEM_RAM), error);
 }
 
+/* Some cores keep the EEPROM in a file themselves, and some leave that to their host. */
+static char *eeprom_path(const Core *core, const char *cart) {
+    g_autofree char *name = g_path_get_basename(cart), *file = path_with_extension(name, ".srm");
+    return core->get_memory_size(MEMORY_SAVE_RAM) ? g_build_filename(host.save_dir, file, NULL)
+                                                  : NULL;
+}
+
+static void load_eeprom(const Core *core, const char *path) {
+    g_autofree char *bytes = NULL;
+    size_t size = 0;
+    if (path && g_file_get_contents(path, &bytes, &size, NULL))
+        memcpy(core->get_memory_data(MEMORY_SAVE_RAM), bytes,
+               MIN(size, core->get_memory_size(MEMORY_SAVE_RAM)));
+}
+
+static bool save_eeprom(const Core *core, const char *path, GError **error) {
+    return !path || g_file_set_contents(path, core->get_memory_data(MEMORY_SAVE_RAM),
+                                        (gssize)core->get_memory_size(MEMORY_SAVE_RAM), error);
+}
+
 static LibretroTimes time_frames(const Core *core, unsigned frames) {
     MediaInfo media;
     core->get_system_av_info(&media);
@@ -228,9 +249,11 @@ static bool play(const Core *core, const LibretroRun *run, LibretroTimes *times,
               fail(error, "%s: the core cannot load it; does it need lynxboot.img in %s?",
                    run->cart, run->system_dir);
     if (ok) {
+        g_autofree char *eeprom = eeprom_path(core, run->cart);
+        load_eeprom(core, eeprom);
         time_frames(core, run->skip);
         *times = time_frames(core, run->frames);
-        ok = (!run->png || save_picture(run->png, error)) &&
+        ok = save_eeprom(core, eeprom, error) && (!run->png || save_picture(run->png, error)) &&
              (!run->ram || save_ram(core, run->ram, error));
         core->unload_game();
     }
