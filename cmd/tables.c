@@ -1,6 +1,8 @@
 #include "cmd/tables.h"
 
 #include "cmd/console.h"
+#include "cmd/report/figures.h"
+#include "cmd/report/github.h"
 #include "cmd/report/quote.h"
 
 #include <string.h>
@@ -41,7 +43,8 @@ static bool show(const Destination *destination, const void *context,
         quote_json(out, showing->result, JSON_INDENTED);
         fputc('\n', out);
     } else if (strcmp(format, "github") == 0) {
-        showing->views.annotate(out, showing->result);
+        g_autoptr(cJSON) located = github_relocate(showing->result, showing->views.paths);
+        showing->views.annotate(out, located);
     } else {
         PageStyle terminal = console_has_colour(out) ? PAGE_COLOUR : PAGE_PLAIN;
         g_autoptr(Page) page =

@@ -9,6 +9,7 @@
 typedef struct {
     void (*lay_out)(Page *page, const cJSON *result);
     void (*annotate)(FILE *out, const cJSON *result);
+    GHashTable *paths; /* for the annotations, from symbols_locate_sources(); may be NULL */
 } Views;
 
 /* Opens what -o and -f name, as Destinations. */

@@ -157,7 +157,9 @@ static Status conclude(const Options *command_line, const Side *before, const Si
     if (!comparison_add(result, old_figures, new_figures, tolerances, error))
         return STATUS_BAD_INPUT;
     cJSON_AddItemToObject(result, "budgets", cJSON_Duplicate(figure(new_figures, "budgets"), true));
-    if (!tables_write(destinations, result, (Views){comparison_lay_out, comparison_annotate},
+    g_autoptr(GHashTable) paths =
+        after->program ? symbols_locate_sources(after->program->symbols) : NULL;
+    if (!tables_write(destinations, result, (Views){comparison_lay_out, comparison_annotate, paths},
                       error))
         return STATUS_BAD_INPUT;
 

@@ -3,68 +3,14 @@
 
 #include "cmd/assets/entry.h"
 #include "cmd/cc65/cc65.h"
-#include "cmd/home.h"
-#include "cmd/options/inputs.h"
+#include "cmd/paths.h"
 #include "cmd/program/run_spec.h"
+#include "cmd/program/symbol_files.h"
 #include "sim/boards/lynx/script.h"
 
 #include <string.h>
 
 enum { SAVE_LIMIT = 2 * KIB, BOOT_ROM_LIMIT = KIB };
-
-static bool add_symbol_file(Program *program, const char *path, GError **error) {
-    g_ptr_array_add(program->files, g_strdup(path));
-    bool was_stale = symbols_are_stale(program->symbols);
-    if (!symbols_read(program->symbols, path, &program->image, error))
-        return false;
-    if (!was_stale && symbols_are_stale(program->symbols))
-        g_string_append_printf(program->warnings,
-                               "qprof: %s does not match the code in %s, so names may be wrong; "
-                               "link both again\n",
-                               path, program->name);
-    return true;
-}
-
-static bool read_side_files(Program *program, GError **error) {
-    static const struct {
-        const char *extension;
-        bool may_be_other; /* a game's .map may hold a level, and its .elf a tool */
-    } sides[] = {{".dbg", false}, {".lbl", false}, {".map", true},
-                 {".equ", true},  {".sym", true},  {".elf", true}};
-    for (size_t i = 0; i < G_N_ELEMENTS(sides); i++) {
-        g_autofree char *path =
-            inputs_side_file(option_text(program->options, OPTION_PROGRAM), sides[i].extension);
-        g_autoptr(GError) cause = NULL;
-        if (!path || add_symbol_file(program, path, &cause))
-            continue;
-        if (!sides[i].may_be_other)
-            return fail(error, "%s (--no-side-files skips this file)", cause->message);
-        g_string_append_printf(program->warnings, "qprof: ignoring %s\n", cause->message);
-    }
-    return true;
-}
-
-static bool read_symbols(Program *program, const Build *build, GError **error) {
-    const Options *options = program->options;
-    if (build->files[BUILT_PROGRAM]) {
-        g_autofree char *root = g_path_get_dirname(option_text(options, OPTION_PROGRAM));
-        symbols_set_source_root(program->symbols, root);
-        symbols_add_source_folder(program->symbols, ".");
-    }
-    g_autofree char *home = home_path(".");
-    symbols_add_source_folder(program->symbols, home);
-    for (int file = BUILT_PROGRAM + 1; file < BUILT_COUNT && build->files[file]; file++)
-        if (!symbols_parse(program->symbols, build->files[file], program->name, &program->image,
-                           error))
-            return false;
-    for (const char *const *path = option_list(options, OPTION_SYMBOLS); *path; path++)
-        if (!add_symbol_file(program, *path, error))
-            return false;
-    bool read = build->files[BUILT_PROGRAM] || option_given(options, OPTION_SYMBOLS) ||
-                option_given(options, OPTION_NO_SIDE_FILES) || read_side_files(program, error);
-    symbols_index(program->symbols);
-    return read;
-}
 
 /* Symbols need the image, and --entry may name a symbol: so it is read last. */
 static bool read_image(Program *program, GBytes *file, const Build *build, GError **error) {
@@ -80,7 +26,7 @@ static bool read_image(Program *program, GBytes *file, const Build *build, GErro
     return run_spec_address(program, OPTION_LOAD, &hints.load, error) &&
            image_parse(&program->image, file, option_text(options, OPTION_PROGRAM), &hints,
                        error) &&
-           read_symbols(program, build, error) &&
+           symbol_files_load(program, build, error) &&
            run_spec_address(program, OPTION_ENTRY, &program->image.entry, error);
 }
 

@@ -32,7 +32,8 @@ static bool is_absent(const Program *program, char *text) {
     if (!g_str_has_suffix(text, "?"))
         return false;
     text[strlen(text) - 1] = '\0';
-    return !symbols_resolve(program->symbols, text, &place, NULL);
+    return !symbols_are_partial(program->symbols) &&
+           !symbols_resolve(program->symbols, text, &place, NULL);
 }
 
 static bool resolve_places(Program *program, const Values *values, Places *places, GError **error) {

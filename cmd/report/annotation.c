@@ -25,6 +25,7 @@ typedef struct {
     GHashTable *sources;      /* of that overlay: path to Source */
     Section *disassembly;     /* likewise; may be NULL */
     const CodeCost *previous; /* the last instruction in it */
+    GString *missing;         /* the names of sources */
 } Builder;
 
 static void row_clear(void *row) { g_free(((Row *)row)->text); }
@@ -106,6 +107,11 @@ static const char *find_path(Builder *builder, SourceLine where) {
     if (where.file && !g_hash_table_lookup_extended(builder->paths, key, NULL, &path)) {
         path = symbols_source_path(builder->report->symbols, where);
         g_hash_table_insert(builder->paths, key, path);
+        if (!path && symbols_source_is_users(builder->report->symbols, where)) {
+            g_autofree char *name = quote_printable(where.file);
+            g_string_append_printf(builder->missing, "%s%s", builder->missing->len ? ", " : "",
+                                   name);
+        }
     }
     return path;
 }
@@ -206,13 +212,17 @@ static bool *find_rivals(const CodeCost *code, size_t count) {
     return rivals;
 }
 
-GPtrArray *annotation_build(const Report *report) {
+GPtrArray *annotation_build(const Report *report, GString *remark) {
     g_autoptr(GPtrArray) functions = figure_entries(report->figures, "functions");
     g_autoptr(GHashTable) sources =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, source_finish);
     g_autoptr(GHashTable) paths = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    Builder builder = {report, g_ptr_array_new_with_free_func(section_free), functions,
-                       .paths = paths, .sources = sources};
+    Builder builder = {report,
+                       g_ptr_array_new_with_free_func(section_free),
+                       functions,
+                       .paths = paths,
+                       .sources = sources,
+                       .missing = remark};
     const CodeCost *code = (const CodeCost *)report->code->data;
     g_autofree bool *rivals = find_rivals(code, report->code->len);
     for (unsigned i = 0; i < report->code->len; i++)
@@ -226,6 +236,11 @@ GPtrArray *annotation_build(const Report *report) {
         add_code(&builder, &code[i]);
     }
     g_hash_table_remove_all(sources);
+    if (remark->len > 0) {
+        g_string_prepend(remark,
+                         "Not found, or changed since the build, and so shown as disassembly: ");
+        g_string_append(remark, ". Name the folder of the sources with --source-dir.");
+    }
     g_ptr_array_sort(builder.sections, by_cycles);
     return builder.sections;
 }

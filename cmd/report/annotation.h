@@ -24,7 +24,9 @@ typedef struct {
     GArray *rows;
 } Section;
 
-/* The Sections, dearest first: one for each source file, and for the rest one for each overlay. */
-GPtrArray *annotation_build(const Report *report);
+/* The Sections, dearest first: one for each source file, and for the rest one for each overlay.
+ * `remark` starts empty, and gets a printable sentence if some of the user's sources are missing.
+ */
+GPtrArray *annotation_build(const Report *report, GString *remark);
 
 #endif

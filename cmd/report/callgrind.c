@@ -19,6 +19,7 @@ typedef struct {
     Function *functions;
     Time *inclusive;   /* by CallNode */
     GHashTable *files; /* name to number */
+    GHashTable *paths; /* name to the path from the working folder */
 } Graph;
 
 static const CallNode *node_at(const Graph *graph, unsigned index) {
@@ -81,8 +82,11 @@ static void put_position(const Graph *graph, Function *function, const char *fil
     if (is_new)
         g_hash_table_insert(graph->files, (void *)file,
                             GUINT_TO_POINTER(g_hash_table_size(graph->files) + 1));
+    const char *path = g_hash_table_lookup(graph->paths, file);
     put_name(graph, file_key, GPOINTER_TO_UINT(g_hash_table_lookup(graph->files, file)),
-             is_new ? file : NULL);
+             !is_new ? NULL
+             : path  ? path
+                     : file);
     put_name(graph, function_key, (unsigned)(function - graph->functions) + 1,
              function->named ? NULL : figure_text(function->entry, "name"));
     function->named = true;
@@ -145,7 +149,8 @@ bool callgrind_write(Writer *writer, const Report *report, G_GNUC_UNUSED GError 
     g_autofree Function *functions = g_new0(Function, entries->len);
     g_autofree Time *inclusive = g_new0(Time, report->calls->len);
     g_autoptr(GHashTable) files = g_hash_table_new(g_str_hash, g_str_equal);
-    Graph graph = {writer->out, report, functions, inclusive, files};
+    g_autoptr(GHashTable) paths = symbols_locate_sources(report->symbols);
+    Graph graph = {writer->out, report, functions, inclusive, files, paths};
     for (unsigned i = 0; i < entries->len; i++)
         functions[i].entry = entries->pdata[i];
     gather_calls(&graph);

@@ -27,6 +27,24 @@ void github_annotate(FILE *out, const char *level, const cJSON *place, const cha
     fputc('\n', out);
 }
 
+cJSON *github_relocate(const cJSON *figures, GHashTable *paths) {
+    cJSON *copy = cJSON_Duplicate(figures, true);
+    g_autoptr(GPtrArray) pending = g_ptr_array_new();
+    g_ptr_array_add(pending, copy);
+    while (paths && pending->len > 0) {
+        cJSON *item = g_ptr_array_steal_index_fast(pending, pending->len - 1);
+        const char *path = figure(item, "line") && figure(item, "file")
+                               ? g_hash_table_lookup(paths, figure_text(item, "file"))
+                               : NULL;
+        if (path)
+            cJSON_ReplaceItemInObject(item, "file", cJSON_CreateString(path));
+        for (cJSON *child = item->child; child; child = child->next)
+            if (child->child)
+                g_ptr_array_add(pending, child);
+    }
+    return copy;
+}
+
 void github_annotate_budgets(FILE *out, const cJSON *figures) {
     FOR_EACH (budget, figures, "budgets") {
         g_autofree char *outcome = budget_outcome(budget);
@@ -41,7 +59,8 @@ void github_annotate_notes(FILE *out, const cJSON *figures) {
     }
 }
 
-static void annotate_hazard(FILE *out, const Report *report, const cJSON *hazard) {
+static void annotate_hazard(FILE *out, const Report *report, GHashTable *paths,
+                            const cJSON *hazard) {
     uint16_t pc = (uint16_t)figure_or_zero(hazard, "first.pc");
     SourceLine source =
         symbols_line(report->symbols, pc, symbols_overlay_at(report->symbols, pc, report->ram));
@@ -49,19 +68,21 @@ static void annotate_hazard(FILE *out, const Report *report, const cJSON *hazard
     figure_add_text(place, "file", source.file);
     figure_add(place, "line", source.line);
     g_autofree char *text = say_hazard(hazard);
-    github_annotate(out, "warning", place, "Hazard", text);
+    g_autoptr(cJSON) located = github_relocate(place, paths);
+    github_annotate(out, "warning", located, "Hazard", text);
 }
 
 bool github_write(Writer *writer, const Report *report, G_GNUC_UNUSED GError **error) {
-    bool has_fault = figure_is(report->figures, "run.stop", "fault");
-    if (figure(report->figures, "run.error"))
-        github_annotate(writer->out, "error",
-                        has_fault ? alerts_known_call(report->figures, 0) : NULL, "Program failed",
-                        figure_text(report->figures, "run.error"));
-    github_annotate_budgets(writer->out, report->figures);
-    github_annotate_notes(writer->out, report->figures);
-    FOR_EACH (hazard, report->figures, "hazards") {
-        annotate_hazard(writer->out, report, hazard);
+    g_autoptr(GHashTable) paths = symbols_locate_sources(report->symbols);
+    g_autoptr(cJSON) figures = github_relocate(report->figures, paths);
+    bool has_fault = figure_is(figures, "run.stop", "fault");
+    if (figure(figures, "run.error"))
+        github_annotate(writer->out, "error", has_fault ? alerts_known_call(figures, 0) : NULL,
+                        "Program failed", figure_text(figures, "run.error"));
+    github_annotate_budgets(writer->out, figures);
+    github_annotate_notes(writer->out, figures);
+    FOR_EACH (hazard, figures, "hazards") {
+        annotate_hazard(writer->out, report, paths, hazard);
     }
     return true;
 }

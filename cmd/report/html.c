@@ -129,7 +129,10 @@ static void put_section(FILE *out, const Section *section) {
 }
 
 static void put_code(FILE *out, const Report *report) {
-    g_autoptr(GPtrArray) sections = annotation_build(report);
+    g_autoptr(GString) remark = g_string_new(NULL);
+    g_autoptr(GPtrArray) sections = annotation_build(report, remark);
+    fputs(",\n\"missing\":", out);
+    put_string(out, remark->str);
     fputs(",\n\"code\":[", out);
     for (unsigned i = 0; i < sections->len; i++) {
         fputs(i ? ",\n" : "", out);

@@ -29,7 +29,8 @@ static void put_row(FILE *out, const Row *row, bool is_source, double run_cycles
 
 bool listing_write(Writer *writer, const Report *report, G_GNUC_UNUSED GError **error) {
     FILE *out = writer->out;
-    g_autoptr(GPtrArray) sections = annotation_build(report);
+    g_autoptr(GString) remark = g_string_new(NULL);
+    g_autoptr(GPtrArray) sections = annotation_build(report, remark);
     g_autofree char *program = quote_printable(figure_text(report->figures, "program.file"));
     double run_cycles = figure_number(report->figures, "run.cycles"), listed = 0;
     for (unsigned i = 0; i < sections->len; i++)
@@ -39,6 +40,8 @@ bool listing_write(Writer *writer, const Report *report, G_GNUC_UNUSED GError **
             "\"Crossing\" is the part of a line's cycles that was lost to page crossings.\n",
             program, run_cycles, run_cycles - listed);
     alerts_print_notes(out, "Note: ", report->figures);
+    if (remark->len > 0)
+        fprintf(out, "%s\n", remark->str);
 
     for (unsigned i = 0; i < sections->len; i++) {
         const Section *section = sections->pdata[i];

@@ -37,7 +37,8 @@ typedef struct {
     int run_count, next_run, finished, is_spoilt;
     cJSON *result; /* the first run to end describes the program in it */
     Console console;
-    GMutex lock; /* of the console and the result */
+    GMutex lock;       /* of the console and the result */
+    GHashTable *paths; /* of the sources, which all builds share */
 } Sweep;
 
 static void load_variant(Sweep *sweep, Variant *variant) {
@@ -49,10 +50,13 @@ static void load_variant(Sweep *sweep, Variant *variant) {
     g_autoptr(GPtrArray) inputs = g_ptr_array_new_with_free_func(g_free);
     program_list_inputs(variant->program, inputs);
     variant->is_fatal = !tables_check(sweep->destinations, inputs, &variant->error);
-    if (variant->is_fatal || build)
+    if (variant->is_fatal)
         return;
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&sweep->lock);
-    console_lines(variant->program->warnings->str);
+    if (build == 0)
+        console_lines(variant->program->warnings->str);
+    if (!sweep->paths)
+        sweep->paths = symbols_locate_sources(variant->program->symbols);
 }
 
 static const Program *program_of(Sweep *sweep, Variant *variant, GError **error) {
@@ -298,12 +302,13 @@ Status sweep_main(const Options *command_line, GError **error) {
         return STATUS_BAD_INPUT;
     g_autoptr(GError) flaw = NULL;
     bool has_table = sweep_run(&sweep, &flaw);
+    g_autoptr(GHashTable) paths = sweep.paths;
     if (!flaw && (!has_table || figure_length(result, "runs") == 0)) {
         console_message("interrupted before any run had finished");
         return STATUS_INTERRUPTED;
     }
-    if (has_table &&
-        !tables_write(destinations, result, (Views){results_lay_out, results_annotate}, error))
+    if (has_table && !tables_write(destinations, result,
+                                   (Views){results_lay_out, results_annotate, paths}, error))
         return STATUS_BAD_INPUT;
     if (flaw) {
         g_propagate_error(error, g_steal_pointer(&flaw));

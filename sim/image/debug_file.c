@@ -1,5 +1,4 @@
 /* Turns the records of an ld65 debug file into segments, symbols and source lines. */
-#include "sim/cpu/disassemble.h"
 #include "sim/image/debug_records.h"
 #include "sim/image/symbol_table.h"
 
@@ -61,6 +60,18 @@ static uint8_t *copy_bytes(const Image *image, int64_t offset, const Segment *se
     return bytes ? g_memdup2(bytes, size) : NULL;
 }
 
+/* Whether the bytes at this offset in the file are loaded at the segment's address. */
+static bool starts_in_memory(const Image *image, int64_t offset, const Segment *segment) {
+    const uint8_t *file = g_bytes_get_data(image->file, NULL);
+    for (size_t i = 0; i < image->part_count; i++) {
+        const ImagePart *part = &image->parts[i];
+        uint32_t within = segment->start - part->address;
+        if (within < part->size && part->bytes + within - file == offset)
+            return true;
+    }
+    return false;
+}
+
 static bool add_segments(Reader *reader, const Image *image, GError **error) {
     int64_t shift = 0;
     const char *output = find_output(reader, image, &shift);
@@ -80,8 +91,12 @@ static bool add_segments(Reader *reader, const Image *image, GError **error) {
             return false;
         reader->segments[id] = segment;
         bool is_stored = record->ooffs != ABSENT && strcmp(record->oname, output) == 0;
-        if (image && is_stored && !segment->is_boot)
+        if (image && is_stored && !segment->is_boot) {
             segment->bytes = copy_bytes(image, record->ooffs + shift, segment);
+            segment->is_loaded = starts_in_memory(image, record->ooffs + shift, segment);
+        }
+        Extent extent = {segment->start, segment->end};
+        g_array_append_val(symbols_origin(reader->symbols)->extents, extent);
     }
     return true;
 }
@@ -93,33 +108,37 @@ static bool holds_whole_instructions(const uint8_t *lengths, const uint8_t *byte
     return at == size;
 }
 
-/* A debug file holds no checksum, but it does give each instruction's length. Other bytes than
- * those it was written for get about half of them wrong, and would mislead about overlays. */
-static void check_freshness(const Reader *reader) {
-    enum { LONGEST_INSTRUCTION = 3, FEWEST_WRONG = 8, SHARE_WRONG = 16 };
-    uint8_t lengths[UINT8_MAX + 1];
-    for (unsigned opcode = 0; opcode <= UINT8_MAX; opcode++)
-        lengths[opcode] = instruction_decode(CPU_65C02, 0, (uint8_t[3]){(uint8_t)opcode}).length;
+/* A debug file gives each instruction's length. In the outline, where bytes are known to be code,
+ * hardly any may be wrong. Elsewhere a segment's name is all that says so, and other bytes than
+ * those it was written for get about half of them wrong. */
+static void check_lengths(const Reader *reader, const Outline *outline) {
+    enum { LONGEST_INSTRUCTION = 3, FEWEST_SURE = 2, FEWEST_WRONG = 8, SHARE_WRONG = 16 };
     g_autofree bool *is_code = g_new0(bool, count_of(reader, RECORD_SEGMENT));
     for (uint32_t id = 0; id < count_of(reader, RECORD_SEGMENT); id++)
         is_code[id] = reader->segments[id] && strstr(reader->segments[id]->name, "CODE");
-    size_t seen = 0, wrong = 0;
+    size_t seen = 0, wrong = 0, surely_wrong = 0;
+    uint32_t first = MEMORY_SIZE;
     for (uint32_t id = 0; id < count_of(reader, RECORD_SPAN); id++) {
         const SpanRecord *span = record_of(reader, RECORD_SPAN, id);
         const Segment *segment = segment_of(reader, span->seg);
-        if (!segment || !segment->bytes || !is_code[span->seg] || span->type != ABSENT ||
-            span->size > LONGEST_INSTRUCTION ||
+        if (!segment || span->type != ABSENT || span->size > LONGEST_INSTRUCTION ||
             (uint64_t)span->start + span->size > segment->end - segment->start)
             continue;
+        uint32_t address = segment->start + span->start;
+        bool is_sure = segment->is_loaded && (outline->marks[address] & OUTLINE_OPCODE);
+        if (!is_sure && !(segment->bytes && is_code[span->seg]))
+            continue;
+        const uint8_t *bytes = is_sure ? outline->memory + address : segment->bytes + span->start;
         seen++;
-        wrong += !holds_whole_instructions(lengths, segment->bytes + span->start, span->size);
+        if (holds_whole_instructions(outline->lengths, bytes, span->size))
+            continue;
+        wrong++;
+        surely_wrong += is_sure;
+        first = MIN(first, address);
     }
-    if (wrong < FEWEST_WRONG || wrong < seen / SHARE_WRONG)
-        return;
-    reader->symbols->is_stale = true;
-    for (uint32_t id = 0; id < count_of(reader, RECORD_SEGMENT); id++)
-        if (reader->segments[id])
-            g_clear_pointer(&reader->segments[id]->bytes, g_free);
+    if (surely_wrong >= FEWEST_SURE || (wrong >= FEWEST_WRONG && wrong >= seen / SHARE_WRONG))
+        origin_condemn(symbols_origin(reader->symbols), "it has other instructions from $%04X on",
+                       first);
 }
 
 static void prepend_scopes(const Reader *reader, uint32_t id, GString *name) {
@@ -229,7 +248,8 @@ static bool add_symbols(const Reader *reader, GError **error) {
                          .full_name = full_name->str,
                          .address = (uint16_t)record->val,
                          .segment = segment_of(reader, record->seg),
-                         .is_private = owner != NULL};
+                         .is_private = owner != NULL,
+                         .is_export = uses[id].is_imported};
         symbol.rank = rank_of(record, &uses[id], symbol.segment);
         const ScopeRecord *body = record_of(reader, RECORD_SCOPE, uses[id].body - 1U);
         if (symbol.rank == RANK_FUNCTION && body->size <= MEMORY_SIZE)
@@ -241,9 +261,19 @@ static bool add_symbols(const Reader *reader, GError **error) {
 }
 
 typedef struct {
-    bool is_c, is_generated;
+    bool is_c, is_generated, has_code;
     uint32_t index; /* into Symbols.files */
 } Source;
+
+static bool is_librarys(const Reader *reader, const FileRecord *file) {
+    for (uint32_t i = 0; i < file->mod.count; i++) {
+        const ModuleRecord *module =
+            record_of(reader, RECORD_MODULE, debug_list_at(&reader->records, file->mod, i));
+        if (module && module->lib == ABSENT)
+            return false;
+    }
+    return true;
+}
 
 /* The assembly that the compiler wrote is gone by now, so its lines would lead nowhere. */
 static Source *classify_sources(const Reader *reader) {
@@ -252,16 +282,25 @@ static Source *classify_sources(const Reader *reader) {
     for (uint32_t id = 0; id < count_of(reader, RECORD_LINE); id++) {
         const LineRecord *line = record_of(reader, RECORD_LINE, id);
         sources[MIN(line->file, count)].is_c |= line->type == LINE_TYPE_C;
+        sources[MIN(line->file, count)].has_code = true;
     }
     for (uint32_t id = 0; id < count; id++) {
         const FileRecord *file = record_of(reader, RECORD_FILE, id);
-        sources[id].index = sources_add(reader->symbols, file->name, file->size);
         for (uint32_t i = 0; sources[id].is_c && i < file->mod.count; i++) {
             const ModuleRecord *module =
                 record_of(reader, RECORD_MODULE, debug_list_at(&reader->records, file->mod, i));
             if (module && module->file != id)
                 sources[MIN(module->file, count)].is_generated = true;
         }
+    }
+    for (uint32_t id = 0; id < count; id++) {
+        const FileRecord *file = record_of(reader, RECORD_FILE, id);
+        bool is_users =
+            sources[id].has_code && !sources[id].is_generated && !is_librarys(reader, file);
+        sources[id].index = sources_add(reader->symbols, (SourceFile){.name = file->name,
+                                                                      .size = file->size,
+                                                                      .time = file->mtime,
+                                                                      .is_users = is_users});
     }
     return sources;
 }
@@ -348,13 +387,15 @@ bool debug_file_parse(Symbols *symbols, GBytes *text, const Image *image, GError
     if (!symbols->has_debug_file)
         g_ptr_array_set_size(symbols->segments, 0);
     symbols->has_debug_file = true;
+    Origin *origin = symbols_origin(symbols);
+    origin->is_debug_file = origin->is_linkers = origin->tells_constants = true;
     Reader reader = {.symbols = symbols};
     bool parsed = debug_records_parse(&reader.records, text, error);
     reader.segments = g_new0(Segment *, count_of(&reader, RECORD_SEGMENT));
     parsed = parsed && add_segments(&reader, image, error) && add_symbols(&reader, error) &&
              add_lines(&reader, error);
-    if (parsed)
-        check_freshness(&reader);
+    if (parsed && image)
+        check_lengths(&reader, symbols_outline(symbols, image));
     g_free(reader.segments);
     debug_records_deinit(&reader.records);
     return parsed;

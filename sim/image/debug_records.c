@@ -64,7 +64,7 @@ static const Layout layouts[RECORD_KINDS] = {
                        FIELD(ScopeRecord, parent, NUMBER), FIELD(ScopeRecord, sym, NUMBER)}},
     [RECORD_FILE] = {KEYWORD(file),
                      {ID, FIELD(FileRecord, name, TEXT), FIELD(FileRecord, size, NUMBER),
-                      FIELD(FileRecord, mod, LIST)}},
+                      FIELD(FileRecord, mtime, NUMBER), FIELD(FileRecord, mod, LIST)}},
     [RECORD_MODULE] = {KEYWORD(mod),
                        {ID, FIELD(ModuleRecord, name, TEXT), FIELD(ModuleRecord, file, NUMBER),
                         FIELD(ModuleRecord, lib, NUMBER)}},

@@ -26,7 +26,7 @@ typedef struct {
 typedef struct {
     const char *name;
     IdList mod;
-    uint32_t size;
+    uint32_t size, mtime;
 } FileRecord;
 
 typedef struct {

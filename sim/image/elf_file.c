@@ -69,6 +69,7 @@ bool elf_file_parse(Symbols *symbols, const uint8_t *data, size_t size, GError *
     if (data[EI_CLASS] != ELFCLASS32 || data[EI_DATA] != ELFDATA2LSB ||
         elf.header.e_machine != MACHINE_MOS)
         return fail(error, "is an ELF file, but not for the 6502");
+    symbols_origin(symbols)->is_linkers = symbols_origin(symbols)->tells_constants = true;
     for (uint32_t i = 0; i < elf.header.e_shnum; i++) {
         Elf32_Shdr section;
         if (!read_section(&elf, i, &section))

@@ -77,6 +77,7 @@ static bool read_directory(Image *image, GError **error) {
     if (is_directory && present > 0) {
         image->load = image->entry = little(entry + 4);
         set_only_part(image, image->body + start, MIN(length, present));
+        image->has_linkers_length = start == DIRECTORY + ENTRY_SIZE && length <= present;
     }
     return !is_directory || !falls_short(present, length, SLACK) ||
            fail(error, "is truncated: its directory lists a program of %zu bytes, and %zu remain",
@@ -147,6 +148,7 @@ static bool parse_bs93(Image *image, GError **error) {
     if (declared > BS93_HEADER_SIZE)
         image->body_size = MIN(present, declared) - BS93_HEADER_SIZE;
     image->kind = IMAGE_BS93;
+    image->has_linkers_length = declared == present;
     image->load = image->entry = big(header + 2);
     return load_body(image, error);
 }
@@ -162,6 +164,7 @@ static bool parse_sim65(Image *image, GError **error) {
     if (header[6] > 2)
         return fail(error, "its sim65 header names an unknown CPU, number %u", header[6]);
     image->kind = IMAGE_SIM65;
+    image->has_linkers_length = true;
     image->model = header[6] == 1 ? CPU_65C02 : CPU_6502;
     image->c_stack_pointer = header[7];
     image->load = little(header + 8);

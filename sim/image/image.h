@@ -27,6 +27,7 @@ typedef struct {
      * `entry`, only if cc65's directory lists its main program. */
     ImagePart *parts;
     size_t part_count;
+    bool has_linkers_length; /* the one part is all that was linked to be loaded, and no more */
 
     /* Carts */
     uint16_t page_size[2]; /* of each bank; 0 if absent */

@@ -18,7 +18,9 @@ static bool add_entry(Symbols *symbols, Entry entry, GError **error) {
                      .size = (uint32_t)MIN(entry.size, MEMORY_SIZE),
                      .rank = entry.rank,
                      .listed = entry.listed,
-                     .is_unexported = entry.is_unexported};
+                     .is_unexported = entry.is_unexported,
+                     .is_export = entry.listed && !entry.is_unexported &&
+                                  symbols_origin(symbols)->is_linkers};
     return entry.value >= MEMORY_SIZE || symbols_add(symbols, symbol, error);
 }
 
@@ -86,6 +88,7 @@ bool label_file_parse(Symbols *symbols, char *text, GError **error) {
                         "line %u is not a symbol; expected ld65's `al 00038A .name`, "
                         "`name EQU $038A`, nm's `0000038a T name`, or an ld65 debug or map file",
                         number);
+        symbols_origin(symbols)->is_linkers = entry.listed && !strchr(words.at[1], ':');
         last_export = last_export && strcmp(last_export, entry.name) < 0 ? entry.name : NULL;
         entry.is_unexported = entry.listed && !last_export;
         if (!add_entry(symbols, entry, error))

@@ -47,6 +47,8 @@ static bool parse_segment(Map *map, char *line, GError **error) {
         return true;
     if (strcmp(name, "BOOTLDR") != 0)
         g_hash_table_insert(map->starts, (void *)name, GSIZE_TO_POINTER(start));
+    Extent extent = {(uint32_t)start, (uint32_t)(start + MIN(size, MEMORY_SIZE))};
+    g_array_append_val(symbols_origin(map->symbols)->extents, extent);
     if (map->symbols->has_debug_file)
         return true;
     return symbols_add_segment(map->symbols, name, (uint32_t)start,
@@ -63,6 +65,7 @@ static bool parse_exports(Map *map, char *line, GError **error) {
         const char *flags = words.at[i + 2];
         Symbol symbol = {.name = words.at[i],
                          .address = (uint16_t)value,
+                         .is_export = true,
                          .rank = flags[flags[0] == 'R'] == 'L' ? RANK_EXPORT : RANK_CONSTANT};
         if (value < MEMORY_SIZE && !symbols_add(map->symbols, symbol, error))
             return false;
@@ -91,6 +94,7 @@ bool map_file_parse(Symbols *symbols, char *text, GError **error) {
     g_autoptr(GHashTable) starts = g_hash_table_new(g_str_hash, g_str_equal);
     Map map = {.symbols = symbols, .shares = shares, .starts = starts};
     bool (*parse)(Map *, char *, GError **) = NULL;
+    symbols_origin(symbols)->is_linkers = symbols_origin(symbols)->tells_constants = true;
     unsigned number = 0;
     for (char *line = text_next_line(&text); line; line = text_next_line(&text)) {
         number++;

@@ -1,6 +1,7 @@
 /* The source files that a debug file names. Most runs never open them, so few are looked for. */
 #include "sim/image/symbol_table.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -13,18 +14,73 @@ void symbols_set_source_root(Symbols *symbols, const char *folder) {
     symbols->source_root = g_canonicalize_filename(folder, NULL);
 }
 
+/* Makefiles often leave their output one or two folders below where they ran, or beside it. */
+void symbols_look_near(Symbols *symbols, const char *debug_path) {
+    g_autofree char *folder = g_path_get_dirname(debug_path);
+    if (g_ptr_array_find_with_equal_func(symbols->neighbourhoods, folder, g_str_equal, NULL))
+        return;
+    const char *const near[] = {NULL, "..", "../.."};
+    for (size_t i = 0; i < G_N_ELEMENTS(near); i++)
+        g_ptr_array_add(symbols->folders, g_build_filename(folder, near[i], NULL));
+    symbols_add_source_folder(symbols, ".");
+    g_ptr_array_add(symbols->neighbourhoods, g_strdup(folder));
+    g_ptr_array_add(symbols->neighbourhoods, g_build_filename(folder, "..", NULL));
+}
+
 /* A file of another size is not the one that was built, whatever its name. */
-static char *find_source(const Symbols *symbols, const SourceFile *file) {
-    for (unsigned i = 0; i < symbols->folders->len; i++) {
-        char *path = g_path_is_absolute(file->name)
-                         ? g_strdup(file->name)
-                         : g_build_filename(symbols->folders->pdata[i], file->name, NULL);
+static char *try_path(const char *folder, const char *name, const SourceFile *file,
+                      struct stat *status) {
+    g_autofree char *path =
+        g_path_is_absolute(name) ? g_strdup(name) : g_build_filename(folder, name, NULL);
+    bool fits =
+        stat(path, status) == 0 && S_ISREG(status->st_mode) && status->st_size == file->size;
+    return fits ? g_steal_pointer(&path) : NULL;
+}
+
+static bool have_same_text(const char *a, const char *b, size_t size) {
+    g_autoptr(GBytes) first = file_read(a, size, NULL), second = file_read(b, size, NULL);
+    return first && second && g_bytes_equal(first, second);
+}
+
+/* Of several that differ, only the one with the recorded time will do. */
+static char *search_subfolders(const char *parent, const SourceFile *file) {
+    g_autoptr(GDir) entries = g_dir_open(parent, 0, NULL);
+    g_autofree char *best = NULL;
+    bool is_timely = false, is_ambiguous = false;
+    for (const char *name = NULL; entries && (name = g_dir_read_name(entries));) {
         struct stat status;
-        if (stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size == file->size)
-            return path;
-        g_free(path);
+        g_autofree char *folder = g_build_filename(parent, name, NULL),
+                        *path = try_path(folder, file->name, file, &status);
+        bool timely = path && status.st_mtime == file->time;
+        if (!path || timely < is_timely)
+            continue;
+        bool is_rival = best && timely == is_timely;
+        is_ambiguous = is_rival && (is_ambiguous || !have_same_text(best, path, file->size));
+        is_timely = timely;
+        if (!is_rival || strcmp(path, best) < 0) {
+            g_free(best);
+            best = g_steal_pointer(&path);
+        }
     }
-    return NULL;
+    return is_ambiguous ? NULL : g_steal_pointer(&best);
+}
+
+/* A path from another computer is tried with fewer and fewer of its folders. */
+static const char *shorten(const char *name) {
+    const char *slash = strchr(name, '/');
+    return slash ? slash + 1 : NULL;
+}
+
+static char *find_source(const Symbols *symbols, const SourceFile *file) {
+    char *path = NULL;
+    struct stat status;
+    for (const char *name = file->name; name && !path; name = file->is_users ? shorten(name) : NULL)
+        for (unsigned i = 0; i < symbols->folders->len && !path; i++)
+            path = try_path(symbols->folders->pdata[i], name, file, &status);
+    bool may_search = file->is_users && !g_path_is_absolute(file->name);
+    for (unsigned i = 0; may_search && i < symbols->neighbourhoods->len && !path; i++)
+        path = search_subfolders(symbols->neighbourhoods->pdata[i], file);
+    return path;
 }
 
 static char *shown_path(const Symbols *symbols, const SourceFile *file) {
@@ -40,11 +96,27 @@ static char *shown_path(const Symbols *symbols, const SourceFile *file) {
     return g_path_is_absolute(name) || has_drive ? g_path_get_basename(name) : g_strdup(name);
 }
 
-uint32_t sources_add(Symbols *symbols, const char *name, uint32_t size) {
-    g_autofree char *with_slashes = g_strdelimit(g_strdup(name), "\\", '/');
-    SourceFile file = {.name = symbols_intern(symbols, with_slashes), .size = size};
+/* Two files must not be shown alike, as two `main.s` from different absolute paths would be. */
+static const char *make_distinct(Symbols *symbols, const SourceFile *file, const char *shown) {
+    const char *interned = symbols_intern(symbols, shown);
+    for (unsigned i = 0; file->is_users && i < symbols->files->len; i++) {
+        const SourceFile *other = &g_array_index(symbols->files, SourceFile, i);
+        if (other->shown != interned || other->name == file->name || !other->is_users ||
+            other->size == file->size)
+            continue;
+        g_autofree char *folder = g_path_get_dirname(file->name),
+                        *parent = g_path_get_basename(folder),
+                        *longer = g_build_filename(parent, shown, NULL);
+        return symbols_intern(symbols, longer);
+    }
+    return interned;
+}
+
+uint32_t sources_add(Symbols *symbols, SourceFile file) {
+    g_autofree char *with_slashes = g_strdelimit(g_strdup(file.name), "\\", '/');
+    file.name = symbols_intern(symbols, with_slashes);
     g_autofree char *shown = shown_path(symbols, &file);
-    file.shown = symbols_intern(symbols, shown);
+    file.shown = make_distinct(symbols, &file, shown);
     g_array_append_val(symbols->files, file);
     return symbols->files->len - 1;
 }
@@ -72,4 +144,36 @@ void symbols_list_sources(const Symbols *symbols, GPtrArray *paths) {
         if (path)
             g_ptr_array_add(paths, path);
     }
+}
+
+bool symbols_source_is_users(const Symbols *symbols, SourceLine line) {
+    return line.file && file_at(symbols, line.source)->is_users;
+}
+
+/* Both paths are absolute, and have no links in them. */
+static char *relative_path(const char *from, const char *to) {
+    g_autofree char *folder = g_strconcat(from, from[1] ? "/" : "", NULL);
+    size_t common = 0;
+    for (size_t i = 0; folder[i] && folder[i] == to[i]; i++)
+        common = folder[i] == '/' ? i + 1 : common;
+    GString *path = g_string_new(NULL);
+    for (const char *at = folder + common; *at; at++)
+        g_string_append(path, *at == '/' ? "../" : "");
+    return g_string_free(g_string_append(path, to + common), false);
+}
+
+GHashTable *symbols_locate_sources(const Symbols *symbols) {
+    GHashTable *paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_autofree char *here = realpath(".", NULL);
+    for (unsigned i = 0; here && i < symbols->files->len; i++) {
+        const SourceFile *file = file_at(symbols, i);
+        bool is_wanted = file->is_users || !g_hash_table_contains(paths, file->shown);
+        g_autofree char *path = is_wanted ? find_source(symbols, file) : NULL;
+        g_autofree char *real = path ? realpath(path, NULL) : NULL;
+        g_autofree char *relative = real ? relative_path(here, real) : NULL;
+        /* No output tells where on this computer a file is, unless the user's own path did. */
+        if (relative && !(g_path_is_absolute(path) && g_str_has_prefix(relative, "../")))
+            g_hash_table_insert(paths, g_strdup(file->shown), g_steal_pointer(&relative));
+    }
+    return paths;
 }

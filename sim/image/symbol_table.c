@@ -11,6 +11,14 @@ static void free_segment(void *pointer) {
     g_free(segment);
 }
 
+static void free_origin(void *pointer) {
+    Origin *origin = pointer;
+    g_free(origin->name);
+    g_free(origin->misfit);
+    g_array_unref(origin->extents);
+    g_free(origin);
+}
+
 Symbols *symbols_new(void) {
     Symbols *symbols = g_new0(Symbols, 1);
     symbols->strings = g_string_chunk_new(16 * KIB);
@@ -19,6 +27,8 @@ Symbols *symbols_new(void) {
     symbols->files = g_array_new(false, false, sizeof(SourceFile));
     symbols->lines = g_array_new(false, false, sizeof(FileLine));
     symbols->folders = g_ptr_array_new_with_free_func(g_free);
+    symbols->origins = g_ptr_array_new_with_free_func(free_origin);
+    symbols->neighbourhoods = g_ptr_array_new_with_free_func(g_free);
     return symbols;
 }
 
@@ -31,13 +41,24 @@ void symbols_free(Symbols *symbols) {
     g_array_unref(symbols->files);
     g_array_unref(symbols->lines);
     g_ptr_array_unref(symbols->folders);
+    g_ptr_array_unref(symbols->origins);
+    g_ptr_array_unref(symbols->neighbourhoods);
+    g_free(symbols->outline);
     g_free(symbols->source_root);
     g_free(symbols->tenancies);
     names_clear(&symbols->names);
     g_free(symbols);
 }
 
-bool symbols_are_stale(const Symbols *symbols) { return symbols->is_stale; }
+Origin *symbols_origin(const Symbols *symbols) {
+    return symbols->origins->pdata[symbols->origins->len - 1];
+}
+
+const Outline *symbols_outline(Symbols *symbols, const Image *image) {
+    if (!symbols->outline)
+        symbols->outline = outline_new(image);
+    return symbols->outline;
+}
 
 const char *symbols_intern(Symbols *symbols, const char *text) {
     return g_string_chunk_insert_const(symbols->strings, text);
@@ -138,19 +159,18 @@ static void merge_duplicates(GArray *all) {
     g_array_set_size(all, kept);
 }
 
-static bool is_shouted(const char *name) {
+bool symbol_is_shouted(const char *name) {
     while (*name && !g_ascii_islower(*name))
         name++;
     return !*name;
 }
 
-/* In files that do not tell labels from constants, capitals are the only hint. */
 static int compare_merit(const void *left, const void *right, G_GNUC_UNUSED void *data) {
     const Symbol *a = left, *b = right;
     if (a->rank != b->rank)
         return COMPARE(b->rank, a->rank);
-    if (is_shouted(a->name) != is_shouted(b->name))
-        return is_shouted(a->name) ? 1 : -1;
+    if (symbol_is_shouted(a->name) != symbol_is_shouted(b->name))
+        return symbol_is_shouted(a->name) ? 1 : -1;
     size_t a_marks = strspn(a->name, "_"), b_marks = strspn(b->name, "_");
     return a_marks != b_marks ? COMPARE(a_marks, b_marks) : strcmp(a->full_name, b->full_name);
 }
@@ -230,7 +250,13 @@ static bool parse_format(Symbols *symbols, GBytes *file, const Image *image, GEr
 
 bool symbols_parse(Symbols *symbols, GBytes *file, const char *name, const Image *image,
                    GError **error) {
+    Origin *origin = g_new(Origin, 1);
+    *origin = (Origin){.name = g_strdup(name),
+                       .first = symbols->symbols->len,
+                       .extents = g_array_new(false, false, sizeof(Extent))};
+    g_ptr_array_add(symbols->origins, origin);
     bool parsed = parse_format(symbols, file, image, error);
+    origin->count = symbols->symbols->len - origin->first;
     if (!parsed)
         g_prefix_error(error, "%s: ", name);
     return parsed;
@@ -238,13 +264,6 @@ bool symbols_parse(Symbols *symbols, GBytes *file, const char *name, const Image
 
 bool symbols_read(Symbols *symbols, const char *path, const Image *image, GError **error) {
     g_autoptr(GBytes) file = file_read(path, SYMBOL_FILE_LIMIT, error);
-    if (!file)
-        return false;
-    /* Makefiles often leave their output one or two folders below where they ran. */
-    g_autofree char *folder = g_path_get_dirname(path);
-    const char *const near[] = {NULL, "..", "../.."};
-    for (size_t i = 0; i < G_N_ELEMENTS(near); i++)
-        g_ptr_array_add(symbols->folders, g_build_filename(folder, near[i], NULL));
-    symbols_add_source_folder(symbols, ".");
-    return symbols_parse(symbols, file, path, image, error);
+    symbols_look_near(symbols, path);
+    return file && symbols_parse(symbols, file, path, image, error);
 }

@@ -2,6 +2,7 @@
 #ifndef QPROF_SYMBOL_TABLE_H
 #define QPROF_SYMBOL_TABLE_H
 
+#include "sim/image/outline.h"
 #include "sim/image/symbols.h"
 
 enum { MOST_SYMBOLS = 500000, MOST_SEGMENTS = 1024, LONGEST_NAME = 1024 };
@@ -12,7 +13,8 @@ typedef struct {
     uint8_t *bytes;  /* as linked; NULL if unknown */
     uint32_t *lines; /* by offset: 1 + an index into Symbols.lines, or 0; may be NULL */
     bool is_data;
-    bool is_boot; /* stored encrypted, and gone once the program is loaded */
+    bool is_loaded; /* its bytes are in memory when the program starts */
+    bool is_boot;   /* stored encrypted, and gone once the program is loaded */
     Overlay overlay;
 } Segment;
 
@@ -36,6 +38,7 @@ typedef struct {
     bool is_private : 1;    /* to a library, so the user's own names come first */
     bool listed : 1;        /* it comes from a label file, which lists exports and locals alike */
     bool is_unexported : 1; /* as far as its place in that file tells */
+    bool is_export : 1;     /* so its name is the only one in the link */
 
     /* Set by symbols_index() */
     bool in_function : 1, name_is_shared : 1;
@@ -44,12 +47,29 @@ typedef struct {
 
 typedef struct {
     const char *name, *shown; /* as the debug file has it, and as in SourceLine; interned */
-    uint32_t size;
+    uint32_t size, time;
+    bool is_users; /* the user's own, and neither a library's nor the compiler's */
 } SourceFile;
 
 typedef struct {
     uint32_t file, line; /* `file` is an index into Symbols.files */
 } FileLine;
+
+typedef struct {
+    uint32_t start, end;
+} Extent;
+
+/* A symbol file that has been read. */
+typedef struct {
+    char *name;
+    uint32_t first, count; /* of Symbols.symbols, until symbols_index() */
+    GArray *extents;       /* Extent: of its segments */
+    bool is_debug_file;
+    bool is_linkers;      /* it lists every export of a link, and is no selection */
+    bool tells_constants; /* from labels */
+    char *misfit;         /* why it is not for this program; NULL if it may be */
+    bool fails_alone;     /* whatever the other files say */
+} Origin;
 
 /* What is linked at an address. */
 typedef struct {
@@ -70,14 +90,17 @@ typedef struct {
 
 struct Symbols {
     GStringChunk *strings;
-    GPtrArray *segments; /* Segment */
-    GArray *symbols;     /* Symbol; by address, then best first */
-    GArray *files;       /* SourceFile */
-    GArray *lines;       /* FileLine */
-    GPtrArray *folders;  /* where sources may be */
-    char *source_root;   /* may be NULL */
-    bool has_debug_file; /* then its segments are the only ones */
-    bool is_stale;
+    GPtrArray *segments;       /* Segment */
+    GArray *symbols;           /* Symbol; by address, then best first */
+    GArray *files;             /* SourceFile */
+    GArray *lines;             /* FileLine */
+    GPtrArray *folders;        /* where sources may be */
+    char *source_root;         /* may be NULL */
+    bool has_debug_file;       /* then its segments are the only ones */
+    GPtrArray *origins;        /* Origin */
+    Outline *outline;          /* NULL until it is needed */
+    const char *excuse;        /* for an unknown name; may be NULL */
+    GPtrArray *neighbourhoods; /* folders in whose subfolders the user's sources may be */
     NameIndex names;
     Tenancy *tenancies; /* by address; NULL while there are no segments */
 };
@@ -88,7 +111,17 @@ Segment *symbols_add_segment(Symbols *symbols, const char *name, uint32_t start,
                              GError **error);
 
 /* Returns its index in Symbols.files. */
-uint32_t sources_add(Symbols *symbols, const char *name, uint32_t size);
+uint32_t sources_add(Symbols *symbols, SourceFile file);
+
+/* The file that is being read. */
+Origin *symbols_origin(const Symbols *symbols);
+const Outline *symbols_outline(Symbols *symbols, const Image *image);
+
+/* Says why the file is not for this program, unless there is a reason already. */
+void origin_condemn(Origin *origin, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* In files that do not tell labels from constants, capitals are the only hint. */
+bool symbol_is_shouted(const char *name);
 
 /* The parts of symbols_index(). */
 void overlays_index(Symbols *symbols);

@@ -124,7 +124,15 @@ static Place place_of(const Symbol *symbol) {
     return (Place){symbol->address, in_overlay ? symbol->home->overlay : NO_OVERLAY, 0};
 }
 
+void symbols_set_excuse(Symbols *symbols, const char *excuse) {
+    symbols->excuse = symbols_intern(symbols, excuse);
+}
+
+bool symbols_are_partial(const Symbols *symbols) { return symbols->excuse != NULL; }
+
 static bool fail_unknown(const Symbols *symbols, const char *name, GError **error) {
+    if (symbols->excuse)
+        return fail(error, "'%s' needs symbols, but %s", name, symbols->excuse);
     if (strspn(name, "0123456789ABCDEFabcdef") == 4 && strlen(name) == 4)
         return fail(error, "no symbol is named '%s'; for an address write 0x%s", name, name);
     if (symbols->symbols->len == 0)

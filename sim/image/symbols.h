@@ -32,6 +32,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Symbols, symbols_free)
 /* Before reading: a folder in which to look for the sources that a debug file names. */
 void symbols_add_source_folder(Symbols *symbols, const char *folder);
 
+/* The same for the folders around a debug file, as symbols_read() does. */
+void symbols_look_near(Symbols *symbols, const char *debug_path);
+
 /* Before reading: sources under this folder are shown relative to it. */
 void symbols_set_source_root(Symbols *symbols, const char *folder);
 
@@ -42,16 +45,34 @@ bool symbols_read(Symbols *symbols, const char *path, const Image *image, GError
 bool symbols_parse(Symbols *symbols, GBytes *file, const char *name, const Image *image,
                    GError **error);
 
+/* Looks for signs that a file is from another link than the image. `of_one_link` says that the
+ * files should also agree with each other. Comes after the last file, and before symbols_index().
+ */
+void symbols_check_fit(Symbols *symbols, const Image *image, bool of_one_link);
+
+/* Why the file of this name does not fit, as a clause; NULL if nothing speaks against it. */
+const char *symbols_misfit(const Symbols *symbols, const char *name);
+
+/* What symbols_resolve() adds when it does not know a name. */
+void symbols_set_excuse(Symbols *symbols, const char *excuse);
+
+/* Whether there is such an excuse, so that the program may well have a name that is not known. */
+bool symbols_are_partial(const Symbols *symbols);
+
 /* Rebuilds the look-up tables. Comes after the last file, and before any name or address is asked
  * for. */
 void symbols_index(Symbols *symbols);
 
-/* Whether a debug file has instructions where the image has none, as after linking one alone. */
-bool symbols_are_stale(const Symbols *symbols);
-
 /* Looks for a line's file. NULL if it is gone or has changed since the build. Free with g_free().
  */
 char *symbols_source_path(const Symbols *symbols, SourceLine line);
+
+/* A table from the SourceLine.file of each source that is found to its path from the working
+ * folder. The caller frees it. */
+GHashTable *symbols_locate_sources(const Symbols *symbols);
+
+/* Whether the line's file is the user's own, and not a library's. */
+bool symbols_source_is_users(const Symbols *symbols, SourceLine line);
 
 /* Looks for every source file, and adds the paths of those found to `paths`, which frees them. */
 void symbols_list_sources(const Symbols *symbols, GPtrArray *paths);

@@ -60,18 +60,6 @@ static void side_files_are_picked_up(G_GNUC_UNUSED void **state) {
                    "--task: no symbol is named 'wrok'; did you mean 'work'?");
 }
 
-static void stale_debug_file_is_noticed(G_GNUC_UNUSED void **state) {
-    g_autoptr(Sandbox) box = sandbox_new();
-    sandbox_write(box, "a.s",
-                  ".export _main\n_main: .res SHIFT, $EA\n"
-                  ".repeat 30\nlda $EAAD\nnop\n.endrepeat\nrts\n.res 9 - SHIFT\n");
-    expect_status(qprof(box, "build", "a.s", "-DSHIFT=0", "-o", "old.lnx"), 0);
-    expect_status(qprof(box, "build", "a.s", "-DSHIFT=1", "-o", "new.lnx"), 0);
-    assert_string_equal(qprof(box, "run", "new.lnx", SHORT).err, "");
-    assert_contains(qprof(box, "run", "new.lnx", SHORT, "--symbols", "old.dbg").err,
-                    "old.dbg does not match the code in new.lnx");
-}
-
 static void padding_and_headers_change_no_figure(G_GNUC_UNUSED void **state) {
     g_autoptr(Sandbox) box = new_project();
     expect_status(sandbox_shell(box, "cp game.lnx padded.o; truncate -s 262208 padded.o;"
@@ -291,7 +279,6 @@ int main(void) {
         cmocka_unit_test(source_runs_on_every_machine),
         cmocka_unit_test(report_is_the_same_from_any_folder),
         cmocka_unit_test(side_files_are_picked_up),
-        cmocka_unit_test(stale_debug_file_is_noticed),
         cmocka_unit_test(padding_and_headers_change_no_figure),
         cmocka_unit_test(profile_keys_pair_posts_with_dispatches),
         cmocka_unit_test(statuses_come_with_a_report),

@@ -15,9 +15,19 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static uint8_t memory[MEMORY_SIZE];
     memcpy(memory + 0x2000, data, MIN(size, (size_t)0x1000));
     g_autoptr(GBytes) file = g_bytes_new(data, size);
-    Image image = {.kind = size & 1 ? IMAGE_RAW : IMAGE_CART, .file = file, .body_size = size};
+    ImagePart part = {0x400, (uint32_t)MIN(size, (size_t)0x1000), g_bytes_get_data(file, NULL)};
+    Image image = {.kind = size & 1 ? IMAGE_RAW : IMAGE_CART,
+                   .file = file,
+                   .body = g_bytes_get_data(file, NULL),
+                   .body_size = size,
+                   .load = 0x400,
+                   .entry = 0x400,
+                   .parts = &part,
+                   .part_count = size > 0,
+                   .has_linkers_length = true};
     g_autoptr(Symbols) symbols = symbols_new();
     symbols_parse(symbols, file, "name", &image, NULL);
+    symbols_check_fit(symbols, &image, true);
     symbols_index(symbols);
 
     g_autoptr(GArray) functions = symbols_functions(symbols);

@@ -10,6 +10,8 @@ class Listing {
     byId('annotated').hidden = !run.code.length;
     byId('file').append(...run.code.map(({ title, cycles }) =>
       make('option', null, `${title} (${percent(cycles / run.figures.run.cycles)})`)));
+    byId('missing').textContent = run.missing;
+    byId('missing').hidden = !run.missing;
     byId('file').onchange = ({ target }) => this.open(target.selectedIndex);
     byId('listing').onscroll = () => this.draw();
     if (run.code.length) this.open(0);

@@ -1,0 +1,26 @@
+/* What can be seen of a program's code without running it: every instruction that jumps, branches
+ * and calls lead to from its entry. */
+#ifndef QPROF_OUTLINE_H
+#define QPROF_OUTLINE_H
+
+#include "sim/image/image.h"
+
+typedef enum {
+    OUTLINE_LOADED = 1,
+    OUTLINE_OPCODE = 2,
+    OUTLINE_OPERAND = 4,
+    OUTLINE_FOLLOWS = 8, /* the instruction before it goes on to here */
+    OUTLINE_CALLED = 16, /* by a JSR */
+    OUTLINE_NAMED = 32,  /* by any instruction's operand */
+} OutlineMark;
+
+typedef struct {
+    uint8_t memory[MEMORY_SIZE + 2]; /* with room for the last instruction's operand */
+    uint8_t marks[MEMORY_SIZE + 2];  /* OutlineMark bits */
+    uint8_t lengths[UINT8_MAX + 1];  /* by opcode */
+} Outline;
+
+/* It is empty for a cart whose loader is not cc65's. Free with g_free(). */
+Outline *outline_new(const Image *image);
+
+#endif
