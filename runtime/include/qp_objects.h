@@ -3,7 +3,7 @@
  * A table is a heap block with one column of bytes for each field, and an object is a slot number.
  * The columns of the selected table are zero-page pointers, which follow it when the heap moves
  * it: qp_object_x[slot]. Positions are 8.8 fixed point, in a world of 256 by 256 pixels that
- * wraps, so 250 is also -6.
+ * wraps, so 250 is also -6. A table may ask for a wide world instead, of 65,536 by 65,536.
  *
  * All of this belongs to one thread, and no other thread may move a table's block. */
 #ifndef QP_OBJECTS_H
@@ -115,6 +115,10 @@ typedef struct {
 } qp_window;
 
 typedef struct {
+    unsigned left, top, width, height;
+} qp_wide_window;
+
+typedef struct {
     qp_table *table;
     unsigned char mode;
     unsigned char slot, reason, triggers;
@@ -126,6 +130,11 @@ typedef struct {
     unsigned char kind, column, mask, value;
     unsigned char next; /* the slot to look at next; start with 0 */
 } qp_scan;
+
+typedef struct {
+    qp_table *first_table, *second_table;
+    unsigned char first, second; /* the slots of the last pair */
+} qp_search;
 
 /* Columns to read and write. */
 extern unsigned char *qp_object_x, *qp_object_y, *qp_object_x_fraction, *qp_object_y_fraction;
@@ -163,6 +172,25 @@ extern struct { int x, y; } qp_gravity;
 extern struct { unsigned char x, y; } qp_plot_offset;
 extern qp_window qp_game_window, qp_plot_window, qp_kill_window, qp_wrap_window;
 
+/* Call these before claiming the table. */
+qp_status __fastcall__ qp_table_use_wide_world(qp_table *table);
+qp_status __fastcall__ qp_table_use_long_timers(qp_table *table);
+
+/* In a wide world. */
+extern unsigned char *qp_object_x_high, *qp_object_y_high;
+#pragma zpsym("qp_object_x_high")
+#pragma zpsym("qp_object_y_high")
+#define QP_OBJECT_X(slot) ((unsigned)qp_object_x_high[slot] << 8 | qp_object_x[slot])
+#define QP_OBJECT_Y(slot) ((unsigned)qp_object_y_high[slot] << 8 | qp_object_y[slot])
+qp_status __fastcall__ qp_object_place(unsigned char slot, unsigned x, unsigned y);
+extern struct { unsigned x, y; } qp_wide_offset;
+extern qp_wide_window qp_wide_game_window, qp_wide_kill_window, qp_wide_wrap_window;
+
+/* With long timers. */
+qp_status __fastcall__ qp_object_set_long_timer(unsigned char slot, unsigned time,
+                                                unsigned char decrement);
+unsigned __fastcall__ qp_object_time_left(unsigned char slot);
+
 /* All but release select the table. */
 qp_status __fastcall__ qp_table_claim(qp_table *table);
 qp_status __fastcall__ qp_table_release(qp_table *table);
@@ -191,6 +219,8 @@ void __fastcall__ qp_objects_set_sprites(qp_sprite *const *sprites);
 /* qp_pass_next() selects the table and returns pass->reason, which is 0 at the end. */
 void __fastcall__ qp_pass_begin(qp_pass *pass, qp_table *table, unsigned char mode);
 unsigned char __fastcall__ qp_pass_next(qp_pass *pass);
+/* Stops only for these trigger bits, and leaves the others set. */
+unsigned char __fastcall__ qp_pass_next_masked(qp_pass *pass, unsigned char triggers);
 
 /* Selects the table and returns the next matching slot, or QP_NO_OBJECT. */
 unsigned char __fastcall__ qp_scan_next(qp_scan *scan);
@@ -200,5 +230,9 @@ unsigned char __fastcall__ qp_scan_next(qp_scan *scan);
 qp_status __fastcall__ qp_collide_begin(qp_table *first, qp_table *second);
 unsigned char qp_collide_next(void);
 extern unsigned char qp_collide_first, qp_collide_second;
+
+/* The same, but any number may be under way. Both calls select the first table. */
+qp_status __fastcall__ qp_search_begin(qp_search *search, qp_table *first, qp_table *second);
+unsigned char __fastcall__ qp_search_next(qp_search *search);
 
 #endif

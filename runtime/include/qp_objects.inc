@@ -6,6 +6,7 @@
 ;       lda     (qp_object_x),y
 ;
 ; Positions are 8.8 fixed point, in a world of 256 by 256 pixels that wraps, so 250 is also -6.
+; A table may ask for a wide world instead, of 65,536 by 65,536.
 ; Routines return with carry clear, or with carry set and a status in A. They clobber A and X, and
 ; Y unless it is their slot. They belong to one thread, and no interrupt handler may call them.
 
@@ -134,6 +135,13 @@ QP_SCAN_ANY      = $80          ; field & mask <> 0
         height  .byte
 .endstruct
 
+.struct qp_wide_window
+        left    .word
+        top     .word
+        width   .word
+        height  .word
+.endstruct
+
 .struct qp_pass
         table    .addr
         mode     .byte
@@ -153,6 +161,13 @@ QP_SCAN_ANY      = $80          ; field & mask <> 0
         next    .byte           ; the slot to look at next; start with 0
 .endstruct
 
+.struct qp_search
+        first_table  .addr
+        second_table .addr
+        first        .byte      ; the slots of the last pair
+        second       .byte
+.endstruct
+
 ; Read any of these columns. Write those on the first four lines; the others have routines.
         .globalzp qp_object_x, qp_object_y, qp_object_x_fraction, qp_object_y_fraction
         .globalzp qp_object_vx, qp_object_vy, qp_object_vx_fraction, qp_object_vy_fraction
@@ -164,6 +179,15 @@ QP_SCAN_ANY      = $80          ; field & mask <> 0
         .global qp_gravity              ; two 8.8 words: x, y
         .global qp_plot_offset          ; two bytes: x, y
         .global qp_game_window, qp_plot_window, qp_kill_window, qp_wrap_window
+
+; In a wide world.
+        .globalzp qp_object_x_high, qp_object_y_high    ; columns to read and write
+        .global qp_wide_offset          ; two words: x, y
+        .global qp_wide_game_window, qp_wide_kill_window, qp_wide_wrap_window
+
+; AX = a qp_table that is not claimed yet.
+        .global qp_table_use_wide_world
+        .global qp_table_use_long_timers
 
 ; AX = qp_table. All but release select it.
         .global qp_table_claim
@@ -181,6 +205,8 @@ QP_SCAN_ANY      = $80          ; field & mask <> 0
         .global qp_object_delete        ; Y = slot
         .global qp_object_set_flags     ; Y = slot, A = flags
         .global qp_object_set_timer     ; Y = slot, A = time, X = decrement
+        .global qp_object_set_long_timer ; Y = slot, AX = time, qp_objects_table = decrement
+        .global qp_object_time_left     ; Y = slot; returns AX
         .global qp_object_set_size      ; Y = slot, A = width or 0 for the sprite's, X = height
         .global qp_object_trigger       ; Y = slot, A = bits
 
@@ -190,8 +216,11 @@ QP_SCAN_ANY      = $80          ; field & mask <> 0
         .globalzp qp_objects_table      ; word: a second argument
         .global qp_pass_begin           ; AX = qp_pass, qp_objects_table, Y = QP_PASS_ mode
         .global qp_pass_next            ; AX = qp_pass; selects; returns A = reason, Y = slot
+        .global qp_pass_next_masked     ; the same, with Y = the trigger bits to stop for
         .global qp_scan_next            ; AX = qp_scan; selects; returns Y = slot
         .global qp_collide_begin        ; AX = first table, qp_objects_table = second
         .global qp_collide_next         ; returns Y = slot in the first, X = slot in the second
+        .global qp_search_begin         ; AX = qp_search, with its tables filled in
+        .global qp_search_next          ; AX = qp_search; selects the first table; returns the same
 
 .endif

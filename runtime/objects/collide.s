@@ -184,7 +184,7 @@ near:   sta     resume+1
 f_kept: lda     a:0,y
 s_kept: and     a:0,x
         bpl     miss
-        sty     found+1
+pair:   sty     found+1
         stx     walker+1
         rts
 
@@ -264,7 +264,7 @@ other:  sta     first_table
         copy16  second_table, qp_objects_table
         ldy     #qp_table::support
         lda     (first_table),y
-        and     (second_table),y
+check:  and     (second_table),y
         bpl     forget
         ldy     #qp_table::capacity
         lda     (first_table),y
@@ -384,3 +384,8 @@ gone:   pla
         point   s_h
         rts
 .endproc
+
+; For wide_collide.s.
+        .exportzp qp_collide_first_table = first_table, qp_collide_second_table = second_table
+        .export qp_collide_check = qp_collide_begin::check, qp_collide_refuse = forget
+        .export qp_collide_pair = pair, qp_collide_miss = miss, qp_collide_found = found

@@ -4,6 +4,9 @@
 ; more; and the user's columns. An object's lane is its decrement less one if it only moves and
 ; counts down, which glide in pass.s does quickly. For any other object, for an empty slot and past
 ; the last slot it is OFF_LANE.
+;
+; Long timers and a wide world each add two columns after the user's, in that order. They count as
+; the user's, so that resizing, making and saving need not know of them.
 
         .include "qp_objects.inc"
         .include "../heap/heap.inc"
@@ -12,6 +15,12 @@ OWN_COLUMNS   = QP_COLUMN_EXTRA + 1     ; with the lane
 OFF_LANE      = $FF
 COLLIDE_SLOTS = 128
 NO_SPRITE     = $FF
+SCREEN_WIDTH  = 160
+SCREEN_HEIGHT = 102
+
+; More bits of a table's support.
+WIDE_WORLD  = $40
+LONG_TIMERS = $20
 
         .globalzp qp_object_lane
         .globalzp qp_objects_selected   ; its qp_table
@@ -24,6 +33,10 @@ NO_SPRITE     = $FF
         .global qp_objects_follow, qp_objects_follow_hook, qp_objects_block_size
         .global qp_objects_clear_from, qp_objects_check_slot, qp_objects_erase
         .global qp_objects_choose_lane, qp_objects_store_timer, qp_objects_store_size
+
+        .global qp_objects_add_columns, qp_objects_added_columns
+        .global qp_objects_note_corner, qp_objects_test_corner
+        .global qp_objects_widen_pass, qp_objects_widen_collide, qp_objects_support
 
 ; Vectors that qp_objects_set_sprites fills in. Each takes and keeps Y = slot.
         .global qp_objects_draw         ; carry set if it did not

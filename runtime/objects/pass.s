@@ -1,6 +1,6 @@
 ; Processing a table. Y is the slot throughout, and X mostly holds its flags.
 
-        .include "objects.inc"
+        .include "pass.inc"
         .export _qp_gravity := qp_gravity, _qp_plot_offset := qp_plot_offset
         .export _qp_game_window := qp_game_window, _qp_plot_window := qp_plot_window
         .export _qp_kill_window := qp_kill_window, _qp_wrap_window := qp_wrap_window
@@ -79,26 +79,6 @@ inside:
         bmi     resting
         jsr     qp_objects_rest
 resting:
-.endmacro
-
-.macro accelerate whole, fraction, amount
-        clc
-        lda     (fraction),y
-        adc     amount
-        sta     (fraction),y
-        lda     (whole),y
-        adc     amount+1
-        sta     (whole),y
-.endmacro
-
-.macro travel whole, fraction, speed, speed_fraction
-        clc
-        lda     (fraction),y
-        adc     (speed_fraction),y
-        sta     (fraction),y
-        lda     (whole),y
-        adc     (speed),y
-        sta     (whole),y
 .endmacro
 
         .code
@@ -194,8 +174,7 @@ off_lane:
         txa
         bra     update
 
-fall:   accelerate qp_object_vx, qp_object_vx_fraction, qp_gravity
-        accelerate qp_object_vy, qp_object_vy_fraction, qp_gravity+2
+fall:   apply_gravity
         txa
         bra     move
 
@@ -205,6 +184,7 @@ look:   cpy     qp_objects_capacity
         lda     (qp_object_flags),y
         bpl     next
         tax
+qp_pass_at_object = *
         cmp     #QP_OBJECT_LIVE | QP_OBJECT_MOVE
         beq     only_moves
 
@@ -221,14 +201,8 @@ confine:
         wrap    qp_wrap_window + qp_window::left, qp_object_x, qp_object_vx
         wrap    qp_wrap_window + qp_window::top, qp_object_y, qp_object_vy
 animated:
-        .assert QP_OBJECT_LIVE | QP_OBJECT_ANIMATE = $C0, error
-        cpx     #QP_OBJECT_LIVE | QP_OBJECT_ANIMATE
-        bcc     :+
-        lda     (qp_object_type),y
-        cmp     qp_objects_still_type
-        beq     :+
-        jsr     qp_objects_animate
-:       txa
+        animate
+        txa
         ldx     #0
         bit     #QP_OBJECT_STOP | QP_OBJECT_KILL | QP_OBJECT_GAME
         beq     timer
@@ -300,6 +274,7 @@ draw:   bit     pass_mode
         lda     (qp_object_options),y
         bit     #ANY_DRAW
         beq     onward
+qp_pass_to_draw = *
         tax
         and     #QP_OPTION_OFFSET
         bne     offset
@@ -367,6 +342,15 @@ report: rest_sprites
         clc
         rts
 
+qp_pass_only_moves = only_moves
+qp_pass_update     = update
+qp_pass_kill       = kill
+qp_pass_onward     = next
+qp_pass_timer      = timer
+qp_pass_triggers   = triggers
+qp_pass_expired    = expired
+qp_pass_placed     = placed
+
 ; Keeps X.
 .proc stop_timer
         lda     #0
@@ -378,15 +362,8 @@ report: rest_sprites
 
 ; Acts on the flags in A. Carry set if the object is to die; else X may become QP_REASON_GAME.
 .proc check_windows
-        bit     #QP_OBJECT_STOP
-        beq     :+
-        txa
-        sta     (qp_object_vx),y
-        sta     (qp_object_vx_fraction),y
-        sta     (qp_object_vy),y
-        sta     (qp_object_vy_fraction),y
-        lda     (qp_object_flags),y
-:       bit     #QP_OBJECT_KILL
+        stop
+        bit     #QP_OBJECT_KILL
         beq     game
         lda     (qp_object_x),y
         unless_touching qp_kill_window + qp_window::left, qp_object_width, gone

@@ -113,5 +113,6 @@ other:  sta     qp_objects_selected
         next_column qp_objects_capacity
         sta     qp_object_extra
         stx     qp_object_extra+1
-        jmp     qp_heap_ok
+bound:  jmp     qp_heap_ok
 .endproc
+        .export qp_objects_bound = bind::bound  ; for wide.s

@@ -7,9 +7,6 @@
         .include "../suzy/private.inc"
         .export _qp_objects_set_sprites := qp_objects_set_sprites
 
-SCREEN_WIDTH  = 160
-SCREEN_HEIGHT = 102
-
 qp_kept_slot = qp_objects_slot
 qp_frames    = qp_objects_table
 qp_scratch   = qp_objects_table

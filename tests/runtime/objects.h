@@ -8,6 +8,7 @@
 
 enum { MOVE = 1, WRAP = 2, KILL = 4, GAME = 8, STOP = 16, GRAVITY = 32, ANIMATE = 64, LIVE = 128 };
 enum { DIE = 1, ASK = 2, OFFSET = 8, PLOT = 16, USER_DRAW = 32, DRAW = 64, COLLIDE = 128 };
+enum { WIDE = 1, LONG = 2 };
 enum { WHY_TIMER = 1, WHY_GAME = 2, WHY_TRIGGER = 4, WHY_DRAW = 8 };
 enum { NO_DRAW = 0x80, NONE = 0xFF, TABLE_BYTES = 17, COLUMN_X = 1, COLUMN_EXTRA = 18 };
 
@@ -28,12 +29,17 @@ static inline int build(void **state) {
 
 static inline unsigned table(unsigned n) { return rig_address(rig, "tables") + n * TABLE_BYTES; }
 
+/* `support` may also have WIDE and LONG. */
 static inline RigResult claim_table(unsigned n, unsigned capacity, unsigned extra,
                                     unsigned support) {
     uint8_t *fields = ram(table(n));
     fields[2] = (uint8_t)capacity;
     fields[3] = (uint8_t)extra;
-    fields[4] = (uint8_t)support;
+    fields[4] = support & COLLIDE;
+    if (support & LONG)
+        assert_int_equal(status(call("qp_table_use_long_timers", table(n), 0)), OK);
+    if (support & WIDE)
+        assert_int_equal(status(call("qp_table_use_wide_world", table(n), 0)), OK);
     g_snprintf((char *)fields + 5, 9, "table %u", n);
     return call("qp_table_claim", table(n), 0);
 }
@@ -55,6 +61,9 @@ static inline Object read_object(unsigned slot) {
 
 static inline uint8_t *column(unsigned n) { return ram(call("qp_table_column", n, 0).ax); }
 
+static inline uint8_t *x_highs(void) { return ram(rig_peek16(rig, "qp_object_x_high")); }
+static inline uint8_t *y_highs(void) { return ram(rig_peek16(rig, "qp_object_y_high")); }
+
 static inline RigResult claim_spare(unsigned size) {
     rig_poke16(rig, "qp_heap_owner", rig_address(rig, "spare"));
     rig_poke16(rig, "qp_heap_size", (uint16_t)size);
@@ -70,6 +79,14 @@ static inline RigResult release_spare(void) {
 static inline bool spans_meet(unsigned a, unsigned a_size, unsigned b, unsigned b_size) {
     for (unsigned i = 0; i < a_size; i++)
         if ((uint8_t)(a + i - b) < b_size)
+            return true;
+    return false;
+}
+
+/* The same in the wide world. */
+static inline bool wide_spans_meet(unsigned a, unsigned a_size, unsigned b, unsigned b_size) {
+    for (unsigned i = 0; i < a_size; i++)
+        if ((uint16_t)(a + i - b) < b_size)
             return true;
     return false;
 }

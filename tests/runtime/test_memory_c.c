@@ -22,8 +22,9 @@ static void a_program_links_only_what_it_calls(void **state) {
     g_autofree char *map = NULL;
     assert_true(g_file_get_contents(path, &map, NULL, NULL));
     assert_non_null(strstr(map, "objects-pass.o"));
-    const char *unused[] = {"heap-tidy",       "heap-move",       "heap-resize", "heap-describe",
-                            "objects-sprites", "objects-collide", "objects-scan"};
+    const char *unused[] = {"heap-tidy",     "heap-move",       "heap-resize",
+                            "heap-describe", "objects-sprites", "objects-collide",
+                            "objects-scan",  "objects-wide",    "objects-long_timer"};
     for (size_t i = 0; i < G_N_ELEMENTS(unused); i++)
         assert_null(strstr(map, unused[i]));
 }

@@ -83,9 +83,32 @@ static void use_objects(void) {
     CHECK(qp_heap_done() == QP_OK && qp_table_select(&shots) == QP_NOT_FOUND);
 }
 
+static qp_table herd = QP_TABLE("herd", 3, 1, QP_TABLE_COLLIDE);
+static qp_search search;
+
+static void use_wide_world(void) {
+    qp_heap_init(area, sizeof area);
+    CHECK(qp_table_use_wide_world(&herd) == QP_OK && qp_table_use_long_timers(&herd) == QP_OK);
+    CHECK(qp_table_claim(&herd) == QP_OK && qp_object_take() == 0 && qp_object_take() == 1);
+    CHECK(qp_object_place(0, 0x1234, 0x5678) == QP_OK && qp_object_place(2, 0, 0) == QP_NOT_FOUND);
+    CHECK(QP_OBJECT_X(0) == 0x1234 && QP_OBJECT_Y(0) == 0x5678);
+    qp_object_options[0] = qp_object_options[1] = QP_OPTION_COLLIDE;
+    qp_object_place(1, 0x1334, 0x5678);
+    CHECK(qp_search_begin(&search, &herd, &herd) == QP_OK && !qp_search_next(&search));
+    qp_object_x_high[1] = 0x12;
+    CHECK(qp_search_begin(&search, &herd, &herd) == QP_OK && qp_search_next(&search));
+    CHECK(search.first == 0 && search.second == 1);
+    CHECK(qp_object_set_long_timer(1, 40000U, 7) == QP_OK && qp_object_trigger(1, 0x81) == QP_OK);
+    qp_pass_begin(&pass, &herd, QP_PASS_NO_DRAW);
+    CHECK(qp_pass_next_masked(&pass, 0x0F) == QP_REASON_TRIGGER && pass.triggers == 1);
+    CHECK(qp_object_time_left(1) == 39993U && qp_object_time_left(2) == 0);
+    CHECK(qp_object_triggers[1] == 0x80);
+}
+
 void main(void) {
     use_heap();
     make_objects();
     use_objects();
+    use_wide_world();
     QP_DEBUG_EXIT = 0;
 }

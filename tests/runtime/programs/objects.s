@@ -2,7 +2,8 @@
 
         .include "qp_objects.inc"
         .include "lynx.inc"
-        .export _main, tables, the_values, the_passes, the_scan, spare, sprites, prepare_suzy
+        .export _main, tables, the_values, the_passes, the_scan, the_searches, spare, sprites
+        .export prepare_suzy
 
 SCREEN           = $C038
 FOUR_BITS_NORMAL = $C4
@@ -43,13 +44,15 @@ pen4:   image   4
 the_values: .res .max(.sizeof(qp_object), .sizeof(qp_block))
 the_passes: .res 2 * .sizeof(qp_pass)
 the_scan:   .tag qp_scan
+the_searches: .res 2 * .sizeof(qp_search)
 spare:  .res 2
 
         .rodata
         .addr   qp_heap_init, qp_heap_set_mode, qp_heap_claim, qp_heap_release, qp_heap_check
         .addr   qp_heap_space, qp_heap_tidy_step, qp_table_claim, qp_table_resize, qp_table_count
         .addr   qp_object_make, qp_object_read, qp_object_delete, qp_objects_set_sprites
-        .addr   qp_pass_next, qp_scan_next, qp_collide_next
+        .addr   qp_pass_next, qp_scan_next, qp_collide_next, qp_search_next
+        .addr   qp_table_use_wide_world, qp_table_use_long_timers, qp_pass_next_masked
 
         .code
 _main:  bra     _main
