@@ -115,12 +115,12 @@ touches:
 
 ; Keeps X.
 .proc qp_objects_widen_pass
-        divert  qp_pass_at_object, JMP_OPCODE, update
-        divert  qp_pass_to_draw, JMP_OPCODE, place
+        divert  qp_pass_at_object, JMP_OPCODE, wide_update
+        divert  qp_pass_to_draw, JMP_OPCODE, wide_place
         rts
 .endproc
 
-.proc update
+.proc wide_update
         bit     qp_objects_support
         bvs     wide
         cmp     #QP_OBJECT_LIVE | QP_OBJECT_MOVE
@@ -193,7 +193,7 @@ gone:   rts
         rts
 .endproc
 
-.proc place
+.proc wide_place
         tax
         bit     qp_objects_support
         bvs     wide

@@ -191,6 +191,36 @@ static void costs_are_as_documented(void **state) {
     }
 }
 
+static void assembly_reaches_ids_above_255(void **state) {
+    (void)state;
+    g_autoptr(Sandbox) box = sandbox_new();
+    sandbox_copy(box, "game.s", "tests/runtime/programs/wide_ids.s");
+    g_autoptr(GString) profile = g_string_new("{\"program\": \"game.s\", \"assets\": [");
+    for (unsigned id = 1; id <= 300; id++) {
+        g_autofree char *name = g_strdup_printf("%03u", id);
+        sandbox_write(box, name, name);
+        g_string_append_printf(profile, "\"%s\"%s", name, id < 300 ? "," : "]}");
+    }
+    g_autoptr(Rig) rig = rig_new("%s", sandbox_write(box, "game.json", profile->str));
+    open_heap(rig, HEAP, 1000);
+    assert_call(rig, "load_high_at", 0xB000, 44, QP_OK);
+    assert_memory_equal(ram_at(rig, 0xB000), "300", 3);
+    assert_call(rig, "load_high_block", rig_address(rig, "owner"), 0, QP_OK);
+    assert_memory_equal(ram_at(rig, rig_peek16(rig, "owner")), "256", 3);
+
+    assert_call(rig, "qp_loader_start", BACKGROUND, 2, QP_OK);
+    assert_memory_equal(ram_at(rig, call_with(rig, "qp_asset_wait_wide", 263, 0).ax), "263", 3);
+    assert_memory_equal(ram_at(rig, call_with(rig, "qp_asset_wait", 0x107, 0).ax), "007", 3);
+    static const char *const routines[] = {"resolve", "wait", "pin", "unpin", "status"};
+    static const unsigned narrow_cycles[] = {230, 450, 300, 180, 115};
+    for (size_t i = 0; i < G_N_ELEMENTS(routines); i++) {
+        g_autofree char *name = g_strdup_printf("qp_asset_%s_wide", routines[i]);
+        RigResult result = call_with(rig, name, 263, 0);
+        assert_int_equal(status_of(result), QP_OK);
+        assert_in_range(result.cycles, 1, narrow_cycles[i] + 200);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_miss_returns_at_once_and_the_loader_follows),
@@ -200,6 +230,7 @@ int main(void) {
         cmocka_unit_test(a_failure_is_told_and_then_tried_again),
         cmocka_unit_test(the_loader_moves_no_block_and_a_pin_holds_one_still),
         cmocka_unit_test(overlays_take_turns),
+        cmocka_unit_test(assembly_reaches_ids_above_255),
         cmocka_unit_test(costs_are_as_documented),
     };
     return cmocka_run_group_tests(tests, build, dispose);
