@@ -82,7 +82,7 @@ static void append_dependencies(GString *text, const Options *options, const cha
                            list->str + 1);
 }
 
-static char *make_makefile(const Options *options, const char *folder) {
+static char *make_makefile(const Options *options, const Catalog *catalog, const char *folder) {
     g_autofree char *include = home_path("runtime/include"), *library = home_library(),
                     *config = g_build_filename(folder, "assets.cfg", NULL),
                     *makefile = g_build_filename(folder, "assets.mk", NULL);
@@ -91,6 +91,7 @@ static char *make_makefile(const Options *options, const char *folder) {
     append_setting(text, " -I", include);
     append_setting(text, " --asm-include-dir", folder);
     append_setting(text, " --asm-include-dir", include);
+    g_string_append(text, catalog_has_wide_ids(catalog) ? " -D QP_WIDE_IDS" : "");
     append_setting(text, "\nQPROF_LDFLAGS = -C", config);
     append_setting(text, "\nQPROF_LIBS =", library);
     g_string_append_c(text, '\n');
@@ -121,6 +122,6 @@ GArray *bundle_make(const Options *options, const char *folder, GError **error) 
     add_text(files, "assets.s", ";",
              linking_whole_directory(catalog, &layout, option_eeprom_chip(options)));
     add_text(files, "assets.cfg", "#", make_config(catalog, &layout));
-    add_text(files, "assets.mk", "#", make_makefile(options, folder));
+    add_text(files, "assets.mk", "#", make_makefile(options, catalog, folder));
     return files;
 }

@@ -253,7 +253,7 @@ Catalog *catalog_read(const Values *entries, GError **error) {
         return NULL;
     unsigned last = catalog->assets->len;
     g_string_append_printf(catalog->for_c, "#define QP_LAST_ASSET %u\n%s#endif\n", last,
-                           last > UINT8_MAX ? "#include <qp_wide_ids.h>\n" : "");
+                           catalog_has_wide_ids(catalog) ? "#include <qp_wide_ids.h>\n" : "");
     g_string_append_printf(catalog->for_assembly, "QP_LAST_ASSET = %u\n.endif\n", last);
     return g_steal_pointer(&catalog);
 }

@@ -24,6 +24,10 @@ Catalog *catalog_read(const Values *entries, GError **error);
 void catalog_free(Catalog *catalog);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Catalog, catalog_free)
 
+static inline bool catalog_has_wide_ids(const Catalog *catalog) {
+    return catalog->assets->len > UINT8_MAX;
+}
+
 enum { CART_BLOCKS = 256, LARGEST_BLOCK = 2048, MOST_BANKS = 2 };
 
 bool catalog_fail_full(const Asset *asset, size_t capacity, GError **error);

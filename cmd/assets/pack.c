@@ -23,6 +23,7 @@ bool pack_prepare(Toolchain *toolchain, Catalog **catalog, GError **error) {
     *catalog = catalog_read(entries, error);
     if (!*catalog)
         return false;
+    toolchain->has_wide_ids = catalog_has_wide_ids(*catalog);
     g_autofree char *directory = linking_directory(*catalog);
     g_autofree char *path = g_build_filename(toolchain->folder, "asset-directory.s", NULL);
     toolchain_add(toolchain, path);

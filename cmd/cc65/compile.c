@@ -104,6 +104,8 @@ static bool compile_c(const Attempt *attempt, const char *source) {
         tool_add(compiler, flag, NULL);
     if (option_given(options, OPTION_STATIC_LOCALS))
         tool_add(compiler, "--static-locals", NULL);
+    if (attempt->toolchain->has_wide_ids)
+        tool_add(compiler, "-DQP_WIDE_IDS", NULL);
     if (attempt->lists_includes)
         tool_add(compiler, "-v", NULL);
     g_autofree char *assembly = path_with_extension(unit->object, ".s");

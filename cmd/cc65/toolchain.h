@@ -26,6 +26,7 @@ typedef struct {
     const char *cpu;  /* NULL for the target's own */
     GPtrArray *units; /* Unit */
     GString *log;
+    bool has_wide_ids; /* more than 255 assets */
 } Toolchain;
 
 UnitKind unit_kind(const char *path);

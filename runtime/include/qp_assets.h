@@ -52,4 +52,8 @@ qp_status __fastcall__ qp_asset_unpin(unsigned char id);
 /* As in ASSET_NAME_CHECKSUM. For one thread at a time. */
 unsigned __fastcall__ qp_checksum(const void *data, unsigned size);
 
+#ifdef QP_WIDE_IDS
+#include "qp_wide_ids.h"
+#endif
+
 #endif

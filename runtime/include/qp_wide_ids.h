@@ -1,5 +1,5 @@
-/* Lets the calls of qp_assets.h take any id, up to 4,095. The asset_ids.h of a game with more than
- * 255 assets includes this. */
+/* Lets the calls of qp_assets.h take any id, up to 4,095. For a game with more than 255 assets,
+ * asset_ids.h includes this, and QP_WIDE_IDS brings it to the files that do without that. */
 #ifndef QP_WIDE_IDS_H
 #define QP_WIDE_IDS_H
 

@@ -61,9 +61,13 @@ static void assert_carts_load(unsigned files, size_t size, const uint8_t bank_si
     }
     write_profile(box, g_string_append(members, "]")->str);
     sandbox_copy(box, "main.c", "tests/assets/programs/every_asset.c");
+    sandbox_write(
+        box, "fetch.c",
+        "#include <qp_assets.h>\nvoid *fetch(unsigned id) { return qp_asset_wait(id); }\n");
     assert_string_equal(expect_status(sandbox_run(box, "make"), 0).err, "");
     expect_status(sandbox_run(box, "make", "-q"), 0);
-    expect_status(qprof(box, "build", "game.qprof.json", "main.c", "-o", "built.lnx"), 0);
+    expect_status(qprof(box, "build", "game.qprof.json", "main.c", "fetch.c", "-o", "built.lnx"),
+                  0);
 
     for (const char *const *cart = (const char *[]){"game.lnx", "built.lnx", NULL}; *cart; cart++) {
         const char *header = sandbox_read(box, *cart, NULL);

@@ -10,6 +10,8 @@ typedef struct {
     unsigned char rest[1];
 } File;
 
+void *fetch(unsigned id); /* qp_asset_wait(), from a file that lacks asset_ids.h */
+
 QP_CACHE(4, QP_LAST_ASSET);
 
 static unsigned char heap[20000];
@@ -52,7 +54,7 @@ static void cache_each(void) {
     expect(6, qp_asset_pin(QP_LAST_ASSET) == QP_OK);
     for (id = FIRST_FILE; id < QP_LAST_ASSET; ++id) {
         expect(7, qp_asset_status(id) == QP_EMPTY && !qp_asset_resolve(id));
-        file = qp_asset_wait(id);
+        file = fetch(id);
         expect(8, file != 0 && file->id == id && qp_asset_resolve(id) == file);
     }
     expect(9, qp_asset_status(FIRST_FILE) == QP_EMPTY && qp_asset_status(id) == QP_OK);

@@ -51,11 +51,15 @@ static void save(void) {
     words.data = buffer;
     CHECK(qp_restore_data(&words) == QP_OK && strcmp(buffer, "saved") == 0);
     CHECK(qp_restore_block(&words) == QP_OK && strcmp(words.data, "saved") == 0);
+    CHECK(qp_table_use_wide_world(&rocks) == QP_OK && qp_table_use_long_timers(&rocks) == QP_OK);
     CHECK(qp_table_claim(&rocks) == QP_OK);
     slot = qp_object_take();
     qp_object_options[slot] = QP_OPTION_SAVE;
+    qp_object_place(slot, 700, 900);
+    qp_object_set_long_timer(slot, 3000, 1);
     CHECK(qp_save_table(&objects) == QP_OK && qp_restore_table(&objects) == QP_OK);
     CHECK(qp_table_count(&rocks) == 2);
+    CHECK(QP_OBJECT_X(1) == 700 && QP_OBJECT_Y(1) == 900 && qp_object_time_left(1) == 3000);
 }
 
 void main(void) {
