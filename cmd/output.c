@@ -3,6 +3,7 @@
 #include "cmd/cleanup.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -14,6 +15,14 @@ struct Output {
     char *target;    /* with links followed */
     char *temporary; /* NULL when writing directly */
 };
+
+void output_hold_standard_streams(void) {
+    int file = 0;
+    while ((file = open("/", O_PATH)) >= 0 && file <= STDERR_FILENO)
+        continue;
+    if (file >= 0)
+        close(file);
+}
 
 static bool cannot_write(const char *name, GError **error) {
     return fail(error, "cannot write %s: %s", name, g_strerror(errno));
@@ -131,5 +140,24 @@ bool output_check_paths(const GPtrArray *outputs, const GPtrArray *inputs, GErro
             if (would_replace(output, outputs->pdata[j]))
                 return fail(error, "%s is named as an output twice", output);
     }
+    return true;
+}
+
+static void free_output(void *output) { output_free(output); }
+
+bool output_write_together(const GPtrArray *paths, GBytes *const *contents, GError **error) {
+    g_autoptr(GPtrArray) outputs = g_ptr_array_new_with_free_func(free_output);
+    for (unsigned file = 0; file < paths->len; file++) {
+        Output *output = output_open(paths->pdata[file], error);
+        if (!output)
+            return false;
+        g_ptr_array_add(outputs, output);
+        output_put(output, contents[file]);
+        if (!output_flush(output, error))
+            return false;
+    }
+    for (unsigned file = outputs->len; file-- > 0;)
+        if (!output_commit(outputs->pdata[file], error))
+            return false;
     return true;
 }

@@ -7,6 +7,7 @@
 #include "cmd/json_file.h"
 #include "cmd/options/inputs.h"
 #include "cmd/program/program.h"
+#include "cmd/report/alerts.h"
 #include "cmd/report/budget.h"
 #include "cmd/tables.h"
 #include "sim/image/text.h"
@@ -156,10 +157,14 @@ static Status conclude(const Options *command_line, const Side *before, const Si
     if (!comparison_add(result, old_figures, new_figures, tolerances, error))
         return STATUS_BAD_INPUT;
     cJSON_AddItemToObject(result, "budgets", cJSON_Duplicate(figure(new_figures, "budgets"), true));
-    if (!tables_write(destinations, result, (Views){comparison_lay_out, comparison_annotate},
+    g_autoptr(GHashTable) paths =
+        after->program ? symbols_locate_sources(after->program->symbols) : NULL;
+    if (!tables_write(destinations, result, (Views){comparison_lay_out, comparison_annotate, paths},
                       error))
         return STATUS_BAD_INPUT;
 
+    if (!destinations_show_text(destinations))
+        alerts_print_notes(stderr, "qprof: note: ", result);
     budgets_print_broken(result, stderr);
     g_autofree char *regression = comparison_headline(result);
     if (failure || regression)

@@ -11,6 +11,7 @@ typedef enum {
     COMMAND_BUILD = 2,
     COMMAND_COMPARE = 4,
     COMMAND_SWEEP = 8,
+    COMMAND_PACK = 64,
 } Command;
 
 typedef enum {
@@ -31,6 +32,8 @@ typedef enum {
     OPTION_PROFILE,
     OPTION_SYMBOLS,
     OPTION_NO_SIDE_FILES,
+    OPTION_TRUST_SYMBOLS,
+    OPTION_SOURCE_DIR,
     OPTION_TASK,
     OPTION_SCHEDULER,
     OPTION_IDLE,

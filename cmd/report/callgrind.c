@@ -1,4 +1,5 @@
 /* The `callgrind` format: self costs by function and line, and inclusive costs by call. */
+#include "cmd/report/alerts.h"
 #include "cmd/report/formats.h"
 
 #include <inttypes.h>
@@ -18,6 +19,7 @@ typedef struct {
     Function *functions;
     Time *inclusive;   /* by CallNode */
     GHashTable *files; /* name to number */
+    GHashTable *paths; /* name to the path from the working folder */
 } Graph;
 
 static const CallNode *node_at(const Graph *graph, unsigned index) {
@@ -80,8 +82,11 @@ static void put_position(const Graph *graph, Function *function, const char *fil
     if (is_new)
         g_hash_table_insert(graph->files, (void *)file,
                             GUINT_TO_POINTER(g_hash_table_size(graph->files) + 1));
+    const char *path = g_hash_table_lookup(graph->paths, file);
     put_name(graph, file_key, GPOINTER_TO_UINT(g_hash_table_lookup(graph->files, file)),
-             is_new ? file : NULL);
+             !is_new ? NULL
+             : path  ? path
+                     : file);
     put_name(graph, function_key, (unsigned)(function - graph->functions) + 1,
              function->named ? NULL : figure_text(function->entry, "name"));
     function->named = true;
@@ -144,17 +149,19 @@ bool callgrind_write(Writer *writer, const Report *report, G_GNUC_UNUSED GError 
     g_autofree Function *functions = g_new0(Function, entries->len);
     g_autofree Time *inclusive = g_new0(Time, report->calls->len);
     g_autoptr(GHashTable) files = g_hash_table_new(g_str_hash, g_str_equal);
-    Graph graph = {writer->out, report, functions, inclusive, files};
+    g_autoptr(GHashTable) paths = symbols_locate_sources(report->symbols);
+    Graph graph = {writer->out, report, functions, inclusive, files, paths};
     for (unsigned i = 0; i < entries->len; i++)
         functions[i].entry = entries->pdata[i];
     gather_calls(&graph);
     gather_lines(&graph);
 
     g_autofree char *program = quote_printable(figure_text(report->figures, "program.file"));
+    g_autofree char *notes = alerts_notes_text("desc: Note: ", report->figures);
     fprintf(writer->out,
-            "# callgrind format\nversion: 1\ncreator: qprof\ncmd: %s\npositions: line\n"
+            "# callgrind format\nversion: 1\ncreator: qprof\ncmd: %s\n%spositions: line\n"
             "events: Cycles Ticks\nsummary: %.0f %.0f\n",
-            program, figure_number(report->figures, "run.cycles"),
+            program, notes, figure_number(report->figures, "run.cycles"),
             figure_number(report->figures, "run.ticks"));
     for (Function *function = functions; function < functions + entries->len; function++) {
         put_function(&graph, function);

@@ -1,5 +1,8 @@
 #include "tests/bench/libretro.h"
 
+#include "cmd/cleanup.h"
+#include "cmd/paths.h"
+
 #include <dlfcn.h>
 #include <png.h>
 #include <string.h>
@@ -12,10 +15,11 @@ enum {
     GET_VARIABLE = 15,
     SET_VARIABLES = 16,
     GET_LOG_INTERFACE = 27,
+    GET_SAVE_DIRECTORY = 31,
     GET_INPUT_BITMASKS = 0x10033,
 };
 enum { FORMAT_XRGB8888 = 1, FORMAT_RGB565 = 2 };
-enum { LOG_ERROR = 3, MEMORY_SYSTEM_RAM = 2, ALL_BUTTONS = 256 };
+enum { LOG_ERROR = 3, MEMORY_SAVE_RAM = 0, MEMORY_SYSTEM_RAM = 2, ALL_BUTTONS = 256 };
 
 typedef struct {
     const char *key, *value;
@@ -54,7 +58,7 @@ typedef struct {
 
 /* The callbacks of libretro take no context. */
 static struct Host {
-    const char *system_dir;
+    const char *system_dir, *save_dir;
     GHashTable *options;
     unsigned buttons;
     int format;
@@ -89,6 +93,9 @@ static bool on_environment(unsigned command, void *data) {
     switch (command) {
     case GET_SYSTEM_DIRECTORY:
         *(const char **)data = host.system_dir;
+        return true;
+    case GET_SAVE_DIRECTORY:
+        *(const char **)data = host.save_dir;
         return true;
     case SET_PIXEL_FORMAT:
         host.format = *(const int *)data;
@@ -195,6 +202,26 @@ static bool save_ram(const Core *core, const char *path, GError **error) {
     return g_file_set_contents(path, ram, (gssize)core->get_memory_size(MEMORY_SYSTEM_RAM), error);
 }
 
+/* Some cores keep the EEPROM in a file themselves, and some leave that to their host. */
+static char *eeprom_path(const Core *core, const char *cart) {
+    g_autofree char *name = g_path_get_basename(cart), *file = path_with_extension(name, ".srm");
+    return core->get_memory_size(MEMORY_SAVE_RAM) ? g_build_filename(host.save_dir, file, NULL)
+                                                  : NULL;
+}
+
+static void load_eeprom(const Core *core, const char *path) {
+    g_autofree char *bytes = NULL;
+    size_t size = 0;
+    if (path && g_file_get_contents(path, &bytes, &size, NULL))
+        memcpy(core->get_memory_data(MEMORY_SAVE_RAM), bytes,
+               MIN(size, core->get_memory_size(MEMORY_SAVE_RAM)));
+}
+
+static bool save_eeprom(const Core *core, const char *path, GError **error) {
+    return !path || g_file_set_contents(path, core->get_memory_data(MEMORY_SAVE_RAM),
+                                        (gssize)core->get_memory_size(MEMORY_SAVE_RAM), error);
+}
+
 static LibretroTimes time_frames(const Core *core, unsigned frames) {
     MediaInfo media;
     core->get_system_av_info(&media);
@@ -222,9 +249,11 @@ static bool play(const Core *core, const LibretroRun *run, LibretroTimes *times,
               fail(error, "%s: the core cannot load it; does it need lynxboot.img in %s?",
                    run->cart, run->system_dir);
     if (ok) {
+        g_autofree char *eeprom = eeprom_path(core, run->cart);
+        load_eeprom(core, eeprom);
         time_frames(core, run->skip);
         *times = time_frames(core, run->frames);
-        ok = (!run->png || save_picture(run->png, error)) &&
+        ok = save_eeprom(core, eeprom, error) && (!run->png || save_picture(run->png, error)) &&
              (!run->ram || save_ram(core, run->ram, error));
         core->unload_game();
     }
@@ -232,9 +261,10 @@ static bool play(const Core *core, const LibretroRun *run, LibretroTimes *times,
     return ok;
 }
 
-bool libretro_run(const LibretroRun *run, LibretroTimes *times, GError **error) {
+static bool run_core(const LibretroRun *run, const char *save_dir, LibretroTimes *times,
+                     GError **error) {
     g_autoptr(GHashTable) options = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    host = (struct Host){.system_dir = run->system_dir, .options = options};
+    host = (struct Host){.system_dir = run->system_dir, .save_dir = save_dir, .options = options};
     if (!hold_buttons(run->buttons, error) || !set_options(run->options, error))
         return false;
     g_autofree char *path = g_canonicalize_filename(run->core, NULL);
@@ -245,5 +275,19 @@ bool libretro_run(const LibretroRun *run, LibretroTimes *times, GError **error) 
     bool ok = find_functions(library, &core) ? play(&core, run, times, error)
                                              : fail(error, "%s: not a libretro core", run->core);
     dlclose(library);
+    return ok;
+}
+
+/* Handy attaches an EEPROM only if it has a folder to keep it in. */
+bool libretro_run(const LibretroRun *run, LibretroTimes *times, GError **error) {
+    if (run->save_dir)
+        return g_file_test(run->save_dir, G_FILE_TEST_IS_DIR)
+                   ? run_core(run, run->save_dir, times, error)
+                   : fail(error, "%s: is not a folder", run->save_dir);
+    g_autofree char *folder = cleanup_make_folder(error);
+    if (!folder)
+        return false;
+    bool ok = run_core(run, folder, times, error);
+    cleanup_remove(folder);
     return ok;
 }
