@@ -13,7 +13,7 @@ LDLIBS        = $(shell pkg-config --libs $(LIBRARIES)) -lm
 
 SOURCES := $(sort $(shell find sim cmd -name '*.c'))
 OBJECTS  = $(UNITS) \
-    $(patsubst %.c,$(BUILD)/%.o,$(filter-out $(MACHINE_SOURCES) $(TRACKER_SOURCES),$(SOURCES)))
+    $(patsubst %.c,$(BUILD)/%.o,$(filter-out $(UNIT_SOURCES),$(SOURCES)))
 COMPILE  = $(CC) $(SOURCE_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP
 
 .PHONY: all clean

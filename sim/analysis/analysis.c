@@ -5,7 +5,8 @@
 
 #include <string.h>
 
-/* Real programs need a handful. The last pass learns nothing, and notes what it could not follow. */
+/* Real programs need a handful. The last pass learns nothing, and notes what it could not follow.
+ */
 enum { MOST_PASSES = 48 };
 
 static void histogram_clear(void *histogram) { g_free(((Histogram *)histogram)->bins); }

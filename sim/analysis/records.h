@@ -39,13 +39,13 @@ enum {
 
 /* Move.flags, in the order in which they apply. */
 enum {
-    MOVE_SWITCH = 0x01,      /* thread number `other` gets the CPU */
-    MOVE_BIRTH = 0x02,       /* ... and starts afresh in `function` */
-    MOVE_BACKGROUND = 0x04,  /* ... as a background thread */
-    MOVE_CUT = 0x08,         /* only `keep` calls stay open */
-    MOVE_ENTER = 0x10,       /* `function` is entered, with its `role` */
-    MOVE_TAIL = 0x20,        /* ... and will return together with its caller */
-    MOVE_DISPATCHED = 0x40,  /* ... by a dispatch: it is the job, or on the way to the job */
+    MOVE_SWITCH = 0x01,     /* thread number `other` gets the CPU */
+    MOVE_BIRTH = 0x02,      /* ... and starts afresh in `function` */
+    MOVE_BACKGROUND = 0x04, /* ... as a background thread */
+    MOVE_CUT = 0x08,        /* only `keep` calls stay open */
+    MOVE_ENTER = 0x10,      /* `function` is entered, with its `role` */
+    MOVE_TAIL = 0x20,       /* ... and will return together with its caller */
+    MOVE_DISPATCHED = 0x40, /* ... by a dispatch: it is the job, or on the way to the job */
 };
 
 /* All that a record does to the threads and their calls. */

@@ -98,13 +98,13 @@ Session *session_new(Machine *machine, const Symbols *symbols, const RunSpec *sp
                      Hindsight *hindsight) {
     Cpu *cpu = &machine->cpu;
     Session *session = g_new(Session, 1);
-    *session = (Session){machine, spec, hindsight, .last_frame = UINT64_MAX, .last_tick = UINT64_MAX};
+    *session =
+        (Session){machine, spec, hindsight, .last_frame = UINT64_MAX, .last_tick = UINT64_MAX};
     cpu->log = (Log){.context = session, .drain = on_drain, .tap = on_tap};
     cpu->lowest_s = cpu->s;
     tape_init(&session->tape, &cpu->log);
-    Taps *taps = session->taps =
-        taps_new(machine, symbols, spec, hindsight,
-                 (TapListener){session, catch_up, on_probe, on_crash});
+    Taps *taps = session->taps = taps_new(machine, symbols, spec, hindsight,
+                                          (TapListener){session, catch_up, on_probe, on_crash});
     session->flow = flow_new(&session->tape, hindsight, &taps->functions, machine->entry, cpu->s);
     for (size_t i = 0; i < spec->queue_count; i++)
         flow_require_callers(session->flow, probes_queue(taps->probes, spec->queues[i].name)->index,

@@ -1,5 +1,6 @@
 /* Holds the recent part of the log. The flow reads at its head and marks what it finds, and the
- * books read some thousands of records behind, so they know of a switch or a wait from its start. */
+ * books read some thousands of records behind, so they know of a switch or a wait from its start.
+ */
 #ifndef QPROF_TAPE_H
 #define QPROF_TAPE_H
 

@@ -1,3 +1,4 @@
+/* Sets a trap while any watcher needs it. */
 #include "sim/analysis/watches.h"
 
 #include <glib.h>
@@ -7,9 +8,8 @@ static const struct {
     unsigned watchers;
 } needs[] = {
     {WATCH_EXECUTE, WATCHER_PROBE | WATCHER_RELOADED},
-    {WATCH_READ, WATCHER_DEVICE_READ | WATCHER_CELL},
-    {WATCH_WRITE, WATCHER_RELOAD | WATCHER_DISPLAY | WATCHER_DEVICE_WRITE | WATCHER_BLOCK |
-                      WATCHER_CELL | WATCHER_C_STACK | WATCHER_DEPTH},
+    {WATCH_TAP, WATCHER_RELOAD | WATCHER_DEPTH},
+    {WATCH_WRITE, WATCHER_DEPTH},
 };
 
 G_GNUC_NO_INLINE void watches_set(Watches *watches, uint16_t address, Watcher watcher, bool on) {

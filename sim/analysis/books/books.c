@@ -23,11 +23,11 @@ struct Books {
     Tally wait_start;
     uint64_t frame_tick;
 
-    uint64_t wait_tick;   /* when the present wait began; else UINT64_MAX */
-    uint64_t repeat_tick; /* the same for its skipped passes */
-    uint64_t rest_tick;   /* the code beneath any interrupts was waiting up to this tick */
-    bool was_resting;     /* ... when the outermost open interrupt came */
-    uint64_t alarm_tick;  /* nothing can starve before it */
+    uint64_t wait_tick;         /* when the present wait began; else UINT64_MAX */
+    uint64_t repeat_tick;       /* the same for its skipped passes */
+    uint64_t rest_tick;         /* the code beneath any interrupts was waiting up to this tick */
+    bool was_resting;           /* ... when the outermost open interrupt came */
+    uint64_t alarm_tick;        /* nothing can starve before it */
     RecentHandler handlers[37]; /* a prime under which single sources do not collide */
     Accounts accounts;
     History history;
@@ -96,7 +96,8 @@ static Scene scene_at(const Books *books, uint16_t pc) {
 static void charge(Books *books, Tally until) {
     Tally length = until - books->last;
     Time time = tally_time(length);
-    Node *node = G_UNLIKELY(books->borrower) ? books->borrower : books->roster.thread->stack.top->node;
+    Node *node =
+        G_UNLIKELY(books->borrower) ? books->borrower : books->roster.thread->stack.top->node;
     Use use = books->accounts.turns.use;
     books->last = until;
     books->roster.present.now = time_add(now_of(books), time);
@@ -351,7 +352,8 @@ G_GNUC_NO_INLINE static void take_queue_record(Books *books, const Record *recor
     Queues *queues = &books->accounts.queues;
     queues_follow(queues, probes_queues(books->references.probes));
     Queue *queue = queues->list->pdata[record->target];
-    /* The record of a counter's change comes at the end of the store, and says how long that was. */
+    /* The record of a counter's change comes at the end of the store, and says how long that was.
+     */
     Time start = time_sub(now_of(books), tally_time(record->end - record->start));
     turns_post(&books->accounts.turns, now_of(books));
     if (record->kind == LOG_POST) {

@@ -62,9 +62,9 @@ static Node *find_orphan(CallTree *tree, Node model, uint32_t kind) {
 }
 
 G_GNUC_NO_INLINE Node *calltree_root(CallTree *tree, Task *task, uint32_t function) {
-    return find_orphan(
-        tree, (Node){.function = functions_get(tree->functions, function), .task = task},
-        EDGE_ROOT);
+    return find_orphan(tree,
+                       (Node){.function = functions_get(tree->functions, function), .task = task},
+                       EDGE_ROOT);
 }
 
 static Task *role_task(CallTree *tree, const Function *function, Role role) {

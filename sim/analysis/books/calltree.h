@@ -15,12 +15,12 @@ struct Node {
     uint64_t untimed;                             /* calls with no length */
     uint32_t id;                                  /* from 1; a parent's is lower */
     uint16_t site;
-    bool opens_task : 1; /* entering it changes the task */
-    bool repeats : 1;    /* its function is among its callers */
-    bool is_loose : 1;   /* it stands for every context that the tree had no room for */
-    bool is_listed : 1;  /* in CallTree.busy */
-    Time work, waiting;  /* its self cost, in two parts */
-    Time switching;      /* the part of `work` that was spent in switches */
+    bool opens_task : 1;  /* entering it changes the task */
+    bool repeats : 1;     /* its function is among its callers */
+    bool is_loose : 1;    /* it stands for every context that the tree had no room for */
+    bool is_listed : 1;   /* in CallTree.busy */
+    Time work, waiting;   /* its self cost, in two parts */
+    Time switching;       /* the part of `work` that was spent in switches */
     uint64_t frame_ticks; /* ... and the part that was spent in the present frame */
     Time beyond; /* the total of its loose callees; of a loose node, that of its outermost calls */
     Node *parent;

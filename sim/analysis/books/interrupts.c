@@ -86,7 +86,8 @@ G_GNUC_NO_INLINE static void lose(Interrupts *interrupts, unsigned sources, uint
 
 /* Whether the code after `from` meets a branch before it gets to `to`. A return gets the benefit
  * of the doubt. */
-G_GNUC_NO_INLINE static bool branch_between(const Interrupts *interrupts, uint16_t from, uint16_t to) {
+G_GNUC_NO_INLINE static bool branch_between(const Interrupts *interrupts, uint16_t from,
+                                            uint16_t to) {
     uint16_t pc = from;
     for (unsigned i = 0; i < BRANCH_SEARCH; i++) {
         Instruction instruction = code_instruction(interrupts->code, pc);

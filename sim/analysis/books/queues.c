@@ -66,7 +66,8 @@ static void grow_queue(Queue *queue) {
     queue->head = 0;
 }
 
-void queues_post(Queues *queues, Queue *queue, uint32_t key, Time now, uint16_t pc, const Task *poster) {
+void queues_post(Queues *queues, Queue *queue, uint32_t key, Time now, uint16_t pc,
+                 const Task *poster) {
     if (queue->depth == queue->capacity)
         grow_queue(queue);
     *waiting_at(queue, queue->depth++) = (Posted){{queue, now, poster}, key, pc, false};
@@ -79,7 +80,8 @@ void queues_post(Queues *queues, Queue *queue, uint32_t key, Time now, uint16_t 
 void queues_drop(Queues *queues, Queue *queue, Scene scene) {
     queue->dropped += window_has(queues->window, scene.tick);
     hazards_raise(queues->hazards, HAZARD_QUEUE_OVERFLOW, queue->index, 1, scene,
-                  "queue %s was full and refused an entry from %s", queue->kind->name, scene.task->name);
+                  "queue %s was full and refused an entry from %s", queue->kind->name,
+                  scene.task->name);
 }
 
 void queue_flush(Queue *queue) { queue->depth = 0; }

@@ -35,8 +35,8 @@ struct Queue {
     uint64_t posted, dispatched, dropped, max_depth;
     Posted *waiting; /* a ring */
     uint32_t capacity, head, depth;
-    bool lost_track; /* it has held more entries than any 6502 can */
-    Ticket released; /* of a queue with a counter: the entry that has left it */
+    bool lost_track;     /* it has held more entries than any 6502 can */
+    Ticket released;     /* of a queue with a counter: the entry that has left it */
     Handler unhandled;   /* entries served without a job */
     GPtrArray *handlers; /* by task index; NULL where a task handles nothing */
 };
@@ -55,7 +55,8 @@ void queues_deinit(Queues *queues);
 void queues_follow(Queues *queues, const GPtrArray *kinds);
 
 /* A queue with no keys passes 0 for every key. */
-void queues_post(Queues *queues, Queue *queue, uint32_t key, Time now, uint16_t pc, const Task *poster);
+void queues_post(Queues *queues, Queue *queue, uint32_t key, Time now, uint16_t pc,
+                 const Task *poster);
 void queues_drop(Queues *queues, Queue *queue, Scene scene);
 void queue_flush(Queue *queue);
 

@@ -24,10 +24,10 @@ static void label(Roster *roster) {
     Turns *turns = roster->turns;
     Run *switching = switch_run(roster);
     turns->run = switching && !roster->waiting ? switching : &context->run;
-    turns->use = roster->waiting                       ? USE_WAIT
-                 : switching                           ? USE_SWITCH
+    turns->use = roster->waiting                        ? USE_WAIT
+                 : switching                            ? USE_SWITCH
                  : context->run.task->kind == TASK_IDLE ? USE_WAIT
-                                                       : USE_WORK;
+                                                        : USE_WORK;
     turns->background = thread->background && !context->interrupts;
     Present *present = &roster->present;
     present->task = turns->run->task;
@@ -59,9 +59,9 @@ static void begin_thread(Roster *roster, Thread *thread, Task *row, uint32_t fun
         callstack_abandon(&thread->stack, thread->suspended_at);
     else
         grow_room(thread);
-    *thread = (Thread){thread->stack, thread->contexts, thread->contexts,
-                       thread->yields, thread->yields,  thread->room,
-                       thread->number, .base_s = s,     .suspended_at = roster->present.now};
+    *thread = (Thread){thread->stack,  thread->contexts, thread->contexts,
+                       thread->yields, thread->yields,   thread->room,
+                       thread->number, .base_s = s,      .suspended_at = roster->present.now};
     callstack_begin(&thread->stack, calltree_root(roster->tree, row, function),
                     roster->present.now);
     *thread->context =
@@ -110,13 +110,13 @@ static void open_context(Roster *roster) {
     Task *task = thread->stack.top->node->task;
     const Context *outer = thread->context++;
     bool interrupts = task->kind == TASK_INTERRUPT;
-    *thread->context = (Context){
-        .run = {task, .uncounted = roster->waiting && task->kind != TASK_JOB},
-        .depth = callstack_depth(&thread->stack),
-        .nesting = outer->nesting + (task->kind != TASK_SCHEDULER),
-        .interrupts = outer->interrupts + interrupts,
-        .actor = interrupts ? task : outer->actor,
-        .actor_run = interrupts ? ++roster->actor_runs : outer->actor_run};
+    *thread->context =
+        (Context){.run = {task, .uncounted = roster->waiting && task->kind != TASK_JOB},
+                  .depth = callstack_depth(&thread->stack),
+                  .nesting = outer->nesting + (task->kind != TASK_SCHEDULER),
+                  .interrupts = outer->interrupts + interrupts,
+                  .actor = interrupts ? task : outer->actor,
+                  .actor_run = interrupts ? ++roster->actor_runs : outer->actor_run};
     thread->blocked |= task->kind == TASK_IDLE && outer->run.task->kind == TASK_SCHEDULER;
     callstack_heed_return(&thread->stack);
     label(roster);
@@ -164,10 +164,9 @@ static void end_wake(Roster *roster, Thread *thread) {
 G_GNUC_NO_INLINE FLAT static void end_switch(Roster *roster) {
     Yield *yield = &roster->leaving;
     Thread *thread = roster->thread;
-    switches_add(roster->switches,
-                 &(Switch){roster->from, roster->present.thread, yield->routine, yield->preempts,
-                           yield->run.spent, yield->start_tick, roster->present.now.ticks,
-                           roster->span_tick});
+    switches_add(roster->switches, &(Switch){roster->from, roster->present.thread, yield->routine,
+                                             yield->preempts, yield->run.spent, yield->start_tick,
+                                             roster->present.now.ticks, roster->span_tick});
     end_run(roster, &yield->run);
     end_wake(roster, thread);
     roster->is_leaving = false;
@@ -308,7 +307,8 @@ G_GNUC_NO_INLINE static void give_birth(Roster *roster, Move move, const Functio
     Thread *thread = is_new ? add_thread(roster) : roster->threads->pdata[move.other];
     Task *row = is_new ? NULL : thread->contexts->run.task;
     if (!row) {
-        g_autofree char *text = symbols_describe(roster->tree->symbols, name->address, name->overlay);
+        g_autofree char *text =
+            symbols_describe(roster->tree->symbols, name->address, name->overlay);
         row = tasks_add(roster->tasks, TASK_THREAD, thread->number, text, name->address);
     }
     begin_thread(roster, thread, row, move.function, s);

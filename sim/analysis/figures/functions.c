@@ -32,7 +32,7 @@ static void sum_nodes(const GPtrArray *nodes, Sum *sums, bool *used) {
     for (guint id = nodes->len; id; id--) {
         const Node *node = nodes->pdata[id - 1];
         totals[id] = time_add(time_add(totals[id], node->beyond),
- node->is_loose ? (Time){0} : node_self(node));
+                              node->is_loose ? (Time){0} : node_self(node));
         used[id] |= node->calls || totals[id].ticks || node_self(node).ticks;
         if (!used[id])
             continue;

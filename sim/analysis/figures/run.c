@@ -1,4 +1,5 @@
-/* The report's figures for the run as a whole: how it ended, its frames and pictures, its hazards. */
+/* The report's figures for the run as a whole: how it ended, its frames and pictures, its hazards.
+ */
 #include "sim/analysis/figures/figures.h"
 
 #include "sim/notes.h"
@@ -191,4 +192,3 @@ void figures_hazards(Figures *figures, cJSON *root) {
         put_text(row, "advice", hazard_advice(hazard->kind));
     }
 }
-

@@ -109,7 +109,8 @@ static void add_queue(Figures *figures, cJSON *list, const Queue *queue) {
     if (queue->lost_track)
         notes_add(figures->report->figures, "queue-too-deep", "queues",
                   "queue %s grew deeper than any 6502 can hold, so its entries must leave by a way "
-                  "that its profile does not name", queue->kind->name);
+                  "that its profile does not name",
+                  queue->kind->name);
     cJSON_AddBoolToObject(row, "inferred", queue->kind->inferred);
     put_count(row, "posted", queue->posted);
     put_count(row, "dispatched", queue->dispatched);

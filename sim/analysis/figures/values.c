@@ -69,12 +69,14 @@ void put_time_stats(Figures *figures, cJSON *object, const char *name, const Tim
 void put_moment(const Figures *figures, cJSON *object, uint64_t tick) {
     const Accounts *accounts = figures->accounts;
     put_count(object, "tick", window_tick(&accounts->window, tick));
-    put_optional(object, "frame", figures->session->machine->has_frames, frames_at(&accounts->frames, tick));
+    put_optional(object, "frame", figures->session->machine->has_frames,
+                 frames_at(&accounts->frames, tick));
 }
 
 void put_scene(const Figures *figures, cJSON *object, const Scene *scene) {
     uint32_t record = figures->session->taps->code.latest[scene->pc];
-    Overlay overlay = record ? code_record(&figures->session->taps->code, record)->cost.overlay : NO_OVERLAY;
+    Overlay overlay =
+        record ? code_record(&figures->session->taps->code, record)->cost.overlay : NO_OVERLAY;
     g_autofree char *place = symbols_describe(figures->report->symbols, scene->pc, overlay);
     put_moment(figures, object, scene->tick);
     put_count(object, "pc", scene->pc);
@@ -101,7 +103,8 @@ void put_blame(const Figures *figures, cJSON *object, const char *key, const Bla
     put_count(value, "ticks", blame->ticks);
     put_moment(figures, value, blame->start_tick);
     if (blame->is_partial)
-        notes_add(figures->report->figures, "blame-cut", NULL,
-                  "the CPU changed hands so often during a delay that its held_by covers only the end");
+        notes_add(
+            figures->report->figures, "blame-cut", NULL,
+            "the CPU changed hands so often during a delay that its held_by covers only the end");
     put_holdings(value, "held_by", "task", blame->held_by);
 }

@@ -108,13 +108,13 @@ void calls_set_stack(Calls *calls, Chain *chain, const Record *record, bool save
     uint64_t number = tape_number(calls->tape, record);
     Link *mark = chain->top;
     if (!(mark->flags & LINK_UNSETTLED))
-        mark = chain_push(chain,
-                          (Link){.tag = NO_TAG,
-                                 .record = number,
-                                 .function = mark->function,
-                                 .kind = LINK_STACK,
-                                 .flags = LINK_SLOW | LINK_UNSETTLED | (saved ? LINK_SAVED : 0),
-                                 .old_s = (uint8_t)record->target});
+        mark =
+            chain_push(chain, (Link){.tag = NO_TAG,
+                                     .record = number,
+                                     .function = mark->function,
+                                     .kind = LINK_STACK,
+                                     .flags = LINK_SLOW | LINK_UNSETTLED | (saved ? LINK_SAVED : 0),
+                                     .old_s = (uint8_t)record->target});
     mark->last_jump = number;
     mark->site = record->pc;
     mark->s = (uint8_t)(record->s + 1);
@@ -140,7 +140,7 @@ static Link *enter(Calls *calls, Chain *chain, const Record *record, Link link, 
     move->flags |= MOVE_ENTER | (link.kind == LINK_TAIL ? MOVE_TAIL : 0) |
                    (calls->job_next ? MOVE_DISPATCHED : 0);
     move->function = function->id & 0x3FFFFF;
-    move->role = link.role & 3;
+    move->role = link.role & 3U;
     calls->job_next = false;
     return chain_push(chain, link);
 }

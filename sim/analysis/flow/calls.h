@@ -19,7 +19,7 @@ typedef struct {
 static inline void calls_pop_to(Chain *chain, Link *keep, Move *move) {
     if (keep->depth != chain->top->depth) {
         move->flags |= MOVE_CUT;
-        move->keep = keep->depth & 0x1FFF;
+        move->keep = keep->depth & 0x1FFFU;
     }
     chain->top = keep;
 }

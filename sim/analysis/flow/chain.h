@@ -37,7 +37,7 @@ typedef struct {
     uint32_t function;
     uint16_t site, entry; /* the instruction that made it, and where that went */
     uint16_t depth;       /* how many links up to here are no stack marks */
-    uint8_t s;            /* S once it has returned; of a root or a stack mark, one above its base */
+    uint8_t s; /* S once it has returned; of a root or a stack mark, one above its base */
     uint8_t kind, role, flags;
     uint16_t exit; /* the first return or indirect jump made in it that led to no known place */
 

@@ -177,7 +177,8 @@ bool yields_is_wrapped(Yields *yields, FlowThread *thread, uint16_t target) {
     Candidates found = find_candidates(yields, thread);
     const Link *inner = found.inner;
     return inner && inner->kind == LINK_CALL && target == (uint16_t)(inner->site + JSR_BYTES) &&
-           (found.by_call ? yielder_of(yields, inner)->wrappers : found.start && found.start < inner);
+           (found.by_call ? yielder_of(yields, inner)->wrappers
+                          : found.start && found.start < inner);
 }
 
 void yields_foresee(const Yields *yields, const FlowThread *thread, uint64_t until) {

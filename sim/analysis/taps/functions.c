@@ -92,8 +92,7 @@ static Function *identify(Functions *functions, uint16_t address) {
     }
 
     Function *function = g_new(Function, 1);
-    *function =
-        (Function){functions->all->len + 1, address, overlay, code, ROLE_NONE, first};
+    *function = (Function){functions->all->len + 1, address, overlay, code, ROLE_NONE, first};
     g_ptr_array_add(functions->all, function);
     g_hash_table_insert(functions->last, GUINT_TO_POINTER(address), function);
     for (guint i = 0; i < functions->roles->len; i++)

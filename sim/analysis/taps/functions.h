@@ -26,7 +26,7 @@ typedef struct {
     GPtrArray *all;   /* by id - 1 */
     GHashTable *last; /* the latest variant, by address */
     GArray *roles;
-    uint32_t id_at[MEMORY_SIZE]; /* 0 where none is known, or memory has been loaded since */
+    uint32_t id_at[MEMORY_SIZE];    /* 0 where none is known, or memory has been loaded since */
     uint32_t plain_at[MEMORY_SIZE]; /* the same, but 0 too if a call of it needs a closer look */
     uint8_t entries[MEMORY_SIZE];   /* ENTRY_ bits */
     bool merged;                    /* some different functions at one address share an id */

@@ -103,6 +103,8 @@ void probes_free(Probes *probes) {
 
 G_GNUC_NO_INLINE void probes_depth_written(Probes *probes, uint16_t address) {
     Cpu *cpu = probes->watches->cpu;
+    const Record store = cpu->log.next[-1];
+    g_assert(store.kind == LOG_WRITE);
     for (guint i = 0; i < probes->counters->len; i++) {
         Counter *counter = &g_array_index(probes->counters, Counter, i);
         int change = cpu->memory[address] - counter->value;
@@ -113,7 +115,7 @@ G_GNUC_NO_INLINE void probes_depth_written(Probes *probes, uint16_t address) {
                                          : change == -1 ? LOG_RELEASE
                                                         : LOG_FLUSH);
         record->target = counter->queue;
-        record->value = true;
+        record->start = store.start;
     }
 }
 

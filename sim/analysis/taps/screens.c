@@ -11,19 +11,24 @@ typedef struct {
     MachineSnapshot *machine;
 } Waypoint;
 
-static void waypoint_clear(void *waypoint) { machine_snapshot_free(((Waypoint *)waypoint)->machine); }
+static void waypoint_clear(void *waypoint) {
+    machine_snapshot_free(((Waypoint *)waypoint)->machine);
+}
 
 void screens_init(Screens *screens, Machine *machine, const RunSpec *spec) {
     *screens = (Screens){.machine = machine,
-                           .wanted = spec->pictures && machine->ops->screen,
-                           .wants_snapshots = spec->snapshots,
-                           .snapshots = g_array_new(false, false, sizeof(Snapshot)),
-                           .waypoints = g_array_new(false, false, sizeof(Waypoint)),
-.spacing = 1};
+                         .wanted = spec->pictures && machine->ops->screen,
+                         .wants_snapshots = spec->snapshots,
+                         .snapshots = g_array_new(false, false, sizeof(Snapshot)),
+                         .waypoints = g_array_new(false, false, sizeof(Waypoint)),
+                         .spacing = 1};
     g_array_set_clear_func(screens->waypoints, waypoint_clear);
 }
 
-void screens_deinit(Screens *screens) { g_array_unref(screens->snapshots); g_array_unref(screens->waypoints); }
+void screens_deinit(Screens *screens) {
+    g_array_unref(screens->snapshots);
+    g_array_unref(screens->waypoints);
+}
 
 /* Pictures are counted by swaps, so that a dropped frame alone does not change the checksum. */
 static void check_play(Screens *screens, uint16_t buffer) {
