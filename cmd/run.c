@@ -14,9 +14,10 @@ static bool check_destinations(const Program *program, const GArray *destination
     g_autoptr(GPtrArray) paths = destinations_paths(destinations);
     for (unsigned i = 0; i < destinations->len; i++) {
         const Destination *destination = &g_array_index(destinations, Destination, i);
-        if (destination->format->needs_screen && !model_is_lynx(program->model))
-            return fail(error, "the format %s needs a screen, and a bare machine has none",
-                        destination->format->name);
+        const Format *format = destination->format;
+        if ((format->needs_screen || format->needs_sound) && !model_is_lynx(program->model))
+            return fail(error, "the format %s needs a %s, and a bare machine has none",
+                        format->name, format->needs_screen ? "screen" : "sound chip");
     }
     if (option_given(program->options, OPTION_SAVE_EEPROM))
         g_ptr_array_add(paths, (void *)option_text(program->options, OPTION_SAVE_EEPROM));
@@ -24,6 +25,16 @@ static bool check_destinations(const Program *program, const GArray *destination
     if (paths->len > 0)
         program_list_inputs(program, inputs);
     return output_check_paths(paths, inputs, error);
+}
+
+static void play_to_destinations(void *context, uint64_t first, const Sample *samples,
+                                 size_t count) {
+    const GArray *destinations = context;
+    for (unsigned i = 0; i < destinations->len; i++) {
+        SoundSink sink = g_array_index(destinations, Destination, i).writer->sound;
+        if (sink.play)
+            sink.play(sink.context, first, samples, count);
+    }
 }
 
 static bool open_destinations(GArray *destinations, GArray *timelines, Observers *observers,
@@ -38,6 +49,8 @@ static bool open_destinations(GArray *destinations, GArray *timelines, Observers
                                          (WriterOptions){.colour = console_has_colour(stream)});
         if (destination->format->listens)
             g_array_append_val(timelines, destination->writer->timeline);
+        if (destination->format->needs_sound)
+            observers->sound = (SoundSink){play_to_destinations, destinations};
         observers->pictures |= destination->format->pictures;
         observers->snapshots |= destination->format->snapshots;
     }

@@ -4,6 +4,7 @@
 
 #include "sim/cpu/cpu.h"
 #include "sim/image/image.h"
+#include "sim/sound.h"
 
 enum { SCREEN_WIDTH = 160, SCREEN_HEIGHT = 102 };
 
@@ -41,6 +42,7 @@ typedef struct {
     GBytes *save;     /* the EEPROM's contents; may be NULL */
     GBytes *boot_rom; /* may be NULL */
     bool pictures;    /* whether machine_screen() will be called */
+    SoundSink sound;  /* with no `play`, no sound is made */
 } MachineSetup;
 
 typedef enum {
@@ -61,6 +63,8 @@ typedef struct {
     /* Sets that frame aside, which is cheap; and shows the one set aside last. Likewise. */
     void (*keep_screen)(Machine *machine);
     void (*kept_screen)(Machine *machine, Screen *screen);
+    /* Plays the sound up to the present; else it comes late, in blocks. NULL with no sound chip. */
+    void (*play)(Machine *machine);
     /* The EEPROM's contents, or NULL if there is none. NULL on a machine that never has one. */
     GBytes *(*save)(Machine *machine);
     /* Sends the events that lazy devices still owe. May be NULL. */

@@ -48,6 +48,7 @@ typedef struct {
     void *context;
     void (*print)(void *context, const char *text, size_t size); /* as in MachineSetup */
     bool (*progress)(void *context, double share, Time now);     /* as in RunSpec */
+    SoundSink sound;                                             /* for a Lynx; may be empty */
 } Observers;
 
 /* The figures have all but `budgets`. The report borrows from the program. */

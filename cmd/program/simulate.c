@@ -120,6 +120,7 @@ static MachineSetup setup_of(const Program *program, const Observers *observers)
         .save = program->save,
         .boot_rom = program->boot_rom,
         .pictures = observers->pictures,
+        .sound = observers->sound,
     };
 }
 
@@ -167,6 +168,8 @@ static Report *run_machine(Machine *machine, const Program *program, const Obser
     spec.progress = observers->progress;
     spec.progress_context = observers->context;
     Report *report = analysis_run(machine, program->symbols, &spec);
+    if (observers->sound.play)
+        machine->ops->play(machine);
     check_script(machine, program, report);
     name_caller(report);
     if (observers->save)

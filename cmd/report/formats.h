@@ -26,6 +26,10 @@ void trace_open(Writer *writer);
 bool trace_write(Writer *writer, const Report *report, GError **error);
 void trace_close(Writer *writer);
 
+void wav_open(Writer *writer);
+bool wav_write(Writer *writer, const Report *report, GError **error);
+void wav_close(Writer *writer);
+
 void html_open(Writer *writer);
 bool html_write(Writer *writer, const Report *report, GError **error);
 void html_close(Writer *writer);

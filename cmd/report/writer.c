@@ -32,6 +32,8 @@ const Format FORMATS[] = {
      .pictures = true, .snapshots = true, .needs_screen = true, .write = sheet_write},
     {"png", "*.png", "the screen at the end", .binary = true, .pictures = true,
      .needs_screen = true, .write = screen_write},
+    {"wav", "*.wav", "the sound, from power-on", .binary = true, .needs_sound = true,
+     .open = wav_open, .write = wav_write, .close = wav_close},
     {"ram", "*.ram *.bin", "the 64 KiB of memory at the end", .binary = true, .write = ram_write},
     {0},
 };

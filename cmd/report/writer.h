@@ -4,6 +4,7 @@
 
 #include "sim/analysis/report.h"
 #include "sim/analysis/timeline.h"
+#include "sim/sound.h"
 
 #include <stdio.h>
 
@@ -18,6 +19,7 @@ typedef struct {
     FILE *out;
     WriterOptions options;
     Timeline timeline; /* add it to RunSpec.timelines if the format `listens` */
+    SoundSink sound;   /* give it the machine's sound if the format `needs_sound` */
 } Writer;
 
 struct Format {
@@ -28,9 +30,10 @@ struct Format {
     bool pictures;        /* wants MachineSetup.pictures and RunSpec.pictures */
     bool snapshots;       /* wants Report.snapshots too, which are dear */
     bool needs_screen;    /* impossible on a bare machine: refuse before the run */
+    bool needs_sound;     /* likewise */
     bool listens;         /* wants Writer.timeline to hear the run */
 
-    void (*open)(Writer *writer); /* sets `timeline`, if it listens */
+    void (*open)(Writer *writer); /* sets `timeline` or `sound` */
     bool (*write)(Writer *writer, const Report *report, GError **error);
     void (*close)(Writer *writer); /* frees what `open` made */
 };

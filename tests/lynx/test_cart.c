@@ -60,6 +60,14 @@ static void the_loader_starts_as_the_rom_leaves_it(G_GNUC_UNUSED void **state) {
     }
 }
 
+static void lefthand_is_set_until_a_program_clears_it(G_GNUC_UNUSED void **state) {
+    g_autoptr(Lab) lab = lab_new("keep SPRSYS, 8 | stz SPRSYS | keep SPRSYS, 8");
+    lab_expect(lab, 0, 0); /* an upload follows a program that has */
+    make_cart(lab, 1024, 1024, 0, 1);
+    lab_boot(lab);
+    lab_expect(lab, 8, 0);
+}
+
 static void a_blanked_loader_is_passed_over(G_GNUC_UNUSED void **state) {
     for (size_t zeros = 410; zeros <= 512; zeros += 102) {
         g_autoptr(Lab) lab = lab_new("keep #1");
@@ -186,6 +194,16 @@ static void every_eeprom_reads_and_writes(G_GNUC_UNUSED void **state) {
     }
 }
 
+static void a_busy_eeprom_ignores_commands_for_10_ms(G_GNUC_UNUSED void **state) {
+    g_autoptr(Lab) lab =
+        lab_new("WIDTH = 6 | CELL = 16 | %s special 3 | command 1, 0 | send $11, CELL | mark |"
+                "command 1, 1 | send $22, CELL | finish | mark | read 0 | read 1",
+                eeprom_macros);
+    lab->setup.eeprom = 1;
+    lab_expect(lab, 0x11, 0xFF);
+    assert_in_range(lab_lap(lab, 0).ticks, 160000 - 150, 160000 + 150);
+}
+
 static void a_save_must_fit_its_chip(G_GNUC_UNUSED void **state) {
     g_autoptr(Lab) lab = lab_new("WIDTH = 6 | CELL = 16 | %s read 1", eeprom_macros);
     g_autoptr(GBytes) save = g_bytes_new((uint8_t[128]){0, 0, 42}, 128);
@@ -201,6 +219,7 @@ static void a_save_must_fit_its_chip(G_GNUC_UNUSED void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_loader_starts_as_the_rom_leaves_it),
+        cmocka_unit_test(lefthand_is_set_until_a_program_clears_it),
         cmocka_unit_test(a_blanked_loader_is_passed_over),
         cmocka_unit_test(a_cart_that_does_not_decrypt_is_refused),
         cmocka_unit_test(pages_wrap_and_banks_follow_each_other),
@@ -210,6 +229,7 @@ int main(void) {
         cmocka_unit_test(other_rom_addresses_are_faults),
         cmocka_unit_test(a_users_rom_runs_over_the_ram),
         cmocka_unit_test(every_eeprom_reads_and_writes),
+        cmocka_unit_test(a_busy_eeprom_ignores_commands_for_10_ms),
         cmocka_unit_test(a_save_must_fit_its_chip),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

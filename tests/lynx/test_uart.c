@@ -25,16 +25,20 @@ static void a_queued_byte_follows_with_no_gap(G_GNUC_UNUSED void **state) {
     g_autoptr(Lab) lab = lab_new(SLOW "poke SERDAT, 1 |" READY "mark | poke SERDAT, 2 |"
                                       "poke SERDAT, 3 |" READY "mark | keep SERDAT |" HEARD
                                       "mark | keep SERCTL, $20 | keep SERDAT");
-    lab_expect(lab, 1, 0x20, 3);
+    lab_expect(lab, 1, 0, 3);
     assert_bits(lab, 0, 11, SLOW_BIT_TICKS);
-    assert_bits(lab, 1, 11, SLOW_BIT_TICKS);
+    assert_bits(lab, 1, 10, SLOW_BIT_TICKS);
 }
 
-static void only_slow_bytes_wait_in_pairs(G_GNUC_UNUSED void **state) {
-#define PAIR "poke SERDAT, 1 |" READY "poke SERDAT, 2 |" EMPTY "keep SERCTL | keep SERDAT |"
-    g_autoptr(Lab) lab = lab_new(SLOW PAIR "keep SERDAT |" FAST PAIR "keep SERCTL |"
-                                           "poke SERCTL, 8 | keep SERCTL");
-    lab_expect(lab, 0xE0, 1, 2, 0xE8, 2, 0xA8, 0xA0);
+/* The same few instructions are a small part of a slow bit, but half of a fast one. */
+static void a_second_byte_waits_until_its_stop_bit_ends(G_GNUC_UNUSED void **state) {
+#define PAIR                                                                                       \
+    "poke SERDAT, 1 |" READY "poke SERDAT, 2 |" EMPTY "delay 4 | keep SERCTL | keep SERDAT |"
+    g_autoptr(Lab) lab = lab_new(SLOW PAIR "keep SERDAT | delay 200 | keep SERCTL |" FAST PAIR
+                                           "keep SERCTL | poke SERCTL, 8 | keep SERCTL |" SLOW
+                                           "poke SERDAT, 3 |" READY "poke SERDAT, 4 |" EMPTY
+                                           "delay 30 | keep SERCTL | keep SERDAT");
+    lab_expect(lab, 0xE0, 1, 2, 0xA0, 0xE8, 2, 0xA8, 0xA0, 0xE8, 4);
 }
 
 static void the_ninth_bit_is_parity_or_fixed(G_GNUC_UNUSED void **state) {
@@ -80,7 +84,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_lone_byte_takes_13_bit_clocks),
         cmocka_unit_test(a_queued_byte_follows_with_no_gap),
-        cmocka_unit_test(only_slow_bytes_wait_in_pairs),
+        cmocka_unit_test(a_second_byte_waits_until_its_stop_bit_ends),
         cmocka_unit_test(the_ninth_bit_is_parity_or_fixed),
         cmocka_unit_test(a_break_holds_up_the_transmitter),
         cmocka_unit_test(the_test_register_sets_a_megabit),

@@ -260,6 +260,9 @@ static void flagged_objects_join_those_already_there(void **state) {
 
 /* With both copies sound and of the same size, and every cell changing. */
 static void costs_are_as_documented(void **state) {
+    /* The chip takes 10 ms for each cell, and a cycle of the loop that polls it 4.5 ticks or more.
+     */
+    enum { HEADER_WRITES = 3, WRITE_CYCLES = 160000 * 2 / 9 };
     Rig *rig = *state;
     for (size_t size = 2; size <= 58; size += 56) {
         power_on(rig, 1, NULL);
@@ -270,7 +273,8 @@ static void costs_are_as_documented(void **state) {
             saved = call(rig, "qp_save_data");
         }
         RigResult restored = call(rig, "qp_restore_data");
-        assert_in_range(saved.cycles, 1, 60000 + 9600 * size);
+        uint64_t waiting = (size / 2 + HEADER_WRITES) * WRITE_CYCLES;
+        assert_in_range(saved.cycles, 1, 60000 + 9600 * size + waiting);
         assert_in_range(restored.cycles, 1, 21000 + 4800 * size);
         assert_in_range(saved.stack_bytes, 1, 20);
         assert_in_range(restored.stack_bytes, 1, 20);

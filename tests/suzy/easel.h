@@ -55,6 +55,7 @@ static inline void set_word(Suzy *suzy, uint8_t offset, unsigned value) {
 static inline Easel *easel_new(void) {
     Easel *easel = g_new0(Easel, 1);
     easel->suzy = suzy_new(easel->memory);
+    suzy_write(easel->suzy, SPRSYS, 0, 0);
     set_word(easel->suzy, VIDBAS, VIDEO);
     set_word(easel->suzy, COLLBAS, COLLISIONS);
     set_word(easel->suzy, COLLOFF, DEPOSITORY);

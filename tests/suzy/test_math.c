@@ -21,11 +21,13 @@ static void multiply(Suzy *suzy, uint8_t mode, unsigned ab, unsigned cd) {
     set_word(suzy, AB, ab);
 }
 
+/* Counted from the end of the write to the end of a read, which takes 9 ticks. */
 static void assert_busy_for(const Suzy *suzy, unsigned ticks) {
-    assert_int_equal(suzy_steady_until(suzy, SPRSYS, 0), WRITE_TICKS + ticks);
-    assert_true(suzy_read(suzy, SPRSYS, WRITE_TICKS + ticks - 1) & BUSY);
-    assert_false(suzy_read(suzy, SPRSYS, WRITE_TICKS + ticks) & BUSY);
-    assert_int_equal(suzy_steady_until(suzy, SPRSYS, WRITE_TICKS + ticks), UINT64_MAX);
+    uint64_t start = WRITE_TICKS + ticks - 9;
+    assert_int_equal(suzy_steady_until(suzy, SPRSYS, 0), start);
+    assert_true(suzy_read(suzy, SPRSYS, start - 1) & BUSY);
+    assert_false(suzy_read(suzy, SPRSYS, start) & BUSY);
+    assert_int_equal(suzy_steady_until(suzy, SPRSYS, start), UINT64_MAX);
 }
 
 static void products(void **state G_GNUC_UNUSED) {

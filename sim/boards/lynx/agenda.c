@@ -2,7 +2,7 @@
 
 #include "sim/boards/lynx/memory.h"
 
-enum { UART_BIT = 1 << SOURCE_UART, BORROWS_PER_BIT = 8, TURBO_BIT_TICKS = 16 };
+enum { UART_BIT = 1 << SOURCE_UART, TURBO_BIT_TICKS = 16 };
 
 static unsigned lowest_bit(unsigned bits) { return (unsigned)__builtin_ctz(bits); }
 
@@ -58,19 +58,19 @@ uint64_t agenda_uart_bit(Lynx *lynx, uint64_t now) {
         return now / TURBO_BIT_TICKS + lynx->uart_bit_offset;
     timers_pass(&lynx->timers, TIMER_BAUD, now);
     uint64_t borrows = lynx->timers.units[TIMER_BAUD].total;
-    return (borrows + BORROWS_PER_BIT / 2) / BORROWS_PER_BIT + lynx->uart_bit_offset;
+    return (borrows + UART_LOOKS / 2) / UART_LOOKS + lynx->uart_bit_offset;
 }
 
 /* The tick of the UART's next step; `now` if the baud timer is already past it. */
 static uint64_t uart_next_tick(const Lynx *lynx, uint64_t now) {
-    uint64_t bit = uart_next_bit(&lynx->uart);
-    if (bit == NEVER)
+    uint64_t look = uart_next_look(&lynx->uart);
+    if (look == NEVER)
         return NEVER;
-    bit -= lynx->uart_bit_offset;
+    look -= lynx->uart_bit_offset * UART_LOOKS;
     if (lynx->uart_turbo)
-        return bit * TURBO_BIT_TICKS;
+        return look * (TURBO_BIT_TICKS / UART_LOOKS);
     const Timer *timer = &lynx->timers.units[TIMER_BAUD];
-    uint64_t borrow = bit * BORROWS_PER_BIT - BORROWS_PER_BIT / 2;
+    uint64_t borrow = look - UART_LOOKS / 2;
     return borrow > timer->total ? pulses_after(timer->borrows, borrow - timer->total - 1) : now;
 }
 
@@ -107,7 +107,7 @@ G_GNUC_NO_INLINE static void end_frames(Lynx *lynx, uint64_t now) {
 
 G_GNUC_NO_INLINE static void step_uart(Lynx *lynx, uint64_t now) {
     uint64_t tick = lynx->agenda.uart;
-    uart_step(&lynx->uart, tick);
+    uart_step(&lynx->uart);
     lynx->agenda.uart = uart_next_tick(lynx, now);
     raise_uart(lynx, tick);
 }

@@ -5,26 +5,30 @@
 enum { VOLUME, FEEDBACK, OUTPUT, SHIFT, BACKUP, CONTROL, COUNT, OTHER };
 enum { CONTROL_TAP_7 = 0x80, CONTROL_INTEGRATE = 0x20, SHIFTER_MASK = 0xFFF };
 
-static Wave step(Wave wave, unsigned taps, int volume, bool integrate) {
-    unsigned bit = !__builtin_parity(wave.shifter & taps);
-    int level = bit ? volume : -volume;
-    if (integrate)
+Tone audio_tone(const Channel *channel, const Timer *timer) {
+    unsigned taps = (channel->feedback & 0x3FU) | (channel->feedback & 0xC0U) << 4 |
+                    (timer->control & CONTROL_TAP_7);
+    return (Tone){(uint16_t)taps, channel->volume, timer->control & CONTROL_INTEGRATE};
+}
+
+Wave audio_step(Wave wave, Tone tone) {
+    unsigned bit = !__builtin_parity(wave.shifter & tone.taps);
+    int level = bit ? tone.volume : -tone.volume;
+    if (tone.integrate)
         level = CLAMP(level + wave.output, INT8_MIN, INT8_MAX);
     return (Wave){(uint16_t)(((unsigned)wave.shifter << 1 | bit) & SHIFTER_MASK), (int8_t)level};
 }
 
 /* Takes the steps that the timer's borrows call for. Once the wave repeats, which Brent's method
  * finds, whole periods are left out. */
-static void catch_up(Channel *channel, Timers *timers, unsigned unit, uint64_t tick) {
+void audio_catch_up(Channel *channel, Timers *timers, unsigned unit, uint64_t tick) {
     const Timer *timer = &timers->units[unit];
     timers_pass(timers, unit, tick);
-    unsigned taps = (channel->feedback & 0x3FU) | (channel->feedback & 0xC0U) << 4 |
-                    (timer->control & CONTROL_TAP_7);
-    bool integrate = timer->control & CONTROL_INTEGRATE;
+    Tone tone = audio_tone(channel, timer);
     Wave wave = channel->wave, mark = wave;
     uint64_t owed = timer->total - channel->steps, since_mark = 0, stride = 1;
     while (owed) {
-        wave = step(wave, taps, channel->volume, integrate);
+        wave = audio_step(wave, tone);
         owed--;
         since_mark++;
         if (wave.shifter == mark.shifter && wave.output == mark.output) {
@@ -41,7 +45,7 @@ static void catch_up(Channel *channel, Timers *timers, unsigned unit, uint64_t t
 
 uint8_t audio_read(Channel *channel, Timers *timers, unsigned unit, unsigned reg, uint64_t tick) {
     if (reg == OUTPUT || reg == SHIFT || reg == OTHER)
-        catch_up(channel, timers, unit, tick);
+        audio_catch_up(channel, timers, unit, tick);
     switch (reg) {
     case VOLUME:
         return (uint8_t)channel->volume;
@@ -71,7 +75,7 @@ uint64_t audio_next_change(Timers *timers, unsigned unit, unsigned reg, uint64_t
 void audio_write(Channel *channel, Timers *timers, unsigned unit, unsigned reg, uint8_t value,
                  uint64_t tick) {
     if (reg != BACKUP && reg != COUNT)
-        catch_up(channel, timers, unit, tick);
+        audio_catch_up(channel, timers, unit, tick);
     if (reg >= BACKUP)
         timers_write(timers, unit, reg - BACKUP, value, tick);
     switch (reg) {
@@ -88,7 +92,7 @@ void audio_write(Channel *channel, Timers *timers, unsigned unit, unsigned reg, 
         channel->wave.shifter = (channel->wave.shifter & 0xF00) | value;
         break;
     case OTHER:
-        catch_up(channel, timers, unit, tick); /* the write may have given a clock */
+        audio_catch_up(channel, timers, unit, tick); /* the write may have given a clock */
         channel->wave.shifter = (uint16_t)((value & 0xF0) << 4 | (channel->wave.shifter & 0xFF));
         break;
     default:

@@ -1,4 +1,4 @@
-/* The four audio channels. They make no sound here, but software can read their state back. */
+/* The four audio channels. Each is stepped only when someone looks; mixer.h makes their sound. */
 #ifndef QPROF_AUDIO_H
 #define QPROF_AUDIO_H
 
@@ -17,6 +17,19 @@ typedef struct {
     int8_t volume;
     uint8_t feedback;
 } Channel;
+
+/* What decides a wave's next step. */
+typedef struct {
+    uint16_t taps;
+    int8_t volume;
+    bool integrate;
+} Tone;
+
+Tone audio_tone(const Channel *channel, const Timer *timer);
+Wave audio_step(Wave wave, Tone tone);
+
+/* Brings the wave of the channel whose timer is `unit` up to `tick`. */
+void audio_catch_up(Channel *channel, Timers *timers, unsigned unit, uint64_t tick);
 
 /* Accesses register 0 to 7 of the channel whose timer is `unit`, at that unit's turn. */
 uint8_t audio_read(Channel *channel, Timers *timers, unsigned unit, unsigned reg, uint64_t tick);

@@ -2,10 +2,10 @@
 #ifndef QPROF_CONSOLE_H
 #define QPROF_CONSOLE_H
 
-#include "sim/boards/lynx/audio.h"
 #include "sim/boards/lynx/cart.h"
 #include "sim/boards/lynx/debug_port.h"
 #include "sim/boards/lynx/display.h"
+#include "sim/boards/lynx/mixer.h"
 #include "sim/boards/lynx/player.h"
 #include "sim/boards/lynx/suzy/suzy.h"
 #include "sim/boards/lynx/uart.h"
@@ -46,7 +46,8 @@ typedef struct {
     Interrupts interrupts;
     Timers timers;
     Channel channels[AUDIO_CHANNELS];
-    uint8_t stereo[0x11]; /* $FD40 to $FD50 */
+    uint8_t stereo[STEREO_REGISTERS];
+    Mixer mixer;
     Uart uart;
     bool uart_turbo;
     uint64_t uart_bit_offset; /* keeps the count of bit clocks whole when their source changes */
@@ -69,6 +70,7 @@ typedef struct {
     Player player;
     const Step *awaited; /* whose address is trapped */
     DebugPort debug_port;
+    SoundSink sound;
 } Lynx;
 
 static inline uint64_t lynx_now(const Lynx *lynx) { return cpu_now(&lynx->machine.cpu).ticks; }

@@ -2,7 +2,11 @@
 
 #include <string.h>
 
-enum { TYPE_CHIP = 0x07, TYPE_BYTE_CELLS = 0x80, SMALLEST_SIZE = 128, BUSY_TICKS = 160 };
+enum { TYPE_CHIP = 0x07, TYPE_BYTE_CELLS = 0x80, SMALLEST_SIZE = 128 };
+
+/* The longest write cycle in Atmel's data sheet for the AT93C46 to AT93C86: 10 ms. */
+enum { BUSY_TICKS = 160000 };
+
 enum { OPCODE_BITS = 2, OPCODE_SPECIAL = 0, OPCODE_WRITE, OPCODE_READ, OPCODE_ERASE };
 enum { SPECIAL_DISABLE, SPECIAL_WRITE_ALL, SPECIAL_ERASE_ALL, SPECIAL_ENABLE };
 enum { ERASED = 0xFFFF };
@@ -80,8 +84,12 @@ static void take_clock(Eeprom *eeprom, bool data, uint64_t now) {
     switch (eeprom->phase) {
     case EEPROM_IDLE:
         eeprom->bits = eeprom->shifter = 0;
-        if (data)
+        if (data && now >= eeprom->busy_until) {
             eeprom->phase = EEPROM_COMMAND;
+        } else if (data && !eeprom->ignoring) {
+            eeprom->ignoring = true;
+            eeprom->ignored_commands++;
+        }
         break;
     case EEPROM_COMMAND:
         eeprom->shifter = eeprom->shifter << 1 | data;
@@ -102,10 +110,12 @@ static void take_clock(Eeprom *eeprom, bool data, uint64_t now) {
 }
 
 void eeprom_drive(Eeprom *eeprom, bool select, bool clock, bool data, uint64_t now) {
-    if (!select)
+    if (!select) {
         eeprom->phase = EEPROM_IDLE;
-    else if (clock && !eeprom->clock)
+        eeprom->ignoring = false;
+    } else if (clock && !eeprom->clock) {
         take_clock(eeprom, data, now);
+    }
     eeprom->selected = select;
     eeprom->clock = clock;
 }

@@ -19,6 +19,8 @@ typedef struct {
     bool all_cells; /* whether the data to come is for every cell */
     bool output;
     uint64_t busy_until;
+    uint64_t ignored_commands;      /* those that began while it was busy */
+    bool ignoring;                  /* one has, since it was selected */
     uint8_t bytes[EEPROM_MAX_SIZE]; /* a 16-bit cell has its low byte first */
 } Eeprom;
 

@@ -93,6 +93,7 @@ static void start_bs93(Lynx *lynx) {
     Cpu *cpu = &lynx->machine.cpu;
     const Image *image = lynx->cart.image;
     memory_map(lynx, MAP_ROM | MAP_VECTORS);
+    suzy_write(lynx->suzy, SUZY_SPRSYS, 0, 0); /* as the program that uploaded it would have */
     set_up_mikey(lynx);
     if (image->load >= BS93_HEADER_SIZE)
         memcpy(cpu->memory + image->load - BS93_HEADER_SIZE, image->body - BS93_HEADER_SIZE,

@@ -125,6 +125,12 @@ static void lynx_keep_screen(Machine *machine) { display_keep(&as_lynx(machine)-
 
 static void lynx_kept_screen(Machine *machine, Screen *screen) { render(machine, true, screen); }
 
+static void lynx_play(Machine *machine) {
+    Lynx *lynx = as_lynx(machine);
+    if (lynx->sound.play)
+        mixer_play(&lynx->mixer, lynx->sound, lynx_now(lynx));
+}
+
 static GBytes *lynx_save(Machine *machine) {
     const Eeprom *eeprom = &as_lynx(machine)->cart.eeprom;
     return eeprom->size ? g_bytes_new(eeprom->bytes, eeprom->size) : NULL;
@@ -145,6 +151,7 @@ static const MachineOps lynx_ops = {.advance = lynx_advance,
                                     .screen = lynx_screen,
                                     .keep_screen = lynx_keep_screen,
                                     .kept_screen = lynx_kept_screen,
+                                    .play = lynx_play,
                                     .save = lynx_save,
                                     .settle = lynx_settle,
                                     .free = lynx_free};
@@ -163,6 +170,8 @@ static Lynx *assemble(const MachineSetup *setup, const Image *image) {
     lynx->rom = setup->boot_rom ? g_bytes_get_data(setup->boot_rom, NULL) : NULL;
     lynx->debug_port = (DebugPort){.print = setup->print, .context = setup->print_context};
     timers_init(&lynx->timers);
+    lynx->sound = setup->sound;
+    mixer_init(&lynx->mixer);
     uart_init(&lynx->uart);
     stalls_init(&lynx->stalls);
     display_init(&lynx->display, setup->pictures);

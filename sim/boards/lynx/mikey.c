@@ -36,6 +36,14 @@ G_GNUC_NO_INLINE FLAT static BusRead poll_interrupts(Lynx *lynx) {
     return (BusRead){pending, 0};
 }
 
+static uint8_t take_byte(Lynx *lynx, uint64_t now) {
+    bool overrun_planned = lynx->uart.overrun_look != NEVER;
+    uint8_t value = uart_take(&lynx->uart);
+    if (overrun_planned)
+        agenda_plan_uart(lynx, now);
+    return value;
+}
+
 static uint8_t other_register(Lynx *lynx, uint8_t offset, uint64_t now) {
     switch (offset) {
     case MIKEY_MAGRDY0:
@@ -50,7 +58,7 @@ static uint8_t other_register(Lynx *lynx, uint8_t offset, uint64_t now) {
     case MIKEY_SERCTL:
         return uart_status(&lynx->uart);
     case MIKEY_SERDAT:
-        return uart_take(&lynx->uart);
+        return take_byte(lynx, now);
     default:
         if (is_color(offset))
             return lynx->display.palette[offset - MIKEY_GREEN];
@@ -112,7 +120,7 @@ G_GNUC_NO_INLINE FLAT uint64_t mikey_steady_until(Lynx *lynx, uint8_t offset, ui
     case MIKEY_IODAT:
         return pins_steady_until(lynx, now);
     case MIKEY_SERDAT:
-        return lynx->uart.received_count ? 0 : MAX(lynx->agenda.deadline, now);
+        return lynx->uart.has_byte ? 0 : MAX(lynx->agenda.deadline, now);
     default:
         return NEVER;
     }
@@ -127,16 +135,23 @@ static void check_stalls(Lynx *lynx) {
         cpu_end_slice(&lynx->machine.cpu);
 }
 
+static void follow_sound(Lynx *lynx, uint64_t tick) {
+    if (lynx->sound.play)
+        mixer_follow(&lynx->mixer, lynx->sound, lynx->channels, &lynx->timers, lynx->stereo, tick);
+}
+
 G_GNUC_NO_INLINE static uint64_t write_unit(Lynx *lynx, uint8_t offset, uint8_t value,
                                             uint64_t now) {
     unsigned unit = mikey_unit(offset), wait = timers_wait(unit, now);
     if (unit >= TIMER_AUDIO) {
         audio_write(&lynx->channels[unit - TIMER_AUDIO], &lynx->timers, unit,
                     offset % AUDIO_REGISTERS, value, now + wait);
+        follow_sound(lynx, now + wait);
         agenda_plan(lynx);
         return wait;
     }
     timers_write(&lynx->timers, unit, offset % 4, value, now + wait);
+    follow_sound(lynx, now + wait);
     if (unit == TIMER_LINE || unit == TIMER_FRAME)
         check_stalls(lynx);
     agenda_plan_uart(lynx, now);
@@ -240,10 +255,12 @@ static void write_port(Lynx *lynx, uint8_t offset, uint8_t value) {
 }
 
 static void write_unlisted(Lynx *lynx, uint8_t offset, uint8_t value) {
-    if (is_stereo(lynx, offset))
+    if (is_stereo(lynx, offset)) {
         lynx->stereo[offset - MIKEY_ATTEN] = value;
-    else if (offset >= MIKEY_DEBUG && offset <= MIKEY_EXIT)
+        follow_sound(lynx, lynx_now(lynx));
+    } else if (offset >= MIKEY_DEBUG && offset <= MIKEY_EXIT) {
         write_port(lynx, offset, value);
+    }
 }
 
 G_GNUC_NO_INLINE FLAT static uint64_t reset_interrupts(Lynx *lynx, uint8_t sources, uint64_t now) {

@@ -8,56 +8,72 @@ enum { INTERRUPTS = 0xC0, PARITY = 0x10, CLEAR_ERRORS = 0x08, SEND_BREAK = 0x02,
 /* SERCTL as read. */
 enum { TXRDY = 0x80, RXRDY = 0x40, TXEMPTY = 0x20, OVERRUN = 0x08, BREAK = 0x02 };
 
-enum { START_BITS = 2, FRAME_BITS = 11, BREAK_BITS = 24 };
+enum { START_BITS = 2, ECHO_BITS = 10, FRAME_BITS = 11, BREAK_BITS = 24 };
 
-/* A second byte waits behind an unread one only if it comes this much later: 800 us. */
-enum { SECOND_BYTE_TICKS = 12800 };
+/* A byte that finds the last one unread waits in the receiver's shifter until its stop bit ends.
+ * The receiver sees that a little after the transmitter: by 1 to 3 looks, on consoles. */
+enum { WAITING_LOOKS = UART_LOOKS + 2 };
 
 void uart_init(Uart *uart) {
-    *uart = (Uart){.load_bit = NEVER, .echo_bit = NEVER, .end_bit = NEVER, .break_bit = NEVER};
+    *uart = (Uart){0};
+    uart->load_bit = uart->echo_bit = uart->end_bit = uart->break_bit = uart->overrun_look = NEVER;
 }
 
-uint64_t uart_next_bit(const Uart *uart) {
+static uint64_t next_bit(const Uart *uart) {
     uint64_t frame_bit = MIN(uart->echo_bit, uart->end_bit);
     uint64_t other_bit = MIN(uart->load_bit, uart->break_bit);
     return MIN(frame_bit, other_bit);
 }
 
+uint64_t uart_next_look(const Uart *uart) {
+    uint64_t bit = next_bit(uart);
+    return MIN(bit == NEVER ? NEVER : bit * UART_LOOKS, uart->overrun_look);
+}
+
 static bool can_load(const Uart *uart) { return uart->is_holding && !(uart->control & SEND_BREAK); }
 
-static void start_frame(Uart *uart, uint64_t bit, unsigned echo_bits) {
+static void start_frame(Uart *uart, uint64_t bit) {
     unsigned ninth = uart->control & EVEN;
     if (uart->control & PARITY)
         ninth ^= !__builtin_parity(uart->holding);
     uart->sending = (uint16_t)(ninth << 8 | uart->holding);
     uart->is_holding = false;
     uart->load_bit = NEVER;
-    uart->echo_bit = bit + echo_bits;
+    uart->echo_bit = bit + ECHO_BITS;
     uart->end_bit = bit + FRAME_BITS;
 }
 
-static void receive(Uart *uart, uint64_t tick) {
-    unsigned room = tick - uart->echo_tick >= SECOND_BYTE_TICKS ? 2 : 1;
-    if (uart->received_count < room)
-        uart->received_count++;
-    else
-        uart->errors |= OVERRUN;
-    uart->received[uart->received_count - 1] = uart->sending;
-    uart->echo_tick = tick;
-    uart->echo_bit = NEVER;
+static void deliver(Uart *uart) {
+    uart->received = uart->arrived;
+    uart->has_byte = true;
+    uart->overrun_look = NEVER;
 }
 
-void uart_step(Uart *uart, uint64_t tick) {
-    uint64_t bit = uart_next_bit(uart);
+static void receive(Uart *uart, uint64_t bit) {
+    uart->arrived = uart->sending;
+    uart->echo_bit = NEVER;
+    if (uart->has_byte)
+        uart->overrun_look = bit * UART_LOOKS + WAITING_LOOKS;
+    else
+        deliver(uart);
+}
+
+void uart_step(Uart *uart) {
+    if (uart_next_look(uart) == uart->overrun_look) {
+        uart->errors |= OVERRUN;
+        deliver(uart);
+        return;
+    }
+    uint64_t bit = next_bit(uart);
     if (bit == uart->echo_bit)
-        receive(uart, tick);
+        receive(uart, bit);
     if (bit == uart->end_bit) {
         uart->end_bit = NEVER;
         if (can_load(uart))
-            start_frame(uart, bit, FRAME_BITS);
+            start_frame(uart, bit);
     }
     if (bit == uart->load_bit)
-        start_frame(uart, bit, FRAME_BITS - 1);
+        start_frame(uart, bit);
     if (bit == uart->break_bit) {
         uart->errors |= BREAK;
         uart->break_bit = NEVER;
@@ -65,18 +81,17 @@ void uart_step(Uart *uart, uint64_t tick) {
 }
 
 uint8_t uart_status(const Uart *uart) {
-    unsigned status = uart->errors | uart->received[0] >> 8;
+    unsigned status = uart->errors | uart->received >> 8;
     if (!uart->is_holding)
         status |= uart->end_bit == NEVER ? TXRDY | TXEMPTY : TXRDY;
-    return (uint8_t)(uart->received_count ? status | RXRDY : status);
+    return (uint8_t)(uart->has_byte ? status | RXRDY : status);
 }
 
 uint8_t uart_take(Uart *uart) {
-    uint8_t value = (uint8_t)uart->received[0];
-    if (uart->received_count == 2)
-        uart->received[0] = uart->received[1];
-    if (uart->received_count)
-        uart->received_count--;
+    uint8_t value = (uint8_t)uart->received;
+    uart->has_byte = false;
+    if (uart->overrun_look != NEVER)
+        deliver(uart);
     return value;
 }
 

@@ -5,22 +5,24 @@
 
 #include "sim/boards/lynx/timers.h"
 
+/* The receiver looks at the wire this many times in a bit: at each borrow of the baud timer. */
+enum { UART_LOOKS = 8 };
+
 typedef struct {
     uint64_t load_bit, echo_bit, end_bit, break_bit; /* when each happens next, or NEVER */
-    uint64_t echo_tick;                              /* when the last byte arrived */
-    uint16_t sending, received[2];                   /* with the ninth bit */
-    uint8_t received_count;
+    uint64_t overrun_look;                           /* when `arrived` stops waiting, or NEVER */
+    uint16_t sending, arrived, received;             /* with the ninth bit */
     uint8_t holding, control, errors;
-    bool is_holding;
+    bool is_holding, has_byte;
 } Uart;
 
 void uart_init(Uart *uart);
 
-/* The bit clock at which something next happens, or NEVER. */
-uint64_t uart_next_bit(const Uart *uart);
+/* When something next happens, in looks since power-on; or NEVER. */
+uint64_t uart_next_look(const Uart *uart);
 
-/* Makes that happen; `tick` is its real time. */
-void uart_step(Uart *uart, uint64_t tick);
+/* Makes that happen. */
+void uart_step(Uart *uart);
 
 uint8_t uart_status(const Uart *uart);
 uint8_t uart_take(Uart *uart);

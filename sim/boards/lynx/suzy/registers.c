@@ -11,8 +11,9 @@ enum {
     SUZYHREV = 0x88,
     SUZYBUSEN = 0x90,
     SPRGO = 0x91,
-    SPRSYS = 0x92,
 };
+
+enum { READ_TICKS = 9 };
 
 enum { GO_START = 0x01, GO_EVERON = 0x04 };
 
@@ -28,6 +29,7 @@ enum {
 Suzy *suzy_new(uint8_t *memory) {
     Suzy *suzy = g_new0(Suzy, 1);
     suzy->memory = memory;
+    suzy->system = SYS_LEFT_HAND;
     return suzy;
 }
 
@@ -36,18 +38,23 @@ void suzy_free(Suzy *suzy) { g_free(suzy); }
 /* WORD_COUNT or more if the offset is not in a word. */
 static unsigned word_number(uint8_t offset) { return (offset & ~(unsigned)MATH_PAGE) / 2; }
 
+/* A read sees the math unit as it is at the end of its cycle. */
+static uint64_t computing_until(const Suzy *suzy) {
+    return MAX(suzy->math.busy_until, READ_TICKS) - READ_TICKS;
+}
+
 static uint8_t read_status(const Suzy *suzy, uint64_t now) {
     return (uint8_t)((suzy->system & (SYS_STOP | SYS_LEFT_HAND | SYS_VERTICAL_STRETCH)) |
                      (suzy->engine.stage != STAGE_IDLE ? STATUS_DRAWING : 0) |
                      (suzy->unsafe ? STATUS_UNSAFE : 0) | (suzy->math.carry ? STATUS_CARRY : 0) |
                      (suzy->math.warning ? STATUS_WARNING : 0) |
-                     (now < suzy->math.busy_until ? STATUS_COMPUTING : 0));
+                     (now < computing_until(suzy) ? STATUS_COMPUTING : 0));
 }
 
 uint8_t suzy_read(const Suzy *suzy, uint8_t offset, uint64_t now) {
     if (word_number(offset) < WORD_COUNT)
         return (uint8_t)(suzy->words[word_number(offset)] >> offset % 2 * 8);
-    if (offset == SPRSYS)
+    if (offset == SUZY_SPRSYS)
         return read_status(suzy, now);
     return offset == SUZYHREV ? 1 : 0xFF;
 }
@@ -64,7 +71,8 @@ bool suzy_only_stores(uint8_t offset) { return !math_heeds(offset); }
 bool suzy_is_idle(const Suzy *suzy) { return suzy->engine.stage == STAGE_IDLE; }
 
 uint64_t suzy_steady_until(const Suzy *suzy, uint8_t offset, uint64_t now) {
-    return offset == SPRSYS && now < suzy->math.busy_until ? suzy->math.busy_until : UINT64_MAX;
+    return offset == SUZY_SPRSYS && now < computing_until(suzy) ? computing_until(suzy)
+                                                                : UINT64_MAX;
 }
 
 /* Writing a low byte clears the high one. */
@@ -107,7 +115,7 @@ void suzy_write(Suzy *suzy, uint8_t offset, uint8_t value, uint64_t now) {
     case SPRGO:
         write_go(suzy, value);
         break;
-    case SPRSYS:
+    case SUZY_SPRSYS:
         suzy->system = value;
         if (value & SYS_CLEAR_UNSAFE)
             suzy->unsafe = false;

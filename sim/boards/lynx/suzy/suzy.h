@@ -15,6 +15,8 @@ typedef struct Suzy Suzy;
 Suzy *suzy_new(uint8_t *memory);
 void suzy_free(Suzy *suzy);
 
+enum { SUZY_SPRSYS = 0x92 };
+
 /* An access to $FC00 + `offset`, at the real tick `now`. Reading has no effect. */
 uint8_t suzy_read(const Suzy *suzy, uint8_t offset, uint64_t now);
 void suzy_write(Suzy *suzy, uint8_t offset, uint8_t value, uint64_t now);
