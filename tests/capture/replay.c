@@ -3,13 +3,11 @@
  * starts from its state. It is held again after a sleep that ends at the wrong tick. */
 #include "tests/capture/replay.h"
 
-#include "sim/boards/lynx/agenda.h"
 #include "sim/boards/lynx/lynx.h"
 #include "sim/boards/lynx/mikey.h"
+#include "tests/support/twin.h"
 
-#include <string.h>
-
-enum { SEARCH_TICKS = 10 * 16000000, TURNS = 16, MOST_LATE = 4 };
+enum { LONGEST_FRAME_TICKS = 1 << 20, TURNS = 16, MOST_LATE = 4 };
 
 /* Regular bursts are requested 5 ticks before a multiple of 16 from the extra one. */
 enum { REGULAR_PHASE = 11 };
@@ -20,7 +18,6 @@ typedef struct {
     Model *model;
     uint64_t period;                         /* after which display and refresh both repeat */
     uint64_t model_offset, simulator_offset; /* their ticks, less the capture's */
-    uint64_t cycle_offset;                   /* the simulator's cycles, less the model's */
     bool sleeping;
     Agreement *agreement;
 } Replay;
@@ -64,21 +61,12 @@ static void compare_cycle(void *context, const BusCycle *cycle) {
     replay->next++;
 }
 
-/* Runs the simulator up to a cycle, or until it stops or has run for too long. */
-static void run_simulator(Lynx *lynx, uint64_t cycles) {
-    Machine *machine = &lynx->machine;
-    Time limit = {cycles, lynx_now(lynx) + SEARCH_TICKS};
-    while (machine->state == MACHINE_RUNNING && cpu_now(&machine->cpu).cycles < limit.cycles &&
-           lynx_now(lynx) < limit.ticks)
-        machine->ops->advance(machine, limit);
-}
-
 static void compare_simulator(Replay *replay) {
     const Cpu *cpu = &replay->lynx->machine.cpu;
     const Model *model = replay->model;
     if (replay->agreement->difference)
         return;
-    run_simulator(replay->lynx, model->cycles + replay->cycle_offset);
+    twin_run(&replay->lynx->machine, model->cycles);
     uint64_t tick = lynx_now(replay->lynx) - replay->simulator_offset;
     uint64_t expected = model->now - replay->model_offset;
     if (cpu->pc != model->pc || tick != expected)
@@ -88,47 +76,14 @@ static void compare_simulator(Replay *replay) {
                             model->pc, expected, cpu->pc, tick);
 }
 
-/* Holds the simulator until it is at a tick of the capture, give or take whole periods. The
- * interrupts that come meanwhile are dropped. */
+/* Holds the simulator until it is at a tick of the capture, give or take whole periods. */
 static void hold(Replay *replay, uint64_t tick) {
     Lynx *lynx = replay->lynx;
     uint64_t until = (tick + replay->model_offset) % replay->period;
     while (until < lynx_now(lynx))
         until += replay->period;
-    uint8_t pending = lynx->interrupts.pending;
-    cpu_pause(&lynx->machine.cpu, until - lynx_now(lynx));
-    agenda_catch_up(lynx, until);
-    agenda_acknowledge(lynx, (uint8_t)~pending, until);
+    twin_hold(&lynx->machine, until);
     replay->simulator_offset = until - tick;
-}
-
-static void copy_timers(Model *model, Lynx *lynx) {
-    model->now = lynx_now(lynx);
-    for (unsigned unit = 0; unit < MODEL_UNITS; unit++)
-        model->timers[unit] = (ModelTimer){
-            .backup = timers_read(&lynx->timers, unit, TIMER_BKUP, model->now),
-            .control = timers_read(&lynx->timers, unit, TIMER_CTLA, model->now),
-            .count = timers_read(&lynx->timers, unit, TIMER_CNT, model->now),
-            .done = timers_read(&lynx->timers, unit, TIMER_CTLB, model->now) & CTLB_DONE};
-}
-
-/* Gives the model what it cannot know: the program, and whatever Suzy has done. */
-static void copy_state(Replay *replay) {
-    Model *model = replay->model;
-    const Lynx *lynx = replay->lynx;
-    const Cpu *cpu = &lynx->machine.cpu;
-    memcpy(model->memory, cpu->memory, sizeof model->memory);
-    for (unsigned offset = 0; offset <= UINT8_MAX; offset++)
-        model->registers[offset] = suzy_read(lynx->suzy, offset, lynx_now(lynx));
-    model->pc = cpu->pc;
-    model->a = cpu->a;
-    model->x = cpu->x;
-    model->y = cpu->y;
-    model->s = cpu->s;
-    model->p = cpu->p;
-    model->map = lynx->map;
-    model->pending = lynx->interrupts.pending;
-    replay->cycle_offset = cpu_now(cpu).cycles - model->cycles;
 }
 
 /* The tick, modulo 16, at which the capture's regular bursts are requested. */
@@ -160,7 +115,7 @@ static bool find_landmarks(const Replay *replay, uint64_t *burst, uint64_t *refr
 }
 
 static uint64_t next_extra_burst(Model *model) {
-    uint64_t last = model->extra_burst, limit = model->now + SEARCH_TICKS / 100;
+    uint64_t last = model->extra_burst, limit = model->now + LONGEST_FRAME_TICKS;
     while (model->extra_burst == last && model->now < limit)
         model_idle_until(model, model->now + 1);
     return model->extra_burst;
@@ -171,7 +126,7 @@ static bool align(Replay *replay, GError **error) {
     uint64_t burst, refresh;
     if (!find_landmarks(replay, &burst, &refresh))
         return fail(error, "the capture does not show the start of a frame");
-    copy_timers(model, replay->lynx);
+    twin_copy_timers(model, &replay->lynx->machine);
     uint64_t first = next_extra_burst(model), frame = next_extra_burst(model) - first;
     if (!first || !frame)
         return fail(error, "the program's display is not running at that instruction");
@@ -184,7 +139,7 @@ static bool align(Replay *replay, GError **error) {
         replay->model_offset = tick - burst;
         model_idle_until(model, replay->next->tick + replay->model_offset);
         hold(replay, replay->next->tick);
-        copy_state(replay);
+        twin_copy_program(replay->model, &replay->lynx->machine);
         return true;
     }
     return fail(error, "the program's display never stands as the capture's does");
@@ -207,7 +162,7 @@ static void sleep_through(Replay *replay) {
     g_array_append_val(replay->agreement->sleeps, sleep);
     model_idle_until(replay->model, replay->next->tick + replay->model_offset);
     hold(replay, replay->next->tick);
-    copy_state(replay);
+    twin_copy_program(replay->model, &replay->lynx->machine);
 }
 
 static bool find_start(Replay *replay, uint16_t from, GError **error) {
@@ -217,12 +172,8 @@ static bool find_start(Replay *replay, uint16_t from, GError **error) {
     if (!going(replay))
         return fail(error, "the capture has no slow read of $%04X", from);
     replay->agreement->first_tick = replay->agreement->last_tick = replay->next->tick;
-    while (machine->cpu.pc != from) {
-        if (machine->state != MACHINE_RUNNING || lynx_now(replay->lynx) > SEARCH_TICKS)
-            return fail(error, "the program does not come to $%04X in 10 seconds", from);
-        run_simulator(replay->lynx, cpu_now(&machine->cpu).cycles + 1);
-    }
-    return true;
+    return twin_run_to(machine, from) ||
+           fail(error, "the program does not come to $%04X in 10 seconds", from);
 }
 
 static void run(Replay *replay, bool stepped) {
