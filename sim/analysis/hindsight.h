@@ -18,8 +18,9 @@ typedef enum {
     FACT_COMES_BACK = 0x08,
     /* A thread that leaves inside this routine resumes in its caller. */
     FACT_SKIPPED = 0x10,
-    /* This routine goes on through many switches, so it is no yield. */
-    FACT_OUTLASTS = 0x20,
+    /* This routine is no yield itself, but jumps to the switcher and is resumed where it left off.
+     */
+    FACT_JUMPS_AWAY = 0x20,
     /* This TXS resumes a thread by itself, without waiting for a return. */
     FACT_RESUMES = 0x40,
     /* The threads with this entry do their own work, so their first jump does not name them. */
@@ -73,7 +74,7 @@ bool hindsight_spoil(Hindsight *hindsight, Spoilt how);
 /* Adds a fact, which spoils the pass if it is new. Returns whether it is. */
 bool hindsight_learn(Hindsight *hindsight, Fact fact, uint16_t address, Spoilt how);
 
-/* `context` is the TXS before the instruction, or else the call that it is in. */
+/* `context` is the TXS before the instruction, or the call that it is in; or `pc` for any. */
 bool hindsight_learn_start(Hindsight *hindsight, uint16_t pc, uint16_t context);
 bool hindsight_starts(const Hindsight *hindsight, uint16_t pc, uint16_t context);
 

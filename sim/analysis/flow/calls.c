@@ -69,9 +69,9 @@ static bool leads_back(const Chain *chain, const Link *mark, const Save *save) {
 
 G_GNUC_NO_INLINE void calls_settle(Calls *calls, Chain *chain, const Record *record, bool alone,
                                    Move *move) {
+    const Save *save = chain->top->born ? chain_find_save(chain, chain->top->born) : NULL;
     Link mark = *chain->top--;
     uint8_t s = (uint8_t)(mark.s - 1);
-    const Save *save = mark.born ? chain_find_save(chain, mark.born) : NULL;
     if (save && leads_back(chain, &mark, save)) {
         Link *keep = chain_before(chain, save->record);
         while (keep < chain->top && keep[1].kind != LINK_STACK)
@@ -84,6 +84,7 @@ G_GNUC_NO_INLINE void calls_settle(Calls *calls, Chain *chain, const Record *rec
                           (chain_last_save(chain)->record < old->record ||
                            (old->site == mark.site && old->s == mark.s));) {
         mark.old_s = old->old_s;
+        mark.save = old->save;
         mark.flags |= old->flags & LINK_SAVED;
         calls_pop_to(chain, (Link *)old - 1, move);
     }
@@ -100,6 +101,7 @@ G_GNUC_NO_INLINE void calls_settle(Calls *calls, Chain *chain, const Record *rec
         }
     }
     mark.flags &= (uint8_t)~LINK_UNSETTLED;
+    mark.last_jump = 0;
     mark.function = chain->top->function;
     chain_push(chain, mark);
 }
@@ -107,6 +109,8 @@ G_GNUC_NO_INLINE void calls_settle(Calls *calls, Chain *chain, const Record *rec
 void calls_set_stack(Calls *calls, Chain *chain, const Record *record, bool saved) {
     uint64_t number = tape_number(calls->tape, record);
     Link *mark = chain->top;
+    if (saved && link_owner(mark)->kind == LINK_STACK && !(mark->flags & LINK_UNSETTLED))
+        link_owner(mark)->flags |= LINK_LIVED;
     if (!(mark->flags & LINK_UNSETTLED))
         mark =
             chain_push(chain, (Link){.tag = NO_TAG,
@@ -114,7 +118,8 @@ void calls_set_stack(Calls *calls, Chain *chain, const Record *record, bool save
                                      .function = mark->function,
                                      .kind = LINK_STACK,
                                      .flags = LINK_SLOW | LINK_UNSETTLED | (saved ? LINK_SAVED : 0),
-                                     .old_s = (uint8_t)record->target});
+                                     .old_s = (uint8_t)record->target,
+                                     .save = *chain_last_save(chain)});
     mark->last_jump = number;
     mark->site = record->pc;
     mark->s = (uint8_t)(record->s + 1);

@@ -55,6 +55,9 @@ const Save *chain_find_save(const Chain *chain, Tag tag) {
     for (size_t i = 0; i < CHAIN_SAVES; i++)
         if (chain->saves[i].tag == tag)
             return &chain->saves[i];
+    for (const Link *link = chain->links; link <= chain->top; link++)
+        if (link->kind == LINK_STACK && link->save.tag == tag)
+            return &link->save;
     return NULL;
 }
 

@@ -25,7 +25,16 @@ enum {
     LINK_SAVED = 0x10,     /* ... S had been read since the TXS before */
     LINK_JUMPED = 0x20,    /* ... `jump` is set */
     LINK_EXITED = 0x40,    /* `exit` is set */
+    LINK_LIVED = 0x80,     /* of a stack mark: a thread has run on it, and has saved S there */
 };
+
+/* A TSX: a place that a later TXS may lead back to. */
+typedef struct {
+    Tag tag;
+    uint64_t record;
+    uint64_t jump; /* the record of the last jump before it in the same link, or 0 */
+    uint8_t s;
+} Save;
 
 /* The tag of a link that no return address belongs to. */
 enum { NO_TAG = 1 };
@@ -33,7 +42,7 @@ enum { NO_TAG = 1 };
 typedef struct {
     Tag tag;            /* that of its return address */
     uint64_t record;    /* the number of the record that made it */
-    uint64_t last_jump; /* the same for the last jump made in it, or 0 */
+    uint64_t last_jump; /* the same for the last jump made in it or its unsettled TXS, or 0 */
     uint32_t function;
     uint16_t site, entry; /* the instruction that made it, and where that went */
     uint16_t depth;       /* how many links up to here are no stack marks */
@@ -44,15 +53,9 @@ typedef struct {
     /* The rest is not set in a call. */
     Tally born;    /* its record's end; of a stack mark, the tag that X had */
     uint16_t jump; /* of a stack mark: the first plain JMP made in it */
-    uint8_t old_s; /* ... and S before */
+    uint8_t old_s; /* ... S before */
+    Save save;     /* ... and the last TSX before, which the chain itself may forget */
 } Link;
-
-/* A TSX: a place that a later TXS may lead back to. */
-typedef struct {
-    Tag tag;
-    uint64_t record;
-    uint8_t s;
-} Save;
 
 enum { CHAIN_SAVES = 4, CHAIN_LINKS = 1 << 12 };
 
@@ -79,6 +82,10 @@ static inline Link *chain_push(Chain *chain, Link link) {
     link.depth = (uint16_t)(chain->top->depth + (link.kind != LINK_STACK));
     *++chain->top = link;
     return chain->top;
+}
+
+static inline uint64_t link_last_jump(const Link *link) {
+    return link->last_jump || link->kind != LINK_TAIL ? link->last_jump : link->record;
 }
 
 /* The link that this one was entered from by jumps, or itself. */

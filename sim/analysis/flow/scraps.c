@@ -87,9 +87,14 @@ static bool learn_start(Scraps *scraps, const Scrap *scrap, const Link *inner, u
     if (mark)
         return hindsight_learn_start(scraps->hindsight, find_way_in(scrap, mark, inner, pc),
                                      mark->site);
-    for (const Link *link = first; link <= inner; link++)
+    for (const Link *link = first; link <= inner; link++) {
+        /* A switcher starts threads for any caller, but cc65's callax only for some. */
+        bool is_switcher = link->exit == pc || link->kind == LINK_INTERRUPT ||
+                           hindsight_knows(scraps->hindsight, FACT_HOLDS, link->entry);
         if (link->flags & LINK_EXITED)
-            return hindsight_learn_start(scraps->hindsight, link->exit, link->site);
+            return hindsight_learn_start(scraps->hindsight, link->exit,
+                                         is_switcher ? link->exit : link->site);
+    }
     return hindsight_learn_start(scraps->hindsight, first->site, first->site);
 }
 

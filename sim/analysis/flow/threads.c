@@ -34,7 +34,7 @@ static bool has_tag(const FlowThreads *threads, const FlowThread *thread, Tag ta
            (chain_find(&thread->chain, tag) || chain_find_save(&thread->chain, tag));
 }
 
-FlowThread *threads_find(const FlowThreads *threads, Tag tag) {
+static FlowThread *search(const FlowThreads *threads, Tag tag) {
     FlowThread *likely = threads->all->pdata[threads->hints[hint_slot(tag)]];
     if (G_LIKELY(has_tag(threads, likely, tag)))
         return likely;
@@ -100,6 +100,14 @@ G_GNUC_NO_INLINE static void give_number(FlowThreads *threads) {
 void threads_number(FlowThreads *threads) {
     if (G_UNLIKELY(threads->running->number == UNNUMBERED))
         give_number(threads);
+}
+
+FlowThread *threads_find(FlowThreads *threads, Tag tag) {
+    FlowThread *thread = search(threads, tag);
+    if (G_LIKELY(!thread || threads->running->number != UNNUMBERED))
+        return thread;
+    give_number(threads); /* which may replace that very thread */
+    return search(threads, tag);
 }
 
 static void revoke_name(FlowThreads *threads, const FlowThread *thread) {

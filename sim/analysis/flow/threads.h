@@ -23,6 +23,7 @@ typedef struct {
     uint16_t left_by;    /* the routine or instruction by which it was last suspended */
     uint16_t yield_link; /* the index of the link in which it was, or 0 */
     uint16_t start_link; /* ... and of the one with which that switch began */
+    uint16_t after_jump; /* where it would go on, if its last jump were a call; else 0 */
     bool by_save;        /* it was last resumed by its saved S alone */
 
     /* The indirect jump that it is named after, if any. */
@@ -51,7 +52,7 @@ void threads_init(FlowThreads *threads, Tape *tape, Hindsight *hindsight, Scraps
 void threads_deinit(FlowThreads *threads);
 
 /* The suspended thread with a link or a save that has this tag, or NULL. */
-FlowThread *threads_find(const FlowThreads *threads, Tag tag);
+FlowThread *threads_find(FlowThreads *threads, Tag tag);
 
 /* The thread that last gave up its stack at `s`, or NULL. */
 FlowThread *threads_find_by_s(const FlowThreads *threads, uint8_t s);

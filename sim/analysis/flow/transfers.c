@@ -20,7 +20,7 @@ static void finish(Record *record, Move move) {
 /* The stack mark that the CPU is in, if no return or indirect jump has left it yet. */
 static Link *open_mark(const Chain *chain) {
     Link *link = link_owner(chain->top);
-    return link->kind == LINK_STACK && !(link->flags & LINK_EXITED) ? link : NULL;
+    return link->kind == LINK_STACK && !(link->flags & (LINK_EXITED | LINK_LIVED)) ? link : NULL;
 }
 
 static bool is_own(const Chain *chain, const Link *mark) {
@@ -29,7 +29,7 @@ static bool is_own(const Chain *chain, const Link *mark) {
 }
 
 /* The thread to whose saved S the mark's TXS has gone, or NULL. */
-static FlowThread *find_saver(const Transfers *transfers, const Link *mark) {
+static FlowThread *find_saver(Transfers *transfers, const Link *mark) {
     FlowThread *thread = mark->born ? threads_find(&transfers->threads, mark->born) : NULL;
     return thread && is_own(&thread->chain, mark) ? thread : NULL;
 }
@@ -44,7 +44,8 @@ static void settle(Transfers *transfers, const Record *record, Move *move) {
  * stack that is. So the TXS must be taken to have resumed it. */
 G_GNUC_NO_INLINE static void check_resumed(Transfers *transfers, Link *beneath) {
     const Link *mark = link_owner(beneath);
-    if (mark->kind == LINK_STACK && !(mark->flags & LINK_EXITED) && find_saver(transfers, mark))
+    if (mark->kind == LINK_STACK && !(mark->flags & (LINK_EXITED | LINK_LIVED)) &&
+        find_saver(transfers, mark))
         hindsight_learn(transfers->calls.hindsight, FACT_RESUMES, mark->site, SPOILT_WHOLLY);
 }
 
@@ -73,7 +74,7 @@ static void resume(Transfers *transfers, FlowThread *thread, Link *returning, co
     Chain *chain = &thread->chain;
     Link *inner = returning ? returning - 1 : chain_before(chain, save->record);
     const Link *start = chain->links + thread->start_link;
-    yields_resumed(&transfers->yields, thread, inner, returning);
+    yields_resumed(&transfers->yields, thread, inner, returning, record->target);
     if (!returning && start->kind == LINK_TAIL && record->kind != LOG_TXS)
         inner = MIN(inner, (Link *)start - 1); /* the switcher was jumped into, and is left so */
     Move move = {.flags = MOVE_SWITCH, .other = thread->number};
@@ -101,7 +102,7 @@ G_GNUC_NO_INLINE static void start_thread(Transfers *transfers, Record *record, 
     bool *background = mark ? &transfers->background[(uint8_t)(mark->s - 1)] : NULL;
     uint64_t number = tape_number(calls->tape, record);
     if (!mark && record->kind == LOG_CALL) /* its return address leads back to the caller */
-        chain_save(running_chain(transfers), (Save){record->end, number, record->s});
+        chain_save(running_chain(transfers), (Save){record->end, number, 0, record->s});
     suspend(transfers, record);
     functions_declare(calls->functions, entry);
     uint32_t function = functions_at(calls->functions, entry)->id;
@@ -161,10 +162,10 @@ static bool pulls_first_frame(const Link *mark, const Record *record) {
 
 static bool is_start(const Transfers *transfers, const Record *record, const Link *mark) {
     const Chain *chain = running_chain(transfers);
-    uint16_t context = mark                       ? mark->site
-                       : record->kind == LOG_CALL ? record->pc
-                                                  : link_owner(chain->top)->site;
-    if (hindsight_starts(transfers->calls.hindsight, record->pc, context))
+    Link *beneath = chain->top->flags & LINK_UNSETTLED ? chain->top - 1 : chain->top;
+    uint16_t context = mark ? mark->site : link_owner(beneath)->site;
+    if (hindsight_starts(transfers->calls.hindsight, record->pc, context) ||
+        hindsight_starts(transfers->calls.hindsight, record->pc, record->pc))
         return true;
     if (record->kind == LOG_CALL || (record->kind == LOG_JUMP && !transfers->resumers[record->pc]))
         return false;
@@ -190,10 +191,11 @@ static bool leaves_entry(const Transfers *transfers, const Record *record) {
 
 static void note_jump(Transfers *transfers, Link *link, const Record *record) {
     bool direct = record->kind == LOG_JUMP;
-    if (direct && link->kind == LINK_STACK && !(link->flags & (LINK_JUMPED | LINK_EXITED))) {
+    if (direct && link->kind == LINK_STACK &&
+        !(link->flags & (LINK_JUMPED | LINK_EXITED | LINK_LIVED))) {
         link->jump = record->pc;
         link->flags |= LINK_JUMPED;
-    } else if (!direct && !(link->flags & LINK_EXITED)) {
+    } else if (!direct && !(link->flags & (LINK_EXITED | LINK_LIVED))) {
         link->exit = record->pc;
         link->flags |= LINK_EXITED;
     }
@@ -286,7 +288,8 @@ void transfers_save(Transfers *transfers, const Record *record) {
         if (mark->flags & LINK_UNSETTLED)
             return; /* this is another thread's first frame being built */
     }
-    chain_save(chain, (Save){record->end, tape_number(transfers->calls.tape, record), record->s});
+    chain_save(chain, (Save){record->end, tape_number(transfers->calls.tape, record),
+                             link_last_jump(chain->top), record->s});
 }
 
 G_GNUC_NO_INLINE static void switch_at_once(Transfers *transfers, Record *record) {

@@ -3,7 +3,7 @@
 #include "sim/analysis/flow/yields.h"
 
 /* A jump further back than this did not lead to the switcher. */
-enum { JUMP_CYCLES = 1000, JUMP_RECORDS = TAPE_LAG / 4, JSR_BYTES = 3 };
+enum { JUMP_CYCLES = 1000, JUMP_RECORDS = TAPE_LAG / 4, JSR_BYTES = 3, JMP_BYTES = 3 };
 
 static bool is_spent(const FlowThread *thread, const Link *link) {
     return link->flags & LINK_SPENT || link->record < thread->yielded;
@@ -94,7 +94,7 @@ static Candidates find_candidates(const Yields *yields, const FlowThread *thread
             break;
     }
     found.by_call = !found.start && found.inner && !is_spent(thread, found.inner) &&
-                    !hindsight_knows(yields->hindsight, FACT_OUTLASTS, found.inner->entry);
+                    !hindsight_knows(yields->hindsight, FACT_JUMPS_AWAY, found.inner->entry);
     found.start = found.by_call ? found.inner : found.start;
     return found;
 }
@@ -109,15 +109,19 @@ static bool is_recent(const Yields *yields, const FlowThread *thread, uint64_t n
 G_GNUC_NO_INLINE static void mark_by_jump(Yields *yields, FlowThread *thread, Record *leaving) {
     Link *link = thread->chain.top;
     uint64_t first = tape_number(yields->tape, leaving);
-    for (; link_owner(link)->kind == LINK_STACK &&
+    for (; link_owner(link)->kind == LINK_STACK && !(link_owner(link)->flags & LINK_LIVED) &&
            is_recent(yields, thread, link_owner(link)->record, leaving);
          link = link_owner(link) - 1)
         first = link_owner(link)->record;
-    if (link->kind == LINK_TAIL && is_recent(yields, thread, link->record, leaving)) {
-        first = link->record;
-        thread->start_link = (uint16_t)(link - thread->chain.links);
-    } else if (is_recent(yields, thread, link->last_jump, leaving)) {
-        first = link->last_jump;
+    /* A jump after the TSX is the switcher's own. */
+    const Save *save = chain_last_save(&thread->chain);
+    uint64_t jump = is_recent(yields, thread, save->record, leaving) && save->record < first
+                        ? save->jump
+                        : link_last_jump(link);
+    if (is_recent(yields, thread, jump, leaving)) {
+        link = chain_before(&thread->chain, jump + 1);
+        first = jump;
+        thread->start_link = link->record == jump ? (uint16_t)(link - thread->chain.links) : 0;
     }
     tape_at(yields->tape, first)->marks |= FLOW_YIELDS;
 }
@@ -138,9 +142,14 @@ void yields_mark(Yields *yields, FlowThread *thread, Record *leaving) {
     Link *inner = found.inner, *start = found.start;
     if (!start && inner && thread->by_save && inner == chain->links + thread->start_link &&
         inner->kind == LINK_CALL && !inner->role)
-        hindsight_learn(yields->hindsight, FACT_OUTLASTS, inner->entry, SPOILT_BOOKS);
-    if (found.by_call && start->kind == LINK_CALL)
+        hindsight_learn(yields->hindsight, FACT_JUMPS_AWAY, inner->entry, SPOILT_BOOKS);
+    thread->after_jump = 0;
+    if (found.by_call && start->kind == LINK_CALL) {
+        const Save *save = chain_last_save(chain);
+        if (save->jump > start->record && is_recent(yields, thread, save->jump, leaving))
+            thread->after_jump = tape_at(yields->tape, save->jump)->pc + JMP_BYTES;
         start = widen(yields, thread, start);
+    }
     thread->left_by = inner ? inner->entry : leaving->pc;
     thread->yield_link = inner ? (uint16_t)(inner - chain->links) : 0;
     thread->start_link = start ? (uint16_t)(start - chain->links) : 0;
@@ -160,9 +169,12 @@ void yields_mark(Yields *yields, FlowThread *thread, Record *leaving) {
         thread->yielded = now;
 }
 
-void yields_resumed(Yields *yields, FlowThread *thread, const Link *inner, const Link *returning) {
+void yields_resumed(Yields *yields, FlowThread *thread, const Link *inner, const Link *returning,
+                    uint16_t target) {
     const Link *expected = thread->chain.links + thread->yield_link;
     thread->by_save = !returning;
+    if (G_UNLIKELY(!returning) && target == thread->after_jump)
+        hindsight_learn(yields->hindsight, FACT_JUMPS_AWAY, expected->entry, SPOILT_BOOKS);
     if (G_LIKELY(expected <= (returning ? returning : inner)) || expected->kind != LINK_CALL ||
         (returning && returning->entry == expected->entry))
         return;

@@ -16,7 +16,8 @@ void yields_mark(Yields *yields, FlowThread *thread, Record *leaving);
 
 /* The thread is being resumed, and `inner` is the link that it will go on in. `returning` is the
  * one above that if it is returning, else NULL. */
-void yields_resumed(Yields *yields, FlowThread *thread, const Link *inner, const Link *returning);
+void yields_resumed(Yields *yields, FlowThread *thread, const Link *inner, const Link *returning,
+                    uint16_t target);
 
 /* Whether a jump to `target` only leads out of the thread's yield into a wrapper of it. */
 bool yields_is_wrapped(Yields *yields, FlowThread *thread, uint16_t target);
