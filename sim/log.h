@@ -96,9 +96,20 @@ typedef enum {
     LOG_FRAME,       /* a frame ended, `data` ticks ago; target = the buffer on display */
     LOG_SWAP,        /* the program chose another buffer to show: target */
 
+    /* Suzy finishes the control block at `target` during the LOG_SLEEP that follows. value = a
+     * SpriteFate, and sprite_ticks() and sprite_pixels() take `data` apart. */
+    LOG_SPRITE,
+
     LOG_TIME, /* only says what time it is */
     LOG_TAP,  /* this kind and those above it are written by taps */
 } RecordKind;
+
+typedef enum { SPRITE_DRAWN, SPRITE_OFF_SCREEN, SPRITE_SKIPPED } SpriteFate;
+
+/* Suzy's ticks without stalls, which over a whole list sum to those of its LOG_SLEEPs; and the
+ * pixels that she wrote to the screen. */
+static inline uint32_t sprite_ticks(uint64_t data) { return (uint32_t)data; }
+static inline uint32_t sprite_pixels(uint64_t data) { return (uint32_t)(data >> 32); }
 
 /* The registers before a traced instruction, and its operand's bytes. */
 typedef struct {
@@ -126,8 +137,8 @@ enum {
 
 /* Why a tap is called. */
 typedef enum {
-    TAP_FIRST,     /* the instruction at the address is next, and has not run since it was written */
-    TAP_EXECUTE,   /* it is next, and has WATCH_EXECUTE; follows TAP_FIRST */
+    TAP_FIRST,   /* the instruction at the address is next, and has not run since it was written */
+    TAP_EXECUTE, /* it is next, and has WATCH_EXECUTE; follows TAP_FIRST */
     TAP_OVERWRITE, /* a store is about to change an opcode that has run, and to reset its cost */
     TAP_WRITTEN,   /* a store has just written a WATCH_TAP address */
 } TapReason;

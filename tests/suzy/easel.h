@@ -38,6 +38,9 @@ enum { BLOCK = 0x1000, DEPOSITORY = 0x20, DATA = 0x2000, VIDEO = 0x8000, COLLISI
 typedef struct {
     Suzy *suzy;
     uint8_t memory[0x10000];
+    bool display;        /* whether Mikey makes video bursts, or only refreshes */
+    uint64_t ticks, now; /* Suzy's own so far, and the real ones */
+    GArray *blocks;      /* of DrawnBlock */
 } Easel;
 
 typedef struct {
@@ -52,9 +55,14 @@ static inline void set_word(Suzy *suzy, uint8_t offset, unsigned value) {
     suzy_write(suzy, offset + 1, (uint8_t)(value >> 8), 0);
 }
 
+static inline void keep_block(void *context, const DrawnBlock *block) {
+    g_array_append_vals(context, block, 1);
+}
+
 static inline Easel *easel_new(void) {
     Easel *easel = g_new0(Easel, 1);
-    easel->suzy = suzy_new(easel->memory);
+    easel->blocks = g_array_new(false, false, sizeof(DrawnBlock));
+    easel->suzy = suzy_new(easel->memory, keep_block, easel->blocks);
     suzy_write(easel->suzy, SPRSYS, 0, 0);
     set_word(easel->suzy, VIDBAS, VIDEO);
     set_word(easel->suzy, COLLBAS, COLLISIONS);
@@ -65,6 +73,7 @@ static inline Easel *easel_new(void) {
 
 static inline void easel_free(Easel *easel) {
     suzy_free(easel->suzy);
+    g_array_unref(easel->blocks);
     g_free(easel);
 }
 
@@ -92,11 +101,50 @@ static inline void start(Easel *easel, uint16_t block, uint8_t go) {
     suzy_write(easel->suzy, SPRGO, go, 0);
 }
 
-/* Returns Suzy's ticks. */
-static inline uint64_t finish(Easel *easel, bool display) {
-    uint64_t ticks = suzy_draw(easel->suzy, 1000000, display);
+/* In Suzy's own ticks: a line of 159 us less its ten bursts, and the time between refreshes. */
+enum {
+    LINE_FREE_TICKS = 2544 - 10 * 28,
+    BURST_FREE_TICKS = 192 - 28,
+    REFRESH_FREE_TICKS = 256 - 4
+};
+
+/* For how long Mikey asks for the bus at one of Suzy's own ticks. */
+static inline unsigned request_at(bool display, uint64_t tick) {
+    if (!display)
+        return tick % REFRESH_FREE_TICKS == 101 ? 4 : 0;
+    int since_first = (int)(tick % LINE_FREE_TICKS) - 619;
+    return since_first >= 0 && since_first % BURST_FREE_TICKS == 0 &&
+                   since_first < 10 * BURST_FREE_TICKS
+               ? 28
+               : 0;
+}
+
+/* Gives Suzy the bus for up to `ticks` of her own, and returns those that she used. */
+static inline uint64_t give(Easel *easel, uint64_t ticks) {
+    enum { MOST = 1 << 14, SIZE = MOST + LINE_FREE_TICKS + 1 };
+    static uint16_t stolen[2][SIZE];
+    uint16_t *table = stolen[easel->display];
+    if (!table[SIZE - 1])
+        for (unsigned tick = 1; tick < SIZE; tick++)
+            table[tick] = table[tick - 1] + request_at(easel->display, tick - 1);
+    uint64_t start = easel->ticks;
+    while (easel->ticks - start < ticks && suzy_wants_bus(easel->suzy)) {
+        size_t phase = easel->ticks % (easel->display ? LINE_FREE_TICKS : REFRESH_FREE_TICKS);
+        Window window = {.ticks = MIN(ticks - (easel->ticks - start), MOST),
+                         .stolen = table + phase};
+        uint32_t used = suzy_draw(easel->suzy, window, easel->now);
+        easel->ticks += used;
+        easel->now += window_length(window, used);
+    }
+    return easel->ticks - start;
+}
+
+/* Returns the real ticks that the rest of the list takes. */
+static inline uint64_t finish(Easel *easel) {
+    uint64_t start = easel->now;
+    give(easel, 1000000);
     assert_false(suzy_wants_bus(easel->suzy));
-    return ticks;
+    return easel->now - start;
 }
 
 /* Draws the data at DATA. */
@@ -104,7 +152,7 @@ static inline uint64_t draw(Easel *easel, Sprite sprite) {
     sprite.data = DATA;
     put_sprite(easel, BLOCK, sprite);
     start(easel, BLOCK, GO);
-    return finish(easel, false);
+    return finish(easel);
 }
 
 static inline unsigned get_nibble(const uint8_t *memory, unsigned base, int x, int y) {

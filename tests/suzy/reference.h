@@ -11,8 +11,9 @@ typedef struct {
     uint16_t hoff, voff, vidbas, collbas, colloff, hsizoff, vsizoff;
     uint8_t system;
     bool everon;
-    Pace pace;
-    int64_t credit;
+    bool display;
+    uint64_t tick, end; /* Suzy's own */
+    uint64_t pixels;    /* written */
 
     uint8_t control0, control1, collision, palette[16];
     uint16_t next, data, x, y, width, height, stretch, tilt;
@@ -93,32 +94,29 @@ static void paint_pens(Reference *r, const int *pens, int y) {
 
 static void count_group(const Reference *r, const int *pens, int x, int step, RowCounts *counts) {
     int type = type_of(r);
-    int used = 0, drawn = 0, collided = 0, zeros = 0, last_byte = -1;
+    int used = 0, collided = 0, drawn[4] = {0};
     for (int i = 0; i < 8 && x >= 0 && x < 160; i++, x += step) {
         if (pens[x] < 0)
             continue;
         used++;
-        zeros += pens[x] == 0;
-        drawn += is_drawn(type, pens[x]);
+        drawn[i / 2] += is_drawn(type, pens[x]);
         collided += is_collided(type, pens[x]);
-        if (type == XOR && pens[x] != 0 && x / 2 != last_byte) {
-            counts->xor_bytes++;
-            last_byte = x / 2;
-        }
     }
-    counts->mixed_groups += drawn > 0 && drawn < used;
     if (used == 0)
         return;
-    if (type != BACKGROUND && zeros == used)
-        counts->idle_groups++;
-    else if (collided == 0 || (type == BACKGROUND && collided == used))
+    counts->last_merged_bytes = 0;
+    for (int i = 0; i < 4; i++) {
+        counts->drawn += drawn[i];
+        counts->last_merged_bytes += drawn[i] == 1 || (drawn[i] == 2 && type == XOR);
+    }
+    counts->merged_bytes += counts->last_merged_bytes;
+    if (collided == 0 || (type == BACKGROUND && collided == used))
         counts->plain_groups++;
     else
         counts->merged_groups++;
 }
 
-/* Returns the work done. */
-static unsigned draw_row(Reference *r, uint16_t record, int x, int y, int step, uint16_t sum) {
+static Work draw_row(Reference *r, uint16_t record, int x, int y, int step, uint16_t sum) {
     Reader reader = {0};
     for (int i = 0; i < r->memory[record]; i++)
         reader.record[i] = r->memory[(uint16_t)(record + i)];
@@ -135,13 +133,12 @@ static unsigned draw_row(Reference *r, uint16_t record, int x, int y, int step, 
         sum += r->width;
         for (int i = 0; i < sum >> 8 && !clipped; i++, x += step) {
             if (x == (step > 0 ? 160 : -1)) {
-                clipped = true;
+                counts.clipped = clipped = true;
                 counts.bytes = (reader.bit + 7) / 8;
             } else if (x < 0 || x >= 160) {
                 counts.hidden++;
             } else {
                 pens[x] = r->palette[index];
-                counts.odd_end = x % 2 == (step < 0);
                 counts.visible++;
             }
         }
@@ -150,14 +147,22 @@ static unsigned draw_row(Reference *r, uint16_t record, int x, int y, int step, 
     int alignment = counts.collides ? 7 : 1;
     for (x = step > 0 ? first & ~alignment : first | alignment; x >= 0 && x < 160; x += 8 * step)
         count_group(r, pens, x, step, &counts);
+    r->pixels += counts.drawn;
     r->seen |= counts.visible > 0;
     paint_pens(r, pens, y);
     return timing_row(&counts);
 }
 
-static void spend(Reference *r, unsigned work, unsigned off_bus) {
-    r->credit -= (work - off_bus) * r->pace.on_bus + off_bus * r->pace.off_bus;
+/* Takes a step a tick at a time, and meets each of Mikey's requests on the way. */
+static void spend(Reference *r, Work work) {
+    for (int left = (int)work.ticks; left > 0; left--) {
+        int length = (int)request_at(r->display, r->tick++);
+        if (length)
+            left += HANDOVER_TICKS - MIN((int)timing_slack(work, left), length + HANDOVER_TICKS);
+    }
 }
+
+static bool has_time(const Reference *r) { return r->tick < r->end; }
 
 static void after_row(Reference *r) {
     if ((r->control1 & TILTED) < STRETCHED)
@@ -177,32 +182,36 @@ static int draw_quadrant(Reference *r, int quadrant) {
     int down = (quadrant & UP ? -1 : 1) * (r->control0 & VFLIP ? -1 : 1);
     int turned = quadrant ^ r->control1;
     int reload = r->control1 & TILTED;
-    unsigned extra = (reload >= STRETCHED ? WORK_STRETCH : 0) + (reload == TILTED ? WORK_TILT : 0);
+    unsigned extra =
+        (reload >= STRETCHED ? STRETCH_TICKS : 0) + (reload == TILTED ? TILT_TICKS : 0);
     int16_t y = (int16_t)(r->y - r->voff + (turned & UP ? down : 0));
-    for (uint16_t sum = quadrant & UP ? 0 : r->vsizoff; r->credit > 0; sum &= 0xFF) {
+    for (uint16_t sum = quadrant & UP ? 0 : r->vsizoff; has_time(r); sum &= 0xFF) {
         uint16_t record = r->data;
         int length = r->memory[record];
         r->data += MAX(length, 1);
-        spend(r, WORK_RECORD, 0);
         if (length < 2)
             return length;
         sum += r->height;
         if (sum < 0x100)
-            spend(r, WORK_UNUSED_LINE, WORK_UNUSED_LINE);
+            spend(r, WORK_UNUSED_LINE);
         bool gone = false;
         for (int i = 0; i < sum >> 8; i++, y = (int16_t)(y + down), after_row(r)) {
-            if (i > 0 && !gone && r->credit <= 0)
+            if (i > 0 && !gone && !has_time(r))
                 return -1;
             int x = (int16_t)(r->x - r->hoff) + (turned & LEFT ? across : 0);
-            gone |= down > 0 ? y > 101 : y < 0;
+            unsigned after = i + 1 == sum >> 8 ? NEXT_LINE_TICKS : 0;
+            if (!gone && (down > 0 ? y > 101 : y < 0)) {
+                gone = true;
+                spend(r, WORK_PASSED_LINE);
+            }
             if (gone)
                 continue;
             if (y < 0 || y > 101 || (across > 0 ? x > 159 : x < 0) || r->memory[record] < 2)
-                spend(r, WORK_CLIPPED_ROW, WORK_CLIPPED_ROW);
+                spend(r, timing_lengthen(WORK_CLIPPED_ROW, after));
             else
-                spend(r,
-                      draw_row(r, record, x, y, across, quadrant & LEFT ? 0 : r->hsizoff) + extra,
-                      WORK_ROW_OFF_BUS + extra);
+                spend(r, timing_lengthen(
+                             draw_row(r, record, x, y, across, quadrant & LEFT ? 0 : r->hsizoff),
+                             extra + after));
         }
     }
     return -1;
@@ -213,19 +222,17 @@ static uint16_t take_word(const Reference *r, uint16_t *address) {
     return low | r->memory[(*address)++] << 8;
 }
 
-static void load_sprite(Reference *r, uint16_t address) {
+static void load_sprite(Reference *r, uint16_t block, uint16_t address) {
     uint16_t *const fields[] = {&r->data,   &r->x,       &r->y,   &r->width,
                                 &r->height, &r->stretch, &r->tilt};
     int reload = r->control1 >> 4 & 3;
     int count = reload ? 4 + reload : 3;
     for (int i = 0; i < count; i++)
         *fields[i] = take_word(r, &address);
-    spend(r, WORK_SPRITE + WORK_WORD * (count - 3), 0);
-    if (!(r->control1 & KEEP_PALETTE)) {
+    spend(r, timing_block(block, 1 + count, false, !(r->control1 & KEEP_PALETTE)));
+    if (!(r->control1 & KEEP_PALETTE))
         for (int i = 0; i < (address % 256 == 0xFA ? 12 : 16); i++)
             r->palette[i] = get_nibble(r->memory, address, i, 0);
-        spend(r, WORK_PALETTE, 0);
-    }
     r->tilt_fraction = 0;
     r->highest = 0;
     r->seen = false;
@@ -236,8 +243,10 @@ static void draw_sprite(Reference *r, uint16_t block) {
     int end;
     while ((end = draw_quadrant(r, quadrant)) == 1) {
         quadrant ^= quadrant == 0 || quadrant == (LEFT | UP) ? UP : LEFT;
-        spend(r, WORK_QUADRANT, 0);
+        spend(r, WORK_QUADRANT_END);
     }
+    if (end == 0)
+        spend(r, r->next >= 0x100 ? WORK_SPRITE_END : WORK_LAST_SPRITE_END);
     uint8_t *depository = &r->memory[(uint16_t)(block + r->colloff)];
     if (end == 0 && collisions_on(r) && type_of(r) != BACKGROUND)
         *depository = r->highest;
@@ -247,22 +256,25 @@ static void draw_sprite(Reference *r, uint16_t block) {
 
 /* Draws the list at `next`, for at most `ticks`, and returns the ticks used. */
 static uint64_t reference_draw(Reference *r, uint64_t ticks) {
-    r->credit = (int64_t)ticks * PARTS_PER_TICK;
-    while (r->next >= 0x100 && r->credit > 0) {
+    uint64_t start = r->tick;
+    r->end = start + ticks;
+    spend(r, timing_lengthen((Work){0}, WAKING_TICKS - GRANT_TICKS - start % 2));
+    while (r->next >= 0x100 && has_time(r)) {
         uint16_t block = r->next;
         uint16_t address = block;
         r->control0 = r->memory[address++];
         r->control1 = r->memory[address++];
         r->collision = r->memory[address++];
         r->next = take_word(r, &address);
-        spend(r, WORK_HEADER, 0);
-        if (!(r->control1 & SKIP)) {
-            load_sprite(r, address);
+        if (r->control1 & SKIP) {
+            spend(r, timing_block(block, 1, true, false));
+        } else {
+            load_sprite(r, block, address);
             draw_sprite(r, block);
         }
     }
-    spend(r, WORK_LIST, 0);
-    return ticks - MAX(r->credit, 0) / PARTS_PER_TICK;
+    spend(r, WORK_LIST_END);
+    return MIN(r->tick - start, ticks);
 }
 
 #endif

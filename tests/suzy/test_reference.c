@@ -63,10 +63,12 @@ static void set_registers(Easel *easel, Reference *r, GRand *rand) {
 }
 
 static void compare(Easel *easel, Reference *r, GRand *rand, uint16_t block) {
-    bool display = g_rand_boolean(rand);
     memcpy(r->memory, easel->memory, sizeof r->memory);
     r->next = block;
-    r->pace = timing_pace(display);
+    r->display = easel->display = g_rand_boolean(rand);
+    r->tick = easel->ticks;
+    r->pixels = 0;
+    g_array_set_size(easel->blocks, 0);
     uint64_t expected = reference_draw(r, TICK_LIMIT);
 
     suzy_write(easel->suzy, SPRGO, 0, 0);
@@ -75,9 +77,16 @@ static void compare(Easel *easel, Reference *r, GRand *rand, uint16_t block) {
     uint64_t ticks = 0;
     while (ticks < TICK_LIMIT && suzy_wants_bus(easel->suzy)) {
         uint64_t slice = g_rand_int_range(rand, 0, longest);
-        ticks += suzy_draw(easel->suzy, MIN(slice, TICK_LIMIT - ticks), display);
+        ticks += give(easel, MIN(slice, TICK_LIMIT - ticks));
     }
     assert_int_equal(ticks, expected);
+    DrawnBlock sum = {0};
+    for (unsigned i = 0; i < easel->blocks->len; i++) {
+        sum.ticks += g_array_index(easel->blocks, DrawnBlock, i).ticks;
+        sum.pixels += g_array_index(easel->blocks, DrawnBlock, i).pixels;
+    }
+    assert_true(suzy_wants_bus(easel->suzy) || !easel->blocks->len ||
+                (sum.ticks == ticks && sum.pixels == r->pixels));
     if (memcmp(easel->memory, r->memory, sizeof r->memory) != 0)
         assert_memory_equal(easel->memory, r->memory, sizeof r->memory);
 }

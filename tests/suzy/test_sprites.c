@@ -146,7 +146,7 @@ static void everon_marks_a_sprite_that_missed_the_screen(void **state G_GNUC_UNU
     for (int x = -1; x <= 0; x++) {
         put_sprite(easel, BLOCK, plain(NONCOLL | BPP4, LITERAL, x, 0));
         start(easel, BLOCK, GO | EVERON);
-        finish(easel, false);
+        finish(easel);
         assert_int_equal(easel->memory[BLOCK + DEPOSITORY], x < 0 ? 0x83 : 3);
     }
 }
@@ -159,7 +159,7 @@ static void a_palette_at_fa_loses_four_pens(void **state G_GNUC_UNUSED) {
     sprite.palette = "\x11\x11\x11\x11\x11\x11\x11\x11";
     put_sprite(easel, 0x10FA - 15, sprite);
     start(easel, 0x10FA - 15, GO);
-    finish(easel, false);
+    finish(easel);
     assert_picture(easel, VIDEO, 0, 0, "1CF0");
 }
 
@@ -177,23 +177,47 @@ static void start_list(Easel *easel) {
 static void a_list_stops_on_request_and_goes_on(void **state G_GNUC_UNUSED) {
     g_autoptr(Easel) easel = easel_new();
     start_list(easel);
-    assert_int_equal(suzy_draw(easel->suzy, 1, false), 1);
+    assert_int_equal(give(easel, 10), 10);
     suzy_write(easel->suzy, SPRSYS, STOP, 0);
-    finish(easel, false);
+    finish(easel);
     assert_picture(easel, VIDEO, 0, 0, "100");
     suzy_write(easel->suzy, SPRGO, GO, 0);
-    finish(easel, false);
+    finish(easel);
     assert_picture(easel, VIDEO, 0, 0, "101");
+}
+
+static void each_block_is_reported(void **state G_GNUC_UNUSED) {
+    g_autoptr(Easel) easel = easel_new();
+    PUT_DATA(easel, "\x04\x10\x23\x00");
+    for (int i = 0; i < 3; i++) {
+        Sprite sprite =
+            plain(NONCOLL | BPP4, i == 1 ? LITERAL | SKIP : LITERAL, i == 2 ? 160 : 0, 0);
+        sprite.height = 0x200;
+        sprite.next = i < 2 ? BLOCK + 0x40 * (i + 1) : 0;
+        put_sprite(easel, BLOCK + 0x40 * i, sprite);
+    }
+    start(easel, BLOCK, GO);
+    uint64_t ticks = give(easel, 10000);
+    const DrawnBlock *blocks = (const DrawnBlock *)easel->blocks->data;
+    assert_int_equal(easel->blocks->len, 3);
+    for (int i = 0; i < 3; i++) {
+        assert_int_equal(blocks[i].address, BLOCK + 0x40 * i);
+        assert_int_equal(blocks[i].pixels, i == 0 ? 6 : 0);
+        assert_int_equal(blocks[i].skipped, i == 1);
+        assert_int_equal(blocks[i].off_screen, i == 2);
+        ticks -= blocks[i].ticks;
+    }
+    assert_int_equal(ticks, 0);
 }
 
 static void a_list_waits_for_the_bus(void **state G_GNUC_UNUSED) {
     g_autoptr(Easel) easel = easel_new();
     suzy_write(easel->suzy, SUZYBUSEN, 0, 0);
     start_list(easel);
-    assert_int_equal(finish(easel, false), 0);
+    assert_int_equal(finish(easel), 0);
     assert_int_equal(suzy_read(easel->suzy, SPRSYS, 0), 1);
     suzy_write(easel->suzy, SUZYBUSEN, 1, 0);
-    finish(easel, false);
+    finish(easel);
     assert_int_equal(suzy_read(easel->suzy, SPRSYS, 0), 0);
     assert_picture(easel, VIDEO, 0, 0, "101");
 }
@@ -205,10 +229,10 @@ static void a_paused_sprite_sees_what_the_cpu_changed(void **state G_GNUC_UNUSED
     sprite.height = 0x300;
     put_sprite(easel, BLOCK, sprite);
     start(easel, BLOCK, GO);
-    suzy_draw(easel->suzy, 100, false);
+    give(easel, 100);
     assert_picture(easel, VIDEO, 0, 0, "1 0 0");
     easel->memory[DATA + 1] = 0x20;
-    finish(easel, false);
+    finish(easel);
     assert_picture(easel, VIDEO, 0, 0, "1 2 2");
 }
 
@@ -220,7 +244,7 @@ static void endless_work_keeps_to_its_time(void **state G_GNUC_UNUSED) {
         memset(easel->memory, fills[i], sizeof easel->memory);
         suzy_write(easel->suzy, SPRGO, 0, 0);
         start(easel, BLOCK, GO);
-        assert_int_equal(suzy_draw(easel->suzy, 1000000, false), 1000000);
+        assert_int_equal(give(easel, 1000000), 1000000);
         assert_true(suzy_wants_bus(easel->suzy));
     }
 }
@@ -238,6 +262,7 @@ int main(void) {
         cmocka_unit_test(everon_marks_a_sprite_that_missed_the_screen),
         cmocka_unit_test(a_palette_at_fa_loses_four_pens),
         cmocka_unit_test(a_list_stops_on_request_and_goes_on),
+        cmocka_unit_test(each_block_is_reported),
         cmocka_unit_test(a_list_waits_for_the_bus),
         cmocka_unit_test(a_paused_sprite_sees_what_the_cpu_changed),
         cmocka_unit_test(endless_work_keeps_to_its_time),

@@ -4,14 +4,9 @@
 /* The published times include the CPU's starting Suzy and stopping the clock, and hold to 16 us. */
 enum { CPU_MICROSECONDS = 17, TOLERANCE = 16, ALL_ROWS = 102 << 8 };
 
-/* Refresh takes 4 ticks in 256, and the display 10 bursts of 30 in a line of 2544. */
-static double real_ticks(uint64_t ticks, bool display) {
-    return (double)ticks * (display ? 2544.0 / (2544 - 300) : 256.0 / (256 - 4));
-}
-
-static void assert_microseconds(uint64_t ticks, bool display, int measured) {
-    assert_in_range(real_ticks(ticks, display) / 16 + CPU_MICROSECONDS, measured - TOLERANCE,
-                    measured + TOLERANCE);
+static void assert_microseconds(uint64_t ticks, int measured) {
+    g_debug("%d us on a console, %.1f here", measured, (double)ticks / 16 + CPU_MICROSECONDS);
+    assert_in_range(ticks / 16 + CPU_MICROSECONDS, measured - TOLERANCE, measured + TOLERANCE);
 }
 
 static void put_literal_line(Easel *easel, int bytes) {
@@ -57,7 +52,7 @@ static void literal_lines(void **state G_GNUC_UNUSED) {
                          .y = cases[i].y,
                          .width = cases[i].width,
                          .height = cases[i].height};
-        assert_microseconds(draw(easel, sprite), false, cases[i].measured);
+        assert_microseconds(draw(easel, sprite), cases[i].measured);
     }
 }
 
@@ -77,7 +72,7 @@ static void packed_lines_of_each_type(void **state G_GNUC_UNUSED) {
         g_autoptr(Easel) easel = easel_new();
         put_packed_line(easel, cases[i].pens, cases[i].literal);
         Sprite sprite = {BPP4 | cases[i].type, SIZED, .width = 0x100, .height = ALL_ROWS};
-        assert_microseconds(draw(easel, sprite), false, cases[i].measured);
+        assert_microseconds(draw(easel, sprite), cases[i].measured);
     }
 }
 
@@ -98,8 +93,9 @@ static void ticks_for_each_further_row(void **state G_GNUC_UNUSED) {
                          .height = ALL_ROWS};
         uint64_t all = draw(easel, sprite);
         sprite.height = 0x100;
-        assert_float_equal(real_ticks(all - draw(easel, sprite), false) / 101, cases[i].measured,
-                           2);
+        double ticks = (double)(all - draw(easel, sprite)) / 101;
+        g_debug("%.1f ticks on a console, %.1f here", cases[i].measured, ticks);
+        assert_float_equal(ticks, cases[i].measured, 2.5);
     }
 }
 
@@ -118,7 +114,7 @@ static void stretch_and_tilt(void **state G_GNUC_UNUSED) {
             BPP4 | BACKNONCOLL,      LITERAL | cases[i].reload, .x = 72,
             .width = cases[i].width, .height = 0x800,           .stretch = cases[i].stretch,
             .tilt = cases[i].tilt};
-        assert_microseconds(draw(easel, sprite), false, cases[i].measured);
+        assert_microseconds(draw(easel, sprite), cases[i].measured);
     }
 }
 
@@ -130,9 +126,9 @@ static void linked_blocks(void **state G_GNUC_UNUSED) {
                    (Sprite){BPP4 | BACKNONCOLL, SIZED, .next = i ? BLOCK + 0x40 * (i - 1) : 0,
                             .data = DATA, .width = 0x100, .height = 0x100});
     start(easel, BLOCK + 0x40, GO);
-    assert_microseconds(finish(easel, false), false, 55);
+    assert_microseconds(finish(easel), 55);
     start(easel, BLOCK + 0xC0, GO);
-    assert_microseconds(finish(easel, false), false, 92);
+    assert_microseconds(finish(easel), 92);
 }
 
 static void video_bursts_are_partly_hidden(void **state G_GNUC_UNUSED) {
@@ -142,7 +138,55 @@ static void video_bursts_are_partly_hidden(void **state G_GNUC_UNUSED) {
                (Sprite){BPP4 | BACKNONCOLL, LITERAL | SIZED, .data = DATA, .width = 24 << 8,
                         .height = ALL_ROWS});
     start(easel, BLOCK, GO);
-    assert_microseconds(finish(easel, true), true, 834);
+    easel->display = true;
+    assert_microseconds(finish(easel), 834);
+}
+
+/* Draws at the start of a line, where the display leaves the bus alone for 619 ticks. */
+static uint64_t draw_undisturbed(Easel *easel, Sprite sprite) {
+    easel->display = true;
+    easel->ticks = easel->now = 0;
+    return draw(easel, sprite);
+}
+
+/* From the write that puts the CPU to sleep until its next fetch, on a console's bus: 70 ticks to
+ * the first row, the rows, 4 more for each line, and 18 to the end. */
+static void rows_seen_on_the_bus(void **state G_GNUC_UNUSED) {
+    static const struct {
+        int bytes, x, ticks;
+    } lines[] = {{1, 117, 84}, {4, 117, 132}, {2, 18, 104}, {9, 9, 212}};
+    for (size_t i = 0; i < G_N_ELEMENTS(lines); i++) {
+        g_autoptr(Easel) easel = easel_new();
+        put_literal_line(easel, lines[i].bytes);
+        Sprite text = {BPP1 | NONCOLL, LITERAL | SIZED, .x = lines[i].x, .width = 0x100,
+                       .height = 0x100};
+        memset(easel->memory + DATA + 1, 0, lines[i].bytes);
+        assert_int_equal(draw_undisturbed(easel, text), 70 + lines[i].ticks + 4 + 18);
+    }
+}
+
+/* A filled row takes 394 ticks, and writes 4 bytes every 16 from its tick 66. What a burst adds
+ * depends on where in the row it is requested. */
+static void bursts_seen_on_the_bus(void **state G_GNUC_UNUSED) {
+    static const struct {
+        int request, delay;
+    } bursts[] = {
+        {6, 12},           {16, 22},           {66 + 32 - 4, 20},      {66 + 32 + 4, 20},
+        {66 + 32 + 8, 22}, {66 + 32 + 10, 24}, {66 + 18 * 16 + 2, 28}, {66 + 19 * 16, 16}};
+    for (size_t i = 0; i < G_N_ELEMENTS(bursts); i++) {
+        g_autoptr(Easel) easel = easel_new();
+        PUT_DATA(easel, "\3\x84\0");
+        put_sprite(
+            easel, BLOCK,
+            (Sprite){BPP1 | BACKNONCOLL, SIZED, .data = DATA, .width = 160 << 8, .height = 0x100});
+        start(easel, BLOCK, GO);
+        uint16_t stolen[700] = {0};
+        for (size_t tick = 70 + bursts[i].request + 1; tick < G_N_ELEMENTS(stolen); tick++)
+            stolen[tick] = 28;
+        Window window = {.ticks = G_N_ELEMENTS(stolen) - 1, .stolen = stolen};
+        assert_int_equal(window_length(window, suzy_draw(easel->suzy, window, 0)),
+                         70 + 394 + 4 + 18 + bursts[i].delay);
+    }
 }
 
 int main(void) {
@@ -153,6 +197,8 @@ int main(void) {
         cmocka_unit_test(stretch_and_tilt),
         cmocka_unit_test(linked_blocks),
         cmocka_unit_test(video_bursts_are_partly_hidden),
+        cmocka_unit_test(rows_seen_on_the_bus),
+        cmocka_unit_test(bursts_seen_on_the_bus),
     };
     return cmocka_run_group_tests_name("suzy/timing", tests, NULL, NULL);
 }

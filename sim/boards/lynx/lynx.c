@@ -59,9 +59,22 @@ static Record *pass(Lynx *lynx, RecordKind kind, Window window, uint64_t ticks) 
     return record;
 }
 
+static void log_block(void *context, const DrawnBlock *block) {
+    Record *record = cpu_append(context, LOG_SPRITE);
+    record->target = block->address;
+    record->value = block->skipped      ? SPRITE_SKIPPED
+                    : block->off_screen ? SPRITE_OFF_SCREEN
+                                        : SPRITE_DRAWN;
+    record->data = MIN(block->ticks, UINT32_MAX) | MIN(block->pixels, UINT32_MAX) << 32;
+}
+
 static void run_suzy(Lynx *lynx, Window window, uint64_t deadline) {
+    /* A block takes 14 ticks or more, so the records of this many fit into the log's slack. */
+    enum { MOST_TICKS = 4 * LOG_SLACK };
+    Window part = window;
+    part.ticks = MIN(part.ticks, MOST_TICKS);
     memory_exchange_rom(lynx);
-    uint64_t ticks = suzy_draw(lynx->suzy, window.ticks, lynx->display.control & DISPCTL_DMA);
+    uint64_t ticks = suzy_draw(lynx->suzy, part, lynx_now(lynx));
     memory_exchange_rom(lynx);
     lynx->suzy_ticks += ticks;
     if (!suzy_wants_bus(lynx->suzy))
@@ -193,7 +206,7 @@ static Lynx *assemble(const MachineSetup *setup, const Image *image) {
     machine->has_frames = true;
     cpu_init(&machine->cpu, setup->model, memory_bus(lynx), ~setup->shortcuts_off);
     lynx->agenda = (Agenda){.due = NEVER, .deadline = NEVER, .uart = NEVER, .scan = NEVER};
-    lynx->suzy = suzy_new(machine->cpu.memory);
+    lynx->suzy = suzy_new(machine->cpu.memory, log_block, &machine->cpu);
     lynx->cart.image = image;
     lynx->rom = setup->boot_rom ? g_bytes_get_data(setup->boot_rom, NULL) : NULL;
     lynx->debug_port = (DebugPort){.print = setup->print, .context = setup->print_context};

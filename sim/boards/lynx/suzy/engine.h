@@ -1,4 +1,4 @@
-/* What the two halves of the sprite engine share. */
+/* What the parts of the sprite engine share. */
 #ifndef QPROF_SUZY_ENGINE_H
 #define QPROF_SUZY_ENGINE_H
 
@@ -57,8 +57,22 @@ static inline uint8_t *unwrap(const Suzy *suzy, uint16_t address, unsigned size,
     return copy;
 }
 
+/* Takes a window, and returns the credit that the step under way leaves. */
+int64_t sharing_open(Suzy *suzy, Window window);
+
+/* Settles the requests that a step has run into, and keeps the step if it may outlast the window.
+ */
+int64_t sharing_meet(Suzy *suzy, Work work, unsigned after, int64_t credit);
+
+/* Returns the credit after a step: some work, a number of times over, and `after` idle ticks. */
+static inline int64_t sharing_pay(Suzy *suzy, int64_t credit, Work work, unsigned times,
+                                  unsigned after) {
+    credit -= times * work.ticks + after;
+    return credit < suzy->mark ? sharing_meet(suzy, work, after, credit) : credit;
+}
+
 /* Draws while there is credit, and takes the cost from it. True if the quadrant has ended; SPRDOFF
  * then holds the record that ended it. */
-bool quadrant_draw(Suzy *suzy, Pace pace, int64_t *credit);
+bool quadrant_draw(Suzy *suzy, int64_t *credit);
 
 #endif

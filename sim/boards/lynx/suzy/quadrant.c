@@ -161,10 +161,12 @@ SPECIALISED void paint(Suzy *suzy, const Placement *placement, const Row *row, i
     }
 }
 
-/* How many of the line's rows can be painted together: all that start in time and on the screen,
- * unless painting one could change the next. */
+/* How many of the line's rows can be painted together: all that are sure to start in time and on
+ * the screen, unless painting one could change the next. */
 SPECIALISED unsigned rows_together(const Suzy *suzy, const Cursor *cursor, RowStyle style, int step,
                                    int64_t cost) {
+    enum { CLOSEST_REQUESTS = 96 };
+    cost += HANDOVER_TICKS * (cost / CLOSEST_REQUESTS + 1);
     const uint16_t *words = suzy->words;
     if (buffer_meets(words[VIDBAS], cursor->record, suzy->memory[cursor->record]) ||
         (style.mode & MODE_COLLIDES &&
@@ -194,26 +196,28 @@ SPECIALISED bool next_line(Suzy *suzy, Cursor *cursor) {
     return true;
 }
 
-/* What a row costs beyond its work at the pace of the bus. */
-static inline int64_t row_surcharge(const Engine *engine, Pace pace) {
-    static const unsigned transforms[] = {
-        [RELOAD_STRETCH] = WORK_STRETCH, [RELOAD_TILT] = WORK_STRETCH + WORK_TILT};
-    return (WORK_ROW_OFF_BUS + transforms[reload_level(engine)]) * pace.off_bus -
-           WORK_ROW_OFF_BUS * pace.on_bus;
+static inline unsigned transform_ticks(const Engine *engine) {
+    static const unsigned ticks[] = {
+        [RELOAD_STRETCH] = STRETCH_TICKS, [RELOAD_TILT] = STRETCH_TICKS + TILT_TICKS};
+    return ticks[reload_level(engine)];
+}
+
+SPECIALISED void pay_rows(Suzy *suzy, Cursor *cursor, Work work, unsigned rows) {
+    unsigned after = rows == cursor->rows ? NEXT_LINE_TICKS : 0;
+    cursor->credit = sharing_pay(suzy, cursor->credit, work, rows, after);
 }
 
 /* An `ordinary` quadrant has no stretch or tilt, and buffers that are each in one piece. */
-SPECIALISED bool draw_lines(Suzy *suzy, Cursor *cursor, RowStyle style, Pace pace, bool ordinary) {
-    int64_t surcharge = row_surcharge(&suzy->engine, pace);
+SPECIALISED bool draw_lines(Suzy *suzy, Cursor *cursor, RowStyle style, bool ordinary) {
+    unsigned surcharge = transform_ticks(&suzy->engine);
     int step = vertical_step(&suzy->engine);
     Placement placement = place(suzy, style);
     while (cursor->credit > 0) {
         if (cursor->rows == 0) {
-            cursor->credit -= WORK_RECORD * pace.on_bus;
             if (!next_line(suzy, cursor))
                 return true;
             if (cursor->rows == 0) {
-                cursor->credit -= WORK_UNUSED_LINE * pace.off_bus;
+                cursor->credit = sharing_pay(suzy, cursor->credit, WORK_UNUSED_LINE, 1, 0);
                 continue;
             }
         }
@@ -225,21 +229,23 @@ SPECIALISED bool draw_lines(Suzy *suzy, Cursor *cursor, RowStyle style, Pace pac
             inside && placement.room ? find_row(suzy, &placement, cursor->record) : NULL;
         unsigned rows = 1;
         if (G_LIKELY(row)) {
-            int64_t cost = row->work * pace.on_bus + surcharge;
+            Work work = timing_lengthen(row->work, surcharge);
             suzy->engine.seen |= row->chunk_count;
             if (!ordinary && buffers_wrap(suzy, style)) {
                 paint_wrapped(suzy, placement.offset, placement.stride, row, y);
             } else if (!ordinary || cursor->rows == 1) {
                 paint(suzy, &placement, row, y, 0, 1);
             } else {
-                rows = rows_together(suzy, cursor, style, step, cost);
+                rows = rows_together(suzy, cursor, style, step, work.ticks);
                 paint(suzy, &placement, row, y, step, rows);
             }
-            cursor->credit -= rows * cost;
+            suzy->engine.block.pixels += rows * row->pixels;
+            pay_rows(suzy, cursor, work, rows);
         } else if (inside || (y < 0) == (step > 0)) {
-            cursor->credit -= WORK_CLIPPED_ROW * pace.off_bus;
+            pay_rows(suzy, cursor, WORK_CLIPPED_ROW, 1);
         } else {
             rows = cursor->rows; /* those that have left the screen take no time */
+            cursor->credit = sharing_pay(suzy, cursor->credit, WORK_PASSED_LINE, 1, 0);
         }
         cursor->rows -= rows;
         cursor->y = (int16_t)(y + (int)rows * step);
@@ -249,8 +255,7 @@ SPECIALISED bool draw_lines(Suzy *suzy, Cursor *cursor, RowStyle style, Pace pac
     return false;
 }
 
-SPECIALISED bool draw_from_registers(Suzy *suzy, RowStyle style, Pace pace, int64_t *credit,
-                                     bool ordinary) {
+SPECIALISED bool draw_from_registers(Suzy *suzy, RowStyle style, int64_t *credit, bool ordinary) {
     uint16_t *words = suzy->words;
     Cursor cursor = {
         .record = words[PROCADR],
@@ -260,7 +265,7 @@ SPECIALISED bool draw_from_registers(Suzy *suzy, RowStyle style, Pace pace, int6
         .rows = suzy->engine.rows,
         .credit = *credit,
     };
-    bool ended = draw_lines(suzy, &cursor, style, pace, ordinary);
+    bool ended = draw_lines(suzy, &cursor, style, ordinary);
     words[PROCADR] = cursor.record;
     words[SPRDLINE] = cursor.next_record;
     words[VSIZACUM] = cursor.sum;
@@ -270,11 +275,11 @@ SPECIALISED bool draw_from_registers(Suzy *suzy, RowStyle style, Pace pace, int6
     return ended;
 }
 
-bool quadrant_draw(Suzy *suzy, Pace pace, int64_t *credit) {
+bool quadrant_draw(Suzy *suzy, int64_t *credit) {
     RowStyle style = quadrant_style(suzy);
     unsigned level = reload_level(&suzy->engine);
     if ((level >= RELOAD_STRETCH && suzy->words[STRETCH]) ||
         (level == RELOAD_TILT && suzy->words[TILT]) || buffers_wrap(suzy, style))
-        return draw_from_registers(suzy, style, pace, credit, false);
-    return draw_from_registers(suzy, style, pace, credit, true);
+        return draw_from_registers(suzy, style, credit, false);
+    return draw_from_registers(suzy, style, credit, true);
 }

@@ -26,9 +26,11 @@ enum {
     STATUS_COMPUTING = 0x80,
 };
 
-Suzy *suzy_new(uint8_t *memory) {
+Suzy *suzy_new(uint8_t *memory, BlockHandler *handler, void *context) {
     Suzy *suzy = g_new0(Suzy, 1);
     suzy->memory = memory;
+    suzy->handler = handler;
+    suzy->context = context;
     suzy->system = SYS_LEFT_HAND;
     return suzy;
 }
@@ -89,8 +91,9 @@ static void write_go(Suzy *suzy, uint8_t value) {
     if (!(value & GO_START)) {
         engine->stage = STAGE_IDLE;
     } else if (engine->stage == STAGE_IDLE) {
-        engine->stage = STAGE_BLOCK;
-        engine->credit = 0;
+        engine->stage = STAGE_WAKING;
+        engine->credit = engine->block_credit = 0;
+        engine->has_block = false;
     }
 }
 

@@ -4,8 +4,6 @@
  * overwrite the surplus. The bytes are then packed into chunks, with pixel i in bits 4i up. */
 #include "sim/boards/lynx/suzy/row.h"
 
-#include "sim/boards/lynx/suzy/timing.h"
-
 #include <glib.h>
 
 enum { HEADER_BITS = 5, HEADER_LITERAL = 0x10, HEADER_COUNT = 0x0F };
@@ -156,9 +154,7 @@ static inline unsigned groups_in(uint64_t mask) {
 
 static inline unsigned group_count(unsigned groups) { return groups - groups / 2; }
 
-static inline unsigned bytes_in(uint64_t mask) {
-    return (unsigned)(((mask | mask >> 4) & BYTES(1)) * BYTES(1) >> 56);
-}
+static inline unsigned sum_bytes(uint64_t bytes) { return (unsigned)(bytes * BYTES(1) >> 56); }
 
 /* Left pixels go in high nibbles and low addresses. */
 static inline uint64_t as_in_memory(uint64_t chunk, unsigned mode) {
@@ -166,14 +162,13 @@ static inline uint64_t as_in_memory(uint64_t chunk, unsigned mode) {
 }
 
 /* A background writes without reading, unless it has a shadow in the group to preserve. */
-static inline void count_collisions(RowCounts *counts, unsigned type, uint64_t used, uint64_t solid,
+static inline void count_collisions(RowCounts *counts, unsigned type, uint64_t used,
                                     uint64_t collide) {
     unsigned merged = groups_in(collide);
     if (type == TYPE_BACKGROUND)
         merged &= groups_in(used & ~collide);
     counts->merged_groups += group_count(merged);
-    counts->plain_groups += group_count(groups_in(solid) & ~merged);
-    counts->idle_groups += group_count(groups_in(used) & ~groups_in(solid));
+    counts->plain_groups += group_count(groups_in(used) & ~merged);
 }
 
 /* Applies the sprite's type to the pixels in `used`. */
@@ -182,14 +177,15 @@ static inline Chunk make_chunk(uint64_t pens, uint64_t used, unsigned mode, RowC
     uint64_t solid = BACKGROUNDS >> type & 1 ? used : used & other_than(pens, 0);
     uint64_t drawn = BOUNDARIES >> type & 1 ? solid & other_than(pens, 15) : solid;
     Chunk chunk = {.keep = UINT64_MAX, .flip = as_in_memory(pens & drawn, mode)};
-    counts->mixed_groups += group_count(groups_in(drawn) & groups_in(used & ~drawn));
-    if (type == TYPE_XOR)
-        counts->xor_bytes += bytes_in(drawn);
-    else
+    uint64_t merged = (type == TYPE_XOR ? drawn | drawn >> 4 : drawn ^ drawn >> 4) & BYTES(1);
+    counts->merged_bytes += sum_bytes(merged);
+    counts->last_merged_bytes = sum_bytes(used >> 32 ? merged >> 32 : merged);
+    counts->drawn += sum_bytes((drawn & BYTES(1)) + (drawn >> 4 & BYTES(1)));
+    if (type != TYPE_XOR)
         chunk.keep = ~as_in_memory(drawn, mode);
     if (mode & MODE_COLLIDES) {
         uint64_t collide = SHADOWS >> type & 1 ? solid & other_than(pens, 14) : solid;
-        count_collisions(counts, type, used, solid, collide);
+        count_collisions(counts, type, used, collide);
         chunk.collide = as_in_memory(collide, mode);
     }
     return chunk;
@@ -252,13 +248,13 @@ void row_build(Row *row, RowStyle style, unsigned room, const uint8_t *record) {
         .depth = unpacker.depth,
         .packed = !(style.mode & MODE_LITERAL),
         .collides = style.mode & MODE_COLLIDES,
+        .clipped = clipped,
         .bytes = clipped ? (unpacker.bit + 7) / 8 : record[0] - 1U,
         .packets = unpacker.packets,
         .pixels = unpacker.pixels,
         .hidden = made - visible,
         .visible = visible,
         .odd_start = visible && style.lead % 2,
-        .odd_end = visible && (style.lead + visible) % 2,
     };
     row->palette = style.palette;
     row->shape = row_style_shape(style);
@@ -267,4 +263,5 @@ void row_build(Row *row, RowStyle style, unsigned room, const uint8_t *record) {
     keep_source(row, record, 1 + counts.bytes);
     make_chunks(row, style, unpacker.pens, &counts);
     row->work = timing_row(&counts);
+    row->pixels = (uint8_t)counts.drawn;
 }

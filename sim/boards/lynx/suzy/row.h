@@ -2,6 +2,8 @@
 #ifndef QPROF_SUZY_ROW_H
 #define QPROF_SUZY_ROW_H
 
+#include "sim/boards/lynx/suzy/timing.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
@@ -52,7 +54,8 @@ typedef struct {
 
 typedef struct {
     uint64_t palette, shape;
-    uint32_t work;
+    Work work;
+    uint8_t pixels;                /* that it writes */
     uint8_t least_room, most_room; /* the distances to the far edge for which the row holds */
     uint8_t chunk_count;           /* 0 if no pixel is on the screen */
     uint8_t source_size;

@@ -2,7 +2,9 @@
 #include "sim/boards/lynx/suzy/engine.h"
 
 /* A palette that starts here in a page loses its last two bytes. */
-enum { PALETTE_BYTES = 8, PALETTE_BUG_OFFSET = 0xFA };
+enum { PALETTE_BUG_OFFSET = 0xFA };
+
+enum { NEXT_WORDS = 1, PLACE_WORDS = 3 };
 
 static inline void start_quadrant(Suzy *suzy, unsigned quadrant) {
     Engine *engine = &suzy->engine;
@@ -39,47 +41,58 @@ static void fetch_palette(Suzy *suzy) {
     suzy->engine.palette = (suzy->engine.palette & lost) | (pens & ~lost);
 }
 
-/* Returns the work done, as do the next two. */
-static unsigned start_sprite(Suzy *suzy) {
+static Work start_sprite(Suzy *suzy) {
     Engine *engine = &suzy->engine;
-    unsigned work = WORK_SPRITE;
-    fetch_words(suzy, SPRDLINE, 3);
-    if (reload_level(engine) >= RELOAD_SIZE) {
-        fetch_words(suzy, SPRHSIZ, reload_level(engine) + 1);
-        work += WORK_WORD * (reload_level(engine) + 1);
-    }
-    if (!(engine->control1 & CONTROL1_KEEP_PALETTE)) {
+    unsigned size_words = reload_level(engine) >= RELOAD_SIZE ? reload_level(engine) + 1 : 0;
+    bool palette = !(engine->control1 & CONTROL1_KEEP_PALETTE);
+    fetch_words(suzy, SPRDLINE, PLACE_WORDS);
+    if (size_words)
+        fetch_words(suzy, SPRHSIZ, size_words);
+    if (palette)
         fetch_palette(suzy);
-        work += WORK_PALETTE;
-    }
     suzy->words[TILTACUM] = 0;
     engine->highest = 0;
-    engine->seen = 0;
     engine->stage = STAGE_LINES;
     start_quadrant(suzy, engine->control1 & CONTROL1_START);
-    return work;
+    return timing_block(suzy->words[SCBADR], NEXT_WORDS + PLACE_WORDS + size_words, false, palette);
 }
 
-static unsigned next_block(Suzy *suzy) {
+static void report_block(Suzy *suzy, int64_t credit) {
+    Engine *engine = &suzy->engine;
+    if (!engine->has_block)
+        return;
+    engine->block.ticks = (uint64_t)(engine->block_credit - credit);
+    engine->block.off_screen = !engine->seen && !engine->block.skipped;
+    suzy->handler(suzy->context, &engine->block);
+    engine->block_credit = credit;
+    engine->has_block = false;
+}
+
+static Work next_block(Suzy *suzy, int64_t credit) {
     Engine *engine = &suzy->engine;
     if (suzy->words[SCBNEXT] >> 8 == 0 || suzy->system & SYS_STOP) {
         engine->stage = STAGE_ENDING;
-        return WORK_LIST;
+        return WORK_LIST_END;
     }
+    report_block(suzy, credit);
     suzy->words[TMPADR] = suzy->words[SCBADR] = suzy->words[SCBNEXT];
     uint64_t header = fetch_block(suzy, 5);
     engine->control0 = (uint8_t)header;
     engine->control1 = (uint8_t)(header >> 8);
     engine->collision = (uint8_t)(header >> 16);
     suzy->words[SCBNEXT] = (uint16_t)(header >> 24);
-    return WORK_HEADER + (engine->control1 & CONTROL1_SKIP ? 0 : start_sprite(suzy));
+    engine->block = (DrawnBlock){suzy->words[SCBADR], .skipped = engine->control1 & CONTROL1_SKIP};
+    engine->has_block = true;
+    engine->seen = 0;
+    return engine->block.skipped ? timing_block(suzy->words[SCBADR], NEXT_WORDS, true, false)
+                                 : start_sprite(suzy);
 }
 
-static unsigned end_quadrant(Suzy *suzy) {
+static Work end_quadrant(Suzy *suzy) {
     Engine *engine = &suzy->engine;
     if (suzy->words[SPRDOFF] == RECORD_END_QUADRANT) {
         start_quadrant(suzy, next_quadrant(engine->quadrant));
-        return WORK_QUADRANT;
+        return WORK_QUADRANT_END;
     }
     uint8_t *depository = &suzy->memory[(uint16_t)(suzy->words[SCBADR] + suzy->words[COLLOFF])];
     if (collides(suzy) && (engine->control0 & MODE_TYPE) != TYPE_BACKGROUND)
@@ -88,25 +101,30 @@ static unsigned end_quadrant(Suzy *suzy) {
         *depository = (uint8_t)((*depository & ~DEPOSITORY_NEVER_ON) |
                                 (engine->seen ? 0 : DEPOSITORY_NEVER_ON));
     engine->stage = STAGE_BLOCK;
-    return 0;
+    return suzy->words[SCBNEXT] >> 8 ? WORK_SPRITE_END : WORK_LAST_SPRITE_END;
 }
 
-G_GNUC_NO_INLINE uint64_t suzy_draw(Suzy *suzy, uint64_t ticks, bool display) {
+/* Her clock has half the machine's rate, and she starts on an even tick. */
+G_GNUC_NO_INLINE uint32_t suzy_draw(Suzy *suzy, Window window, uint64_t now) {
     Engine *engine = &suzy->engine;
-    if (!suzy_wants_bus(suzy))
+    if (!suzy_wants_bus(suzy) || !window.ticks)
         return 0;
-    ticks = MIN(ticks, INT64_MAX / PARTS_PER_TICK);
-    Pace pace = timing_pace(display);
-    int64_t credit = engine->credit + (int64_t)ticks * PARTS_PER_TICK;
+    int64_t credit = sharing_open(suzy, window);
+    if (engine->stage == STAGE_WAKING) {
+        Work waking = timing_lengthen((Work){0}, WAKING_TICKS - GRANT_TICKS - now % 2);
+        credit = sharing_pay(suzy, credit, waking, 1, 0);
+        engine->stage = STAGE_BLOCK;
+    }
     while (credit > 0 && engine->stage != STAGE_ENDING) {
         if (engine->stage == STAGE_BLOCK)
-            credit -= next_block(suzy) * pace.on_bus;
-        else if (quadrant_draw(suzy, pace, &credit))
-            credit -= end_quadrant(suzy) * pace.on_bus;
+            credit = sharing_pay(suzy, credit, next_block(suzy, credit), 1, 0);
+        else if (quadrant_draw(suzy, &credit))
+            credit = sharing_pay(suzy, credit, end_quadrant(suzy), 1, 0);
     }
     engine->credit = credit;
     if (engine->stage != STAGE_ENDING || credit < 0)
-        return ticks;
+        return window.ticks;
+    report_block(suzy, credit);
     engine->stage = STAGE_IDLE;
-    return ticks - (uint64_t)credit / PARTS_PER_TICK;
+    return window.ticks - (uint32_t)credit;
 }

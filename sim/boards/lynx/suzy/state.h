@@ -61,6 +61,7 @@ typedef struct {
 
 typedef enum {
     STAGE_IDLE,
+    STAGE_WAKING, /* started, and yet to be given the bus */
     STAGE_BLOCK,  /* about to fetch a control block */
     STAGE_LINES,  /* inside a quadrant */
     STAGE_ENDING, /* nothing is left but to pay for the last step */
@@ -70,7 +71,12 @@ typedef enum {
  * is then paid for, so the engine can be paused at any tick. */
 typedef struct {
     Stage stage;
-    int64_t credit; /* bus time granted and not yet used, in parts; negative during a step */
+    int64_t credit; /* bus time granted and not yet used; negative during a step */
+    Work work;      /* the step that is being paid for, or one of its rows */
+    unsigned after; /* its ticks after the last row */
+    DrawnBlock block;
+    bool has_block;       /* it has yet to be reported */
+    int64_t block_credit; /* what the credit would be without that block */
     bool everon;
     uint8_t control0, control1, collision;
     uint64_t palette; /* the pen for index i is in bits 4i to 4i + 3 */
@@ -84,6 +90,8 @@ enum { KEPT_ROW_BITS = 13, KEPT_ROWS = 1 << KEPT_ROW_BITS };
 
 struct Suzy {
     uint8_t *memory;
+    BlockHandler *handler;
+    void *context;
     uint16_t words[WORD_COUNT];
     uint8_t system;
     bool bus_allowed;
@@ -91,6 +99,8 @@ struct Suzy {
     Math math;
     Engine engine;
     unsigned rows_built;
+    Window window; /* during suzy_draw() */
+    int64_t mark;  /* the credit at which Mikey next asks for the bus; 0 if not in the window */
     Row rows[KEPT_ROWS]; /* rows built lately, since most are drawn again and again */
 };
 

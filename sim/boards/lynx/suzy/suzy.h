@@ -6,6 +6,7 @@
 #ifndef QPROF_SUZY_H
 #define QPROF_SUZY_H
 
+#include "sim/boards/lynx/stalls.h"
 #include "sim/snapshot.h"
 
 #include <stdbool.h>
@@ -13,8 +14,18 @@
 
 typedef struct Suzy Suzy;
 
+/* A control block that she has finished with. */
+typedef struct {
+    uint16_t address;
+    bool skipped, off_screen;
+    uint64_t ticks;  /* her own; starting and ending a list count for its first and last block */
+    uint64_t pixels; /* written to the screen */
+} DrawnBlock;
+
+typedef void BlockHandler(void *context, const DrawnBlock *block);
+
 /* `memory` is the 64 KiB of RAM, which the sprite engine reads and writes directly. */
-Suzy *suzy_new(uint8_t *memory);
+Suzy *suzy_new(uint8_t *memory, BlockHandler *handler, void *context);
 void suzy_free(Suzy *suzy);
 void suzy_transfer(Suzy *suzy, Transfer *transfer);
 
@@ -35,9 +46,9 @@ bool suzy_left_handed(const Suzy *suzy);
 /* Whether sprites are waiting to be drawn and SUZYBUSEN allows it. */
 bool suzy_wants_bus(const Suzy *suzy);
 
-/* Draws for `ticks` of Suzy's own, or until the list ends, and returns the ticks used. The list has
- * ended if suzy_wants_bus() is then false. How a drawing is divided into calls changes nothing.
- * `display` is whether display DMA is on: Suzy gets some work done during its bursts. */
-uint64_t suzy_draw(Suzy *suzy, uint64_t ticks, bool display);
+/* Draws through a window that opens at the real tick `now`, or until the list ends, and returns the
+ * ticks used. The list has ended if suzy_wants_bus() is then false. How a drawing is divided into
+ * calls changes nothing. */
+uint32_t suzy_draw(Suzy *suzy, Window window, uint64_t now);
 
 #endif

@@ -1,76 +1,146 @@
-/* How long Suzy takes to draw. The figures are fitted to the console measurements published with
- * drhelius/lynx-tests; docs/accuracy.md says which are measured and which are estimates. */
+/* How long Suzy takes to draw, in ticks. docs/accuracy.md says which figures were seen on a
+ * console's bus, which are fitted to the times in drhelius/lynx-tests, and which are estimates. */
 #ifndef QPROF_SUZY_TIMING_H
 #define QPROF_SUZY_TIMING_H
 
+#include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Work is counted in sixteenths of a tick. */
-#define WORK(ticks) ((unsigned)((ticks)*16))
+/* An access to memory opens a row of the DRAM, and then moves bytes within it. The source is read
+ * and the screen written four bytes at a time; four bytes of the screen are a group. */
+enum { OPEN_TICKS = 2, BYTE_TICKS = 2, BATCH_BYTES = 4, GROUP_PIXELS = 8, PALETTE_BYTES = 8 };
+#define ACCESS_TICKS(bytes) (OPEN_TICKS + BYTE_TICKS * (bytes))
 
+/* A row reads its record's length, waits, reads its source, and makes a pixel every 2 ticks. */
 enum {
-    WORK_LIST = WORK(26),
-    WORK_HEADER = WORK(10), /* all that a skipped block costs */
-    WORK_SPRITE = WORK(52), /* fetching the position, and starting and ending the sprite */
-    WORK_WORD = WORK(4),    /* each size, stretch or tilt fetched */
-    WORK_PALETTE = WORK(8),
-    WORK_RECORD = WORK(2),
-    WORK_QUADRANT = WORK(54),
-    WORK_UNUSED_LINE = WORK(18), /* one scaled to no rows */
-    WORK_CLIPPED_ROW = WORK(46.5),
-    WORK_STRETCH = WORK(8), /* for each row drawn */
-    WORK_TILT = WORK(18),
-    WORK_ROW_OFF_BUS = WORK(64), /* how much of a row's work goes on during a video burst */
+    ROW_SOURCE_TICK = 32,
+    ROW_PIXELS_TICK = 46,
+    BUILD_TICKS = 2,
+    PACKET_TICKS = 4,
+    FLUSH_TICKS = 4, /* to give up on filling the last group */
+    ROW_END_TICKS = 14,
+    NEXT_LINE_TICKS = 4, /* more, after a line's last row */
+    STRETCH_TICKS = 8,   /* more, after each row */
+    TILT_TICKS = 18,
 };
 
-/* Work that needs no memory goes on while Mikey has the bus, and so takes less of Suzy's own time.
- * Refresh (1 tick in 64) is short enough to be hidden by any work. Video bursts (nearly 8 in 64)
- * are hidden only by the work between rows. A Pace gives the parts of a tick that a unit of work
- * takes.
- */
-enum { PARTS_PER_TICK = WORK(64) };
+/* Mikey gets the bus 4 ticks after asking, or else when the access under way ends. Handing it over
+ * and back takes 6 more. Steps are counted from 4 ticks early, so that a request meets the step
+ * that it disturbs. */
+enum { GRANT_TICKS = 4, HANDOVER_TICKS = 6, WAKING_TICKS = 6 };
 
+/* A step of the sprite engine, as the bus sees it. */
 typedef struct {
-    int64_t on_bus, off_bus;
-} Pace;
+    uint32_t ticks;
+    uint8_t head;   /* where its second access starts, if it is a row */
+    uint8_t primed; /* where its first write starts, if nothing is read in between; else 0 */
+    uint8_t tail;   /* the ticks after its last access */
+    uint8_t spare;  /* those in between that the bus is not needed for, up to 255 */
+} Work;
 
-static inline Pace timing_pace(bool display) { return display ? (Pace){64, 56} : (Pace){63, 63}; }
+/* Steps that read one byte, or none, and then think. */
+#define THOUGHT(ticks) ((Work){ticks, 0, 0, (ticks)-ACCESS_TICKS(1), 0})
+#define WORK_LIST_END ((Work){GRANT_TICKS, 0, 0, GRANT_TICKS, 0})
+#define WORK_PASSED_LINE THOUGHT(4)  /* one that has left the screen */
+#define WORK_UNUSED_LINE THOUGHT(20) /* one scaled to no rows */
+#define WORK_CLIPPED_ROW THOUGHT(ROW_SOURCE_TICK + ROW_END_TICKS)
+#define WORK_QUADRANT_END THOUGHT(56)
+#define WORK_SPRITE_END THOUGHT(14)
+#define WORK_LAST_SPRITE_END THOUGHT(18)
 
-/* What went into a row. A group is 8 pixels. */
+static inline Work timing_lengthen(Work work, unsigned ticks) {
+    work.ticks += ticks;
+    work.tail = (uint8_t)(work.tail + ticks);
+    return work;
+}
+
+/* The three control bytes, then the words, then any palette. */
+static inline Work timing_block(uint16_t address, unsigned words, bool skipped, bool palette) {
+    enum { CONTROL_BYTES = 3, BEFORE_PALETTE = 4, AFTER_PALETTE = 8 };
+    enum { WITHOUT_PALETTE = 22 };
+    unsigned bytes = CONTROL_BYTES + 2 * words + (palette ? PALETTE_BYTES : 0);
+    unsigned opens = 2U + palette + (address % 256U + bytes > 256);
+    Work work = {.ticks = OPEN_TICKS * opens + BYTE_TICKS * bytes};
+    if (palette)
+        work.ticks += work.spare = BEFORE_PALETTE;
+    return timing_lengthen(work, skipped ? 0 : palette ? AFTER_PALETTE : WITHOUT_PALETTE);
+}
+
+/* What went into a row. */
 typedef struct {
     unsigned depth;
-    bool packed, collides;
+    bool packed, collides, clipped;
     unsigned bytes, packets, pixels; /* of the source, up to where the row ended */
     unsigned hidden, visible;        /* pixels made before the screen, and on it */
-    bool odd_start, odd_end;         /* whether the first and the last byte are half used */
-    unsigned mixed_groups;           /* of video, with both drawn and undrawn pixels */
-    unsigned idle_groups;            /* of the collision buffer: passed with nothing to do, */
-    unsigned plain_groups;           /* ... only read or only written, */
+    unsigned drawn;                  /* ... and of those, the ones written */
+    bool odd_start;                  /* whether the first byte is half used */
+    unsigned merged_bytes;           /* of the screen, which are read before they are written */
+    unsigned last_merged_bytes;      /* ... in the last group */
+    unsigned plain_groups;           /* of the collision buffer: read, written or passed over, */
     unsigned merged_groups;          /* ... and both read and written */
-    unsigned xor_bytes;
 } RowCounts;
 
-/* The unpacker, the pixel builder and the memory bus work side by side, and the slowest decides. */
-static inline unsigned timing_row(const RowCounts *row) {
-    unsigned packets = row->packed ? WORK(4) * row->packets - WORK(2.5) * (row->packets > 0) : 0;
-    unsigned per_pixel = row->depth == 2 && !row->packed ? WORK(2.0625) : WORK(2);
-    unsigned unpacker = WORK(67) + per_pixel * row->pixels + WORK(0.0625) * row->bytes + packets;
+static inline unsigned timing_transfer(unsigned bytes) {
+    return OPEN_TICKS * ((bytes + BATCH_BYTES - 1) / BATCH_BYTES) + BYTE_TICKS * bytes;
+}
 
-    unsigned builder = WORK(72.5) + WORK(2) * (row->hidden + row->visible) + packets +
-                       WORK(4) * row->odd_end - WORK(3) * row->odd_start;
+/* When a row's first pixel is begun. */
+static inline unsigned timing_first_pixel(const RowCounts *row) {
+    return ROW_PIXELS_TICK + (row->depth == 4 && !row->packed ? BUILD_TICKS : 0);
+}
 
-    /* The source comes four bytes at a time. A long line also keeps the unpacker's FIFO short. */
-    unsigned backlog = row->bytes < 24 ? 0 : row->bytes < 62 ? row->bytes - 24 : 62 - 24;
-    unsigned bus = WORK(60) + WORK(10) * ((row->bytes + 3) / 4) + WORK(0.25) * backlog +
-                   WORK(1.25) * row->visible + WORK(8) * row->mixed_groups;
-    if (row->collides)
-        bus += WORK(7.5) + WORK(8.5) * row->idle_groups + WORK(10) * row->plain_groups +
-               WORK(18.5) * row->merged_groups;
+/* When its last write would end if the bus were always free. A row that meets the far edge ends at
+ * the first pixel beyond it. */
+static inline unsigned timing_inside(const RowCounts *row) {
+    enum { UNPACKER_END = 9 };
+    unsigned span = row->odd_start + row->visible, last_bytes = (span - 1) / 2 % BATCH_BYTES + 1;
+    unsigned last_write = span ? ACCESS_TICKS(last_bytes + row->last_merged_bytes) : 0;
+    unsigned ending = row->clipped ? BUILD_TICKS : span % GROUP_PIXELS ? FLUSH_TICKS : 0;
+    unsigned builder = BUILD_TICKS * (row->hidden + row->visible) + ending + last_write;
+    unsigned unpacker = BUILD_TICKS * row->pixels + (row->clipped ? 0 : UNPACKER_END);
+    if (row->depth == 2 && !row->packed)
+        unpacker += row->pixels / 8;
+    return timing_first_pixel(row) + PACKET_TICKS * row->packets + MAX(unpacker, builder);
+}
 
-    unsigned inside = unpacker > builder ? unpacker : builder;
-    unsigned after = row->xor_bytes ? WORK(1.5) + WORK(2) * row->xor_bytes : 0;
-    return (inside > bus ? inside : bus) + after;
+/* When it would end if it only waited for the bus. */
+static inline unsigned timing_bus(const RowCounts *row) {
+    enum { START = 40, BYTES_TO_A_STUMBLE = 10, MOST_STUMBLES = 6, COLLISION_START = 9 };
+    unsigned source =
+        timing_transfer(row->bytes) + MIN(row->bytes / BYTES_TO_A_STUMBLE, MOST_STUMBLES);
+    unsigned screen =
+        timing_transfer((row->odd_start + row->visible + 1) / 2) + BYTE_TICKS * row->merged_bytes;
+    unsigned collisions = COLLISION_START + ACCESS_TICKS(BATCH_BYTES) * row->plain_groups +
+                          ACCESS_TICKS(2 * BATCH_BYTES) * row->merged_groups;
+    return START + source + screen + (row->collides ? collisions : 0);
+}
+
+/* The unpacker, the pixel builder and the bus work side by side, and the slowest decides. */
+static inline Work timing_row(const RowCounts *row) {
+    unsigned inside = timing_inside(row), bus = timing_bus(row), last = MAX(inside, bus);
+    unsigned primed = timing_first_pixel(row) + PACKET_TICKS * MIN(row->packets, 1) +
+                      BUILD_TICKS * (GROUP_PIXELS - (unsigned)row->odd_start);
+    return (Work){.ticks = last + ROW_END_TICKS,
+                  .head = ROW_SOURCE_TICK,
+                  .primed = (uint8_t)(row->bytes <= BATCH_BYTES ? primed : 0),
+                  .tail = ROW_END_TICKS,
+                  .spare = (uint8_t)MIN(last - bus, UINT8_MAX)};
+}
+
+/* For how long a step can do without the bus, from `left` ticks before its end. Between its writes,
+ * the builder can get 8 ticks ahead, which the bus makes up by 6 with each later group. */
+static inline unsigned timing_slack(Work work, unsigned left) {
+    enum { WRITE = ACCESS_TICKS(BATCH_BYTES), BEAT = BUILD_TICKS * GROUP_PIXELS, AHEAD = 8 };
+    if (left <= work.tail + (unsigned)WRITE)
+        return MIN(left, work.tail);
+    unsigned at = work.ticks - left, before_last = left - work.tail - WRITE - 1;
+    if (at < work.head)
+        return work.head - MAX(at, ACCESS_TICKS(1));
+    unsigned idle = at < work.primed ? work.primed - MAX(at, work.head + ACCESS_TICKS(2U))
+                                     : MIN(before_last % BEAT + 1, BEAT - WRITE);
+    unsigned made_up = MIN(before_last / BEAT * (BEAT - WRITE), AHEAD);
+    return MIN(idle + made_up, work.spare);
 }
 
 #endif
