@@ -77,11 +77,16 @@ static void a_thread_started_by_a_jump(void **state) {
     assert_figure(check_yields(box, "-DSHAPE=5", 30, 31), "tasks.second.runs", 10);
 }
 
-static void a_named_scheduler_routine_widens_the_switch(void **state) {
+static void a_wrapper_widens_the_switch_unless_a_routine_is_named(void **state) {
     (void)state;
     g_autoptr(Sandbox) box = sandbox_new();
-    check_yields(box, "-DSHAPE=1", 24, 24);
-    const cJSON *report = known_bare(box, "yield", "-DSHAPE=1", "--scheduler", "wrapper");
+    const cJSON *report = check_yields(box, "-DSHAPE=1", 32, 40);
+    assert_string_equal(json_string(report, "switches.routine"), "wrapper");
+    assert_non_null(json_find(report, "notes.wrapped-yield"));
+    report = known_bare(box, "yield", "-DSHAPE=1", "--scheduler", "yield");
+    assert_stats(report, "switches.cost_cycles", 20, 24, 24);
+    assert_int_equal(count_of_kind(report, "notes", NULL), 0);
+    report = known_bare(box, "yield", "-DSHAPE=1", "--scheduler", "wrapper");
     /* The first switch ends at a new thread's entry, with no wrapper to leave. */
     assert_stats(report, "switches.cost_cycles", 20, 6 + 2 + 24, 6 + 2 + 24 + 2 + 6);
     assert_figure(report, "tasks.scheduler.cycles", 20 * 40 - 8);
@@ -250,7 +255,7 @@ int main(void) {
         cmocka_unit_test(resuming_by_an_indirect_jump),
         cmocka_unit_test(building_a_first_frame_is_no_switch),
         cmocka_unit_test(a_thread_started_by_a_jump),
-        cmocka_unit_test(a_named_scheduler_routine_widens_the_switch),
+        cmocka_unit_test(a_wrapper_widens_the_switch_unless_a_routine_is_named),
         cmocka_unit_test(a_yield_costs_the_same_wherever_it_is_pre_empted),
         cmocka_unit_test(a_job_is_no_part_of_the_switch_around_it),
         cmocka_unit_test(a_switch_may_wait_for_thousands_of_interrupts),

@@ -110,14 +110,16 @@ static void open_context(Roster *roster) {
     Task *task = thread->stack.top->node->task;
     const Context *outer = thread->context++;
     bool interrupts = task->kind == TASK_INTERRUPT;
+    bool is_part = (roster->waiting && task->kind != TASK_JOB) ||
+ (roster->present.switching && task->kind == TASK_SCHEDULER);
     *thread->context =
-        (Context){.run = {task, .uncounted = roster->waiting && task->kind != TASK_JOB},
+        (Context){.run = {task, .uncounted = is_part},
                   .depth = callstack_depth(&thread->stack),
                   .nesting = outer->nesting + (task->kind != TASK_SCHEDULER),
                   .interrupts = outer->interrupts + interrupts,
                   .actor = interrupts ? task : outer->actor,
                   .actor_run = interrupts ? ++roster->actor_runs : outer->actor_run};
-    thread->blocked |= task->kind == TASK_IDLE && outer->run.task->kind == TASK_SCHEDULER;
+    thread->blocked |= interrupts && outer->run.task->kind == TASK_IDLE && outer[-1].run.task->kind == TASK_SCHEDULER;
     callstack_heed_return(&thread->stack);
     label(roster);
 }

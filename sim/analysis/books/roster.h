@@ -39,7 +39,7 @@ typedef struct {
     uint16_t number;
     uint8_t base_s;
     bool background;
-    bool blocked; /* a scheduler routine has idled for it since it last ran */
+    bool blocked; /* since it last ran, a scheduler routine has idled until an interrupt */
     Time suspended_at;
     uint64_t resumed_tick;
 

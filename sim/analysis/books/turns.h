@@ -12,7 +12,7 @@ typedef struct {
     uint64_t start_tick;
     bool started;
     bool unsampled; /* it switched, or was abandoned */
-    bool uncounted; /* it is only a part of a wait loop */
+    bool uncounted; /* it is only a part of a wait loop, or of a switch */
     Ticket ticket;
 } Run;
 
