@@ -66,6 +66,14 @@ G_GNUC_NO_INLINE Yielder *hindsight_yielder(Hindsight *hindsight, uint16_t entry
     return yielder;
 }
 
+static gboolean is_wrapped(G_GNUC_UNUSED void *entry, void *yielder, G_GNUC_UNUSED void *unused) {
+    return ((const Yielder *)yielder)->wrappers > 0;
+}
+
+bool hindsight_has_wrappers(const Hindsight *hindsight) {
+    return g_hash_table_find(hindsight->yielders, is_wrapped, NULL);
+}
+
 G_GNUC_NO_INLINE void hindsight_learn_early_yield(Hindsight *hindsight, Tally end) {
     g_hash_table_add(hindsight->early_yields, g_memdup2(&end, sizeof end));
 }

@@ -54,8 +54,9 @@ typedef struct {
 
 typedef struct {
     Spoilt spoilt;
-    bool frozen;    /* there have been too many passes, and this one is the last */
-    bool unsettled; /* this pass has met something that it could not follow */
+    bool frozen;      /* there have been too many passes, and this one is the last */
+    bool unsettled;   /* this pass has met something that it could not follow */
+    bool by_variable; /* only --current-thread tells the threads apart */
     GHashTable *starts, *yielders;
     GHashTable *early_yields; /* the ends of records that began a switch long before it showed */
     uint16_t facts[MEMORY_SIZE];
@@ -80,6 +81,8 @@ bool hindsight_starts(const Hindsight *hindsight, uint16_t pc, uint16_t context)
 
 /* The record for a routine's entry, added if it is new. It lasts until the pass ends. */
 Yielder *hindsight_yielder(Hindsight *hindsight, uint16_t entry);
+
+bool hindsight_has_wrappers(const Hindsight *hindsight);
 
 void hindsight_learn_early_yield(Hindsight *hindsight, Tally end);
 bool hindsight_yields_early(const Hindsight *hindsight, Tally end);

@@ -94,6 +94,14 @@ static void on_tap(void *session, TapReason reason, uint16_t address) {
     taps_call(((Session *)session)->taps, reason, address);
 }
 
+static void heed_variable(Session *session) {
+    const Key *key = &session->spec->current_thread;
+    unsigned size = key->index ? 0 : key->source == KEY_WORD ? 2 : key->source == KEY_BYTE;
+    flow_heed_variable(session->flow, key->address, size);
+    for (uint16_t i = 0; i < size; i++)
+        watches_set(&session->taps->watches, key->address + i, WATCHER_VARIABLE, true);
+}
+
 Session *session_new(Machine *machine, const Symbols *symbols, const RunSpec *spec,
                      Hindsight *hindsight) {
     Cpu *cpu = &machine->cpu;
@@ -109,6 +117,7 @@ Session *session_new(Machine *machine, const Symbols *symbols, const RunSpec *sp
     for (size_t i = 0; i < spec->queue_count; i++)
         flow_require_callers(session->flow, probes_queue(taps->probes, spec->queues[i].name)->index,
                              spec->queues[i].caller);
+    heed_variable(session);
     session->books = books_new((References){machine, symbols, spec, session->flow, &taps->functions,
                                             taps->probes, &taps->code, hindsight});
     session->watchers =

@@ -9,7 +9,7 @@ static const struct {
 } needs[] = {
     {WATCH_EXECUTE, WATCHER_PROBE | WATCHER_RELOADED},
     {WATCH_TAP, WATCHER_RELOAD | WATCHER_DEPTH},
-    {WATCH_WRITE, WATCHER_DEPTH},
+    {WATCH_WRITE, WATCHER_VARIABLE | WATCHER_DEPTH},
 };
 
 G_GNUC_NO_INLINE void watches_set(Watches *watches, uint16_t address, Watcher watcher, bool on) {

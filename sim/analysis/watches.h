@@ -6,10 +6,11 @@
 
 /* Who asked, and for what. */
 typedef enum {
-    WATCHER_PROBE = 0x01,    /* executes */
-    WATCHER_RELOAD = 0x02,   /* writes over a function's first bytes */
-    WATCHER_RELOADED = 0x04, /* executes what has been loaded over a function */
-    WATCHER_DEPTH = 0x08,    /* writes to a queue's counter */
+    WATCHER_PROBE = 0x01,      /* executes */
+    WATCHER_RELOAD = 0x02,     /* writes over a function's first bytes */
+    WATCHER_RELOADED = 0x04,   /* executes what has been loaded over a function */
+    WATCHER_DEPTH = 0x08,      /* writes to a queue's counter */
+    WATCHER_VARIABLE = 0x8000, /* writes to the variable of --current-thread */
 } Watcher;
 
 typedef struct {

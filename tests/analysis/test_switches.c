@@ -211,6 +211,17 @@ static void current_thread_tells_like_threads_apart(void **state) {
     assert_figure(report, "tasks.member#3.cycles", 11 + 21 + 14 + 21);
 }
 
+static void current_thread_decides_where_no_tag_can(void **state) {
+    (void)state;
+    g_autoptr(Sandbox) box = sandbox_new();
+    assert_figure(known_bare(box, "states"), "switches.count", 0);
+    const cJSON *report = known_bare(box, "states", "--current-thread", "current");
+    assert_int_equal(count_of_kind(report, "tasks", "thread"), 3);
+    assert_figure(report, "switches.count", 20);
+    assert_figure(report, "tasks.up.cycles", 5 * (101 + 201));
+    assert_figure(report, "tasks.red.runs", 10);
+}
+
 /* Each period puts the interrupts at other instructions, and none may change what is found. */
 static void check_any_period(const char *name, const char *shape, const char *members) {
     g_autoptr(Sandbox) box = sandbox_new();
@@ -260,6 +271,7 @@ int main(void) {
         cmocka_unit_test(a_job_is_no_part_of_the_switch_around_it),
         cmocka_unit_test(a_switch_may_wait_for_thousands_of_interrupts),
         cmocka_unit_test(a_thread_that_returns_switches_from_there),
+        cmocka_unit_test(current_thread_decides_where_no_tag_can),
         cmocka_unit_test(current_thread_tells_like_threads_apart),
         cmocka_unit_test(an_interrupt_may_fall_anywhere_in_a_switcher),
         cmocka_unit_test(other_uses_of_txs_are_no_switches),

@@ -17,6 +17,7 @@ struct Books {
     Identities *identities; /* NULL without --current-thread */
     Tally last;             /* the moment that the roster's clock shows */
     Node *borrower;         /* the firmware's node, while that has the CPU */
+    Run firmware;           /* its latest run, which may take several records */
 
     /* What a mark has said is about to happen, between two records. */
     bool wait_is_due, frame_is_due, frame_has_ended;
@@ -56,7 +57,8 @@ Books *books_new(References references) {
     accounts->turns.queues = &accounts->queues;
     accounts->turns.history = &books->history;
     if (spec->current_thread.source != KEY_NONE)
-        books->identities = identities_new(&accounts->tasks, references.symbols);
+        books->identities =
+            identities_new(&accounts->tasks, references.symbols, references.hindsight->by_variable);
     return books;
 }
 
@@ -274,12 +276,21 @@ G_GNUC_NO_INLINE static void identify(Books *books, const Record *record) {
         roster_change_row(roster, row);
 }
 
+G_GNUC_NO_INLINE static Task *find_thread_row(Books *books, uint16_t number) {
+    const Function *entry = flow_thread_name(books->references.flow, number);
+    Task *row = books->identities ? identities_known_row(books->identities, entry->address) : NULL;
+    if (row || (row = roster_row(&books->roster, number)))
+        return row;
+    g_autofree char *name =
+        symbols_describe(books->references.symbols, entry->address, entry->overlay);
+    return tasks_add(&books->accounts.tasks, TASK_THREAD, number, name, entry->address);
+}
+
 static void take_move(Books *books, const Record *record, Move move) {
     Roster *roster = &books->roster;
     if (move.flags & MOVE_SWITCH) {
-        const Flow *flow = books->references.flow;
         roster_switch(roster, move,
-                      move.flags & MOVE_BIRTH ? flow_thread_name(flow, move.other) : NULL,
+                      move.flags & MOVE_BIRTH ? find_thread_row(books, move.other) : NULL,
                       record->s);
         books->was_resting = false;
     }
@@ -385,21 +396,29 @@ G_GNUC_NO_INLINE static void take_sleep(Books *books, const Record *record) {
     window_span(window, (Span){SPAN_SUZY, task->index, 0, 0, start, end, 0});
 }
 
+static void end_firmware(Books *books) {
+    if (books->firmware.task)
+        turns_end_run(&books->accounts.turns, &books->firmware, now_of(books));
+}
+
 G_GNUC_NO_INLINE static void take_firmware(Books *books, const Record *record) {
     Accounts *accounts = &books->accounts;
     Turns *turns = &accounts->turns;
-    Run run = {.task = tasks_shared(&accounts->tasks, TASK_BOOT)};
+    Run *run = &books->firmware;
     pass_to(books, record->start);
     Time start = now_of(books);
     turns_post(turns, start);
-    turns->run = &run;
+    if (!run->task || start.ticks != run->start_tick + run->spent.ticks) {
+        end_firmware(books);
+        *run = (Run){.task = tasks_shared(&accounts->tasks, TASK_BOOT)};
+    }
+    turns->run = run;
     turns->use = USE_WORK;
     turns->background = false;
-    books->borrower = calltree_root(&accounts->tree, run.task, (uint32_t)record->data);
+    books->borrower = calltree_root(&accounts->tree, run->task, (uint32_t)record->data);
     pass_to(books, record->end);
     books->borrower = NULL;
     turns_post(turns, now_of(books));
-    turns_end_run(turns, &run, now_of(books));
     roster_take_back(&books->roster, start);
 }
 
@@ -522,6 +541,7 @@ void books_close(Books *books, bool exited) {
     queues_follow(&accounts->queues, probes_queues(books->references.probes));
     watchers_close(books->roster.watchers, roster_present(&books->roster));
     roster_close(&books->roster, exited);
+    end_firmware(books);
     if (!exited)
         interrupts_unmask(&accounts->interrupts, now, UINT64_MAX);
     frames_finish(&accounts->frames, now);

@@ -8,13 +8,18 @@ enum { ROW_BY_VALUE = 1 << 24 };
 struct Identities {
     Tasks *tasks;
     const Symbols *symbols;
+    bool by_value_alone; /* the threads start afresh at every switch */
     uint32_t value;
     GHashTable *rows;    /* by value and entry */
     GHashTable *claimed; /* those rows */
 };
 
-Identities *identities_new(Tasks *tasks, const Symbols *symbols) {
-    Identities identities = {tasks, symbols, 0, g_hash_table_new(NULL, NULL),
+Identities *identities_new(Tasks *tasks, const Symbols *symbols, bool by_value_alone) {
+    Identities identities = {tasks,
+                             symbols,
+                             by_value_alone,
+                             0,
+                             g_hash_table_new(NULL, NULL),
                              g_hash_table_new(NULL, NULL)};
     return g_memdup2(&identities, sizeof identities);
 }
@@ -27,10 +32,17 @@ void identities_free(Identities *identities) {
 
 void identities_note(Identities *identities, uint32_t value) { identities->value = value; }
 
+static void *row_key_of(const Identities *identities, uint16_t entry) {
+    return GUINT_TO_POINTER(identities->value << 16 | (identities->by_value_alone ? 0 : entry));
+}
+
+Task *identities_known_row(const Identities *identities, uint16_t entry) {
+    return g_hash_table_lookup(identities->rows, row_key_of(identities, entry));
+}
+
 Task *identities_row(Identities *identities, Task *row) {
     uint16_t entry = (uint16_t)row->entry;
-    void *key = GUINT_TO_POINTER(identities->value << 16 | entry);
-    Task *known = g_hash_table_lookup(identities->rows, key);
+    Task *known = identities_known_row(identities, entry);
     if (known)
         return known;
     if (!g_hash_table_add(identities->claimed, row)) {
@@ -39,6 +51,6 @@ Task *identities_row(Identities *identities, Task *row) {
                         name, entry);
         g_hash_table_add(identities->claimed, row);
     }
-    g_hash_table_insert(identities->rows, key, row);
+    g_hash_table_insert(identities->rows, row_key_of(identities, entry), row);
     return row;
 }

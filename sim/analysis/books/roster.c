@@ -102,6 +102,16 @@ void roster_wait(Roster *roster, bool waiting) {
     label(roster);
 }
 
+static void end_wake(Roster *roster, Thread *thread) {
+    Task *row = roster->present.thread;
+    uint64_t now = roster->present.now.ticks;
+    if (thread->woken && window_has(roster->window, thread->woken_tick)) {
+        stats_add(&row->wake_ticks, now - thread->woken_tick, thread->woken_tick);
+        blame_offer(&row->worst_wake, roster->turns->history, thread->woken_tick, now);
+    }
+    thread->woken = thread->blocked = false;
+}
+
 static void open_context(Roster *roster) {
     Thread *thread = roster->thread;
     post(roster);
@@ -111,15 +121,17 @@ static void open_context(Roster *roster) {
     const Context *outer = thread->context++;
     bool interrupts = task->kind == TASK_INTERRUPT;
     bool is_part = (roster->waiting && task->kind != TASK_JOB) ||
- (roster->present.switching && task->kind == TASK_SCHEDULER);
-    *thread->context =
-        (Context){.run = {task, .uncounted = is_part},
-                  .depth = callstack_depth(&thread->stack),
-                  .nesting = outer->nesting + (task->kind != TASK_SCHEDULER),
-                  .interrupts = outer->interrupts + interrupts,
-                  .actor = interrupts ? task : outer->actor,
-                  .actor_run = interrupts ? ++roster->actor_runs : outer->actor_run};
-    thread->blocked |= interrupts && outer->run.task->kind == TASK_IDLE && outer[-1].run.task->kind == TASK_SCHEDULER;
+                   (roster->present.switching && task->kind == TASK_SCHEDULER);
+    *thread->context = (Context){.run = {task, .uncounted = is_part},
+                                 .depth = callstack_depth(&thread->stack),
+                                 .nesting = outer->nesting + (task->kind != TASK_SCHEDULER),
+                                 .interrupts = outer->interrupts + interrupts,
+                                 .actor = interrupts ? task : outer->actor,
+                                 .actor_run = interrupts ? ++roster->actor_runs : outer->actor_run};
+    thread->blocked |= interrupts && outer->run.task->kind == TASK_IDLE &&
+                       outer[-1].run.task->kind == TASK_SCHEDULER;
+    if (G_UNLIKELY(thread->blocked) && task->kind == TASK_JOB)
+        end_wake(roster, thread);
     callstack_heed_return(&thread->stack);
     label(roster);
 }
@@ -153,16 +165,6 @@ void roster_interrupt(Roster *roster, Node *handler) {
     open_context(roster);
 }
 
-static void end_wake(Roster *roster, Thread *thread) {
-    Task *row = roster->present.thread;
-    uint64_t now = roster->present.now.ticks;
-    if (thread->woken && window_has(roster->window, thread->woken_tick)) {
-        stats_add(&row->wake_ticks, now - thread->woken_tick, thread->woken_tick);
-        blame_offer(&row->worst_wake, roster->turns->history, thread->woken_tick, now);
-    }
-    thread->woken = thread->blocked = false;
-}
-
 G_GNUC_NO_INLINE FLAT static void end_switch(Roster *roster) {
     Yield *yield = &roster->leaving;
     Thread *thread = roster->thread;
@@ -170,7 +172,8 @@ G_GNUC_NO_INLINE FLAT static void end_switch(Roster *roster) {
                                              yield->preempts, yield->run.spent, yield->start_tick,
                                              roster->present.now.ticks, roster->span_tick});
     end_run(roster, &yield->run);
-    end_wake(roster, thread);
+    if (!thread->blocked || thread->context == thread->contexts)
+        end_wake(roster, thread);
     roster->is_leaving = false;
     roster->has_ended_switch = true;
     label(roster);
@@ -195,6 +198,12 @@ static void begin_slice(Roster *roster, Thread *thread) {
     thread->resumed_tick = roster->present.now.ticks;
 }
 
+/* A thread that has only idled since it got the CPU has not had a slice. */
+static void end_slice(Roster *roster, Thread *thread) {
+    if (thread->contexts->run.started || !thread->blocked)
+        end_run(roster, &thread->contexts->run);
+}
+
 static void close_context(Roster *roster, const OpenCall *call) {
     Thread *thread = roster->thread;
     Context *closed = thread->context--;
@@ -205,7 +214,7 @@ static void close_context(Roster *roster, const OpenCall *call) {
     /* To be woken from idling is to start a new run, though no other thread ran meanwhile. */
     if (G_UNLIKELY(thread->blocked) && thread->context == thread->contexts &&
         thread->yield == thread->yields) {
-        end_run(roster, &thread->contexts->run);
+        end_slice(roster, thread);
         begin_slice(roster, thread);
         end_wake(roster, thread);
     }
@@ -299,28 +308,25 @@ static void suspend_thread(Roster *roster) {
          context > thread->contexts && context->depth >= yield->depth; context--)
         context->run.unsampled = true;
     thread->suspended_at = roster->present.now;
-    thread->blocked = false;
-    end_run(roster, &thread->contexts->run);
+    end_slice(roster, thread);
 }
 
-G_GNUC_NO_INLINE static void give_birth(Roster *roster, Move move, const Function *name,
-                                        uint8_t s) {
+Task *roster_row(const Roster *roster, uint16_t number) {
+    const Thread *thread = number < roster->threads->len ? roster->threads->pdata[number] : NULL;
+    return thread ? thread->contexts->run.task : NULL;
+}
+
+G_GNUC_NO_INLINE static void give_birth(Roster *roster, Move move, Task *row, uint8_t s) {
     bool is_new = move.other == roster->threads->len;
     Thread *thread = is_new ? add_thread(roster) : roster->threads->pdata[move.other];
-    Task *row = is_new ? NULL : thread->contexts->run.task;
-    if (!row) {
-        g_autofree char *text =
-            symbols_describe(roster->tree->symbols, name->address, name->overlay);
-        row = tasks_add(roster->tasks, TASK_THREAD, thread->number, text, name->address);
-    }
     begin_thread(roster, thread, row, move.function, s);
     thread->background = move.flags & MOVE_BACKGROUND;
 }
 
-void roster_switch(Roster *roster, Move move, const Function *name, uint8_t s) {
+void roster_switch(Roster *roster, Move move, Task *row, uint8_t s) {
     suspend_thread(roster);
-    if (G_UNLIKELY(name))
-        give_birth(roster, move, name, s);
+    if (G_UNLIKELY(row))
+        give_birth(roster, move, row, s);
     Thread *thread = roster->threads->pdata[move.other];
     thread->stack.away =
         time_add(thread->stack.away, time_sub(roster->present.now, thread->suspended_at));

@@ -99,9 +99,12 @@ void roster_cut(Roster *roster, unsigned keep);
 void roster_begin_yield(Roster *roster, bool preempts);
 void roster_place_yield(Roster *roster, bool has_call);
 
-/* Gives the CPU to a thread, which with a `name` starts afresh in `move.function`. After the cut
+/* Gives the CPU to a thread, which with a `row` starts afresh in `move.function`. After the cut
  * that goes with it comes roster_arrive(). */
-void roster_switch(Roster *roster, Move move, const Function *name, uint8_t s);
+void roster_switch(Roster *roster, Move move, Task *row, uint8_t s);
+
+/* The row of the thread with this number; NULL if there has been none. */
+Task *roster_row(const Roster *roster, uint16_t number);
 void roster_arrive(Roster *roster);
 
 /* Moves the running thread to another row. */

@@ -52,7 +52,7 @@ typedef struct {
 
     /* The rest is not set in a call. */
     Tally born;    /* its record's end; of a stack mark, the tag that X had */
-    uint16_t jump; /* of a stack mark: the first plain JMP made in it */
+    uint16_t jump; /* of a stack mark: the first JMP made in it */
     uint8_t old_s; /* ... S before */
     Save save;     /* ... and the last TSX before, which the chain itself may forget */
 } Link;

@@ -8,6 +8,8 @@ struct Flow {
     Tape *tape;
     uint64_t next;   /* the number of the first record that it has not had */
     GArray *callers; /* Places, by queue */
+    uint16_t variable;
+    unsigned variable_size;
     Transfers transfers;
 };
 
@@ -36,6 +38,11 @@ void flow_free(Flow *flow) {
 void flow_require_callers(Flow *flow, uint16_t queue, Places callers) {
     g_array_set_size(flow->callers, MAX(flow->callers->len, queue + 1U));
     g_array_index(flow->callers, Places, queue) = callers;
+}
+
+void flow_heed_variable(Flow *flow, uint16_t address, unsigned size) {
+    flow->variable = address;
+    flow->variable_size = size;
 }
 
 static Chain *flow_chain(const Flow *flow) { return &flow->transfers.threads.running->chain; }
@@ -126,6 +133,11 @@ static void take(Flow *flow, Record *record) {
         if (record->end != record->start)
             mark_since(flow, record, tally_ticks(record->end - record->start), FLOW_WAITS);
         flow_chain(flow)->top->last_jump = 0;
+        break;
+    case LOG_WRITE:
+        if ((uint16_t)(record->target - flow->variable) < flow->variable_size &&
+            record->value != record->data)
+            transfers_rename(transfers);
         break;
     case LOG_FIRMWARE:
         record->data = functions_at(transfers->calls.functions, record->pc)->id;
@@ -249,6 +261,20 @@ GArray *flow_backtrace(const Flow *flow) {
 }
 
 void flow_add_notes(const Flow *flow, cJSON *figures) {
+    if (hindsight_has_wrappers(flow->transfers.calls.hindsight))
+        notes_add(figures, "wrapped-yield", NULL,
+                  "a routine that several threads call, and that yields once each time, was taken "
+                  "for part of the switch: see switches.routine; if it does work of its own, name "
+                  "the real yield with --scheduler");
+    if (flow->transfers.has_stackless)
+        notes_add(figures, "threads-share-stack", NULL,
+                  "some threads have no stack of their own; if they are jobs that sleep by posting "
+                  "their return address, describe their queue in a profile");
+    if (flow->transfers.has_address_list)
+        notes_add(
+            figures, "address-list", NULL,
+            "a thread ran through a list of return addresses; if the program only points S at "
+            "such a list to call routines, that is no thread");
     if (flow->transfers.threads.crowded)
         notes_add(figures, "too-many-threads", "tasks switches",
                   "more than %d threads may have been alive at once, so some share a row",

@@ -17,6 +17,9 @@ void flow_free(Flow *flow);
 /* A dispatch of this queue counts only when one of these routines makes it. */
 void flow_require_callers(Flow *flow, uint16_t queue, Places callers);
 
+/* Stores to these bytes, which are watched, change the variable of --current-thread. */
+void flow_heed_variable(Flow *flow, uint16_t address, unsigned size);
+
 /* Takes every record that it has not yet had. */
 void flow_catch_up(Flow *flow);
 

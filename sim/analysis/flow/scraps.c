@@ -9,7 +9,7 @@ typedef struct {
 } Scrap;
 
 typedef struct {
-    Scrap first, latest;
+    Scrap kept[2]; /* the first, and the latest */
 } ScrapPair;
 
 struct Scraps {
@@ -20,8 +20,8 @@ struct Scraps {
 
 static void pair_free(void *data) {
     ScrapPair *pair = data;
-    chain_clear(&pair->first.chain);
-    chain_clear(&pair->latest.chain);
+    chain_clear(&pair->kept[0].chain);
+    chain_clear(&pair->kept[1].chain);
     g_free(pair);
 }
 
@@ -41,11 +41,11 @@ G_GNUC_NO_INLINE void scraps_keep(Scraps *scraps, const Chain *chain, const Link
                                   ScrapKind kind, uint16_t by) {
     void *place = GUINT_TO_POINTER((guint)kind << 16 | link_owner(chain->top)->site);
     ScrapPair *pair = g_hash_table_lookup(scraps->by_place, place);
-    Scrap *scrap = pair ? &pair->latest : NULL;
+    Scrap *scrap = pair ? &pair->kept[1] : NULL;
     if (!pair) {
         g_ptr_array_add(scraps->pairs, pair = g_new0(ScrapPair, 1));
         g_hash_table_insert(scraps->by_place, place, pair);
-        scrap = &pair->first;
+        scrap = &pair->kept[0];
     }
     chain_copy_top(chain, first, &scrap->chain);
     scrap->kind = kind;
@@ -138,8 +138,17 @@ static bool consult(Scraps *scraps, const Scrap *scrap, Tag tag, uint16_t pc, co
 G_GNUC_NO_INLINE void scraps_consult(Scraps *scraps, Tag tag, uint16_t pc, const Link *mark) {
     for (guint i = 0; i < scraps->pairs->len; i++) {
         const ScrapPair *pair = scraps->pairs->pdata[i];
-        if (consult(scraps, &pair->latest, tag, pc, mark) ||
-            consult(scraps, &pair->first, tag, pc, mark))
+        if (consult(scraps, &pair->kept[1], tag, pc, mark) ||
+            consult(scraps, &pair->kept[0], tag, pc, mark))
             return;
+    }
+}
+
+G_GNUC_NO_INLINE void scraps_forget(Scraps *scraps, Tag tag) {
+    for (guint i = 0; i < scraps->pairs->len; i++) {
+        ScrapPair *pair = scraps->pairs->pdata[i];
+        for (Scrap *scrap = pair->kept; scrap < pair->kept + 2; scrap++)
+            if (scrap->chain.links && chain_find(&scrap->chain, tag))
+                chain_clear(&scrap->chain);
     }
 }

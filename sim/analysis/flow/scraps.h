@@ -26,4 +26,7 @@ void scraps_keep(Scraps *scraps, const Chain *chain, const Link *first, ScrapKin
  * stack mark that it was made in, or NULL. If a scrap has the tag, learns from that. */
 void scraps_consult(Scraps *scraps, Tag tag, uint16_t pc, const Link *mark);
 
+/* A job has been entered with this tag, so the scrap that has it was only that job asleep. */
+void scraps_forget(Scraps *scraps, Tag tag);
+
 #endif

@@ -59,7 +59,8 @@ static void suspend(Transfers *transfers, Record *record) {
     for (const Link *link = thread->chain.top; link > start; link--)
         s = link->kind == LINK_STACK ? link->old_s : s;
     threads_suspend(&transfers->threads, s, tape_number(transfers->calls.tape, record));
-    transfers->starting = false;
+    transfers->starting = transfers->renamed = false;
+    transfers->misses = transfers->miss_pc = 0;
 }
 
 /* `returning` is the thread's link that the record returns from; else `save` is the way back. */
@@ -101,6 +102,7 @@ G_GNUC_NO_INLINE static void start_thread(Transfers *transfers, Record *record, 
     const Link *mark = open_mark(running_chain(transfers));
     bool *background = mark ? &transfers->background[(uint8_t)(mark->s - 1)] : NULL;
     uint64_t number = tape_number(calls->tape, record);
+    transfers->has_stackless |= !mark && !calls->hindsight->by_variable;
     if (!mark && record->kind == LOG_CALL) /* its return address leads back to the caller */
         chain_save(running_chain(transfers), (Save){record->end, number, 0, record->s});
     suspend(transfers, record);
@@ -164,6 +166,9 @@ static bool is_start(const Transfers *transfers, const Record *record, const Lin
     const Chain *chain = running_chain(transfers);
     Link *beneath = chain->top->flags & LINK_UNSETTLED ? chain->top - 1 : chain->top;
     uint16_t context = mark ? mark->site : link_owner(beneath)->site;
+    if (transfers->calls.hindsight->by_variable && !transfers->renamed &&
+        transfers->threads.running->serial > 1)
+        return false;
     if (hindsight_starts(transfers->calls.hindsight, record->pc, context) ||
         hindsight_starts(transfers->calls.hindsight, record->pc, record->pc))
         return true;
@@ -191,16 +196,25 @@ static bool leaves_entry(const Transfers *transfers, const Record *record) {
 
 static void note_jump(Transfers *transfers, Link *link, const Record *record) {
     bool direct = record->kind == LOG_JUMP;
-    if (direct && link->kind == LINK_STACK &&
+    /* A switcher may go through a table of jumps on its way from the TXS to its return. */
+    bool passes = direct || (record->kind == LOG_INDIRECT && link->kind == LINK_STACK);
+    if (passes && link->kind == LINK_STACK &&
         !(link->flags & (LINK_JUMPED | LINK_EXITED | LINK_LIVED))) {
         link->jump = record->pc;
         link->flags |= LINK_JUMPED;
-    } else if (!direct && !(link->flags & (LINK_EXITED | LINK_LIVED))) {
+    } else if (!passes && !(link->flags & (LINK_EXITED | LINK_LIVED))) {
         link->exit = record->pc;
         link->flags |= LINK_EXITED;
     }
     for (Link *tail = link; tail <= running_chain(transfers)->top; tail++)
         tail->flags &= (uint8_t)~LINK_SLOW;
+    if (!direct && transfers->renamed && !transfers->miss_pc) {
+        transfers->miss_pc = record->pc;
+        transfers->miss_context = link->kind == LINK_ROOT ? record->pc : link->site;
+    }
+    transfers->has_address_list |= record->kind == LOG_RETURN && link->kind == LINK_ROOT &&
+                                   running_chain(transfers)->top->flags & LINK_LAST &&
+                                   record->s == (uint8_t)(link->s + 3);
     if (!direct && threads_is_naming(&transfers->threads, record, link)) {
         functions_declare(transfers->calls.functions, record->target);
         threads_name(&transfers->threads, record, link,
@@ -230,13 +244,25 @@ static void stay(Transfers *transfers, Record *record) {
     finish(record, move);
 }
 
+/* A thread that has a call to return from is not back until that has left the stack. */
+static bool is_way_back(const FlowThread *thread, const Link *mark, const Record *record) {
+    const Link *start = thread->chain.links + thread->start_link;
+    return record->kind != LOG_INDIRECT || !link_has_address(link_owner((Link *)start)) ||
+           (!start->role && start->kind == LINK_TAIL) || record->target == thread->after_jump ||
+           (int8_t)(record->s - mark->s) > 0;
+}
+
 G_GNUC_NO_INLINE static void leave_untagged(Transfers *transfers, Record *record) {
     Chain *chain = running_chain(transfers);
     const Link *mark = foreign_mark(chain);
     if (mark && mark->born && record->kind != LOG_JUMP) {
         FlowThread *thread = find_saver(transfers, mark);
         if (thread) {
-            resume(transfers, thread, NULL, chain_find_save(&thread->chain, mark->born), record);
+            if (is_way_back(thread, mark, record))
+                resume(transfers, thread, NULL, chain_find_save(&thread->chain, mark->born),
+                       record);
+            else
+                stay(transfers, record);
             return;
         }
         scraps_consult(transfers->calls.scraps, mark->born, record->pc, mark);
@@ -248,6 +274,8 @@ G_GNUC_NO_INLINE static void leave_untagged(Transfers *transfers, Record *record
 }
 
 G_GNUC_NO_INLINE FLAT void transfers_leave(Transfers *transfers, Record *record) {
+    if (G_UNLIKELY(transfers->calls.job_next) && record->data)
+        scraps_forget(transfers->calls.scraps, record->data);
     if (!record->data || transfers->calls.job_next || !follow_tag(transfers, record))
         leave_untagged(transfers, record);
 }
@@ -307,4 +335,18 @@ void transfers_set_stack(Transfers *transfers, Record *record) {
     if (G_UNLIKELY(
             hindsight_knows(transfers->calls.hindsight, FACT_RESUMES | FACT_STARTS, record->pc)))
         switch_at_once(transfers, record);
+}
+
+/* A kernel whose threads keep nothing but a state has no tags to follow, so the variable decides.
+ */
+void transfers_rename(Transfers *transfers) {
+    enum { SURE_MISSES = 2 };
+    Hindsight *hindsight = transfers->calls.hindsight;
+    transfers->renamed = true;
+    if (!transfers->miss_pc || (transfers->threads.births > 1 && !hindsight->by_variable))
+        return;
+    if (++transfers->misses >= SURE_MISSES &&
+        hindsight_learn_start(hindsight, transfers->miss_pc, transfers->miss_context))
+        hindsight->by_variable = true;
+    transfers->miss_pc = 0;
 }
