@@ -2,7 +2,7 @@
 
         .include "cache.inc"
         .include "qp_marks.inc"
-        .import popa
+        .import popa, qp_shield_enter, qp_shield_leave
         .export _qp_loader_start
 
         .data
@@ -68,9 +68,9 @@ done:   jsr     qp_critical_leave
         ldx     #0
 open:   jsr     qp_cart_open
         bcs     done
-again:  jsr     qp_critical_enter
+again:  jsr     qp_shield_enter
         jsr     place
-        jsr     qp_critical_leave
+        jsr     qp_shield_leave
         cmp     #QP_BUSY
         beq     again
         cmp     #QP_OK

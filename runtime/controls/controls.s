@@ -3,27 +3,21 @@
         .include "qp_controls.inc"
         .include "lynx.inc"
 
-        .export _qp_controls_use := qp_controls_use, _qp_controls_scan := qp_controls_scan
-        .export _qp_controls_sample := qp_controls_sample, _qp_buttons := qp_buttons
+        .export _qp_controls_scan := qp_controls_scan
+        .export _qp_controls_sample := qp_controls_sample
+        .export qp_controls_held := held, qp_controls_table := table_byte_read + 1
 
 SETTLE_LINES = 32               ; 5 ms at 60 Hz
 ENTRY_SIZE   = 4
 
         .bss
-qp_buttons: .res 2
+held:       .res 2              ; qp_buttons
 settling:   .res 1              ; display lines still to wait
 line:       .res 1              ; VTIMCNT when that was so
 changed:    .res 1
 button:     .res 1
 
         .code
-
-; In: AX = the dispatch table, or 0 for no events. Stack 2. Not for interrupts. 20 cycles.
-.proc qp_controls_use
-        sta     table_byte_read+1
-        stx     table_byte_read+2
-        rts
-.endproc
 
 ; Posts an event for each button that changed, unless one did in the last 32 display lines.
 ; An event that the queue refuses is posted by a later scan.
@@ -52,13 +46,13 @@ button:     .res 1
 ; The same with no wait, for a caller whose own period outlasts a bounce. 36 cycles with no change.
 .proc qp_controls_sample
         lda     JOYSTICK
-        eor     qp_buttons
+        eor     held
         beq     @pause
         ldx     #0
         ldy     #0
         jsr     report_port
 @pause: lda     SWITCHES
-        eor     qp_buttons+1
+        eor     held+1
         and     #1
         beq     done
         ldx     #1
@@ -79,9 +73,9 @@ button:     .res 1
         ply
         plx
         bcs     @next
-        lda     qp_buttons,x
+        lda     held,x
         eor     button
-        sta     qp_buttons,x
+        sta     held,x
 @next:  .repeat ::ENTRY_SIZE
         iny
         .endrepeat
@@ -96,7 +90,7 @@ done:   rts
 
 ; Out: carry set if the queue is full.
 .proc post_event
-        lda     qp_buttons,x
+        lda     held,x
         and     button
         beq     @press
         iny

@@ -30,6 +30,16 @@ QP_MARK_KEY       = $A0
 
 QP_MARK_HEAP      = $B0 ; the address is the heap's descriptor
 
+; These run when a thread starts. The key of the first two is the address of its QpThread.
+QP_MARK_THREAD    = $C0 ; for every thread
+QP_MARK_C_THREAD  = $C1 ; afterwards, for one that has a C stack
+QP_MARK_STACK_TOP = $C2 ; beforehand; the key is just past its share of the stack page
+
+; The key of these is the address of a lock.
+QP_MARK_LOCK_WAIT = $D0 ; the caller is about to block
+QP_MARK_LOCK_TAKE = $D1 ; it takes a free lock
+QP_MARK_LOCK_GIVE = $D2 ; it frees the lock, or hands it to the first waiter
+
 QP_QUEUE_JOBS     = 0
 QP_QUEUE_LOADER   = 1
 QP_QUEUE_MESSAGES = 2

@@ -4,6 +4,9 @@
 
 #include "qp_irq.h"
 
+#include <stdarg.h>
+#include <stddef.h>
+
 /* Threads are numbered from 1, which is the one that the program starts in. */
 #define QP_MAIN 1
 #define QP_THREADS 4
@@ -20,6 +23,7 @@ typedef struct {
 typedef struct {
     qp_thread thread;
     unsigned char *c_stack_end;
+    unsigned c_stack_bytes; /* for qprof; or 0 */
 } qp_c_thread;
 
 /* Each defines `name`, at file scope. `stack` counts bytes of the stack page. */
@@ -27,7 +31,13 @@ typedef struct {
     const qp_thread name = {number, class, stack, entry}
 #define QP_C_THREAD(name, number, entry, class, stack, c_stack)                                    \
     static unsigned char name##_c_stack[c_stack];                                                  \
-    const qp_c_thread name = {{number, class, stack, entry}, name##_c_stack + (c_stack)}
+    const qp_c_thread name = {{number, class, stack, entry}, name##_c_stack + (c_stack), c_stack}
+
+/* Says that no C thread has a number above 2, or above 3, and so saves 280 bytes for each. Write
+ * the digit itself, once, at file scope. */
+#define QP_C_THREADS(highest) QP_C_THREADS_##highest
+#define QP_C_THREADS_2 const unsigned char qp_c_context3 = 0, qp_c_context4 = 0
+#define QP_C_THREADS_3 const unsigned char qp_c_context4 = 0
 
 /* For a thread in assembly that leaves cc65's zero page alone. */
 qp_status __fastcall__ qp_thread_start(const qp_thread *thread);
@@ -39,7 +49,7 @@ unsigned char __fastcall__ qp_thread_running(unsigned char number);
 void qp_yield(void);
 
 qp_status __fastcall__ qp_preempt(unsigned char timer, unsigned rate); /* QP_HZ(), or 0 to stop */
-qp_status qp_preempt_default(void);                                    /* timer 3 at 30 Hz */
+qp_status qp_preempt_default(void);                                    /* 30 Hz, on free timers */
 qp_status __fastcall__ qp_slots(const char *table);                    /* such as "\1\1\1\2" */
 
 /* Options that trade bytes for the quickest switches. */
@@ -72,6 +82,19 @@ typedef struct {
 
 qp_status __fastcall__ qp_lock(qp_device_lock *lock);
 qp_status __fastcall__ qp_unlock(qp_device_lock *lock);
+
+/* For cc65's functions that threads cannot share. These four take it themselves. */
+extern qp_device_lock qp_library_lock;
+
+int qp_sprintf(char *buffer, const char *format, ...);
+int qp_snprintf(char *buffer, size_t size, const char *format, ...);
+int __fastcall__ qp_vsprintf(char *buffer, const char *format, va_list arguments);
+int __fastcall__ qp_vsnprintf(char *buffer, size_t size, const char *format, va_list arguments);
+
+#define sprintf qp_sprintf
+#define snprintf qp_snprintf
+#define vsprintf qp_vsprintf
+#define vsnprintf qp_vsnprintf
 
 typedef struct {
     qp_semaphore items, spaces;

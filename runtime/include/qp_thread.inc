@@ -23,14 +23,31 @@ QP_CONTEXT_BYTES = 6            ; the smallest stack
         stack   .byte           ; bytes of the stack page
         entry   .addr
         c_stack .addr           ; C threads only: just past the end of its C stack
+        c_stack_bytes .word     ; ... and its size, for qprof; or 0
 .endstruct
 
-.macro qp_thread number, entry, class, stack, c_stack_end
+.macro qp_thread number, entry, class, stack, c_stack_end, c_stack_bytes
         .byte   number, class, stack
         .addr   entry
     .ifnblank c_stack_end
         .addr   c_stack_end
+        .word   c_stack_bytes + 0
     .endif
+.endmacro
+
+; Says that no C thread has a number above 2, or above 3, and so saves 280 bytes for each.
+.macro qp_c_threads highest
+        .assert (highest) = 2 || (highest) = 3, error, "the highest C thread must be 2 or 3"
+        .pushseg
+        .rodata
+    .if (highest) = 2
+        .export _qp_c_context3
+_qp_c_context3:
+    .endif
+        .export _qp_c_context4
+_qp_c_context4:
+        .byte   0
+        .popseg
 .endmacro
 
         .global qp_thread_start         ; AX = qp_thread
@@ -44,7 +61,7 @@ QP_CONTEXT_BYTES = 6            ; the smallest stack
         .global qp_threads_install      ; after qp_irq_install, if constructors do not run
 
         .global qp_preempt              ; Y = timer, AX = rate (qp_load_rate), or 0 to stop
-        .global qp_preempt_default      ; timer 3 at 30 Hz
+        .global qp_preempt_default      ; 30 Hz, on two free timers
         .global qp_slots                ; AX = thread numbers, ending in 0
 
 ; Options that trade bytes for the quickest switches.
@@ -75,6 +92,7 @@ QP_FAST_SLOTS = 8                       ; the longest such table
 .endstruct
 
         .global qp_lock, qp_unlock      ; AX = lock
+        .global qp_library_lock         ; for cc65's functions that threads cannot share
 
 QP_MAX_MESSAGES = 124
 

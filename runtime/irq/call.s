@@ -17,8 +17,21 @@ subroutines: .res 2 * 8
 .proc qp_irq_subroutine
         phx
         phy
-        source_index
-        jsr     call
+        ldx     #0                      ; becomes twice the source's number
+        bit     #%11110000
+        beq     :+
+        ldx     #2 * 4
+:       bit     #%11001100
+        beq     :+
+        inx
+        inx
+        inx
+        inx
+:       bit     #%10101010
+        beq     :+
+        inx
+        inx
+:       jsr     call
         ply
         plx
         jmp     qp_irq_return

@@ -1,3 +1,5 @@
+; The one source that is tested before the search.
+
         .include "private.inc"
 
 ; As qp_irq_set, and tests first whether source Y alone is pending. It displaces any other.
@@ -7,18 +9,19 @@
         php
         sei
         pha
-        jsr     qp_fast_end
         lda     qp_irq_bits,y
+        bit     qp_tick_bit
+        bne     set                     ; which refuses
         sta     qp_irq_first_bit
         lda     #<qp_irq_first
         sta     qp_irq_entry
         lda     #>qp_irq_first
         sta     qp_irq_entry_high
         jsr     qp_irq_vector
-        pla
+set:    pla
         jsr     qp_irq_set
         plp
-        lda     #QP_OK
+        tay
         rts
 refuse: jmp     qp_irq_set
 .endproc

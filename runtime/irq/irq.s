@@ -25,14 +25,15 @@ qp_irq_first:
         lda     INTSET
 qp_irq_first_bit = * + 1
         cmp     #0
-        bne     search
+        bne     qp_irq_search
 first:  leaf
 
 .proc qp_irq
         pha
         lda     INTSET
 .endproc
-search: bit     #TIMER0_INTERRUPT | TIMER2_INTERRUPT | TIMER3_INTERRUPT | TIMER1_INTERRUPT
+qp_irq_search:
+        bit     #TIMER0_INTERRUPT | TIMER2_INTERRUPT | TIMER3_INTERRUPT | TIMER1_INTERRUPT
         beq     upper
         bit     #TIMER0_INTERRUPT | TIMER2_INTERRUPT
         beq     odd
@@ -67,19 +68,25 @@ source6: leaf
         bne     due
 leave:  pla
         rti
-due:    lda     qp_hold
+due:
+::qp_irq_due := *
+        lda     qp_hold
         bne     leave
 .endproc
 qp_irq_switch:
         jmp     qp_irq_return::leave
 
 qp_irq_blank:
+        bit     qp_irq_blank_handler
+qp_irq_blank_handler:
         jmp     qp_irq_return
 qp_fast_end:
         jmp     qp_no_operation
 
 qp_irq_polled:
         .byte   $FF
+qp_tick_bit:
+        .byte   0
 
 ; Takes over the IRQ vector and enables interrupts. Clobbers A.
 .proc qp_irq_install
@@ -111,6 +118,14 @@ qp_no_operation:
         ldx     #>handler
 .endmacro
 
+busy:   pla
+        plp
+        lda     #QP_BUSY
+        rts
+invalid:
+        lda     #QP_INVALID
+        rts
+
 ; Gives source Y the bare handler at AX, or with AX = 0 hands it back to cc65's interruptors.
 ; Returns a status. Clobbers A, X and Y.
 .proc qp_irq_set
@@ -118,9 +133,11 @@ qp_no_operation:
         bcs     invalid
         php
         sei
-        jsr     qp_fast_end
         pha
         lda     qp_irq_bits,y
+        bit     qp_tick_bit
+        bne     busy
+        jsr     qp_fast_end
         trb     qp_irq_polled
         cpx     #0
         bne     handled
@@ -133,8 +150,15 @@ handled:
         ; TGI and clock() live on the vertical blank, so interruptors see it before its handler.
         pla
         pha
-        sta     qp_irq_blank + 1
-        stx     qp_irq_blank + 2
+        sta     qp_irq_blank_handler + 1
+        stx     qp_irq_blank_handler + 2
+        .assert OPCODE_JMP & $40 <> 0 && OPCODE_BIT & $40 = 0, error
+        bit     qp_irq_blank
+        bvc     unwatched
+        aim_at  qp_irq_blank
+        lda     #VBL_INTERRUPT
+        trb     qp_irq_polled
+unwatched:
         lda     #<((__INTERRUPTOR_COUNT__ <> 0) * VBL_INTERRUPT)
         tsb     qp_irq_polled
 
@@ -163,10 +187,6 @@ copy:   lda     first,x
         bne     copy
 done:   plp
         lda     #QP_OK
-        rts
-
-invalid:
-        lda     #QP_INVALID
         rts
 .endproc
 

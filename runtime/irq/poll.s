@@ -11,7 +11,7 @@ MAX_INTERRUPTORS = 12
         .assert __INTERRUPTOR_COUNT__ <= MAX_INTERRUPTORS, lderror, "more than 12 interruptors"
 
         .bss
-qp_irq_serving: .res 1
+serving:    .res 1                      ; the sources that are being shown now
 served:     .res 1                      ; acknowledged here; only the vertical blank's bit is used
 remaining:  .res 1                      ; interruptors before the circle starts again
 first_seen: .res MAX_INTERRUPTORS       ; by interruptor: the sources that it saw first
@@ -39,15 +39,15 @@ next:   ldy     remaining
         lda     first_seen,y
         sta     INTRST
         tsb     served
-        trb     qp_irq_serving
-        lda     qp_irq_serving
+        trb     serving
+        lda     serving
         eor     #$FF
         and     qp_irq_polled
         and     INTSET                  ; as late as can be: what comes after may be seen twice
         sta     first_seen,y
-        ora     qp_irq_serving
+        ora     serving
         beq     done
-        sta     qp_irq_serving
+        sta     serving
         jsr     call
         bra     next
 

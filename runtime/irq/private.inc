@@ -4,19 +4,30 @@
         .include "qp_irq.inc"
 
 OPCODE_BIT = $2C
+OPCODE_DEC_ZP = $C6
+OPCODE_RTS = $60
 OPCODE_JMP = $4C
 OPCODE_STA = $8D
 
+; In a timer's first control register.
+TIMER_INTERRUPTS = $80
+TIMER_RELOADS    = $10
+TIMER_COUNTS     = $08
+
         .globalzp qp_due                ; the thread that should run in place of this one, or 0
+        .global qp_irq_due              ; where qp_irq_return goes on if there is one
         .global qp_irq_switch           ; a JMP to where that switch is made
+        .global qp_irq, qp_irq_search   ; the dispatcher, and its search of the sources in A
         .global qp_irq_vector           ; points the IRQ vector at the dispatcher; clobbers A
         .global qp_irq_entry, qp_irq_entry_high ; immediate operands: that address
         .global qp_irq_first, qp_irq_first_bit
         .global qp_irq_bits             ; by source
         .global qp_irq_polled           ; the sources that cc65's interruptors are shown
         .global qp_irq_poll             ; shows them
-        .global qp_irq_serving          ; those that they are being shown now
-        .global qp_irq_blank            ; a JMP to the vertical blank's handler
+        .global qp_irq_blank            ; a JMP to the vertical blank's first watcher, if it has any
+        .global qp_irq_blank_handler    ; a JMP to its handler
+        .global qp_irq_watch            ; ends watch_blank
+        .global qp_tick_bit             ; the source that pre-empts, or 0
         .global qp_fast_end             ; a JMP; leaves any fast mode, keeping A, X and Y
         .global qp_no_operation
 
@@ -28,23 +39,22 @@ OPCODE_STA = $8D
         sta     instruction + 2
 .endmacro
 
-; Turns a source's bit, in A, into twice its number, in X.
-.macro source_index
-        ldx     #0
-        bit     #%11110000
-        beq     :+
-        ldx     #2 * 4
-:       bit     #%11001100
-        beq     :+
-        inx
-        inx
-        inx
-        inx
-:       bit     #%10101010
-        beq     :+
-        inx
-        inx
-:
+; Replaces three bytes of code with a JMP. Clobbers A.
+.macro detour place, target
+        lda     #OPCODE_JMP
+        sta     place
+        patch   place, target
+.endmacro
+
+; Makes `watcher` see each vertical blank before the game's handler does. It is a bare handler that
+; keeps A and ends with the JMP at `exit`. Interrupts must be masked. Clobbers A, X and Y.
+.macro watch_blank watcher, exit
+        lda     qp_irq_blank + 1
+        sta     exit + 1
+        lda     qp_irq_blank + 2
+        sta     exit + 2
+        patch   qp_irq_blank, watcher
+        jsr     qp_irq_watch
 .endmacro
 
 ; The end of a C entry point: calls the routine and widens its status to an int.

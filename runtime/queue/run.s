@@ -2,7 +2,7 @@
 
         .include "qp_queue.inc"
 
-        .import _qp_idle
+        .import _qp_idle, qp_rest
         .importzp qp_queue_enter
         .export _qp_run := qp_run, _qp_exit := qp_exit, qp_job_loop
 
@@ -21,7 +21,7 @@ dispatch:
         jsr     qp_queue_enter
 look:   ldx     qp_queue_head
         ldy     qp_queue_next,x
-        cpy     qp_queue_tail
+test:   cpy     qp_queue_tail
 branch: bne     dispatch                ; or forward, to `leave`
         jsr     qp_job_idle
         bmi     look
@@ -32,16 +32,29 @@ stay:   ldx     #<(dispatch - (branch + 2))
         rts
 .endproc
 
+; For a program whose controls are scanned between jobs.
+        .export qp_job_look := qp_job_loop::look, qp_job_test := qp_job_loop::test
+
 ; Waits for a job or an exit. Out: N clear for an exit.
 .proc qp_job_idle
-@again: bit     qp_job_loop::branch+1
+        bra     @look
+@again: jsr     _qp_idle
+        lda     #<has_work
+        ldx     #>has_work
+        jsr     qp_rest
+@look:  jsr     has_work
+        beq     @again
+        bit     qp_job_loop::branch+1
+        rts
+.endproc
+
+; Out: Z clear if a job waits or an exit is asked for. Keeps Y.
+.proc has_work
+        lda     qp_job_loop::branch+1
         bpl     @done
-        jsr     _qp_idle
         ldx     qp_queue_head
         lda     qp_queue_next,x
         cmp     qp_queue_tail
-        beq     @again
-        bit     qp_job_loop::branch+1
 @done:  rts
 .endproc
 

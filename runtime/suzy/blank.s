@@ -1,10 +1,9 @@
-; Waiting for the vertical blank. This is an interruptor, which leaves the source's handler to the
-; game and runs after TGI's.
+; Waiting for the vertical blank. This is a watcher, which leaves the source's handler to the game
+; and runs after cc65's interruptors, such as TGI's.
 
         .include "private.inc"
 
         .export _qp_swap := qp_swap
-        .interruptor qp_blank, 1
         .constructor enable
 
         .bss
@@ -14,33 +13,39 @@ buffer: .res    2                       ; to show; the high byte is 0 if there i
         .segment "ONCE"
 
 .proc enable
-        lda     #$80
-        tsb     VTIMCTLA
+        php
+        sei
+        watch_blank qp_blank, exit
+        plp
         rts
 .endproc
 
-        .code
+        .data
 
 .proc qp_blank
-        lda     qp_irq_serving
-        and     #VBL_INTERRUPT
-        beq     done
-        ldx     buffer + 1
-        beq     next
+        lda     buffer + 1
+        beq     shown
         lda     buffer
         sta     DISPADRL
-        stx     DISPADRH
+        lda     buffer + 1
+        sta     DISPADRH
         stz     buffer + 1
-next:   lda     waiter
+shown:  lda     waiter
         beq     done
-        tax
-        lda     qp_link,x
-        sta     waiter
+        phx
+        phy
+        stz     waiter
+next:   tax
         jsr     qp_wake
-        bra     next
-done:   clc
-        rts
+        lda     qp_link,x
+        bne     next
+        ply
+        plx
+done:   lda     #VBL_INTERRUPT
 .endproc
+exit:   jmp     qp_irq_return
+
+        .code
 
 ; Shows the buffer at AX from the next vertical blank. Keeps the registers.
 .proc qp_swap

@@ -4,10 +4,10 @@
 
         .export _qp_wait_blank
 .proc _qp_wait_blank
-        c_status qp_wait_blank
+        c_status_lean qp_wait_blank
 .endproc
 
         .export _qp_wait_swap
 .proc _qp_wait_swap
-        c_status qp_wait_swap
+        c_status_lean qp_wait_swap
 .endproc

@@ -4,5 +4,5 @@
 
         .export _qp_wait_tgi
 .proc _qp_wait_tgi
-        c_status qp_wait_tgi
+        c_status_lean qp_wait_tgi
 .endproc

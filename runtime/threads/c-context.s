@@ -1,142 +1,129 @@
-; C threads. Each has its own values of cc65's zero page and of jmpvec.
-;
-; The owner's values stay in place while assembly threads run. One more set, the cache, lives in the
-; immediate operands of the code that swaps the two. The other two sets are parked in memory.
+; C threads. The owner's values stay in cc65's zero page while assembly threads run, and change
+; places only when another C thread resumes. Interrupts are served during the copying, on the stack
+; of that thread, and only switching is held off.
 
-        .include "fast.inc"
-        .import jmpvec
-        .export qp_c_tick
-
-CELLS = zpspace + 2
-
-; Exchanges a byte with its cached value, and adds that value's place to `offsets`.
-.macro swap_cell cell
-        .local  load
-load:   ldx     #0
-        lda     cell
-        sta     load + 1
-        stx     cell
-        .pushseg
-        .rodata
-        .byte   load - qp_c_swap
-        .popseg
-.endmacro
-
-        .rodata
-offsets:
-
-        .bss
-parked: .res    2 * CELLS
-spare:  .res    1
+        .include "c-context.inc"
 
         .data
-qp_c_owner:  .byte 1
-qp_c_cached: .byte 2
-places = * - 1                          ; by thread that is neither: where in `parked`
-        .byte   0, 0, 0, CELLS
 
-; For qp_fast_c_pair, here so that it needs no jump.
-qp_c_tick:
-        sole_tick
+; These stand in for the ends of a switch.
+.proc qp_c_resume_call
+        ldy     qp_current
+        ldx     qp_c_away,y
+        bne     qp_c_switch
+go:     stz     qp_c_lean
+        resume_call
+.endproc
 
-; Clobbers A and X.
-qp_c_swap:
-        swap_cell jmpvec + 1
-        swap_cell jmpvec + 2
-    .repeat zpsavespace - 2, i
-        swap_cell {<(sreg + i)}
-    .endrepeat
+.proc qp_c_resume_full
+        ldy     qp_current
+        ldx     qp_c_away,y
+        beq     go
+::qp_c_switch := *
+        dec     qp_hold
+        cli
+::qp_c_owner = * + 1
+        ldx     #AWAY_KEPT * QP_MAIN + AWAY_ALL
+        jmp     (savers,x)
 
-; Only what a C function keeps for its caller.
-qp_c_swap_short:
-    .repeat regbanksize, i
-        swap_cell {<(regbank + i)}
-    .endrepeat
-sp_low: swap_cell {<qp_c_sp}
-sp_high: swap_cell {<(qp_c_sp + 1)}
-qp_c_swap_exit:
-        jmp     qp_resume_hook
+::qp_c_switched := *
+        sei
+        inc     qp_hold
+        lda     qp_due
+        bne     due
+        ldx     qp_saved_s,y
+        beq     qp_c_resume_call::go
+go:     resume_full_frame
+due:    jmp     qp_run_due
+.endproc
+
+_qp_c_context1:
+        restorer _qp_c_context1, 1
+_qp_c_context2:
+        restorer _qp_c_context2, 2
 
         .code
+
+.proc qp_c_save1
+        saver   _qp_c_context1, 1
+.endproc
+
+.proc qp_c_save2
+        saver   _qp_c_context2, 2
+.endproc
+
+.proc qp_c_bring
+        bring
+.endproc
 
 ; Starts the C thread that AX describes. Returns a status. Clobbers A, X and Y.
 .proc qp_c_thread_start
         enter_with_object
-        jsr     qp_thread_prepare
+        lda     (qp_object)
+        ldx     _qp_c_context3          ; 0 if the game has left it out
+        cmp     #3
         beq     :+
-        jmp     qp_fail
-:       patch   qp_c_hook, qp_c_switch
-        lda     #C_SWAP
-        sta     qp_uses_c,x
+        ldx     _qp_c_context4
+        cmp     #4
+        bne     prepare
+:       lda     #QP_INVALID
+        cpx     #0
+        beq     fail
+prepare:
+        jsr     qp_thread_prepare
+        beq     started
+fail:   jmp     qp_fail
+
+started:
+        detour  qp_resume_full, qp_c_resume_full
+        detour  qp_resume_call, qp_c_resume_call
+        stz     qp_c_lean
+        lda     qp_kind,x
+        ora     #USES_C
+        sta     qp_kind,x
         ldy     #QpThread::c_stack + 1
         lda     (qp_object),y
         pha
         dey
         lda     (qp_object),y
-        cpx     qp_c_owner              ; an earlier thread of this number may still be the owner
-        beq     owner
         pha
         txa
+        .assert AWAY_KEPT = 4, error
+        asl     a
+        asl     a
+        sta     qp_c_away,x
         tay
-        jsr     fetch
-        pla
-        sta     sp_low + 1
-        pla
-        sta     sp_high + 1
-        ldx     qp_c_cached
-        lda     #C_SWAP
-        sta     qp_needs,x
-        jmp     qp_thread_launch
-
-owner:  sta     qp_c_sp
-        pla
-        sta     qp_c_sp + 1
-        jmp     qp_thread_launch
-.endproc
-
-; Makes thread Y the owner, on its way to being resumed.
-.proc qp_c_switch
-        cpy     qp_c_cached
-        beq     :+
-        ldx     qp_saved_s,y            ; the thread just left may have no stack to spare
-        txs
-        jsr     fetch
-        ldy     qp_c_cached
-:       lda     qp_needs,y
-        and     #FULL_FRAME
-        sta     qp_needs,y
-        ldx     qp_c_owner
-        stx     qp_c_cached
-        sty     qp_c_owner
-        lda     qp_uses_c,x
-        ora     qp_needs,x
-        sta     qp_needs,x
-        jmp     qp_c_swap
-.endproc
-
-; Brings thread Y's values into the cache. Clobbers A, X, Y and qp_object.
-.proc fetch
-        ldx     qp_c_cached
-        cpy     qp_c_cached
-        beq     done
-        sty     qp_c_cached
-        lda     places,y
-        sta     places,x
-        clc
-        adc     #<parked
+        sec
+        sbc     qp_c_owner
+        cmp     #1 - AWAY_ALL
+        bcs     :+
+        stz     qp_c_owner              ; which was an earlier thread of this number
+:       lda     qp_c_restorers - 2,y
         sta     qp_object
-        lda     #>parked
-        adc     #0
+        lda     qp_c_restorers - 1,y
         sta     qp_object + 1
-        ldy     #CELLS - 1
-cell:   ldx     offsets,y
-        lda     qp_c_swap + 1,x
-        sta     spare
-        lda     (qp_object),y
-        sta     qp_c_swap + 1,x
-        lda     spare
+        ldy     #1
+        pla
         sta     (qp_object),y
-        dey
-        bpl     cell
-done:   rts
+        ldy     #5
+        pla
+        sta     (qp_object),y
+        jmp     qp_thread_launch
 .endproc
+
+        .rodata
+
+; Both are indexed by a value of qp_c_away.
+savers: .addr   qp_c_bring, qp_c_save1, qp_c_save1, qp_c_save2, qp_c_save2
+        .addr   _qp_c_context3 + RESTORE_BYTES, _qp_c_context3 + RESTORE_BYTES
+        .addr   _qp_c_context4 + RESTORE_BYTES, _qp_c_context4 + RESTORE_BYTES
+qp_c_restorers:
+        .addr   _qp_c_context1, _qp_c_context1 + SCRATCH_BYTES
+        .addr   _qp_c_context2, _qp_c_context2 + SCRATCH_BYTES
+        .addr   _qp_c_context3, _qp_c_context3 + SCRATCH_BYTES
+        .addr   _qp_c_context4, _qp_c_context4 + SCRATCH_BYTES
+
+        qp_marks
+        qp_mark QP_MARK_C_THREAD, qp_c_thread_start::started
+        qp_mark QP_MARK_KEY + QP_KEY_WORD, qp_object
+        qp_marks_end

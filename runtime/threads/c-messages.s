@@ -28,7 +28,10 @@ drop:   plx
         phx
         pha
         jsr     popax
+        ldy     qp_current
+        sty     qp_c_lean
         jsr     qp_receive
+        stz     qp_c_lean
         bra     deliver
 .endproc
 

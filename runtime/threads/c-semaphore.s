@@ -4,7 +4,7 @@
 
         .export _qp_wait
 .proc _qp_wait
-        c_status qp_wait
+        c_status_lean qp_wait
 .endproc
 
         .export _qp_signal

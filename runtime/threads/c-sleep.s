@@ -4,5 +4,5 @@
 
         .export _qp_thread_sleep
 .proc _qp_thread_sleep
-        c_status qp_thread_sleep
+        c_status_lean qp_thread_sleep
 .endproc

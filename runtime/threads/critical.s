@@ -1,18 +1,9 @@
-; Critical sections hold off switching, but not interrupts. Both calls keep A, X, Y and the carry.
+; Critical sections hold off switching, but not interrupts. Leaving one keeps A, X, Y and the
+; carry.
 
         .include "private.inc"
 
-        .export _qp_critical_enter := qp_critical_enter
         .export _qp_critical_leave := qp_critical_leave
-
-        .data                           ; the fast pairs put a JMP here
-
-.proc qp_critical_enter
-        dec     qp_hold
-        rts
-.endproc
-
-        .code
 
 ; Makes any switch that fell due, on leaving the outermost section. Ignored outside one.
 .proc qp_critical_leave

@@ -1,7 +1,56 @@
-; The fast mode for threads 1 and 2 when both are in C.
+; The option for threads 1 and 2 when both are in C. The values of the one that is not running live
+; in the immediate operands of the code that swaps the two.
 
-        .include "fast.inc"
-        .import qp_c_tick
+        .include "c-context.inc"
+
+.macro swap_cell cell, operand
+        .local  load
+load:   ldx     #0
+        lda     cell
+        sta     load + 1
+        stx     cell
+.endmacro
+
+; These copy a cell between that code and the restoring code that is X bytes past thread 1's.
+.macro take_cell cell, operand
+        lda     operand,x
+        sta     swap + place
+        step_past_cell
+.endmacro
+
+.macro give_cell cell, operand
+        lda     swap + place
+        sta     operand,x
+        step_past_cell
+.endmacro
+
+; The first two cells are jmpvec's, which are not in the zero page.
+.macro step_past_cell
+        place   .set place + 9 + 2 * (place < 22)
+.endmacro
+
+; Loads X for the thread that is not Y.
+.macro offset_of_other
+        ldx     #0
+        cpy     #1
+        bne     :+
+        ldx     #RESTORE_BYTES
+:
+.endmacro
+
+        .data
+.proc qp_c_pair_tick
+        sole_tick
+.endproc
+swap:   each_scratch_cell swap_cell, 0
+swap_kept:
+        each_kept_cell swap_cell, 0
+swapped:
+        tsx
+        swap_stacks
+        resume_full_frame
+
+        .code
 
 ; Turns the option on. Returns a status. Clobbers A, X and Y.
 .proc qp_fast_c_pair
@@ -11,30 +60,36 @@
 .endproc
 
 .proc try
-        cpy     qp_c_owner
-        bne     no
-        tya
-        eor     #1 ^ 2
-        cmp     qp_c_cached
-        bne     no
-        tax
-        lda     qp_needs,x
-        and     #C_SWAP
-        beq     no
+        lda     qp_kind + 1
+        and     qp_kind + 2
+        .assert USES_C = $80, error
+        bmi     :+
+        rts
+:       ldy     qp_current
+        offset_of_other
+        place   .set 1
+        each_scratch_cell take_cell, _qp_c_context1
+        each_kept_cell take_cell, _qp_c_context1
+        .assert swap + place - 1 = swapped, error
         patch   qp_yield_hook, qp_c_pair_yield
-        patch   qp_c_swap_exit, qp_c_pair_resume
         patch   qp_pair_ended, ended
-        lda     #<qp_c_tick
-        ldx     #>qp_c_tick
+        lda     #<qp_c_pair_tick
+        ldx     #>qp_c_pair_tick
         jmp     qp_pair_aim
-no:     jmp     qp_resume
 .endproc
 
 .proc ended
-        sty     qp_c_owner
-        stx     qp_c_cached
-        patch   qp_c_swap_exit, qp_resume_hook
-        jmp     qp_fast_restore
+        lda     all_of - 1,x
+        sta     qp_c_away,x
+        lda     all_of - 1,y
+        sta     qp_c_owner
+        lda     #0
+        sta     qp_c_away,y
+        offset_of_other
+        place   .set 1
+        each_scratch_cell give_cell, _qp_c_context1
+        each_kept_cell give_cell, _qp_c_context1
+        jmp     qp_pair_release
 .endproc
 
 ; A thread that stopped in qp_yield has the B flag in its frame, and needs few of its values back.
@@ -45,14 +100,12 @@ no:     jmp     qp_resume
         lda     STACK + 4,x
         and     #P_BREAK
         beq     all
-        jmp     qp_c_swap_short
-all:    jmp     qp_c_swap
+        jmp     swap_kept
+all:    jmp     swap
 carry:  inc     STACK + 3,x
         bra     back
 .endproc
 
-.proc qp_c_pair_resume
-        tsx
-        swap_stacks
-        resume_full_frame
-.endproc
+        .rodata
+all_of: .byte   AWAY_KEPT * 1 + AWAY_ALL
+        .byte   AWAY_KEPT * 2 + AWAY_ALL

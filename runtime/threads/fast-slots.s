@@ -110,7 +110,7 @@ done:   ply
         rts
 .endproc
 
-; The mode needs the slot's owner to be the one resuming, and every owner ready as it stands.
+; The mode needs the slot's owner to be the one running, and every owner ready as it stands.
 .proc try
         lda     qp_sleepers
         bne     no
@@ -125,19 +125,19 @@ done:   ply
         ldy     #0
 owner:  ldx     owners,y
         beq     yes
-        lda     qp_needs,x
-        and     #C_SWAP
+        lda     qp_c_away,x
         ora     qp_rank,x
         iny
         cmp     #QP_NORMAL
         beq     owner
-no:     ldy     qp_current
-        jmp     qp_resume
+no:     rts
 
 yes:    lda     #>pieces
         sta     qp_fast_go + 2
         patch   qp_fast_end, end
-        jmp     qp_fast_share
+        lengthen_frames
+        share_vector
+        jmp     qp_fast_begin
 .endproc
 
 .proc end

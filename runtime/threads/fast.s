@@ -1,15 +1,15 @@
-; Entering and leaving the fast modes.
+; What the fast options share: the way in beside other sources, and the way back into the mode.
 
         .include "fast.inc"
 
         .data
 
-; The IRQ entry of a fast mode that shares the machine with other sources.
 .proc qp_fast_entry
         pha
         lda     INTSET
         ora     qp_hold                 ; negative, so never the bit of one source
-tick:   cmp     #0
+::qp_fast_tick = * + 1
+        cmp     #0
         bne     other
         sta     INTRST
 .endproc
@@ -20,97 +20,48 @@ qp_fast_go:
 ; held off is the scheduler's business.
 other:  bit     qp_hold
         bmi     held
-others: and     #0
+qp_fast_others = * + 1
+        and     #0
+qp_fast_search = * + 1
 search: jmp     qp_irq_return
 held:   lda     INTSET
         bra     search
 
+; A tick outside the mode. It begins the mode if the slot that ends is the running thread's own.
+.proc qp_fast_retry
+        lda     qp_hold
+        ora     qp_turn
+        bne     no
+        stx     keep_x + 1
+        sty     keep_y + 1
+        ldy     qp_slot
+owner:  lda     $FFFF,y
+        cmp     qp_current
+        bne     keep_x
+        jsr     qp_fast_try
+keep_x: ldx     #0
+keep_y: ldy     #0
+        lda     qp_current
+        beq     qp_fast_go
+no:     jmp     qp_slot_tick
+.endproc
+
         .code
 
+; The slot table has been set.
 .proc qp_fast_offer
         php
         sei
-        sta     qp_resume_hook + 1
-        stx     qp_resume_hook + 2
-        lda     qp_due
-        ora     qp_hold
+        sta     qp_fast_try + 1
+        stx     qp_fast_try + 2
+        lda     qp_slot_read + 1
+        sta     qp_fast_retry::owner + 1
+        lda     qp_slot_read + 2
+        sta     qp_fast_retry::owner + 2
+        patch   qp_tick_slots, qp_fast_retry
+        lda     qp_hold
+        ora     qp_turn
         bne     :+
-        pla
-        pha
-        and     #P_MASKED
-        bne     :+
-        pla
-        ldx     qp_current
-        jmp     qp_switch_to            ; a switch to itself, for the hook to see
+        jsr     qp_fast_try
 :       jmp     qp_finish
-.endproc
-
-.proc qp_fast_share
-        lda     qp_tick_bit
-        sta     qp_fast_entry::tick + 1
-        eor     #$FF
-        sta     others + 1
-        lda     qp_irq_entry            ; the dispatcher, past its PHA and LDA
-        clc
-        adc     #4
-        sta     search + 1
-        lda     qp_irq_entry_high
-        adc     #0
-        sta     search + 2
-        lda     #<qp_fast_entry
-        sta     INTVECTL
-        lda     #>qp_fast_entry
-        sta     INTVECTH
-.endproc
-
-; Uses no stack: the frame that it lengthens may be the one that S points at.
-.proc qp_fast_begin
-        ldy     #QP_THREADS
-thread: lda     qp_rank,y
-        cmp     #QP_NORMAL
-        bne     next
-        lda     qp_needs,y
-        bmi     next
-        ora     #FULL_FRAME
-        sta     qp_needs,y
-        ldx     qp_saved_s,y
-        inc     STACK + 1,x
-        bne     :+
-        inc     STACK + 2,x
-:       lda     #P_OK
-        sta     STACK,x
-        dex
-        stz     STACK,x                 ; A = QP_OK
-        dex
-        dex
-        dex
-        stx     qp_saved_s,y
-next:   dey
-        bne     thread
-
-        lda     qp_current
-        tay
-        eor     #1 ^ 2
-        tax
-        lda     qp_saved_s,x
-        sta     qp_other_s
-        stz     qp_current
-        ldx     qp_saved_s,y
-        txs
-        resume_full_frame
-
-P_OK = $22                              ; Z set, as for QP_OK
-.endproc
-
-.proc qp_fast_restore
-        sty     qp_current
-        sty     qp_turn
-        lda     #0
-        sta     qp_needs,y
-        patch   qp_fast_end, qp_no_operation
-        jsr     qp_irq_vector
-        ply
-        plx
-        pla
-        rts
 .endproc

@@ -2,52 +2,91 @@
 
         .include "private.inc"
 
+STUB_BYTES = 5
+
         .bss
-signalled: .res 2 * 8
+signalled_low:  .res 8                  ; by source
+signalled_high: .res 8
 
         .code
 
 ; Makes source Y signal the semaphore at AX, or with AX = 0 removes its handler.
 ; Returns a status. Clobbers A, X and Y.
 .proc qp_irq_signal
-        register_through signalled, qp_irq_signaller, qp_irq_set
+        cpy     #8
+        bcs     pass
+        cpx     #0
+        beq     pass
+        php
+        sei
+        sta     signalled_low,y
+        txa
+        sta     signalled_high,y
+        tya
+        sta     qp_object
+        .assert STUB_BYTES = 5, error
+        asl     a
+        asl     a
+        adc     qp_object
+        plp
+        clc
+        adc     #<qp_irq_signaller
+        ldx     #>qp_irq_signaller
+        bcc     pass
+        inx
+pass:   jmp     qp_irq_set
 .endproc
 
-; A bare handler. A = the source's bit. An urgent waiter runs from here if nothing stands in the way.
+; A bare handler for each source. An urgent waiter runs from here if nothing stands in the way.
 .proc qp_irq_signaller
+    .repeat 8, source
         phx
-        phy
-        source_index
-        lda     signalled,x
+        ldx     #source
+      .if source < 7
+        bra     signal
+      .endif
+    .endrepeat
+signal: phy
+        lda     signalled_low,x
         sta     qp_object
-        lda     signalled + 1,x
+        lda     signalled_high,x
         sta     qp_object + 1
         lda     (qp_object)
-        beq     ordinary
+        beq     count
         tax
+        lda     qp_link,x
+        sta     (qp_object)
         .assert QP_URGENT = 0, error
         lda     qp_class,x
         ora     qp_hold
-        ora     qp_due
-        bne     ordinary
-        ldy     qp_current
-        lda     qp_rank,y
-        beq     ordinary
-        lda     qp_link,x
-        sta     (qp_object)
+        ora     qp_turn
+        bne     later
+        cpx     qp_current              ; it is in the idle loop
+        beq     later
 woken:  stz     qp_rank,x
-        preempt_for_x
+        ldy     qp_current
+        sty     qp_turn
+        stx     qp_current
+        tsx
+        stx     qp_saved_s,y
+        ldy     qp_current
+        ldx     qp_called_s,y
+        txs
+        jmp     qp_resume_call
 
-ordinary:
-        lda     qp_object
-        ldx     qp_object + 1
-        jsr     qp_signal
-        ply
+count:  ldy     #QpSemaphore::count
+        lda     (qp_object),y
+        inc     a
+        beq     done
+        sta     (qp_object),y
+        bra     done
+later:  jsr     qp_wake
+done:   ply
         plx
         jmp     qp_irq_return
 .endproc
 
         qp_marks
         qp_mark QP_MARK_WAKE, qp_irq_signaller::woken
-        qp_mark QP_MARK_KEY + QP_KEY_BYTE_X, qp_saved_s
+        qp_mark QP_MARK_KEY + QP_KEY_BYTE_X, qp_called_s
         qp_marks_end

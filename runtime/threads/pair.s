@@ -1,42 +1,64 @@
-; What the fast modes for threads 1 and 2 have in common.
+; The fast mode for threads 1 and 2, in which the tick only exchanges their stacks.
 
         .include "fast.inc"
-        .import __INTERRUPTOR_COUNT__
 
-        .rodata
-both:   .byte   1, 2, 0
+.proc qp_pair_tick
+        sole_tick
+        tsx
+        swap_stacks
+        resume_full_frame
+.endproc
 
-        .data
-rest:   jmp     qp_resume
-qp_pair_ended:
-        jmp     qp_fast_restore
-
-        .code
-
-.proc qp_pair_offer
-        pha
-        phx
-        lda     #<both
-        ldx     #>both
-        jsr     qp_slots
-        php
-        sei
+; The mode needs no option while the tick is the only source, and has no slot table or C context
+; to look after.
+.proc qp_pair_unasked
         lda     #OPCODE_JMP
-        sta     qp_critical_enter
-        patch   qp_critical_enter, qp_pair_critical
-        plp
-        patch   qp_pair_ended, qp_fast_restore
-        plx
-        pla
-        sta     rest + 1
-        stx     rest + 2
-        lda     #<qp_pair_try
-        ldx     #>qp_pair_try
-        jmp     qp_fast_offer
+        cmp     qp_tick_slots
+        beq     no
+        cmp     qp_resume_full
+        beq     no
+        test_sole_tick
+        ora     qp_hold
+        ora     qp_turn
+        bne     no
+        require_pair no
+        lda     qp_current
+        eor     #1 ^ 2
+        tax
+        lda     qp_saved_s,x
+        bne     yes
+no:     rts
+yes:    lda     #<qp_pair_tick
+        sta     INTVECTL
+        lda     #>qp_pair_tick
+        sta     INTVECTH
+.endproc
+
+; Both threads have the same kind of frame when they are suspended, that of the other one now.
+.proc qp_pair_begin
+        ldy     qp_current
+        tya
+        eor     #1 ^ 2
+        tax
+        lda     qp_saved_s,x
+        sta     qp_saved_s,y
+        bne     :+
+        lda     qp_called_s,x
+:       sta     qp_other_s
+        detour  qp_critical_enter, critical
+        patch   qp_fast_end, qp_pair_end
+.endproc
+
+.proc qp_fast_begin
+        stz     qp_current
+        stz     qp_c_lean
+        lda     #TURN_UNSURE            ; which keeps every other short cut closed
+        sta     qp_turn
+        rts
 .endproc
 
 ; The pair's switches do not look at qp_hold.
-.proc qp_pair_critical
+.proc critical
         php
         sei
         jsr     qp_fast_end
@@ -45,52 +67,16 @@ qp_pair_ended:
         rts
 .endproc
 
-.proc qp_pair_try
-        lda     #QP_NORMAL
-        cmp     qp_rank + 1
-        bne     no
-        cmp     qp_rank + 2
-        bne     no
-        lda     qp_rank + 3
-        and     qp_rank + 4
-        and     #QP_BACKGROUND & ~QP_NORMAL
-        beq     no
-        lda     qp_sleepers
-        bne     no
-        jmp     rest
-no:     jmp     qp_resume
-.endproc
-
-.proc qp_pair_aim
-        sta     qp_object
-        patch   qp_fast_end, qp_pair_end
-        lda     qp_tick_bit
-        beq     begin
-        ldy     #<__INTERRUPTOR_COUNT__
-        bne     shared
-        eor     qp_irq_polled
-        inc     a
-        bne     shared
-        lda     qp_object
-        sta     INTVECTL
-        stx     INTVECTH
-begin:  jmp     qp_fast_begin
-
-shared: lda     qp_object
-        clc
-        adc     #SOLE_TICK_BODY
-        sta     qp_fast_go + 1
-        bcc     :+
-        inx
-:       stx     qp_fast_go + 2
-        jmp     qp_fast_share
-.endproc
+        .data
 
 ; Main's stack lies above the others, so S tells which of the two is running.
 .proc qp_pair_end
         pha
         phx
         phy
+        lda     #OPCODE_DEC_ZP
+        sta     qp_critical_enter
+        patch   qp_critical_enter, OPCODE_RTS << 8 | qp_hold
         tsx
         ldy     #1
         cpx     qp_stack_free
@@ -98,14 +84,27 @@ shared: lda     qp_object
         bcs     :+
         iny
         dex
-:       lda     qp_other_s
-        sta     qp_saved_s,x
-        lda     qp_needs,y              ; whichever was suspended when the mode began had the marks
-        ora     qp_needs,x
-        sta     qp_needs,x
-        tya
-        dec     a
-        sta     qp_slot
-        patch   qp_yield_hook, qp_yield_slowly
-        jmp     qp_pair_ended
+:       lda     qp_saved_s,x
+        cmp     #1
+        lda     qp_other_s
+        stz     qp_other_s
+        bcs     full
+        sta     qp_called_s,x
+        bra     qp_pair_ended
+full:   sta     qp_saved_s,x
+.endproc
+qp_pair_ended:
+        jmp     qp_fast_restore
+
+        .code
+
+.proc qp_fast_restore
+        sty     qp_current
+        stz     qp_turn
+        patch   qp_fast_end, qp_no_operation
+        jsr     qp_irq_vector
+        ply
+        plx
+        pla
+        rts
 .endproc

@@ -4,6 +4,8 @@
 .proc qp_thread_plain
         jsr     qp_thread_self
         tax
-        stz     qp_uses_c,x
+        lda     qp_kind,x
+        and     #<~USES_C
+        sta     qp_kind,x
         rts
 .endproc

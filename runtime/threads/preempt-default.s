@@ -1,8 +1,28 @@
-        .include "private.inc"
+; A tick for a game that does not mind which timers it takes.
 
-; Pre-empts on timer 3, which counts timer 1, at 30 Hz. Returns a status. Clobbers A, X and Y.
+        .include "fast.inc"
+
+; Pre-empts at 30 Hz on the first of timers 3, 5 and 7 that is free, as the timer two below it must
+; be, to drive it. Returns a status. Clobbers A, X and Y.
 .proc qp_preempt_default
-        ldy     #3
+        ldy     #1
+each:   jsr     qp_timer_is_free
+        php
+        iny
+        iny
+        plp
+        beq     try
+        lda     qp_irq_bits,y
+        cmp     qp_tick_bit
+        bne     next
+try:    phy
         qp_load_rate 30
-        jmp     qp_preempt
+        jsr     qp_preempt
+        ply
+        tax
+        beq     done
+next:   cpy     #7
+        bne     each
+        lda     #QP_BUSY
+done:   rts
 .endproc

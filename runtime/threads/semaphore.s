@@ -14,7 +14,7 @@
 :       dec     a
 store:  sta     (qp_object),y
         plp
-done:   lda     #QP_OK
+        lda     #QP_OK
         rts
 .endproc
 
@@ -26,35 +26,32 @@ done:   lda     #QP_OK
         tax
         lda     qp_link,x
         sta     (qp_object)
-        ldy     qp_current
-        lda     qp_class,x
-        cmp     qp_rank,y
-woken:  sta     qp_rank,x
-        bcs     later
 
-        ; An urgent waiter runs here and now, if nothing stands in the way.
+        ; An urgent waiter that leaves cc65's zero page alone runs here and now, if it may.
         .assert QP_URGENT = 0, error
+        lda     qp_kind,x
         ora     qp_hold
-        ora     qp_due
-        ora     qp_needs,x
+        ora     qp_turn
         bne     later
         pla
         and     #P_MASKED
         bne     masked
+woken:  stz     qp_rank,x
+        ldy     qp_current
+        sty     qp_turn
+        sta     qp_saved_s,y
         stx     qp_current
-        lda     qp_saved_s,x
         tsx
-        stx     qp_saved_s,y
-        tax
+        stx     qp_called_s,y
+        ldy     qp_current
+        ldx     qp_called_s,y
         txs
-        lda     #QP_OK
+        tax                             ; A = QP_OK, and this sets Z
         cli
         rts
 
-masked: stx     qp_due
-        bra     qp_wait::done
-
-later:  jsr     qp_consider
+masked: pha
+later:  jsr     qp_wake
         jmp     qp_finish
 
 count:  ldy     #QpSemaphore::count
@@ -69,5 +66,5 @@ count:  ldy     #QpSemaphore::count
         qp_mark QP_MARK_SCHEDULER, qp_wait
         qp_mark QP_MARK_SCHEDULER, qp_signal
         qp_mark QP_MARK_WAKE, qp_signal::woken
-        qp_mark QP_MARK_KEY + QP_KEY_BYTE_X, qp_saved_s
+        qp_mark QP_MARK_KEY + QP_KEY_BYTE_X, qp_called_s
         qp_marks_end

@@ -1,25 +1,19 @@
 ; Starts and ends threads. Their stacks are laid from the bottom of the page; main keeps the top.
 
         .include "private.inc"
+        .import qp_rest
 
 EXIT_BYTES = 2                          ; a return address, for a thread that ends in RTS
 
         .data
-qp_uses_c = * - 1
-        .byte   C_SWAP, 0, 0, 0
-
-qp_everyone:
-        .byte   QP_MAIN, 0, 0, 0, 0
 qp_stack_free:
-        .byte   1                       ; so that S never wraps
-
-        .bss
+        .byte   2                       ; so that S is never 0
+qp_c_away = * - 1
+        .byte   0, 0, 0, 0
 tops = * - 2                            ; by thread: just past its stack, or 0 if it has none yet
-        .res    QP_THREADS - 1
+        .byte   0, 0, 0
 sizes = * - 2
-        .res    QP_THREADS - 1
-
-        .code
+        .byte   0, 0, 0
 
 ; Starts the thread that AX describes. Returns a status. Clobbers A, X and Y.
 .proc qp_thread_start
@@ -31,16 +25,25 @@ sizes = * - 2
 
 ; Lets the prepared thread X run. Reached like qp_finish.
 .proc qp_thread_launch
+        dec     qp_hold
+        plp                             ; planning is too long to keep interrupts masked
+        php
+        phx
+        jsr     qp_plan
+        plx
+        sei
+        inc     qp_hold
         lda     qp_class,x
         sta     qp_rank,x
-        .assert QP_NORMAL >> 1 = 0 && QP_BACKGROUND >> 1 <> 0, error
-        lsr     a
-        beq     :+
+        cmp     #QP_BACKGROUND
+        bne     :+
 background:
-        nop
+        detour  qp_rest, qp_nap
+        lda     #QP_BACKGROUND
 :       jsr     qp_consider
-        jmp     qp_finish
 .endproc
+qp_launch_hook:
+        jmp     qp_finish
 
 ; Checks the description at qp_object and builds the first frame. Returns a status and X = thread.
 .proc qp_thread_prepare
@@ -63,7 +66,7 @@ background:
         beq     :+
         cmp     #QP_NORMAL + 1
         bcs     invalid
-:       sta     qp_class,x
+:       sta     qp_kind,x
         iny
         lda     (qp_object),y
         cmp     #QP_CONTEXT_BYTES
@@ -86,42 +89,41 @@ allot:  sta     sizes,x
         bcs     full
         adc     qp_stack_free
         bcs     full
-        cmp     qp_saved_s + QP_MAIN
+        ldy     qp_saved_s + QP_MAIN
+        bne     :+
+        ldy     qp_called_s + QP_MAIN
+:       sty     main_s + 1
+main_s: cmp     #0
         bcs     full
         sbc     #QP_CONTEXT_BYTES - 1
         sta     qp_stack_free
         sta     tops,x
-        txa
-:       iny                             ; from 0, which is main's place
-        ldx     qp_everyone,y
-        bne     :-
-        sta     qp_everyone,y
-        tax
 
-build:  stz     qp_needs,x
-        stz     qp_uses_c,x
+build:  lda     qp_kind,x
+        sta     qp_class,x
         lda     tops,x
-        sec
-        sbc     #EXIT_BYTES + 3
+top:    sec
+        sbc     #EXIT_BYTES + QP_CONTEXT_BYTES + 1
         sta     qp_saved_s,x
         phx
         tax
+        stz     STACK + 4,x             ; P
         ldy     #QpThread::entry
         lda     (qp_object),y
-        sbc     #1
-        sta     STACK + 1,x
+        sta     STACK + 5,x
         iny
         lda     (qp_object),y
-        sbc     #0
-        sta     STACK + 2,x
+        sta     STACK + 6,x
         lda     #<(qp_thread_exit - 1)
-        sta     STACK + 3,x
+        sta     STACK + 7,x
         lda     #>(qp_thread_exit - 1)
-        sta     STACK + 4,x
+        sta     STACK + 8,x
         plx
-        lda     #QP_OK
+built:  lda     #QP_OK
         rts
 .endproc
+
+        .code
 
 ; Ends the calling thread, and any critical section that it is in.
 .proc qp_thread_exit
@@ -129,6 +131,12 @@ build:  stz     qp_needs,x
         jsr     qp_fast_end
         stz     qp_hold
         ldx     qp_current
+        stz     qp_saved_s,x
+        stz     qp_kind,x
+        lda     #ABSENT
+        sta     qp_class,x
+        jsr     qp_plan
+        ldy     qp_current
         lda     #ABSENT
         jmp     qp_suspend
 .endproc
@@ -138,4 +146,11 @@ build:  stz     qp_needs,x
         qp_marks
         qp_mark QP_MARK_BACKGROUND, qp_thread_launch::background
         qp_mark QP_MARK_KEY + QP_KEY_BYTE_X, qp_saved_s
+        qp_marks_end
+
+        qp_marks
+        qp_mark QP_MARK_STACK_TOP, qp_thread_prepare::top
+        qp_mark QP_MARK_KEY + QP_KEY_A
+        qp_mark QP_MARK_THREAD, qp_thread_prepare::built
+        qp_mark QP_MARK_KEY + QP_KEY_WORD, qp_object
         qp_marks_end

@@ -1,3 +1,5 @@
+; Giving up the rest of a slot.
+
         .include "private.inc"
 
         .export _qp_yield := qp_yield
@@ -11,16 +13,28 @@
         sei
 .endproc
 qp_yield_hook:
-        jmp     qp_yield_slowly
+        lda     a:qp_hold
 
-        .code
-
+; A = qp_hold.
 .proc qp_yield_slowly
-        lda     qp_hold
         bne     held
-        pla
-whose:  lda     qp_current
+        plx
+whose:  ldy     qp_current
         beq     fast
+        sty     qp_c_lean
+        sta     qp_saved_s,y
+        tsx
+        stx     qp_called_s,y
+        lda     qp_turn
+        bne     search
+        ldx     qp_heir,y
+        lda     qp_rank,x
+        .assert QP_NORMAL = 1, error
+        dec     a
+        bne     search
+        jmp     qp_lend
+
+search: tya
         and     #QP_THREADS - 1
         tax
         inx

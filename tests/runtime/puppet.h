@@ -6,23 +6,24 @@
 
 enum { URGENT = 0, NORMAL = 1, BACKGROUND = 3 };
 enum { OK = 0, FULL = 1, EMPTY = 2, BUSY = 3, INVALID = 4 };
-enum { IDLE = 0, THREADS = 4 };
+enum { IDLE = 0, THREADS = 4, BLOCKED = 0x80 };
 enum { TICK = 1 << 1, BLANK = 1 << 2, SIGNALLER = 1 << 5 };
 enum { TIM1CTLA = 0xFD05, INTSET = 0xFD81 };
 
 /* Runs until a thread asks what to do, and returns its number, or IDLE if none can run. */
 static inline int puppet_settle(Rig *rig) {
     const Cpu *cpu = &rig_machine(rig)->cpu;
-    uint16_t ask = rig_address(rig, "ask"), idle = rig_address(rig, "qp_idle+3");
-    const uint8_t *due = rig_ram(rig, "qp_due");
+    uint16_t ask = rig_address(rig, "ask"), idle = rig_address(rig, "qp_idle+1");
+    const uint8_t *ranks = rig_ram(rig, "qp_rank+1");
     for (unsigned steps = 0; steps < 100000; steps++) {
         rig_step(rig);
         if (cpu->pc == ask)
             return rig_peek(rig, "who");
-        if (cpu->pc == idle && !*due && !rig_read(rig, INTSET))
+        if (cpu->pc == idle && ranks[0] & ranks[1] & ranks[2] & ranks[3] & BLOCKED &&
+            !rig_read(rig, INTSET))
             return IDLE;
     }
-    fail_msg("no thread came to ask");
+    fail_msg("no thread came to ask, and the program is at $%04X", cpu->pc);
     return IDLE;
 }
 

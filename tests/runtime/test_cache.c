@@ -175,6 +175,27 @@ static void overlays_take_turns(void **state) {
     fetch(*state, "qp_asset_resolve", 1);
 }
 
+static void an_urgent_thread_pre_empts_the_loader_and_finds_the_heap_whole(void **state) {
+    enum { SOURCE = 1, STRIDE = 5, SEARCH_ENDS = 4000 };
+    Rig *rig = boot(*state, 3, BACKGROUND);
+    call_with(rig, "qp_thread_start", rig_address(rig, "checker_thread"), 0);
+    call_with(rig, "qp_irq_call", rig_address(rig, "wake_rival"), SOURCE);
+    for (unsigned id = 1; id <= 3; id++)
+        fetch(*state, "qp_asset_wait", id);
+    rig_save(rig);
+    unsigned intrusions = 0;
+    for (unsigned at = 0; at < SEARCH_ENDS; at += STRIDE) {
+        rig_restore(rig);
+        RigCall call = {.a = 4, .raise = 1 << SOURCE, .boundary = at};
+        RigResult result = rig_call(rig, "qp_asset_wait", call);
+        assert_holds(rig, result.ax, ((Shelf *)*state)->files[4]);
+        assert_int_equal(rig_peek(rig, "rival_loads"), 1);
+        assert_int_equal(rig_peek(rig, "damaged") | rig_peek(rig, "qp_hold"), 0);
+        intrusions += rig_peek(rig, "intruded");
+    }
+    assert_true(intrusions > 500 / STRIDE);
+}
+
 static void costs_are_as_documented(void **state) {
     static const struct {
         const char *routine;
@@ -231,6 +252,7 @@ int main(void) {
         cmocka_unit_test(the_loader_moves_no_block_and_a_pin_holds_one_still),
         cmocka_unit_test(overlays_take_turns),
         cmocka_unit_test(assembly_reaches_ids_above_255),
+        cmocka_unit_test(an_urgent_thread_pre_empts_the_loader_and_finds_the_heap_whole),
         cmocka_unit_test(costs_are_as_documented),
     };
     return cmocka_run_group_tests(tests, build, dispose);

@@ -1,7 +1,7 @@
 /* Interrupt dispatch, alone and beside cc65's interruptors. */
 #include "tests/support/rig.h"
 
-enum { SOURCES = 8, BLANK = 2, INVALID = 4, INTSET = 0xFD81 };
+enum { SOURCES = 8, BLANK = 2, BUSY = 3, INVALID = 4, INTSET = 0xFD81 };
 
 static Rig *plain(void) { return rig_new("tests/runtime/programs/sources.s"); }
 static Rig *polled(void) { return rig_new("-D INTERRUPTORS=1 tests/runtime/programs/sources.s"); }
@@ -166,6 +166,9 @@ static void timers_run_at_their_rates(void **state) {
         rig_ram(rig, "tallies")[cases[i].timer] = 0;
         rig_run_for(rig, 1.002);
         assert_int_equal(rig_ram(rig, "tallies")[cases[i].timer], cases[i].calls);
+        if (cases[i].timer < 6)
+            assert_int_equal(set(rig, "qp_irq_timer", cases[i].timer + 2, 0x071D), BUSY);
+        assert_int_equal(set(rig, "qp_irq_timer", cases[i].timer, 0), 0);
     }
     static const unsigned bad[][2] = {{0, 0x0510}, {2, 0x0510}, {4, 0x0510}, {8, 0x0510},
                                       {1, 0x0710}, {6, 0x0710}, {3, 0xFF00}};

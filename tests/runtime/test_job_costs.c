@@ -66,7 +66,9 @@ static void measure_queue(GHashTable *least, Rig *rig) {
          less(rig_call(rig, "post_inline", rig_ax(0)), WRAPPER_CYCLES, WRAPPER_STACK));
     rig_push16(rig, 0x1234);
     measure(least, rig, "_qp_post", "accepted", rig_ax(0));
+}
 
+static void measure_loop(GHashTable *least, Rig *rig, const char *which) {
     RigResult loops[2];
     for (unsigned jobs = 0; jobs < 2; jobs++) {
         rig_restore(rig);
@@ -75,7 +77,7 @@ static void measure_queue(GHashTable *least, Rig *rig) {
         jobs_post(rig, "qp_exit", 0);
         loops[jobs] = rig_call(rig, "qp_job_loop", (RigCall){0});
     }
-    note(least, "qp_run", "each job", less(loops[1], loops[0].cycles + 6, 0));
+    note(least, "qp_run", which, less(loops[1], loops[0].cycles + 6, 0));
 }
 
 static void measure_ticks(GHashTable *least, Rig *rig) {
@@ -182,6 +184,11 @@ static void the_manual_has_the_measured_costs(void **state) {
         g_autoptr(Rig) rig = rig_new(JOBS_PROGRAM " -D PAD=%u", place * PLACE_STEP);
         rig_save(rig);
         measure_queue(least, rig);
+        measure_loop(least, rig, "with controls");
+        g_autoptr(Rig) plain =
+            rig_new(JOBS_PROGRAM " -D NO_CONTROLS=1 -D PAD=%u", place * PLACE_STEP);
+        rig_save(plain);
+        measure_loop(least, plain, "each job");
         measure_ticks(least, rig);
         measure_timers(least, rig);
         measure_sleepers(least, rig);

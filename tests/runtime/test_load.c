@@ -1,7 +1,7 @@
 /* Loading from the cart, plain and compressed. */
 #include "tests/runtime/assets.h"
 
-enum { BUFFER = 0x2000, BUFFER_END = 0xB000, RIVAL_BUFFER = 0xB000, FILLER = 0xA5, TIMER = 1 };
+enum { BUFFER = 0x2800, BUFFER_END = 0xB000, RIVAL_BUFFER = 0xB000, FILLER = 0xA5, TIMER = 1 };
 #define PLAIN ", \"compress\": false"
 #define PACKED ", \"compress\": true"
 

@@ -58,7 +58,7 @@ static void the_music_thread_keeps_its_beat(void **state) {
 static void the_assembly_pair_switches_in_52_cycles(void **state) {
     (void)state;
     g_autoptr(Sandbox) box = sandbox_new();
-    write_display(box, "pair.s", "man/qprof-threads.3", "jsr     qp_fast_pair");
+    write_display(box, "pair.s", "man/qprof-threads.3", "jsr     qp_preempt_default");
     const cJSON *report = qprof_json(box, "run", "pair.s", "--seconds", "1");
     assert_int_equal(json_number(report, "switches.cost_cycles.max"), 52);
 }

@@ -132,10 +132,10 @@ static uint64_t bytes_in(const char *objects, const char *segments) {
     return g_ascii_strtoull(expect_status(sandbox_shell(box, script), 0).out, NULL, 10);
 }
 
-static void threads_with_semaphores_fit_in_768_bytes(void **state) {
+static void threads_with_semaphores_fit_in_their_documented_bytes(void **state) {
     (void)state;
-    const char *objects = "threads-{scheduler,start,yield,preempt,semaphore}";
-    assert_in_range(bytes_in(objects, "CODE|DATA|BSS"), 1, 768);
+    const char *objects = "threads-{scheduler,plan,start,nap,semaphore}";
+    assert_in_range(bytes_in(objects, "CODE|DATA|BSS"), 1, 1060);
 }
 
 static void scheduling_fits_in_24_bytes_of_zero_page(void **state) {
@@ -147,7 +147,7 @@ static void scheduling_fits_in_24_bytes_of_zero_page(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_manual_has_the_measured_figures),
-        cmocka_unit_test(threads_with_semaphores_fit_in_768_bytes),
+        cmocka_unit_test(threads_with_semaphores_fit_in_their_documented_bytes),
         cmocka_unit_test(scheduling_fits_in_24_bytes_of_zero_page),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

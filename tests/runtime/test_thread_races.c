@@ -41,9 +41,9 @@ static void search(Rig *rig, uint8_t sources) {
     assert_true(boundaries > 2000);
 }
 
-static void search_scene(int option, bool tick, bool sources) {
-    g_autoptr(Rig) rig = rig_new("-D OPTION=%d -D TICK=%d -D SOURCES=%d %s", option, tick, sources,
-                                 "tests/runtime/programs/races.s");
+static void search_scene(int option, bool in_c, bool tick, bool sources) {
+    g_autoptr(Rig) rig = rig_new("-D OPTION=%d -D IN_C=%d -D TICK=%d -D SOURCES=%d %s", option,
+                                 in_c, tick, sources, "tests/runtime/programs/races.s");
     if (tick)
         search(rig, TICK);
     if (sources) {
@@ -56,19 +56,27 @@ static void search_scene(int option, bool tick, bool sources) {
 
 static void the_ordinary_scheduler_loses_nothing(void **state) {
     (void)state;
-    search_scene(0, true, true);
+    search_scene(0, false, true, false);
+    search_scene(0, false, true, true);
 }
 
 static void the_fast_pair_loses_nothing(void **state) {
     (void)state;
-    search_scene(1, true, false);
-    search_scene(1, false, true);
-    search_scene(1, true, true);
+    search_scene(1, false, true, false);
+    search_scene(1, false, false, true);
+    search_scene(1, false, true, true);
 }
 
-static void the_fast_slots_lose_nothing(void **state) {
+static void slot_tables_lose_nothing(void **state) {
     (void)state;
-    search_scene(2, true, true);
+    search_scene(2, false, true, true);
+    search_scene(3, false, true, true);
+}
+
+static void c_threads_lose_nothing(void **state) {
+    (void)state;
+    search_scene(0, true, true, true);
+    search_scene(4, true, true, true);
 }
 
 /* Wherever the interrupt falls, main gets its own result, and the other has checked its own. */
@@ -108,7 +116,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_ordinary_scheduler_loses_nothing),
         cmocka_unit_test(the_fast_pair_loses_nothing),
-        cmocka_unit_test(the_fast_slots_lose_nothing),
+        cmocka_unit_test(slot_tables_lose_nothing),
+        cmocka_unit_test(c_threads_lose_nothing),
         cmocka_unit_test(c_threads_compute_what_they_compute_alone),
         cmocka_unit_test(the_zero_page_may_be_anywhere),
         cmocka_unit_test(a_c_handler_disturbs_no_c_code),

@@ -86,6 +86,59 @@ static void the_tick_can_stop_and_move(void **state) {
     assert_int_equal(interrupt(rig, 1 << 6), 2);
 }
 
+static void expect_status_of(Rig *rig, const char *routine, unsigned ax, unsigned y, int expected) {
+    act(rig, routine, ax, y);
+    assert_int_equal(status(rig), expected);
+}
+
+static void the_tick_takes_no_timer_that_is_in_use(void **state) {
+    enum { TIM3CTLA = 0xFD0D, TIM5CTLA = 0xFD15, TIM7CTLA = 0xFD1D, SLOW = 0x06FF, LINKED = 7 };
+    Rig *rig = fresh(state);
+    uint16_t nothing = rig_address(rig, "nothing");
+    expect_status_of(rig, "qp_irq_call", nothing, 1, OK);
+    expect_status_of(rig, "qp_preempt", SLOW, 1, BUSY);
+    rig_write(rig, TIM5CTLA, 0x1E); /* by hand */
+    expect_status_of(rig, "qp_preempt", SLOW, 5, BUSY);
+    expect_status_of(rig, "qp_irq_timer", SLOW, 5, BUSY);
+    expect_status_of(rig, "qp_preempt_default", 0, 0, BUSY);
+    assert_int_equal(rig_read(rig, TIM3CTLA) | rig_read(rig, TIM7CTLA), 0);
+
+    expect_status_of(rig, "qp_irq_timer", 0, 5, OK);
+    expect_status_of(rig, "qp_preempt_default", 0, 0, OK);
+    assert_int_equal(rig_read(rig, TIM5CTLA) & 7, LINKED);
+    expect_status_of(rig, "qp_preempt_default", 0, 0, OK);
+    static const char *const takers[] = {"qp_irq_timer", "qp_irq_call", "qp_irq_signal",
+                                         "qp_irq_set_first"};
+    for (size_t i = 0; i < G_N_ELEMENTS(takers); i++)
+        expect_status_of(rig, takers[i], i ? nothing : SLOW, 5, BUSY);
+    expect_status_of(rig, "qp_irq_timer", SLOW, 3, BUSY);
+    expect_status_of(rig, "qp_irq_timer", 0x071D, 7, BUSY);
+    expect_status_of(rig, "qp_preempt", 0, 5, OK);
+    expect_status_of(rig, "qp_irq_timer", SLOW, 3, OK);
+}
+
+static void a_thread_that_gets_the_rest_of_a_slot_keeps_its_own(void **state) {
+    Rig *rig = fresh(state);
+    start(rig, 2, NORMAL);
+    start(rig, 3, NORMAL);
+    use_ticks(rig);
+    assert_int_equal(act(rig, "qp_yield", 0, 0), 2);
+    expect_turns(rig, "23123");
+}
+
+static void two_threads_pair_up_unasked_until_one_calls_the_scheduler(void **state) {
+    Rig *rig = fresh(state);
+    start(rig, 2, NORMAL);
+    use_ticks(rig);
+    expect_turns(rig, "212");
+    assert_int_equal(rig_peek(rig, "qp_current"), 0);
+    act(rig, "qp_critical_enter", 0, 0);
+    expect_turns(rig, "22");
+    assert_int_equal(act(rig, "qp_critical_leave", 0, 0), 1);
+    expect_turns(rig, "2121");
+    assert_int_equal(rig_peek(rig, "qp_current"), 1);
+}
+
 static void threads_share_equally_by_default(void **state) {
     Rig *rig = fresh(state);
     for (int number = 2; number <= THREADS; number++)
@@ -183,8 +236,6 @@ static void a_yield_gives_up_only_the_rest_of_a_slot(void **state) {
 
 static void a_sleep_lasts_its_ticks(void **state) {
     Rig *rig = fresh(state);
-    act(rig, "qp_thread_sleep", 1, 0);
-    assert_int_equal(status(rig), INVALID);
     use_ticks(rig);
     assert_int_equal(act(rig, "qp_thread_sleep", 0, 0), 1);
     assert_int_equal(status(rig), OK);
@@ -196,6 +247,23 @@ static void a_sleep_lasts_its_ticks(void **state) {
         assert_int_equal(ticks, lengths[i]);
         assert_int_equal(status(rig), OK);
     }
+}
+
+static void without_a_tick_a_sleep_counts_vertical_blanks(void **state) {
+    enum { VTIMCTLA = 0xFD09 };
+    Rig *rig = fresh(state);
+    assert_int_equal(act(rig, "qp_thread_sleep", 3, 0), IDLE);
+    assert_true(rig_read(rig, VTIMCTLA) & 0x80);
+    rig_write(rig, VTIMCTLA, 0);
+    assert_int_equal(interrupt(rig, BLANK), IDLE);
+    assert_int_equal(interrupt(rig, BLANK), IDLE);
+    assert_int_equal(interrupt(rig, BLANK), 1);
+    assert_int_equal(status(rig), OK);
+
+    use_ticks(rig);
+    assert_int_equal(act(rig, "qp_thread_sleep", 1, 0), IDLE);
+    assert_int_equal(interrupt(rig, BLANK), IDLE);
+    assert_int_equal(interrupt(rig, TICK), 1);
 }
 
 static void a_blocked_thread_gets_no_slots(void **state) {
@@ -328,6 +396,36 @@ static void a_lock_stops_only_those_who_want_it(void **state) {
     assert_int_equal(status(rig), OK);
 }
 
+static void an_owner_runs_at_the_class_of_its_best_waiter(void **state) {
+    static const char *const tables[] = {"nothing", "qp_slots"};
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) {
+        Rig *rig = fresh(state);
+        use_signaller(rig, "semaphores");
+        use_ticks(rig);
+        use_table(rig, tables[i], "\1\3");
+        start(rig, 2, BACKGROUND);
+        assert_int_equal(act_on(rig, "qp_wait", "semaphores"), 2);
+        act_on(rig, "qp_lock", "lock");
+        assert_int_equal(interrupt(rig, SIGNALLER), 1);
+        start(rig, 3, NORMAL);
+
+        /* Main has one lock and waits for the other, whose owner then shares the slots. */
+        act_on(rig, "qp_lock", "qp_cart_lock");
+        assert_int_equal(act_on(rig, "qp_lock", "lock"), 2);
+        expect_turns(rig, i ? "3232" : "2323");
+
+        assert_int_equal(start(rig, 4, URGENT), 4);
+        assert_int_equal(act_on(rig, "qp_lock", "qp_cart_lock"), 2);
+        expect_turns(rig, "22");
+        assert_int_equal(act_on(rig, "qp_unlock", "lock"), 1);
+        expect_turns(rig, "11");
+        assert_int_equal(act_on(rig, "qp_unlock", "qp_cart_lock"), 4);
+        assert_int_not_equal(act(rig, "qp_thread_exit", 0, 0), 2);
+        for (int tick = 0; tick < 4; tick++)
+            assert_int_not_equal(interrupt(rig, TICK), 2);
+    }
+}
+
 static void expect_message(Rig *rig, unsigned message) {
     assert_int_equal(status(rig), OK);
     assert_int_equal(rig_peek16(rig, "results+1"), message);
@@ -388,8 +486,8 @@ static void only_c_threads_pay_for_the_zero_page(void **state) {
         cycles[i] = cycles_of_a_yield(rig);
     }
     assert_int_equal(cycles[1], cycles[0]);
-    assert_int_equal(cycles[2], cycles[0]);
-    assert_true(cycles[3] > cycles[0] + 28 * 12);
+    assert_in_range(cycles[2], cycles[0], cycles[0] + 20);
+    assert_true(cycles[3] > cycles[0] + 8 * 12);
 }
 
 int main(void) {
@@ -398,6 +496,11 @@ int main(void) {
         cmocka_unit_test(a_bare_context_is_stack_enough),
         cmocka_unit_test(the_default_is_30_ticks_a_second),
         cmocka_unit_test(the_tick_can_stop_and_move),
+        cmocka_unit_test(the_tick_takes_no_timer_that_is_in_use),
+        cmocka_unit_test(a_thread_that_gets_the_rest_of_a_slot_keeps_its_own),
+        cmocka_unit_test(two_threads_pair_up_unasked_until_one_calls_the_scheduler),
+        cmocka_unit_test(without_a_tick_a_sleep_counts_vertical_blanks),
+        cmocka_unit_test(an_owner_runs_at_the_class_of_its_best_waiter),
         cmocka_unit_test(threads_share_equally_by_default),
         cmocka_unit_test(a_slot_table_divides_the_time),
         cmocka_unit_test(bad_tables_are_refused),

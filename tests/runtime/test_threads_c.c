@@ -1,4 +1,5 @@
 /* C programs that check themselves, and what qprof makes of them from the cart alone. */
+#include "sim/boards/lynx/script.h"
 #include "tests/support/rig.h"
 
 #define PROGRAMS "tests/runtime/programs/"
@@ -42,6 +43,35 @@ static void tgi_and_its_interruptors_go_on_working(void **state) {
 static void four_c_threads_run_beside_jobs_and_a_nesting_interruptor(void **state) {
     (void)state;
     try_program(PROGRAMS "zero_page_first.s " PROGRAMS "nester.s " PROGRAMS "c_four.c");
+}
+
+static void threads_share_sprintf(void **state) {
+    (void)state;
+    try_program(PROGRAMS "c_library.c");
+}
+
+static void the_job_loop_leaves_its_idle_time_to_the_background(void **state) {
+    (void)state;
+    g_autoptr(Rig) rig = rig_new("-Or " PROGRAMS "c_rest.c");
+    g_autoptr(GArray) steps = g_array_new(FALSE, TRUE, sizeof(Step));
+    const Step press = {.frame = 120, .buttons = BUTTON_A};
+    Script script = {.steps = g_array_append_val(steps, press)};
+    rig_setup(rig)->script = &script;
+    rig_boot(rig, CPU_LYNX1);
+    expect_to_pass(rig);
+}
+
+static void music_costs_no_line_interrupt_and_each_beat_is_a_run(void **state) {
+    (void)state;
+    static const char *const defines[] = {"TWO=1", "THIRD=1"};
+    g_autoptr(Sandbox) box = sandbox_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(defines); i++) {
+        const cJSON *report = qprof_json(box, "run", tree_path(box, PROGRAMS "c_music.c"), "-D",
+                                         defines[i], "--from", "play", "--seconds", "1");
+        assert_int_equal(json_number(report, "interrupts.timer0.lost"), 0);
+        assert_in_range(json_number(report, "tasks._music.runs"), 240, 241);
+        assert_null(json_find(report, "hazards.0"));
+    }
 }
 
 static void a_swap_shows_at_the_next_blank(void **state) {
@@ -94,6 +124,9 @@ int main(void) {
         cmocka_unit_test(drawing_and_math_survive_preemption),
         cmocka_unit_test(tgi_and_its_interruptors_go_on_working),
         cmocka_unit_test(four_c_threads_run_beside_jobs_and_a_nesting_interruptor),
+        cmocka_unit_test(threads_share_sprintf),
+        cmocka_unit_test(the_job_loop_leaves_its_idle_time_to_the_background),
+        cmocka_unit_test(music_costs_no_line_interrupt_and_each_beat_is_a_run),
         cmocka_unit_test(a_swap_shows_at_the_next_blank),
         cmocka_unit_test(math_works_from_assembly),
     };

@@ -24,7 +24,7 @@ static void it_streams_for_a_minute_and_misses_no_frame(void **state) {
         assert_int_equal(json_number(report, "frames.missed"), 0);
         assert_true(json_number(report, "frames.presented") >= json_number(report, "frames.count"));
         assert_int_equal(cJSON_GetArraySize(json_find(report, "hazards")), 0);
-        assert_true(json_number(report, "functions._qp_checksum.calls") * SET_BYTES >= 256 << 10);
+        assert_true(json_number(report, "functions.qp_checksum.calls") * SET_BYTES >= 256 << 10);
         assert_true(json_number(report, "functions.qp_heap_release.calls") >= 30);
         assert_true(json_number(report, "queues.loader.latency_ticks.count") >= 40);
         assert_true(json_number(report, "tasks._draw_tiles.frame_ticks.p50") > 0);

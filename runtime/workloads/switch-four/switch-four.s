@@ -1,4 +1,5 @@
-; Four assembly threads that share the time by a slot table, with the vertical blank served too.
+; Four assembly threads, pre-empted, with the vertical blank served too. With SLOTS or FAST_SLOTS
+; defined, they share the time by a table.
 
         .include "lynx.inc"
         .include "qp_thread.inc"
@@ -28,7 +29,12 @@ fourth_thread:
         preempt_at_100_hz
         lda     #$80
         tsb     VTIMCTLA
+    .ifdef SLOTS
+        call_with qp_slots, slots
+    .endif
+    .ifdef FAST_SLOTS
         call_with qp_fast_slots, slots
+    .endif
         worker  $11, stale, stale + 1
 .endproc
 

@@ -11,7 +11,6 @@ static unsigned sums;
 void main(void) {
     expect(qp_thread_start(&second_thread) == QP_OK, "qp_thread_start failed");
     expect(qp_preempt(1, QP_HZ(100)) == QP_OK, "qp_preempt failed");
-    qp_fast_pair();
     expect(cube(3) == 27, "a cube is wrong");
     keep_summing(square, SUM_OF_SQUARES, 0, &sums, &second_passes);
 }

@@ -1,5 +1,6 @@
-; Two assembly threads, pre-empted. With ORDINARY defined, by the scheduler and not its fast pair.
+; Two assembly threads, pre-empted. With SHARED defined, the vertical blank is served too.
 
+        .include "lynx.inc"
         .include "qp_thread.inc"
         .include "../worker.inc"
         .export _main
@@ -14,11 +15,14 @@ second_thread:
         .code
 
 .proc _main
+    .ifdef SHARED
+        ldy     #QP_IRQ_BLANK
+        call_with qp_irq_set, qp_irq_return
+        lda     #$80
+        tsb     VTIMCTLA
+    .endif
         call_with qp_thread_start, second_thread
         preempt_at_100_hz
-    .ifndef ORDINARY
-        jsr     qp_fast_pair
-    .endif
         worker  $11, stale, stale + 1
 .endproc
 

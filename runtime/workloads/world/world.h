@@ -2,7 +2,7 @@
  *
  * The main thread runs the frame kernel and waits for the swap (main.c). In that wait two
  * background threads work: the runtime's loader fetches the next set of tiles (stream.c), and a
- * clerk checks it and saves the best score (clerk.c). An urgent thread plays the music, with the
+ * clerk checks it and saves the best score (clerk.s). An urgent thread plays the music, with the
  * player from `oids`. The title and the results are code overlays that take turns in one place.
  * Start-up is a third, which borrows a screen buffer. */
 #ifndef WORLD_H
@@ -26,7 +26,7 @@ typedef unsigned char byte;
 /* Whether enough display lines are left in this frame for work that could wait. */
 #define HAS_TIME() (MIKEY.timer2.count > 22)
 
-enum { THREAD_MUSIC = 2, THREAD_LOADER, THREAD_CLERK };
+enum { THREAD_MUSIC = 2, THREAD_LOADER };
 enum { PEN_SHORE = 4, PEN_BLACK = 11, PEN_GREY, PEN_RED, PEN_YELLOW, PEN_WHITE };
 
 /* main.c */
@@ -55,7 +55,7 @@ void stream_init(void);
 byte stream_advance(void); /* 0 if the next set is not ready */
 const void *stream_tiles(void);
 
-/* clerk.c */
+/* clerk.s */
 extern byte clerk_checked; /* the id of the last set found whole */
 void clerk_start(void);
 void __fastcall__ clerk_check(byte set);

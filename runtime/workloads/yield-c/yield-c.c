@@ -1,4 +1,4 @@
-/* Two C threads that take turns by yielding. */
+/* Two C threads that take turns by yielding. With PAIR defined, they take that option. */
 #include "../sum.h"
 
 #include <qp_thread.h>
@@ -14,7 +14,9 @@ void steady(void) {}
 
 void main(void) {
     expect(qp_c_thread_start(&second_thread) == QP_OK, "qp_c_thread_start failed");
+#ifdef PAIR
     qp_fast_c_pair();
+#endif
     qp_yield();
     steady();
     keep_summing(square, SUM_OF_SQUARES, qp_yield, &main_sums, &second_sums);

@@ -1,4 +1,5 @@
 ; Two assembly threads that take turns by yielding. With PREEMPT defined, a tick runs as well.
+; With PAIR, they take that option.
 
         .include "qp_thread.inc"
         .include "../worker.inc"
@@ -50,8 +51,11 @@ ALLOWED_REPEATS = 0
     .ifdef PREEMPT
         preempt_at_100_hz
     .endif
+    .ifdef PAIR
         jsr     qp_fast_pair
-        take_turns 1
+    .endif
+        jsr     qp_yield
+steady: take_turns 1
 .endproc
 
 .proc second

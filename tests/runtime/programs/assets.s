@@ -12,6 +12,7 @@
         .export _main
 
 RIVAL_BUFFER = $B000
+JMP_OPCODE   = $4C
 
         qp_define_cache 4, QP_LAST_ASSET
 
@@ -20,11 +21,14 @@ owner:       .res 2
 intrusions:  .res 2
 rival_id:    .res 1
 rival_loads: .res 1
+intruded:    .res 1                     ; the times that `checker` pre-empted the loader's search
+damaged:     .res 1
 tick:        .tag QpSemaphore
 report:      .tag qp_block
 
         .rodata
 rival_thread: qp_thread 2, rival, QP_URGENT, 48
+checker_thread: qp_thread 2, checker, QP_URGENT, 48
 
         .code
 _main:  bra     _main
@@ -70,6 +74,26 @@ count:  inc     intrusions
         bcs     rival
         inc     rival_loads
         bra     rival
+.endproc
+
+; A thread that uses the heap as the manual says.
+.proc checker
+        lda     #<tick
+        ldx     #>tick
+        jsr     qp_wait
+        lda     qp_critical_enter
+        cmp     #JMP_OPCODE
+        bne     :+
+        inc     intruded
+:       jsr     qp_critical_enter
+        lda     qp_heap_size            ; which the loader's search is using
+        eor     #$FF
+        sta     qp_heap_size
+        jsr     qp_heap_check
+        rol     damaged
+        jsr     qp_critical_leave
+        inc     rival_loads
+        bra     checker
 .endproc
 
 ; Waits for asset A where it may not block.

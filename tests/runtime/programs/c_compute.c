@@ -66,5 +66,8 @@ void main(void) {
     qp_irq_set(5, other);
 #endif
     qp_yield();
+#ifndef FAST
+    *(unsigned char *)0xFD81 = 2; /* ends the slot that the other thread handed back */
+#endif
     ready();
 }

@@ -9,10 +9,13 @@
         .export sleeper, spawner, caller, sleep_ticks, spawns_left, table, sparse_table
         .export nothing, stays_idle, launch
         .forceimport _qp_post, _qp_timer_once, qp_timers_tick_job, qp_timer_retrigger, qp_stop_all
-        .forceimport qp_timer_count, qp_controls_use, qp_random, qp_comlynx_poll, qp_queue_flush
+        .forceimport qp_timer_count, qp_controls_scan, qp_random, qp_comlynx_poll, qp_queue_flush
         .forceimport _qp_job_sleep, __STARTUP__
         .interruptor interrupt
 
+.ifndef NO_CONTROLS
+        .forceimport qp_controls_use
+.endif
 .ifndef CAPACITY
 CAPACITY = 12
 .endif

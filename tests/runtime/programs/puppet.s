@@ -7,7 +7,7 @@
 
         .forceimport qp_thread_start, qp_c_thread_start, qp_thread_plain, qp_thread_sleep
         .forceimport qp_yield, qp_preempt_default, qp_fast_pair, qp_fast_c_pair, qp_fast_slots
-        .forceimport qp_irq_call, qp_irq_set_first, qp_critical_enter, qp_try_wait
+        .forceimport qp_irq_call, qp_irq_set_first, qp_critical_leave, qp_try_wait
         .forceimport qp_lock, qp_draw, qp_multiply_start, qp_irq_signal
     .ifdef EVERYTHING
         .forceimport qp_wait_blank, qp_wait_tgi, _qp_irq_set, _qp_irq_timer, _qp_send, _qp_wait

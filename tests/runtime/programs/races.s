@@ -1,6 +1,8 @@
 ; A scene that uses every call of the scheduler, for a test that interrupts it at each instruction.
 ; It counts what it gives and what it takes. Defines:
-;   OPTION   0 for the ordinary scheduler, 1 for qp_fast_pair, 2 for qp_fast_slots
+;   OPTION   0 for the ordinary scheduler, 1 for qp_fast_pair, 2 for qp_fast_slots, 3 for qp_slots,
+;            4 for qp_fast_c_pair
+;   IN_C     the threads each have their own cc65 zero page, and check it
 ;   TICK     timer 1 is the tick
 ;   SOURCES  timer 5 has a handler, timer 7 signals the urgent thread, and the vertical blank is waited for
 
@@ -29,11 +31,34 @@ ROUNDS = 2
 :
 .endmacro
 
+; With IN_C, puts a value in the first and the last cell that a call keeps in assembly, or checks it.
+.macro mark_cells value
+    .if ::IN_C
+        lda     #value
+        sta     ptr1
+        sta     regbank + regbanksize - 1
+    .endif
+.endmacro
+
+.macro check_cells value
+    .if ::IN_C
+        lda     #value
+        jsr     expect_cells
+    .endif
+.endmacro
+
+    .if IN_C
+start = qp_c_thread_start
+    .else
+start = qp_thread_start
+    .endif
+
         .bss
 beats:      .tag QpSemaphore
 tokens:     .tag QpSemaphore
 done:       .tag QpSemaphore
 lock:       .tag QpLock
+beat_lock:  .tag QpLock
 beats_given:    .res 1
 beats_taken:    .res 1
 tokens_given:   .res 1
@@ -53,11 +78,11 @@ letters: qp_messages 2
         .rodata
 slots:  .byte   1, 2, 2, 0
 second_thread:
-        qp_thread 2, second, QP_NORMAL, 40
+        qp_thread 2, second, QP_NORMAL, 48, 2
 urgent_thread:
-        qp_thread 3, urgent, QP_URGENT, 40
+        qp_thread 3, urgent, QP_URGENT, 48, 3
 background_thread:
-        qp_thread 4, background, QP_BACKGROUND, 40
+        qp_thread 4, background, QP_BACKGROUND, 48, 4
 
         .code
 
@@ -76,18 +101,24 @@ background_thread:
     .endif
 .endproc
 
-scene:  must    qp_thread_start, second_thread
-        must    qp_thread_start, urgent_thread
-        must    qp_thread_start, background_thread
+scene:  must    start, second_thread
+        must    start, urgent_thread
+        must    start, background_thread
     .if OPTION = 1
         jsr     qp_fast_pair
     .elseif OPTION = 2
         must    qp_fast_slots, slots
+    .elseif OPTION = 3
+        must    qp_slots, slots
+    .elseif OPTION = 4
+        jsr     qp_fast_c_pair
     .endif
     .repeat ROUNDS
         jsr     round
+        mark_cells 1
         jsr     send_next
         jsr     send_next
+        check_cells 1
     .endrepeat
     .if SOURCES
         jsr     qp_wait_blank
@@ -102,27 +133,43 @@ finished:
 .proc second
     .repeat ::ROUNDS
         jsr     round
+        mark_cells 2
         jsr     receive_next
         jsr     receive_next
+        check_cells 2
     .endrepeat
     .if ::TICK
         must    qp_thread_sleep, 2
     .endif
+        must    qp_lock, lock
+        must    qp_unlock, lock
+        check_cells 2
         must    qp_signal, done
         rts
 .endproc
 
 .proc urgent
+        mark_cells 3
         must    qp_wait, beats
+        must    qp_lock, beat_lock
         inc     beats_taken
-        bra     urgent
+        must    qp_unlock, beat_lock
+        check_cells 3
+        jmp     urgent
 .endproc
 
-; Supplies the interrupts that the others are waiting for.
+; Supplies the interrupts that the others are waiting for, and meanwhile has the locks that they want.
 .proc background
+        mark_cells 4
+        must    qp_lock, lock
+        must    qp_lock, beat_lock
         lda     #::TICK * TIMER1_INTERRUPT | ::SOURCES * VBL_INTERRUPT
         sta     INTSET
-        bra     background
+        nop
+        must    qp_unlock, beat_lock
+        must    qp_unlock, lock
+        check_cells 4
+        jmp     background
 .endproc
 
 .proc round
@@ -196,6 +243,14 @@ done:   rts
 
 .proc expect_ok
         fail_unless_equal "a call failed"
+        rts
+.endproc
+
+.proc expect_cells
+        cmp     ptr1
+        bne     :+
+        cmp     regbank + regbanksize - 1
+:       fail_unless_equal "a thread has another's zero page"
         rts
 .endproc
 
