@@ -55,7 +55,7 @@ static bool is_program(const char *path, const char *debug_path) {
     if (path_has_extension(path, ".lnx") || path_has_extension(path, ".lyx"))
         return true;
     if (image_read(&image, path, NULL, NULL)) {
-        bool has_header = image.body_size < g_bytes_get_size(image.file);
+        bool has_header = image.header_size > 0 && image.kind != IMAGE_RAW;
         image_deinit(&image);
         if (has_header)
             return true;

@@ -48,9 +48,7 @@ static bool build_or_read(Program *program, GError **error) {
 static bool choose_model(Program *program, GError **error) {
     ImageKind kind = program->image.kind;
     int chosen = option_choice(program->options, OPTION_MACHINE);
-    CpuModel usual = kind == IMAGE_SIM65 ? program->image.model
-                     : kind == IMAGE_RAW ? CPU_65C02
-                                         : CPU_LYNX2;
+    CpuModel usual = kind == IMAGE_SIM65 || kind == IMAGE_RAW ? program->image.model : CPU_LYNX2;
     program->model = chosen < 0 ? usual : (CpuModel)chosen;
     if (kind != IMAGE_RAW && model_is_lynx(program->model) != model_is_lynx(usual))
         return fail(error, "%s: is a %s program, which cannot run on --machine %s", program->name,

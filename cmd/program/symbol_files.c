@@ -18,19 +18,29 @@ static void clear_file(void *pointer) {
     g_clear_pointer(&file->bytes, g_bytes_unref);
 }
 
+/* Other tools write listings too, and so does qprof. */
+static bool is_vasm_listing(const char *path) {
+    g_autofree char *start = text_decode(file_read_start(path, KIB), path, NULL);
+    return start && vasm_listing_recognise(start);
+}
+
 static void list_side_files(const Program *program, GArray *files) {
     static const struct {
         const char *extension;
-        bool may_be_other;
-    } sides[] = {{".dbg", false}, {".lbl", false}, {".map", true},
-                 {".equ", true},  {".sym", true},  {".elf", true}};
+        bool may_be_other, is_listing;
+    } sides[] = {{".dbg", false, false}, {".lbl", false, false},   {".map", true, false},
+                 {".equ", true, false},  {".sym", true, false},    {".elf", true, false},
+                 {".lab", true, false},  {".labels", true, false}, {".vs", true, false},
+                 {".lst", true, true},   {".list", true, true}};
+    const char *path = option_text(program->options, OPTION_PROGRAM);
     for (size_t i = 0; i < G_N_ELEMENTS(sides); i++) {
-        SymbolFile file = {.path = inputs_side_file(option_text(program->options, OPTION_PROGRAM),
-                                                    sides[i].extension),
+        SymbolFile file = {.path = inputs_side_file(path, sides[i].extension),
                            .is_side_file = true,
                            .may_be_other = sides[i].may_be_other};
-        if (file.path)
+        if (file.path && (!sides[i].is_listing || is_vasm_listing(file.path)))
             g_array_append_val(files, file);
+        else
+            g_free(file.path);
     }
 }
 

@@ -6,7 +6,6 @@
 
 enum {
     DEEPEST_SCOPE = 16,
-    MOST_FILES = 20000,
     MOST_SEGMENT_BYTES = 8 * MIB,
     MOST_SPAN_BYTES = 256 * MIB,
 };
@@ -35,34 +34,53 @@ static bool stays_in_file(const SegmentRecord *record, const Image *image) {
            (!image || image->kind != IMAGE_RAW);
 }
 
-/* Of the files that the linker wrote, the one being run; and what to add to its offsets, since a
- * cart's header is often put on or taken off afterwards. */
-static const char *find_output(const Reader *reader, const Image *image, int64_t *shift) {
+/* The bytes that the debug file's offsets count in. */
+static GBytes *linked_bytes(const Image *image) {
+    return image->kind == IMAGE_RAW && image->unpacked ? image->unpacked : image->file;
+}
+
+/* Of the files that the linker wrote, the one being run. */
+static const char *find_output(const Reader *reader) {
     const char *output = "";
-    bool linked_with_header = false;
     for (uint32_t id = 0; id < count_of(reader, RECORD_SEGMENT); id++) {
         const SegmentRecord *record = record_of(reader, RECORD_SEGMENT, id);
         if (!output[0] || (record->oname[0] && strcmp(record->name, "STARTUP") == 0))
             output = record->oname;
+    }
+    return output;
+}
+
+/* What to add to the debug file's offsets. A cart's header is often put on or taken off after the
+ * link, as is a PRG's, and hex records leave out any padding before the first segment. */
+static int64_t find_shift(const Reader *reader, const Image *image, const char *output) {
+    bool is_converted = image->kind == IMAGE_RAW && (image->header_size || image->unpacked);
+    bool linked_with_header = false;
+    const SegmentRecord *first = NULL;
+    for (uint32_t id = 0; id < count_of(reader, RECORD_SEGMENT); id++) {
+        const SegmentRecord *record = record_of(reader, RECORD_SEGMENT, id);
         linked_with_header |=
             record->ooffs == 0 && record->start == 0 && record->size >= LNX_HEADER_SIZE;
+        if (record->ooffs != ABSENT && record->size > 0 && record->start >= image->load &&
+            strcmp(record->oname, output) == 0 && (!first || record->ooffs < first->ooffs))
+            first = record;
     }
-    if (image && image->kind == IMAGE_CART)
-        *shift = (int64_t)(g_bytes_get_size(image->file) - image->body_size) -
-                 (linked_with_header ? LNX_HEADER_SIZE : 0);
-    return output;
+    if (image->kind == IMAGE_CART)
+        return (int64_t)image->header_size - (linked_with_header ? LNX_HEADER_SIZE : 0);
+    return is_converted && first
+               ? (int64_t)image->header_size + first->start - image->load - first->ooffs
+               : 0;
 }
 
 static uint8_t *copy_bytes(const Image *image, int64_t offset, const Segment *segment) {
     size_t size = segment->end - segment->start;
     const void *bytes =
-        offset < 0 ? NULL : g_bytes_get_region(image->file, 1, (size_t)offset, size);
+        offset < 0 ? NULL : g_bytes_get_region(linked_bytes(image), 1, (size_t)offset, size);
     return bytes ? g_memdup2(bytes, size) : NULL;
 }
 
 /* Whether the bytes at this offset in the file are loaded at the segment's address. */
 static bool starts_in_memory(const Image *image, int64_t offset, const Segment *segment) {
-    const uint8_t *file = g_bytes_get_data(image->file, NULL);
+    const uint8_t *file = g_bytes_get_data(linked_bytes(image), NULL);
     for (size_t i = 0; i < image->part_count; i++) {
         const ImagePart *part = &image->parts[i];
         uint32_t within = segment->start - part->address;
@@ -73,8 +91,8 @@ static bool starts_in_memory(const Image *image, int64_t offset, const Segment *
 }
 
 static bool add_segments(Reader *reader, const Image *image, GError **error) {
-    int64_t shift = 0;
-    const char *output = find_output(reader, image, &shift);
+    const char *output = find_output(reader);
+    int64_t shift = image ? find_shift(reader, image, output) : 0;
     size_t total = 0;
     for (uint32_t id = 0; id < count_of(reader, RECORD_SEGMENT); id++) {
         const SegmentRecord *record = record_of(reader, RECORD_SEGMENT, id);

@@ -47,8 +47,7 @@ static void check_length(Origin *origin, const Image *image) {
     const ImagePart *part = image->parts;
     uint32_t end = part->address + part->size, last_end = part->address;
     /* With `.org`, a hand-written header may be part of the first segment. */
-    uint32_t header =
-        (uint32_t)(image->body - (const uint8_t *)g_bytes_get_data(image->file, NULL));
+    size_t header = image->header_size;
     bool is_inside = false, has_start = false;
     for (unsigned i = 0; i < origin->extents->len; i++) {
         Extent extent = g_array_index(origin->extents, Extent, i);

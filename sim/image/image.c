@@ -1,4 +1,8 @@
+/* Tells a program's format, and reads its header. */
 #include "sim/image/image.h"
+
+#include "sim/image/foreign.h"
+#include "sim/image/hex_records.h"
 
 #include <string.h>
 
@@ -28,6 +32,7 @@ static const uint8_t *take_header(Image *image, size_t size, const char *format,
              image->body_size, size, format);
         return NULL;
     }
+    image->header_size += size;
     image->body += size;
     image->body_size -= size;
     return header;
@@ -99,6 +104,12 @@ static bool is_page_size(uint16_t size) {
     return size == 256 || size == 512 || size == 1024 || size == 2048;
 }
 
+/* Both kinds of header end alike. */
+static void read_accessories(Image *image, const uint8_t *header) {
+    image->rotation = header[58] <= 2 ? header[58] : 0;
+    image->eeprom = header[LNX_EEPROM_OFFSET];
+}
+
 static bool parse_lnx(Image *image, GError **error) {
     const uint8_t *header = take_header(image, LNX_HEADER_SIZE, "LNX", error);
     if (!header)
@@ -111,10 +122,71 @@ static bool parse_lnx(Image *image, GError **error) {
                 error, "its LNX header gives bank %d pages of %u bytes, not 256, 512, 1024 or 2048",
                 bank, size);
     }
-    image->rotation = header[58] <= 2 ? header[58] : 0;
     image->audin_banks = header[59] & 1;
-    image->eeprom = header[LNX_EEPROM_OFFSET];
+    read_accessories(image, header);
     return check_cart(image, error);
+}
+
+typedef struct {
+    size_t offset, pages, page_size; /* the page size is 0 if it is absent */
+} Bank;
+
+/* In the order of an LNX2 header and its data: bank 0, the same with AUDIN high, and then bank 1.
+ */
+enum { BANK_COUNT = 4 };
+
+/* Lays the banks out as an LNX file has them. One with fewer address lines repeats, and one that
+ * AUDIN does not switch is there twice. */
+static void unpack_banks(Image *image, const Bank *banks) {
+    enum { OPEN_BUS = 0xFF };
+    size_t size = (size_t)PAGES_PER_BANK * (image->page_size[0] + image->page_size[1]) *
+                  (1U + image->audin_banks);
+    uint8_t *all = g_malloc(size), *to = all;
+    for (unsigned slot = 0; to < all + size; slot++) {
+        unsigned number = slot % 2, high = slot / 2;
+        const Bank *bank = &banks[2 * number + (high && banks[2 * number + 1].page_size)];
+        for (size_t page = 0; page < PAGES_PER_BANK; page++) {
+            for (size_t at = 0; at < image->page_size[number]; at++) {
+                size_t from = bank->offset + (page & (bank->pages - 1)) * bank->page_size +
+                              (at & (bank->page_size - 1));
+                *to++ = bank->page_size && from < image->body_size ? image->body[from] : OPEN_BUS;
+            }
+        }
+    }
+    image->unpacked = g_bytes_new_take(all, size);
+    image->body = g_bytes_get_data(image->unpacked, &image->body_size);
+}
+
+/* A byte describes each bank: two bits of kind, three for its pages and three for their size. */
+static bool parse_lnx2(Image *image, GError **error) {
+    enum { ABSENT_BANK = 0, ROM_BANK = 3 };
+    const uint8_t *header = take_header(image, LNX_HEADER_SIZE, "LNX2", error);
+    if (!header)
+        return false;
+    if (little(header + 8) != 1)
+        return fail(error, "its LNX2 header has version %u, not 1", little(header + 8));
+    Bank banks[BANK_COUNT] = {0};
+    for (size_t i = 0, offset = 0; i < BANK_COUNT; i++) {
+        unsigned about = header[4 + i], kind = about >> 6;
+        if (kind == ABSENT_BANK)
+            continue;
+        if (kind != ROM_BANK)
+            return fail(error,
+                        "its LNX2 header puts RAM in bank %zu, and a cart's RAM is not simulated",
+                        i / 2);
+        banks[i] = (Bank){offset, 2U << (about >> 3 & 7), 16U << (about & 7)};
+        offset += banks[i].pages * banks[i].page_size;
+        image->page_size[i / 2] = (uint16_t)MAX(image->page_size[i / 2], banks[i].page_size);
+        image->audin_banks |= i % 2;
+    }
+    if (!banks[0].page_size)
+        return fail(error, "its LNX2 header has no bank 0 to start from");
+    image->kind = IMAGE_CART;
+    read_accessories(image, header);
+    if (!check_cart(image, error))
+        return false;
+    unpack_banks(image, banks);
+    return true;
 }
 
 /* A full bank shows its page size. A short one has the size that cc65 and BLL use. */
@@ -127,8 +199,9 @@ static uint16_t page_size_for(size_t cart_size) {
 
 static bool parse_lyx(Image *image, const ImageHints *hints, GError **error) {
     if (boot_frame_size(image) == 0 && !loader_is_blanked(image))
-        return fail(error, "is not a Lynx cart, a BS93 file or a sim65 program; "
-                           "for a raw binary give --machine, --load and --entry");
+        return fail(error,
+                    "is not a Lynx cart, a BS93 file, a sim65 program, a .prg file, Intel HEX or "
+                    "S-records; for a raw binary give --machine, --load and --entry");
     if (hints->page_size && !is_page_size(hints->page_size))
         return fail(error, "a cart's page size is 256, 512, 1024 or 2048");
     image->kind = IMAGE_CART;
@@ -172,52 +245,120 @@ static bool parse_sim65(Image *image, GError **error) {
     return load_body(image, error);
 }
 
+static const uint8_t *byte_at(const Image *image, uint32_t address) {
+    for (size_t i = 0; i < image->part_count; i++)
+        if (address - image->parts[i].address < image->parts[i].size)
+            return image->parts[i].bytes + (address - image->parts[i].address);
+    return NULL;
+}
+
+/* A program starts at its reset vector, else where the file says, else at its first byte. */
+static void finish_raw(Image *image, CpuModel model, uint32_t stated_entry) {
+    const uint8_t *vector = byte_at(image, RESET_VECTOR);
+    image->kind = IMAGE_RAW;
+    image->model = model;
+    image->entry = vector && byte_at(image, RESET_VECTOR + 1) ? little(vector)
+                   : stated_entry < MEMORY_SIZE               ? (uint16_t)stated_entry
+                                                              : image->load;
+}
+
 static bool parse_raw(Image *image, const ImageHints *hints, GError **error) {
     bool is_placed = hints->has_load || hints->load_is_linkers;
     if (!is_placed && image->body_size != MEMORY_SIZE)
         return fail(error, "has no header, so give the address to load it at with --load");
-    image->kind = IMAGE_RAW;
-    image->load = image->entry = is_placed ? hints->load : 0;
-    if (image->load <= RESET_VECTOR && image->load + image->body_size >= RESET_VECTOR + 2)
-        image->entry = little(image->body + (RESET_VECTOR - image->load));
-    return load_body(image, error);
-}
-
-/* Says what to do with files that are often taken for programs. */
-static bool check_not_foreign(const Image *image, GError **error) {
-    static const struct {
-        const char *mark, *advice;
-    } foreign[] = {
-        {"Uzna", "is a ca65 object file; link it first: qprof build FILE -o game.lnx"},
-        {"naUz", "is a cc65 library; name it after the sources that use it"},
-        {"\177ELF", "is an ELF file; name the program, and give this file to --symbols"},
-        {"PK\3\4", "is a zip archive; unpack it first"},
-        {"7z\xBC\xAF", "is a 7-Zip archive; unpack it first"},
-        {"\x1F\x8B\x08", "is compressed with gzip; unpack it first"},
-        {"\x89PNG", "is a picture, not a program"},
-        {"\xFF\xD8\xFF", "is a picture, not a program"},
-        {"LNX2", "has an LNX2 header; convert it to an ordinary LNX file"},
-        {"NES\x1A", "is a NES cart, not a Lynx one"},
-        {"version\tmajor", "is a debug file; name the program, and give this file to --symbols"},
-        {"version https://git-lfs", "is a Git LFS pointer; fetch the file with git lfs pull"},
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(foreign); i++)
-        if (has_mark(image, 0, foreign[i].mark))
-            return fail(error, "%s", foreign[i].advice);
+    image->load = is_placed ? hints->load : 0;
+    if (!load_body(image, error))
+        return false;
+    finish_raw(image, CPU_65C02, MEMORY_SIZE);
     return true;
 }
 
-static bool parse_format(Image *image, const ImageHints *hints, GError **error) {
+/* The address in a first line of BASIC such as `10 SYS 2061`; MEMORY_SIZE if there is none. */
+static uint32_t find_sys(const uint8_t *prg, size_t size) {
+    enum { FIRST_TOKEN = 6, TOKEN_SYS = 0x9E, LONGEST_LINE = 88 };
+    if (size <= FIRST_TOKEN || prg[0] != 1 ||
+        (uint16_t)(little(prg + 2) - little(prg)) > LONGEST_LINE)
+        return MEMORY_SIZE;
+    g_autofree char *line =
+        g_strndup((const char *)prg + FIRST_TOKEN, MIN(size - FIRST_TOKEN, (size_t)LONGEST_LINE));
+    char *at = line + strspn(line, " ");
+    if ((uint8_t)*at++ != TOKEN_SYS)
+        return MEMORY_SIZE;
+    at += strspn(at, " (");
+    at[strspn(at, "0123456789")] = '\0';
+    uint64_t address = MEMORY_SIZE;
+    text_to_digits(at, 10, &address);
+    return (uint32_t)MIN(address, MEMORY_SIZE);
+}
+
+/* Nothing marks a PRG but its name or its BASIC. With another --load than its own, it is raw. */
+static bool is_prg(const Image *image, const char *name, const ImageHints *hints) {
+    if (hints->is_prg)
+        return true;
+    if (image->body_size < 2 || (hints->has_load && hints->load != little(image->body)))
+        return false;
+    return name_ends_in(name, ".prg") || find_sys(image->body, image->body_size) < MEMORY_SIZE;
+}
+
+static bool parse_prg(Image *image, GError **error) {
+    uint32_t entry = find_sys(image->body, image->body_size);
+    const uint8_t *header = take_header(image, 2, "PRG", error);
+    if (!header)
+        return false;
+    image->load = little(header);
+    if (!load_body(image, error))
+        return false;
+    finish_raw(image, CPU_6502, entry);
+    return true;
+}
+
+static bool parse_hex(Image *image, char *text, GError **error) {
+    g_autofree HexRecords *records = g_new0(HexRecords, 1);
+    if (!hex_records_parse(records, text, error))
+        return false;
+    const bool *first = memchr(records->is_filled, true, MEMORY_SIZE);
+    const bool *last = memrchr(records->is_filled, true, MEMORY_SIZE);
+    if (!first)
+        return fail(error, "has no data records");
+    image->load = (uint16_t)(first - records->is_filled);
+    image->unpacked = g_bytes_new(records->memory + image->load, (size_t)(last + 1 - first));
+    image->body = g_bytes_get_data(image->unpacked, &image->body_size);
+    g_autoptr(GArray) parts = g_array_new(false, false, sizeof(ImagePart));
+    for (uint32_t at = 0; at < image->body_size; at++) {
+        ImagePart part = {(uint16_t)(image->load + at), 0, image->body + at};
+        for (; at < image->body_size && first[at]; at++)
+            part.size++;
+        if (part.size > 0)
+            g_array_append_val(parts, part);
+    }
+    image->parts = g_array_steal(parts, &image->part_count);
+    finish_raw(image, CPU_65C02, records->start);
+    return true;
+}
+
+static bool parse_format(Image *image, const char *name, const ImageHints *hints, GError **error) {
     if (image->body_size == 0)
         return fail(error, "is empty");
     if (has_mark(image, 0, "LYNX"))
         return parse_lnx(image, error);
+    if (has_mark(image, 0, "LNX2"))
+        return parse_lnx2(image, error);
     if (has_mark(image, 6, "BS93"))
         return parse_bs93(image, error);
     if (has_mark(image, 0, "sim65"))
         return parse_sim65(image, error);
-    if (!check_not_foreign(image, error))
-        return false;
+    bool is_placed = hints->has_load || hints->load_is_linkers || hints->is_prg;
+    const char *advice =
+        foreign_advice(image->file, name, is_placed && image->body_size <= MEMORY_SIZE);
+    if (advice)
+        return fail(error, "%s", advice);
+    g_autofree char *text = text_decode(g_bytes_ref(image->file), name, NULL);
+    if (text && hex_records_recognise(text))
+        return parse_hex(image, text, error);
+    if (text && name_ends_in(name, ".hex .ihex .ihx .s19 .s28 .s37 .srec .mot"))
+        return fail(error, "is text, but neither Intel HEX nor S-records; make a binary of it");
+    if (is_prg(image, name, hints))
+        return parse_prg(image, error);
     if (hints->bare || hints->has_load || hints->has_entry)
         return parse_raw(image, hints, error);
     return parse_lyx(image, hints, error);
@@ -227,7 +368,7 @@ static bool apply_hints(Image *image, const ImageHints *hints, GError **error) {
     if (image->kind == IMAGE_CART && (hints->has_load || hints->has_entry))
         return fail(error, "is a cart, which loads itself; leave out --load and --entry");
     if (hints->has_load && hints->load != image->load)
-        return fail(error, "its header loads it at $%04X; leave out --load", image->load);
+        return fail(error, "says itself that it loads at $%04X; leave out --load", image->load);
     if (hints->has_entry)
         image->entry = hints->entry;
     return true;
@@ -237,14 +378,13 @@ bool image_parse(Image *image, GBytes *file, const char *name, const ImageHints 
                  GError **error) {
     static const ImageHints no_hints = {0};
     hints = hints ? hints : &no_hints;
-    *image = (Image){0};
+    *image = (Image){.file = g_bytes_ref(file)};
     image->body = g_bytes_get_data(file, &image->body_size);
-    if (!parse_format(image, hints, error) || !apply_hints(image, hints, error)) {
+    if (!parse_format(image, name, hints, error) || !apply_hints(image, hints, error)) {
         g_prefix_error(error, "%s: ", name);
         image_deinit(image);
         return false;
     }
-    image->file = g_bytes_ref(file);
     return true;
 }
 
@@ -261,6 +401,7 @@ void image_place(const Image *image, uint8_t *memory) {
 
 void image_deinit(Image *image) {
     g_free(image->parts);
+    g_clear_pointer(&image->unpacked, g_bytes_unref);
     g_clear_pointer(&image->file, g_bytes_unref);
     *image = (Image){0};
 }

@@ -7,6 +7,9 @@
 
 enum { IMAGE_LIMIT = 4 * MIB, LNX_HEADER_SIZE = 64, LNX_EEPROM_OFFSET = 60 };
 
+/* IMAGE_RAW is any program for no particular machine: a plain binary, a PRG, Intel HEX or
+ * S-records.
+ */
 typedef enum { IMAGE_CART, IMAGE_BS93, IMAGE_SIM65, IMAGE_RAW } ImageKind;
 
 /* A run of bytes that the file puts in memory. */
@@ -19,7 +22,10 @@ typedef struct {
 typedef struct {
     ImageKind kind;
     GBytes *file;        /* the whole file */
-    const uint8_t *body; /* within it: the cart's banks, or what goes to `load` */
+    GBytes *unpacked;    /* what it stands for, if it cannot be used as it is; else NULL */
+    size_t header_size;  /* in the file */
+    const uint8_t *body; /* within one of them: the cart's banks, or what goes to `load`, with zeros
+                            between parts */
     size_t body_size;    /* a cart's may be less than its banks declare */
     uint16_t load, entry;
 
@@ -35,8 +41,9 @@ typedef struct {
     bool audin_banks;
     uint8_t eeprom; /* as in the LNX header */
 
+    CpuModel model; /* the likeliest, for a program that is not for a Lynx */
+
     /* sim65 programs */
-    CpuModel model;
     uint8_t c_stack_pointer; /* its zero-page address */
 } Image;
 
@@ -46,13 +53,15 @@ typedef struct {
     uint16_t load, entry;
     bool load_is_linkers; /* `load` is where the linker put the file, for want of `has_load` */
     bool bare;            /* a bare machine was asked for, so it is no cart */
+    bool is_prg;          /* it starts with its address, whatever its name */
     uint16_t page_size;   /* 0 to go by the file's size */
 } ImageHints;
 
-/* Recognises the format by content. `hints` may be NULL. On failure there is nothing to free. */
+/* Recognises the format by content, and a PRG by its name too. `hints` may be NULL. On failure
+ * there is nothing to free. */
 bool image_read(Image *image, const char *path, const ImageHints *hints, GError **error);
 
-/* The same for bytes already read. `name` is for messages. */
+/* The same for bytes already read. `name` is the file's. */
 bool image_parse(Image *image, GBytes *file, const char *name, const ImageHints *hints,
                  GError **error);
 

@@ -27,13 +27,23 @@ void symbols_look_near(Symbols *symbols, const char *debug_path) {
     g_ptr_array_add(symbols->neighbourhoods, g_build_filename(folder, "..", NULL));
 }
 
+static bool has_sample(const char *path, const SourceFile *file) {
+    enum { LARGEST_SOURCE = 16 * MIB };
+    g_autofree char *text = text_read(path, LARGEST_SOURCE, NULL);
+    char *rest = text;
+    const char *line = text;
+    for (uint32_t i = 0; line && i < file->sample_line; i++)
+        line = text_next_line(&rest);
+    return line && g_str_has_prefix(line, file->sample);
+}
+
 /* A file of another size is not the one that was built, whatever its name. */
 static char *try_path(const char *folder, const char *name, const SourceFile *file,
                       struct stat *status) {
     g_autofree char *path =
         g_path_is_absolute(name) ? g_strdup(name) : g_build_filename(folder, name, NULL);
-    bool fits =
-        stat(path, status) == 0 && S_ISREG(status->st_mode) && status->st_size == file->size;
+    bool fits = stat(path, status) == 0 && S_ISREG(status->st_mode) &&
+                (file->sample ? has_sample(path, file) : status->st_size == file->size);
     return fits ? g_steal_pointer(&path) : NULL;
 }
 
@@ -55,7 +65,8 @@ static char *search_subfolders(const char *parent, const SourceFile *file) {
         if (!path || timely < is_timely)
             continue;
         bool is_rival = best && timely == is_timely;
-        is_ambiguous = is_rival && (is_ambiguous || !have_same_text(best, path, file->size));
+        is_ambiguous =
+            is_rival && (is_ambiguous || !have_same_text(best, path, (size_t)status.st_size));
         is_timely = timely;
         if (!is_rival || strcmp(path, best) < 0) {
             g_free(best);
@@ -102,7 +113,7 @@ static const char *make_distinct(Symbols *symbols, const SourceFile *file, const
     for (unsigned i = 0; file->is_users && i < symbols->files->len; i++) {
         const SourceFile *other = &g_array_index(symbols->files, SourceFile, i);
         if (other->shown != interned || other->name == file->name || !other->is_users ||
-            other->size == file->size)
+            (other->size == file->size && file->size > 0))
             continue;
         g_autofree char *folder = g_path_get_dirname(file->name),
                         *parent = g_path_get_basename(folder),

@@ -245,6 +245,8 @@ static bool parse_format(Symbols *symbols, GBytes *file, const Image *image, GEr
     const char *start = text + strspn(text, " \t\r\n");
     if (g_str_has_prefix(start, "Modules list:") || g_str_has_prefix(start, "Segment list:"))
         return map_file_parse(symbols, text, error);
+    if (vasm_listing_recognise(start))
+        return vasm_listing_parse(symbols, text, image, error);
     return label_file_parse(symbols, text, error);
 }
 

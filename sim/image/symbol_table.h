@@ -5,7 +5,7 @@
 #include "sim/image/outline.h"
 #include "sim/image/symbols.h"
 
-enum { MOST_SYMBOLS = 500000, MOST_SEGMENTS = 1024, LONGEST_NAME = 1024 };
+enum { MOST_SYMBOLS = 500000, MOST_SEGMENTS = 1024, MOST_FILES = 20000, LONGEST_NAME = 1024 };
 
 typedef struct {
     const char *name;
@@ -48,6 +48,8 @@ typedef struct {
 typedef struct {
     const char *name, *shown; /* as the debug file has it, and as in SourceLine; interned */
     uint32_t size, time;
+    const char *sample; /* for want of the size: the text of one line; else NULL */
+    uint32_t sample_line;
     bool is_users; /* the user's own, and neither a library's nor the compiler's */
 } SourceFile;
 
@@ -143,6 +145,7 @@ const Segment *overlays_segment(const Symbols *symbols, uint16_t address, Overla
 bool debug_file_parse(Symbols *symbols, GBytes *text, const Image *image, GError **error);
 bool label_file_parse(Symbols *symbols, char *text, GError **error);
 bool map_file_parse(Symbols *symbols, char *text, GError **error);
+bool vasm_listing_parse(Symbols *symbols, char *text, const Image *image, GError **error);
 bool elf_file_parse(Symbols *symbols, const uint8_t *data, size_t size, GError **error);
 
 #endif

@@ -45,6 +45,9 @@ bool symbols_read(Symbols *symbols, const char *path, const Image *image, GError
 bool symbols_parse(Symbols *symbols, GBytes *file, const char *name, const Image *image,
                    GError **error);
 
+/* Whether a text, or its first lines, is a listing from vasm and not from another tool. */
+bool vasm_listing_recognise(const char *text);
+
 /* Looks for signs that a file is from another link than the image. `of_one_link` says that the
  * files should also agree with each other. Comes after the last file, and before symbols_index().
  */

@@ -72,6 +72,31 @@ static void damaged_lnx_is_refused(void **state) {
     assert_rejected(test, 200, "768");
 }
 
+static void lnx2_banks_are_laid_out_as_in_lnx(void **state) {
+    Case *test = *state;
+    /* ROM of 2 pages of 512, with 4 of 256 under AUDIN; and a bank 1 of 2 pages of 16. */
+    memcpy(test->data, "LNX2\xC5\xCC\xC0\0\1", 10);
+    test->data[58] = 2;
+    test->data[LNX_EEPROM_OFFSET] = 1;
+    uint8_t *banks = test->data + LNX_HEADER_SIZE;
+    banks[0] = 0xFF;
+    banks[512 + 7] = 1;
+    banks[1024 + 3 * 256 + 7] = 2;
+    banks[2048 + 7] = 3;
+    assert_true(parse(test, LNX_HEADER_SIZE + 2048 + 16, (ImageHints){0}));
+    const Image *image = &test->image;
+    assert_true(image->audin_banks && image->rotation == 2 && image->eeprom == 1);
+    assert_true(image->page_size[0] == 512 && image->page_size[1] == 16);
+    const uint8_t *low = image->body, *high = low + 256 * (512 + 16);
+    assert_int_equal(low[255 * 512 + 7], 1);
+    assert_int_equal(high[7 * 512 + 256 + 7], 2);
+    assert_int_equal(low[256 * 512 + 2 * 16 + 7], 3);
+    assert_int_equal(high[256 * 512 + 7], 3);
+    assert_int_equal(low[256 * 512 + 16], 0xFF);
+    test->data[6] = 0x80;
+    assert_rejected(test, 4096, "RAM in bank 1");
+}
+
 static void directory_shows_truncation(void **state) {
     Case *test = *state;
     make_lnx(test);
@@ -192,6 +217,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_CASE(lnx_may_be_shorter_than_declared),
         WITH_CASE(damaged_lnx_is_refused),
+        WITH_CASE(lnx2_banks_are_laid_out_as_in_lnx),
         WITH_CASE(directory_shows_truncation),
         WITH_CASE(headerless_page_size_follows_file_size),
         WITH_CASE(bs93_length_may_be_a_little_off),
