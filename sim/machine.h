@@ -38,11 +38,12 @@ typedef struct {
     const Script *script; /* may be NULL */
     bool seeded;
     uint64_t seed;
-    uint8_t eeprom;   /* a chip to attach, as in the LNX header; 0 keeps the image's */
-    GBytes *save;     /* the EEPROM's contents; may be NULL */
-    GBytes *boot_rom; /* may be NULL */
-    bool pictures;    /* whether machine_screen() will be called */
-    SoundSink sound;  /* with no `play`, no sound is made */
+    uint64_t boot_delay_ticks; /* a cart starts this much later, as a longer one would */
+    uint8_t eeprom;            /* a chip to attach, as in the LNX header; 0 keeps the image's */
+    GBytes *save;              /* the EEPROM's contents; may be NULL */
+    GBytes *boot_rom;          /* may be NULL */
+    bool pictures;             /* whether machine_screen() will be called */
+    SoundSink sound;           /* with no `play`, no sound is made */
 } MachineSetup;
 
 typedef enum {
@@ -80,7 +81,9 @@ struct Machine {
     char fault[160];
     uint64_t ticks_per_second; /* a bare machine counts as 1 MHz */
     bool has_frames;
-    Cpu cpu; /* set cpu.observer before the first advance */
+    uint64_t swaps; /* of the display's buffer, so far */
+    uint64_t polls; /* frames so far in which the program read its buttons */
+    Cpu cpu;        /* set cpu.observer before the first advance */
 };
 
 /* The image and everything that the setup points to must outlive the machine. */

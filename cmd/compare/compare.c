@@ -1,6 +1,7 @@
 /* qprof compare */
 #include "cmd/cc65/cc65.h"
 #include "cmd/commands.h"
+#include "cmd/compare/chance.h"
 #include "cmd/compare/comparison.h"
 #include "cmd/compare/tolerance.h"
 #include "cmd/console.h"
@@ -156,6 +157,9 @@ static Status conclude(const Options *command_line, const Side *before, const Si
     g_autoptr(cJSON) result = start_result(command_line, failure);
     if (!comparison_add(result, old_figures, new_figures, tolerances, error))
         return STATUS_BAD_INPUT;
+    chance_review(result, (Contender){before->program, old_figures},
+                  (Contender){after->program, new_figures});
+    comparison_finish(result);
     cJSON_AddItemToObject(result, "budgets", cJSON_Duplicate(figure(new_figures, "budgets"), true));
     g_autoptr(GHashTable) paths =
         after->program ? symbols_locate_sources(after->program->symbols) : NULL;

@@ -53,11 +53,14 @@ static void add_change(const Comparison *comparison, const char *path, double be
         tolerance = NULL;
     bool is_held = tolerance && !isinf(tolerance->amount);
     const cJSON *doubt = is_held ? find_doubt(comparison, path) : NULL;
-    if (!doubt && fabs(after - before) <= 1e-9 * fabs(before))
+    /* A run ends with a whole instruction, so its length and its rate vary in their last digits. */
+    double noise = g_str_equal(path, "pictures.rate") ? 1e-5 : 1e-9;
+    if (!doubt && fabs(after - before) <= noise * fabs(before))
         return;
     double worsening = costs_more_is_better(path) ? before - after : after - before;
-    bool is_worse = is_held && !tolerance_allows(tolerance, before, worsening) &&
-                    !excuses_cover(comparison->before, comparison->after, path);
+    bool seems_worse = is_held && !tolerance_allows(tolerance, before, worsening);
+    bool is_worse =
+        seems_worse && !excuses_cover(comparison->before, comparison->after, path, worsening);
     g_autofree char *allowed = tolerance ? tolerance_text(tolerance) : NULL;
     cJSON *change = figure_append(comparison->changes);
     figure_add_text(change, "metric", path);
@@ -66,6 +69,7 @@ static void add_change(const Comparison *comparison, const char *path, double be
     figure_add(change, "new", after);
     figure_add_text(change, "tolerance", allowed);
     cJSON_AddBoolToObject(change, "regression", is_worse || doubt);
+    cJSON_AddBoolToObject(change, "chance", seems_worse && !is_worse && !doubt);
     figure_add_text(change, "doubt", is_worse ? NULL : figure_text(doubt, "message"));
 }
 
@@ -156,11 +160,6 @@ static double importance(const cJSON *change) {
            fabs(after - before) / fmax(fmax(fabs(before), fabs(after)), 1e-9);
 }
 
-static bool play_diverged(const cJSON *before, const cJSON *after) {
-    const cJSON *old_play = figure(before, "run.play"), *new_play = figure(after, "run.play");
-    return old_play && new_play && !cJSON_Compare(old_play, new_play, true);
-}
-
 static void add_notes(cJSON *result, const cJSON *before, const cJSON *after) {
     notes_copy(result, after);
     FOR_EACH (note, before, "notes") {
@@ -175,19 +174,27 @@ static void add_notes(cJSON *result, const cJSON *before, const cJSON *after) {
     method_add_note(result, before, after);
 }
 
-static void add_findings(cJSON *result, const cJSON *before, const cJSON *after,
-                         const cJSON *changes) {
-    unsigned regressions = 0;
-    FOR_EACH (change, changes, "") {
-        regressions += figure_is_true(change, "regression");
-    }
+static void add_findings(cJSON *result, const cJSON *before, const cJSON *after, cJSON *changes) {
     add_notes(result, before, after);
     figure_add(result, "old_rate", figure_number(before, "pictures.rate"));
     figure_add(result, "new_rate", figure_number(after, "pictures.rate"));
-    figure_add(result, "regressions", regressions);
-    cJSON_AddBoolToObject(result, "diverged", play_diverged(before, after));
-    cJSON_AddItemToObject(result, "changes", figure_ranked_copy(changes, importance, G_MAXUINT));
+    parting_add(result, before, after);
+    cJSON_AddItemToObject(result, "changes", changes);
     cJSON_AddItemToObject(result, "functions", comparison_functions(before, after));
+}
+
+unsigned comparison_count_regressions(const cJSON *result) {
+    unsigned regressions = 0;
+    FOR_EACH (change, result, "changes") {
+        regressions += figure_is_true(change, "regression");
+    }
+    return regressions;
+}
+
+void comparison_finish(cJSON *result) {
+    cJSON_ReplaceItemInObject(result, "changes",
+                              figure_ranked_copy(figure(result, "changes"), importance, G_MAXUINT));
+    figure_add(result, "regressions", comparison_count_regressions(result));
 }
 
 bool comparison_add(cJSON *result, const cJSON *before, const cJSON *after,
@@ -204,6 +211,6 @@ bool comparison_add(cJSON *result, const cJSON *before, const cJSON *after,
     compare_hazards(&comparison, before, before, after);
     if (!compare_others(&comparison, before, after, error))
         return false;
-    add_findings(result, before, after, changes);
+    add_findings(result, before, after, g_steal_pointer(&changes));
     return true;
 }

@@ -16,8 +16,19 @@ void comparison_pair_names(const cJSON *before, cJSON *after);
 bool comparison_add(cJSON *result, const cJSON *before, const cJSON *after,
                     const GArray *tolerances, GError **error);
 
+unsigned comparison_count_regressions(const cJSON *result);
+
+/* Once the verdicts are final: ranks the changes, and adds the count of regressions. */
+void comparison_finish(cJSON *result);
+
+/* Adds whether play diverged, and at which picture. */
+void parting_add(cJSON *result, const cJSON *before, const cJSON *after);
+
+/* Whether both played one game to the end, though some of their pictures may differ. */
+bool parting_is_same_game(const cJSON *before, const cJSON *after);
+
 /* Whether a change for the worse at `path` comes of chance, or of a game that got faster. */
-bool excuses_cover(const cJSON *before, const cJSON *after, const char *path);
+bool excuses_cover(const cJSON *before, const cJSON *after, const char *path, double worsening);
 
 /* Whether the figures at `path` mean the same, whichever releases measured them. */
 bool method_allows_verdict(const cJSON *before, const cJSON *after, const char *path);

@@ -1,5 +1,7 @@
-/* Changes in the figures of pictures and frames that do not mean that a game got slower. */
+/* Changes for the worse that do not mean that a program got slower. */
 #include "cmd/compare/comparison.h"
+
+#include "cmd/report/metric.h"
 
 /* A program with fewer swaps than this only set up its display. */
 enum { STEADY_PICTURES = 8 };
@@ -50,7 +52,19 @@ static bool pictures_kept_pace(const cJSON *before, const cJSON *after) {
     return count >= STEADY_PICTURES && delay < figure_number(before, "frames.period_ticks") / 2;
 }
 
-bool excuses_cover(const cJSON *before, const cJSON *after, const char *path) {
+/* The same instructions at another address may cross a page, at a cycle each time. A dear switch
+ * has loops, in which one of them can do so several times. */
+static bool switch_only_moved(const cJSON *before, const cJSON *after, const char *path,
+                              double rise) {
+    double crossings = figure_number(after, "switches.code.crossings");
+    return figure_number(before, "switches.code.checksum") ==
+               figure_number(after, "switches.code.checksum") &&
+           crossings > 0 && rise <= crossings + 0.01 * metric_highest(before, path, NULL);
+}
+
+bool excuses_cover(const cJSON *before, const cJSON *after, const char *path, double worsening) {
+    if (g_str_has_prefix(path, "switches.") && metric_unit(path) == UNIT_CYCLES)
+        return switch_only_moved(before, after, path, worsening);
     if (g_str_equal(path, "pictures.rate"))
         return lost_one_picture(before, after) || both_came_to_rest(before, after);
     if (g_str_equal(path, "pictures.interval_ticks.max"))

@@ -1,7 +1,8 @@
 /* What can still be compared when two reports were measured by different methods.
  *
  * Method 1 is that of release 0.1.0. Since then the Lynx's bus timing has moved by a few percent,
- * a missed frame has a new definition, and more hazards are found. A cycle is what it was. */
+ * a missed frame has a new definition, a seed plays another game, and more hazards are found. A
+ * cycle is what it was. */
 #include "cmd/compare/comparison.h"
 
 #include "sim/notes.h"
@@ -42,9 +43,9 @@ bool method_allows_verdict(const cJSON *before, const cJSON *after, const char *
     if (!figure(after, "frames"))
         return true;
     if (g_str_equal(path, "frames.missed"))
-        return load_has_leapt(before, after);
+        return !figure(after, "settings.seed") && load_has_leapt(before, after);
     if (g_pattern_match_simple("tasks.*.run_cycles.*", path))
-        return is_of_steady_job(after, path);
+        return !figure(after, "settings.seed") && is_of_steady_job(after, path);
     return g_pattern_match_simple("switches*.cost_cycles.m*", path) &&
            !g_str_has_suffix(path, ".mean") && !g_str_has_prefix(path, "switches.paths.");
 }
@@ -57,6 +58,8 @@ void method_add_note(cJSON *result, const cJSON *before, const cJSON *after) {
               "with this one",
               method_of(before) < method_of(after) ? "OLD" : "NEW",
               is_same_program(before, after) ? "the changes are not the program's"
+              : figure(after, "settings.seed")
+                  ? "a seed played another game, and only the cycles of switches are judged"
               : figure(after, "frames")
                   ? "only the cycles of switches and jobs and a leap in the load are judged, and "
                     "not the picture rate, latencies or hazards"

@@ -64,3 +64,8 @@ char *tolerance_text(const Tolerance *tolerance) {
                ? g_strdup("any")
                : g_strdup_printf("%.15g%s", tolerance->amount, tolerance->relative ? "%" : "");
 }
+
+Tolerance tolerance_from_text(const char *text) {
+    return (Tolerance){.amount = g_str_equal(text, "any") ? INFINITY : g_ascii_strtod(text, NULL),
+                       .relative = g_str_has_suffix(text, "%")};
+}

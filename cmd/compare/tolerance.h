@@ -26,4 +26,7 @@ bool tolerance_allows(const Tolerance *tolerance, double before, double worsenin
 /* As the user would write the amount. Free with g_free(). */
 char *tolerance_text(const Tolerance *tolerance);
 
+/* The reverse, with no metric. */
+Tolerance tolerance_from_text(const char *text);
+
 #endif

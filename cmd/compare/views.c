@@ -10,9 +10,20 @@
 
 enum { CHANGES_SHOWN = 12, FUNCTIONS_SHOWN = 8, CAUSES_SHOWN = 3 };
 
-static const char DIVERGED[] =
-    "the runs did not play the same game, so costs may differ for that reason alone. If the game "
-    "seeds its random numbers from timing, set the seed in an --input script.";
+static char *divergence_text(const cJSON *result) {
+    g_autofree char *when =
+        figure(result, "diverged_picture")
+            ? g_strdup_printf(", first at picture %.0f", figure_number(result, "diverged_picture"))
+            : g_strdup("");
+    return g_strdup_printf(
+        "the runs showed different pictures%s, so costs may differ for that reason alone. %s If "
+        "the "
+        "game seeds its random numbers from timing, set the seed in an --input script.",
+        when,
+        figure_or_zero(result, "trials") > 0
+            ? "Further runs told what is chance."
+            : "With a program as NEW, further runs can tell what is chance.");
+}
 
 /* The changes, without those that repeat another's news, as each kind of switch tends to. */
 static GPtrArray *distinct_changes(const cJSON *result) {
@@ -106,8 +117,10 @@ static void put_changes(Page *page, const GPtrArray *changes) {
         g_autofree char *verdict = g_strconcat("> ", figure_text(change, "tolerance"), NULL);
         page_cell(page, figure_text(change, "metric"));
         put_difference(page, change, tone_of(change));
-        page_toned_cell(page, TONE_BAD,
-                        !regressed                ? ""
+        bool is_chance = figure_is_true(change, "chance");
+        page_toned_cell(page, regressed ? TONE_BAD : TONE_FAINT,
+                        !regressed                ? (is_chance ? "no: chance" : "")
+                        : is_chance               ? "over more runs"
                         : figure(change, "doubt") ? "in doubt"
                         : figure(change, "new")   ? verdict
                                                   : "yes");
@@ -156,8 +169,9 @@ void comparison_lay_out(Page *page, const cJSON *result) {
                                                                   : "no change");
     put_causes(page, result);
     alerts_lay_out_notes(page, result);
+    g_autofree char *divergence = divergence_text(result);
     if (figure_is_true(result, "diverged"))
-        page_note(page, TONE_WARNING, "Diverged", "%s", DIVERGED);
+        page_note(page, TONE_WARNING, "Diverged", "%s", divergence);
     budgets_lay_out(page, result);
     put_changes(page, changes);
     put_functions(page, result);
@@ -173,6 +187,8 @@ static char *regression_text(const cJSON *result, const cJSON *change) {
     GString *text = g_string_new(metric);
     if (figure(change, "doubt"))
         g_string_append_printf(text, " is in doubt: %s", figure_text(change, "doubt"));
+    else if (figure_is_true(change, "chance"))
+        g_string_append(text, " is higher over a series of runs");
     else if (figure(change, "new"))
         g_string_append_printf(text, " %s from %s to %s",
                                costs_more_is_better(metric) ? "fell" : "rose",
@@ -212,6 +228,7 @@ void comparison_annotate(FILE *out, const cJSON *result) {
             annotate_regression(out, result, changes->pdata[i]);
     github_annotate_budgets(out, result);
     github_annotate_notes(out, result);
+    g_autofree char *divergence = divergence_text(result);
     if (figure_is_true(result, "diverged"))
-        github_annotate(out, "warning", NULL, "Play diverged", DIVERGED);
+        github_annotate(out, "warning", NULL, "Play diverged", divergence);
 }

@@ -38,6 +38,8 @@ const Option OPTIONS[OPTION_COUNT] = {
         .kind = VALUE_REAL, RUNS, IS_LENGTH, .most = MOST_SECONDS},
     [OPTION_FRAMES] = {"frames", NULL, "N", "stop after N frames",
         .kind = VALUE_WHOLE, RUNS, IS_LENGTH | ONLY_LYNX, 1, MOST_FRAMES},
+    [OPTION_PICTURES] = {"pictures", NULL, "N", "stop after N of the game's own pictures",
+        .kind = VALUE_WHOLE, RUNS, IS_LENGTH | ONLY_LYNX, 1, MOST_FRAMES},
     [OPTION_CYCLES] = {"cycles", NULL, "N", "stop after N CPU cycles",
         .kind = VALUE_WHOLE, RUNS, IS_LENGTH, 1, MOST_CYCLES},
     [OPTION_UNTIL] = {"until", NULL, "ADDR", "stop on reaching ADDR",
@@ -45,6 +47,8 @@ const Option OPTIONS[OPTION_COUNT] = {
     [OPTION_FROM] = {"from", NULL, "ADDR", "start counting on reaching ADDR",
         .kind = VALUE_ADDRESS, RUNS, IS_START},
     [OPTION_FROM_FRAME] = {"from-frame", NULL, "N", "start counting at frame N",
+        .kind = VALUE_WHOLE, RUNS, IS_START | ONLY_LYNX, 0, MOST_FRAMES},
+    [OPTION_FROM_PICTURE] = {"from-picture", NULL, "N", "start counting after N pictures",
         .kind = VALUE_WHOLE, RUNS, IS_START | ONLY_LYNX, 0, MOST_FRAMES},
 
     [OPTION_FORMAT] = {"format", "f", "F", "the format on standard output",

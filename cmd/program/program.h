@@ -39,7 +39,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Program, program_free)
 
 /* Who follows one run. All of it may be zero. */
 typedef struct {
-    const uint64_t *seed; /* in place of OPTION_SEED */
+    const uint64_t *seed;      /* in place of OPTION_SEED */
+    uint64_t boot_delay_ticks; /* as in MachineSetup */
+    uint64_t from_picture,
+        picture_count; /* in place of the start and length, if there is a count */
     const Timeline *timelines;
     size_t timeline_count;
     bool pictures, snapshots;

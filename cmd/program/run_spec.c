@@ -116,13 +116,20 @@ static bool resolve_queues(Program *program, GError **error) {
 bool run_spec_resolve(Program *program, GError **error) {
     const Options *options = program->options;
     const Values *of = options->of;
-    if (option_given(options, OPTION_FROM) && option_given(options, OPTION_FROM_FRAME))
-        return fail(error, "%s: a run has one start, and %s gives it",
-                    of[OPTION_FROM_FRAME].origin[0], of[OPTION_FROM].origin[0]);
+    const char *start = NULL;
+    for (OptionId id = 0; id < OPTION_COUNT; id++) {
+        if (!(OPTIONS[id].traits & IS_START) || !option_given(options, id))
+            continue;
+        if (start)
+            return fail(error, "%s: a run has one start, and %s gives it", of[id].origin[0], start);
+        start = of[id].origin[0];
+    }
     RunSpec *spec = &program->spec;
     spec->frames = option_whole(options, OPTION_FRAMES);
     spec->cycles = option_whole(options, OPTION_CYCLES);
     spec->from_frame = option_whole(options, OPTION_FROM_FRAME);
+    spec->picture_count = option_whole(options, OPTION_PICTURES);
+    spec->from_picture = option_whole(options, OPTION_FROM_PICTURE);
     spec->frame_rate = option_real(options, OPTION_FRAME_RATE);
     spec->allow_empty_memory = option_given(options, OPTION_ALLOW_EMPTY_MEMORY);
     Places from = {0}, until = {0};

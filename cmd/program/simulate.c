@@ -1,12 +1,12 @@
 /* Running: from a Program to a Report that says what was run, and how. */
 #include "cmd/program/program.h"
 
+#include "cmd/program/switch_code.h"
 #include "cmd/report/alerts.h"
 #include "sim/boards/lynx/lynx.h"
 #include "sim/boards/lynx/script.h"
 #include "sim/notes.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
@@ -15,17 +15,9 @@ static cJSON *checksum_of(GBytes *bytes) {
     return sum ? cJSON_CreateString(sum) : cJSON_CreateNull();
 }
 
-/* Of what the script does: spelling does not count, nor do addresses, which move between builds. */
 static cJSON *checksum_of_script(const Script *script) {
-    if (!script)
-        return cJSON_CreateNull();
-    GString *text = g_string_new(NULL);
-    for (unsigned i = 0; i < script->steps->len; i++) {
-        const Step *step = &g_array_index(script->steps, Step, i);
-        g_string_append_printf(text, "%d %" PRIu64 " %u %" PRIu64 " %u\n", step->kind, step->frame,
-                               step->buttons, step->place.hit, step->value);
-    }
-    g_autoptr(GBytes) bytes = g_string_free_to_bytes(text);
+    char *text = script ? script_essence(script) : NULL;
+    g_autoptr(GBytes) bytes = text ? g_bytes_new_take(text, strlen(text)) : NULL;
     return checksum_of(bytes);
 }
 
@@ -56,16 +48,12 @@ static cJSON *describe_settings(const Program *program, const MachineSetup *setu
     static const struct {
         const char *key;
         OptionId id;
-    } shown[] = {{"seconds", OPTION_SECONDS},
-                 {"frames", OPTION_FRAMES},
-                 {"cycles", OPTION_CYCLES},
-                 {"until", OPTION_UNTIL},
-                 {"from", OPTION_FROM},
-                 {"from_frame", OPTION_FROM_FRAME},
-                 {"frame_rate", OPTION_FRAME_RATE},
-                 {"irq_period", OPTION_IRQ_PERIOD},
-                 {"arguments", OPTION_ARG},
-                 {"defines", OPTION_DEFINE}};
+    } shown[] = {{"seconds", OPTION_SECONDS},       {"frames", OPTION_FRAMES},
+                 {"pictures", OPTION_PICTURES},     {"cycles", OPTION_CYCLES},
+                 {"until", OPTION_UNTIL},           {"from", OPTION_FROM},
+                 {"from_frame", OPTION_FROM_FRAME}, {"from_picture", OPTION_FROM_PICTURE},
+                 {"frame_rate", OPTION_FRAME_RATE}, {"irq_period", OPTION_IRQ_PERIOD},
+                 {"arguments", OPTION_ARG},         {"defines", OPTION_DEFINE}};
     cJSON *settings = cJSON_CreateObject();
     for (size_t i = 0; i < G_N_ELEMENTS(shown); i++)
         cJSON_AddItemToObject(settings, shown[i].key, setting_of(program->options, shown[i].id));
@@ -116,6 +104,7 @@ static MachineSetup setup_of(const Program *program, const Observers *observers)
         .script = program->script,
         .seeded = observers->seed || option_given(options, OPTION_SEED),
         .seed = observers->seed ? *observers->seed : option_whole(options, OPTION_SEED),
+        .boot_delay_ticks = observers->boot_delay_ticks,
         .eeprom = option_eeprom_chip(options),
         .save = program->save,
         .boot_rom = program->boot_rom,
@@ -150,28 +139,75 @@ static void name_caller(Report *report) {
                               valid_string(message));
 }
 
-static Report *run_machine(Machine *machine, const Program *program, const Observers *observers,
-                           GError **error) {
-    g_autoptr(GBytes) blank = observers->save ? machine->ops->save(machine) : NULL;
-    if (observers->save && !blank) {
-        fail(error, "%s: has no EEPROM to save; attach one with --eeprom-chip", program->name);
-        return NULL;
+static void add_trail(const Machine *machine, const Program *program, Report *report) {
+    cJSON *run = cJSON_GetObjectItem(report->figures, "run");
+    if (!model_is_lynx(program->model)) {
+        cJSON_AddNullToObject(run, "trail");
+        return;
     }
+    const Trail *trail = lynx_trail(machine);
+    g_autofree char *marks = trail_text(trail);
+    cJSON *object = cJSON_AddObjectToObject(run, "trail");
+    figure_add(object, "stride", ldexp(1, (int)trail->shift));
+    cJSON_AddStringToObject(object, "marks", marks);
+}
+
+/* Takes a first look at the program, unseen. One that only sets its display up shows none. */
+static bool shows_pictures(const Program *program, MachineSetup setup) {
+    enum { SET_UP_SWAPS = 2, PATIENT_SECONDS = 20 };
+    setup.print = NULL;
+    Machine *machine = machine_new(&setup, &program->image, NULL);
+    RunSpec spec = {.picture_count = SET_UP_SWAPS + 1,
+                    .ticks = PATIENT_SECONDS * machine->ticks_per_second,
+                    .allow_empty_memory = true};
+    report_free(analysis_run(machine, program->symbols, &spec));
+    bool shows = machine->swaps > SET_UP_SWAPS || !machine->polls;
+    machine->ops->free(machine);
+    return shows;
+}
+
+static RunSpec spec_of(const Program *program, const Observers *observers, const Machine *machine,
+                       const MachineSetup *setup) {
     RunSpec spec = program->spec;
     double seconds = option_real(program->options, OPTION_SECONDS);
     if (seconds > 0)
         spec.ticks = (uint64_t)fmax(1, round(seconds * (double)machine->ticks_per_second));
+    if (observers->picture_count) {
+        spec.from = spec.until = NULL;
+        spec.ticks = spec.frames = spec.cycles = spec.from_frame = 0;
+        spec.from_picture = observers->from_picture;
+        spec.picture_count = observers->picture_count;
+    } else if ((spec.picture_count || spec.from_picture) && !spec.frame_end.count) {
+        spec.polls_are_pictures = !shows_pictures(program, *setup);
+    }
     spec.timelines = observers->timelines;
     spec.timeline_count = observers->timeline_count;
     spec.pictures = observers->pictures;
     spec.snapshots = observers->snapshots;
     spec.progress = observers->progress;
     spec.progress_context = observers->context;
+    return spec;
+}
+
+static Report *run_machine(Machine *machine, const Program *program, const Observers *observers,
+                           const MachineSetup *setup, GError **error) {
+    g_autoptr(GBytes) blank = observers->save ? machine->ops->save(machine) : NULL;
+    if (observers->save && !blank) {
+        fail(error, "%s: has no EEPROM to save; attach one with --eeprom-chip", program->name);
+        return NULL;
+    }
+    RunSpec spec = spec_of(program, observers, machine, setup);
     Report *report = analysis_run(machine, program->symbols, &spec);
     if (observers->sound.play)
         machine->ops->play(machine);
     check_script(machine, program, report);
     name_caller(report);
+    add_trail(machine, program, report);
+    switch_code_add(report);
+    if (spec.polls_are_pictures)
+        notes_add(report->figures, "no-pictures", NULL,
+                  "the program swaps no buffers, so --pictures and --from-picture counted the "
+                  "frames in which it read the buttons; --frame-end can name the end of a picture");
     if (observers->save)
         *observers->save = machine->ops->save(machine);
     return report;
@@ -186,7 +222,7 @@ Report *program_run(const Program *program, const Observers *observers, GError *
         g_prefix_error(error, "%s: ", option_text(program->options, OPTION_PROGRAM));
         return NULL;
     }
-    Report *report = run_machine(machine, program, observers, error);
+    Report *report = run_machine(machine, program, observers, &setup, error);
     machine->ops->free(machine);
     if (report)
         add_preamble(report, program, &setup);

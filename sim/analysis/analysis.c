@@ -31,6 +31,13 @@ static char *describe_failure(const Figures *figures) {
         return g_strdup_printf("the program exited with status %d", machine->exit_code);
     if (session->stop == STOP_INTERRUPTED)
         return NULL;
+    if (session_awaits_picture(session) && session->stop == STOP_SECONDS)
+        return g_strdup_printf(
+            "the pictures stopped after picture %" G_GUINT64_FORMAT ", so %s was never reached",
+            session->picture, session->started ? "--pictures" : "--from-picture");
+    if (!session->started && spec->from_picture)
+        return g_strdup_printf("--from-picture %" G_GUINT64_FORMAT " was never reached",
+                               spec->from_picture);
     if (!session->started && spec->from)
         return never_reached(figures, "--from", spec->from);
     if (!session->started)
@@ -44,8 +51,8 @@ static char *describe_failure(const Figures *figures) {
 }
 
 static void add_run(const Figures *figures, cJSON *root, const Reading *end) {
-    static const char *const stops[] = {NULL,   "seconds", "frames", "cycles",     "until",
-                                        "exit", "halt",    "fault",  "interrupted"};
+    static const char *const stops[] = {NULL,   "seconds", "frames", "cycles",      "until",
+                                        "exit", "halt",    "fault",  "interrupted", "pictures"};
     const Session *session = figures->session;
     const Machine *machine = session->machine;
     const Reading *start = &session->start;

@@ -35,6 +35,8 @@ typedef struct {
     uint64_t ticks, frames, cycles;
     const Place *until, *from; /* may be NULL */
     uint64_t from_frame;
+    uint64_t picture_count, from_picture;
+    bool polls_are_pictures; /* for those two, in a program that shows none */
 
     Places scheduler, idle, tasks, frame_end;
     const QueueSpec *queues;

@@ -2,10 +2,10 @@
 
 #include "sim/analysis/crash.h"
 
-enum { DISPADR_LOW = 0xFD94, DISPADR_HIGH = 0xFD95, BOOT_DISPLAY = 0x2000 };
+enum { DISPADR_LOW = 0xFD94, DISPADR_HIGH = 0xFD95 };
 
-/* Stores to the two bytes of the display's address make one swap if they come within this time. */
-enum { SWAP_TICKS = 16000 };
+/* A run that waits for a picture is given up when none has come for this long. */
+enum { PICTURE_SAFETY_SECONDS = 30 };
 
 /* The length with no limit given; and the limits that hold when those given may never come. */
 enum { DEFAULT_SECONDS = 10, LYNX_SAFETY_SECONDS = 600, SLOWEST_FRAME_RATE = 10 };
@@ -32,9 +32,12 @@ static Time safety_limit(const Session *session, uint64_t frames, uint64_t cycle
 static Time run_length(const Session *session) {
     const RunSpec *spec = session->spec;
     Time length = safety_limit(session, spec->frames, spec->cycles);
+    if (spec->picture_count)
+        length.ticks = UINT64_MAX / 2;
     if (spec->ticks)
         length = (Time){UINT64_MAX / 2, spec->ticks};
-    else if (session->machine->has_frames && !spec->frames && !spec->cycles && !spec->until)
+    else if (session->machine->has_frames && !spec->frames && !spec->cycles && !spec->until &&
+             !spec->picture_count)
         length.ticks = DEFAULT_SECONDS * session->machine->ticks_per_second;
     if (spec->cycles)
         length.cycles = spec->cycles;
@@ -48,6 +51,8 @@ static void start(Session *session, bool with_frame) {
     session->limit = time_add(now, run_length(session));
     if (session->spec->frames)
         session->last_frame = session->frame + !with_frame + session->spec->frames;
+    if (session->spec->picture_count)
+        session->last_picture = session->picture + session->spec->picture_count;
     if (now.ticks) {
         bool saw_tsx = discovery_saw_tsx(&session->discovery);
         code_reset(&session->tracker->code);
@@ -55,6 +60,14 @@ static void start(Session *session, bool with_frame) {
     }
     Step step = {.start = now, .end = now, .kind = STEP_START, .value = with_frame};
     tracker_step(session->tracker, &step);
+}
+
+static void count_picture(Session *session) {
+    session->picture++;
+    session->picture_tick = cpu_now(&session->machine->cpu).ticks;
+    if (session->picture ==
+        (session->started ? session->last_picture : session->spec->from_picture))
+        cpu_end_slice(&session->machine->cpu);
 }
 
 static void on_execute(void *context, Event *event) {
@@ -74,6 +87,8 @@ static void on_execute(void *context, Event *event) {
             cpu_end_slice(cpu);
         } else if (probe->kind != PROBE_FROM) {
             probe_report(&session->probes, probe, event);
+            if (probe->kind == STEP_SWAP)
+                count_picture(session);
         } else if (!session->started) {
             start(session, !event->end.ticks);
             session->probes.at[event->pc] = probe->next;
@@ -84,19 +99,14 @@ static void on_execute(void *context, Event *event) {
 }
 
 G_GNUC_NO_INLINE static void write_display_address(Session *session, const Event *event) {
-    uint16_t old = session->display_address;
-    unsigned shift = event->target == DISPADR_HIGH ? 8 : 0;
-    session->display_address =
-        (uint16_t)((old & 0xFF00U >> shift) | (unsigned)event->value << shift);
-    bool completes = session->swap.target && session->swap.target != event->target &&
-                     event->start.ticks < session->swap.start.ticks + SWAP_TICKS;
-    session->swap.target = 0;
-    if (completes || session->display_address == old || session->spec->frame_end.count)
+    if (session->swaps == session->machine->swaps || session->spec->frame_end.count)
         return;
-    session->swap = *event;
+    session->swaps = session->machine->swaps;
     Step step = *event;
     step.kind = STEP_SWAP;
     tracker_step(session->tracker, &step);
+    if (!session->spec->polls_are_pictures)
+        count_picture(session);
 }
 
 static void write_watched(Session *session, const Event *event) {
@@ -133,8 +143,11 @@ static void on_frame(void *context, Event *event) {
     session->frame++;
     if (session->started)
         pictures_frame(&session->pictures, session->frame - 1, event->target);
-    else if (!session->spec->from && session->frame == session->spec->from_frame)
+    else if (!session->spec->from && !session->spec->from_picture &&
+             session->frame == session->spec->from_frame)
         start(session, true);
+    if (session->spec->polls_are_pictures && session->machine->polls > session->picture)
+        count_picture(session);
     if (session->frame == session->last_frame && !session->crashed)
         session->stop = STOP_FRAMES;
 }
@@ -225,7 +238,7 @@ Session *session_new(Machine *machine, const Symbols *symbols, const RunSpec *sp
     session->spec = spec;
     session->tracker = tracker_new(machine, symbols, spec);
     session->last_frame = UINT64_MAX;
-    session->display_address = BOOT_DISPLAY;
+    session->last_picture = UINT64_MAX;
     probes_init(&session->probes, session->tracker);
     discovery_init(&session->discovery, &session->probes);
     pictures_init(&session->pictures, machine, spec);
@@ -247,6 +260,13 @@ void session_free(Session *session) {
     g_free(session);
 }
 
+bool session_awaits_picture(const Session *session) {
+    const RunSpec *spec = session->spec;
+    if (!session->started)
+        return spec->from_picture;
+    return spec->picture_count && !spec->ticks && !spec->frames && !spec->cycles;
+}
+
 static Stop reason_to_stop(const Session *session, Time now) {
     static const Stop by_state[] = {
         [MACHINE_EXITED] = STOP_EXIT, [MACHINE_HALTED] = STOP_HALT, [MACHINE_FAULT] = STOP_FAULT};
@@ -254,6 +274,12 @@ static Stop reason_to_stop(const Session *session, Time now) {
         return session->stop;
     if (session->started && session->until_passed)
         return STOP_UNTIL;
+    if (session->picture >= session->last_picture)
+        return STOP_PICTURES;
+    if (session_awaits_picture(session) &&
+        now.ticks - session->picture_tick >
+            PICTURE_SAFETY_SECONDS * session->machine->ticks_per_second)
+        return STOP_SECONDS;
     if (session->machine->state != MACHINE_RUNNING)
         return by_state[session->machine->state];
     if (now.cycles >= session->limit.cycles)
@@ -269,6 +295,9 @@ static double share_done(const Session *session, Time now) {
     const Reading *start = &session->start;
     if (!session->started)
         return 0;
+    if (session->spec->picture_count)
+        return fraction(session->picture, session->last_picture - session->spec->picture_count,
+                        session->last_picture);
     return MAX(fraction(session->frame, start->frame, session->last_frame),
                MAX(fraction(now.cycles, start->time.cycles, session->limit.cycles),
                    fraction(now.ticks, start->time.ticks, session->limit.ticks)));
@@ -286,7 +315,9 @@ void session_run(Session *session) {
     Machine *machine = session->machine;
     const RunSpec *spec = session->spec;
     Tracker *tracker = session->tracker;
-    if (spec->from || spec->from_frame)
+    if (spec->from_picture)
+        session->limit = (Time){UINT64_MAX / 2, UINT64_MAX / 2};
+    else if (spec->from || spec->from_frame)
         session->limit = safety_limit(session, spec->from_frame, 0);
     else
         start(session, true);
@@ -296,6 +327,8 @@ void session_run(Session *session) {
         advance(session, now);
         now = cpu_now(&machine->cpu);
         tracker_rest(tracker, now);
+        if (!session->started && spec->from_picture && session->picture >= spec->from_picture)
+            start(session, false);
         if (tracker->worst_frame)
             pictures_take_worst(&session->pictures);
         tracker->worst_frame = false;

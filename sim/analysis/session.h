@@ -15,6 +15,7 @@ typedef enum {
     STOP_HALT,
     STOP_FAULT,
     STOP_INTERRUPTED,
+    STOP_PICTURES,
 } Stop;
 
 /* The machine's counters at one moment. */
@@ -36,10 +37,11 @@ typedef struct {
     bool started;
     Reading start;
     Time limit;
-    uint64_t frame, last_frame; /* the present one, and the one whose start ends the run */
+    uint64_t frame, last_frame;     /* the present one, and the one whose start ends the run */
+    uint64_t picture, last_picture; /* those so far, and the one that ends the run */
+    uint64_t picture_tick;          /* when the latest was noticed */
     Stop stop;
-    uint16_t display_address;
-    Event swap; /* the store that began the last swap, while the other byte's may follow */
+    uint64_t swaps; /* of the machine, as far as they have been passed on */
     bool crashed;
     uint16_t pc;      /* where the run stopped or crashed */
     cJSON *backtrace; /* from there */
@@ -50,6 +52,9 @@ void session_free(Session *session);
 
 /* Runs to the end and closes the tracker. */
 void session_run(Session *session);
+
+/* Whether only a picture can start the run, or end it. */
+bool session_awaits_picture(const Session *session);
 
 Reading session_reading(const Session *session);
 

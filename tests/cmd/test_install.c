@@ -43,8 +43,9 @@ static void bash_completes(void **state) {
         "try() { COMP_WORDS=(qprof \"$@\"); COMP_CWORD=$#; _qprof; echo \"${COMPREPLY[*]}\"; }\n"
         "try bu; try run --from; try build --from; try run -f js; try run --machine = ly;"
         "try run naive; try run --symbols tree");
-    assert_string_equal(outcome.out, "build\n--from --from-frame\n\njson\nlynx1 lynx2\n"
-                                     "naive-switch\ntree-make\n");
+    assert_string_equal(outcome.out,
+                        "build\n--from --from-frame --from-picture\n\njson\nlynx1 lynx2\n"
+                        "naive-switch\ntree-make\n");
 }
 
 /* With stand-ins for a system that has only cc65, and for a user who is not root. */

@@ -68,6 +68,14 @@ static void mistakes_name_their_line(G_GNUC_UNUSED void **state) {
         {"wait", "an address is missing"},
         {"wait nowhere", "nowhere"},
         {"wait $200 a", "'a' follows the address"},
+        {"count", "'count frames' or 'count pictures'"},
+        {"3+1 a", "needs 'count pictures'"},
+        {"count pictures\n3+2 a\n3+1 b", "play.txt:3: picture 3+1 comes after"},
+        {"wait $10 =", "the value must be"},
+        {"wait $10 = 256", "the value must be"},
+        {"wait $10 => 1", "'=>' is no comparison"},
+        {"wait long $10 = 1", "wait word CELL"},
+        {"wait $10 = 1 a", "'a' follows the value"},
         {"set $10", "a value is missing"},
         {"set $10 256", "'256' is not a byte"},
         {"set $10#2 1", "belongs in a wait"},
@@ -84,13 +92,14 @@ static void mistakes_name_their_line(G_GNUC_UNUSED void **state) {
 enum { PLAYED_FRAMES = 20000 };
 
 static void play(const Script *script, uint64_t seed, uint16_t buttons[PLAYED_FRAMES]) {
+    static Cpu cpu;
     Player player;
-    player_init(&player, &(MachineSetup){.script = script, .seeded = true, .seed = seed}, NULL);
+    player_init(&player, &(MachineSetup){.script = script, .seeded = true, .seed = seed}, &cpu);
     for (size_t frame = 0; frame < PLAYED_FRAMES; frame++) {
         buttons[frame] = player.buttons;
-        player_end_frame(&player, NULL);
+        player_end_picture(&player, 0, &cpu);
+        player_end_frame(&player, &cpu);
     }
-    player_deinit(&player);
 }
 
 static void random_play_is_repeatable_and_human(G_GNUC_UNUSED void **state) {

@@ -72,6 +72,18 @@ static void a_cheaper_switch_is_no_regression(void **state) {
     assert_null(json_find(result, "functions.wait_for_blank"));
 }
 
+static void a_switch_that_only_moved_across_a_page_is_no_regression(void **state) {
+    (void)state;
+    g_autoptr(Sandbox) box = sandbox_new();
+    save_edited(box, ".switches.cost_cycles.max += 1 | .switches.code.crossings = 1");
+    compare(box, 0, "old.json", "new.json");
+    save_edited(box, ".switches.cost_cycles.max += 2 | .switches.code.crossings = 1");
+    compare(box, 1, "old.json", "new.json");
+    save_edited(box,
+                ".switches.cost_cycles.max += 1 | .switches.code = {checksum: 1, crossings: 1}");
+    compare(box, 1, "old.json", "new.json");
+}
+
 static void a_job_may_grow_within_its_tolerance(void **state) {
     (void)state;
     g_autoptr(Sandbox) box = sandbox_new();
@@ -199,7 +211,7 @@ static void the_default_length_equals_ten_seconds(void **state) {
 static void it_says_when_play_diverged(void **state) {
     (void)state;
     g_autoptr(Sandbox) box = sandbox_new();
-    save_edited(box, ".run.play = 1");
+    save_edited(box, ".run.play = 1 | del(.run.trail)");
     sandbox_write(box, "other.json",
                   expect_status(sandbox_run(box, "jq", ".run.play = 2", "new.json"), 0).out);
     assert_true(cJSON_IsFalse(json_find(compare(box, 0, "new.json", "new.json"), "diverged")));
@@ -222,6 +234,7 @@ int main(void) {
         cmocka_unit_test(a_program_equals_its_saved_reports),
         cmocka_unit_test(one_more_cycle_in_a_switch_fails_and_names_the_routine),
         cmocka_unit_test(a_cheaper_switch_is_no_regression),
+        cmocka_unit_test(a_switch_that_only_moved_across_a_page_is_no_regression),
         cmocka_unit_test(a_job_may_grow_within_its_tolerance),
         cmocka_unit_test(a_tolerance_can_hold_any_metric),
         cmocka_unit_test(missed_frames_and_new_hazards_fail),

@@ -98,6 +98,7 @@ G_GNUC_NO_INLINE static void end_frames(Lynx *lynx, uint64_t now) {
     }
     Pulses ends = {frames.first_tick, lynx->timers.units[TIMER_FRAME].borrows.period};
     for (uint64_t i = 0; i < frames.count; i++) {
+        lynx->machine.polls += lynx->player.has_polled;
         player_end_frame(&lynx->player, &lynx->machine.cpu);
         emit(lynx, &(Event){.kind = EVENT_FRAME, .target = lynx->display.address},
              pulses_after(ends, i));

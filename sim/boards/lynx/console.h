@@ -52,8 +52,10 @@ typedef struct {
     bool uart_turbo;
     uint64_t uart_bit_offset; /* keeps the count of bit clocks whole when their source changes */
     Display display;
+    uint64_t swap_until; /* a store to `swap_rest` before this tick belongs to the last swap */
     Stalls stalls;
     bool stalls_stale;
+    uint8_t swap_rest;
     Leftover leftover;
 
     Suzy *suzy;

@@ -7,6 +7,7 @@
 #include <string.h>
 
 enum { ENTRY_SELECT = 0xFE00, ENTRY_CLEAR = 0xFE19, ENTRY_LOAD = 0xFE4A, ENTRY_RESET = 0xFF80 };
+enum { BOOT_DISPLAY = 0x2000 };
 enum { LOADER_START = 0x0200, LOADER_POINTER = 0x05, LOADER_STACK = 0x03, BS93_HEADER_SIZE = 10 };
 
 /* Estimates, but for the cart's. At power-on only the selection and the reading take time. */
@@ -33,6 +34,7 @@ static const struct {
 
 /* The writes take effect from the next tick, which makes the first frame a whole one. */
 static void set_up_mikey(Lynx *lynx) {
+    lynx->display.address = BOOT_DISPLAY; /* which is no swap of the program's */
     for (size_t i = 0; i < G_N_ELEMENTS(mikey_settings); i++)
         mikey_write(lynx, mikey_settings[i].offset, mikey_settings[i].value, lynx_now(lynx) + 1);
 }

@@ -138,7 +138,6 @@ static GBytes *lynx_save(Machine *machine) {
 
 static void lynx_free(Machine *machine) {
     Lynx *lynx = as_lynx(machine);
-    player_deinit(&lynx->player);
     suzy_free(lynx->suzy);
     display_deinit(&lynx->display);
     stalls_deinit(&lynx->stalls);
@@ -194,6 +193,8 @@ Machine *lynx_new(const MachineSetup *setup, const Image *image, GError **error)
         lynx_free(&lynx->machine);
         return NULL;
     }
+    if (lynx->firmware.ticks)
+        lynx->firmware.ticks += setup->boot_delay_ticks;
     player_init(&lynx->player, setup, &lynx->machine.cpu);
     memory_follow_player(lynx);
     follow_display(lynx);
@@ -201,6 +202,7 @@ Machine *lynx_new(const MachineSetup *setup, const Image *image, GError **error)
 }
 
 unsigned lynx_awaited_line(const Machine *machine) {
-    const Step *step = ((const Lynx *)machine)->awaited;
-    return step ? step->line : 0;
+    return player_awaited_line(&((const Lynx *)machine)->player);
 }
+
+const Trail *lynx_trail(const Machine *machine) { return &((const Lynx *)machine)->player.trail; }

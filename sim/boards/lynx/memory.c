@@ -31,6 +31,7 @@ G_GNUC_NO_INLINE static BusRead read_port(Lynx *lynx, uint8_t offset, uint64_t n
     if (offset > SWITCHES)
         return (BusRead){suzy_read(lynx->suzy, offset, now), SUZY_READ_WAIT};
     agenda_catch_up(lynx, now);
+    lynx->player.has_polled = true;
     return (BusRead){offset == JOYSTICK ? read_joystick(lynx)
                                         : (uint8_t)(lynx->player.buttons >> 8),
                      SUZY_READ_WAIT};

@@ -1,6 +1,7 @@
 #include "sim/boards/lynx/mikey.h"
 
 #include "sim/boards/lynx/agenda.h"
+#include "sim/boards/lynx/memory.h"
 
 enum { UNASSIGNED = 0xFF, AUDIN_IDLE = 0x80, MTEST0_UART_TURBO = 0x10 };
 
@@ -162,17 +163,33 @@ G_GNUC_NO_INLINE static void scan_display(Lynx *lynx, uint64_t now) {
     display_scan(&lynx->display, agenda_beam(lynx, now));
 }
 
+/* Stores to the two bytes of the address make one swap, at the first, if they come close together.
+ */
+static void write_display_address(Lynx *lynx, uint8_t offset, uint8_t value, uint64_t now) {
+    enum { SWAP_TICKS = 16000 };
+    uint16_t old = lynx->display.address;
+    uint16_t address = lynx->display.address =
+        (uint16_t)(offset == MIKEY_DISPADRL ? (old & 0xFF00) | value : value << 8 | (old & 0xFF));
+    bool completes = offset == lynx->swap_rest && now < lynx->swap_until;
+    lynx->swap_until = 0;
+    if (completes || address == old)
+        return;
+    lynx->swap_until = now + SWAP_TICKS;
+    lynx->swap_rest = offset ^ MIKEY_DISPADRL ^ MIKEY_DISPADRH;
+    lynx->machine.swaps++;
+    player_end_picture(&lynx->player, old, &lynx->machine.cpu);
+    memory_follow_player(lynx);
+}
+
 static void write_display(Lynx *lynx, uint8_t offset, uint8_t value, uint64_t now) {
     Display *display = &lynx->display;
     if (display->recording)
         scan_display(lynx, now);
-    if (offset == MIKEY_DISPADRL) {
-        display->address = (display->address & 0xFF00) | value;
-    } else if (offset == MIKEY_DISPADRH) {
-        display->address = (uint16_t)(value << 8 | (display->address & 0xFF));
-    } else {
+    if (offset == MIKEY_DISPCTL) {
         display->control = value;
         check_stalls(lynx);
+    } else {
+        write_display_address(lynx, offset, value, now);
     }
 }
 

@@ -1,10 +1,14 @@
+/* Reads an input script into its steps. */
 #include "sim/boards/lynx/script.h"
 
 #include "sim/image/text.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 enum { SCRIPT_LIMIT = 16 * MIB };
+
+static const char BLANKS[] = " \t,", RELATION_SIGNS[] = "=!<>";
 
 static const struct {
     const char *name;
@@ -27,17 +31,16 @@ static const struct {
 typedef struct {
     Script *script;
     char *rest;     /* of the line */
-    Step step;      /* being read; its frame carries over to a line that gives none */
+    Step step;      /* being read; its time carries over to a line that gives none */
     GError **error; /* gets the place added afterwards */
 } Parser;
 
 /* The line's next word, or NULL at its end or its comment. */
 static const char *next_word(Parser *parser) {
-    static const char blanks[] = " \t,";
-    char *word = parser->rest + strspn(parser->rest, blanks);
+    char *word = parser->rest + strspn(parser->rest, BLANKS);
     if (!*word || *word == '#' || *word == ';')
         return NULL;
-    parser->rest = word + strcspn(word, blanks);
+    parser->rest = word + strcspn(word, BLANKS);
     if (*parser->rest)
         *parser->rest++ = '\0';
     return word;
@@ -76,15 +79,94 @@ static bool parse_place(Parser *parser, const char *usage) {
     return symbols_resolve(parser->script->symbols, word, &parser->step.place, parser->error);
 }
 
-static bool parse_wait(Parser *parser) {
-    if (!parse_place(parser, "wait ADDR"))
-        return false;
-    const char *extra = next_word(parser);
-    if (extra)
-        return fail(parser->error, "'%s' follows the address; give it a line of its own", extra);
-    add_step(parser, STEP_WAIT);
-    parser->step.frame = 0;
+/* Adds a step after which time counts from 0. */
+static bool add_last_of_stretch(Parser *parser, StepKind kind) {
+    add_step(parser, kind);
+    parser->step.frame = parser->step.picture = parser->step.poll = 0;
     return true;
+}
+
+static bool check_end(Parser *parser, const char *what) {
+    const char *extra = next_word(parser);
+    return !extra ||
+           fail(parser->error, "'%s' follows the %s; give it a line of its own", extra, what);
+}
+
+static uint8_t accepted_by(const char *relation) {
+    static const struct {
+        const char *relation;
+        uint8_t accepts;
+    } relations[] = {{"=", ACCEPTS_EQUAL},
+                     {"==", ACCEPTS_EQUAL},
+                     {"!=", ACCEPTS_LESS | ACCEPTS_MORE},
+                     {"<", ACCEPTS_LESS},
+                     {"<=", ACCEPTS_LESS | ACCEPTS_EQUAL},
+                     {">", ACCEPTS_MORE},
+                     {">=", ACCEPTS_MORE | ACCEPTS_EQUAL}};
+    for (size_t i = 0; i < G_N_ELEMENTS(relations); i++)
+        if (strcmp(relation, relations[i].relation) == 0)
+            return relations[i].accepts;
+    return 0;
+}
+
+/* `[byte|word] CELL`, up to the relation. */
+static bool parse_cell(Parser *parser) {
+    const char *cell = next_word(parser), *second = next_word(parser);
+    parser->step.is_word = second && is_word(cell, "word");
+    if (!cell || (second && !parser->step.is_word && !is_word(cell, "byte")) || next_word(parser))
+        return fail(parser->error, "write 'wait CELL = VALUE' or 'wait word CELL = VALUE'");
+    if (!symbols_resolve(parser->script->symbols, second ? second : cell, &parser->step.place,
+                         parser->error))
+        return false;
+    return !parser->step.place.hit ||
+           fail(parser->error, "'#N' counts hits of an address, not of a value");
+}
+
+static bool parse_watch(Parser *parser, char *sign) {
+    g_autofree char *relation = g_strndup(sign, strspn(sign, RELATION_SIGNS));
+    parser->step.accepts = accepted_by(relation);
+    if (!parser->step.accepts)
+        return fail(parser->error, "'%s' is no comparison; use =, !=, <, <=, > or >=", relation);
+    *sign = '\0';
+    if (!parse_cell(parser))
+        return false;
+    parser->rest = sign + strlen(relation);
+    const char *word = next_word(parser);
+    uint64_t value;
+    if (!word || !text_to_number(word, &value) ||
+        value > (parser->step.is_word ? UINT16_MAX : UINT8_MAX))
+        return fail(parser->error,
+                    "the value must be from 0 to 255, or to 65535 after 'wait word'");
+    parser->step.value = (uint16_t)value;
+    return check_end(parser, "value") && add_last_of_stretch(parser, STEP_WATCH);
+}
+
+/* Where a comparison starts in the rest of the line, before any comment; or NULL. */
+static char *find_relation(char *rest) {
+    for (char *at = rest; *at; at++) {
+        if ((*at == '#' || *at == ';') && (at == rest || strchr(BLANKS, at[-1])))
+            break;
+        if (strchr(RELATION_SIGNS, *at))
+            return at;
+    }
+    return NULL;
+}
+
+static bool parse_wait(Parser *parser) {
+    char *sign = find_relation(parser->rest);
+    if (sign)
+        return parse_watch(parser, sign);
+    return parse_place(parser, "wait ADDR") && check_end(parser, "address") &&
+           add_last_of_stretch(parser, STEP_WAIT);
+}
+
+static bool parse_count(Parser *parser) {
+    const char *unit = next_word(parser);
+    if (!is_word(unit, "frames") && !is_word(unit, "pictures"))
+        return fail(parser->error, "write 'count frames' or 'count pictures'");
+    add_last_of_stretch(parser, STEP_COUNT);
+    parser->step.in_pictures = is_word(unit, "pictures");
+    return check_end(parser, "unit");
 }
 
 static bool parse_set(Parser *parser) {
@@ -103,9 +185,33 @@ static bool parse_set(Parser *parser) {
         if (address == MEMORY_SIZE)
             return fail(parser->error, "the bytes run past the end of memory");
         parser->step.place.address = (uint16_t)address;
-        parser->step.value = (uint8_t)value;
+        parser->step.value = (uint16_t)value;
         add_step(parser, STEP_SET);
     }
+    return true;
+}
+
+/* `N`, `N+POLLS` or `+POLLS`. Leaves `number` as it is for the last. */
+static bool to_time(const char *word, uint64_t *number, uint64_t *polls) {
+    const char *plus = strchr(word, '+');
+    if (!plus)
+        return text_to_number(word, number);
+    g_autofree char *first = g_strndup(word, (size_t)(plus - word));
+    return text_to_number(plus + 1, polls) && (!*first || text_to_number(first, number));
+}
+
+static bool set_time(Parser *parser, const char *word, uint64_t number, uint64_t polls) {
+    Step *step = &parser->step;
+    uint64_t *last = step->in_pictures ? &step->picture : &step->frame;
+    const char *unit = step->in_pictures ? "picture" : "frame";
+    if (!step->in_pictures && strchr(word, '+'))
+        return fail(parser->error,
+                    "'%s' counts polls after a picture, so it needs 'count pictures'", word);
+    if (number < *last || (number == *last && polls < step->poll))
+        return fail(parser->error, "%s %s comes after %s %" PRIu64 "%s; put the lines in order",
+                    unit, word, unit, *last, step->poll ? " and later polls" : "");
+    *last = number;
+    step->poll = polls;
     return true;
 }
 
@@ -113,23 +219,22 @@ static bool parse_line(Parser *parser) {
     const char *word = next_word(parser);
     if (!word)
         return true;
-    uint64_t frame;
-    bool has_frame = text_to_number(word, &frame);
-    if (has_frame) {
-        if (frame < parser->step.frame)
-            return fail(parser->error,
-                        "frame %s comes after frame %" G_GUINT64_FORMAT "; put the lines in order",
-                        word, parser->step.frame);
-        parser->step.frame = frame;
+    uint64_t number = parser->step.picture, polls = 0;
+    bool has_time = to_time(word, &number, &polls);
+    if (has_time && !set_time(parser, word, number, polls))
+        return false;
+    if (has_time)
         word = next_word(parser);
-    }
     if (is_word(word, "wait"))
         return parse_wait(parser);
     if (is_word(word, "set"))
         return parse_set(parser);
-    if (!has_frame)
-        return fail(parser->error, "a line starts with a frame number, 'wait' or 'set', not '%s'",
-                    word);
+    if (is_word(word, "count"))
+        return parse_count(parser);
+    if (!has_time)
+        return fail(parser->error,
+                    "a line starts with a %s number, 'wait', 'set' or 'count', not '%s'",
+                    parser->step.in_pictures ? "picture" : "frame", word);
     return parse_buttons(parser, word);
 }
 
@@ -148,6 +253,21 @@ Script *script_read(const char *path, const Symbols *symbols, GError **error) {
         }
     }
     return g_steal_pointer(&script);
+}
+
+char *script_essence(const Script *script) {
+    GString *text = g_string_new(NULL);
+    for (unsigned i = 0; i < script->steps->len; i++) {
+        const Step *step = &g_array_index(script->steps, Step, i);
+        g_string_append_printf(text, "%d %" PRIu64 " %u %" PRIu64 " %u", step->kind, step->frame,
+                               step->buttons, step->place.hit, step->value);
+        if (step->in_pictures)
+            g_string_append_printf(text, " at %" PRIu64 "+%" PRIu64, step->picture, step->poll);
+        if (step->kind == STEP_WATCH)
+            g_string_append_printf(text, " if %u %d", step->accepts, step->is_word);
+        g_string_append_c(text, '\n');
+    }
+    return g_string_free(text, false);
 }
 
 void script_free(Script *script) {

@@ -18,14 +18,30 @@ typedef enum {
     BUTTON_PAUSE = 0x100,
 } Button;
 
-typedef enum { STEP_HOLD, STEP_WAIT, STEP_SET } StepKind;
+typedef enum {
+    STEP_HOLD,
+    STEP_WAIT, /* for an address */
+    STEP_SET,
+    STEP_WATCH, /* a wait for a value */
+    STEP_COUNT, /* later steps count from here, in their own unit */
+} StepKind;
+
+/* How a watched cell may compare with the value. */
+enum { ACCEPTS_LESS = 1, ACCEPTS_EQUAL = 2, ACCEPTS_MORE = 4 };
 
 typedef struct {
     StepKind kind;
-    uint64_t frame;   /* not before this one, counted from power-on or the last wait's end */
+
+    /* It is not taken before this time, counted from power-on, the last wait's end or the last
+     * STEP_COUNT. That is a frame; or else a picture, and the polls that have followed it. */
+    bool in_pictures;
+    uint64_t frame, picture, poll;
+
     uint16_t buttons; /* STEP_HOLD */
-    Place place;      /* STEP_WAIT and STEP_SET */
-    uint8_t value;    /* STEP_SET */
+    Place place;      /* STEP_WAIT, STEP_SET and STEP_WATCH */
+    uint16_t value;   /* STEP_SET and STEP_WATCH */
+    uint8_t accepts;  /* STEP_WATCH */
+    bool is_word;     /* likewise */
     unsigned line;
 } Step;
 
@@ -36,6 +52,10 @@ struct Script {
 
 /* `symbols` must outlive the script. */
 Script *script_read(const char *path, const Symbols *symbols, GError **error);
+/* A text that stands for what the script does: spelling does not count, nor do addresses, which
+ * move between builds. Saved reports hold its checksum, so it never changes. Free with g_free(). */
+char *script_essence(const Script *script);
+
 void script_free(Script *script);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Script, script_free)
 

@@ -16,22 +16,41 @@
         default FATE_AT, 30
         default TWIST_AT, 0     ; from this picture on it moves otherwise
         default SCROLL, 0       ; 1: the low byte of the display's address changes too
+        default SWAPS, 1        ; 0: it draws in the buffer on show
+        default LUCK, 0         ; 1: where it starts depends on the time
+        default PAD, 0          ; unused bytes, which take time to load
+        default DEARER, 0       ; cycles added to `react`, in twos
 
 JOYSTICK = $FCB0
 TIM2CNT  = $FD0A
 DISPADR  = $FD94
 EMPTY    = $8000
 
+        .rodata
+        .res    PAD
+
         .zeropage
 picture: .res   2
 position: .res  1
 level:  .res    1               ; rises every 16 pictures
 buffer: .res    2
+luck:   .res    1               ; from 0 to 3
 
         .code
 _main:  sei
         stz     picture
         stz     picture+1
+    .if LUCK
+        lda     TIM2CNT
+        lsr
+        lsr
+        lsr
+        lsr
+        lsr
+        sta     luck
+    .else
+        stz     luck
+    .endif
         stz     position
         stz     level
         stz     buffer
@@ -45,6 +64,7 @@ play:   inc     picture
         bne     :+
         inc     level
 :       jsr     move
+        jsr     react
         ldy     #WORK
         jsr     work
         lda     picture+1
@@ -66,12 +86,14 @@ draw:   lda     position
     .if SYNC = 1
         jsr     wait_for_blank
     .endif
+    .if SWAPS
         lda     buffer
         sta     DISPADR
         lda     buffer+1
         sta     DISPADR+1
         eor     #$60
         sta     buffer+1
+    .endif
     .if SCROLL
         lda     buffer
         eor     #80
@@ -80,11 +102,13 @@ draw:   lda     position
     .if SYNC = 2
         jsr     wait_for_blank
     .endif
-        bra     play
+        jmp     play
 
 .proc move
         lda     position
-        asl
+        cmp     #$80
+        rol
+        clc
         adc     JOYSTICK
     .if ::TWIST_AT
         ldx     picture
@@ -93,7 +117,22 @@ draw:   lda     position
         clc
     .endif
         adc     #1
+        adc     luck
         sta     position
+        rts
+.endproc
+
+.proc react                     ; about 100 cycles, and 20 more for each point of luck
+        lda     luck
+        asl
+        asl
+        adc     #17
+        tax
+:       dex
+        bne     :-
+    .repeat ::DEARER
+        nop
+    .endrepeat
         rts
 .endproc
 

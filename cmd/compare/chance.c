@@ -1,0 +1,267 @@
+/* Chance has three ways into a comparison.
+ *
+ * A cart of another length starts a little earlier or later, which moves every interrupt and may
+ * even start another game. So NEW is run again, late by a different amount each time, and the
+ * trials that play OLD's game show what it costs now.
+ *
+ * If too few do, the two can only be compared over many games. Then both are run in that way, and
+ * with other seeds too if they play at random.
+ *
+ * And a faster game gets to scenes that the slower one never reached, so it is run once more, over
+ * the pictures that OLD showed. */
+#include "cmd/compare/chance.h"
+
+#include "cmd/compare/comparison.h"
+#include "cmd/compare/tolerance.h"
+#include "cmd/report/costs.h"
+
+/* The delays are spread over two frames, with no relation to a line or a timer. */
+enum { TRIALS = 16, DELAY_STEP_TICKS = 33391 };
+
+/* A twin is a trial that plays OLD's game. */
+enum { LEAST_TWINS = 3 };
+
+/* How many standard deviations chance is allowed. */
+static const double SPREAD = 3.5;
+
+typedef struct {
+    const Program *program;
+    uint64_t seed;
+    Observers observers;
+    cJSON *figures; /* NULL unless it ran well */
+    MetricIndex *index;
+    bool is_twin;
+} Trial;
+
+typedef struct {
+    Contender before, after;
+    Trial old_trials[TRIALS], new_trials[TRIALS];
+    Trial same_pictures;
+    bool has_twins;
+    GThreadPool *pool; /* while trials are being started */
+    unsigned started;
+} Review;
+
+static void run_trial(void *pointer, void *context) {
+    Trial *trial = pointer;
+    const Review *review = context;
+    Report *report = program_run(trial->program, &trial->observers, NULL);
+    if (report && !program_failure(report)) {
+        trial->figures = g_steal_pointer(&report->figures);
+        comparison_pair_names(review->before.figures, trial->figures);
+        trial->index = metric_index_new(trial->figures);
+        trial->is_twin = parting_is_same_game(review->before.figures, trial->figures);
+    }
+    report_free(report);
+}
+
+static void trial_clear(Trial *trial) {
+    g_clear_pointer(&trial->index, metric_index_free);
+    g_clear_pointer(&trial->figures, cJSON_Delete);
+}
+
+static void start_trial(Review *review, Trial *trial, const Program *program) {
+    if (!review->pool)
+        review->pool =
+            g_thread_pool_new(run_trial, review, (int)g_get_num_processors(), true, NULL);
+    trial_clear(trial);
+    trial->program = program;
+    review->started++;
+    g_thread_pool_push(review->pool, trial, NULL);
+}
+
+static void await_trials(Review *review) {
+    if (review->pool)
+        g_thread_pool_free(g_steal_pointer(&review->pool), false, true);
+}
+
+static void start_series(Review *review, Trial *trials, const Program *program, bool reseeds) {
+    for (unsigned i = 0; program && i < TRIALS; i++) {
+        Trial *trial = &trials[i];
+        trial->seed = option_whole(program->options, OPTION_SEED) + i + 1;
+        trial->observers = (Observers){.seed = reseeds ? &trial->seed : NULL,
+                                       .boot_delay_ticks = (uint64_t)(i + 1) * DELAY_STEP_TICKS};
+        start_trial(review, trial, program);
+    }
+}
+
+static void start_same_pictures(Review *review) {
+    const cJSON *before = review->before.figures, *after = review->after.figures;
+    if (figure_number(after, "pictures.open_ticks") ==
+        figure_number(after, "pictures.interval_ticks.max"))
+        return; /* it may have hung on the way */
+    double start = figure_or_zero(before, "run.start_picture");
+    double count = figure_or_zero(before, "pictures.count");
+    if (start < 0 || count < 2 ||
+        figure_number(after, "run.start_picture") + figure_number(after, "pictures.count") <=
+            start + count + 1)
+        return;
+    review->same_pictures.observers =
+        (Observers){.from_picture = (uint64_t)start, .picture_count = (uint64_t)count};
+    start_trial(review, &review->same_pictures, review->after.program);
+}
+
+/* A trial's figure, turned so that more is worse; or NAN. */
+static double cost_in(const Trial *trial, const char *path) {
+    g_autoptr(GArray) readings = trial->index ? metric_index_read(trial->index, path, NULL) : NULL;
+    double value = readings ? g_array_index(readings, Reading, 0).value : NAN;
+    return costs_more_is_better(path) ? -value : value;
+}
+
+typedef struct {
+    double count, least, mean, squares;
+} Draws;
+
+static void draws_add(Draws *draws, double value) {
+    if (isnan(value))
+        return;
+    double distance = value - draws->mean;
+    draws->least = draws->count++ ? fmin(draws->least, value) : value;
+    draws->mean += distance / draws->count;
+    draws->squares += distance * (value - draws->mean);
+}
+
+static double draws_deviation(const Draws *draws) {
+    return sqrt(draws->squares / (draws->count - 1));
+}
+
+/* The least by which NEW can be said to be worse, or NAN if the trials do not tell.
+ *
+ * Over many games of both, that comes from their differences, pair by pair. Otherwise OLD is one
+ * draw, and may have been as lucky as NEW can be. */
+static double sure_worsening(const Review *review, const char *path, double old_cost) {
+    bool is_paired = review->before.program && !review->has_twins;
+    Draws draws = {0};
+    for (unsigned i = 0; i < TRIALS; i++)
+        if (!review->has_twins || review->new_trials[i].is_twin)
+            draws_add(&draws, cost_in(&review->new_trials[i], path) -
+                                  (is_paired ? cost_in(&review->old_trials[i], path) : old_cost));
+    if (draws.count < 2)
+        return NAN;
+    if (is_paired)
+        return draws.mean - SPREAD * draws_deviation(&draws) / sqrt(draws.count);
+    return fmin(draws.least, draws.mean - SPREAD * draws_deviation(&draws));
+}
+
+/* Which instructions run depends on the game, so any trial may be the one that matches OLD. */
+static bool switch_only_moved(const Review *review, const char *path, double worsening) {
+    bool moved = excuses_cover(review->before.figures, review->after.figures, path, worsening);
+    for (unsigned i = 0; i < TRIALS; i++)
+        moved |=
+            excuses_cover(review->before.figures, review->new_trials[i].figures, path, worsening);
+    return moved;
+}
+
+/* A hazard is a fault of the program however rarely it strikes, so chance excuses one only if OLD
+ * turns out to have had it too. */
+static bool old_has_hazard_too(const Review *review, const cJSON *change) {
+    for (unsigned i = 0; i < TRIALS; i++)
+        if (cost_in(&review->old_trials[i], figure_text(change, "metric")) >=
+            figure_number(change, "new"))
+            return true;
+    return false;
+}
+
+/* A job or a queue that only some games get to. */
+static bool is_rare(const Review *review, const char *path) {
+    for (unsigned i = 0; i < TRIALS; i++)
+        if (!isnan(cost_in(&review->new_trials[i], path)) ||
+            (review->old_trials[i].figures && isnan(cost_in(&review->old_trials[i], path))))
+            return true;
+    return !isnan(cost_in(&review->same_pictures, path));
+}
+
+static bool is_regression(const Review *review, const cJSON *change) {
+    const char *path = figure_text(change, "metric");
+    bool seemed_so = figure_is_true(change, "regression");
+    if (g_str_has_prefix(path, "hazards."))
+        return seemed_so && !old_has_hazard_too(review, change);
+    if (!figure(change, "new"))
+        return seemed_so && !is_rare(review, path);
+
+    Tolerance tolerance = tolerance_from_text(figure_text(change, "tolerance"));
+    double before = figure_number(change, "old");
+    double old_cost = costs_more_is_better(path) ? -before : before;
+    double worsening = sure_worsening(review, path, old_cost);
+    if (tolerance_allows(&tolerance, before, cost_in(&review->same_pictures, path) - old_cost) ||
+        tolerance_allows(&tolerance, before, worsening))
+        return false;
+    if (g_str_has_prefix(path, "switches.") && switch_only_moved(review, path, worsening))
+        return false;
+    /* Chance can hide a dearer switch or job as well as feign one. */
+    return seemed_so || (!isnan(worsening) && metric_unit(path) == UNIT_CYCLES);
+}
+
+static bool is_judged(const cJSON *change) {
+    return figure(change, "tolerance") && !figure_is(change, "tolerance", "any") &&
+           !figure(change, "doubt");
+}
+
+static void revise(const Review *review, cJSON *result) {
+    cJSON *change;
+    cJSON_ArrayForEach (change, figure(result, "changes")) {
+        bool seemed_so = figure_is_true(change, "regression");
+        if (!is_judged(change) || is_regression(review, change) == seemed_so)
+            continue;
+        cJSON_ReplaceItemInObject(change, "regression", cJSON_CreateBool(!seemed_so));
+        cJSON_ReplaceItemInObject(change, "chance", cJSON_CreateTrue());
+    }
+}
+
+static bool pictures_stopped(Contender side) {
+    FOR_EACH (note, side.figures, "notes") {
+        if (figure_is(note, "kind", "pictures-stopped"))
+            return true;
+    }
+    return false;
+}
+
+/* A game that failed or hung in the run that was asked for has done so, however rarely. */
+static bool is_worth_trials(const cJSON *result, Contender before, Contender after) {
+    bool has_stopped = pictures_stopped(after) && !pictures_stopped(before);
+    return after.program && model_is_lynx(after.program->model) && !figure(result, "error") &&
+           !has_stopped &&
+           (comparison_count_regressions(result) || figure_is_true(result, "diverged"));
+}
+
+static bool has_new_hazard(const cJSON *result) {
+    FOR_EACH (change, result, "changes") {
+        if (figure_is_true(change, "regression") &&
+            g_str_has_prefix(figure_text(change, "metric"), "hazards."))
+            return true;
+    }
+    return false;
+}
+
+static void run_trials(Review *review, const cJSON *result) {
+    const Program *program = review->after.program;
+    start_same_pictures(review);
+    start_series(review, review->new_trials, program, false);
+    await_trials(review);
+    unsigned twins = 0;
+    for (unsigned i = 0; i < TRIALS; i++)
+        twins += review->new_trials[i].is_twin;
+    review->has_twins = twins >= LEAST_TWINS;
+
+    bool reseeds = !review->has_twins && figure_is_true(result, "diverged") &&
+                   option_given(program->options, OPTION_SEED);
+    if (reseeds)
+        start_series(review, review->new_trials, program, true);
+    if (!review->has_twins || has_new_hazard(result))
+        start_series(review, review->old_trials, review->before.program, reseeds);
+    await_trials(review);
+}
+
+void chance_review(cJSON *result, Contender before, Contender after) {
+    Review review = {.before = before, .after = after};
+    if (is_worth_trials(result, before, after)) {
+        run_trials(&review, result);
+        revise(&review, result);
+    }
+    figure_add(result, "trials", review.started);
+    for (unsigned i = 0; i < TRIALS; i++) {
+        trial_clear(&review.old_trials[i]);
+        trial_clear(&review.new_trials[i]);
+    }
+    trial_clear(&review.same_pictures);
+}
