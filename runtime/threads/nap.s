@@ -20,9 +20,7 @@
         ldy     qp_current
         lda     #NAPPING
         sta     qp_rank,y
-    .repeat ::QP_THREADS, i
-        and     qp_rank + 1 + i
-    .endrepeat
+        best_rank
         cmp     #QP_BACKGROUND
         bne     awake
         jsr     has_work

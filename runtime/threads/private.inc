@@ -88,6 +88,13 @@ TURN_UNSURE = $80                       ; that thread may no longer be the best
         bpl     :-
 .endmacro
 
+.macro best_rank
+        lda     qp_rank + 1
+        and     qp_rank + 2
+        and     qp_rank + 3
+        and     qp_rank + 4
+.endmacro
+
 .macro resume_full_frame
         ply
         plx

@@ -134,9 +134,15 @@ called: lda     qp_called_s,x
         bra     qp_enter
 .endproc
 
-; Runs the best thread. Among equals, that is the one whose turn it is or the first after it.
-choose: let_interrupts_in
+; Runs the best thread. Among equals, that is the one whose turn it is or the first after it. If
+; none can run, interrupts wait for the idle loop, which an urgent thread can then come back to.
+choose: best_rank
+        bpl     busy
         lda     qp_turn
+        beq     idle
+        bra     whose
+busy:   let_interrupts_in
+whose:  lda     qp_turn
         and     #TURN_THREAD
         bne     :+
         tya
@@ -146,10 +152,7 @@ choose: let_interrupts_in
 .proc qp_choose
         lda     #TURN_UNSURE
         tsb     qp_turn
-        lda     qp_rank + 1
-        and     qp_rank + 2
-        and     qp_rank + 3
-        and     qp_rank + 4
+        best_rank
         .assert QP_URGENT = 0, error
         beq     try
 
@@ -161,6 +164,7 @@ choose: let_interrupts_in
 :       tay
         bpl     try
         stz     qp_turn
+::idle := *
         ldx     qp_current
         stz     qp_successor,x
         jsr     qp_idle
@@ -246,10 +250,7 @@ qp_fail:
 ; blocked thread with a full frame.
 .proc qp_idle
         cli
-:       lda     qp_rank + 1
-        and     qp_rank + 2
-        and     qp_rank + 3
-        and     qp_rank + 4
+:       best_rank
         bmi     :-
         sei
         rts

@@ -135,7 +135,7 @@ static uint64_t bytes_in(const char *objects, const char *segments) {
 static void threads_with_semaphores_fit_in_their_documented_bytes(void **state) {
     (void)state;
     const char *objects = "threads-{scheduler,plan,start,nap,semaphore}";
-    assert_in_range(bytes_in(objects, "CODE|DATA|BSS"), 1, 1060);
+    assert_in_range(bytes_in(objects, "CODE|DATA|BSS"), 1, 1077);
 }
 
 static void scheduling_fits_in_24_bytes_of_zero_page(void **state) {
