@@ -31,7 +31,8 @@ static bool add_entry(Symbols *symbols, Entry entry, GError **error) {
 static void take_scoped_name(const char *name, char separator, GString *scratch, Entry *entry) {
     const char *last = strrchr(name, separator);
     entry->name = name;
-    if (!last || last == name || !last[1])
+    bool is_plain = !name[strspn(name, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_.:")];
+    if (!is_plain || !last || last == name || !last[1] || last[-1] == separator)
         return;
     g_string_assign(scratch, name);
     g_string_replace(scratch, (char[]){separator, '\0'}, "::", 0);
