@@ -42,6 +42,14 @@ fuzz-seeds: all
 	@mkdir -p $(addprefix $(FUZZ_SEEDS)/,image symbols profile script report assets)
 	$(BUILD)/qprof build tests/image/programs/overlays.s -C tests/image/programs/overlays.cfg \
 	    --load 0x400 -o $(FUZZ_SEEDS)/symbols/overlays
+	cd $(FUZZ_SEEDS)/symbols && ca65 -g $(CURDIR)/tests/cmd/programs/counter.s -o counter.o && \
+	    ar65 a counter.lib counter.o
+	cp tests/fuzz/labels.txt tests/fuzz/listing.txt $(FUZZ_SEEDS)/symbols
+	for format in intel motorola; do srec_cat $(FUZZ_SEEDS)/symbols/overlays -binary -offset 0x400 \
+	    -o $(FUZZ_SEEDS)/image/$$format -$$format; done
+	printf '\1\10\13\10\12\0\2362061\0\0\0\352\140' > $(FUZZ_SEEDS)/image/prg
+	$(BUILD)/qprof build tests/cmd/programs/counter.s -o /dev/stdout | \
+	    (printf 'LNX2\376\0\300\0' && tail -c +9) > $(FUZZ_SEEDS)/image/lnx2
 	$(BUILD)/qprof build tests/cmd/programs/counter.s -o $(FUZZ_SEEDS)/image/cart
 	$(BUILD)/qprof build tests/cmd/programs/counter.s --machine 65c02 -o $(FUZZ_SEEDS)/image/sim65
 	for name in switch signal post kernel heap; do $(BUILD)/qprof build $$name -C lynx-bll.cfg \

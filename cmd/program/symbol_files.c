@@ -1,6 +1,7 @@
 /* Chooses the symbol files of a program, and leaves out those from another link. */
 #include "cmd/program/symbol_files.h"
 
+#include "cmd/cc65/stock.h"
 #include "cmd/home.h"
 #include "cmd/options/inputs.h"
 #include "sim/notes.h"
@@ -159,6 +160,10 @@ bool symbol_files_load(Program *program, const Build *build, GError **error) {
     }
     if (excuse->len > 0)
         symbols_set_excuse(program->symbols, excuse->str);
+    bool needs_names = program->image.part_count > 0 && symbols_lack_library(program->symbols);
+    g_autoptr(GBytes) library = needs_names ? stock_library_read(&program->image) : NULL;
+    if (library)
+        symbols_recognise(program->symbols, &program->image, library);
     symbols_index(program->symbols);
     return true;
 }

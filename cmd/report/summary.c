@@ -317,17 +317,15 @@ static void put_budget_table(const Summary *summary) {
     }
 }
 
-static void put_naming_hint(const Summary *summary) {
-    FOR_EACH (function, summary->figures, "functions") {
-        if (figure(function, "file") ||
-            (figure_or_zero(function, "calls") > 0 && *figure_text(function, "name") != '$'))
-            return;
-    }
+static void put_naming_hint(const Summary *summary, const Symbols *symbols) {
+    if (symbols_come_from_files(symbols))
+        return;
     page_note(summary->page, TONE_FAINT, "Names",
               "add --symbols FILE (ld65 --dbgfile or -Ln); -f listing shows the code");
 }
 
-static void put_summary(FILE *out, PageStyle style, const cJSON *figures) {
+static void put_summary(FILE *out, PageStyle style, const Report *report) {
+    const cJSON *figures = report->figures;
     g_autoptr(Page) page = page_new(out, style);
     Summary summary = {page, figures, figure_number(figures, "run.ticks"),
                        style == PAGE_MARKDOWN ? MARKDOWN_ROWS : TEXT_ROWS};
@@ -337,7 +335,7 @@ static void put_summary(FILE *out, PageStyle style, const cJSON *figures) {
     put_latencies(&summary);
     put_frames(&summary);
     put_routines(&summary);
-    put_naming_hint(&summary);
+    put_naming_hint(&summary, report->symbols);
     put_hazards(&summary);
     budgets_lay_out(page, figures);
     if (style == PAGE_MARKDOWN)
@@ -345,11 +343,11 @@ static void put_summary(FILE *out, PageStyle style, const cJSON *figures) {
 }
 
 bool text_write(Writer *writer, const Report *report, G_GNUC_UNUSED GError **error) {
-    put_summary(writer->out, writer->options.colour ? PAGE_COLOUR : PAGE_PLAIN, report->figures);
+    put_summary(writer->out, writer->options.colour ? PAGE_COLOUR : PAGE_PLAIN, report);
     return true;
 }
 
 bool markdown_write(Writer *writer, const Report *report, G_GNUC_UNUSED GError **error) {
-    put_summary(writer->out, PAGE_MARKDOWN, report->figures);
+    put_summary(writer->out, PAGE_MARKDOWN, report);
     return true;
 }

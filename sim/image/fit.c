@@ -19,7 +19,7 @@ void origin_condemn(Origin *origin, const char *format, ...) {
 /* Where the segments of a label file end, from the linker's `__DATA_RUN__` and `__DATA_SIZE__`. */
 static void add_listed_extents(const Symbols *symbols, Origin *origin) {
     g_autoptr(GHashTable) values = g_hash_table_new(g_str_hash, g_str_equal);
-    for (uint32_t i = 0; i < origin->count; i++) {
+    for (uint32_t i = 0; i < origin->count && !origin->tells_constants; i++) {
         const Symbol *symbol = symbol_of(symbols, origin, i);
         if (symbol->listed && g_str_has_prefix(symbol->name, "__"))
             g_hash_table_insert(values, (void *)symbol->name, (void *)symbol);
@@ -70,18 +70,6 @@ static bool is_about_loaded_code(const Symbol *symbol) {
     return symbol->rank != RANK_CONSTANT && (!segment || (segment->is_loaded && !segment->is_data));
 }
 
-/* Whether code outside the outline may call it, or patch it as an operand. */
-static bool is_used_elsewhere(const Image *image, uint16_t address) {
-    static const uint8_t users[] = {0x20, 0x4C, 0x8C, 0x8D, 0x8E, 0x99, 0x9C, 0x9D, 0xCE, 0xEE};
-    const uint8_t operand[] = {(uint8_t)address, (uint8_t)(address >> 8)};
-    const uint8_t *end = image->body + image->body_size;
-    for (const uint8_t *at = image->body + 1;
-         at < end && (at = memmem(at, (size_t)(end - at), operand, sizeof operand)); at++)
-        if (memchr(users, at[-1], sizeof users))
-            return true;
-    return false;
-}
-
 /* When code moves, its label is left astray in the middle of other code, and a routine nearby has
  * no name. Either alone is common in a good file, so what counts is both in one stretch between two
  * labels that look right. */
@@ -126,7 +114,6 @@ static bool should_have_name(const Symbols *symbols, const Origin *origin, uint3
 }
 
 typedef struct {
-    const Image *image;
     const Origin *origin;
     Stretch stretch, worst;
     unsigned weight, routines, nameless;
@@ -149,7 +136,7 @@ static void meet_label(Walk *walk, const Symbol *label, uint8_t marks) {
         end_stretch(walk, label->address);
     } else if ((!stretch->stray || (splits && !stretch->splits)) &&
                (walk->origin->tells_constants || !symbol_is_shouted(label->name)) &&
-               !is_used_elsewhere(walk->image, label->address)) {
+               !(marks & OUTLINE_MENTIONED)) {
         stretch->stray = label;
         stretch->splits = splits;
     }
@@ -171,7 +158,7 @@ static void check_labels(const Symbols *symbols, Origin *origin, const Image *im
         if (!label_at[offset] && is_about_loaded_code(symbol))
             label_at[offset] = i + 1;
     }
-    Walk walk = {image, origin, .stretch = {.start = first}};
+    Walk walk = {origin, .stretch = {.start = first}};
     for (uint32_t offset = 0; offset < size; offset++) {
         uint8_t marks = outline->marks[first + offset];
         bool is_routine = (marks & OUTLINE_CALLED) && (marks & OUTLINE_OPCODE);

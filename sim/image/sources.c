@@ -1,6 +1,8 @@
 /* The source files that a debug file names. Most runs never open them, so few are looked for. */
 #include "sim/image/symbol_table.h"
 
+#include "sim/nearest.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -187,4 +189,103 @@ GHashTable *symbols_locate_sources(const Symbols *symbols) {
             g_hash_table_insert(paths, g_strdup(file->shown), g_steal_pointer(&relative));
     }
     return paths;
+}
+
+static bool ends_with_path(const char *path, const char *tail) {
+    size_t length = strlen(path), tail_length = strlen(tail);
+    return g_str_has_suffix(path, tail) &&
+           (length == tail_length || path[length - tail_length - 1] == '/');
+}
+
+/* How well a file answers to a name: by the whole of it, by its end, or, where the user gave more
+ * of the path than the debug file has, by being the file that is there. 0 is not at all. */
+static int answer(const Symbols *symbols, const SourceFile *file, const char *name) {
+    int standing = 4 * file->is_users;
+    if (strcmp(file->name, name) == 0)
+        return standing + 3;
+    if (ends_with_path(file->name, name))
+        return standing + 2;
+    g_autofree char *base = g_path_get_basename(file->name);
+    g_autofree char *path = ends_with_path(name, base) ? find_source(symbols, file) : NULL;
+    struct stat found, named;
+    bool is_same = path && stat(path, &found) == 0 && stat(name, &named) == 0 &&
+                   found.st_dev == named.st_dev && found.st_ino == named.st_ino;
+    return is_same ? standing + 1 : 0;
+}
+
+static const SourceFile *find_file(const Symbols *symbols, const char *name, GError **error) {
+    const SourceFile *found = NULL, *rival = NULL;
+    Nearest nearest = {.word = name};
+    int best = 0;
+    for (unsigned i = 0; i < symbols->files->len; i++) {
+        const SourceFile *file = file_at(symbols, i);
+        int score = answer(symbols, file, name);
+        if (file->is_users)
+            nearest_consider(&nearest, file->shown);
+        if (score > best) {
+            found = file;
+            rival = NULL;
+            best = score;
+        } else if (found && score == best && file->name != found->name) {
+            rival = file;
+        }
+    }
+    if (rival)
+        fail(error, "'%s' could be %s or %s; give more of the path", name, found->name,
+             rival->name);
+    else if (!found && symbols->excuse)
+        fail(error, "a line of %s needs a debug file, but %s", name, symbols->excuse);
+    else if (!found && symbols->files->len == 0)
+        fail(error, "a line of %s needs a debug file; compile with -g and link with --dbgfile",
+             name);
+    else if (!found)
+        fail(error, "the debug file has no source named '%s'%s", name, nearest_hint(&nearest));
+    return rival ? NULL : found;
+}
+
+/* The lowest offset that the line gave, or the segment's size. Lowers `next` to any later line. */
+static uint32_t find_in_segment(const Symbols *symbols, const Segment *segment,
+                                const SourceFile *file, uint64_t line, uint32_t *next) {
+    uint32_t offset = 0;
+    for (; offset < segment->end - segment->start; offset++) {
+        const FileLine *place = segment->lines[offset] ? &g_array_index(symbols->lines, FileLine,
+                                                                        segment->lines[offset] - 1)
+                                                       : NULL;
+        if (!place || file_at(symbols, place->file)->name != file->name || place->line < line)
+            continue;
+        if (place->line == line)
+            break;
+        *next = MIN(*next, place->line);
+    }
+    return offset;
+}
+
+bool sources_find_line(const Symbols *symbols, const char *name, uint64_t line, Place *place,
+                       GError **error) {
+    g_autofree char *plain = g_strdelimit(g_strdup(name), "\\", '/');
+    const SourceFile *file = find_file(symbols, plain, error);
+    if (!file)
+        return false;
+    const Segment *found = NULL;
+    uint32_t next = UINT32_MAX;
+    for (unsigned i = 0; i < symbols->segments->len; i++) {
+        const Segment *segment = symbols->segments->pdata[i];
+        uint32_t address =
+            segment->lines ? segment->start + find_in_segment(symbols, segment, file, line, &next)
+                           : segment->end;
+        bool is_data = segment->is_data || strstr(segment->name, "DATA");
+        if (address == segment->end || (found && is_data))
+            continue;
+        if (found && !found->is_data && !strstr(found->name, "DATA"))
+            return fail(error,
+                        "%s:%" G_GUINT64_FORMAT " is in both %s and %s; give a name or an address",
+                        name, line, found->name, segment->name);
+        found = segment;
+        *place = (Place){(uint16_t)address, segment->is_data ? NO_OVERLAY : segment->overlay, 0};
+    }
+    if (found)
+        return true;
+    g_autofree char *hint =
+        next < UINT32_MAX ? g_strdup_printf("; the next line that does is %u", next) : g_strdup("");
+    return fail(error, "%s:%" G_GUINT64_FORMAT " gives no code%s", name, line, hint);
 }

@@ -50,6 +50,13 @@ void symbols_free(Symbols *symbols) {
     g_free(symbols);
 }
 
+bool symbols_come_from_files(const Symbols *symbols) {
+    for (unsigned i = 0; i < symbols->origins->len; i++)
+        if (((const Origin *)symbols->origins->pdata[i])->count > 0)
+            return true;
+    return false;
+}
+
 Origin *symbols_origin(const Symbols *symbols) {
     return symbols->origins->pdata[symbols->origins->len - 1];
 }

@@ -115,6 +115,10 @@ Segment *symbols_add_segment(Symbols *symbols, const char *name, uint32_t start,
 /* Returns its index in Symbols.files. */
 uint32_t sources_add(Symbols *symbols, SourceFile file);
 
+/* The first byte that a line of a source gave. */
+bool sources_find_line(const Symbols *symbols, const char *name, uint64_t line, Place *place,
+                       GError **error);
+
 /* The file that is being read. */
 Origin *symbols_origin(const Symbols *symbols);
 const Outline *symbols_outline(Symbols *symbols, const Image *image);

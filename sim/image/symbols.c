@@ -92,13 +92,36 @@ static const Symbol *preceding(const Symbols *symbols, uint16_t address, const S
     return label;
 }
 
+/* The last of the label's local labels up to an address, or else the label's own address. */
+static uint16_t last_local(const Symbols *symbols, const Symbol *label, uint16_t address) {
+    for (uint32_t i = first_from(symbols, address); i-- > 0 && symbol_at(symbols, i) != label;)
+        if (symbol_at(symbols, i)->rank == RANK_LOCAL && symbol_at(symbols, i)->home == label->home)
+            return symbol_at(symbols, i)->address;
+    return label->address;
+}
+
+/* A label file leaves out static and private routines, and the label before one has nothing to do
+ * with it. Where there are source lines, every routine has its label. */
+static bool is_unrelated(const Symbols *symbols, const Symbol *label, uint16_t address) {
+    const Segment *home = label->home;
+    if (!symbols->outline || label->size > 0 || label->rank == RANK_MODULE ||
+        (home && (home->is_data || (home->bytes && !home->is_loaded))))
+        return false;
+    if (home && home->lines && home->lines[address - home->start])
+        return false;
+    if (home && home->lines && label->address >= home->start &&
+        home->lines[label->address - home->start])
+        return true;
+    return outline_parts_routines(symbols->outline, last_local(symbols, label, address), address);
+}
+
 char *symbols_describe(const Symbols *symbols, uint16_t address, Overlay overlay) {
     const char *name = symbols_name(symbols, address, overlay);
     if (name)
         return g_strdup(name);
     const Segment *segment = overlays_segment(symbols, address, overlay);
     const Symbol *symbol = preceding(symbols, address, segment);
-    if (symbol)
+    if (symbol && !is_unrelated(symbols, symbol, address))
         return g_strdup_printf("%s+%d", shown_name(symbol), address - symbol->address);
     return g_strdup_printf("$%04X", address);
 }
@@ -135,7 +158,7 @@ static bool fail_unknown(const Symbols *symbols, const char *name, GError **erro
         return fail(error, "'%s' needs symbols, but %s", name, symbols->excuse);
     if (strspn(name, "0123456789ABCDEFabcdef") == 4 && strlen(name) == 4)
         return fail(error, "no symbol is named '%s'; for an address write 0x%s", name, name);
-    if (symbols->symbols->len == 0)
+    if (!symbols_come_from_files(symbols))
         return fail(error,
                     "'%s' needs symbols, and none were found; link with -Ln or --dbgfile, and put "
                     "that file beside the program or give it to --symbols",
@@ -223,26 +246,37 @@ static bool parse_address(const char *text, Place *place, GError **error) {
     return true;
 }
 
-/* Cuts off the number that follows a mark, if the mark is there. */
+/* Cuts off the number that follows a mark, if the mark is there. One before a colon is part of a
+ * file's name. */
 static bool take_suffix(char *text, char mark, uint64_t *number) {
     char *suffix = strrchr(text, mark);
-    if (!suffix)
+    if (!suffix || strchr(suffix, ':'))
         return true;
     *suffix++ = '\0';
-    return text_to_number(g_strstrip(suffix), number);
+    return text_to_number(g_strstrip(suffix), number) && (mark != '#' || *number > 0);
+}
+
+static bool find_base(const Symbols *symbols, char *text, Place *place, GError **error) {
+    uint64_t line = 0;
+    char *colon = strrchr(text, ':');
+    if (colon && text_to_digits(colon + 1, 10, &line)) {
+        *colon = '\0';
+        return sources_find_line(symbols, text, line, place, error);
+    }
+    bool is_number = text[0] == '$' || g_ascii_isdigit(text[0]);
+    return is_number ? parse_address(text, place, error) : find_name(symbols, text, place, error);
 }
 
 bool symbols_resolve(const Symbols *symbols, const char *text, Place *place, GError **error) {
     g_autofree char *base = g_strdup(text);
     uint64_t hit = 0, offset = 0;
-    if (!take_suffix(base, '#', &hit) || (strchr(text, '#') && hit == 0))
+    if (!take_suffix(base, '#', &hit))
         return fail(error, "'%s': after # comes which hit is meant, counting from 1", text);
     if (!take_suffix(base, '+', &offset))
         return fail(error, "'%s': after + comes a number of bytes", text);
     if (!g_strstrip(base)[0])
         return fail(error, "the address is empty; in a shell, quote '$1234' or write 0x1234");
-    bool is_number = base[0] == '$' || g_ascii_isdigit(base[0]);
-    if (!(is_number ? parse_address(base, place, error) : find_name(symbols, base, place, error)))
+    if (!find_base(symbols, base, place, error))
         return false;
     if (offset >= (uint64_t)MEMORY_SIZE - place->address)
         return fail(error, "'%s' is past $FFFF", text);

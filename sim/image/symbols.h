@@ -56,6 +56,16 @@ void symbols_check_fit(Symbols *symbols, const Image *image, bool of_one_link);
 /* Why the file of this name does not fit, as a clause; NULL if nothing speaks against it. */
 const char *symbols_misfit(const Symbols *symbols, const char *name);
 
+/* Whether any file gave a name. */
+bool symbols_come_from_files(const Symbols *symbols);
+
+/* Whether there is no file but a debug file, which may lack the library's names. */
+bool symbols_lack_library(const Symbols *symbols);
+
+/* Names the routines of a cc65 library that it finds in the image. It must have parts. Comes before
+ * symbols_index(). */
+void symbols_recognise(Symbols *symbols, const Image *image, GBytes *library_file);
+
 /* What symbols_resolve() adds when it does not know a name. */
 void symbols_set_excuse(Symbols *symbols, const char *excuse);
 
@@ -80,8 +90,9 @@ bool symbols_source_is_users(const Symbols *symbols, SourceLine line);
 /* Looks for every source file, and adds the paths of those found to `paths`, which frees them. */
 void symbols_list_sources(const Symbols *symbols, GPtrArray *paths);
 
-/* Parses `$1234`, `0x1234`, `name` or `name+N`, with an optional `#N`. C names need no underscore.
- * A name may be qualified: `scope::name`, `SEGMENT:name`, or `::name` for exactly that. */
+/* Parses `$1234`, `0x1234`, `file.c:12`, `name` or `name+N`, with an optional `#N`. C names need no
+ * underscore. A name may be qualified: `scope::name`, `SEGMENT:name`, or `::name` for exactly that.
+ */
 bool symbols_resolve(const Symbols *symbols, const char *text, Place *place, GError **error);
 
 /* The overlay that `memory` holds at an address, or NO_OVERLAY. */
@@ -93,7 +104,8 @@ const char *symbols_overlay_name(const Symbols *symbols, Overlay overlay);
 /* The best name for exactly this address, or NULL. */
 const char *symbols_name(const Symbols *symbols, uint16_t address, Overlay overlay);
 
-/* `name`, `name+N` from the enclosing or nearest label, or `$1234`. Free with g_free(). */
+/* `name`, `name+N` from the label of the routine or data that holds it, or `$1234`. Free with
+ * g_free(). */
 char *symbols_describe(const Symbols *symbols, uint16_t address, Overlay overlay);
 
 /* Whether a routine starts here: a C function, a .proc or an exported code label. */

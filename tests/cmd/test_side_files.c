@@ -30,7 +30,7 @@ static void link_as(Sandbox *box, const char *name, const char *flags) {
 static void assert_left_out(Sandbox *box, const char *program, const char *file) {
     const cJSON *report = qprof_json(box, "run", program, SHORT, "--symbols", file);
     assert_contains(json_string(report, "notes.stale-symbols.message"), file);
-    assert_null(json_find(report, "functions._main"));
+    assert_null(json_find(report, "functions._slow"));
     assert_refused(qprof(box, "run", program, SHORT, "--symbols", file, "--task", "slow"), file);
 }
 

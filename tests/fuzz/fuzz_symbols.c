@@ -1,4 +1,5 @@
-/* Every kind of symbol file, and then questions about it. The last bytes are an ADDR. */
+/* Every kind of symbol file, and libraries, and then questions about it. The last bytes are an
+ * ADDR. */
 #include "tests/fuzz/harness.h"
 
 #include <string.h>
@@ -28,6 +29,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     g_autoptr(Symbols) symbols = symbols_new();
     symbols_parse(symbols, file, "name", &image, NULL);
     symbols_check_fit(symbols, &image, true);
+    if (size > 0)
+        symbols_recognise(symbols, &image, file);
     symbols_index(symbols);
 
     g_autoptr(GArray) functions = symbols_functions(symbols);
