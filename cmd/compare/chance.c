@@ -37,7 +37,7 @@ typedef struct {
     Contender before, after;
     Trial old_trials[TRIALS], new_trials[TRIALS];
     Trial same_pictures;
-    bool has_twins;
+    bool has_parted, has_twins;
     GThreadPool *pool; /* while trials are being started */
     unsigned started;
 } Review;
@@ -101,10 +101,13 @@ static void start_same_pictures(Review *review) {
     start_trial(review, &review->same_pictures, review->after.program);
 }
 
-/* A trial's figure, turned so that more is worse; or NAN. */
-static double cost_in(const Trial *trial, const char *path) {
+/* A trial's figure, with OLD's page crossings and turned so that more is worse; or NAN. */
+static double cost_in(const Review *review, const Trial *trial, const char *path) {
     g_autoptr(GArray) readings = trial->index ? metric_index_read(trial->index, path, NULL) : NULL;
-    double value = readings ? g_array_index(readings, Reading, 0).value : NAN;
+    if (!readings)
+        return NAN;
+    double value = g_array_index(readings, Reading, 0).value;
+    value -= excuses_crossings(review->before.figures, trial->figures, path, value);
     return costs_more_is_better(path) ? -value : value;
 }
 
@@ -134,8 +137,9 @@ static double sure_worsening(const Review *review, const char *path, double old_
     Draws draws = {0};
     for (unsigned i = 0; i < TRIALS; i++)
         if (!review->has_twins || review->new_trials[i].is_twin)
-            draws_add(&draws, cost_in(&review->new_trials[i], path) -
-                                  (is_paired ? cost_in(&review->old_trials[i], path) : old_cost));
+            draws_add(&draws,
+                      cost_in(review, &review->new_trials[i], path) -
+                          (is_paired ? cost_in(review, &review->old_trials[i], path) : old_cost));
     if (draws.count < 2)
         return NAN;
     if (is_paired)
@@ -156,7 +160,7 @@ static bool switch_only_moved(const Review *review, const char *path, double wor
  * turns out to have had it too. */
 static bool old_has_hazard_too(const Review *review, const cJSON *change) {
     for (unsigned i = 0; i < TRIALS; i++)
-        if (cost_in(&review->old_trials[i], figure_text(change, "metric")) >=
+        if (cost_in(review, &review->old_trials[i], figure_text(change, "metric")) >=
             figure_number(change, "new"))
             return true;
     return false;
@@ -165,10 +169,10 @@ static bool old_has_hazard_too(const Review *review, const cJSON *change) {
 /* A job or a queue that only some games get to. */
 static bool is_rare(const Review *review, const char *path) {
     for (unsigned i = 0; i < TRIALS; i++)
-        if (!isnan(cost_in(&review->new_trials[i], path)) ||
-            (review->old_trials[i].figures && isnan(cost_in(&review->old_trials[i], path))))
+        if (!isnan(cost_in(review, &review->new_trials[i], path)) ||
+            (review->old_trials[i].figures && isnan(cost_in(review, &review->old_trials[i], path))))
             return true;
-    return !isnan(cost_in(&review->same_pictures, path));
+    return !isnan(cost_in(review, &review->same_pictures, path));
 }
 
 static bool is_regression(const Review *review, const cJSON *change) {
@@ -183,13 +187,15 @@ static bool is_regression(const Review *review, const cJSON *change) {
     double before = figure_number(change, "old");
     double old_cost = costs_more_is_better(path) ? -before : before;
     double worsening = sure_worsening(review, path, old_cost);
-    if (tolerance_allows(&tolerance, before, cost_in(&review->same_pictures, path) - old_cost) ||
+    if (tolerance_allows(&tolerance, before,
+                         cost_in(review, &review->same_pictures, path) - old_cost) ||
         tolerance_allows(&tolerance, before, worsening))
         return false;
     if (g_str_has_prefix(path, "switches.") && switch_only_moved(review, path, worsening))
         return false;
-    /* Chance can hide a dearer switch or job as well as feign one. */
-    return seemed_so || (!isnan(worsening) && metric_unit(path) == UNIT_CYCLES);
+    /* Chance can hide a dearer switch or job as well as feign one, but the same game does not. */
+    return seemed_so ||
+           (!isnan(worsening) && metric_unit(path) == UNIT_CYCLES && review->has_parted);
 }
 
 static bool is_judged(const cJSON *change) {
@@ -204,7 +210,8 @@ static void revise(const Review *review, cJSON *result) {
         if (!is_judged(change) || is_regression(review, change) == seemed_so)
             continue;
         cJSON_ReplaceItemInObject(change, "regression", cJSON_CreateBool(!seemed_so));
-        cJSON_ReplaceItemInObject(change, "chance", cJSON_CreateTrue());
+        cJSON_ReplaceItemInObject(change, "chance",
+                                  cJSON_CreateBool(!figure_is_true(change, "chance")));
     }
 }
 
@@ -243,8 +250,8 @@ static void run_trials(Review *review, const cJSON *result) {
         twins += review->new_trials[i].is_twin;
     review->has_twins = twins >= LEAST_TWINS;
 
-    bool reseeds = !review->has_twins && figure_is_true(result, "diverged") &&
-                   option_given(program->options, OPTION_SEED);
+    bool reseeds =
+        !review->has_twins && review->has_parted && option_given(program->options, OPTION_SEED);
     if (reseeds)
         start_series(review, review->new_trials, program, true);
     if (!review->has_twins || has_new_hazard(result))
@@ -253,7 +260,8 @@ static void run_trials(Review *review, const cJSON *result) {
 }
 
 void chance_review(cJSON *result, Contender before, Contender after) {
-    Review review = {.before = before, .after = after};
+    Review review = {
+        .before = before, .after = after, .has_parted = figure_is_true(result, "diverged")};
     if (is_worth_trials(result, before, after)) {
         run_trials(&review, result);
         revise(&review, result);

@@ -59,8 +59,9 @@ static void add_change(const Comparison *comparison, const char *path, double be
         return;
     double worsening = costs_more_is_better(path) ? before - after : after - before;
     bool seems_worse = is_held && !tolerance_allows(tolerance, before, worsening);
-    bool is_worse =
-        seems_worse && !excuses_cover(comparison->before, comparison->after, path, worsening);
+    worsening -= excuses_crossings(comparison->before, comparison->after, path, after);
+    bool is_worse = is_held && !tolerance_allows(tolerance, before, worsening) &&
+                    !excuses_cover(comparison->before, comparison->after, path, worsening);
     g_autofree char *allowed = tolerance ? tolerance_text(tolerance) : NULL;
     cJSON *change = figure_append(comparison->changes);
     figure_add_text(change, "metric", path);
@@ -69,7 +70,7 @@ static void add_change(const Comparison *comparison, const char *path, double be
     figure_add(change, "new", after);
     figure_add_text(change, "tolerance", allowed);
     cJSON_AddBoolToObject(change, "regression", is_worse || doubt);
-    cJSON_AddBoolToObject(change, "chance", seems_worse && !is_worse && !doubt);
+    cJSON_AddBoolToObject(change, "chance", seems_worse != is_worse && !doubt);
     figure_add_text(change, "doubt", is_worse ? NULL : figure_text(doubt, "message"));
 }
 

@@ -62,6 +62,18 @@ static bool switch_only_moved(const cJSON *before, const cJSON *after, const cha
            crossings > 0 && rise <= crossings + 0.01 * metric_highest(before, path, NULL);
 }
 
+/* The longest run may have many more crossings than the usual one, so they count double for it, and
+ * never against it. */
+double excuses_crossings(const cJSON *before, const cJSON *after, const char *path, double value) {
+    const char *field = g_str_has_prefix(path, "tasks.") ? g_strrstr(path, ".run_cycles.") : NULL;
+    if (!field || g_str_has_suffix(path, ".count") || !(value > metric_highest(before, path, NULL)))
+        return 0;
+    g_autofree char *share = g_strdup_printf("%.*s.crossing_share", (int)(field - path), path);
+    double more =
+        value * (metric_highest(after, share, NULL) - metric_highest(before, share, NULL));
+    return g_str_has_suffix(path, ".mean") && !isnan(more) ? more : fmax(2 * more, 0);
+}
+
 bool excuses_cover(const cJSON *before, const cJSON *after, const char *path, double worsening) {
     if (g_str_has_prefix(path, "switches.") && metric_unit(path) == UNIT_CYCLES)
         return switch_only_moved(before, after, path, worsening);

@@ -120,7 +120,7 @@ static void put_changes(Page *page, const GPtrArray *changes) {
         bool is_chance = figure_is_true(change, "chance");
         page_toned_cell(page, regressed ? TONE_BAD : TONE_FAINT,
                         !regressed                ? (is_chance ? "no: chance" : "")
-                        : is_chance               ? "over more runs"
+                        : is_chance               ? "hidden by chance"
                         : figure(change, "doubt") ? "in doubt"
                         : figure(change, "new")   ? verdict
                                                   : "yes");
@@ -188,7 +188,7 @@ static char *regression_text(const cJSON *result, const cJSON *change) {
     if (figure(change, "doubt"))
         g_string_append_printf(text, " is in doubt: %s", figure_text(change, "doubt"));
     else if (figure_is_true(change, "chance"))
-        g_string_append(text, " is higher over a series of runs");
+        g_string_append(text, " is higher once chance is taken out");
     else if (figure(change, "new"))
         g_string_append_printf(text, " %s from %s to %s",
                                costs_more_is_better(metric) ? "fell" : "rose",

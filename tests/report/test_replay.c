@@ -139,6 +139,24 @@ static void padding_is_chance_and_a_dearer_job_is_not(G_GNUC_UNUSED void **state
     assert_true(parted >= 2);
 }
 
+static void a_job_that_only_moved_across_a_page_does_not_fail(G_GNUC_UNUSED void **state) {
+    g_autoptr(Sandbox) box = sandbox_new();
+    /* The job takes 2 + 20 * 5 - 1 + 6 cycles, and 19 more if its branch crosses a page. */
+    sandbox_write(box, "job.s",
+                  ".export job\n jsr job\n .byte $DB\n .res PAD\n"
+                  "job: ldx #20\n: dex\n bne :-\n .res NOPS, $EA\n rts\n");
+    const char *const builds[][3] = {{"PAD=0", "NOPS=0", "old.json"},
+                                     {"PAD=248", "NOPS=0", "moved.json"},
+                                     {"PAD=248", "NOPS=3", "dearer.json"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(builds); i++)
+        expect_status(qprof(box, "run", "job.s", "--machine", "65c02", "--load", "0x200", "--task",
+                            "job", "-D", builds[i][0], "-D", builds[i][1], "-o", builds[i][2]),
+                      0);
+    const cJSON *result = qprof_json(box, "compare", "old.json", "moved.json");
+    assert_int_equal(json_number(result, "changes.0.new"), 107 + 19);
+    expect_status(qprof(box, "compare", "old.json", "dearer.json"), 1);
+}
+
 static void
 a_scene_that_only_the_faster_game_reaches_is_not_held_against_it(G_GNUC_UNUSED void **state) {
     g_autoptr(Sandbox) box = sandbox_new();
@@ -155,6 +173,7 @@ int main(void) {
         cmocka_unit_test(pictures_give_the_start_and_the_length),
         cmocka_unit_test(compare_says_where_the_runs_part),
         cmocka_unit_test(padding_is_chance_and_a_dearer_job_is_not),
+        cmocka_unit_test(a_job_that_only_moved_across_a_page_does_not_fail),
         cmocka_unit_test(a_scene_that_only_the_faster_game_reaches_is_not_held_against_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
