@@ -38,11 +38,12 @@ typedef struct {
     const Script *script; /* may be NULL */
     bool seeded;
     uint64_t seed;
-    uint8_t eeprom;   /* a chip to attach, as in the LNX header; 0 keeps the image's */
-    GBytes *save;     /* the EEPROM's contents; may be NULL */
-    GBytes *boot_rom; /* may be NULL */
-    bool pictures;    /* whether machine_screen() will be called */
-    SoundSink sound;  /* with no `play`, no sound is made */
+    uint64_t boot_delay_ticks; /* a cart starts this much later, as a longer one would */
+    uint8_t eeprom;            /* a chip to attach, as in the LNX header; 0 keeps the image's */
+    GBytes *save;              /* the EEPROM's contents; may be NULL */
+    GBytes *boot_rom;          /* may be NULL */
+    bool pictures;             /* whether machine_screen() will be called */
+    SoundSink sound;           /* with no `play`, no sound is made */
 } MachineSetup;
 
 typedef enum {
@@ -97,6 +98,8 @@ struct Machine {
     uint16_t entry;        /* where the program's own code starts */
     uint64_t frames;       /* ended so far */
     uint64_t swaps;        /* LOG_SWAP records so far */
+    uint64_t pausing_swap; /* the caller's to set: an advance ends when `swaps` gets to it */
+    uint64_t polls;        /* frames so far in which the program read its buttons */
     uint16_t shown_buffer; /* as in the last LOG_FRAME */
     Cpu cpu;               /* set cpu.log before the first advance */
 };

@@ -1,5 +1,7 @@
-/* Changes in the figures of pictures and frames that do not mean that a game got slower. */
+/* Changes for the worse that do not mean that a program got slower. */
 #include "cmd/compare/comparison.h"
+
+#include "cmd/report/metric.h"
 
 /* A program with fewer swaps than this only set up its display. */
 enum { STEADY_PICTURES = 8 };
@@ -50,7 +52,31 @@ static bool pictures_kept_pace(const cJSON *before, const cJSON *after) {
     return count >= STEADY_PICTURES && delay < figure_number(before, "frames.period_ticks") / 2;
 }
 
-bool excuses_cover(const cJSON *before, const cJSON *after, const char *path) {
+/* The same instructions at another address may cross a page, at a cycle each time. A dear switch
+ * has loops, in which one of them can do so several times. */
+static bool switch_only_moved(const cJSON *before, const cJSON *after, const char *path,
+                              double rise) {
+    double crossings = figure_number(after, "switches.code.crossings");
+    return figure_number(before, "switches.code.checksum") ==
+               figure_number(after, "switches.code.checksum") &&
+           crossings > 0 && rise <= crossings + 0.01 * metric_highest(before, path, NULL);
+}
+
+/* The longest run may have many more crossings than the usual one, so they count double for it, and
+ * never against it. */
+double excuses_crossings(const cJSON *before, const cJSON *after, const char *path, double value) {
+    const char *field = g_str_has_prefix(path, "tasks.") ? g_strrstr(path, ".run_cycles.") : NULL;
+    if (!field || g_str_has_suffix(path, ".count") || !(value > metric_highest(before, path, NULL)))
+        return 0;
+    g_autofree char *share = g_strdup_printf("%.*s.crossing_share", (int)(field - path), path);
+    double more =
+        value * (metric_highest(after, share, NULL) - metric_highest(before, share, NULL));
+    return g_str_has_suffix(path, ".mean") && !isnan(more) ? more : fmax(2 * more, 0);
+}
+
+bool excuses_cover(const cJSON *before, const cJSON *after, const char *path, double worsening) {
+    if (g_str_has_prefix(path, "switches.") && metric_unit(path) == UNIT_CYCLES)
+        return switch_only_moved(before, after, path, worsening);
     if (g_str_equal(path, "pictures.rate"))
         return lost_one_picture(before, after) || both_came_to_rest(before, after);
     if (g_str_equal(path, "pictures.interval_ticks.max"))

@@ -6,6 +6,9 @@ enum { DEFAULT_SECONDS = 10, LYNX_SAFETY_SECONDS = 600, SLOWEST_FRAME_RATE = 10 
 enum { SLOWEST_CYCLE_TICKS = 256 };
 static const uint64_t bare_safety_cycles = 10000000000;
 
+/* A run that waits for a picture is given up when none has come for this long. */
+enum { PICTURE_SAFETY_SECONDS = 30 };
+
 /* Keeps the progress line moving. */
 enum { ADVANCES_PER_PROGRESS = 256 };
 
@@ -29,13 +32,32 @@ static Time safety_limit(const Session *session, uint64_t frames, uint64_t cycle
 static Time run_length(const Session *session) {
     const RunSpec *spec = session->spec;
     Time length = safety_limit(session, spec->frames, spec->cycles);
+    if (spec->picture_count)
+        length.ticks = UINT64_MAX / 2;
     if (spec->ticks)
         length = (Time){UINT64_MAX / 2, spec->ticks};
-    else if (session->machine->has_frames && !spec->frames && !spec->cycles && !spec->until)
+    else if (session->machine->has_frames && !spec->frames && !spec->cycles && !spec->until &&
+             !spec->picture_count)
         length.ticks = DEFAULT_SECONDS * session->machine->ticks_per_second;
     if (spec->cycles)
         length.cycles = spec->cycles;
     return length;
+}
+
+static uint64_t pictures_so_far(const Session *session) {
+    if (session->spec->frame_end.count)
+        return session->frame_ends;
+    return session->spec->polls_are_pictures ? session->machine->polls : session->machine->swaps;
+}
+
+/* The picture at which the machine must stop, for the run to start or end there. */
+static uint64_t awaited_picture(const Session *session) {
+    return session->course.started ? session->last_picture : session->spec->from_picture;
+}
+
+static void await_swap(Session *session) {
+    bool by_swaps = !session->spec->frame_end.count && !session->spec->polls_are_pictures;
+    session->machine->pausing_swap = by_swaps ? awaited_picture(session) : 0;
 }
 
 static void start(Session *session, bool with_frame) {
@@ -45,6 +67,9 @@ static void start(Session *session, bool with_frame) {
     session->limit = time_add(course->start.time, run_length(session));
     if (session->spec->frames)
         session->last_frame = course->start.frame + !with_frame + session->spec->frames;
+    if (session->spec->picture_count)
+        session->last_picture = pictures_so_far(session) + session->spec->picture_count;
+    await_swap(session);
     if (course->start.time.ticks)
         code_reset(&session->taps->code);
     cpu_append(&session->machine->cpu, LOG_START)->value = with_frame;
@@ -55,7 +80,10 @@ static bool on_probe(void *context, const Probe *probe) {
     Course *course = &session->course;
     Cpu *cpu = &session->machine->cpu;
     uint64_t now = cpu_now(cpu).ticks;
-    if (probe->kind == PROBE_FROM) {
+    if (probe->kind == LOG_PICTURE) {
+        if (++session->frame_ends != awaited_picture(session))
+            return false;
+    } else if (probe->kind == PROBE_FROM) {
         start(session, !now);
     } else if (course->started && !(session->spec->from && now == course->start.time.ticks)) {
         course->stop = STOP_UNTIL;
@@ -106,8 +134,12 @@ Session *session_new(Machine *machine, const Symbols *symbols, const RunSpec *sp
                      Hindsight *hindsight) {
     Cpu *cpu = &machine->cpu;
     Session *session = g_new(Session, 1);
-    *session =
-        (Session){machine, spec, hindsight, .last_frame = UINT64_MAX, .last_tick = UINT64_MAX};
+    *session = (Session){machine,
+                         spec,
+                         hindsight,
+                         .last_frame = UINT64_MAX,
+                         .last_picture = UINT64_MAX,
+                         .last_tick = UINT64_MAX};
     cpu->log = (Log){.context = session, .drain = on_drain, .tap = on_tap};
     cpu->lowest_s = cpu->s;
     tape_init(&session->tape, &cpu->log);
@@ -139,6 +171,13 @@ void session_free(Session *session) {
     g_free(session);
 }
 
+bool session_awaits_picture(const Session *session) {
+    const RunSpec *spec = session->spec;
+    if (!session->course.started)
+        return spec->from_picture;
+    return spec->picture_count && !spec->ticks && !spec->frames && !spec->cycles;
+}
+
 static Stop reason_to_stop(const Session *session, Time now) {
     static const Stop by_state[] = {
         [MACHINE_EXITED] = STOP_EXIT, [MACHINE_HALTED] = STOP_HALT, [MACHINE_FAULT] = STOP_FAULT};
@@ -147,6 +186,12 @@ static Stop reason_to_stop(const Session *session, Time now) {
         return course->stop;
     if (session->frame >= session->last_frame)
         return STOP_FRAMES;
+    if (session->picture >= session->last_picture)
+        return STOP_PICTURES;
+    if (session_awaits_picture(session) &&
+        now.ticks - session->picture_tick >
+            PICTURE_SAFETY_SECONDS * session->machine->ticks_per_second)
+        return STOP_SECONDS;
     if (course->started && course->until_passed)
         return STOP_UNTIL;
     if (session->machine->state != MACHINE_RUNNING)
@@ -166,6 +211,9 @@ static double share_done(const Session *session, Time now) {
     const Reading *start = &session->course.start;
     if (!session->course.started)
         return 0;
+    if (session->spec->picture_count)
+        return fraction(session->picture, session->last_picture - session->spec->picture_count,
+                        session->last_picture);
     return MAX(fraction(session->frame, start->frame, session->last_frame),
                MAX(fraction(now.cycles, start->time.cycles, session->limit.cycles),
                    fraction(now.ticks, start->time.ticks, session->limit.ticks)));
@@ -176,8 +224,18 @@ G_GNUC_NO_INLINE static void pass_frames(Session *session) {
     session->frame = session->machine->frames;
     if (session->course.started)
         screens_frame(&session->screens, session->frame - 1);
-    else if (!spec->from && session->frame >= spec->from_frame)
+    else if (!spec->from && !spec->from_picture && session->frame >= spec->from_frame)
         start(session, true);
+}
+
+static void pass_pictures(Session *session, uint64_t tick) {
+    if (session->picture == pictures_so_far(session))
+        return;
+    session->picture = pictures_so_far(session);
+    session->picture_tick = tick;
+    uint64_t first = session->spec->from_picture;
+    if (!session->course.started && first && session->picture >= first)
+        start(session, false);
 }
 
 G_GNUC_NO_INLINE static bool gives_up(Session *session, uint64_t tick) {
@@ -221,7 +279,10 @@ void session_run(Session *session) {
     Machine *machine = session->machine;
     const RunSpec *spec = session->spec;
     Course *course = &session->course;
-    if (spec->from || spec->from_frame)
+    await_swap(session);
+    if (spec->from_picture)
+        session->limit = (Time){UINT64_MAX / 2, UINT64_MAX / 2};
+    else if (spec->from || spec->from_frame)
         session->limit = safety_limit(session, spec->from_frame, 0);
     else
         start(session, true);
@@ -235,6 +296,8 @@ void session_run(Session *session) {
         now = cpu_now(&machine->cpu);
         if (machine->frames != session->frame)
             pass_frames(session);
+        if (spec->picture_count || spec->from_picture)
+            pass_pictures(session, now.ticks);
         if (now.ticks - session->clock_tick >= LOG_GAP_TICKS / 4)
             tell_time(session, now.ticks);
         if (count % ADVANCES_PER_PROGRESS == 0 && spec->progress && !course->stop &&

@@ -17,6 +17,7 @@ typedef enum {
     STOP_HALT,
     STOP_FAULT,
     STOP_INTERRUPTED,
+    STOP_PICTURES,
 } Stop;
 
 /* The machine's counters at one moment. */
@@ -42,10 +43,13 @@ typedef struct {
     Hindsight *hindsight;
     Course course;
     Time limit;
-    uint64_t frame, last_frame; /* the present one, and the one whose start ends the run */
-    uint64_t clock_tick;        /* of the last LOG_TIME */
-    uint64_t give_up_tick;      /* once the pass is spoilt, it scouts on until then */
-    uint64_t last_tick;         /* where the user cut an earlier pass short; else UINT64_MAX */
+    uint64_t frame, last_frame;     /* the present one, and the one whose start ends the run */
+    uint64_t picture, last_picture; /* those so far, and the one that ends the run */
+    uint64_t picture_tick;          /* when the latest was noticed */
+    uint64_t frame_ends;   /* visits to the places that the user named as a picture's end */
+    uint64_t clock_tick;   /* of the last LOG_TIME */
+    uint64_t give_up_tick; /* once the pass is spoilt, it scouts on until then */
+    uint64_t last_tick;    /* where the user cut an earlier pass short; else UINT64_MAX */
 
     Tape tape;
     Taps *taps;
@@ -62,5 +66,8 @@ void session_free(Session *session);
 
 /* Runs to the end and closes the books, unless hindsight spoils the pass. */
 void session_run(Session *session);
+
+/* Whether only a picture can start the run, or end it. */
+bool session_awaits_picture(const Session *session);
 
 #endif

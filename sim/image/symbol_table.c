@@ -50,6 +50,13 @@ void symbols_free(Symbols *symbols) {
     g_free(symbols);
 }
 
+bool symbols_come_from_files(const Symbols *symbols) {
+    for (unsigned i = 0; i < symbols->origins->len; i++)
+        if (((const Origin *)symbols->origins->pdata[i])->count > 0)
+            return true;
+    return false;
+}
+
 Origin *symbols_origin(const Symbols *symbols) {
     return symbols->origins->pdata[symbols->origins->len - 1];
 }
@@ -245,6 +252,8 @@ static bool parse_format(Symbols *symbols, GBytes *file, const Image *image, GEr
     const char *start = text + strspn(text, " \t\r\n");
     if (g_str_has_prefix(start, "Modules list:") || g_str_has_prefix(start, "Segment list:"))
         return map_file_parse(symbols, text, error);
+    if (vasm_listing_recognise(start))
+        return vasm_listing_parse(symbols, text, image, error);
     return label_file_parse(symbols, text, error);
 }
 

@@ -45,6 +45,9 @@ bool symbols_read(Symbols *symbols, const char *path, const Image *image, GError
 bool symbols_parse(Symbols *symbols, GBytes *file, const char *name, const Image *image,
                    GError **error);
 
+/* Whether a text, or its first lines, is a listing from vasm and not from another tool. */
+bool vasm_listing_recognise(const char *text);
+
 /* Looks for signs that a file is from another link than the image. `of_one_link` says that the
  * files should also agree with each other. Comes after the last file, and before symbols_index().
  */
@@ -52,6 +55,16 @@ void symbols_check_fit(Symbols *symbols, const Image *image, bool of_one_link);
 
 /* Why the file of this name does not fit, as a clause; NULL if nothing speaks against it. */
 const char *symbols_misfit(const Symbols *symbols, const char *name);
+
+/* Whether any file gave a name. */
+bool symbols_come_from_files(const Symbols *symbols);
+
+/* Whether there is no file but a debug file, which may lack the library's names. */
+bool symbols_lack_library(const Symbols *symbols);
+
+/* Names the routines of a cc65 library that it finds in the image. It must have parts. Comes before
+ * symbols_index(). */
+void symbols_recognise(Symbols *symbols, const Image *image, GBytes *library_file);
 
 /* What symbols_resolve() adds when it does not know a name. */
 void symbols_set_excuse(Symbols *symbols, const char *excuse);
@@ -77,8 +90,9 @@ bool symbols_source_is_users(const Symbols *symbols, SourceLine line);
 /* Looks for every source file, and adds the paths of those found to `paths`, which frees them. */
 void symbols_list_sources(const Symbols *symbols, GPtrArray *paths);
 
-/* Parses `$1234`, `0x1234`, `name` or `name+N`, with an optional `#N`. C names need no underscore.
- * A name may be qualified: `scope::name`, `SEGMENT:name`, or `::name` for exactly that. */
+/* Parses `$1234`, `0x1234`, `file.c:12`, `name` or `name+N`, with an optional `#N`. C names need no
+ * underscore. A name may be qualified: `scope::name`, `SEGMENT:name`, or `::name` for exactly that.
+ */
 bool symbols_resolve(const Symbols *symbols, const char *text, Place *place, GError **error);
 
 /* The overlay that `memory` holds at an address, or NO_OVERLAY. */
@@ -90,7 +104,8 @@ const char *symbols_overlay_name(const Symbols *symbols, Overlay overlay);
 /* The best name for exactly this address, or NULL. */
 const char *symbols_name(const Symbols *symbols, uint16_t address, Overlay overlay);
 
-/* `name`, `name+N` from the enclosing or nearest label, or `$1234`. Free with g_free(). */
+/* `name`, `name+N` from the label of the routine or data that holds it, or `$1234`. Free with
+ * g_free(). */
 char *symbols_describe(const Symbols *symbols, uint16_t address, Overlay overlay);
 
 /* Whether a routine starts here: a C function, a .proc or an exported code label. */

@@ -30,6 +30,13 @@ static char *describe_failure(const Figures *figures) {
         return g_strdup_printf("the program exited with status %d", machine->exit_code);
     if (session->course.stop == STOP_INTERRUPTED)
         return NULL;
+    if (session_awaits_picture(session) && session->course.stop == STOP_SECONDS)
+        return g_strdup_printf(
+            "the pictures stopped after picture %" G_GUINT64_FORMAT ", so %s was never reached",
+            session->picture, session->course.started ? "--pictures" : "--from-picture");
+    if (!session->course.started && spec->from_picture)
+        return g_strdup_printf("--from-picture %" G_GUINT64_FORMAT " was never reached",
+                               spec->from_picture);
     if (!session->course.started && spec->from)
         return never_reached(figures, "--from", spec->from);
     if (!session->course.started)
@@ -64,8 +71,8 @@ static void add_backtrace(const Figures *figures, cJSON *list) {
 }
 
 void figures_run(Figures *figures, cJSON *root) {
-    static const char *const stops[] = {NULL,   "seconds", "frames", "cycles",     "until",
-                                        "exit", "halt",    "fault",  "interrupted"};
+    static const char *const stops[] = {NULL,   "seconds", "frames", "cycles",      "until",
+                                        "exit", "halt",    "fault",  "interrupted", "pictures"};
     const Session *session = figures->session;
     const Machine *machine = session->machine;
     const Reading *start = &session->course.start, *end = &session->course.end;

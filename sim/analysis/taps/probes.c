@@ -176,7 +176,8 @@ void probes_fire(Probes *probes, uint16_t pc, bool (*stops)(void *context, const
         bool applies = is_hit(probes, probe);
         if (applies && probe->kind < PROBE_FROM)
             log_probe(probes, probe);
-        else if (applies && stops(context, probe))
+        if (applies && (probe->kind >= PROBE_FROM || probe->kind == LOG_PICTURE) &&
+            stops(context, probe))
             return;
         if (applies && probe->kind == PROBE_FROM) /* it has done its work */
             *link = probe->next;

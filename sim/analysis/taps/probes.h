@@ -50,7 +50,7 @@ QueueKind *probes_add_queue(Probes *probes, const QueueSpec *spec);
 const GPtrArray *probes_queues(const Probes *probes);
 
 /* Before the instruction at `pc`: logs its probes. `stops` is first asked about PROBE_FROM and
- * PROBE_UNTIL, and returns true if the run ends here. */
+ * PROBE_UNTIL, is told of each LOG_PICTURE, and returns true if the run ends here. */
 void probes_fire(Probes *probes, uint16_t pc, bool (*stops)(void *context, const Probe *probe),
                  void *context);
 
