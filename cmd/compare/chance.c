@@ -15,6 +15,8 @@
 #include "cmd/compare/tolerance.h"
 #include "cmd/report/costs.h"
 
+#include <string.h>
+
 /* The delays are spread over two frames, with no relation to a line or a timer. */
 enum { TRIALS = 16, DELAY_STEP_TICKS = 33391 };
 
@@ -101,13 +103,13 @@ static void start_same_pictures(Review *review) {
     start_trial(review, &review->same_pictures, review->after.program);
 }
 
-/* A trial's figure, with OLD's page crossings and turned so that more is worse; or NAN. */
+/* A trial's figure, less what comes of moved code, and turned so that more is worse; or NAN. */
 static double cost_in(const Review *review, const Trial *trial, const char *path) {
     g_autoptr(GArray) readings = trial->index ? metric_index_read(trial->index, path, NULL) : NULL;
     if (!readings)
         return NAN;
     double value = g_array_index(readings, Reading, 0).value;
-    value -= excuses_crossings(review->before.figures, trial->figures, path, value);
+    value -= excuses_layout(review->before.figures, trial->figures, path, value);
     return costs_more_is_better(path) ? -value : value;
 }
 
@@ -175,6 +177,18 @@ static bool is_rare(const Review *review, const char *path) {
     return !isnan(cost_in(review, &review->same_pictures, path));
 }
 
+/* The cheapest switch may be one that hardly ever happens. If the least cost has leapt and the mean
+ * has not followed, that switch only failed to. */
+static bool lacks_cheapest_switch(const Review *review, const char *path, double worsening) {
+    if (!g_str_has_suffix(path, ".min"))
+        return false;
+    g_autofree char *mean = g_strdup_printf("%.*smean", (int)(strlen(path) - strlen("min")), path);
+    double crossings = figure_or_zero(review->after.figures, "switches.code.crossings");
+    double mean_rise =
+        sure_worsening(review, mean, metric_highest(review->before.figures, mean, NULL));
+    return worsening > 2 + crossings && mean_rise - crossings < worsening / 20;
+}
+
 static bool is_regression(const Review *review, const cJSON *change) {
     const char *path = figure_text(change, "metric");
     bool seemed_so = figure_is_true(change, "regression");
@@ -191,7 +205,11 @@ static bool is_regression(const Review *review, const cJSON *change) {
                          cost_in(review, &review->same_pictures, path) - old_cost) ||
         tolerance_allows(&tolerance, before, worsening))
         return false;
-    if (g_str_has_prefix(path, "switches.") && switch_only_moved(review, path, worsening))
+    /* The dearest switch between two threads is a rare event, which another game may not have. */
+    if (g_str_has_prefix(path, "switches.paths.") && review->has_parted)
+        return false;
+    if (g_str_has_prefix(path, "switches.") && (switch_only_moved(review, path, worsening) ||
+                                                lacks_cheapest_switch(review, path, worsening)))
         return false;
     /* Chance can hide a dearer switch or job as well as feign one, but the same game does not. */
     return seemed_so ||

@@ -59,7 +59,7 @@ static void add_change(const Comparison *comparison, const char *path, double be
         return;
     double worsening = costs_more_is_better(path) ? before - after : after - before;
     bool seems_worse = is_held && !tolerance_allows(tolerance, before, worsening);
-    worsening -= excuses_crossings(comparison->before, comparison->after, path, after);
+    worsening -= excuses_layout(comparison->before, comparison->after, path, after);
     bool is_worse = is_held && !tolerance_allows(tolerance, before, worsening) &&
                     !excuses_cover(comparison->before, comparison->after, path, worsening);
     g_autofree char *allowed = tolerance ? tolerance_text(tolerance) : NULL;
@@ -80,7 +80,10 @@ static void compare_cost(void *context, const Cost *cost, const Reading *reading
         return;
     const Tolerance usual = {.amount = cost->percent, .relative = cost->percent > 0};
     const Tolerance *tolerance = given_tolerance(comparison, reading->path);
-    if (!tolerance && cost->traits & COST_GATED)
+    /* Of a few samples the 99th percentile is the longest, which has a tolerance of its own. */
+    bool is_longest =
+        g_str_has_suffix(reading->path, ".p99") && figure_number(reading->parent, "count") < 100;
+    if (!tolerance && cost->traits & COST_GATED && !is_longest)
         tolerance = &usual;
     const double *after = g_hash_table_lookup(comparison->values, reading->path);
     if (after || cost->traits & COST_REQUIRED)

@@ -27,9 +27,10 @@ void parting_add(cJSON *result, const cJSON *before, const cJSON *after);
 /* Whether both played one game to the end, though some of their pictures may differ. */
 bool parting_is_same_game(const cJSON *before, const cJSON *after);
 
-/* Of a figure `value` at `path`, the part that comes of more page crossings than `before` had. It
- * is negative if there are fewer, and 0 for anything but a rise in a task's cycles in a run. */
-double excuses_crossings(const cJSON *before, const cJSON *after, const char *path, double value);
+/* Of a figure `value` at `path`, the part that may come of where the code lies. It
+ * is negative if that has become cheaper, and 0 for anything but a rise in a task's cycles in a
+ * run. */
+double excuses_layout(const cJSON *before, const cJSON *after, const char *path, double value);
 
 /* Whether a change for the worse at `path` comes of chance, or of a game that got faster. */
 bool excuses_cover(const cJSON *before, const cJSON *after, const char *path, double worsening);

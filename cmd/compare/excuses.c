@@ -62,16 +62,27 @@ static bool switch_only_moved(const cJSON *before, const cJSON *after, const cha
            crossings > 0 && rise <= crossings + 0.01 * metric_highest(before, path, NULL);
 }
 
+/* How a field of a task's `code` has changed; NAN if either lacks it. */
+static double code_change(const cJSON *before, const cJSON *after, const char *task,
+                          const char *field) {
+    g_autofree char *path = g_strconcat(task, ".code.", field, NULL);
+    return metric_highest(after, path, NULL) - metric_highest(before, path, NULL);
+}
+
 /* The longest run may have many more crossings than the usual one, so they count double for it, and
- * never against it. */
-double excuses_crossings(const cJSON *before, const cJSON *after, const char *path, double value) {
+ * never against it. And a comparison of two pointers ends early if their high bytes differ. */
+double excuses_layout(const cJSON *before, const cJSON *after, const char *path, double value) {
+    enum { POINTER_CYCLES = 8 };
     const char *field = g_str_has_prefix(path, "tasks.") ? g_strrstr(path, ".run_cycles.") : NULL;
     if (!field || g_str_has_suffix(path, ".count") || !(value > metric_highest(before, path, NULL)))
         return 0;
-    g_autofree char *share = g_strdup_printf("%.*s.crossing_share", (int)(field - path), path);
-    double more =
-        value * (metric_highest(after, share, NULL) - metric_highest(before, share, NULL));
-    return g_str_has_suffix(path, ".mean") && !isnan(more) ? more : fmax(2 * more, 0);
+    g_autofree char *task = g_strndup(path, (size_t)(field - path));
+    double crossings = value * code_change(before, after, task, "crossing_share");
+    bool only_moved = code_change(before, after, task, "checksum") == 0 &&
+                      code_change(before, after, task, "placement") != 0;
+    return (g_str_has_suffix(path, ".mean") && !isnan(crossings) ? crossings
+                                                                 : fmax(2 * crossings, 0)) +
+           (only_moved ? POINTER_CYCLES : 0);
 }
 
 bool excuses_cover(const cJSON *before, const cJSON *after, const char *path, double worsening) {

@@ -1,7 +1,7 @@
 /* Running: from a Program to a Report that says what was run, and how. */
 #include "cmd/program/program.h"
 
-#include "cmd/program/crossings.h"
+#include "cmd/program/layout.h"
 #include "cmd/report/alerts.h"
 #include "sim/boards/lynx/lynx.h"
 #include "sim/boards/lynx/script.h"
@@ -203,7 +203,7 @@ static Report *run_machine(Machine *machine, const Program *program, const Obser
     check_script(machine, program, report);
     name_caller(report);
     add_trail(machine, program, report);
-    crossings_add(report);
+    layout_add(report);
     if (spec.polls_are_pictures)
         notes_add(report->figures, "no-pictures", NULL,
                   "the program swaps no buffers, so --pictures and --from-picture counted the "

@@ -10,7 +10,7 @@ static const struct {
     {"settings", NULL},
     {"notes", NULL},
     {"run", "stop error cycles ticks ticks_per_second start_picture play trail"},
-    {"tasks", "name kind entry stack_bytes run_cycles crossing_share"},
+    {"tasks", "name kind entry stack_bytes run_cycles code"},
     {"switches", "count cost_cycles cost_ticks preempt yield paths code"},
     {"queues", "name dropped latency_ticks"},
     {"interrupts", "name cost_cycles latency_ticks"},

@@ -137,7 +137,7 @@ static void missed_frames_and_new_hazards_fail(void **state) {
 static void latency_and_vanished_metrics_fail(void **state) {
     (void)state;
     g_autoptr(Sandbox) box = sandbox_new();
-    const char *const worse[] = {".queues[0].latency_ticks.p99 *= 1.06", ".queues = []",
+    const char *const worse[] = {".queues[0].latency_ticks.mean *= 1.06", ".queues = []",
                                  "del(.tasks[] | select(.name == \"draw\"))",
                                  ".switches.cost_cycles = null",
                                  ".switches.paths[0].cost_cycles.max += 1"};

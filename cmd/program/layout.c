@@ -1,0 +1,91 @@
+/* Sums the instructions that ran up by function, and the functions by task. */
+#include "cmd/program/layout.h"
+
+#include "cmd/report/figures.h"
+#include "sim/cpu/disassemble.h"
+
+#include <zlib.h>
+
+static void describe_switch_code(Report *report, const GPtrArray *functions) {
+    unsigned long checksum = 0;
+    unsigned crossings = 0;
+    for (unsigned i = 0; i < report->code->len; i++) {
+        const CodeCost *code = &g_array_index(report->code, CodeCost, i);
+        if (!code->cost.count || code->function >= functions->len ||
+            figure_or_zero(functions->pdata[code->function], "switch_cycles") == 0)
+            continue;
+        checksum = crc32(checksum, code->bytes, 1);
+        crossings += code->cost.crossings > 0;
+    }
+    cJSON *object =
+        cJSON_AddObjectToObject(cJSON_GetObjectItem(report->figures, "switches"), "code");
+    figure_add(object, "checksum", (double)checksum);
+    figure_add(object, "crossings", crossings);
+}
+
+/* Of a function or a task. */
+typedef struct {
+    double crossings;
+    uint32_t opcodes, addresses; /* checksums */
+} CodeSum;
+
+/* A branch may skip this many bytes in one build and not in the next, so they count as run. */
+enum { SKIPPED_BYTES = 16 };
+
+static uint32_t opcode_checksum(const uint8_t *opcode) { return (uint32_t)crc32(0, opcode, 1); }
+
+static uint32_t skipped_opcodes(const Report *report, unsigned from, unsigned to) {
+    uint32_t sum = 0;
+    if (to - from > SKIPPED_BYTES || to > MEMORY_SIZE - 3)
+        return 0;
+    for (unsigned at = from; at < to;
+         at += instruction_decode(report->model, (uint16_t)at, report->ram + at).length)
+        sum += opcode_checksum(report->ram + at);
+    return sum;
+}
+
+static void sum_functions(const Report *report, CodeSum *sums, size_t count) {
+    const CodeCost *all = (const CodeCost *)report->code->data, *end = all + report->code->len;
+    for (const CodeCost *code = all; code < end; code++) {
+        if (code->function >= count)
+            continue;
+        CodeSum *sum = &sums[code->function];
+        Instruction instruction = instruction_decode(report->model, code->address, code->bytes);
+        sum->crossings += (double)code->cost.crossings;
+        sum->opcodes += opcode_checksum(code->bytes);
+        sum->addresses += code->address + (instruction.has_address ? instruction.address : 0U);
+        if (code + 1 < end && code[1].function == code->function)
+            sum->opcodes +=
+                skipped_opcodes(report, code->address + instruction.length, code[1].address);
+    }
+}
+
+/* A function's crossings are shared out as its cycles are. */
+static void sum_tasks(const Report *report, const GPtrArray *functions, const CodeSum *by_function,
+                      CodeSum *sums) {
+    for (unsigned i = 0; i < report->calls->len; i++) {
+        const CallNode *call = &g_array_index(report->calls, CallNode, i);
+        const CodeSum *part = &by_function[call->function];
+        double cycles = fmax(figure_number(functions->pdata[call->function], "self_cycles"), 1);
+        sums[call->task].crossings += fmin(part->crossings / cycles, 1) * (double)call->self.cycles;
+        sums[call->task].opcodes += part->opcodes;
+        sums[call->task].addresses += part->addresses;
+    }
+}
+
+void layout_add(Report *report) {
+    g_autoptr(GPtrArray) functions = figure_entries(report->figures, "functions");
+    g_autoptr(GPtrArray) tasks = figure_entries(report->figures, "tasks");
+    g_autofree CodeSum *by_function = g_new0(CodeSum, functions->len);
+    g_autofree CodeSum *by_task = g_new0(CodeSum, tasks->len);
+    describe_switch_code(report, functions);
+    sum_functions(report, by_function, functions->len);
+    sum_tasks(report, functions, by_function, by_task);
+    for (unsigned i = 0; i < tasks->len; i++) {
+        double cycles = fmax(figure_number(tasks->pdata[i], "cycles"), 1);
+        cJSON *code = cJSON_AddObjectToObject(tasks->pdata[i], "code");
+        figure_add(code, "checksum", by_task[i].opcodes);
+        figure_add(code, "placement", by_task[i].addresses);
+        figure_add(code, "crossing_share", round(1e5 * by_task[i].crossings / cycles) / 1e5);
+    }
+}
