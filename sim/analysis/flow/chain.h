@@ -23,7 +23,6 @@ enum {
     LINK_LAST = 0x04,      /* the thread's entry has returned into it */
     LINK_UNSETTLED = 0x08, /* of a stack mark: no transfer of control has followed yet */
     LINK_SAVED = 0x10,     /* ... S had been read since the TXS before */
-    LINK_JUMPED = 0x20,    /* ... `jump` is set */
     LINK_EXITED = 0x40,    /* `exit` is set */
     LINK_LIVED = 0x80,     /* of a stack mark: a thread has run on it, and has saved S there */
 };
@@ -39,6 +38,8 @@ typedef struct {
 /* The tag of a link that no return address belongs to. */
 enum { NO_TAG = 1 };
 
+enum { MARK_JUMPS = 4 };
+
 typedef struct {
     Tag tag;            /* that of its return address */
     uint64_t record;    /* the number of the record that made it */
@@ -51,8 +52,9 @@ typedef struct {
     uint16_t exit; /* the first return or indirect jump made in it that led to no known place */
 
     /* The rest is not set in a call. */
-    Tally born;    /* its record's end; of a stack mark, the tag that X had */
-    uint16_t jump; /* of a stack mark: the first JMP made in it */
+    Tally born;                 /* its record's end; of a stack mark, the tag that X had */
+    uint16_t jumps[MARK_JUMPS]; /* of a stack mark: the first JMPs made in it */
+    uint8_t jump_count;
     uint8_t old_s; /* ... S before */
     Save save;     /* ... and the last TSX before, which the chain itself may forget */
 } Link;
@@ -93,6 +95,11 @@ static inline Link *link_owner(Link *link) {
     while (link->kind == LINK_TAIL)
         link--;
     return link;
+}
+
+/* Whether control has gone from it to some place that no tag led to. */
+static inline bool link_was_left(const Link *link) {
+    return link->flags & LINK_EXITED || (link->kind == LINK_STACK && link->jump_count);
 }
 
 static inline bool link_has_address(const Link *link) { return link->kind >= LINK_PUSHED; }

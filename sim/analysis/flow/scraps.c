@@ -52,10 +52,6 @@ G_GNUC_NO_INLINE void scraps_keep(Scraps *scraps, const Chain *chain, const Link
     scrap->by = by;
 }
 
-static bool was_left_by_a_jump(const Link *mark) {
-    return mark->kind == LINK_STACK && mark->flags & (LINK_JUMPED | LINK_EXITED);
-}
-
 /* The stack mark on which the thread began: that of the TXS which is now resuming it, or else the
  * innermost. */
 static const Link *find_mark(const Scrap *scrap, const Link *inner, const Link *present) {
@@ -70,13 +66,25 @@ static const Link *find_mark(const Scrap *scrap, const Link *inner, const Link *
     return found;
 }
 
-/* The instruction by which a thread left the stack mark that it began on. */
-static uint16_t find_way_in(const Scrap *scrap, const Link *mark, const Link *inner, uint16_t pc) {
-    bool resumes_others = mark->exit == pc || mark->exit == scrap->by;
-    if (mark->flags & LINK_EXITED && (resumes_others || !(mark->flags & LINK_JUMPED)))
+static bool has_jump(const Link *mark, uint16_t pc) {
+    for (size_t i = 0; mark && i < mark->jump_count; i++)
+        if (mark->jumps[i] == pc)
+            return true;
+    return false;
+}
+
+/* The instruction by which a thread left the stack mark that it began on. The jumps that the
+ * switcher has made again this time are its own. */
+static uint16_t find_way_in(const Scrap *scrap, const Link *mark, const Link *inner, uint16_t pc,
+                            const Link *present) {
+    bool exited = mark->flags & LINK_EXITED;
+    if (exited && (mark->exit == pc || mark->exit == scrap->by))
         return mark->exit;
-    if (mark->flags & LINK_JUMPED)
-        return mark->jump;
+    for (size_t i = 0; i < mark->jump_count; i++)
+        if (!has_jump(present, mark->jumps[i]))
+            return mark->jumps[i];
+    if (exited || mark->jump_count)
+        return exited ? mark->exit : mark->jumps[mark->jump_count - 1];
     return mark < inner && mark[1].kind == LINK_CALL ? mark[1].site : mark->site;
 }
 
@@ -85,8 +93,8 @@ static bool learn_start(Scraps *scraps, const Scrap *scrap, const Link *inner, u
                         const Link *present) {
     const Link *first = scrap->chain.links, *mark = find_mark(scrap, inner, present);
     if (mark)
-        return hindsight_learn_start(scraps->hindsight, find_way_in(scrap, mark, inner, pc),
-                                     mark->site);
+        return hindsight_learn_start(scraps->hindsight,
+                                     find_way_in(scrap, mark, inner, pc, present), mark->site);
     for (const Link *link = first; link <= inner; link++) {
         /* A switcher starts threads for any caller, but cc65's callax only for some. */
         bool is_switcher = link->exit == pc || link->kind == LINK_INTERRUPT ||
@@ -113,7 +121,7 @@ static bool learn(Scraps *scraps, const Scrap *scrap, const Link *link, const Li
 /* A TSX made while building another thread's first frame is no place to come back to. */
 static bool has_lived(const Scrap *scrap, const Link *inner) {
     for (const Link *link = scrap->chain.links; link <= inner; link++)
-        if (was_left_by_a_jump(link))
+        if (link->kind == LINK_STACK && link_was_left(link))
             return true;
     return scrap->kind == SCRAP_REPLACED;
 }

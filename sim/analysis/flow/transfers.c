@@ -156,10 +156,7 @@ static bool follow_tag(Transfers *transfers, Record *record) {
 /* Whether the record takes its target from a stack that was filled before S was pointed at it. */
 static bool pulls_first_frame(const Link *mark, const Record *record) {
     uint8_t pulled = (uint8_t)(record->s - (mark->s - 1));
-    uint8_t risen = (uint8_t)(mark->s - 1 - mark->old_s);
-    bool unwinds = risen <= (uint8_t)(link_base(mark - 1) - mark->old_s) &&
-                   link_has_address(link_owner((Link *)mark - 1));
-    return pulled >= 2 && pulled < FIRST_FRAME_BYTES && !record->data && !unwinds;
+    return pulled >= 2 && pulled < FIRST_FRAME_BYTES && !record->data;
 }
 
 static bool is_start(const Transfers *transfers, const Record *record, const Link *mark) {
@@ -198,16 +195,16 @@ static void note_jump(Transfers *transfers, Link *link, const Record *record) {
     bool direct = record->kind == LOG_JUMP;
     /* A switcher may go through a table of jumps on its way from the TXS to its return. */
     bool passes = direct || (record->kind == LOG_INDIRECT && link->kind == LINK_STACK);
-    if (passes && link->kind == LINK_STACK &&
-        !(link->flags & (LINK_JUMPED | LINK_EXITED | LINK_LIVED))) {
-        link->jump = record->pc;
-        link->flags |= LINK_JUMPED;
-    } else if (!passes && !(link->flags & (LINK_EXITED | LINK_LIVED))) {
+    bool is_open = !(link->flags & (LINK_EXITED | LINK_LIVED));
+    if (is_open && !passes) {
         link->exit = record->pc;
         link->flags |= LINK_EXITED;
+    } else if (is_open && link->kind == LINK_STACK && link->jump_count < MARK_JUMPS) {
+        link->jumps[link->jump_count++] = record->pc;
     }
-    for (Link *tail = link; tail <= running_chain(transfers)->top; tail++)
-        tail->flags &= (uint8_t)~LINK_SLOW;
+    if (link->kind == LINK_STACK && (!is_open || !passes || link->jump_count == MARK_JUMPS))
+        for (Link *tail = link; tail <= running_chain(transfers)->top; tail++)
+            tail->flags &= (uint8_t)~LINK_SLOW;
     if (!direct && transfers->renamed && !transfers->miss_pc) {
         transfers->miss_pc = record->pc;
         transfers->miss_context = link->kind == LINK_ROOT ? record->pc : link->site;
@@ -247,6 +244,8 @@ static void stay(Transfers *transfers, Record *record) {
 /* A thread that has a call to return from is not back until that has left the stack. */
 static bool is_way_back(const FlowThread *thread, const Link *mark, const Record *record) {
     const Link *start = thread->chain.links + thread->start_link;
+    if (record->kind == LOG_JUMP)
+        return false;
     return record->kind != LOG_INDIRECT || !link_has_address(link_owner((Link *)start)) ||
            (!start->role && start->kind == LINK_TAIL) || record->target == thread->after_jump ||
            (int8_t)(record->s - mark->s) > 0;
@@ -255,7 +254,7 @@ static bool is_way_back(const FlowThread *thread, const Link *mark, const Record
 G_GNUC_NO_INLINE static void leave_untagged(Transfers *transfers, Record *record) {
     Chain *chain = running_chain(transfers);
     const Link *mark = foreign_mark(chain);
-    if (mark && mark->born && record->kind != LOG_JUMP) {
+    if (mark && mark->born) {
         FlowThread *thread = find_saver(transfers, mark);
         if (thread) {
             if (is_way_back(thread, mark, record))
@@ -265,7 +264,8 @@ G_GNUC_NO_INLINE static void leave_untagged(Transfers *transfers, Record *record
                 stay(transfers, record);
             return;
         }
-        scraps_consult(transfers->calls.scraps, mark->born, record->pc, mark);
+        if (record->kind != LOG_JUMP)
+            scraps_consult(transfers->calls.scraps, mark->born, record->pc, mark);
     }
     if (!transfers->calls.job_next && is_start(transfers, record, mark))
         start_thread(transfers, record, record->target);

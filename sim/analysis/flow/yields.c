@@ -180,7 +180,7 @@ void yields_resumed(Yields *yields, FlowThread *thread, const Link *inner, const
         return;
     /* Beyond a jump to an unknown place, the links may be another thread's. */
     for (const Link *link = inner + 1; link < expected; link++)
-        if (link->flags & LINK_EXITED || (link->kind == LINK_STACK && link->flags & LINK_JUMPED))
+        if (link_was_left(link))
             return;
     hindsight_learn(yields->hindsight, FACT_SKIPPED, expected->entry, SPOILT_BOOKS);
 }
