@@ -99,6 +99,10 @@ typedef enum {
     /* Suzy finishes the control block at `target` during the LOG_SLEEP that follows. value = a
      * SpriteFate, and sprite_ticks() and sprite_pixels() take `data` apart. */
     LOG_SPRITE,
+    LOG_SUZY, /* value = a DeviceAct, data = a SuzyUse */
+    LOG_CART, /* value = a DeviceAct, data = a CartUse, target = its block and its counter's low
+                 byte */
+    LOG_EEPROM_BUSY, /* the chip has ignored a command */
 
     LOG_TIME, /* only says what time it is */
     LOG_TAP,  /* this kind and those above it are written by taps */
@@ -110,6 +114,30 @@ typedef enum { SPRITE_DRAWN, SPRITE_OFF_SCREEN, SPRITE_SKIPPED } SpriteFate;
  * pixels that she wrote to the screen. */
 static inline uint32_t sprite_ticks(uint64_t data) { return (uint32_t)data; }
 static inline uint32_t sprite_pixels(uint64_t data) { return (uint32_t)(data >> 32); }
+
+/* What a program is about to do to a device. Only the first read and the first write after each
+ * interrupt, RTI or TXS are logged. */
+typedef enum { DEVICE_READ, DEVICE_WRITE, DEVICE_DRAW, DEVICE_STOP } DeviceAct;
+
+/* What was done to Suzy since her last LOG_SUZY. */
+typedef union {
+    uint64_t data;
+    struct {
+        uint32_t written;      /* a bit for each math register, since a result was read */
+        uint32_t needs : 24;   /* those that the sum which the last write began is made from */
+        uint32_t finished : 1; /* a result was read */
+        uint32_t chain : 2;    /* a bit for each byte of the first block's address */
+    };
+} SuzyUse;
+
+/* What was done to the cart since its last LOG_CART: how many bits of a block's number were sent
+ * since it was last read, and how many were the last time before that. */
+typedef union {
+    uint64_t data;
+    struct {
+        uint32_t strobes, sought;
+    };
+} CartUse;
 
 /* The registers before a traced instruction, and its operand's bytes. */
 typedef struct {
@@ -141,6 +169,9 @@ typedef enum {
     TAP_EXECUTE, /* it is next, and has WATCH_EXECUTE; follows TAP_FIRST */
     TAP_OVERWRITE, /* a store is about to change an opcode that has run, and to reset its cost */
     TAP_WRITTEN,   /* a store has just written a WATCH_TAP address */
+    TAP_LOAD,      /* a WATCH_LOAD address in RAM is about to be read */
+    TAP_STORE,     /* a WATCH_STORE address in RAM is about to be written */
+    TAP_DRAW,      /* a device is about to draw the chain of sprites that starts at the address */
 } TapReason;
 
 /* The reader's end of the log, which the reader owns. */
@@ -156,6 +187,11 @@ typedef struct {
      * before an instruction the other registers too. It may set watches, append records and end
      * the slice, but changes nothing that the program can see. May be NULL. */
     void (*tap)(void *context, TapReason reason, uint16_t address);
+
+    /* Called just after a LOG_INTERRUPT, LOG_RTI or LOG_TXS is written. It may read the record and
+     * memory, and set watches. May be NULL. */
+    void (*turn)(void *context, const Record *record);
+    void *turn_context;
 } Log;
 
 #endif

@@ -22,6 +22,14 @@ enum {
     LOG_PICTURE,    /* it is a --frame-end */
     LOG_IDENTITY,   /* data = the value of --current-thread */
     LOG_START,      /* measuring starts; value = whether a frame starts too */
+
+    /* For the hazards. */
+    LOG_TOUCH,      /* see Touch */
+    LOG_CELL_STORE, /* it is a new store to cc65's cell at `target`; value = whether it is indexed
+                     */
+    LOG_C_STACK, /* target = the C stack pointer, which it stores above if `value`, or else reads */
+    LOG_STACK_COPY, /* it copies the stack page */
+    LOG_BLOCK,      /* it draws the shared sprite block at `target`, of `value` bytes */
 };
 
 /* What a profile or a mark says that a routine is. */

@@ -153,7 +153,7 @@ Session *session_new(Machine *machine, const Symbols *symbols, const RunSpec *sp
     session->books = books_new((References){machine, symbols, spec, session->flow, &taps->functions,
                                             taps->probes, &taps->code, hindsight});
     session->watchers =
-        watchers_new(&taps->watches, symbols, &books_accounts(session->books)->hazards);
+        watchers_new(&taps->watches, machine->model, &books_accounts(session->books)->hazards);
     taps_serve(taps, session->watchers);
     books_open(session->books, session->watchers, cpu_tally(cpu), cpu->s);
     screens_init(&session->screens, machine, spec);

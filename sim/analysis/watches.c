@@ -7,9 +7,9 @@ static const struct {
     Trap trap;
     unsigned watchers;
 } needs[] = {
-    {WATCH_EXECUTE, WATCHER_PROBE | WATCHER_RELOADED},
+    {WATCH_EXECUTE, WATCHER_PROBE | WATCHER_RELOADED | WATCHER_PATCH},
     {WATCH_TAP, WATCHER_RELOAD | WATCHER_DEPTH},
-    {WATCH_WRITE, WATCHER_VARIABLE | WATCHER_DEPTH},
+    {WATCH_WRITE, WATCHER_VARIABLE | WATCHER_DEPTH | WATCHER_BLOCK},
 };
 
 G_GNUC_NO_INLINE void watches_set(Watches *watches, uint16_t address, Watcher watcher, bool on) {

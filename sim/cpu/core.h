@@ -104,6 +104,7 @@ struct CpuCore {
 
     /* By address. Pages that a program does not use are never touched. */
     uint8_t traps[ADDRESS_COUNT];
+    uint8_t asked[ADDRESS_COUNT]; /* the Trap bits that `traps` has merged */
     uint8_t marks[ADDRESS_COUNT];
     int32_t patience[ADDRESS_COUNT]; /* how often a jump may be taken before EXIT_LOOP */
     Tag tags[ADDRESS_COUNT];

@@ -10,7 +10,7 @@ static void discard(void *context) {
 
 void cpu_discard_log(Cpu *cpu) {
     Record *records = cpu->core->discarded;
-    cpu->log = (Log){records, records + DISCARDED_RECORDS, cpu, discard, NULL};
+    cpu->log = (Log){records, records + DISCARDED_RECORDS, cpu, .drain = discard};
 }
 
 static void make_core(Cpu *cpu, CpuModel model) {
@@ -86,20 +86,27 @@ static void mark_stops(CpuCore *core, size_t start, size_t end, unsigned marks, 
     }
 }
 
-void cpu_trap(Cpu *cpu, uint16_t address, size_t count, Trap traps, bool on) {
-    const uint64_t each_byte = UINT64_MAX / UINT8_MAX;
+/* For one address, or for eight side by side. */
+INLINE void ask(CpuCore *core, size_t address, size_t count, uint8_t traps, bool on) {
+    const uint64_t each = UINT64_MAX / UINT8_MAX, own = 0xF0 * each;
+    uint64_t asked = 0, merged = 0;
+    memcpy(&asked, core->asked + address, count);
+    memcpy(&merged, core->traps + address, count);
+    asked = on ? asked | traps * each : asked & ~(traps * each);
+    merged = (merged & own) | ((asked | asked >> 4) & ~own);
+    memcpy(core->asked + address, &asked, count);
+    memcpy(core->traps + address, &merged, count);
+}
+
+G_GNUC_NO_INLINE void cpu_trap(Cpu *cpu, uint16_t address, size_t count, Trap traps, bool on) {
     CpuCore *core = cpu->core;
-    core->on_track = false;
+    core->on_track &= !(traps & ~(unsigned)(WATCH_LOAD | WATCH_STORE));
     size_t next = address, end = MIN(address + count, MEMORY_SIZE);
-    uint64_t mask = (uint8_t)traps * each_byte, wanted = on ? mask : 0;
-    for (uint64_t word; next + sizeof word <= end; next += sizeof word) {
-        memcpy(&word, core->traps + next, sizeof word);
-        word = (word & ~mask) | wanted;
-        memcpy(core->traps + next, &word, sizeof word);
-    }
+    for (; next + sizeof(uint64_t) <= end; next += sizeof(uint64_t))
+        ask(core, next, sizeof(uint64_t), (uint8_t)traps, on);
     for (; next < end; next++)
-        core->traps[next] = (uint8_t)((core->traps[next] & ~mask) | wanted);
-    if (traps & WATCH_READ)
+        ask(core, next, 1, (uint8_t)traps, on);
+    if (traps & (WATCH_READ | WATCH_LOAD))
         for (size_t at = address; at < MIN(end, STACK_PAGE); at++) {
             review_pointer(core, (uint8_t)at);
             review_pointer(core, (uint8_t)(at - 1));

@@ -32,6 +32,8 @@ typedef enum {
     WATCH_READ = 0x02,     /* LOG_READ for data and pointer reads, but not fetches or pulls */
     WATCH_WRITE = 0x04,    /* LOG_WRITE for stores, but not pushes */
     WATCH_TAP = 0x08,      /* TAP_WRITTEN for the same */
+    WATCH_LOAD = 0x20,     /* TAP_LOAD, where WATCH_READ would log */
+    WATCH_STORE = 0x40,    /* TAP_STORE, where WATCH_WRITE would */
     TRAP_ENTER = 0x100,    /* CpuBus.enter is called before an instruction here */
     WATCH_EXECUTE = 0x200, /* TAP_EXECUTE */
 } Trap;
@@ -87,6 +89,7 @@ typedef struct {
     uint8_t a, x, y, s, p;
     CpuState state;
     uint8_t lowest_s;                /* the least S since the last TXS; the reader may reset it */
+    uint32_t turns;                  /* counts interrupt entries, RTIs and TXSs */
     bool never_interrupted;          /* set by a bare machine that has no interrupt source */
     uint16_t brk_sources;            /* set by the machine: what LOG_INTERRUPT says of a BRK */
     uint8_t memory[MEMORY_SIZE + 3]; /* the spare bytes let a fetch run past the end */

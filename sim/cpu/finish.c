@@ -5,8 +5,11 @@
 /* Runs `cycles` before the instruction's end, as the bus is told. */
 INLINE uint8_t load(Cpu *cpu, uint16_t address, unsigned cycles) {
     CpuCore *core = cpu->core;
-    if (G_LIKELY(!(core->traps[address] & TRAP_DEVICE)))
+    if (G_LIKELY(!(core->traps[address] & TRAP_DEVICE))) {
+        if (core->asked[address] & WATCH_LOAD)
+            core_tap(cpu, TAP_LOAD, address);
         return cpu->memory[address];
+    }
     Tally end = core->elapsed;
     BusRead read = core_read(cpu, core, address, end - cycles * core->cycle);
     core->elapsed = end;
@@ -17,6 +20,8 @@ INLINE uint8_t load(Cpu *cpu, uint16_t address, unsigned cycles) {
 INLINE void store(Cpu *cpu, uint16_t address, uint8_t value) {
     CpuCore *core = cpu->core;
     if (!(core->traps[address] & TRAP_DEVICE)) {
+        if (core->asked[address] & WATCH_STORE)
+            core_tap(cpu, TAP_STORE, address);
         core_store(cpu, address, value);
         return;
     }
@@ -37,7 +42,7 @@ INLINE Record *report(Cpu *cpu, RecordKind kind, uint16_t target, uint64_t data)
 }
 
 INLINE void report_read(Cpu *cpu, uint16_t address, uint8_t value) {
-    if (cpu->core->traps[address] & WATCH_READ)
+    if (cpu->core->asked[address] & WATCH_READ)
         report(cpu, LOG_READ, address, 0)->value = value;
 }
 
@@ -54,7 +59,7 @@ static Pointer load_pointer(Cpu *cpu, uint16_t low, uint16_t high) {
 }
 
 static void report_write(Cpu *cpu, uint16_t address, uint8_t value, uint8_t before) {
-    unsigned traps = cpu->core->traps[address];
+    unsigned traps = cpu->core->asked[address];
     if (traps & WATCH_WRITE)
         report(cpu, LOG_WRITE, address, before)->value = value;
     if (traps & WATCH_TAP)
@@ -70,8 +75,8 @@ static uint8_t finish_read(Cpu *cpu, uint16_t address, unsigned cycles) {
 
 G_GNUC_NO_INLINE static void finish_pointer(Cpu *cpu, uint8_t low) {
     uint8_t high = low + 1;
-    report_read(cpu, low, cpu->memory[low]);
-    report_read(cpu, high, cpu->memory[high]);
+    report_read(cpu, low, load(cpu, low, 0));
+    report_read(cpu, high, load(cpu, high, 0));
 }
 
 FLAT bool finish_access(Cpu *cpu, Registers *r) {
@@ -159,6 +164,12 @@ G_GNUC_NO_INLINE static void jump_indirect(Cpu *cpu) {
     count_jump(core, pc);
 }
 
+INLINE void take_turn(Cpu *cpu, const Record *record) {
+    cpu->turns++;
+    if (cpu->log.turn)
+        cpu->log.turn(cpu->log.turn_context, record);
+}
+
 static void enter_handler(Cpu *cpu, uint16_t resume, uint16_t sources, bool software) {
     CpuCore *core = cpu->core;
     bool wrapped = push_word(cpu, resume);
@@ -170,6 +181,7 @@ static void enter_handler(Cpu *cpu, uint16_t resume, uint16_t sources, bool soft
     core->tags[stack_address(cpu, 1)] = core->tags[stack_address(cpu, 2)] = 0;
     core->tags[stack_address(cpu, 3)] = record->end;
     tags_interrupt(core, record->end);
+    take_turn(cpu, record);
     if (wrapped)
         report(cpu, LOG_WRAP, 0, 0);
     cpu->pc = handler;
@@ -190,7 +202,9 @@ static void return_from_interrupt(Cpu *cpu) {
     cpu->p = pull(cpu) | FLAG_ONE | FLAG_B;
     uint16_t target = (uint16_t)pull_word(cpu);
     Tag frame = core->tags[stack_address(cpu, 0)];
-    report(cpu, LOG_RTI, target, frame)->value = cpu->p;
+    Record *record = report(cpu, LOG_RTI, target, frame);
+    record->value = cpu->p;
+    take_turn(cpu, record);
     tags_resume(core, frame);
     cpu->pc = target;
     core->irq_due = core->irq && !(cpu->p & FLAG_I);
@@ -200,7 +214,9 @@ static void return_from_interrupt(Cpu *cpu) {
 static void set_stack(Cpu *cpu) {
     uint8_t before = cpu->s;
     cpu->s = cpu->x;
-    report(cpu, LOG_TXS, before, cpu->core->held.x)->value = MIN(cpu->lowest_s, before);
+    Record *record = report(cpu, LOG_TXS, before, cpu->core->held.x);
+    record->value = MIN(cpu->lowest_s, before);
+    take_turn(cpu, record);
     cpu->lowest_s = cpu->s ? cpu->s : UINT8_MAX;
     cpu->pc++;
     cpu->core->open = true;

@@ -45,7 +45,7 @@ Books *books_new(References references) {
     books->history.open = g_ptr_array_new();
     *window = (Window){{UINT64_MAX, UINT64_MAX}, UINT64_MAX, spec->timelines, spec->timeline_count};
     tasks_init(&accounts->tasks);
-    hazards_init(&accounts->hazards, window);
+    hazards_init(&accounts->hazards, window, references.symbols);
     queues_init(&accounts->queues, window, &accounts->hazards, &books->history);
     interrupts_init(&accounts->interrupts, references.machine, references.code, &accounts->hazards,
                     &books->history);

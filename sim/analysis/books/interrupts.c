@@ -46,10 +46,11 @@ static void sample_latency(Interrupts *interrupts, Source *source, uint64_t tick
 }
 
 G_GNUC_NO_INLINE static void note_unacknowledged(Interrupts *interrupts, unsigned number,
-                                                 Scene scene) {
-    hazards_raise(interrupts->hazards, HAZARD_UNACKNOWLEDGED_INTERRUPT, number, 1, scene,
-                  "%s was still pending when its handler returned",
-                  source_name(interrupts, number));
+                                                 Scene scene, bool nested) {
+    hazards_raise(interrupts->hazards,
+                  nested ? HAZARD_REENTERED_HANDLER : HAZARD_UNACKNOWLEDGED_INTERRUPT, number, 1,
+                  scene, "%s was still pending when its handler %s",
+                  source_name(interrupts, number), nested ? "let interrupts in" : "returned");
 }
 
 void interrupts_enter(Interrupts *interrupts, unsigned sources, Scene scene, bool nested) {
@@ -61,7 +62,7 @@ void interrupts_enter(Interrupts *interrupts, unsigned sources, Scene scene, boo
         Source *source = &interrupts->sources[number];
         source->count += window_has(interrupts->window, scene.tick);
         if (again >> number & 1)
-            note_unacknowledged(interrupts, number, scene);
+            note_unacknowledged(interrupts, number, scene, nested);
         else if (interrupts->pending >> number & 1)
             sample_latency(interrupts, source, scene.tick);
     }

@@ -272,7 +272,6 @@ void roster_begin_yield(Roster *roster, bool preempts) {
                                .start_tick = roster->present.now.ticks,
                                .preempts = preempts};
     label(roster);
-    watchers_suspend(roster->watchers, roster_present(roster));
 }
 
 void roster_place_yield(Roster *roster, bool has_call) {

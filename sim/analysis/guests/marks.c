@@ -83,7 +83,6 @@ static void read_table(Marks *marks, uint16_t table, const uint8_t *mark, const 
                              kind == MARK_IDLE ? ROLE_IDLE : ROLE_SCHEDULER);
         } else if (kind == MARK_HEAP) {
             marks->heap = place.address;
-            watchers_mark(marks->watchers, mark[0], place.address);
         } else if (kind != MARK_KEY) {
             Probe probe = {.kind = steps[kind], .place = place, .anchor = table + MARKS_ADDRESS};
             if (names_queue(kind)) {

@@ -1,8 +1,5 @@
 #include "sim/analysis/hazards/hazards.h"
 
-/* Past this many rows, a new subject is counted in the first row of its kind. */
-enum { ROW_LIMIT = 64 };
-
 static const struct {
     const char *name, *advice;
 } kinds[] = {
@@ -13,11 +10,26 @@ static const struct {
                                "Acknowledge only the sources that were served, and keep handlers "
                                "and stretches with interrupts off shorter than the period."},
     [HAZARD_STACK_OVERFLOW] = {"stack-overflow",
-                               "Give the thread a larger stack, with room for the deepest "
+                               "Give the task a larger stack, with room for the deepest "
                                "interrupt, or nest calls less deeply."},
-    [HAZARD_SHARED_ZERO_PAGE] = {"shared-zero-page",
-                                 "Save and restore all of cc65's zero page and jmpvec when "
-                                 "switching between C threads."},
+    [HAZARD_SHARED_ZERO_PAGE] =
+        {"shared-zero-page", "Give each task cells of its own, or save and restore them: all of "
+                             "cc65's zero page and jmpvec around a handler or a thread in C. Call "
+                             "a routine with static variables from one task at a time."},
+    [HAZARD_LOST_UPDATE] =
+        {"lost-update", "Mask interrupts or hold a lock from the read to the store, change the "
+                        "cell with one instruction such as INC, or let only one task write it."},
+    [HAZARD_TORN_ACCESS] = {"torn-access",
+                            "Mask interrupts or hold a lock from the first byte to the last, or "
+                            "read the value until it comes out the same twice."},
+    [HAZARD_HEAP_DAMAGE] = {"heap-damage",
+                            "Claim a larger block or write less into it, and leave the pointer "
+                            "that owns a block alone until the block is released."},
+    [HAZARD_DEADLOCK] = {"deadlock", "Take locks in the same order in every thread."},
+    [HAZARD_EEPROM_BUSY] = {"eeprom-busy", "After each write, select the chip and wait for its "
+                                           "output to go high before the next command."},
+    [HAZARD_REENTERED_HANDLER] = {"reentered-handler",
+                                  "Acknowledge the source before the handler's CLI."},
     [HAZARD_INTERRUPTED_MATH] = {"interrupted-math",
                                  "Hold off other users of the math unit, and drawing, from the "
                                  "first operand until the result is read."},
@@ -39,39 +51,67 @@ const char *report_hazard_kind(unsigned number) {
 }
 const char *hazard_advice(HazardKind kind) { return kinds[kind].advice; }
 
-static void hazard_clear(void *hazard) { g_free(((Hazard *)hazard)->message); }
+static void hazard_clear(void *data) {
+    Hazard *hazard = data;
+    g_free(hazard->message);
+    g_free(hazard->variable);
+}
 
-void hazards_init(Hazards *hazards, const Window *window) {
-    *hazards = (Hazards){window, g_array_new(false, false, sizeof(Hazard))};
+void hazards_init(Hazards *hazards, const Window *window, const Symbols *symbols) {
+    *hazards = (Hazards){window, symbols, g_array_new(false, false, sizeof(Hazard)),
+                         .rows = g_hash_table_new(NULL, NULL)};
     g_array_set_clear_func(hazards->list, hazard_clear);
 }
 
-void hazards_deinit(Hazards *hazards) { g_array_unref(hazards->list); }
+void hazards_deinit(Hazards *hazards) {
+    g_array_unref(hazards->list);
+    g_hash_table_unref(hazards->rows);
+}
 
-static Hazard *find_row(const Hazards *hazards, HazardKind kind, uint32_t subject) {
-    Hazard *first = NULL;
-    for (guint i = 0; i < hazards->list->len; i++) {
-        Hazard *hazard = &g_array_index(hazards->list, Hazard, i);
-        if (hazard->kind == kind && hazard->subject == subject)
-            return hazard;
-        if (hazard->kind == kind && !first)
-            first = hazard;
-    }
-    return hazards->list->len >= ROW_LIMIT ? first : NULL;
+static void *row_key(HazardKind kind, uint32_t subject) {
+    return GSIZE_TO_POINTER((size_t)subject * HAZARD_KINDS + kind);
+}
+
+bool hazards_may_follow(const Hazards *hazards, uint32_t subject) {
+    return !hazards->wrecked ||
+           g_hash_table_contains(hazards->rows, row_key(HAZARD_STACK_OVERFLOW, subject));
+}
+
+G_GNUC_NO_INLINE Hazard *hazards_count(Hazards *hazards, HazardKind kind, uint32_t subject,
+                                       uint64_t times, Scene scene, const Clash *clash) {
+    guint place = GPOINTER_TO_UINT(g_hash_table_lookup(hazards->rows, row_key(kind, subject)));
+    if (!window_has(hazards->window, scene.tick))
+        return NULL;
+    if (place)
+        g_array_index(hazards->list, Hazard, place - 1).count += times;
+    if (place || (hazards->wrecked && kind != HAZARD_STACK_OVERFLOW))
+        return NULL;
+    hazards->wrecked |= kind <= HAZARD_HEAP_DAMAGE;
+    Hazard hazard = {kind, subject, times, .first = scene, .clash = clash ? *clash : (Clash){0}};
+    g_array_append_val(hazards->list, hazard);
+    g_hash_table_insert(hazards->rows, row_key(kind, subject),
+                        GUINT_TO_POINTER(hazards->list->len));
+    return &g_array_index(hazards->list, Hazard, hazards->list->len - 1);
 }
 
 G_GNUC_NO_INLINE void hazards_raise(Hazards *hazards, HazardKind kind, uint32_t subject,
                                     uint64_t times, Scene scene, const char *format, ...) {
-    if (!window_has(hazards->window, scene.tick))
-        return;
-    Hazard *row = find_row(hazards, kind, subject);
-    if (row) {
-        row->count += times;
-        return;
-    }
+    Hazard *row = hazards_count(hazards, kind, subject, times, scene, NULL);
     va_list arguments;
     va_start(arguments, format);
-    Hazard hazard = {kind, subject, times, g_strdup_vprintf(format, arguments), scene};
+    if (row)
+        row->message = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    g_array_append_val(hazards->list, hazard);
+}
+
+static int by_harm(const void *a, const void *b) {
+    return (int)((const Hazard *)a)->kind - (int)((const Hazard *)b)->kind;
+}
+
+void hazards_sort(Hazards *hazards) { g_array_sort(hazards->list, by_harm); }
+
+char *hazards_place(const Hazards *hazards, uint16_t pc) {
+    SourceLine line = symbols_line(hazards->symbols, pc, NO_OVERLAY);
+    return line.file ? g_strdup_printf("%s:%u", line.file, line.line)
+                     : symbols_describe(hazards->symbols, pc, NO_OVERLAY);
 }

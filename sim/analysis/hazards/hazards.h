@@ -4,17 +4,26 @@
 
 #include "sim/analysis/tasks.h"
 #include "sim/analysis/window.h"
+#include "sim/image/symbols.h"
 
+/* The most harmful first. */
 typedef enum {
-    HAZARD_UNACKNOWLEDGED_INTERRUPT,
-    HAZARD_LOST_INTERRUPT,
     HAZARD_STACK_OVERFLOW,
+    HAZARD_HEAP_DAMAGE,
+    HAZARD_DEADLOCK,
     HAZARD_SHARED_ZERO_PAGE,
-    HAZARD_INTERRUPTED_MATH,
+    HAZARD_LOST_UPDATE,
+    HAZARD_TORN_ACCESS,
+    HAZARD_EEPROM_BUSY,
     HAZARD_INTERRUPTED_CART,
+    HAZARD_INTERRUPTED_MATH,
     HAZARD_INTERRUPTED_SPRITES,
+    HAZARD_REENTERED_HANDLER,
+    HAZARD_UNACKNOWLEDGED_INTERRUPT,
     HAZARD_QUEUE_OVERFLOW,
     HAZARD_STARVATION,
+    HAZARD_LOST_INTERRUPT,
+    HAZARD_KINDS,
 } HazardKind;
 
 /* Where a hazard showed itself. */
@@ -25,25 +34,48 @@ typedef struct {
     const Task *other; /* may be NULL */
 } Scene;
 
+/* The cell that two tasks raced for, and where the other one touched it. */
+typedef struct {
+    uint16_t address, other_pc;
+} Clash;
+
 typedef struct {
     HazardKind kind;
     uint32_t subject;
     uint64_t count;
     char *message;
     Scene first;
+    char *variable; /* NULL unless it has a clash */
+    Clash clash;
 } Hazard;
 
 typedef struct {
     const Window *window;
-    GArray *list; /* Hazard, in order of first appearance */
+    const Symbols *symbols;
+    GArray *list;     /* Hazard, in order of first appearance until it is sorted */
+    GHashTable *rows; /* places in that, from 1, by kind and subject */
+    bool wrecked;     /* memory has been overrun, so whatever comes next may be an effect of that */
 } Hazards;
 
-void hazards_init(Hazards *hazards, const Window *window);
+void hazards_init(Hazards *hazards, const Window *window, const Symbols *symbols);
 void hazards_deinit(Hazards *hazards);
 
 /* Counts an occurrence `times` times. Those with one kind and subject share a row and a message. */
 void hazards_raise(Hazards *hazards, HazardKind kind, uint32_t subject, uint64_t times, Scene scene,
                    const char *format, ...) G_GNUC_PRINTF(6, 7);
+
+/* The same, but returns the row if it is new, for the caller to describe. `clash` may be NULL. */
+Hazard *hazards_count(Hazards *hazards, HazardKind kind, uint32_t subject, uint64_t times,
+                      Scene scene, const Clash *clash);
+
+/* Whether a stack overflow with this subject cannot be the mere effect of another one. */
+bool hazards_may_follow(const Hazards *hazards, uint32_t subject);
+
+/* Puts the list in order of harm. Nothing may be raised afterwards. */
+void hazards_sort(Hazards *hazards);
+
+/* An instruction's source line, or else its name or address. Free with g_free(). */
+char *hazards_place(const Hazards *hazards, uint16_t pc);
 
 const char *hazard_name(HazardKind kind);
 const char *hazard_advice(HazardKind kind);

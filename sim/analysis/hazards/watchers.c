@@ -1,12 +1,144 @@
 #include "sim/analysis/hazards/watchers.h"
-#pragma GCC diagnostic ignored "-Wunused-parameter"
-Watchers *watchers_new(Watches *watches, const Symbols *symbols, Hazards *hazards) { return NULL; }
-void watchers_free(Watchers *watchers) {}
-void watchers_notes(const Watchers *watchers, cJSON *root) {}
-void watchers_tap(Watchers *watchers, TapReason reason, uint16_t address) {}
-void watchers_scan(Watchers *watchers) {}
-void watchers_mark(Watchers *watchers, uint8_t first, uint16_t address) {}
-void watchers_take(Watchers *watchers, const Record *record, const Present *present) {}
-void watchers_suspend(Watchers *watchers, const Present *present) {}
-void watchers_resume(Watchers *watchers, const Present *present, bool is_new) {}
-void watchers_close(Watchers *watchers, const Present *present) {}
+
+#include "sim/analysis/hazards/blocks.h"
+#include "sim/analysis/hazards/c_stacks.h"
+#include "sim/analysis/hazards/devices.h"
+#include "sim/analysis/hazards/races.h"
+#include "sim/analysis/hazards/stacks.h"
+#include "sim/analysis/records.h"
+#include "sim/notes.h"
+
+struct Watchers {
+    Cc65 cc65;
+    uint32_t turn, masked_turn; /* as far as the books have come */
+    Races *races;
+    Devices *devices;
+    Blocks *blocks;
+    Stacks stacks;
+    CStacks c_stacks;
+    Sharing sharing;
+};
+
+FLAT static void watch_turn(void *context, const Record *record) {
+    Watchers *watchers = context;
+    bool is_new = sharing_turn(&watchers->sharing, record);
+    if (watchers->cc65.has_stack)
+        c_stacks_turn(&watchers->c_stacks, is_new);
+}
+
+Watchers *watchers_new(Watches *watches, CpuModel model, Hazards *hazards) {
+    Watchers *watchers = g_new0(Watchers, 1);
+    watchers->cc65 = cc65_from_symbols(hazards->symbols);
+    sharing_init(&watchers->sharing, model, watches, &watchers->cc65);
+    watchers->races = races_new(hazards, &watchers->cc65);
+    watchers->devices = devices_new(hazards);
+    watchers->blocks = blocks_new(hazards, &watchers->sharing);
+    stacks_init(&watchers->stacks, hazards, watches->cpu->s);
+    c_stacks_init(&watchers->c_stacks, hazards, &watchers->sharing);
+    watches->cpu->log.turn = watch_turn;
+    watches->cpu->log.turn_context = watchers;
+    return watchers;
+}
+
+void watchers_free(Watchers *watchers) {
+    races_free(watchers->races);
+    devices_free(watchers->devices);
+    blocks_free(watchers->blocks);
+    stacks_deinit(&watchers->stacks);
+    c_stacks_deinit(&watchers->c_stacks);
+    g_free(watchers);
+}
+
+void watchers_tap(Watchers *watchers, TapReason reason, uint16_t address) {
+    Sharing *sharing = &watchers->sharing;
+    if (reason == TAP_LOAD || reason == TAP_STORE) {
+        sharing_touch(sharing, address, reason == TAP_STORE);
+        c_stacks_touch(&watchers->c_stacks, address, reason == TAP_STORE);
+    } else if (reason == TAP_EXECUTE) {
+        sharing_execute(sharing, address);
+    } else if (reason == TAP_FIRST) {
+        sharing_first(sharing, address);
+        if (spans_copy_stack(&sharing->spans, address))
+            cpu_append(sharing->cpu, LOG_STACK_COPY);
+    } else if (reason == TAP_OVERWRITE) {
+        spans_remove(&sharing->spans, address);
+    } else if (reason == TAP_DRAW) {
+        blocks_tap(watchers->blocks, address);
+    }
+}
+
+void watchers_scan(Watchers *watchers) {
+    if (cc65_scan(&watchers->cc65, watchers->sharing.cpu->memory))
+        c_stacks_turn(&watchers->c_stacks, true);
+}
+
+G_GNUC_NO_INLINE static void watch_record(Watchers *watchers, const Record *record,
+                                          const Present *present) {
+    switch (record->kind) {
+    case LOG_TOUCH:
+        races_touch(watchers->races, record, present, watchers->turn,
+                    watchers->masked_turn == watchers->turn);
+        break;
+    case LOG_CELL_STORE:
+        races_cell_store(watchers->races, record, present);
+        break;
+    case LOG_C_STACK:
+        c_stacks_take(&watchers->c_stacks, record, present);
+        break;
+    case LOG_WRAP:
+        stacks_wrap(&watchers->stacks, record, present);
+        break;
+    case LOG_STACK_COPY:
+        watchers->stacks.copied = true;
+        break;
+    case LOG_BLOCK:
+    case LOG_WRITE:
+        blocks_take(watchers->blocks, record, present);
+        break;
+    case LOG_SUZY:
+    case LOG_CART:
+    case LOG_EEPROM_BUSY:
+    case LOG_SLEEP:
+        devices_take(watchers->devices, record, present);
+        break;
+    default:
+        break;
+    }
+}
+
+void watchers_take(Watchers *watchers, const Record *record, const Present *present) {
+    if (record->kind == LOG_INTERRUPT || record->kind == LOG_RTI) {
+        watchers->turn++;
+    } else if (record->kind == LOG_TXS) {
+        watchers->turn++;
+        stacks_txs(&watchers->stacks, record, present);
+    } else if (record->kind == LOG_MASK) {
+        watchers->masked_turn = watchers->turn;
+    } else if (record->kind < LOG_RAISE || record->kind > LOG_SWAP) {
+        watch_record(watchers, record, present);
+    }
+}
+
+void watchers_resume(Watchers *watchers, const Present *present, bool is_new) {
+    stacks_resume(&watchers->stacks, present, is_new);
+    if (G_UNLIKELY(is_new))
+        c_stacks_begin(&watchers->c_stacks, present);
+}
+
+void watchers_close(Watchers *watchers, const Present *present) {
+    stacks_close(&watchers->stacks, watchers->sharing.cpu, present);
+    hazards_sort(watchers->stacks.hazards);
+}
+
+void watchers_notes(const Watchers *watchers, cJSON *root) {
+    const Sharing *sharing = &watchers->sharing;
+    if (sharing->unwatched_turns)
+        notes_add(root, "races-sampled", NULL,
+                  "the tasks share so much memory that races were looked for at only %.0f%% of the "
+                  "interrupts and switches; a rare one may have been missed",
+                  100 - 100.0 * (double)sharing->unwatched_turns / sharing->cpu->turns);
+    if (sharing->scratch_full)
+        notes_add(root, "races-sampled", NULL,
+                  "the tasks share over %d cells of scratch memory, and the rest were not watched",
+                  SCRATCH_LIMIT);
+}

@@ -1,4 +1,4 @@
-/* What the books and the taps tell the hazards. */
+/* Watches a run for every kind of hazard that the books do not find themselves. */
 #ifndef QPROF_WATCHERS_H
 #define QPROF_WATCHERS_H
 
@@ -6,17 +6,24 @@
 #include "sim/analysis/present.h"
 #include "sim/analysis/watches.h"
 
+#include <cjson/cJSON.h>
+
 typedef struct Watchers Watchers;
 
-Watchers *watchers_new(Watches *watches, const Symbols *symbols, Hazards *hazards);
+/* Takes the CPU's Log.turn. */
+Watchers *watchers_new(Watches *watches, CpuModel model, Hazards *hazards);
 void watchers_free(Watchers *watchers);
-void watchers_notes(const Watchers *watchers, cJSON *root);
+
+/* At the machine's present: for every tap, and when memory may hold a new program. */
 void watchers_tap(Watchers *watchers, TapReason reason, uint16_t address);
 void watchers_scan(Watchers *watchers);
-void watchers_mark(Watchers *watchers, uint8_t first, uint16_t address);
+
+/* In the books: for every record but calls, jumps, returns and waits; at the end of a switch; and
+ * at the end of the run. */
 void watchers_take(Watchers *watchers, const Record *record, const Present *present);
-void watchers_suspend(Watchers *watchers, const Present *present);
 void watchers_resume(Watchers *watchers, const Present *present, bool is_new);
 void watchers_close(Watchers *watchers, const Present *present);
+
+void watchers_notes(const Watchers *watchers, cJSON *root);
 
 #endif

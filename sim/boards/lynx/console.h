@@ -9,6 +9,7 @@
 #include "sim/boards/lynx/player.h"
 #include "sim/boards/lynx/suzy/suzy.h"
 #include "sim/boards/lynx/uart.h"
+#include "sim/boards/lynx/usage.h"
 
 enum { ROM_START = 0xFE00, ROM_SIZE = 0x200, ROM_CODE_SIZE = 0x1F8 };
 
@@ -65,6 +66,7 @@ typedef struct {
     /* The CPU fetches from its memory, so a mapped ROM changes places with the RAM beneath. */
     uint8_t set_aside[ROM_CODE_SIZE];
     Firmware firmware;
+    Usage usage;
 
     /* Parts with pointers in them, each of which has its line in lynx_transfer(). */
     Display display;

@@ -38,7 +38,7 @@ static void set_up_mikey(Lynx *lynx) {
 
 static void select_block(Lynx *lynx, uint8_t block) {
     Cart *cart = &lynx->cart;
-    cart_strobe(cart, true, lynx_now(lynx));
+    usage_strobe_cart(&lynx->usage, &lynx->machine.cpu, cart, true, 8, lynx_now(lynx));
     cart_strobe(cart, false, lynx_now(lynx));
     cart->block = block;
     cart->outputs = 0;

@@ -24,10 +24,14 @@ static uint8_t read_joystick(const Lynx *lynx) {
 
 static bool is_cart_port(uint8_t offset) { return offset == RCART0 || offset == RCART1; }
 
+static uint8_t use_cart(Lynx *lynx, uint8_t offset, uint64_t now) {
+    return usage_access_cart(&lynx->usage, &lynx->machine.cpu, &lynx->cart, offset == RCART1, now);
+}
+
 /* The registers from JOYSTICK up. */
 G_GNUC_NO_INLINE static BusRead read_port(Lynx *lynx, uint8_t offset, uint64_t now) {
     if (is_cart_port(offset))
-        return (BusRead){cart_access(&lynx->cart, offset == RCART1, now), CART_READ_WAIT};
+        return (BusRead){use_cart(lynx, offset, now), CART_READ_WAIT};
     if (offset > SWITCHES)
         return (BusRead){suzy_read(lynx->suzy, offset, now), SUZY_READ_WAIT};
     agenda_catch_up(lynx, now);
@@ -50,8 +54,10 @@ static uint8_t read_map(const Lynx *lynx) {
 
 FLAT static BusRead bus_read(void *context, uint16_t address, uint64_t now) {
     Lynx *lynx = context;
-    if (address < SUZY_START + JOYSTICK)
+    if (address < SUZY_START + JOYSTICK) {
+        usage_read_suzy(&lynx->usage, &lynx->machine.cpu, (uint8_t)address);
         return (BusRead){suzy_read(lynx->suzy, (uint8_t)address, now), SUZY_READ_WAIT};
+    }
     if (address < MIKEY_START)
         return read_port(lynx, (uint8_t)address, now);
     if (G_LIKELY(address < ROM_START))
@@ -63,7 +69,7 @@ FLAT static BusRead bus_read(void *context, uint16_t address, uint64_t now) {
 G_GNUC_NO_INLINE static uint64_t write_rest(Lynx *lynx, uint16_t address, uint8_t value,
                                             uint64_t now) {
     if (address < MIKEY_START)
-        cart_access(&lynx->cart, (uint8_t)address == RCART1, now);
+        use_cart(lynx, (uint8_t)address, now);
     else if (address == MAPCTL)
         memory_map(lynx, value);
     else if (lynx->rom && address < ROM_START + ROM_CODE_SIZE)
@@ -80,6 +86,7 @@ FLAT static uint64_t bus_write(void *context, uint16_t address, uint8_t value, u
         return mikey_write(lynx, offset, value, now);
     if (G_UNLIKELY(address >= ROM_START || is_cart_port(offset)))
         return write_rest(lynx, address, value, now);
+    usage_write_suzy(&lynx->usage, &lynx->machine.cpu, offset, value);
     suzy_write(lynx->suzy, offset, value, now);
     return 0;
 }

@@ -239,7 +239,8 @@ static void stop(Lynx *lynx, MachineState state, int exit_code) {
 }
 
 static void write_system(Lynx *lynx, uint8_t value, uint64_t now) {
-    cart_strobe(&lynx->cart, value & SYSCTL1_STROBE, now);
+    usage_strobe_cart(&lynx->usage, &lynx->machine.cpu, &lynx->cart, value & SYSCTL1_STROBE, 1,
+                      now);
     if (!(value & SYSCTL1_POWER))
         stop(lynx, MACHINE_HALTED, 0);
 }

@@ -1,0 +1,236 @@
+#include "sim/analysis/hazards/races.h"
+
+#include "sim/analysis/hazards/sharing.h"
+
+/* A labelled variable of up to this many bytes is taken for one number. */
+enum { NUMBER_BYTES = 4 };
+
+typedef struct {
+    const Task *task; /* NULL for none */
+    uint32_t run, turn;
+    uint16_t pc;
+} Access;
+
+typedef struct {
+    Access read, write;
+    Access earlier;    /* the last write by another task than that of `write` */
+    uint32_t changed;  /* the turn of the last write that changed the value */
+    uint32_t careless; /* a bit for each task that has overwritten another's value unread */
+    uint32_t subject;  /* of its hazards, once it has one */
+    uint8_t value, changes;
+    bool blind : 1, read_back : 1; /* the last writer did not read the cell first; it did after */
+    bool carried : 1, paired : 1;  /* with the next cell, as in CodeSpan */
+    bool meant : 1;                /* a task has expected another's value here */
+    bool restored : 1;             /* by a switcher */
+    bool lost : 1;
+} Cell;
+
+struct Races {
+    Hazards *hazards;
+    const Cc65 *cc65;
+    bool all_restored;
+    Cell cells[MEMORY_SIZE];
+};
+
+/* One touch, while it is being judged. */
+typedef struct {
+    const Record *record;
+    Touch touch;
+    Access access;
+    Cell *cell;
+    uint64_t tick;
+} Case;
+
+Races *races_new(Hazards *hazards, const Cc65 *cc65) {
+    Races *races = g_new0(Races, 1);
+    races->hazards = hazards;
+    races->cc65 = cc65;
+    return races;
+}
+
+void races_free(Races *races) { g_free(races); }
+
+static bool is_switcher(const Present *present) {
+    return present->switching || present->task->kind == TASK_SCHEDULER;
+}
+
+void races_cell_store(Races *races, const Record *store, const Present *present) {
+    races->cells[store->target].restored |= is_switcher(present);
+    races->all_restored |= is_switcher(present) && store->value;
+}
+
+static bool has_label(const Races *races, unsigned address) {
+    return symbols_name(races->hazards->symbols, (uint16_t)address, NO_OVERLAY);
+}
+
+/* Whether a cell and the next hold one number. */
+static bool is_joined(const Races *races, uint16_t low, bool indexed) {
+    const Cell *cell = &races->cells[low];
+    if (cell->carried || has_label(races, low + 1U))
+        return cell->carried;
+    unsigned first = low, end = low + 2U;
+    while (end - first <= NUMBER_BYTES && !has_label(races, first))
+        first--;
+    while (end - first <= NUMBER_BYTES && !has_label(races, end))
+        end++;
+    return cell->paired || (!indexed && end - first <= NUMBER_BYTES);
+}
+
+/* The cells of one variable, and all that one instruction indexes, share their hazards. */
+static uint32_t subject_of(Races *races, const Case *c, uint16_t address) {
+    Cell *cell = &races->cells[address];
+    if (c->touch.indexed)
+        return (uint32_t)MEMORY_SIZE + c->record->pc;
+    for (int low = address - 1; low <= address && !cell->subject; low++)
+        if (is_joined(races, (uint16_t)low, false))
+            cell->subject = races->cells[(uint16_t)(low == address ? low + 1 : low)].subject;
+    return cell->subject = cell->subject ? cell->subject : address + 1U;
+}
+
+/* Says "A `did` X at P, `but` B `also` at Q". */
+static void report(Races *races, const Case *c, HazardKind kind, uint32_t subject, uint16_t address,
+                   const Access *other, const char *did, const char *but, const char *also) {
+    Hazards *hazards = races->hazards;
+    Scene scene = {c->tick, c->access.pc, c->access.task, other->task};
+    Hazard *row = hazards_count(hazards, kind, subject, 1, scene, &(Clash){address, other->pc});
+    if (!row)
+        return;
+    const char *cell = cc65_cell(races->cc65, address);
+    row->variable = cell ? g_strdup(cell) : symbols_describe(hazards->symbols, address, NO_OVERLAY);
+    g_autofree char *here = hazards_place(hazards, c->access.pc);
+    g_autofree char *there = hazards_place(hazards, other->pc);
+    row->message = g_strdup_printf("%s %s %s at %s, %s %s %s at %s", c->access.task->name, did,
+                                   row->variable, here, but, other->task->name, also, there);
+}
+
+/* Whether an access was another task's, and came while this one was interrupted. */
+static bool intruded(const Case *c, const Access *other) {
+    return other->task && other->run != c->access.run &&
+           c->access.turn - other->turn <= c->touch.away;
+}
+
+static bool was_changed(const Case *c, const Cell *cell) {
+    return intruded(c, &cell->write) && c->access.turn - cell->changed <= c->touch.away;
+}
+
+static bool is_scratch(const Case *c) {
+    return c->touch.scratch && c->cell->blind && c->cell->read_back && !c->cell->meant;
+}
+
+static void check_update(Races *races, const Case *c) {
+    uint16_t address = c->record->target;
+    if (!was_changed(c, c->cell) || c->cell->read.turn == c->access.turn)
+        return;
+    c->cell->lost = true;
+    report(races, c, HAZARD_LOST_UPDATE, subject_of(races, c, address), address, &c->cell->write,
+           "stored a new value of", "made from one that", "had since overwritten");
+}
+
+/* Whether another task read the cell while this one was away, and left it alone. */
+static bool was_only_read(const Case *c, const Cell *cell) {
+    return intruded(c, &cell->read) && !intruded(c, &cell->write);
+}
+
+static void check_parts(Races *races, const Case *c, uint16_t neighbour) {
+    const Cell *cell = c->cell, *other = &races->cells[neighbour];
+    uint16_t low = MIN(neighbour, c->record->target);
+    const Access *intruder = NULL;
+    if (cell->lost || other->lost || other->read.turn == c->access.turn ||
+        other->write.turn == c->access.turn)
+        return;
+    bool writes = c->touch.stores || c->touch.modifies;
+    if (!writes) {
+        intruder = was_changed(c, cell) && was_changed(c, other) ? &cell->write : NULL;
+    } else if (c->touch.stores && (c->touch.modifies || MIN(cell->changes, other->changes) > 1)) {
+        /* A pointer of which one byte never changes is written in one step. */
+        if (intruded(c, &cell->write) && intruded(c, &other->write) && cell->blind && other->blind)
+            intruder = &cell->write;
+        else if (was_only_read(c, cell) && was_only_read(c, other))
+            intruder = &cell->read;
+    }
+    if (intruder && is_joined(races, low, c->touch.indexed))
+        report(races, c, HAZARD_TORN_ACCESS, subject_of(races, c, low), low, intruder,
+               writes ? "wrote the bytes of" : "read the bytes of", "and between them",
+               intruder == &cell->read ? "read it" : "wrote it");
+}
+
+static uint32_t task_bit(const Task *task) { return 1U << task->index % 32; }
+
+/* The task has read a cell that no longer holds what it left there. */
+static void check_scratch(Races *races, const Case *c, bool masked) {
+    Cell *cell = c->cell;
+    const Task *task = c->access.task;
+    const Access *other = cell->write.task == task ? &cell->earlier : &cell->write;
+    if (!other->task)
+        return;
+    if (c->touch.of_cc65) {
+        if (!c->touch.away && (cell->restored || races->all_restored))
+            return;
+    } else {
+        cell->meant |= c->touch.ordered || masked;
+        bool same_code = cell->earlier.task == task && cell->earlier.pc == cell->write.pc;
+        if (!is_scratch(c) || other != &cell->write ||
+            !(same_code || cell->careless & task_bit(task)))
+            return;
+    }
+    uint32_t subject = task->index << 16 | (c->touch.of_cc65 ? 0 : other->task->index + 1);
+    report(races, c, HAZARD_SHARED_ZERO_PAGE, subject, c->record->target, other, "read back",
+           "after", "had overwritten it");
+}
+
+static void see_value(Cell *cell, uint8_t value) {
+    if (cell->value != value && cell->write.task) {
+        cell->changed = cell->write.turn;
+        cell->changes = (uint8_t)MIN(cell->changes + 1, UINT8_MAX);
+    }
+    cell->value = value;
+}
+
+static void add_store(const Case *c) {
+    Cell *cell = c->cell;
+    if (cell->write.run != c->access.run || !cell->write.task) {
+        bool looked = cell->read.run == c->access.run && cell->read.turn >= cell->write.turn;
+        cell->blind = !looked && !c->touch.modifies;
+        cell->read_back = false;
+    }
+    if (cell->write.task && cell->write.task != c->access.task) {
+        cell->careless |= cell->blind ? task_bit(c->access.task) : 0;
+        cell->earlier = cell->write;
+    }
+    cell->write = c->access;
+}
+
+void races_touch(Races *races, const Record *record, const Present *present, uint32_t turn,
+                 bool masked) {
+    Case c = {record,
+              {record->data},
+              {present->actor, present->actor_run, turn, record->pc},
+              &races->cells[record->target],
+              present->now.ticks};
+    Cell *cell = c.cell;
+    uint16_t neighbour = (uint16_t)(record->target + (c.touch.part_above ? 1 : -1));
+    Cell *low = c.touch.part_above ? cell : &races->cells[neighbour];
+    low->carried |= c.touch.carried;
+    low->paired |= c.touch.paired;
+    see_value(cell, record->value);
+    if (is_switcher(present) && c.touch.scratch)
+        return;
+    if (c.touch.stale)
+        check_scratch(races, &c, masked);
+    if (c.touch.splits_update && !c.touch.of_cc65 && !is_scratch(&c))
+        check_update(races, &c);
+    if (c.touch.splits_parts && !c.touch.of_cc65 && !is_scratch(&c)) {
+        see_value(&races->cells[neighbour], c.touch.neighbour);
+        check_parts(races, &c, neighbour);
+    }
+    if (c.touch.stores) {
+        add_store(&c);
+    } else if (!c.touch.modifies) {
+        bool own = cell->write.task && cell->write.run == c.access.run;
+        cell->read_back |= own;
+        cell->meant |= !own && !c.touch.away && present->interrupts && cell->write.task;
+        /* A task's own load, on the way to a store, must not hide the intruder's. */
+        if (!(intruded(&c, &cell->read) && !intruded(&c, &cell->write)))
+            cell->read = c.access;
+    }
+}

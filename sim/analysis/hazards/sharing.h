@@ -1,0 +1,99 @@
+/* Finds the cells that two tasks share in a way that could race, and logs how they are touched.
+ *
+ * This works at the machine's present, where nobody knows yet which task is running. It tells
+ * strands apart instead: code that left the CPU with some S and came back with the same. Taking one
+ * task for two strands only costs time, as races.c judges each record by the real tasks.
+ *
+ * A turn is an interrupt, an RTI or a TXS. A cell is watched for its first load and store after it
+ * is armed. Shared cells are armed at every turn, and all memory now and then, in a survey. */
+#ifndef QPROF_SHARING_H
+#define QPROF_SHARING_H
+
+#include "sim/analysis/guests/cc65.h"
+#include "sim/analysis/hazards/spans.h"
+#include "sim/analysis/watches.h"
+
+#include <glib.h>
+
+/* The `data` of a LOG_TOUCH, whose `target` is the cell and whose `value` is what that held. */
+typedef union {
+    uint64_t data;
+    struct {
+        uint16_t away;     /* the turns since the strand was interrupted, if it is just back */
+        uint8_t neighbour; /* what the other cell of `splits_parts` holds */
+        bool stores : 1, modifies : 1, indexed : 1;
+        bool carried : 1, paired : 1, part_above : 1; /* as in CodeSpan */
+        bool splits_update : 1, splits_parts : 1;     /* the interrupt came in that span */
+        bool scratch : 1; /* two strands store to the cell without looking, and both load it */
+        bool of_cc65 : 1;
+        bool stale : 1;   /* the strand had left another value there */
+        bool ordered : 1; /* it must expect that: it polls, has yielded or has masked interrupts */
+    };
+} Touch;
+
+typedef uint16_t Strands; /* a bit for each; those of threads are used again in turn */
+enum { HANDLER_STRAND = 1, NESTED_STRAND = 2, HANDLER_STRANDS = 3, FIRST_THREAD_STRAND = 4 };
+
+typedef struct {
+    Strands readers, writers;
+    Strands setters;                 /* stored to it by name, and not a value made from it */
+    Strands span_reads, span_writes; /* used it in a span, with interrupts on */
+    uint8_t scratch;                 /* its place in Sharing.scratch, from 1 */
+    bool shared : 1, spent : 1;      /* it is logged; and has been since it was last armed */
+} CellUse;
+
+enum { SCRATCH_LIMIT = 255 };
+
+/* What a strand left behind at some S. */
+typedef struct {
+    Strands strand;
+    uint32_t turn;
+    uint8_t values[SCRATCH_LIMIT];
+} Parked;
+
+typedef struct {
+    Cpu *cpu;
+    Watches *watches;
+    const Cc65 *cc65;
+    Strands strand, next_strand;
+    bool saves_s;  /* a TSX has run, so a TXS may be a switch */
+    bool unmasked; /* an interrupt has come */
+
+    /* The RTI that was the last turn; `away` is 0 if that was something else. */
+    uint16_t away, resumed_pc;
+    uint8_t resumed_s;
+    Tally resumed_at;
+
+    /* Touches that may still be paid for, and how many turns have gone unwatched for want of any.
+     */
+    int64_t credit;
+    uint64_t credit_cycles, unwatched_turns;
+    uint32_t survey_turn;
+    bool paused;
+    uint32_t news; /* counts the changes to any `writers` */
+
+    unsigned spent_count, scratch_count;
+    bool scratch_full;
+    uint16_t scratch[SCRATCH_LIMIT];
+    uint8_t drift[SCRATCH_LIMIT]; /* how each differs from what the running strand left there */
+    bool page_armed[256], page_kept[256];
+    uint16_t spent[MEMORY_SIZE];
+    Parked parked[256];
+    CellUse uses[MEMORY_SIZE];
+    Spans spans;
+} Sharing;
+
+/* `sharing` starts as zeros. */
+void sharing_init(Sharing *sharing, CpuModel model, Watches *watches, const Cc65 *cc65);
+
+/* For TAP_FIRST, TAP_EXECUTE, and TAP_LOAD or TAP_STORE, which is disarmed. */
+void sharing_first(Sharing *sharing, uint16_t pc);
+void sharing_execute(Sharing *sharing, uint16_t pc);
+void sharing_touch(Sharing *sharing, uint16_t address, bool stores);
+
+/* Returns whether the turn has begun a thread's strand that is new. */
+bool sharing_turn(Sharing *sharing, const Record *turn);
+
+static inline bool strands_are_many(unsigned strands) { return strands & (strands - 1); }
+
+#endif

@@ -1,0 +1,142 @@
+#include "sim/analysis/hazards/stacks.h"
+
+#include "sim/analysis/records.h"
+
+/* A TXS that lowers S by no more than this makes room on the same stack. */
+enum { LOCAL_BYTES = 32 };
+
+void stacks_init(Stacks *stacks, Hazards *hazards, uint8_t s) {
+    *stacks = (Stacks){hazards, g_array_new(false, true, sizeof(Stack)), .set_s = s};
+    g_array_set_size(stacks->threads, 1);
+    stacks->running = &g_array_index(stacks->threads, Stack, 0);
+}
+
+void stacks_deinit(Stacks *stacks) { g_array_unref(stacks->threads); }
+
+/* Threads that start from one place take turns on a stack, or have theirs copied in. */
+static bool lies_below(const Stack *low, const Stack *high) {
+    return low->task && low->base + 2 < high->base;
+}
+
+G_GNUC_NO_INLINE static void lay_floors(Stacks *stacks) {
+    Stack *all = (Stack *)(void *)stacks->threads->data, *end = all + stacks->threads->len;
+    for (Stack *stack = all; stack < end; stack++) {
+        stack->floor = 0;
+        for (unsigned s = 0; s <= stack->base; s++)
+            if (stacks->bottoms[s])
+                stack->floor =
+                    (uint8_t)(stacks->bottoms[stack->base] ? stacks->bottoms[s] - 1U : s);
+        for (const Stack *other = all; other < end; other++)
+            if (lies_below(other, stack))
+                stack->floor = MAX(stack->floor, other->base);
+    }
+}
+
+void stacks_declare(Stacks *stacks, uint8_t top, uint8_t size) {
+    for (unsigned s = (unsigned)MAX(top - size, 1); s < top; s++) {
+        stacks->bottoms[s] = (uint8_t)MAX(top - size, 1);
+        stacks->sizes[s] = size;
+    }
+    lay_floors(stacks);
+}
+
+void stacks_resume(Stacks *stacks, const Present *present, bool is_new) {
+    if (G_UNLIKELY(present->thread_number >= stacks->threads->len))
+        g_array_set_size(stacks->threads, present->thread_number + 1);
+    Stack *stack = stacks->running = &g_array_index(stacks->threads, Stack, present->thread_number);
+    if (is_new && stack->damage.other) {
+        stacks->damaged--;
+        stack->damage.other = NULL;
+    }
+    stack->task = present->thread;
+    stack->suspended = stack->is_away = false;
+    if (G_UNLIKELY(stack->base != present->base_s)) {
+        stack->base = present->base_s;
+        lay_floors(stacks);
+    }
+}
+
+G_GNUC_NO_INLINE static void note_overflow(Stacks *stacks, const Stack *stack, uint8_t lowest_s,
+                                           Scene scene) {
+    unsigned bottom = stacks->bottoms[stack->base], size = stacks->sizes[stack->base];
+    if (bottom && lowest_s + 1U < bottom) {
+        hazards_raise(stacks->hazards, HAZARD_STACK_OVERFLOW, scene.task->index, 1, scene,
+                      "the stack of %s, which has %u bytes, needed %u more", scene.task->name, size,
+                      bottom - lowest_s - 1);
+    } else if (!bottom && stacks->bottoms[stack->floor]) {
+        hazards_raise(stacks->hazards, HAZARD_STACK_OVERFLOW, scene.task->index, 1, scene,
+                      "the stack of %s grew %u bytes into those of the threads", scene.task->name,
+                      stack->floor - lowest_s);
+    }
+    for (guint i = 0; i < stacks->threads->len && !stacks->copied; i++) {
+        Stack *other = &g_array_index(stacks->threads, Stack, i);
+        if (lies_below(other, stack) && other->suspended && lowest_s < other->base &&
+            other->saved_s < other->base && !other->damage.other) {
+            other->damage = (Scene){scene.tick, scene.pc, other->task, scene.task};
+            stacks->damaged++;
+        }
+    }
+}
+
+static void measure_stack(Stacks *stacks, uint8_t lowest_s, uint16_t pc, const Present *present) {
+    Stack *stack = stacks->running;
+    Task *task = stack->task = present->thread;
+    if (G_UNLIKELY(stack->base != present->base_s)) {
+        stack->base = present->base_s;
+        lay_floors(stacks);
+    }
+    if (!stack->is_away && !stacks->depth_unknown && (lowest_s <= stack->base || !stack->base)) {
+        task->stack_bytes = MAX(task->stack_bytes, (uint8_t)(stack->base - lowest_s));
+        if (G_UNLIKELY(lowest_s < stack->floor))
+            note_overflow(stacks, stack, lowest_s, (Scene){present->now.ticks, pc, task, NULL});
+    }
+    stacks->depth_unknown = false;
+}
+
+/* The stack of a thread that has ended is free to be used, so only a resumption shows harm. */
+G_GNUC_NO_INLINE static void check_damage(Stacks *stacks, uint8_t s) {
+    for (guint i = 0; i < stacks->threads->len; i++) {
+        Stack *stack = &g_array_index(stacks->threads, Stack, i);
+        Scene scene = stack->damage;
+        if (!scene.other || stack->saved_s != s)
+            continue;
+        if (!stacks->copied && hazards_may_follow(stacks->hazards, ~scene.task->index))
+            hazards_raise(stacks->hazards, HAZARD_STACK_OVERFLOW, ~scene.task->index, 1, scene,
+                          "%s pushed over the stack of %s, from $01%02X down", scene.other->name,
+                          scene.task->name, stack->base);
+        stack->damage.other = NULL;
+        stacks->damaged--;
+    }
+}
+
+void stacks_txs(Stacks *stacks, const Record *txs, const Present *present) {
+    Stack *stack = stacks->running;
+    stacks->set_s = txs->s;
+    if (stack) {
+        measure_stack(stacks, txs->value, txs->pc, present);
+        stack->saved_s = stack->is_away ? stack->saved_s : (uint8_t)txs->target;
+        stack->is_away =
+            !(txs->marks & FLOW_BASE) &&
+            (uint8_t)(stack->base - txs->s) > (uint8_t)(stack->base - stack->saved_s) + LOCAL_BYTES;
+        stack->suspended = present->switching || txs->marks & FLOW_YIELDS;
+        stacks->running = stack->suspended ? NULL : stack;
+    }
+    if (G_UNLIKELY(stacks->damaged))
+        check_damage(stacks, txs->s);
+}
+
+void stacks_wrap(Stacks *stacks, const Record *wrap, const Present *present) {
+    const Task *task = present->thread;
+    /* A stack may start near 0 on purpose: a cart's loader is handed one, and BLL sets S to 0. */
+    if (stacks->threads->len == 1 && stacks->set_s < 0x80)
+        stacks->depth_unknown |= stacks->set_s != 0;
+    else if (stacks->set_s && hazards_may_follow(stacks->hazards, task->index))
+        hazards_raise(stacks->hazards, HAZARD_STACK_OVERFLOW, task->index, 1,
+                      (Scene){present->now.ticks, wrap->pc, task, NULL},
+                      "the stack of %s wrapped from $0100 to $01FF", task->name);
+}
+
+void stacks_close(Stacks *stacks, const Cpu *cpu, const Present *present) {
+    if (stacks->running)
+        measure_stack(stacks, cpu->lowest_s, cpu->pc, present);
+}
