@@ -2,9 +2,6 @@
 
 #include "sim/analysis/hazards/sharing.h"
 
-/* A labelled variable of up to this many bytes is taken for one number. */
-enum { NUMBER_BYTES = 4 };
-
 typedef struct {
     const Task *task; /* NULL for none */
     uint32_t run, turn;
@@ -22,7 +19,8 @@ typedef struct {
     bool carried : 1, paired : 1;  /* with the next cell, as in CodeSpan */
     bool meant : 1;                /* a task has expected another's value here */
     bool restored : 1;             /* by a switcher */
-    bool lost : 1;
+    bool indexed : 1;              /* it has been reached by an index or a pointer */
+    bool lost : 1;                 /* an update of it has been */
 } Cell;
 
 struct Races {
@@ -63,17 +61,14 @@ static bool has_label(const Races *races, unsigned address) {
     return symbols_name(races->hazards->symbols, (uint16_t)address, NO_OVERLAY);
 }
 
-/* Whether a cell and the next hold one number. */
+/* Whether a cell and the next hold one number. Without a carry to prove it, they must not be two
+ * variables, nor two elements of an array. */
 static bool is_joined(const Races *races, uint16_t low, bool indexed) {
     const Cell *cell = &races->cells[low];
-    if (cell->carried || has_label(races, low + 1U))
+    bool in_array = cell->indexed || races->cells[(uint16_t)(low + 1)].indexed;
+    if (cell->carried || has_label(races, low + 1U) || (in_array && !indexed))
         return cell->carried;
-    unsigned first = low, end = low + 2U;
-    while (end - first <= NUMBER_BYTES && !has_label(races, first))
-        first--;
-    while (end - first <= NUMBER_BYTES && !has_label(races, end))
-        end++;
-    return cell->paired || (!indexed && end - first <= NUMBER_BYTES);
+    return cell->paired || (!indexed && has_label(races, low) && has_label(races, low + 2U));
 }
 
 /* The cells of one variable, and all that one instruction indexes, share their hazards. */
@@ -212,6 +207,7 @@ void races_touch(Races *races, const Record *record, const Present *present, uin
     Cell *low = c.touch.part_above ? cell : &races->cells[neighbour];
     low->carried |= c.touch.carried;
     low->paired |= c.touch.paired;
+    cell->indexed |= c.touch.indexed;
     see_value(cell, record->value);
     if (is_switcher(present) && c.touch.scratch)
         return;
