@@ -1,7 +1,9 @@
-/* What the CPU's own files share.
+/* The CPU's own state, which its files and those of sim/waits share, and the few things that they
+ * all do with it.
  *
- * interpreter.c runs instructions, and leaves to finish.c whatever involves the bus or the
- * observer. cpu.c drives both, and takes interrupts. */
+ * From the bottom up: costs.c keeps the books of each address, core.c the traps, the clock and the
+ * log, finish.c runs whatever is trapped or rare, interpreter.c all the rest, sim/waits finds and
+ * skips waits, and cpu.c runs slices. */
 #ifndef QPROF_CORE_H
 #define QPROF_CORE_H
 
@@ -9,33 +11,42 @@
 
 enum {
     ADDRESS_COUNT = MEMORY_SIZE + 3, /* pc may run this far before it is wrapped */
-    PAGE_BYTES = 16,                 /* of page mode */
     SAVED_TAGS_BITS = 10,
     DISCARDED_RECORDS = 256,
-    LOOP_STEPS = 4096, /* the longest pass of a wait */
-    FASTEST_LYNX_CYCLE_TICKS = 4,
-    IRQ_VECTOR = 0xFFFE,
 };
 
-/* Traps of the CPU's own. */
+/* What the interpreter tests for. The first four sum up the Trap bits that were asked for. */
 enum {
-    TRAP_TAG = 0x10,     /* the byte has a tag, or is in page 1 */
-    TRAP_STOP = 0x20,    /* the address has TRAP_ENTER or WATCH_EXECUTE */
-    TRAP_CODE = 0x40,    /* an opcode that has run */
-    TRAP_POINTER = 0x80, /* in zero page: this byte or the next is WATCH_READ, or it is the last */
-};
-enum {
-    READ_TRAPS = TRAP_DEVICE | WATCH_READ | TRAP_TAG,
-    WRITE_TRAPS = TRAP_DEVICE | WATCH_WRITE | WATCH_TAP | TRAP_CODE | TRAP_TAG,
+    TRAP_READS = WATCH_READ,   /* or WATCH_LOAD */
+    TRAP_WRITES = WATCH_WRITE, /* or WATCH_TAP or WATCH_STORE */
+    TRAP_STOP = WATCH_EXECUTE, /* or TRAP_ENTER */
+    TRAP_TAG = 0x10,           /* the byte has a tag, or is in page 1 */
+    TRAP_CODE = 0x20,          /* an opcode that has run */
+    TRAP_POINTER = 0x40, /* in zero page: this byte or the next has TRAP_READS, or it is last */
+
+    READ_TRAPS = TRAP_DEVICE | TRAP_READS | TRAP_TAG,
+    WRITE_TRAPS = TRAP_DEVICE | TRAP_WRITES | TRAP_TAG | TRAP_CODE,
+    CODE_TRAPS = TRAP_CODE | TRAP_STOP,
 };
 
 enum {
-    MARK_ENTER = TRAP_ENTER >> 8,
-    MARK_EXECUTE = WATCH_EXECUTE >> 8,
-    MARK_FREE = 0x04, /* the interpreter runs this address without asking; see costs.c */
-    MARK_SEEN = 0x08, /* it has run, even if it was overwritten since */
-    MARK_LOOP = 0x10, /* the head of a known wait loop */
+    MARK_FREE = 0x01, /* the interpreter runs this address without asking; see costs.c */
+    MARK_SEEN = 0x02, /* it has run, even if it was overwritten since */
+    MARK_LOOP = 0x04, /* the head of a known wait loop */
 };
+
+/* Why an instruction may be followed by an interrupt. */
+enum { ALERT_IRQ = 0x01, ALERT_NMI = 0x02, ALERT_DUE = 0x04 /* the entry comes next */ };
+
+/* What instructions cost after one kind of Stream, by their price_row() and their address. */
+enum { PRICE_TAKEN = 0 /* the row for a branch's extra cycle */, PRICE_ROWS = 18 };
+
+typedef struct {
+    Tally costs[PRICE_ROWS][TIMING_ROW_BYTES];
+    /* Shifted down by an entry of StallTable.gaps, has one tick set if that stall slows a cycle. */
+    uint64_t slowed[PRICE_ROWS][TIMING_ROW_BYTES];
+    Stream stream;
+} Prices;
 
 typedef struct {
     Tag a, x, y;
@@ -46,91 +57,87 @@ typedef struct {
     HeldTags held;
 } SavedTags;
 
-/* Why the interpreter returned. */
-typedef enum {
-    EXIT_BOUNDARY, /* the deadline, a full log, a change of the I flag, or an address not free */
-    EXIT_LOOP,     /* after the jump or branch at `address` ran out of patience */
-    EXIT_OPERAND,  /* the rest leave the instruction at pc charged but not finished */
-    EXIT_CONTROL,
-} Exit;
-
-/* What an instruction costs: by opcode and low address nibble. */
-typedef Tally CostTable[OPCODE_COUNT][PAGE_BYTES];
+/* The part of a wait that has not been logged. */
+typedef struct {
+    enum { SPAN_NONE, SPAN_POSSIBLE, SPAN_SURE } state;
+    bool logged; /* an earlier part has been */
+    bool cut;    /* a frame has ended, and the waits have yet to hear of it */
+    uint16_t head;
+    Tally start;
+    size_t records; /* a bound on those since `start` */
+} WaitSpan;
 
 typedef struct Waits Waits;
-typedef struct Replay Replay;
 
 struct CpuCore {
     Tally counters[ADDRESS_COUNT]; /* see costs.c; first, which makes the shortest code */
 
-    /* The slice. Between slices `elapsed` is 0. */
-    Tally elapsed;
-    Tally deadline; /* the interpreter's, in whole ticks; set to 0 to stop it */
-    Time base;      /* the slice's start, less stolen[0] */
-    Tally origin;   /* the same, with the instructions */
+    /* What a snapshot keeps. The present is `elapsed` later, with the stalls up to it. */
+    Time base;
+    Tally origin;                           /* the same, as the log has it */
+    uint64_t base_ticks, base_instructions; /* the CPU's own */
+    uint64_t told_ticks;                    /* when LOG_TIME was last written */
+    uint64_t irq_tick, nmi_tick;            /* the first in which each was active */
+    Tally mask_changed, branched, unpolled; /* when the last of each kind ended; see below */
+    Stream stream;
+    uint8_t alerts;
+    bool nmi_level, page_mode;
+
+    /* The slice. Ticks are free ones, and count from the start of its table of stalls. */
+    Tally elapsed;  /* 0 between slices */
+    Tally limit;    /* the interpreter returns here */
+    Tally deadline; /* it looks up here; 0 makes it do so after the present instruction */
+    Tally admitted; /* the instruction that starts here runs even if it is not free */
+    const StallTable *stalls;
     const uint16_t *stolen;
-    uint64_t told_ticks; /* when LOG_TIME was last written */
-    uint64_t base_ticks, base_instructions;
+    const uint8_t *gaps;
     bool in_slice, ending;
-
-    CpuModel model;
-    bool open;                 /* the instruction stream, for page mode */
-    bool page_mode;            /* on a Lynx */
-    bool irq;                  /* the line */
-    bool irq_due;              /* a Lynx saw it at the last opcode fetch */
-    bool announced;            /* the events before the instruction at pc have been sent */
-    Tally cycle;               /* a cycle outside page mode */
-    const CostTable *costs[2]; /* by whether the stream is open */
-
-    /* What the interpreter leaves for finish.c. */
-    Tally cost; /* of the instruction so far */
-    size_t address;
-    uint8_t value;  /* what the last trapped read gave */
-    uint8_t wait;   /* of the last read of the bus */
-    bool impatient; /* the jump at `address` has just run out of patience */
-    unsigned parked_carry, parked_overflow;
-
-    Waits *waits;
-    bool careful;  /* waits_run() must see each instruction */
-    bool on_track; /* the CPU is known to be repeating a recorded pass */
-    bool peeking;  /* a device is being read for its value alone */
-    Replay *owing; /* see replay_settle() */
-
+    bool announced; /* the taps before the instruction at pc have been called */
     bool tracing;
     HeldTags held;
+
+    /* What the interpreter leaves for finish.c, and that for the waits. */
+    Tally cost; /* of the instruction so far */
+    size_t address;
+    uint8_t value;  /* to be stored, or what the last trapped read gave */
+    uint8_t wait;   /* of the last read of the bus */
+    bool impatient; /* the jump at `address` has just run out of patience */
+    bool resumed;   /* an RTI has just come back to a bookmarked S */
+
+    /* What the waits ask of the interpreter. */
+    Waits *waits;
+    WaitSpan span;
+    const int32_t *track; /* NULL, or the addresses that it must keep to; they end with -1 */
+    bool careful;         /* it must return before an interrupt */
+    bool peeking;         /* a device is being read for its value alone */
+    bool bookmarked[STACK_PAGE];
+
+    CpuModel model;
+    const CpuTiming *timing;
+    Tally cycle;                       /* one that is not short */
+    const Prices *now;                 /* by Stream: those in force */
+    const Prices *after[STREAM_COUNT]; /* the next instruction's, by what this one would leave */
+    Prices prices[2][2][STREAM_COUNT]; /* by page mode and the IRQ line */
     Opcode opcodes[OPCODE_COUNT];
-    const void *handlers[OPCODE_COUNT], *bodies[OPCODE_COUNT];
-    CostTable cost_tables[2][2]; /* by page mode, and as `costs` */
+    const void *handlers[OPCODE_COUNT], *bodies[OPCODE_COUNT], *taggers[OPCODE_COUNT];
 
     /* By address. Pages that a program does not use are never touched. */
     uint8_t traps[ADDRESS_COUNT];
-    uint8_t asked[ADDRESS_COUNT]; /* the Trap bits that `traps` has merged */
+    uint8_t asked[MEMORY_SIZE]; /* Trap bits */
     uint8_t marks[ADDRESS_COUNT];
-    int32_t patience[ADDRESS_COUNT]; /* how often a jump may be taken before EXIT_LOOP */
+    int32_t patience[ADDRESS_COUNT]; /* how often a jump may be taken before it is `impatient` */
     Tag tags[ADDRESS_COUNT];
+    AddressCost totals[MEMORY_SIZE];
+
     SavedTags saved_tags[1 << SAVED_TAGS_BITS]; /* by a hash of the frame */
     Record discarded[DISCARDED_RECORDS + LOG_SLACK];
-    AddressCost totals[MEMORY_SIZE];
-    uint16_t nothing_stolen[CPU_SLICE_TICKS + CPU_OVERRUN_TICKS];
+    uint16_t no_stalls[CPU_TABLE_TICKS]; /* zeros */
 };
 
-INLINE bool core_is_lynx(const CpuCore *core) { return core->model >= CPU_LYNX1; }
+/* Time */
 
-INLINE bool core_irq_is_open(const Cpu *cpu) { return cpu->core->irq && !(cpu->p & FLAG_I); }
+#define ONE_TICK tally_make(0, 0, 1)
 
-/* Before an instruction, while the IRQ is open. A Lynx samples the line and the I flag as it
- * fetches an opcode, and enters the handler after that instruction, unless it is a one-cycle NOP.
- * Only RTI changes the flag in time. */
-INLINE void core_sample_irq(Cpu *cpu) {
-    CpuCore *core = cpu->core;
-    core->irq_due = core_is_lynx(core) && core->opcodes[cpu->memory[cpu->pc]].cycles > 1;
-}
-
-INLINE uint64_t core_least_ticks(const CpuCore *core, uint64_t cycles) {
-    return cycles * (core_is_lynx(core) ? FASTEST_LYNX_CYCLE_TICKS : 1);
-}
-
-/* The real time at a tally of this slice. */
 INLINE Time core_time(const CpuCore *core, Tally tally) {
     uint64_t ticks = tally_ticks(tally);
     return (Time){core->base.cycles + tally_cycles(tally),
@@ -142,6 +149,14 @@ INLINE Tally core_moment(const CpuCore *core, Tally tally) {
     return core->origin + tally + tally_make(0, 0, core->stolen[tally_ticks(tally)]);
 }
 
+/* What an instruction at `pc` costs if it starts at `start`. */
+INLINE Tally core_price(const CpuCore *core, const Prices *prices, unsigned row, size_t pc,
+                        Tally start) {
+    size_t column = pc % TIMING_ROW_BYTES;
+    return prices->costs[row][column] +
+           (prices->slowed[row][column] >> core->gaps[tally_ticks(start)] & ONE_TICK);
+}
+
 /* Adds to the cost of the instruction at pc. */
 INLINE void core_charge(Cpu *cpu, Tally extra) {
     cpu->core->counters[cpu->pc] += extra;
@@ -149,116 +164,40 @@ INLINE void core_charge(Cpu *cpu, Tally extra) {
     cpu->core->cost += extra;
 }
 
-/* How many CPU ticks after `from` surely end by both the deadline and a real tick. */
-INLINE uint64_t core_ticks_until(const CpuCore *core, Tally from, Tally deadline,
-                                 uint64_t real_tick) {
-    uint64_t now = tally_ticks(from), room = tally_ticks(deadline) - now;
-    uint64_t real_now = core_time(core, from).ticks;
-    if (real_tick >= core_time(core, deadline).ticks)
-        return room;
-    if (real_tick <= real_now)
-        return 0;
-    uint64_t real_room = real_tick - real_now, most = MIN(real_room, room);
-    uint64_t stolen = (uint64_t)(core->stolen[now + most] - core->stolen[now]);
-    return stolen < real_room ? MIN(real_room - stolen, room) : 0;
+/* Makes the interpreter return after the present instruction. */
+INLINE void core_stop(CpuCore *core) { core->limit = core->deadline = 0; }
+
+/* Uses a table of stalls, or none, from the present on, which is its free tick `at`. */
+void core_set_stalls(CpuCore *core, const StallTable *stalls, uint32_t at);
+
+/* Interrupts */
+
+INLINE bool core_is_interruptible(const CpuCore *core, unsigned p) {
+    return core->alerts & ALERT_NMI || (core->alerts & ALERT_IRQ && !(p & FLAG_I));
 }
 
-/* Device accesses. `elapsed` becomes `at`, the start of the access cycle. */
-INLINE BusRead core_read(Cpu *cpu, CpuCore *core, size_t address, Tally at) {
-    core->elapsed = at;
-    BusRead read = cpu->bus.read(cpu->bus.context, (uint16_t)address, core_time(core, at).ticks);
-    core->wait = (uint8_t)read.wait;
-    return read;
+/* Between instructions. A line that is active as one starts is always in time to be taken after it.
+ *
+ * A standard 6502 also takes one that became active during the last. It polls the lines and the I
+ * flag in the last cycle but one, so before SEI, CLI and PLP take effect. An NMOS 6502 does not
+ * poll again for a taken branch's third cycle. A NOP of one cycle and an entry do not poll at all.
+ */
+INLINE bool core_interrupt_is_due(Cpu *cpu, Tally elapsed) {
+    CpuCore *core = cpu->core;
+    if (!core->alerts || core->alerts & ALERT_DUE || core->timing->samples_at_fetch)
+        return core->alerts & ALERT_DUE;
+    Tally moment = core_moment(core, elapsed);
+    uint64_t now = core_time(core, elapsed).ticks;
+    uint64_t lead = (uint64_t)core->timing->cycle_ticks * (core->branched == moment ? 3 : 2);
+    bool masked = !(cpu->p & FLAG_I) == (core->mask_changed == moment);
+    if (core->unpolled != moment &&
+        ((core->alerts & ALERT_NMI && core->nmi_tick + lead <= now) ||
+         (core->alerts & ALERT_IRQ && core->irq_tick + lead <= now && !masked)))
+        core->alerts |= ALERT_DUE;
+    return core->alerts & ALERT_DUE;
 }
 
-INLINE uint64_t core_write(Cpu *cpu, CpuCore *core, size_t address, uint8_t value, Tally at) {
-    core->elapsed = at;
-    return cpu->bus.write(cpu->bus.context, (uint16_t)address, value, core_time(core, at).ticks);
-}
-
-/* interpreter.c */
-
-/* Runs one instruction, and then free ones until the deadline. */
-Exit interpret(Cpu *cpu);
-
-/* finish.c */
-
-/* From the interpreter: an instruction whose operand, at `address`, is trapped. Returns true. */
-bool finish_access(Cpu *cpu, Registers *r);
-
-/* ADC or SBC in decimal mode, or a trapped BBR or BBS. */
-void finish_operand(Cpu *cpu);
-void finish_control(Cpu *cpu);
-
-/* The entry cycles of an IRQ. */
-void finish_interrupt(Cpu *cpu);
-
-/* costs.c */
-
-void costs_init(CpuCore *core);
-
-/* Makes the interpreter stop before an address or not, as its traps and marks now require. */
-void costs_review(CpuCore *core, uint16_t address);
-
-/* Makes room in an address's counter, if it is nearly full. */
-void costs_make_room(CpuCore *core, uint16_t address);
-
-INLINE void cost_add(AddressCost *total, Tally each, uint64_t times) {
-    total->count += tally_instructions(each) * times;
-    total->cycles += tally_cycles(each) * times;
-    total->ticks += tally_ticks(each) * times;
-}
-
-INLINE void costs_add(CpuCore *core, uint16_t address, Tally each, uint64_t times) {
-    cost_add(&core->totals[address], each, times);
-}
-
-void costs_forget(CpuCore *core, uint16_t address);
-
-/* waits.c and pacing.c */
-
-void waits_init(CpuCore *core);
-void waits_deinit(CpuCore *core);
-void waits_begin_slice(Cpu *cpu);
-void waits_end_slice(Cpu *cpu);
-
-/* Before an instruction that is not free; `fresh` if nothing has run at its address before. */
-void waits_notice(Cpu *cpu, bool fresh);
-
-/* After a jump or branch has run out of patience. */
-void waits_consider(Cpu *cpu, uint16_t jump);
-
-/* Takes the place of core_execute() while `careful`. */
-void waits_run(Cpu *cpu, Tally deadline);
-
-/* Sends the wait so far, if it is sure to be one. */
-void waits_report(Cpu *cpu);
-
-/* Before the end of a frame: a wait may go on, but no span may straddle this moment. */
-void waits_cut(Cpu *cpu);
-
-/* For anything that no wait loop does. */
-void waits_stop(Cpu *cpu);
-
-/* Before an IRQ's entry, and after an RTI. */
-void waits_interrupt(Cpu *cpu);
-void waits_resume(Cpu *cpu);
-
-/* Drops the wait loop with this head, if there is one. */
-void waits_forget(Cpu *cpu, uint16_t head);
-
-/* replay.c */
-
-/* Adds the passes that were skipped to the costs of their addresses. */
-void replay_settle(CpuCore *core);
-
-/* cpu.c */
-
-/* Moves `elapsed` into the base. */
-void core_fold(CpuCore *core);
-
-/* Runs one instruction, and more if they come before the deadline. */
-void core_execute(Cpu *cpu, Tally deadline);
+/* The log */
 
 INLINE bool core_log_is_full(const Cpu *cpu) { return cpu->log.next >= cpu->log.limit; }
 
@@ -272,7 +211,21 @@ INLINE void core_tap(Cpu *cpu, TapReason reason, uint16_t address) {
         cpu->log.tap(cpu->log.context, reason, address);
 }
 
+/* Logs the wait so far, if it is sure to be one. */
+void core_log_wait(Cpu *cpu);
+
+/* Memory */
+
 /* Writes RAM, and leaves its tag alone. */
 void core_store(Cpu *cpu, uint16_t address, uint8_t value);
+
+INLINE uint16_t stack_address(const Cpu *cpu, int offset) {
+    return (uint16_t)(STACK_PAGE + (uint8_t)(cpu->s + offset));
+}
+
+/* Where JMP (abs) finds the high byte. An NMOS 6502 does not carry into the next page. */
+INLINE uint16_t pointer_high(const CpuCore *core, uint16_t low) {
+    return (uint16_t)(core->model == CPU_6502 && (uint8_t)low == 0xFF ? low - 0xFF : low + 1);
+}
 
 #endif

@@ -1,37 +1,56 @@
-/* What instructions cost, and what each address has cost so far.
+/* The prices of instructions, and the books of each address.
  *
  * The interpreter adds to an address's counter, and stops if the sum is not negative. So one test
  * covers code that has not run (the counter is still 0), watched code (it is kept above 0), and
  * free code whose counter, started well below 0, must be emptied into the 64-bit totals. */
-#include "sim/cpu/check.h"
+#include "sim/cpu/costs.h"
 
-enum { SLOW_TICKS = 5, ROOM_TICKS = 1 << 19 };
-
-static Tally lynx_cost(Opcode opcode, unsigned nibble, bool open) {
-    uint8_t offsets[4];
-    unsigned count = opcode_stream_cycles(opcode, offsets);
-    unsigned ticks = opcode.cycles * SLOW_TICKS;
-    for (unsigned i = open ? 0 : 1; i < count; i++)
-        ticks -= (nibble + offsets[i]) % PAGE_BYTES != 0;
-    return tally_make(1, opcode.cycles, ticks);
+/* `counted` has a bit for each of the first three cycles that belongs in this row's price. */
+static void set_price(const CpuCore *core, Prices *prices, unsigned row, unsigned column,
+                      unsigned shorts) {
+    unsigned cycles = row / 2, counted = cycles == 1 ? 1 : row % 2 ? 7 : 3;
+    Tally cost = tally_make(1, 0, 0) + cycles * core->cycle;
+    if (row == PRICE_TAKEN) {
+        counted = 4;
+        cost = core->cycle;
+    }
+    uint64_t slowed = 0;
+    for (unsigned cycle = 0, from = 0, start = STALL_LEAD; cycle < 3; cycle++) {
+        if ((shorts & counted) >> cycle & 1) {
+            cost -= ONE_TICK;
+            slowed |= (ONE_TICK << (start + 1)) - (ONE_TICK << (from + 1));
+        }
+        from = start;
+        start += core->timing->cycle_ticks - (shorts >> cycle & 1);
+    }
+    prices->costs[row][column] = cost;
+    prices->slowed[row][column] = slowed;
 }
 
-void costs_init(CpuCore *core) {
-    core->cycle = tally_make(0, 1, core_is_lynx(core) ? SLOW_TICKS : 1);
-    for (unsigned code = 0; code < OPCODE_COUNT; code++) {
-        Opcode opcode = core->opcodes[code] = opcode_describe(core->model, (uint8_t)code);
-        Tally slow = tally_make(1, 0, 0) + opcode.cycles * core->cycle;
-        for (unsigned open = 0; open < 2; open++)
-            for (unsigned nibble = 0; nibble < PAGE_BYTES; nibble++) {
-                core->cost_tables[false][open][code][nibble] = slow;
-                if (core_is_lynx(core))
-                    core->cost_tables[true][open][code][nibble] = lynx_cost(opcode, nibble, open);
-            }
+void costs_set_prices(CpuCore *core) {
+    const CpuTiming *timing = core->timing;
+    g_assert(!timing->short_cycles || timing->cycle_ticks == STALL_LEAD);
+    core->cycle = tally_make(0, 1, timing->cycle_ticks);
+    for (unsigned set = 0; set < 2 * 2 * STREAM_COUNT; set++) {
+        bool page_mode = set & 1 && timing->short_cycles, irq = set & 2;
+        Prices *prices = &core->prices[set & 1][irq][set / 4];
+        prices->stream = set / 4;
+        for (unsigned column = 0; column < TIMING_ROW_BYTES; column++) {
+            unsigned shorts = page_mode ? timing->short_cycles(column, prices->stream, irq) : 0;
+            for (unsigned row = 0; row < PRICE_ROWS; row++)
+                set_price(core, prices, row, column, shorts);
+        }
     }
 }
 
+static void cost_add(AddressCost *total, Tally tally) {
+    total->count += tally_instructions(tally);
+    total->cycles += tally_cycles(tally);
+    total->ticks += tally_ticks(tally);
+}
+
 static Tally counter_start(const CpuCore *core, uint16_t address) {
-    return core->marks[address] & MARK_FREE ? -tally_make(0, 0, 2 * ROOM_TICKS) : 0;
+    return core->marks[address] & MARK_FREE ? -tally_make(0, 0, 2 * COSTS_ROOM_TICKS) : 0;
 }
 
 static Tally counted(const CpuCore *core, uint16_t address) {
@@ -40,9 +59,9 @@ static Tally counted(const CpuCore *core, uint16_t address) {
 
 void costs_make_room(CpuCore *core, uint16_t address) {
     Tally tally = counted(core, address);
-    if (tally_ticks(tally) < ROOM_TICKS)
+    if (tally_ticks(tally) < COSTS_ROOM_TICKS)
         return;
-    costs_add(core, address, tally, 1);
+    cost_add(&core->totals[address], tally);
     core->counters[address] -= tally;
 }
 
@@ -50,7 +69,7 @@ void costs_review(CpuCore *core, uint16_t address) {
     /* An instruction in the last two bytes may need its operand fetched from the first two. */
     bool free = (core->traps[address] & CODE_TRAPS) == TRAP_CODE &&
                 !(core->marks[address] & MARK_LOOP) && address < MEMORY_SIZE - 2;
-    if (free == !!(core->marks[address] & MARK_FREE))
+    if (free == (core->marks[address] & MARK_FREE))
         return;
     Tally tally = counted(core, address);
     core->marks[address] ^= MARK_FREE;
@@ -58,7 +77,6 @@ void costs_review(CpuCore *core, uint16_t address) {
 }
 
 void costs_forget(CpuCore *core, uint16_t address) {
-    replay_settle(core);
     core->counters[address] = counter_start(core, address);
     core->totals[address] = (AddressCost){0};
 }
@@ -66,9 +84,8 @@ void costs_forget(CpuCore *core, uint16_t address) {
 AddressCost cpu_cost(const Cpu *cpu, uint16_t address) {
     if (!(cpu->core->marks[address] & MARK_SEEN))
         return (AddressCost){0};
-    replay_settle(cpu->core);
     AddressCost total = cpu->core->totals[address];
-    cost_add(&total, counted(cpu->core, address), 1);
+    cost_add(&total, counted(cpu->core, address));
     return total;
 }
 

@@ -1,10 +1,11 @@
 /* The 6502 and 65C02. It knows 64 KiB of memory and a bus, and nothing else of its machine.
  *
- * It counts CPU ticks only. The machine runs it in slices, and for each gives a table of the ticks
- * that video and refresh steal, which turns CPU ticks into real ones where they are needed. */
+ * The machine runs it in slices, and for each may give a table of the ticks that others steal from
+ * it; see timing.h. Ticks that are not stolen are the CPU's own. */
 #ifndef QPROF_CPU_H
 #define QPROF_CPU_H
 
+#include "sim/cpu/timing.h"
 #include "sim/log.h"
 #include "sim/snapshot.h"
 
@@ -28,22 +29,23 @@ enum {
 /* What is special about an address. TRAP_ bits belong to the machine, and WATCH_ bits to the reader
  * of the log. */
 typedef enum {
-    TRAP_DEVICE = 0x01,    /* data and vector accesses go to the bus; not for pages 0 and 1 */
-    WATCH_READ = 0x02,     /* LOG_READ for data and pointer reads, but not fetches or pulls */
-    WATCH_WRITE = 0x04,    /* LOG_WRITE for stores, but not pushes */
-    WATCH_TAP = 0x08,      /* TAP_WRITTEN for the same */
-    WATCH_LOAD = 0x20,     /* TAP_LOAD, where WATCH_READ would log */
-    WATCH_STORE = 0x40,    /* TAP_STORE, where WATCH_WRITE would */
-    TRAP_ENTER = 0x100,    /* CpuBus.enter is called before an instruction here */
-    WATCH_EXECUTE = 0x200, /* TAP_EXECUTE */
+    TRAP_DEVICE = 0x01,   /* data and vector accesses go to the bus; not for pages 0 and 1 */
+    WATCH_READ = 0x02,    /* LOG_READ for data and pointer reads, but not fetches or pulls */
+    WATCH_WRITE = 0x04,   /* LOG_WRITE for stores, but not pushes */
+    WATCH_EXECUTE = 0x08, /* TAP_EXECUTE */
+    WATCH_TAP = 0x10,     /* TAP_WRITTEN, where WATCH_WRITE would log */
+    WATCH_LOAD = 0x20,    /* TAP_LOAD, where WATCH_READ would */
+    WATCH_STORE = 0x40,   /* TAP_STORE, where WATCH_WRITE would */
+    TRAP_ENTER = 0x80,    /* CpuBus.enter is called before an instruction here */
 } Trap;
 
 typedef struct {
     size_t value;
-    uint64_t wait; /* the ticks by which the access cycle, 5 on a Lynx, was lengthened */
+    uint64_t wait; /* the ticks by which the access cycle was lengthened */
 } BusRead;
 
-/* The machine, as the CPU sees it. `now` is the real tick at which an access cycle starts. */
+/* The machine, as the CPU sees it. `now` is the real tick at which an access cycle starts. An
+ * instruction whose operand is a device also makes its dummy reads and writes. */
 typedef struct {
     void *context;
     BusRead (*read)(void *context, uint16_t address, uint64_t now);
@@ -60,11 +62,13 @@ typedef struct {
     /* The exception to that constant time: a read may first wait until the real tick, modulo 16, is
      * some value. Returns the value, or -1. May be NULL. */
     int (*slot)(void *context, uint16_t address);
+    /* As `pending`, at an NMI's entry. May be NULL if there is never one. */
+    uint16_t (*nmi_pending)(void *context);
 } CpuBus;
 
 /* Ways to the same results in less time, which tests turn off. */
 typedef enum {
-    SHORTCUT_REPLAYS = 0x01, /* see replay.h */
+    SHORTCUT_REPLAYS = 0x01, /* see sim/waits/replay.h */
     SHORTCUT_ALL = 0x01,
 } Shortcut;
 
@@ -78,7 +82,7 @@ typedef struct {
 typedef enum {
     CPU_RUNNING,
     CPU_WAITING, /* in WAI */
-    CPU_HALTED,  /* by STP; or, except on a Lynx, in a WAI or a jump to itself for ever */
+    CPU_HALTED,  /* by STP; or in a WAI or a jump to itself for ever */
     CPU_ILLEGAL, /* pc is at an opcode that the model lacks */
 } CpuState;
 
@@ -88,10 +92,11 @@ typedef struct {
     uint16_t pc;
     uint8_t a, x, y, s, p;
     CpuState state;
-    uint8_t lowest_s;                /* the least S since the last TXS; the reader may reset it */
-    uint32_t turns;                  /* counts interrupt entries, RTIs and TXSs */
-    bool never_interrupted;          /* set by a bare machine that has no interrupt source */
-    uint16_t brk_sources;            /* set by the machine: what LOG_INTERRUPT says of a BRK */
+    uint8_t lowest_s;       /* the least S since the last TXS; the reader may reset it */
+    bool never_interrupted; /* set by a bare machine that has no interrupt source */
+    bool never_halts;     /* set by a machine on which a jump to itself goes on, though I is set */
+    uint32_t turns;       /* counts interrupt entries, RTIs and TXSs */
+    uint16_t brk_sources; /* set by the machine: what LOG_INTERRUPT says of a BRK */
     uint8_t memory[MEMORY_SIZE + 3]; /* the spare bytes let a fetch run past the end */
     Log log;                         /* until a reader sets it, one that discards */
     CpuBus bus;
@@ -102,6 +107,9 @@ typedef struct {
 void cpu_init(Cpu *cpu, CpuModel model, CpuBus bus, unsigned shortcuts);
 void cpu_deinit(Cpu *cpu);
 
+/* Until this is called, a cycle is a tick. The timing must outlive the CPU. */
+void cpu_set_timing(Cpu *cpu, const CpuTiming *timing);
+
 /* Between slices. Restoring clears all that belongs to the reader of the log, but not `log`. */
 void cpu_transfer(Cpu *cpu, Transfer *transfer);
 
@@ -111,13 +119,14 @@ void cpu_trap(Cpu *cpu, uint16_t address, size_t count, Trap traps, bool on);
 bool cpu_is_device(const Cpu *cpu, uint16_t address);
 
 /* A slice is at most CPU_SLICE_TICKS long, and its last instruction overruns it by less than
- * CPU_OVERRUN_TICKS. */
-enum { CPU_SLICE_TICKS = 1 << 18, CPU_OVERRUN_TICKS = 256 };
+ * CPU_OVERRUN_TICKS. No table of stalls is longer than CPU_TABLE_TICKS. */
+enum { CPU_SLICE_TICKS = 1 << 18, CPU_OVERRUN_TICKS = 128, CPU_TABLE_TICKS = 1 << 19 };
 
 typedef struct {
-    uint32_t ticks;         /* CPU ticks: stop at the first instruction boundary at or past this */
-    uint64_t until_cycles;  /* ... or at or past this cycle since power-on */
-    const uint16_t *stolen; /* by CPU tick, overrun included: a running total; NULL for none */
+    uint32_t ticks;        /* CPU ticks: stop at the first instruction boundary at or past this */
+    uint64_t until_cycles; /* ... or at or past this cycle since power-on */
+    const StallTable *stalls; /* NULL for none; it must cover the overrun too */
+    uint32_t at;              /* the free tick of that table at which the slice starts */
 } CpuSlice;
 
 /* Runs a slice, or less if cpu_end_slice() is called or the state changes. */
@@ -129,6 +138,9 @@ void cpu_settle(Cpu *cpu);
 /* From any callback: makes cpu_run() return at the next instruction boundary. From TAP_EXECUTE,
  * that is before the instruction, and the tap is not called again. */
 void cpu_end_slice(Cpu *cpu);
+
+/* From CpuBus.write: ends the slice, and takes no more stalls from its table. */
+void cpu_drop_stalls(Cpu *cpu);
 
 /* The present. In CpuBus.read and write it is the start of the access cycle. */
 Time cpu_now(const Cpu *cpu);
@@ -142,10 +154,17 @@ void cpu_pause(Cpu *cpu, uint64_t ticks);
 /* From CpuBus.enter or between slices: an RTS, at an RTS's cost, charged to pc and logged. */
 void cpu_return(Cpu *cpu);
 
-/* The level of the IRQ line. May be called from the bus callbacks. */
+/* The interrupt lines, from now on. NMI is taken once each time that its line becomes active. These
+ * may be called from the bus callbacks. */
 void cpu_set_irq(Cpu *cpu, bool level);
+void cpu_set_nmi(Cpu *cpu, bool level);
 
-/* Lynx models; takes effect from the next instruction. */
+/* The same for a line that became active at an earlier tick, within the last instruction. The entry
+ * follows that instruction if the line was active in its last cycle but one, and else the next. */
+void cpu_raise_irq(Cpu *cpu, uint64_t tick);
+void cpu_raise_nmi(Cpu *cpu, uint64_t tick);
+
+/* Whether the timing's short cycles apply, from the next instruction. */
 void cpu_set_page_mode(Cpu *cpu, bool on);
 
 /* Appends a record of the present, with `pc` and `s` filled in and the rest 0. It never drains the

@@ -1,3 +1,4 @@
+/* Reads instructions without running them, by the one instruction table. */
 #include "sim/cpu/disassemble.h"
 
 #include "sim/cpu/operations.h"
@@ -41,7 +42,7 @@ Instruction instruction_decode(CpuModel model, uint16_t pc, const uint8_t *bytes
         .length = opcode.length,
         .cycles = (uint8_t)(opcode.cycles + (opcode.operation == OP_BRA)),
         .control = control_of(opcode),
-        .has_address = opcode.mode > MODE_IMM && opcode.kind != KIND_SKIP,
+        .has_address = opcode.mode > MODE_IMM && opcode.operation != OP_NOP,
     };
     if (opcode.mode == MODE_REL || opcode.mode == MODE_ZPR)
         instruction.address = (uint16_t)(pc + opcode.length + (int8_t)bytes[opcode.length - 1]);
@@ -66,7 +67,7 @@ static void append_operand(GString *text, Opcode opcode, Instruction instruction
 
 char *instruction_text(CpuModel model, uint16_t pc, const uint8_t *bytes, const char *name) {
     Opcode opcode = opcode_describe(model, bytes[0]);
-    bool undefined = opcode.kind == KIND_SKIP && (opcode.mode != MODE_IMP || opcode.cycles != 2);
+    bool undefined = opcode.operation == OP_NOP && (opcode.mode != MODE_IMP || opcode.cycles != 2);
     GString *text = g_string_new(NULL);
     if (undefined || opcode.operation == OP_ILLEGAL) {
         for (unsigned i = 0; i < opcode.length; i++)

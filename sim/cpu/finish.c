@@ -1,35 +1,70 @@
-/* The parts of instructions that involve the bus or a watch. Each function finds the
- * instruction at pc already charged, in `elapsed` and `cost`. */
+/* The parts of instructions that involve the bus, a watch or an interrupt. */
+#include "sim/cpu/finish.h"
+
+#include "sim/cpu/costs.h"
 #include "sim/cpu/tags.h"
 
-/* Runs `cycles` before the instruction's end, as the bus is told. */
-INLINE uint8_t load(Cpu *cpu, uint16_t address, unsigned cycles) {
+enum { NMI_VECTOR = 0xFFFA, IRQ_VECTOR = 0xFFFE, INTERRUPT_CYCLES = 7, RTS_CYCLES = 6 };
+
+INLINE Opcode present_opcode(const Cpu *cpu) { return cpu->core->opcodes[cpu->memory[cpu->pc]]; }
+
+/* Accesses. Each is in the cycle that starts `cycles` before the instruction's end. */
+
+INLINE uint8_t read_device(Cpu *cpu, uint16_t address, unsigned cycles) {
     CpuCore *core = cpu->core;
-    if (G_LIKELY(!(core->traps[address] & TRAP_DEVICE))) {
-        if (core->asked[address] & WATCH_LOAD)
-            core_tap(cpu, TAP_LOAD, address);
-        return cpu->memory[address];
-    }
-    Tally end = core->elapsed;
-    BusRead read = core_read(cpu, core, address, end - cycles * core->cycle);
-    core->elapsed = end;
-    core_charge(cpu, tally_make(0, 0, read.wait));
+    core->elapsed -= cycles * core->cycle;
+    BusRead read = cpu->bus.read(cpu->bus.context, address, core_time(core, core->elapsed).ticks);
+    core->elapsed += cycles * core->cycle;
+    core->wait = (uint8_t)read.wait;
+    if (read.wait)
+        core_charge(cpu, tally_make(0, 0, read.wait));
     return (uint8_t)read.value;
 }
 
-INLINE void store(Cpu *cpu, uint16_t address, uint8_t value) {
+INLINE void write_device(Cpu *cpu, uint16_t address, uint8_t value, unsigned cycles) {
     CpuCore *core = cpu->core;
-    if (!(core->traps[address] & TRAP_DEVICE)) {
-        if (core->asked[address] & WATCH_STORE)
-            core_tap(cpu, TAP_STORE, address);
-        core_store(cpu, address, value);
+    core->elapsed -= cycles * core->cycle;
+    uint64_t wait =
+        cpu->bus.write(cpu->bus.context, address, value, core_time(core, core->elapsed).ticks);
+    core->elapsed += cycles * core->cycle;
+    if (wait)
+        core_charge(cpu, tally_make(0, 0, wait));
+}
+
+INLINE uint8_t load(Cpu *cpu, uint16_t address, unsigned cycles) {
+    if (cpu->core->traps[address] & TRAP_DEVICE)
+        return read_device(cpu, address, cycles);
+    if (cpu->core->asked[address] & WATCH_LOAD)
+        core_tap(cpu, TAP_LOAD, address);
+    return cpu->memory[address];
+}
+
+INLINE void store(Cpu *cpu, uint16_t address, uint8_t value) {
+    if (cpu->core->traps[address] & TRAP_DEVICE) {
+        write_device(cpu, address, value, 1);
         return;
     }
-    Tally end = core->elapsed;
-    uint64_t wait = core_write(cpu, core, address, value, end - core->cycle);
-    core->elapsed = end;
-    core_charge(cpu, tally_make(0, 0, wait));
+    if (cpu->core->asked[address] & WATCH_STORE)
+        core_tap(cpu, TAP_STORE, address);
+    core_store(cpu, address, value);
 }
+
+/* The cycle that an indexed access to a device spends on its address is a read. An NMOS 6502 reads
+ * before the carry into the page. A 65C02 reads the target if there is no carry and the mode is
+ * absolute, and otherwise only code or the pointer. */
+G_GNUC_NO_INLINE static void read_while_indexing(Cpu *cpu, const Registers *r, Opcode opcode) {
+    CpuCore *core = cpu->core;
+    uint16_t address = (uint16_t)core->address;
+    bool crosses = (uint8_t)address < index_of(r, opcode.mode), nmos = core->model == CPU_6502;
+    bool always = opcode.kind == KIND_STORE || opcode.cycles >= 7;
+    if (nmos ? !always && !crosses : !always || crosses || opcode.mode == MODE_IZY)
+        return;
+    address = (uint16_t)(address - (crosses ? 0x100 : 0));
+    if (core->traps[address] & TRAP_DEVICE)
+        read_device(cpu, address, opcode.kind == KIND_MODIFY ? 4 : 2);
+}
+
+/* Records */
 
 /* Logs the instruction at pc, which has just ended. */
 INLINE Record *report(Cpu *cpu, RecordKind kind, uint16_t target, uint64_t data) {
@@ -46,240 +81,269 @@ INLINE void report_read(Cpu *cpu, uint16_t address, uint8_t value) {
         report(cpu, LOG_READ, address, 0)->value = value;
 }
 
-/* Two bytes that were read as an address. */
-typedef struct {
-    uint16_t low, high; /* where from */
-    uint16_t value;
-} Pointer;
-
-/* In an instruction's last two cycles. */
-static Pointer load_pointer(Cpu *cpu, uint16_t low, uint16_t high) {
-    unsigned value = load(cpu, low, 2);
-    return (Pointer){low, high, (uint16_t)(value | (unsigned)load(cpu, high, 1) << 8)};
-}
-
-static void report_write(Cpu *cpu, uint16_t address, uint8_t value, uint8_t before) {
-    unsigned traps = cpu->core->asked[address];
-    if (traps & WATCH_WRITE)
+INLINE void report_write(Cpu *cpu, uint16_t address, uint8_t value, uint8_t before) {
+    if (cpu->core->asked[address] & WATCH_WRITE)
         report(cpu, LOG_WRITE, address, before)->value = value;
-    if (traps & WATCH_TAP)
+    if (cpu->core->asked[address] & WATCH_TAP)
         core_tap(cpu, TAP_WRITTEN, address);
 }
 
-/* The read begins `cycles` before the instruction's end. */
-static uint8_t finish_read(Cpu *cpu, uint16_t address, unsigned cycles) {
-    uint8_t value = cpu->core->value = load(cpu, address, cycles);
-    report_read(cpu, address, value);
-    return value;
-}
-
-G_GNUC_NO_INLINE static void finish_pointer(Cpu *cpu, uint8_t low) {
-    uint8_t high = low + 1;
-    report_read(cpu, low, load(cpu, low, 0));
-    report_read(cpu, high, load(cpu, high, 0));
-}
-
-FLAT bool finish_access(Cpu *cpu, Registers *r) {
-    CpuCore *core = cpu->core;
-    Opcode opcode = core->opcodes[cpu->memory[cpu->pc]];
-    if (mode_has_pointer(opcode.mode)) {
-        size_t pointer = pointer_address(r, opcode.mode, cpu->pc);
-        if (core->traps[pointer] & TRAP_POINTER)
-            finish_pointer(cpu, (uint8_t)pointer);
-    }
-    uint16_t address = (uint16_t)core->address;
-    uint8_t before = cpu->memory[address], read = 0;
-    bool writes = opcode.kind == KIND_STORE || opcode.kind == KIND_MODIFY;
-    if (opcode.kind != KIND_STORE) {
-        read = load(cpu, address, opcode.kind == KIND_MODIFY ? 3 : 1);
-        core->value = apply(r, opcode.row, read);
-    }
-    if (writes)
-        store(cpu, address, core->value);
-    if (core->traps[address] & TRAP_TAG)
-        tags_follow(cpu, opcode, address);
-    if (opcode.kind != KIND_STORE)
-        report_read(cpu, address, read);
-    if (writes)
-        report_write(cpu, address, core->value, before);
-    cpu->pc += opcode.length;
-    core->open = false;
-    return !tags_in_registers(core);
-}
-
-static void add_in_decimal(Registers *r, Operation operation, uint8_t value) {
-    bool nmos = r->cpu->core->model == CPU_6502;
-    (operation == OP_ADC ? decimal_add : decimal_subtract)(r, value, nmos);
-    if (!nmos)
-        core_charge(r->cpu, r->cpu->core->cycle);
-}
-
-/* Returns the displacement of a BBR or BBS, having charged for taking it. */
-static int take_branch(Cpu *cpu) {
-    CpuCore *core = cpu->core;
-    int displacement = (int)(int8_t)cpu->memory[cpu->pc + 2];
-    int after = cpu->pc + 3;
-    core_charge(cpu, core->cycle);
-    if ((after ^ (after + displacement)) & ~0xFF) {
-        core_charge(cpu, core->cycle);
-        core->totals[cpu->pc].crossings++;
-    }
-    return displacement;
-}
-
-static void count_jump(CpuCore *core, uint16_t pc) {
-    core->impatient = --core->patience[pc] < 0;
-    core->address = pc;
-}
-
-G_GNUC_NO_INLINE void finish_operand(Cpu *cpu) {
-    CpuCore *core = cpu->core;
-    uint16_t pc = cpu->pc, address = (uint16_t)core->address;
-    Opcode opcode = core->opcodes[cpu->memory[pc]];
-    Registers r = registers_load(cpu);
-    if (mode_has_pointer(opcode.mode))
-        finish_pointer(cpu, (uint8_t)pointer_address(&r, opcode.mode, pc));
-    uint8_t value = opcode.mode == MODE_IMM ? cpu->memory[address] : finish_read(cpu, address, 1);
-    int displacement = 0;
-    if (opcode.kind == KIND_SUM)
-        add_in_decimal(&r, opcode.operation, value);
-    else if (apply(&r, opcode.row, value))
-        displacement = take_branch(cpu);
-    registers_save(&r);
-    tags_follow(cpu, opcode, address);
-    cpu->pc = (uint16_t)(pc + opcode.length + displacement);
-    core->open = opcode.mode == MODE_IMM || (opcode.kind == KIND_TEST && !displacement);
-    if (displacement)
-        count_jump(core, pc);
-}
-
-G_GNUC_NO_INLINE static void jump_indirect(Cpu *cpu) {
-    CpuCore *core = cpu->core;
-    uint16_t pc = cpu->pc, low = (uint16_t)core->address, high = pointer_high(core, low);
-    Pointer pointer = load_pointer(cpu, low, high);
-    report_read(cpu, low, (uint8_t)pointer.value);
-    report_read(cpu, high, (uint8_t)(pointer.value >> 8));
-    report(cpu, LOG_INDIRECT, pointer.value, core->tags[high]);
-    cpu->pc = pointer.value;
-    count_jump(core, pc);
-}
-
+/* After the record of an interrupt, an RTI or a TXS. */
 INLINE void take_turn(Cpu *cpu, const Record *record) {
     cpu->turns++;
     if (cpu->log.turn)
         cpu->log.turn(cpu->log.turn_context, record);
 }
 
-static void enter_handler(Cpu *cpu, uint16_t resume, uint16_t sources, bool software) {
+/* Operands */
+
+/* A device may yet log something from within the instruction, and time never goes back. So before
+ * one, the records of the pointer stand at the instruction's start. */
+G_GNUC_NO_INLINE static void read_pointer(Cpu *cpu, uint8_t low) {
     CpuCore *core = cpu->core;
+    Tally early = cpu_is_device(cpu, (uint16_t)core->address) ? core->cost : 0;
+    core->elapsed -= early;
+    core->cost -= early;
+    uint8_t high = low + 1;
+    report_read(cpu, low, load(cpu, low, 0));
+    report_read(cpu, high, load(cpu, high, 0));
+    core->elapsed += early;
+    core->cost += early;
+}
+
+G_GNUC_NO_INLINE static void follow_tags(CpuCore *core, Opcode opcode) {
+    tags_follow(core, opcode.operation, opcode.kind, opcode.mode, core->address);
+    core->deadline = 0;
+}
+
+/* What comes before the access to an operand. Returns its address. */
+INLINE uint16_t approach(Cpu *cpu, const Registers *r, Opcode opcode) {
+    CpuCore *core = cpu->core;
+    if (mode_has_pointer(opcode.mode)) {
+        size_t pointer = pointer_address(r, opcode.mode, cpu->pc);
+        if (core->traps[pointer] & TRAP_POINTER)
+            read_pointer(cpu, (uint8_t)pointer);
+    }
+    unsigned traps = core->traps[core->address];
+    if (traps & TRAP_DEVICE && (opcode.mode == MODE_IZY || opcode.mode > MODE_ABS))
+        read_while_indexing(cpu, r, opcode);
+    if (traps & TRAP_TAG)
+        follow_tags(core, opcode);
+    return (uint16_t)core->address;
+}
+
+FLAT void finish_read(Cpu *cpu, Registers *r) {
+    Opcode opcode = present_opcode(cpu);
+    uint16_t address = approach(cpu, r, opcode);
+    uint8_t value = cpu->core->value = load(cpu, address, 1);
+    report_read(cpu, address, value);
+    apply(r, opcode.row, value);
+    cpu->pc += opcode.length;
+}
+
+FLAT void finish_store(Cpu *cpu, Registers *r) {
+    Opcode opcode = present_opcode(cpu);
+    uint16_t address = approach(cpu, r, opcode);
+    uint8_t value = cpu->core->value, before = cpu->memory[address];
+    store(cpu, address, value);
+    report_write(cpu, address, value, before);
+    cpu->pc += opcode.length;
+}
+
+/* Between the read and the write, an NMOS 6502 writes the old value, and a 65C02 reads again. */
+void finish_modify(Cpu *cpu, Registers *r) {
+    Opcode opcode = present_opcode(cpu);
+    uint16_t address = approach(cpu, r, opcode);
+    uint8_t old = load(cpu, address, 3), value = apply(r, opcode.row, old);
+    if (cpu_is_device(cpu, address) && cpu->core->model == CPU_6502)
+        write_device(cpu, address, old, 2);
+    else if (cpu_is_device(cpu, address))
+        read_device(cpu, address, 2);
+    store(cpu, address, value);
+    report_read(cpu, address, old);
+    report_write(cpu, address, value, old);
+    cpu->pc += opcode.length;
+}
+
+void finish_decimal(Cpu *cpu, Registers *r) {
+    CpuCore *core = cpu->core;
+    Opcode opcode = present_opcode(cpu);
+    bool nmos = core->model == CPU_6502, immediate = opcode.mode == MODE_IMM;
+    uint16_t address = immediate ? (uint16_t)core->address : approach(cpu, r, opcode);
+    uint8_t value = core->value = immediate ? cpu->memory[address] : load(cpu, address, 1);
+    (opcode.operation == OP_ADC ? decimal_add : decimal_subtract)(r, value, nmos);
+    if (!nmos)
+        core_charge(cpu, core->cycle);
+    if (!immediate)
+        report_read(cpu, address, value);
+    cpu->pc += opcode.length;
+}
+
+static void jump(Cpu *cpu, uint16_t target) {
+    CpuCore *core = cpu->core;
+    core->address = cpu->pc;
+    core->impatient = --core->patience[cpu->pc] < 0;
+    if (core->impatient)
+        core_stop(core);
+    cpu->pc = target;
+}
+
+void finish_test(Cpu *cpu, Registers *r) {
+    CpuCore *core = cpu->core;
+    uint16_t address = (uint16_t)core->address, after = cpu->pc + 3;
+    uint16_t target = (uint16_t)(after + (int8_t)cpu->memory[cpu->pc + 2]);
+    uint8_t value = load(cpu, address, 0);
+    bool taken = apply(r, present_opcode(cpu).row, value),
+         crosses = taken && (target ^ after) > 0xFF;
+    core_charge(cpu, core->cycle * (unsigned)(taken + crosses));
+    core->totals[cpu->pc].crossings += crosses;
+    report_read(cpu, address, value);
+    if (taken) {
+        jump(cpu, target);
+    } else {
+        cpu->pc = after;
+        core->stream = core->after[STREAM_NEXT]->stream;
+    }
+}
+
+void finish_jump(Cpu *cpu, G_GNUC_UNUSED Registers *r) {
+    CpuCore *core = cpu->core;
+    uint16_t low = (uint16_t)core->address, high = pointer_high(core, low);
+    uint8_t low_byte = load(cpu, low, 2), high_byte = load(cpu, high, 1);
+    uint16_t target = (uint16_t)(high_byte << 8 | low_byte);
+    report_read(cpu, low, low_byte);
+    report_read(cpu, high, high_byte);
+    report(cpu, LOG_INDIRECT, target, core->tags[high]);
+    jump(cpu, target);
+}
+
+/* Interrupts and the stack pointer */
+
+/* In an entry's last two cycles, whose waits belong to no instruction. */
+G_GNUC_NO_INLINE static uint16_t read_vector(Cpu *cpu, uint16_t vector, bool software) {
+    Tally before = cpu->core->counters[cpu->pc];
+    uint8_t bytes[2];
+    for (uint16_t i = 0; i < 2; i++) {
+        uint16_t address = vector + i;
+        bytes[i] =
+            cpu_is_device(cpu, address) ? read_device(cpu, address, 2U - i) : cpu->memory[address];
+    }
+    if (!software)
+        cpu->core->counters[cpu->pc] = before;
+    return (uint16_t)word_at(bytes);
+}
+
+INLINE void enter_handler(Cpu *cpu, const Registers *r, uint16_t vector, uint16_t sources,
+                          bool software) {
+    CpuCore *core = cpu->core;
+    uint16_t resume = (uint16_t)(cpu->pc + (software ? 2 : 0));
     bool wrapped = push_word(cpu, resume);
-    wrapped |= push(cpu, (cpu->p & ~(unsigned)FLAG_B) | FLAG_ONE | (software ? FLAG_B : 0));
+    wrapped |= push(cpu, (status(r) & ~(unsigned)FLAG_B) | FLAG_ONE | (software ? FLAG_B : 0));
     set_flag(cpu, core->model == CPU_6502 ? FLAG_I : FLAG_I | FLAG_D, FLAG_I);
-    uint16_t handler = load_pointer(cpu, IRQ_VECTOR, IRQ_VECTOR + 1).value;
+    uint16_t handler = (core->traps[vector] | core->traps[vector + 1]) & TRAP_DEVICE
+                           ? read_vector(cpu, vector, software)
+                           : (uint16_t)word_at(cpu->memory + vector);
     Record *record = report(cpu, LOG_INTERRUPT, handler, sources);
     record->pc = resume;
     core->tags[stack_address(cpu, 1)] = core->tags[stack_address(cpu, 2)] = 0;
-    core->tags[stack_address(cpu, 3)] = record->end;
+    core->tags[stack_address(cpu, 3)] = core->unpolled = record->end;
     tags_interrupt(core, record->end);
     take_turn(cpu, record);
-    if (wrapped)
+    if (G_UNLIKELY(wrapped))
         report(cpu, LOG_WRAP, 0, 0);
     cpu->pc = handler;
-    core->open = false;
+    core->alerts &= (uint8_t)~ALERT_DUE;
+    core->deadline = 0;
 }
 
-void finish_interrupt(Cpu *cpu) {
-    CpuCore *core = cpu->core;
-    waits_interrupt(cpu);
-    uint16_t sources = cpu->bus.pending(cpu->bus.context);
-    core->cost = (*core->costs[core->open])[OPCODE_BRK][cpu->pc % PAGE_BYTES] - tally_make(1, 0, 0);
-    core->elapsed += core->cost;
-    enter_handler(cpu, cpu->pc, sources, false);
+void finish_BRK(Cpu *cpu, Registers *r) {
+    enter_handler(cpu, r, IRQ_VECTOR, cpu->brk_sources, true);
 }
 
-static void return_from_interrupt(Cpu *cpu) {
+INLINE Tally price_now(const Cpu *cpu, unsigned cycles) {
+    const CpuCore *core = cpu->core;
+    return core_price(core, core->now + core->stream, price_row(KIND_SYSTEM, MODE_IMP, cycles),
+                      cpu->pc, core->elapsed);
+}
+
+FLAT void finish_interrupt(Cpu *cpu, Registers *r) {
     CpuCore *core = cpu->core;
-    cpu->p = pull(cpu) | FLAG_ONE | FLAG_B;
+    bool nmi = core->alerts & ALERT_NMI;
+    Tally cost = price_now(cpu, INTERRUPT_CYCLES) - tally_make(1, 0, 0);
+    core->alerts &= (uint8_t)~ALERT_NMI;
+    uint16_t sources = (nmi ? cpu->bus.nmi_pending : cpu->bus.pending)(cpu->bus.context);
+    core->elapsed += core->cost = cost;
+    core->stream = STREAM_CLOSED;
+    enter_handler(cpu, r, nmi ? NMI_VECTOR : IRQ_VECTOR, sources, false);
+}
+
+/* Unlike CLI and PLP, it changes the I flag in time for an interrupt. */
+FLAT void finish_RTI(Cpu *cpu, Registers *r) {
+    CpuCore *core = cpu->core;
+    do_PLP(r);
     uint16_t target = (uint16_t)pull_word(cpu);
     Tag frame = core->tags[stack_address(cpu, 0)];
     Record *record = report(cpu, LOG_RTI, target, frame);
     record->value = cpu->p;
-    take_turn(cpu, record);
     tags_resume(core, frame);
+    take_turn(cpu, record);
     cpu->pc = target;
-    core->irq_due = core->irq && !(cpu->p & FLAG_I);
-    waits_resume(cpu);
+    core->alerts &= (uint8_t)~ALERT_DUE;
+    if (core_is_interruptible(core, cpu->p))
+        core->alerts |= ALERT_DUE;
+    core->deadline = 0;
+    core->resumed = core->bookmarked[cpu->s];
+    if (core->resumed)
+        core_stop(core);
 }
 
-static void set_stack(Cpu *cpu) {
+INLINE void end_implied(Cpu *cpu) {
+    cpu->pc++;
+    cpu->core->stream = cpu->core->after[STREAM_AGAIN]->stream;
+}
+
+FLAT void finish_TXS(Cpu *cpu, Registers *r) {
     uint8_t before = cpu->s;
-    cpu->s = cpu->x;
+    cpu->s = (uint8_t)r->x;
     Record *record = report(cpu, LOG_TXS, before, cpu->core->held.x);
     record->value = MIN(cpu->lowest_s, before);
-    take_turn(cpu, record);
     cpu->lowest_s = cpu->s ? cpu->s : UINT8_MAX;
-    cpu->pc++;
-    cpu->core->open = true;
+    take_turn(cpu, record);
+    end_implied(cpu);
 }
 
-static void read_stack(Cpu *cpu) {
-    Registers r = registers_load(cpu);
-    do_TSX(&r);
-    registers_save(&r);
+FLAT void finish_TSX(Cpu *cpu, Registers *r) {
+    do_TSX(r);
     cpu->core->held.x = report(cpu, LOG_TSX, 0, 0)->end;
-    cpu->pc++;
-    cpu->core->open = true;
+    cpu->core->deadline = 0;
+    end_implied(cpu);
 }
 
-G_GNUC_NO_INLINE static void finish_rare_control(Cpu *cpu, Operation operation) {
-    CpuCore *core = cpu->core;
-    switch (operation) {
-    case OP_JMP:
-        jump_indirect(cpu);
-        break;
-    case OP_WAI:
-        cpu->state = cpu->never_interrupted ? CPU_HALTED : CPU_WAITING;
-        if (cpu->state == CPU_WAITING)
-            cpu->pc++;
-        break;
-    case OP_STP:
-        cpu->state = CPU_HALTED;
-        break;
-    default:
-        core_charge(cpu, -core->cost);
-        cpu->state = CPU_ILLEGAL;
-    }
-}
-
-void finish_control(Cpu *cpu) {
-    CpuCore *core = cpu->core;
-    Operation operation = core->opcodes[cpu->memory[cpu->pc]].operation;
-    core->open = false;
-    if (G_LIKELY(operation == OP_RTI)) {
-        return_from_interrupt(cpu);
-    } else if (operation == OP_TXS) {
-        set_stack(cpu);
-    } else if (operation == OP_TSX) {
-        read_stack(cpu);
-    } else if (operation == OP_BRK) {
-        core->irq_due = false;
-        enter_handler(cpu, cpu->pc + 2, cpu->brk_sources, true);
-    } else {
-        finish_rare_control(cpu, operation);
-    }
-}
-
-void cpu_return(Cpu *cpu) {
+void finish_return(Cpu *cpu) {
     CpuCore *core = cpu->core;
     core->marks[cpu->pc] |= MARK_SEEN;
     costs_make_room(core, cpu->pc);
     core->cost = 0;
-    core_charge(cpu, (*core->costs[core->open])[OPCODE_RTS][cpu->pc % PAGE_BYTES]);
-    core->open = false;
+    core_charge(cpu, price_now(cpu, RTS_CYCLES));
     uint16_t target = (uint16_t)(pull_word(cpu) + 1);
     report(cpu, LOG_RETURN, target, core->tags[stack_address(cpu, 0)]);
     cpu->pc = target;
+    core->stream = STREAM_CLOSED;
     core->held = (HeldTags){0};
-    if (!core->in_slice)
-        core_fold(core);
+}
+
+/* Stopping */
+
+void finish_WAI(Cpu *cpu, G_GNUC_UNUSED Registers *r) {
+    cpu->state = cpu->never_interrupted ? CPU_HALTED : CPU_WAITING;
+    if (cpu->state == CPU_WAITING)
+        cpu->pc++;
+    core_stop(cpu->core);
+}
+
+void finish_STP(Cpu *cpu, G_GNUC_UNUSED Registers *r) {
+    cpu->state = present_opcode(cpu).operation == OP_STP ? CPU_HALTED : CPU_ILLEGAL;
+    if (cpu->state == CPU_ILLEGAL)
+        core_charge(cpu, -cpu->core->cost);
+    core_stop(cpu->core);
 }

@@ -1,3 +1,4 @@
+/* Looks up an opcode in the instruction table, as each model has it. */
 #include "sim/cpu/instructions.h"
 
 enum { OPCODE_SHORT_NOP = 0x03, OPCODE_STP = 0xDB };
@@ -26,33 +27,4 @@ Opcode opcode_describe(CpuModel model, uint8_t opcode) {
         return (Opcode){OPCODE_STP, OP_ILLEGAL, KIND_SYSTEM, MODE_IMP, 1, 0};
     uint8_t length = (uint8_t)mode_length(row.mode);
     return (Opcode){opcode, row.operation, row.kind, row.mode, length, cycles};
-}
-
-/* Whether the cycle after the operand is always spent on indexing, reading that byte again. */
-static bool rereads_operand(Opcode opcode) {
-    switch (opcode.mode) {
-    case MODE_ZPX:
-    case MODE_ZPY:
-    case MODE_IZX:
-    case MODE_IND:
-    case MODE_IAX:
-        return true;
-    case MODE_ABX:
-    case MODE_ABY:
-        return opcode.kind == KIND_STORE || opcode.cycles == 7;
-    default:
-        return false;
-    }
-}
-
-unsigned opcode_stream_cycles(Opcode opcode, uint8_t offsets[static 4]) {
-    unsigned count = opcode.length;
-    /* The second cycle always reads the next byte. JSR, BBR and BBS fetch their last one late. */
-    if ((count == 1 && opcode.cycles > 1) || opcode.kind == KIND_CALL || opcode.kind == KIND_TEST)
-        count = 2;
-    for (unsigned i = 0; i < count; i++)
-        offsets[i] = (uint8_t)i;
-    if (rereads_operand(opcode))
-        offsets[count++] = opcode.length - 1;
-    return count;
 }

@@ -119,7 +119,7 @@
     X(0xD6, DEC, MODIFY,  ZPX, 6, 6)  X(0xD7, SMB, MODIFY,  ZP,  5, 0) \
     X(0xD8, CLD, IMPLIED, IMP, 2, 2)  X(0xD9, CMP, READ,    ABY, 4, 4) \
     X(0xDA, PHX, PUSH,    IMP, 3, 0)  X(0xDB, STP, SYSTEM,  IMP, 3, 0) \
-    X(0xDC, NOP, SKIP,    ABS, 4, 0)  X(0xDD, CMP, READ,    ABX, 4, 4) \
+    X(0xDC, NOP, READ,    ABS, 4, 0)  X(0xDD, CMP, READ,    ABX, 4, 4) \
     X(0xDE, DEC, MODIFY,  ABX, 7, 7)  X(0xDF, BBS, TEST,    ZPR, 5, 0) \
     X(0xE0, CPX, READ,    IMM, 2, 2)  X(0xE1, SBC, SUM,     IZX, 6, 6) \
     X(0xE2, NOP, SKIP,    IMM, 2, 0)  X(0xE3, NOP, SKIP,    IMP, 1, 0) \
@@ -135,7 +135,7 @@
     X(0xF6, INC, MODIFY,  ZPX, 6, 6)  X(0xF7, SMB, MODIFY,  ZP,  5, 0) \
     X(0xF8, SED, IMPLIED, IMP, 2, 2)  X(0xF9, SBC, SUM,     ABY, 4, 4) \
     X(0xFA, PLX, PULL,    IMP, 4, 0)  X(0xFB, NOP, SKIP,    IMP, 1, 0) \
-    X(0xFC, NOP, SKIP,    ABS, 4, 0)  X(0xFD, SBC, SUM,     ABX, 4, 4) \
+    X(0xFC, NOP, READ,    ABS, 4, 0)  X(0xFD, SBC, SUM,     ABX, 4, 4) \
     X(0xFE, INC, MODIFY,  ABX, 7, 7)  X(0xFF, BBS, TEST,    ZPR, 5, 0)
 
 /* What each computes is in operations.h. */
@@ -193,15 +193,16 @@ typedef enum {
 enum { OPCODE_COUNT = 256, OPCODE_BRK = 0x00, OPCODE_RTS = 0x60 };
 
 typedef struct {
-    uint8_t row; /* the opcode whose table row applies: another one's, if the model lacks this */
+    uint16_t row; /* the opcode whose table row applies: another one's, if the model lacks this */
     uint8_t operation, kind, mode;
     uint8_t length, cycles;
 } Opcode;
 
 Opcode opcode_describe(CpuModel model, uint8_t opcode);
 
-/* How many of its first cycles read the instruction stream, and which byte each of them reads. */
-unsigned opcode_stream_cycles(Opcode opcode, uint8_t offsets[static 4]);
+static inline bool opcode_has_operand(Opcode opcode) {
+    return opcode.mode >= MODE_ZP && opcode.kind != KIND_SKIP;
+}
 
 static inline unsigned mode_length(Mode mode) {
     return mode <= MODE_ACC ? 1 : mode < MODE_ABS ? 2 : 3;

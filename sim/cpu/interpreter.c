@@ -1,5 +1,6 @@
 /* The inner loop: a handler for each row of the instruction table, each of which jumps straight to
- * the next. They call only devices, so that their state stays in the host's registers. */
+ * the next. They call nothing, so that their state stays in the host's registers. Whatever is rare
+ * goes through one of the few labels at the end. */
 #if defined(__clang__)
 #define UNFUZZED __attribute__((no_sanitize("coverage"))) /* which takes minutes to compile */
 #else
@@ -9,238 +10,368 @@
 #pragma GCC optimize("no-code-hoisting", "no-tree-slsr", "no-tree-reassoc", "no-tree-slp-vectorize")
 #endif
 
-#include "sim/cpu/state.h"
+#include "sim/cpu/interpreter.h"
 
-/* Ends the present instruction, and runs the one at pc. */
-#define NEXT(stream)                                                                               \
+#include "sim/cpu/costs.h"
+#include "sim/cpu/finish.h"
+#include "sim/cpu/tags.h"
+
+#define RARELY(condition) __builtin_expect(!!(condition), 0)
+
+/* Stops the compiler from keeping a counter or trap in a register, at every instruction, for a rare
+ * use. */
+#define FORGET_MEMORY() __asm__("" ::: "memory")
+
+typedef struct {
+    Registers r;
+    CpuCore *core;
+    const Prices *prices;
+    size_t pc;   /* of the present instruction */
+    Tally clock; /* at its start */
+    Tally cost;
+} State;
+
+INLINE void charge(State *s, Tally extra) {
+    FORGET_MEMORY();
+    s->core->counters[s->pc] += extra;
+    s->cost += extra;
+}
+
+INLINE void charge_crossing(State *s) {
+    charge(s, s->core->cycle);
+    s->core->totals[s->pc].crossings++;
+}
+
+INLINE size_t add_index(State *s, Mode mode, size_t low, size_t high, bool pays_crossing) {
+    low += index_of(&s->r, mode);
+    if (!pays_crossing)
+        return (uint16_t)(high + low);
+    if (RARELY(low > 0xFF)) {
+        charge_crossing(s);
+        return (uint16_t)(high + low);
+    }
+    return high + low;
+}
+
+/* Whether an access with these traps needs no more than its tags followed, and if so does that. */
+INLINE bool pass_tags(State *s, Opcode opcode, size_t address, unsigned traps) {
+    FORGET_MEMORY();
+    if (mode_has_pointer(opcode.mode) || (s->core->traps[address] & traps) != TRAP_TAG)
+        return false;
+    tags_follow(s->core, opcode.operation, opcode.kind, opcode.mode, address);
+    s->core->deadline = 0;
+    return true;
+}
+
+/* Finds the operand's address, and charges for a page crossing. False if the access is trapped. */
+INLINE bool locate(State *s, Opcode opcode, bool pays_crossing, unsigned traps, size_t *address) {
+    const uint8_t *table = s->core->traps, *memory = s->r.cpu->memory;
+    Mode mode = opcode.mode;
+    if (mode_has_pointer(mode)) {
+        size_t pointer = pointer_address(&s->r, mode, s->pc), low = memory[pointer];
+        if (RARELY(table[pointer] & TRAP_POINTER)) {
+            size_t high = (size_t)memory[(uint8_t)(pointer + 1)] << 8;
+            *address = add_index(s, mode, low, high, pays_crossing);
+            return false;
+        }
+        *address = add_index(s, mode, low, (size_t)memory[pointer + 1] << 8, pays_crossing);
+    } else {
+        *address = base_address(&s->r, mode, s->pc);
+        if (mode == MODE_ABX || mode == MODE_ABY || mode == MODE_IAX)
+            *address = add_index(s, mode, *address & 0xFF, *address & 0xFF00, pays_crossing);
+    }
+    return mode == MODE_IMM || !RARELY(table[*address] & traps) ||
+           pass_tags(s, opcode, *address, traps);
+}
+
+/* Logs the present instruction, and returns its end. */
+INLINE Tally log_instruction(const State *s, RecordKind kind, size_t target, uint64_t data) {
+    Cpu *cpu = s->r.cpu;
+    Record *record = cpu->log.next;
+    Tally end = core_moment(s->core, s->clock + s->cost);
+    *record = (Record){.start = core_moment(s->core, s->clock),
+                       .end = end,
+                       .data = data,
+                       .pc = (uint16_t)s->pc,
+                       .target = (uint16_t)target,
+                       .kind = (uint8_t)kind,
+                       .s = cpu->s};
+    cpu->log.next = ++record;
+    if (RARELY(record >= cpu->log.limit))
+        core_stop(s->core);
+    return end;
+}
+
+/* Returns the target. Its high byte is fetched after the pushes, which may have changed it. */
+INLINE size_t call(const State *s) {
+    Cpu *cpu = s->r.cpu;
+    size_t high = stack_address(cpu, 0), low = stack_address(cpu, -1);
+    size_t target = cpu->memory[s->pc + 1];
+    bool wrapped = push_word(cpu, s->pc + 2);
+    target |= (size_t)cpu->memory[s->pc + 2] << 8;
+    s->core->tags[low] = 0;
+    s->core->tags[high] = log_instruction(s, LOG_CALL, target, 0);
+    if (RARELY(wrapped))
+        log_instruction(s, LOG_WRAP, 0, 0);
+    return target;
+}
+
+/* Lets a finisher go on from `clock`. */
+INLINE void delegate(State *s, Finisher *finisher) {
+    Cpu *cpu = s->r.cpu;
+    CpuCore *core = s->core;
+    Registers r = {cpu, s->r.a, s->r.x, s->r.y, s->r.nz, s->r.carry, s->r.overflow};
+    cpu->pc = (uint16_t)s->pc;
+    core->elapsed = s->clock;
+    finisher(cpu, &r);
+    s->r = (Registers){cpu, r.a, r.x, r.y, r.nz, r.carry, r.overflow};
+    s->pc = cpu->pc;
+    s->clock = core->elapsed;
+    s->prices = core->now + core->stream;
+}
+
+/* Ends the present instruction, and runs the one at pc. At the deadline it goes to a label. */
+#define NEXT_OR(label, stream)                                                                     \
     do {                                                                                           \
-        s.costs = core->costs[stream];                                                             \
-        if (RARELY((int64_t)(s.clock += s.cost) >= 0))                                             \
-            goto boundary;                                                                         \
+        s.prices = core->after[stream];                                                            \
+        if (RARELY((s.clock += s.cost) >= core->deadline))                                         \
+            goto label;                                                                            \
         goto * core->handlers[cpu->memory[s.pc]];                                                  \
     } while (0)
 
-#define STOP(stream)                                                                               \
-    do {                                                                                           \
-        s.costs = core->costs[stream];                                                             \
-        s.clock += s.cost;                                                                         \
-        goto boundary;                                                                             \
-    } while (0)
+#define NEXT(stream) NEXT_OR(boundary, stream)
 
-/* Any access outside the instruction stream closes it. */
-#define STEP(mode, stays_open)                                                                     \
-    s.pc += mode_length(mode);                                                                     \
-    NEXT(stays_open)
+#define STEP()                                                                                     \
+    s.pc += mode_length(op.mode);                                                                  \
+    NEXT(stream_after(op.mode, op.cycles))
 
-#define LEAVE(why, where)                                                                          \
+#define FINISH(with, where)                                                                        \
     do {                                                                                           \
         core->address = where;                                                                     \
-        goto why;                                                                                  \
+        finisher = with;                                                                           \
+        goto finish;                                                                               \
     } while (0)
 
-/* The handlers, by kind. */
+/* The handlers, by kind. `op` is a constant: the opcode as a 65C02 has it. */
 
-#define RUN_READ(opcode, operation, mode, cycles) READ_UNLESS(false, opcode, operation, mode)
-#define RUN_SUM(opcode, operation, mode, cycles)                                                   \
-    READ_UNLESS(RARELY(cpu->p &FLAG_D), opcode, operation, mode)
+#define RUN_READ(name) READ_UNLESS(false, do_##name)
+#define RUN_SUM(name) READ_UNLESS(RARELY(cpu->p &FLAG_D), do_##name)
 
-#define READ_UNLESS(special, opcode, operation, mode)                                              \
+#define READ_UNLESS(decimal, operation)                                                            \
     size_t address;                                                                                \
-    bool plain = locate(&s, mode, true, READ_TRAPS, &address);                                     \
-    if (special)                                                                                   \
-        LEAVE(operand, address);                                                                   \
-    if (!plain) {                                                                                  \
-        if (!is_direct(&s, mode, address, READ_TRAPS))                                             \
-            LEAVE(access, address);                                                                \
-        uint8_t value = read_bus(&s, address, 1);                                                  \
-        operation(&s.r, value, opcode);                                                            \
-        STEP(mode, false);                                                                         \
-    }                                                                                              \
-    operation(&s.r, cpu->memory[address], opcode);                                                 \
-    STEP(mode, (mode) == MODE_IMM)
+    bool plain = locate(&s, op, true, READ_TRAPS, &address);                                       \
+    if (decimal)                                                                                   \
+        FINISH(finish_decimal, address);                                                           \
+    if (!plain)                                                                                    \
+        FINISH(finish_read, address);                                                              \
+    operation(&s.r, cpu->memory[address], op.row);                                                 \
+    STEP()
 
-#define RUN_STORE(opcode, operation, mode, cycles)                                                 \
+#define RUN_STORE(name)                                                                            \
     size_t address;                                                                                \
-    if (!locate(&s, mode, false, WRITE_TRAPS, &address)) {                                         \
-        if (!is_direct(&s, mode, address, WRITE_TRAPS)) {                                          \
-            core->value = operation(&s.r);                                                         \
-            LEAVE(access, address);                                                                \
-        }                                                                                          \
-        write_bus(&s, address, operation(&s.r));                                                   \
-        STEP(mode, false);                                                                         \
+    if (!locate(&s, op, false, WRITE_TRAPS, &address)) {                                           \
+        core->value = do_##name(&s.r);                                                             \
+        FINISH(finish_store, address);                                                             \
     }                                                                                              \
-    cpu->memory[address] = operation(&s.r);                                                        \
-    STEP(mode, false)
+    cpu->memory[address] = do_##name(&s.r);                                                        \
+    STEP()
 
-#define RUN_MODIFY(opcode, operation, mode, cycles)                                                \
-    if ((mode) == MODE_ACC) {                                                                      \
-        s.r.a = operation(&s.r, (uint8_t)s.r.a, opcode);                                           \
+#define RUN_MODIFY(name)                                                                           \
+    if (op.mode == MODE_ACC) {                                                                     \
+        s.r.a = do_##name(&s.r, (uint8_t)s.r.a, op.row);                                           \
     } else {                                                                                       \
         size_t address;                                                                            \
-        bool pays = (cycles) == 6 && core->model != CPU_6502;                                      \
-        if (!locate(&s, mode, pays, READ_TRAPS | WRITE_TRAPS, &address))                           \
-            LEAVE(access, address);                                                                \
-        cpu->memory[address] = operation(&s.r, cpu->memory[address], opcode);                      \
+        bool pays = op.cycles == 6 && core->model != CPU_6502;                                     \
+        if (!locate(&s, op, pays, READ_TRAPS | WRITE_TRAPS, &address))                             \
+            FINISH(finish_modify, address);                                                        \
+        cpu->memory[address] = do_##name(&s.r, cpu->memory[address], op.row);                      \
     }                                                                                              \
-    STEP(mode, (mode) == MODE_ACC)
+    STEP()
 
-#define RUN_IMPLIED(opcode, operation, mode, cycles)                                               \
-    operation(&s.r);                                                                               \
-    STEP(mode, true)
+#define RUN_IMPLIED(name)                                                                          \
+    do_##name(&s.r);                                                                               \
+    STEP()
 
-#define RUN_SKIP(opcode, operation, mode, cycles) STEP(mode, (cycles) <= 2)
+#define RUN_SKIP(name)                                                                             \
+    s.pc += mode_length(op.mode);                                                                  \
+    if (op.cycles == 1)                                                                            \
+        NEXT_OR(unpolled, STREAM_NEXT);                                                            \
+    NEXT(stream_after(op.mode, op.cycles))
 
-#define RUN_PUSH(opcode, operation, mode, cycles)                                                  \
-    core->tags[stack_address(cpu, 0)] = 0;                                                         \
-    if (RARELY(operation(&s.r))) {                                                                 \
+#define RUN_PUSH(name)                                                                             \
+    const Tag *tag = tags_moved(core, op.operation);                                               \
+    core->tags[stack_address(cpu, 0)] = tag ? *tag : 0;                                            \
+    if (RARELY(do_##name(&s.r)))                                                                   \
         log_instruction(&s, LOG_WRAP, 0, 0);                                                       \
-        s.pc++;                                                                                    \
-        STOP(CLOSED);                                                                              \
-    }                                                                                              \
-    STEP(mode, false)
+    STEP()
 
-#define RUN_PULL(opcode, operation, mode, cycles)                                                  \
-    operation(&s.r);                                                                               \
-    if (RARELY(core->tags[stack_address(cpu, 0)])) {                                               \
-        tags_follow(cpu, core->opcodes[opcode], 0);                                                \
-        s.pc++;                                                                                    \
-        STOP(CLOSED);                                                                              \
-    }                                                                                              \
-    STEP(mode, false)
+#define RUN_PULL(name)                                                                             \
+    do_##name(&s.r);                                                                               \
+    if (RARELY(*tags_moved(core, op.operation) = core->tags[stack_address(cpu, 0)]))               \
+        core->deadline = 0;                                                                        \
+    STEP()
 
-#define RUN_MASK(opcode, operation, mode, cycles)                                                  \
+#define RUN_MASK(name)                                                                             \
     unsigned before = cpu->p;                                                                      \
-    operation(&s.r);                                                                               \
+    do_##name(&s.r);                                                                               \
     if ((before ^ cpu->p) & FLAG_I) {                                                              \
-        log_instruction(&s, before &FLAG_I ? LOG_UNMASK : LOG_MASK, s.pc + 1, 0);                  \
-        if (RARELY(core_log_is_full(cpu) || core->irq)) {                                          \
-            s.pc++;                                                                                \
-            STOP((cycles) == 2);                                                                   \
-        }                                                                                          \
+        core->mask_changed =                                                                       \
+            log_instruction(&s, before & FLAG_I ? LOG_UNMASK : LOG_MASK, s.pc + 1, 0);             \
+        if (RARELY(core->alerts))                                                                  \
+            core->deadline = 0;                                                                    \
     }                                                                                              \
-    STEP(mode, (cycles) == 2)
+    STEP()
 
-#define RUN_BRANCH(opcode, operation, mode, cycles) BRANCH_IF(operation(&s.r), opcode, mode)
+#define RUN_BRANCH(name)                                                                           \
+    BRANCH_IF(do_##name(&s.r), core_price(core, s.prices, PRICE_TAKEN, s.pc, s.clock))
 
-#define RUN_TEST(opcode, operation, mode, cycles)                                                  \
+#define RUN_TEST(name)                                                                             \
     size_t address;                                                                                \
-    if (!locate(&s, mode, false, READ_TRAPS, &address))                                            \
-        LEAVE(operand, address);                                                                   \
-    BRANCH_IF(operation(&s.r, cpu->memory[address], opcode), opcode, mode)
+    if (!locate(&s, op, false, READ_TRAPS, &address))                                              \
+        FINISH(finish_test, address);                                                              \
+    BRANCH_IF(do_##name(&s.r, cpu->memory[address], op.row), core->cycle)
 
-#define BRANCH_IF(taken, opcode, mode)                                                             \
+#define BRANCH_IF(taken, extra)                                                                    \
     if (taken) {                                                                                   \
-        size_t after = s.pc + mode_length(mode);                                                   \
+        size_t after = s.pc + mode_length(op.mode);                                                \
         size_t target = after + (size_t)(int8_t)cpu->memory[after - 1];                            \
-        charge(&s, core->cycle);                                                                   \
+        charge(&s, extra);                                                                         \
         if (RARELY((target ^ after) > 0xFF)) {                                                     \
-            charge_crossing(&s, core->cycle);                                                      \
+            charge_crossing(&s);                                                                   \
             target = (uint16_t)target;                                                             \
         }                                                                                          \
-        if (!RARELY(target == after)) {                                                            \
-            GO_ROUND(s.pc, target);                                                                \
-            NEXT(CLOSED);                                                                          \
-        }                                                                                          \
+        GO_TO(target);                                                                             \
+        NEXT_OR(branched, STREAM_CLOSED);                                                          \
     }                                                                                              \
-    STEP(mode, true)
+    STEP()
 
-#define GO_ROUND(from, target)                                                                     \
-    if (RARELY(--*(core->patience + (from)) < 0)) {                                                \
-        core->address = from;                                                                      \
-        s.pc = target;                                                                             \
-        goto loop;                                                                                 \
+#define GO_TO(target)                                                                              \
+    if (RARELY(--core->patience[s.pc] < 0)) {                                                      \
+        core->address = s.pc;                                                                      \
+        core->impatient = true;                                                                    \
+        core_stop(core);                                                                           \
     }                                                                                              \
     s.pc = target
 
-#define AFTER_RECORD()                                                                             \
-    if (RARELY(core_log_is_full(cpu)))                                                             \
-        STOP(CLOSED);                                                                              \
-    NEXT(CLOSED)
-
-#define RUN_JUMP(opcode, operation, mode, cycles)                                                  \
-    size_t from = s.pc, high = from + 2, target;                                                   \
-    locate(&s, mode, false, 0, &target);                                                           \
-    if ((mode) != MODE_ABS) {                                                                      \
+#define RUN_JUMP(name)                                                                             \
+    size_t high = s.pc + 2, target;                                                                \
+    locate(&s, op, false, 0, &target);                                                             \
+    if (op.mode != MODE_ABS) {                                                                     \
         high = target + 1;                                                                         \
         if (RARELY((uint8_t)target == 0xFF ||                                                      \
-                   (core->traps[target] | core->traps[high]) & (TRAP_DEVICE | WATCH_READ)))        \
-            LEAVE(control, target);                                                                \
+                   (core->traps[target] | core->traps[high]) & (TRAP_DEVICE | TRAP_READS)))        \
+            FINISH(finish_jump, target);                                                           \
         target = word_at(cpu->memory + target);                                                    \
     }                                                                                              \
-    log_instruction(&s, (mode) == MODE_ABS ? LOG_JUMP : LOG_INDIRECT, target, core->tags[high]);   \
-    GO_ROUND(from, target);                                                                        \
-    AFTER_RECORD()
+    log_instruction(&s, op.mode == MODE_ABS ? LOG_JUMP : LOG_INDIRECT, target, core->tags[high]);  \
+    GO_TO(target);                                                                                 \
+    NEXT(STREAM_CLOSED)
 
-#define RUN_CALL(opcode, operation, mode, cycles)                                                  \
+#define RUN_CALL(name)                                                                             \
     s.pc = call(&s);                                                                               \
-    AFTER_RECORD()
+    NEXT(STREAM_CLOSED)
 
-#define RUN_RETURN(opcode, operation, mode, cycles)                                                \
+#define RUN_RETURN(name)                                                                           \
     size_t target = pull_word(cpu) + 1;                                                            \
     log_instruction(&s, LOG_RETURN, target, core->tags[stack_address(cpu, 0)]);                    \
     s.pc = target;                                                                                 \
-    AFTER_RECORD()
+    NEXT(STREAM_CLOSED)
 
-#define RUN_SYSTEM(opcode, operation, mode, cycles) goto control
+#define RUN_SYSTEM(name)                                                                           \
+    if (core->track && s.clock != core->admitted)                                                  \
+        goto stopped;                                                                              \
+    finisher = finish_##name;                                                                      \
+    goto finish
 
-#define LABEL(opcode, name, kind, mode, cmos, nmos) [opcode] = &&opcode_##opcode,
-#define BODY(opcode, name, kind, mode, cmos, nmos) [opcode] = &&body_##opcode,
+/* Three ways into each handler: with tags in the registers, the usual one, and without asking. */
 #define HANDLER(opcode, name, kind, mode, cmos, nmos)                                              \
-    opcode_##opcode : s.cost = (*s.costs)[opcode][s.pc % PAGE_BYTES];                              \
+    tagger_##opcode : tags_follow(core, OP_##name, KIND_##kind, MODE_##mode,                       \
+                                  operand_address(&s.r, MODE_##mode, s.pc));                       \
+    opcode_##opcode : s.cost = core_price(                                                         \
+        core, s.prices,                                                                            \
+        price_row(KIND_##kind, MODE_##mode, (nmos) && core->model == CPU_6502 ? (nmos) : (cmos)),  \
+        s.pc, s.clock);                                                                            \
     if (RARELY((int64_t)(core->counters[s.pc] += s.cost) >= 0))                                    \
         goto stopped;                                                                              \
-    body_##opcode : { RUN_##kind(opcode, do_##name, MODE_##mode, cmos); }
+    body_##opcode : {                                                                              \
+        G_GNUC_UNUSED const Opcode op = {opcode, OP_##name, KIND_##kind, MODE_##mode, 0, cmos};    \
+        RUN_##kind(name);                                                                          \
+    }
 
-LIGHTLY_CHECKED UNFUZZED Exit interpret(Cpu *cpu) {
-    static const void *const labels[OPCODE_COUNT] = {INSTRUCTIONS(LABEL)};
-    static const void *const bodies[OPCODE_COUNT] = {INSTRUCTIONS(BODY)};
+#define LABELS(opcode, name, kind, mode, cmos, nmos)                                               \
+    [opcode] = {&&tagger_##opcode, &&opcode_##opcode, &&body_##opcode},
+
+LIGHTLY_CHECKED UNFUZZED void interpret(Cpu *cpu) {
+    static const void *const labels[][3] = {INSTRUCTIONS(LABELS)};
     CpuCore *core = cpu->core;
     if (RARELY(!core->handlers[0]))
         for (size_t i = 0; i < OPCODE_COUNT; i++) {
-            core->handlers[i] = labels[core->opcodes[i].row];
-            core->bodies[i] = bodies[core->opcodes[i].row];
+            core->taggers[i] = labels[core->opcodes[i].row][0];
+            core->handlers[i] = labels[core->opcodes[i].row][1];
+            core->bodies[i] = labels[core->opcodes[i].row][2];
         }
 
-    Exit exit;
+    Finisher *finisher;
     State s = {.r = registers_load(cpu),
                .core = core,
-               .costs = core->costs[core->open],
+               .prices = core->now + core->stream,
                .pc = cpu->pc,
-               .clock = core->elapsed - core->deadline};
-    size_t first = cpu->memory[s.pc];
-    core->counters[s.pc] += s.cost = (*s.costs)[first][s.pc % PAGE_BYTES];
-    goto * core->bodies[first];
+               .clock = core->admitted = core->elapsed};
+    goto attend;
 
     INSTRUCTIONS(HANDLER)
 
-access:
+finish:
     s.clock += core->cost = s.cost;
-    if (delegate(&s, finish_access))
+    core->stream = STREAM_CLOSED;
+delegate:
+    delegate(&s, finisher);
+    if (s.clock < core->deadline)
         goto * core->handlers[cpu->memory[s.pc]];
     goto boundary;
+unpolled:
+    core->unpolled = core_moment(core, s.clock);
+    core->alerts &= (uint8_t)~ALERT_DUE;
+    goto boundary;
+branched:
+    if (core->model == CPU_6502 && tally_cycles(s.cost) == 3)
+        core->branched = core_moment(core, s.clock);
+boundary:
+    if (s.clock >= core->limit || (core->track && (size_t)*core->track++ != s.pc))
+        goto leave;
+attend:
+    core->deadline = core->track ? 0 : core->limit;
+    if (core->alerts) {
+        if (core_interrupt_is_due(cpu, s.clock)) {
+            if (core->careful)
+                goto leave;
+            core->stream = s.prices->stream;
+            if (s.clock != core->admitted)
+                core->bookmarked[cpu->s] = false;
+            finisher = finish_interrupt;
+            goto delegate;
+        }
+        if (core_is_interruptible(core, cpu->p)) {
+            core->alerts |= ALERT_DUE;
+            core->deadline = 0;
+        }
+    }
+    if (tags_in_registers(core)) {
+        core->deadline = 0;
+        goto * core->taggers[cpu->memory[s.pc]];
+    }
+    goto * core->handlers[cpu->memory[s.pc]];
 stopped:
     FORGET_MEMORY();
+    if (s.clock == core->admitted)
+        goto * core->bodies[cpu->memory[s.pc]];
     core->counters[s.pc] -= s.cost;
-boundary:
-    core->open = s.costs == core->costs[OPEN];
-    exit = EXIT_BOUNDARY;
-    goto leave;
-loop:
-    core->open = false;
-    exit = EXIT_LOOP;
-    goto end;
-operand:
-    exit = EXIT_OPERAND;
-    goto end;
-control:
-    exit = EXIT_CONTROL;
-end:
-    s.clock += core->cost = s.cost;
+    core->alerts &= (uint8_t)~ALERT_DUE;
 leave:
     /* Stops the compiler from preparing, at every instruction, the narrow values stored here. */
     __asm__("" : "+r"(s.r.a), "+r"(s.r.x), "+r"(s.r.y), "+r"(s.r.nz), "+r"(s.pc));
     registers_save(&s.r);
     cpu->pc = (uint16_t)s.pc;
-    core->elapsed = s.clock + core->deadline;
-    return exit;
+    core->stream = s.prices->stream;
+    core->elapsed = s.clock;
 }

@@ -138,6 +138,11 @@ INLINE size_t index_of(const Registers *r, Mode mode) {
     return mode == MODE_ABY || mode == MODE_IZY ? r->y : 0;
 }
 
+/* The operand's address, in a mode that has one. */
+INLINE uint16_t operand_address(const Registers *r, Mode mode, size_t pc) {
+    return (uint16_t)(base_address(r, mode, pc) + index_of(r, mode));
+}
+
 /* The operations. Those on an operand share a signature, though few need the opcode. */
 
 #define WITH_OPERAND Registers *r, uint8_t value, __attribute__((unused)) unsigned opcode
@@ -153,6 +158,9 @@ INLINE void do_EOR(WITH_OPERAND) { r->a = result(r, r->a ^ value); }
 INLINE void do_CMP(WITH_OPERAND) { compare(r, r->a, value); }
 INLINE void do_CPX(WITH_OPERAND) { compare(r, r->x, value); }
 INLINE void do_CPY(WITH_OPERAND) { compare(r, r->y, value); }
+
+INLINE void do_NOP(__attribute__((unused)) Registers *r, __attribute__((unused)) uint8_t value,
+                   __attribute__((unused)) unsigned opcode) {}
 
 INLINE void do_BIT(WITH_OPERAND) {
     if (opcode == OPCODE_BIT_IMMEDIATE) {
@@ -275,7 +283,7 @@ INLINE bool do_BRA(__attribute__((unused)) const Registers *r) { return true; }
 #define APPLY_SYSTEM(...)
 
 /* Returns what a modifying instruction stores, or whether a testing one branches. */
-INLINE uint8_t apply(Registers *r, uint8_t opcode, uint8_t value) {
+INLINE uint8_t apply(Registers *r, unsigned opcode, uint8_t value) {
     switch (opcode) {
         INSTRUCTIONS(APPLY) /* NOLINT(bugprone-branch-clone) */
     default:

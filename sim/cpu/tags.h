@@ -1,12 +1,12 @@
 /* Tags, as sim/log.h defines them: where each register and byte came from.
  *
- * The interpreter itself tags return addresses, clears what it pushes and notices a tag that it
- * pulls. Every other tagged byte is trapped. So tags_follow() need only see the instructions that
- * are trapped, and those that run while a register has a tag. */
+ * Pushes, pulls, calls and returns always move their tags. Every other tagged byte is trapped. So
+ * tags_follow() need only see the instructions that are trapped, and those that run while a
+ * register has a tag. */
 #ifndef QPROF_TAGS_H
 #define QPROF_TAGS_H
 
-#include "sim/cpu/accesses.h"
+#include "sim/cpu/core.h"
 
 INLINE bool tags_in_registers(const CpuCore *core) {
     return core->held.a | core->held.x | core->held.y;
@@ -25,6 +25,18 @@ INLINE void tags_clear(CpuCore *core, size_t address) {
         tags_set(core, address, 0);
 }
 
+/* The tag of the register that an operation loads, stores, pushes or pulls; NULL if it is none. */
+INLINE Tag *tags_moved(CpuCore *core, Operation operation) {
+    switch (operation) {
+        /* clang-format off */
+    case OP_LDA: case OP_STA: case OP_PHA: case OP_PLA: return &core->held.a;
+    case OP_LDX: case OP_STX: case OP_PHX: case OP_PLX: return &core->held.x;
+    case OP_LDY: case OP_STY: case OP_PHY: case OP_PLY: return &core->held.y;
+    default: return NULL;
+        /* clang-format on */
+    }
+}
+
 /* Around an interrupt, whose frame has the tag `frame`. */
 INLINE SavedTags *tags_saved(CpuCore *core, Tag frame) {
     return &core->saved_tags[frame * 0x9E3779B97F4A7C15U >> (64 - SAVED_TAGS_BITS)];
@@ -41,41 +53,31 @@ INLINE void tags_resume(CpuCore *core, Tag frame) {
     core->held = saved->frame == frame ? saved->held : (HeldTags){0};
 }
 
-/* After an instruction, whose operand was at `address` if it has one. Doing it twice is harmless.
- */
-INLINE void tags_follow(Cpu *cpu, Opcode opcode, size_t address) {
-    CpuCore *core = cpu->core;
+/* For an instruction whose operand is at `address`, if it has one. Doing it twice is harmless. */
+INLINE void tags_follow(CpuCore *core, Operation operation, Kind kind, Mode mode, size_t address) {
     HeldTags *held = &core->held;
-    Tag operand = opcode_has_operand(opcode) ? core->tags[address] : 0;
-    switch (opcode.operation) {
+    Tag *moved = tags_moved(core, operation), operand = mode >= MODE_ZP ? core->tags[address] : 0;
+    switch (operation) {
         /* clang-format off */
-    case OP_LDA: held->a = operand; break;
-    case OP_LDX: held->x = operand; break;
-    case OP_LDY: held->y = operand; break;
-    case OP_STA: tags_set(core, address, held->a); break;
-    case OP_STX: tags_set(core, address, held->x); break;
-    case OP_STY: tags_set(core, address, held->y); break;
-    case OP_PHA: core->tags[stack_address(cpu, 1)] = held->a; break;
-    case OP_PHX: core->tags[stack_address(cpu, 1)] = held->x; break;
-    case OP_PHY: core->tags[stack_address(cpu, 1)] = held->y; break;
-    case OP_PLA: held->a = core->tags[stack_address(cpu, 0)]; break;
-    case OP_PLX: held->x = core->tags[stack_address(cpu, 0)]; break;
-    case OP_PLY: held->y = core->tags[stack_address(cpu, 0)]; break;
-    case OP_TAX: held->x = held->a; break;
-    case OP_TAY: held->y = held->a; break;
-    case OP_TXA: held->a = held->x; break;
-    case OP_TYA: held->a = held->y; break;
-    case OP_ADC: case OP_SBC: held->a = held->a ? held->a : operand; break;
-    case OP_AND: case OP_ORA: case OP_EOR: held->a = 0; break;
-    case OP_JSR: case OP_JMP: *held = (HeldTags){0}; break;
-    case OP_INC: case OP_DEC: break;
+    case OP_TAX: held->x = held->a; return;
+    case OP_TAY: held->y = held->a; return;
+    case OP_TXA: held->a = held->x; return;
+    case OP_TYA: held->a = held->y; return;
+    case OP_ADC: case OP_SBC: held->a = held->a ? held->a : operand; return;
+    case OP_AND: case OP_ORA: case OP_EOR: held->a = 0; return;
+    case OP_JSR: case OP_JMP: *held = (HeldTags){0}; return;
+    case OP_INC: case OP_DEC: return;
+    default: break;
         /* clang-format on */
-    default:
-        if (opcode.mode == MODE_ACC)
-            held->a = 0;
-        else if (opcode.kind == KIND_STORE || opcode.kind == KIND_MODIFY)
-            tags_clear(core, address);
     }
+    if (moved && kind == KIND_READ)
+        *moved = operand;
+    else if (moved && kind == KIND_STORE && *moved)
+        tags_set(core, address, *moved);
+    else if (mode == MODE_ACC)
+        held->a = 0;
+    else if (kind == KIND_STORE || kind == KIND_MODIFY)
+        tags_clear(core, address);
 }
 
 #endif

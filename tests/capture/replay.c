@@ -68,7 +68,8 @@ static void compare_simulator(Replay *replay) {
         return;
     twin_run(&replay->lynx->machine, model->cycles);
     uint64_t tick = lynx_now(replay->lynx) - replay->simulator_offset;
-    uint64_t expected = model->now - replay->model_offset;
+    /* The simulator has already served what the model leaves to its next step. */
+    uint64_t expected = model->now + model_due_ticks(model) - replay->model_offset;
     if (cpu->pc != model->pc || tick != expected)
         replay->agreement->difference =
             g_strdup_printf("the console came to $%04X at tick %" G_GUINT64_FORMAT

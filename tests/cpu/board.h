@@ -2,6 +2,7 @@
 #ifndef QPROF_TESTS_BOARD_H
 #define QPROF_TESTS_BOARD_H
 
+#include "sim/boards/lynx/page_mode.h"
 #include "sim/cpu/cpu.h"
 #include "tests/support/command.h"
 #include "tests/support/observer.h"
@@ -78,6 +79,9 @@ static inline Board *board_new(CpuModel model, const uint8_t *program, size_t si
                       .steady_until = board_steady_until,
                       .pending = board_pending},
              SHORTCUT_ALL);
+    if (model >= CPU_LYNX1)
+        cpu_set_timing(&board->cpu, &lynx_timing);
+    board->cpu.never_halts = model >= CPU_LYNX1;
     board->events = g_array_new(false, false, sizeof(Event));
     board->ready_tick = UINT64_MAX;
     board->observer = observer_new(&board->cpu, board_event, board);
@@ -102,7 +106,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Board, board_free)
 static inline void board_run_to(Board *board, uint64_t cycles) {
     Cpu *cpu = &board->cpu;
     while (cpu_now(cpu).cycles < cycles && cpu->state <= CPU_WAITING)
-        cpu_run(cpu, &(CpuSlice){CPU_SLICE_TICKS, cycles, NULL});
+        cpu_run(cpu, &(CpuSlice){CPU_SLICE_TICKS, cycles, NULL, 0});
     cpu_settle(cpu);
     observer_flush(board->observer);
 }
@@ -112,7 +116,7 @@ static inline Time board_step(Board *board, unsigned count) {
     Time before = {0};
     while (count--) {
         before = cpu_now(&board->cpu);
-        cpu_run(&board->cpu, &(CpuSlice){1, UINT64_MAX, NULL});
+        cpu_run(&board->cpu, &(CpuSlice){1, UINT64_MAX, NULL, 0});
     }
     observer_flush(board->observer);
     return time_sub(cpu_now(&board->cpu), before);

@@ -70,10 +70,14 @@ static void devices_see_the_access_cycle(G_GNUC_UNUSED void **state) {
 
 static void stolen_ticks_are_added(G_GNUC_UNUSED void **state) {
     g_autoptr(Board) board = board_new(CPU_65C02, BYTES(NOP, NOP, NOP, NOP));
-    uint16_t stolen[8 + CPU_OVERRUN_TICKS];
-    for (size_t i = 0; i < G_N_ELEMENTS(stolen); i++)
-        stolen[i] = i < 5 ? 100 : 130;
-    cpu_run(&board->cpu, &(CpuSlice){8, UINT64_MAX, stolen});
+    StallTable table;
+    stall_table_init(&table, 1000);
+    stall_table_clear(&table);
+    stall_table_add(&table, 50, 100);
+    stall_table_add(&table, 305, 30);
+    stall_table_fill(&table, 1000);
+    cpu_run(&board->cpu, &(CpuSlice){8, UINT64_MAX, &table, 200});
+    stall_table_deinit(&table);
     assert_int_equal(board_find(board, EVENT_FIRST, 2)->start.ticks, 4);
     assert_int_equal(board_find(board, EVENT_FIRST, 3)->start.ticks, 36);
     assert_int_equal(cpu_now(&board->cpu).ticks, 38);
@@ -99,7 +103,7 @@ static void a_slice_can_end_before_a_watched_instruction(G_GNUC_UNUSED void **st
     board->stops = true;
     cpu_trap(&board->cpu, ORIGIN + 1, 1, WATCH_EXECUTE, true);
     for (unsigned hits = 1; hits <= 100; hits++) {
-        cpu_run(&board->cpu, &(CpuSlice){1000, UINT64_MAX, NULL});
+        cpu_run(&board->cpu, &(CpuSlice){1000, UINT64_MAX, NULL, 0});
         assert_int_equal(board->cpu.x, hits);
         assert_int_equal(board->cpu.y, hits - 1);
         assert_int_equal(board_count(board, EVENT_EXECUTE), hits);
@@ -113,7 +117,7 @@ static void costs_outgrow_their_counters(G_GNUC_UNUSED void **state) {
         cpu_discard_log(&board->cpu);
         cpu_trap(&board->cpu, ORIGIN + 1, 1, WATCH_EXECUTE, watched);
         while (cpu_now(&board->cpu).cycles < 5 * PASSES)
-            cpu_run(&board->cpu, &(CpuSlice){CPU_SLICE_TICKS, 5 * PASSES, NULL});
+            cpu_run(&board->cpu, &(CpuSlice){CPU_SLICE_TICKS, 5 * PASSES, NULL, 0});
         AddressCost cost = cpu_cost(&board->cpu, ORIGIN + 1);
         assert_int_equal(cost.count, PASSES);
         assert_int_equal(cost.cycles, 3 * PASSES);
@@ -210,8 +214,8 @@ static unsigned interrupted_at(CpuModel model, const uint8_t *program, size_t si
     return board_find(board, LOG_INTERRUPT, 0)->pc - ORIGIN;
 }
 
-static void a_lynx_takes_an_interrupt_one_instruction_late(G_GNUC_UNUSED void **state) {
-    assert_int_equal(interrupted_at(CPU_65C02, BYTES(CLI, NOP, NOP)), 1);
+static void one_instruction_runs_after_cli(G_GNUC_UNUSED void **state) {
+    assert_int_equal(interrupted_at(CPU_65C02, BYTES(CLI, NOP, NOP)), 2);
     assert_int_equal(interrupted_at(CPU_LYNX2, BYTES(CLI, NOP, NOP)), 2);
     assert_int_equal(interrupted_at(CPU_LYNX2, BYTES(CLI, SEI, NOP)), 2);
     assert_int_equal(interrupted_at(CPU_LYNX2, BYTES(0x28, NOP, NOP)), 2);
@@ -232,7 +236,7 @@ int main(void) {
         cmocka_unit_test(tags_follow_moves_and_sums),
         cmocka_unit_test(a_saved_stack_pointer_keeps_its_tag_through_an_interrupt),
         cmocka_unit_test(a_trace_has_every_instruction),
-        cmocka_unit_test(a_lynx_takes_an_interrupt_one_instruction_late),
+        cmocka_unit_test(one_instruction_runs_after_cli),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -8,8 +8,9 @@ enum { SEEDS = 200, CYCLES = 120000 };
 /* A hash of all that an observer hears, with adjoining waits merged. */
 typedef struct {
     uint64_t hash, wait_hash, wait_end, waited, skips;
-    uint64_t flows;    /* a sum, which is the same whether or not passes are summed up */
-    uint16_t function; /* where the last of them went */
+    uint64_t flows;            /* a sum, which is the same whether or not passes are summed up */
+    uint16_t function;         /* where the last of them went */
+    uint16_t interrupted[256]; /* the same, by S */
     Time last;
 } Digest;
 
@@ -28,6 +29,12 @@ static void charge(Digest *digest, Time until) {
 static void mix_event(void *context, const Event *event) {
     Digest *digest = context;
     digest->skips += event->kind == LOG_REPEAT;
+    if (event->kind == LOG_INTERRUPT)
+        digest->interrupted[(uint8_t)(event->s + 3)] = digest->function;
+    if (event->kind == LOG_RTI) {
+        charge(digest, event->end);
+        digest->function = digest->interrupted[event->s];
+    }
     if (event->kind <= LOG_INDIRECT) {
         charge(digest, event->start);
         digest->function = event->pc;

@@ -3,13 +3,18 @@
 
 #include <string.h>
 
-/* Whether a tick is stolen, straight from the rules. */
-static bool is_stolen(uint64_t offset, unsigned line_ticks, unsigned lines, bool dma) {
+/* The length of the stall that is requested at a tick, straight from the rules. The first frame
+ * starts at tick 1, and x counts from its extra burst. */
+static unsigned requested(uint64_t tick, unsigned line_ticks, unsigned lines, bool dma) {
+    uint64_t offset = tick + lines * line_ticks - 9;
     unsigned line = offset / line_ticks % lines, x = offset % line_ticks;
-    unsigned blank = lines > 105 ? lines - 102 : 3, first = line_ticks - 1920 + 12;
-    if (!dma || line < blank)
-        return x >= 256 && x % 256 < 4;
-    return (line == blank && x < 30) || (x >= first && (x - first) % 192 < 30);
+    unsigned blank = lines > 105 ? lines - 102 : 3, first = line_ticks - 1925;
+    unsigned way = line * line_ticks + x;
+    if (tick % 256 == 5 && (!dma || (way >= first && way < (blank - 1) * line_ticks + first)))
+        return 4;
+    bool burst = (line == blank && !x) ||
+                 (line >= blank && x >= first && x < first + 1920 && (x - first) % 192 == 0);
+    return dma && burst ? 28 : 0;
 }
 
 static void check_schedule(unsigned line_backup, unsigned frame_backup, bool dma, GRand *random) {
@@ -21,22 +26,22 @@ static void check_schedule(unsigned line_backup, unsigned frame_backup, bool dma
     timers_write(&timers, TIMER_LINE, TIMER_CTLA, 0x18, 0);
     Stalls stalls;
     stalls_init(&stalls);
-    uint64_t now = 1, stolen = 0; /* a frame starts here, with the first clock */
-    assert_int_equal(stalls_follow(&stalls, &timers, dma, now), 0);
-    while (now < 3 * FRAME_TICKS) {
+    uint64_t now = 1, refresh = 0;
+    stalls_follow(&stalls, &timers, dma, now);
+    while (now < 4 * FRAME_TICKS) {
         Window window = stalls_window(&stalls, now, now + g_rand_int_range(random, 1, 60000));
-        uint64_t real = now;
-        for (unsigned tick = 1; tick < window.ticks + CPU_OVERRUN_TICKS; tick++) {
-            while (is_stolen(real++, 16 * (line_backup + 1), frame_backup + 1, dma))
-                continue;
-            if (now + window_length(window, tick) != real)
-                fail_msg("tick %u of the window at %" G_GUINT64_FORMAT, tick, now);
+        unsigned used = window.ticks + g_rand_int_range(random, 0, CPU_OVERRUN_TICKS);
+        uint64_t start = now;
+        for (unsigned tick = 1; tick <= used; tick++) {
+            for (unsigned left = 1; left; left--) {
+                unsigned length = requested(++now, 16 * (line_backup + 1), frame_backup + 1, dma);
+                refresh += length == 4 ? length : 0;
+                left += length;
+            }
+            if (start + window_length(window, tick) != now)
+                fail_msg("tick %u of the window at %" G_GUINT64_FORMAT, tick, start);
         }
-        unsigned used = window.ticks + g_rand_int_range(random, 0, 40);
-        stolen += window_length(window, used) - used;
-        now += window_length(window, used);
-        Stolen counted = stalls_stolen(&stalls, now);
-        assert_int_equal(counted.video + counted.refresh, stolen);
+        assert_int_equal(stalls_refresh_ticks(&stalls, now), refresh);
     }
     stalls_deinit(&stalls);
 }
@@ -44,6 +49,8 @@ static void check_schedule(unsigned line_backup, unsigned frame_backup, bool dma
 static void windows_follow_the_rules(G_GNUC_UNUSED void **state) {
     g_autoptr(GRand) random = g_rand_new_with_seed(2);
     check_schedule(158, 104, true, random);
+    check_schedule(121, 104, true, random);
+    check_schedule(122, 104, true, random);
     check_schedule(126, 104, true, random);
     check_schedule(189, 104, false, random);
     check_schedule(151, 110, true, random);
@@ -55,11 +62,11 @@ static void a_frame_has_1021_bursts(G_GNUC_UNUSED void **state) {
     g_autoptr(Lab) lab = lab_new("bra *");
     lab_run_until(lab, 10 * FRAME_TICKS + 100);
     BusTicks bus = lab->machine->ops->bus(lab->machine);
-    assert_int_equal(bus.video, 10 * 1021 * 30);
-    assert_int_equal(bus.refresh, 10 * 3 * 9 * 4);
+    assert_int_equal(bus.video, 10 * 1021 * 28);
+    assert_in_range(bus.refresh, 10 * 19 * 4, 10 * 20 * 4);
     assert_int_equal(lab_count(lab, LOG_FRAME), 10);
-    assert_int_equal(lab_event(lab, LOG_FRAME, 0)->start.ticks, FRAME_TICKS + 2);
-    assert_int_equal(lab_event(lab, LOG_FRAME, 9)->start.ticks, 10 * FRAME_TICKS + 2);
+    assert_int_equal(lab_event(lab, LOG_FRAME, 0)->start.ticks, FRAME_TICKS + 20);
+    assert_int_equal(lab_event(lab, LOG_FRAME, 9)->start.ticks, 10 * FRAME_TICKS + 20);
 }
 
 typedef struct {
@@ -108,7 +115,7 @@ static void opcode_runs_match_a_console(G_GNUC_UNUSED void **state) {
     static const unsigned line_backups[] = {126, 158, 189}, hertz[] = {75, 60, 50};
     for (size_t rate = 0; rate < G_N_ELEMENTS(hertz); rate++) {
         g_autoptr(Lab) lab = lab_new("poke TIM0BKUP, %u | poke TIM2CTLA, $9F | await INTSET, 4 |"
-                                     "clc | jmp $1000",
+                                     "poke TIM2CTLA, $1F | clc | jmp $1000",
                                      line_backups[rate]);
         for (size_t i = 0; i < G_N_ELEMENTS(opcode_runs); i++) {
             const OpcodeRun *run = &opcode_runs[i];
@@ -120,7 +127,7 @@ static void opcode_runs_match_a_console(G_GNUC_UNUSED void **state) {
             lab_run(lab);
             double counts = (double)lab_lap(lab, 0).ticks / 1024;
             g_debug("%s at %u Hz: %.1f for %.0f", run->name, hertz[rate], counts, console);
-            if (counts < console * 0.98 || counts > console * 1.02)
+            if (counts < console * 0.985 || counts > console * 1.015)
                 fail_msg("%s: %.1f counts, not %.0f", run->name, counts, console);
         }
     }

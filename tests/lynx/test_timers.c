@@ -5,11 +5,11 @@
 typedef struct {
     uint8_t backup, control, count;
     bool done;
-    unsigned clocks_waiting;
+    uint8_t arrivals[32]; /* borrows of the unit before, by the tick at which they arrive */
     uint64_t borrows;
 } Stepped;
 
-static void stepped_clock(Stepped *units, unsigned unit) {
+static void stepped_clock(Stepped *units, unsigned unit, uint64_t tick) {
     static const int next[TIMER_COUNT] = {2, 3, 4, 5, -1, 7, -1, 8, 9, 10, 11, 1};
     Stepped *timer = &units[unit];
     if (timer->done && !(timer->control & CTLA_RELOAD))
@@ -23,7 +23,7 @@ static void stepped_clock(Stepped *units, unsigned unit) {
     if (timer->control & CTLA_RELOAD)
         timer->count = timer->backup;
     if (next[unit] >= 0)
-        units[next[unit]].clocks_waiting++;
+        units[next[unit]].arrivals[(tick + 13 + (next[unit] - tick - 13) % 16) % 32]++;
 }
 
 static const unsigned phases[] = {1, 17, 56, 120, 120, 376, 897};
@@ -36,16 +36,11 @@ static bool stepped_level(const Stepped *timer, uint64_t tick) {
 
 static void stepped_tick(Stepped *units, uint64_t tick) {
     for (unsigned unit = 0; unit < TIMER_COUNT; unit++) {
-        unsigned source = units[unit].control & 7;
-        if (units[unit].control & CTLA_COUNT && source < 7 &&
-            tick % (16 << source) == phases[source])
-            stepped_clock(units, unit);
-    }
-    unsigned turn = tick % 16;
-    while (turn < TIMER_COUNT && units[turn].clocks_waiting) {
-        units[turn].clocks_waiting--;
-        if ((units[turn].control & 15) == 15)
-            stepped_clock(units, turn);
+        unsigned source = units[unit].control & 7, arrived = units[unit].arrivals[tick % 32];
+        unsigned clocks = source < 7 ? tick % (16 << source) == phases[source] : arrived;
+        units[unit].arrivals[tick % 32] = 0;
+        for (; clocks && units[unit].control & CTLA_COUNT; clocks--)
+            stepped_clock(units, unit, tick);
     }
 }
 
@@ -69,7 +64,7 @@ static void write_both(Timers *timers, Stepped *units, unsigned unit, GRand *ran
     }
     timer->done &= !(timer->control & CTLA_RESET_DONE);
     if (!was_high && stepped_level(timer, tick))
-        stepped_clock(units, unit);
+        stepped_clock(units, unit, tick);
     timers_write(timers, unit, reg, value, tick);
 }
 
@@ -78,14 +73,20 @@ static void lazy_timers_equal_stepped_ones(G_GNUC_UNUSED void **state) {
     Timers timers;
     timers_init(&timers);
     Stepped units[TIMER_COUNT] = {0};
-    uint64_t tick = 0;
+    uint64_t tick = 0, settled = 0;
+    unsigned written = 0;
     for (int access = 0; access < 20000; access++) {
         unsigned unit = g_rand_int_range(random, 0, TIMER_COUNT);
-        uint64_t turn = tick + g_rand_int_range(random, 32, 200);
+        bool writes = g_rand_boolean(random);
+        /* A write sends a borrow that is on its way to the end of its chain at once. */
+        uint64_t turn = tick + g_rand_int_range(random, 16, 200);
+        turn = unit == written && !writes ? turn : MAX(turn, settled);
         turn += timers_wait(unit, turn);
         while (tick < turn)
             stepped_tick(units, ++tick);
-        if (g_rand_boolean(random)) {
+        if (writes) {
+            written = unit;
+            settled = tick + 20 * TIMER_COUNT;
             write_both(&timers, units, unit, random, tick);
             continue;
         }
@@ -157,7 +158,7 @@ static void writes_do_not_restart_the_prescaler(G_GNUC_UNUSED void **state) {
     for (int delay = 1; delay < 60; delay += 13) {
         g_autoptr(Lab) lab = lab_new("delay %d | timer 6, 1, $8E | await INTSET, $40", delay);
         lab_run(lab);
-        assert_int_equal(lab_event(lab, LOG_RAISE, 0)->start.ticks % 1024, 897);
+        assert_int_equal(lab_event(lab, LOG_RAISE, 0)->start.ticks % 1024, 897 + 2);
     }
 }
 

@@ -78,6 +78,9 @@ void model_init(Model *model, bool lynx2);
  * its end is left to the next step, whose first cycle it delays. */
 void model_step(Model *model);
 
+/* The length of those that are due. */
+unsigned model_due_ticks(const Model *model);
+
 /* Lets time pass with nobody on the bus but the display. */
 void model_idle_until(Model *model, uint64_t tick);
 

@@ -124,7 +124,9 @@ static void tick_timers(Model *model) {
 
 static void tick_display(Model *model) {
     bool dma = model->registers[DISPCTL - SUZY] & 1;
-    if (model->now == model->extra_burst)
+    /* A burst that is requested within a refresh's length of the request for one is lost. */
+    unsigned since_refresh = (model->now - MODEL_REFRESH_PHASE) % MODEL_REFRESH_PERIOD;
+    if (model->now == model->extra_burst && !(model->refreshing && since_refresh <= REFRESH))
         model->bursts_due += dma;
     if (model->now == model->line_burst && model->now < model->line_bursts_end) {
         model->bursts_due += dma && model->fetching;
@@ -161,9 +163,12 @@ static void yield_bus(Model *model) {
             model->refresh_ticks += REFRESH;
             report(model, CYCLE_REFRESH, 0, REFRESH);
             pass(model, REFRESH);
-            model->bursts_due = 0; /* one that was requested meanwhile is lost */
         }
     }
+}
+
+unsigned model_due_ticks(const Model *model) {
+    return model->bursts_due * BURST + model->refresh_due * REFRESH;
 }
 
 void model_idle_until(Model *model, uint64_t tick) {

@@ -61,8 +61,11 @@ Observer *observer_new(Cpu *cpu, EventHandler *handler, void *context) {
     observer->moment = cpu_tally(cpu);
     observer->time = cpu_now(cpu);
     observer->repeats = 1;
-    cpu->log =
-        (Log){observer->records, observer->records + BATCH_RECORDS, observer, drain, .tap = tap};
+    cpu->log = (Log){.next = observer->records,
+                     .limit = observer->records + BATCH_RECORDS,
+                     .context = observer,
+                     .drain = drain,
+                     .tap = tap};
     return observer;
 }
 

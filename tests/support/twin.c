@@ -43,6 +43,10 @@ void twin_hold(Machine *machine, uint64_t tick) {
         agenda_catch_up(lynx, lynx_now(lynx));
     }
     agenda_acknowledge(lynx, (uint8_t)~pending, tick);
+    /* As in the model, only a request at this very tick is still to be served. */
+    cpu_pause(&machine->cpu, stalls_requested(&lynx->stalls, tick - 1, tick));
+    stalls_follow(&lynx->stalls, &lynx->timers, lynx->display.control & DISPCTL_DMA,
+                  lynx_now(lynx));
 }
 
 void twin_copy_program(Model *model, Machine *machine) {

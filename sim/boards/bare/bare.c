@@ -53,7 +53,8 @@ static void fire_if_due(Bare *bare) {
         bare->next_irq_cycles = UINT64_MAX;
     machine_log_firing(&bare->machine, IRQ_SOURCE, bare->irq_pending, again + 1, due);
     bare->irq_pending = true;
-    cpu_set_irq(cpu, true);
+    /* In time for an instruction that ends at the period. */
+    cpu_raise_irq(cpu, due - MIN(due, 2));
 }
 
 static void advance(Machine *machine, Time limit) {
@@ -107,7 +108,7 @@ Machine *bare_new(const MachineSetup *setup, const Image *image, GError **error)
     bare->next_irq_cycles = setup->irq_period ? setup->irq_period : UINT64_MAX;
 
     Cpu *cpu = &machine->cpu;
-    CpuBus bus = {bare, bus_read, bus_write, bus_enter, bus_steady_until, bus_pending, NULL};
+    CpuBus bus = {bare, bus_read, bus_write, bus_enter, bus_steady_until, bus_pending, NULL, NULL};
     cpu_init(cpu, setup->model, bus, ~setup->shortcuts_off);
     cpu->never_interrupted = !setup->irq_period;
     machine->entry = cpu->pc = image->entry;

@@ -1,3 +1,4 @@
+/* Frames, interrupts and the UART's steps, as the lazy timers come to them. */
 #include "sim/boards/lynx/agenda.h"
 
 #include "sim/boards/lynx/memory.h"
@@ -5,12 +6,6 @@
 enum { UART_BIT = 1 << SOURCE_UART, TURBO_BIT_TICKS = 16 };
 
 static unsigned lowest_bit(unsigned bits) { return (unsigned)__builtin_ctz(bits); }
-
-/* A borrow that was on its way down a chain when the chain was
- * rewritten counts at once, a few ticks early. */
-static uint64_t no_later_than_now(const Lynx *lynx, uint64_t tick) {
-    return MIN(lynx_now(lynx), tick);
-}
 
 static void raise_source(Lynx *lynx, unsigned bit, uint64_t times, uint64_t tick) {
     Interrupts *interrupts = &lynx->interrupts;
@@ -20,17 +15,24 @@ static void raise_source(Lynx *lynx, unsigned bit, uint64_t times, uint64_t tick
     interrupts->pending |= (uint8_t)bit;
     if (refires)
         interrupts->refired |= (uint8_t)bit;
-    machine_log_firing(&lynx->machine, (uint16_t)bit, again, times, no_later_than_now(lynx, tick));
+    machine_log_firing(&lynx->machine, (uint16_t)bit, again, times, tick);
 }
 
-static void raise_timers(Lynx *lynx) {
+/* When a backlog takes effect. */
+static uint64_t backlog_due(Backlog backlog) {
+    return backlog.count ? backlog.first_tick + TIMER_IRQ_TICKS : NEVER;
+}
+
+static void raise_timers(Lynx *lynx, uint64_t now) {
     Timers *timers = &lynx->timers;
-    while (timers->fired) {
-        unsigned unit = lowest_bit(timers->fired);
+    for (unsigned units = timers->fired; units; units &= units - 1) {
+        unsigned unit = lowest_bit(units);
         Backlog backlog = timers->units[unit].backlog;
+        if (backlog_due(backlog) > now)
+            continue;
         timers->units[unit].backlog.count = 0;
-        timers->fired &= (uint8_t)(timers->fired - 1);
-        raise_source(lynx, 1U << unit, backlog.count, backlog.first_tick);
+        timers->fired &= (uint8_t) ~(1U << unit);
+        raise_source(lynx, 1U << unit, backlog.count, backlog_due(backlog));
     }
 }
 
@@ -63,10 +65,11 @@ static uint64_t uart_next_tick(const Lynx *lynx, uint64_t now) {
 }
 
 Beam agenda_beam(const Lynx *lynx, uint64_t now) {
-    uint64_t left = lynx->timers.units[TIMER_FRAME].borrows.next - now;
-    uint32_t length = lynx->stalls.frame_ticks;
-    return (Beam){&lynx->stalls.raster, left < length ? length - (uint32_t)left : 0,
-                  lynx->machine.cpu.memory};
+    const Raster *raster = &lynx->stalls.raster;
+    const Backlog *ended = &lynx->timers.frames;
+    uint64_t end = ended->count ? ended->first_tick : lynx->timers.units[TIMER_FRAME].borrows.next;
+    uint64_t reach = now + (uint64_t)raster->lines * raster->line_ticks + raster->link_ticks;
+    return (Beam){raster, reach > end ? (uint32_t)(reach - end) : 0, lynx->machine.cpu.memory};
 }
 
 G_GNUC_NO_INLINE static void scan_line(Lynx *lynx, uint64_t now) {
@@ -84,14 +87,14 @@ G_GNUC_NO_INLINE static void end_frames(Lynx *lynx, uint64_t now) {
         display_end_frame(&lynx->display, agenda_beam(lynx, now));
         lynx->agenda.scan = now;
     }
-    Pulses ends = {frames.first_tick, lynx->timers.units[TIMER_FRAME].borrows.period};
+    Pulses ends = {backlog_due(frames), lynx->timers.units[TIMER_FRAME].borrows.period};
     for (uint64_t i = 0; i < frames.count; i++) {
         lynx->machine.polls += lynx->player.has_polled;
         player_end_frame(&lynx->player, &lynx->machine.cpu);
         lynx->machine.frames++;
         Record *record = cpu_append(&lynx->machine.cpu, LOG_FRAME);
         record->target = lynx->machine.shown_buffer = lynx->display.address;
-        record->data = lynx_now(lynx) - no_later_than_now(lynx, pulses_after(ends, i));
+        record->data = now - MIN(now, pulses_after(ends, i));
     }
     memory_follow_player(lynx);
 }
@@ -106,10 +109,10 @@ G_GNUC_NO_INLINE static void step_uart(Lynx *lynx, uint64_t now) {
 G_GNUC_NO_INLINE FLAT void agenda_work(Lynx *lynx, uint64_t now) {
     Agenda *agenda = &lynx->agenda;
     for (unsigned units = lynx->timers.enabled | 1U << TIMER_FRAME; units; units &= units - 1)
-        timers_pass(&lynx->timers, lowest_bit(units), now);
-    if (lynx->timers.frames.count)
+        timers_pass(&lynx->timers, lowest_bit(units), MAX(now, TIMER_IRQ_TICKS) - TIMER_IRQ_TICKS);
+    if (backlog_due(lynx->timers.frames) <= now)
         end_frames(lynx, now);
-    raise_timers(lynx);
+    raise_timers(lynx, now);
     while (agenda->uart <= now)
         step_uart(lynx, now);
     if (agenda->scan <= now)
@@ -135,15 +138,17 @@ void agenda_plan(Lynx *lynx) {
     Agenda *agenda = &lynx->agenda;
     const Timers *timers = &lynx->timers;
     uint64_t deadline = MIN(agenda->uart, agenda->scan), due = NEVER;
-    deadline = MIN(deadline, timers->units[TIMER_FRAME].borrows.next);
-    if (timers->fired || timers->frames.count)
-        deadline = 0;
+    deadline = MIN(deadline, timers->units[TIMER_FRAME].borrows.next + TIMER_IRQ_TICKS);
+    deadline = MIN(deadline, backlog_due(timers->frames));
+    for (unsigned units = timers->fired; units; units &= units - 1)
+        deadline = MIN(deadline, backlog_due(timers->units[lowest_bit(units)].backlog));
     for (unsigned units = timers->enabled; units; units &= units - 1) {
         unsigned unit = lowest_bit(units);
+        uint64_t tick = timers->units[unit].borrows.next + TIMER_IRQ_TICKS;
         if (lynx->interrupts.refired >> unit & 1)
-            due = MIN(due, timers->units[unit].borrows.next);
+            due = MIN(due, tick);
         else
-            deadline = MIN(deadline, timers->units[unit].borrows.next);
+            deadline = MIN(deadline, tick);
     }
     agenda->deadline = deadline;
     agenda->due = MIN(due, deadline);

@@ -32,12 +32,6 @@ typedef struct {
     uint64_t slice_end; /* the deadline of the running slice; 0 between slices */
 } Agenda;
 
-/* What is left of the last window, when a sleep or a waking has cut it short. */
-typedef struct {
-    Window window;
-    uint64_t start, deadline; /* the deadline is 0 if nothing is left */
-} Leftover;
-
 /* The stand-in for the boot ROM. */
 typedef struct {
     bool called;    /* the CPU is at an entry point whose work has not begun */
@@ -59,8 +53,9 @@ typedef struct {
     uint64_t uart_bit_offset; /* keeps the count of bit clocks whole when their source changes */
     uint64_t swap_until;      /* before this tick, a store to `swap_rest` completes the last swap */
     uint8_t swap_rest;
-    bool stalls_stale;
-    uint64_t suzy_ticks;
+    bool stalls_changed;  /* in the last instruction, which has left some of them to be served: */
+    uint32_t stalls_owed; /* those from before the change, and all since */
+    uint64_t suzy_ticks, firmware_ticks;
     bool asleep, done_acknowledged;
     uint8_t map; /* MAPCTL */
     /* The CPU fetches from its memory, so a mapped ROM changes places with the RAM beneath. */
@@ -71,7 +66,6 @@ typedef struct {
     /* Parts with pointers in them, each of which has its line in lynx_transfer(). */
     Display display;
     Stalls stalls;
-    Leftover leftover;
     Suzy *suzy;
     const uint8_t *rom; /* the user's, or NULL */
     Cart cart;

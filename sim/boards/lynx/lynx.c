@@ -1,47 +1,31 @@
+/* Puts a Lynx together, and gives the bus in turn to the CPU, Suzy and the boot ROM's stand-in. */
 #include "sim/boards/lynx/lynx.h"
 
 #include "sim/boards/lynx/agenda.h"
 #include "sim/boards/lynx/firmware.h"
 #include "sim/boards/lynx/memory.h"
+#include "sim/boards/lynx/page_mode.h"
 
 enum { TICKS_PER_SECOND = 16000000 };
 
 static Lynx *as_lynx(Machine *machine) { return (Lynx *)machine; }
 
-G_GNUC_NO_INLINE static void change_stalls(Lynx *lynx) {
-    lynx->stalls_stale = false;
-    lynx->leftover.deadline = 0;
-    bool dma = lynx->display.control & DISPCTL_DMA;
-    cpu_pause(&lynx->machine.cpu, stalls_follow(&lynx->stalls, &lynx->timers, dma, lynx_now(lynx)));
-}
-
-static void follow_display(Lynx *lynx) {
-    if (lynx->stalls_stale)
-        change_stalls(lynx);
-}
-
-static Window open_window(Lynx *lynx, uint64_t now, uint64_t deadline) {
-    Leftover *leftover = &lynx->leftover;
-    if (leftover->deadline == deadline && leftover->start == now)
-        return leftover->window;
-    leftover->deadline = 0;
-    return stalls_window(&lynx->stalls, now, deadline);
-}
-
-static void keep_leftover(Lynx *lynx, Window window, uint64_t used, uint64_t deadline) {
-    if (used < window.ticks && window.whole)
-        lynx->leftover = (Leftover){
-            {window.ticks - (uint32_t)used, true, window.stolen + used}, lynx_now(lynx), deadline};
+G_GNUC_NO_INLINE static void serve_stalls(Lynx *lynx) {
+    uint64_t served = lynx->stalls.changed;
+    for (uint32_t ticks = lynx->stalls_owed; lynx->stalls_changed; lynx->stalls_changed = ticks) {
+        cpu_pause(&lynx->machine.cpu, ticks);
+        ticks = stalls_requested(&lynx->stalls, served, lynx_now(lynx));
+        served = lynx_now(lynx);
+    }
+    lynx->stalls_owed = 0;
 }
 
 static void run_cpu(Lynx *lynx, Window window, uint64_t deadline, uint64_t until_cycles) {
-    Cpu *cpu = &lynx->machine.cpu;
-    uint64_t before = cpu_ticks(cpu);
     lynx->agenda.slice_end = deadline;
-    cpu_run(cpu, &(CpuSlice){window.ticks, until_cycles, window.stolen});
+    cpu_run(&lynx->machine.cpu, &(CpuSlice){window.ticks, until_cycles, window.table, window.at});
     lynx->agenda.slice_end = 0;
-    if (lynx->asleep)
-        keep_leftover(lynx, window, cpu_ticks(cpu) - before, deadline);
+    if (lynx->stalls_changed)
+        serve_stalls(lynx);
     if (lynx->firmware.called) {
         lynx->firmware.called = false;
         firmware_begin(lynx);
@@ -68,24 +52,23 @@ static void log_block(void *context, const DrawnBlock *block) {
     record->data = MIN(block->ticks, UINT32_MAX) | MIN(block->pixels, UINT32_MAX) << 32;
 }
 
-static void run_suzy(Lynx *lynx, Window window, uint64_t deadline) {
+static void run_suzy(Lynx *lynx, Window window) {
     /* A block takes 14 ticks or more, so the records of this many fit into the log's slack. */
     enum { MOST_TICKS = 4 * LOG_SLACK };
-    Window part = window;
-    part.ticks = MIN(part.ticks, MOST_TICKS);
+    window.ticks = MIN(window.ticks, MOST_TICKS);
     memory_exchange_rom(lynx);
-    uint64_t ticks = suzy_draw(lynx->suzy, part, lynx_now(lynx));
+    uint64_t ticks = suzy_draw(lynx->suzy, window, lynx_now(lynx));
     memory_exchange_rom(lynx);
     lynx->suzy_ticks += ticks;
     if (!suzy_wants_bus(lynx->suzy))
         lynx->asleep = lynx->done_acknowledged = false;
     pass(lynx, LOG_SLEEP, window, ticks)->value = !lynx->asleep;
-    keep_leftover(lynx, window, ticks, deadline);
 }
 
 G_GNUC_NO_INLINE static void run_firmware(Lynx *lynx, Window window) {
     uint64_t ticks = MIN(lynx->firmware.ticks, window.ticks);
     lynx->firmware.ticks -= ticks;
+    lynx->firmware_ticks += ticks;
     pass(lynx, LOG_FIRMWARE, window, ticks);
     if (!lynx->firmware.ticks)
         firmware_end(lynx);
@@ -97,7 +80,6 @@ static void lynx_settle(Machine *machine) {
 
 FLAT static void lynx_advance(Machine *machine, Time limit) {
     Lynx *lynx = as_lynx(machine);
-    follow_display(lynx); /* for a register written between slices */
     uint64_t now = lynx_now(lynx);
     agenda_catch_up(lynx, now);
     uint64_t deadline = MIN(lynx->agenda.deadline, limit.ticks);
@@ -106,25 +88,24 @@ FLAT static void lynx_advance(Machine *machine, Time limit) {
     if (lynx->interrupts.line)
         lynx->asleep = false;
 
-    Window window = open_window(lynx, now, deadline);
+    Window window = stalls_window(&lynx->stalls, now, deadline);
     if (lynx->firmware.ticks)
         run_firmware(lynx, window);
     else if (lynx->asleep)
-        run_suzy(lynx, window, deadline);
+        run_suzy(lynx, window);
     else
         run_cpu(lynx, window, deadline, limit.cycles);
-    follow_display(lynx);
     lynx_settle(machine);
 }
 
 static BusTicks lynx_bus(Machine *machine) {
     Lynx *lynx = as_lynx(machine);
     uint64_t now = lynx_now(lynx);
-    Stolen stolen = stalls_stolen(&lynx->stalls, now);
-    return (BusTicks){.cpu = now - lynx->suzy_ticks - stolen.video - stolen.refresh,
-                      .suzy = lynx->suzy_ticks,
-                      .video = stolen.video,
-                      .refresh = stolen.refresh};
+    BusTicks bus = {.cpu = cpu_ticks(&machine->cpu) + lynx->firmware_ticks,
+                    .suzy = lynx->suzy_ticks,
+                    .refresh = stalls_refresh_ticks(&lynx->stalls, now)};
+    bus.video = now - bus.cpu - bus.suzy - bus.refresh;
+    return bus;
 }
 
 static void render(Machine *machine, bool kept, Screen *screen) {
@@ -161,10 +142,8 @@ static void lynx_transfer(Machine *machine, Transfer *transfer) {
     lynx->cart.image = image;
     player_transfer(&lynx->player, transfer);
     debug_port_transfer(&lynx->debug_port, transfer);
-    if (transfer->restoring) {
-        lynx->leftover.deadline = 0;
+    if (transfer->restoring)
         lynx->awaited = player_awaited(&lynx->player);
-    }
 }
 
 static void lynx_free(Machine *machine) {
@@ -204,6 +183,8 @@ static Lynx *assemble(const MachineSetup *setup, const Image *image) {
     machine->ticks_per_second = TICKS_PER_SECOND;
     machine->has_frames = true;
     cpu_init(&machine->cpu, setup->model, memory_bus(lynx), ~setup->shortcuts_off);
+    cpu_set_timing(&machine->cpu, &lynx_timing);
+    machine->cpu.never_halts = true;
     lynx->agenda = (Agenda){.due = NEVER, .deadline = NEVER, .uart = NEVER, .scan = NEVER};
     lynx->suzy = suzy_new(machine->cpu.memory, log_block, &machine->cpu);
     lynx->cart.image = image;
@@ -237,7 +218,6 @@ Machine *lynx_new(const MachineSetup *setup, const Image *image, GError **error)
         lynx->firmware.ticks += setup->boot_delay_ticks;
     player_init(&lynx->player, setup, &lynx->machine.cpu);
     memory_follow_player(lynx);
-    follow_display(lynx);
     return &lynx->machine;
 }
 

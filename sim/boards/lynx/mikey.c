@@ -127,13 +127,18 @@ G_GNUC_NO_INLINE FLAT uint64_t mikey_steady_until(Lynx *lynx, uint8_t offset, ui
     }
 }
 
-/* A new schedule starts with the next instruction. */
-static void check_stalls(Lynx *lynx) {
-    if (stalls_match(&lynx->stalls, &lynx->timers, lynx->display.control & DISPCTL_DMA))
+/* After a write at `tick`, in the cycle that began at `now`. The CPU's table of stalls is then
+ * void, so the machine serves those up to the instruction's end. */
+static void check_stalls(Lynx *lynx, uint64_t now, uint64_t tick) {
+    bool dma = lynx->display.control & DISPCTL_DMA, running = lynx->agenda.slice_end;
+    if (stalls_match(&lynx->stalls, &lynx->timers, dma))
         return;
-    lynx->stalls_stale = true;
-    if (lynx->agenda.slice_end)
-        cpu_end_slice(&lynx->machine.cpu);
+    if (running) {
+        lynx->stalls_owed = stalls_requested(&lynx->stalls, now, tick);
+        lynx->stalls_changed = true;
+        cpu_drop_stalls(&lynx->machine.cpu);
+    }
+    stalls_follow(&lynx->stalls, &lynx->timers, dma, running ? tick : lynx_now(lynx));
 }
 
 static void follow_sound(Lynx *lynx, uint64_t tick) {
@@ -154,7 +159,7 @@ G_GNUC_NO_INLINE static uint64_t write_unit(Lynx *lynx, uint8_t offset, uint8_t 
     timers_write(&lynx->timers, unit, offset % 4, value, now + wait);
     follow_sound(lynx, now + wait);
     if (unit == TIMER_LINE || unit == TIMER_FRAME)
-        check_stalls(lynx);
+        check_stalls(lynx, now, now + wait);
     agenda_plan_uart(lynx, now);
     return wait;
 }
@@ -190,7 +195,7 @@ static void write_display(Lynx *lynx, uint8_t offset, uint8_t value, uint64_t no
         scan_display(lynx, now);
     if (offset == MIKEY_DISPCTL) {
         display->control = value;
-        check_stalls(lynx);
+        check_stalls(lynx, now, now);
     } else {
         write_display_address(lynx, offset, value, now);
     }

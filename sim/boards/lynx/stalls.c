@@ -1,221 +1,241 @@
+/* When Mikey asks for the bus, by the rules of docs/accuracy.md. */
 #include "sim/boards/lynx/stalls.h"
 
 #include "sim/machine.h"
 
-#include <string.h>
+enum { REFRESH_PERIOD = 256, REFRESH_PHASE = 5, EXTRA_BURST_DELAY = 8, MIN_BLANK_LINES = 3 };
 
-/* The length of a burst is the best fit to the opcode runs in docs/accuracy.md. */
-enum { VIDEO_TICKS = 30, REFRESH_TICKS = 4, REFRESH_PERIOD = 256, MIN_BLANK_LINES = 3 };
+/* Where the pixels of a line that is too short for them are taken to start. */
+enum { SHORT_LINE_START = 32 };
 
-/* A frame that lasts and is no longer than FRAME_TABLE_TICKS gets one table, for good. Any other
- * gets a short one for each window, which grows with the time since the last change. */
-enum { FRAME_TABLE_TICKS = 400000, SHORT_TABLE_MIN_TICKS = 1024, SHORT_TABLE_TICKS = 16384 };
+/* Without bursts, refresh goes on all the time, and a round may be any whole number of periods. */
+enum { REFRESH_ROUND_TICKS = 1 << 16 };
 
-/* With the line timer stopped, refresh runs free: in effect, in one long blank line. */
-enum { STOPPED_LINE_TICKS = 1 << 18 };
+/* A round that lasts and is no longer than LASTING_TICKS gets one table, for good. Other times get
+ * a short one, which grows with the time since the last change. A table covers a margin more than
+ * it is used for, which the last instruction of a slice may run into. */
+enum { LASTING_TICKS = 400000, PASSING_MIN_TICKS = 1024, PASSING_TICKS = 16384 };
+enum { MARGIN_TICKS = 2 * CPU_OVERRUN_TICKS, SETTLED_TICKS = 64 };
 
-enum { FILL_STRIDE = 16, TABLE_SLACK = 2 * CPU_OVERRUN_TICKS + FILL_STRIDE };
+typedef struct {
+    uint64_t tick;
+    uint32_t length;
+} BusRequest;
 
 /* The shape that the timers give, and the tick at which one of its frames ends. A picture needs the
  * line timer to repeat and the frame timer to count its lines. */
 static Raster raster_of(const Timers *timers, bool dma, uint64_t *frame_end) {
     Pulses lines = timers->units[TIMER_LINE].borrows;
     const Timer *frame = &timers->units[TIMER_FRAME];
-    Raster raster = {.line_ticks = STOPPED_LINE_TICKS, .lines = 1, .blank_lines = 1};
+    Raster raster = {.line_ticks = REFRESH_ROUND_TICKS, .lines = 1, .blank_lines = 1};
     *frame_end = 0;
     if (lines.period >= NEVER)
         return raster;
     raster.line_ticks = (uint32_t)lines.period;
-    *frame_end = lines.next;
     if (!timer_is_linked(frame) || !(frame->control & CTLA_RELOAD))
         return raster;
-    *frame_end = frame->borrows.next - timers_wait(TIMER_FRAME, lines.next);
+    raster.link_ticks = (uint32_t)(timers_arrival(TIMER_FRAME, lines.next) - lines.next);
+    *frame_end = frame->borrows.next - raster.link_ticks;
     raster.lines = frame->backup + 1U;
     int blank_lines = MAX(MIN_BLANK_LINES, (int)raster.lines - SCREEN_HEIGHT);
     raster.blank_lines = MIN((uint32_t)blank_lines, raster.lines);
-    /* A line too short for its pixels still leaves room for the first line's extra burst. */
     int start = (int)raster.line_ticks - LINE_GROUPS * GROUP_TICKS;
-    raster.pixels_start = (uint32_t)MAX(start, VIDEO_TICKS);
+    raster.pixels_start = start > 0 ? (uint32_t)start : SHORT_LINE_START;
     raster.dma = dma;
     return raster;
 }
 
-static Bursts bursts_fit(uint32_t first, uint32_t period, uint32_t ticks, uint32_t line_ticks) {
-    uint32_t end = first + ticks;
-    return (Bursts){first, end <= line_ticks ? (line_ticks - end) / period + 1 : 0};
+/* Mikey decides between refresh and bursts where a line's pixels start, by the frame timer's count.
+ * If that is before the count has changed, both come a line late. Gives the start of a round too.
+ */
+static Schedule schedule_of(const Raster *raster, uint64_t frame_end, uint64_t *start) {
+    uint32_t line = raster->line_ticks,
+             first_end = raster->pixels_start + BURST_DELAY_TICKS + BURST_TICKS;
+    *start = 0;
+    if (!raster->dma || raster->lines == raster->blank_lines || line < REFRESH_PERIOD)
+        return (Schedule){.round_ticks = REFRESH_ROUND_TICKS, .refresh_end = REFRESH_ROUND_TICKS};
+    uint32_t decision =
+        raster->pixels_start + (raster->pixels_start < raster->link_ticks ? line : 0);
+    *start = frame_end + decision;
+    return (Schedule){.round_ticks = raster->lines * line,
+                      .refresh_end = (raster->blank_lines - 1) * line,
+                      .extra_burst = raster->blank_lines * line + EXTRA_BURST_DELAY - decision,
+                      .first_burst = raster->blank_lines * line + BURST_DELAY_TICKS,
+                      .line_ticks = line,
+                      .lines = raster->lines - raster->blank_lines,
+                      .line_bursts = (line - first_end) / GROUP_TICKS + 1};
 }
 
-/* The ticks that they have taken before `x` ticks into the line. */
-static inline uint32_t bursts_before(Bursts bursts, uint32_t period, uint32_t ticks, uint32_t x) {
-    if (x <= bursts.first)
-        return 0;
-    uint32_t whole = (x - bursts.first) / period, part = (x - bursts.first) % period;
-    return whole >= bursts.count ? bursts.count * ticks : whole * ticks + MIN(part, ticks);
+/* How far into its round a tick is. */
+static uint32_t offset_of(const Stalls *stalls, uint64_t tick) {
+    int64_t offset = (int64_t)(tick - stalls->round_start) % stalls->schedule.round_ticks;
+    return (uint32_t)(offset < 0 ? offset + stalls->schedule.round_ticks : offset);
 }
 
-/* What is stolen from a frame's start up to an offset, which may be its whole length. */
-static inline Stolen stolen_in_frame(const Stalls *stalls, uint32_t offset) {
-    uint32_t line = offset / stalls->raster.line_ticks, x = offset % stalls->raster.line_ticks;
-    uint32_t refresh = stalls->refresh.count * REFRESH_TICKS;
-    if (line < stalls->refreshed_lines)
-        return (Stolen){0, line * refresh +
-                               bursts_before(stalls->refresh, REFRESH_PERIOD, REFRESH_TICKS, x)};
-    line -= stalls->refreshed_lines;
-    uint32_t extra = line ? VIDEO_TICKS : MIN(x, VIDEO_TICKS);
-    return (Stolen){extra + line * stalls->video.count * VIDEO_TICKS +
-                        bursts_before(stalls->video, GROUP_TICKS, VIDEO_TICKS, x),
-                    stalls->refreshed_lines * refresh};
+static uint64_t refresh_from(uint64_t tick) {
+    return tick + (REFRESH_PHASE - tick) % REFRESH_PERIOD;
 }
 
-static inline uint32_t free_in_frame(const Stalls *stalls, uint32_t offset) {
-    Stolen stolen = stolen_in_frame(stalls, offset);
-    return offset - (uint32_t)(stolen.video + stolen.refresh);
+/* The first burst at or after an offset in the round that starts at `start`; else the round's end.
+ * One that is requested just after a lone refresh is lost. */
+static uint32_t burst_from(const Schedule *schedule, uint64_t start, uint32_t offset) {
+    if (!schedule->lines)
+        return schedule->round_ticks;
+    uint64_t extra = start + schedule->extra_burst;
+    bool lost = schedule->extra_burst < schedule->refresh_end &&
+                refresh_from(extra - REFRESH_TICKS) < extra;
+    if (offset <= schedule->extra_burst && !lost)
+        return schedule->extra_burst;
+    uint32_t way = MAX(offset, schedule->first_burst) - schedule->first_burst;
+    uint32_t line = way / schedule->line_ticks;
+    uint32_t burst = (way % schedule->line_ticks + GROUP_TICKS - 1) / GROUP_TICKS;
+    if (burst >= schedule->line_bursts) {
+        line++;
+        burst = 0;
+    }
+    return line < schedule->lines
+               ? schedule->first_burst + line * schedule->line_ticks + burst * GROUP_TICKS
+               : schedule->round_ticks;
 }
 
-/* The ticks left free from frame_start up to a tick not far off. */
-static inline uint32_t free_before(const Stalls *stalls, uint64_t tick) {
-    uint32_t offset = (uint32_t)(tick - stalls->frame_start);
-    if (offset < stalls->frame_ticks)
-        return free_in_frame(stalls, offset);
-    return offset / stalls->frame_ticks * stalls->frame_free_ticks +
-           free_in_frame(stalls, offset % stalls->frame_ticks);
+static BusRequest request_after(const Stalls *stalls, uint64_t after) {
+    const Schedule *schedule = &stalls->schedule;
+    uint32_t offset = offset_of(stalls, after + 1);
+    uint64_t start = after + 1 - offset, refresh = refresh_from(after + 1);
+    uint32_t burst = burst_from(schedule, start, offset);
+    if (refresh - start < MIN(schedule->refresh_end, burst))
+        return (BusRequest){refresh, REFRESH_TICKS};
+    if (burst < schedule->round_ticks)
+        return (BusRequest){start + burst, BURST_TICKS};
+    return (BusRequest){refresh_from(start + schedule->round_ticks), REFRESH_TICKS};
 }
 
-static void set_raster(Stalls *stalls, Raster raster) {
-    stalls->raster = raster;
-    stalls->has_table = raster_equal(&raster, &stalls->tabled);
-    stalls->refresh = bursts_fit(REFRESH_PERIOD, REFRESH_PERIOD, REFRESH_TICKS, raster.line_ticks);
-    stalls->video = bursts_fit(raster.pixels_start + BURST_DELAY_TICKS, GROUP_TICKS, VIDEO_TICKS,
-                               raster.line_ticks);
-    stalls->refreshed_lines = raster.dma && stalls->video.count ? raster.blank_lines : raster.lines;
-    stalls->frame_ticks = raster.line_ticks * raster.lines;
-    stalls->frame_free_ticks = free_in_frame(stalls, stalls->frame_ticks);
+uint32_t stalls_requested(const Stalls *stalls, uint64_t after, uint64_t until) {
+    uint32_t ticks = 0;
+    for (BusRequest next; (next = request_after(stalls, after)).tick <= until; after = next.tick)
+        ticks += next.length;
+    return ticks;
+}
+
+uint64_t stalls_refresh_ticks(const Stalls *stalls, uint64_t now) {
+    uint64_t count = stalls->refreshes;
+    for (uint64_t from = stalls->counted + 1; from <= now;) {
+        uint32_t offset = offset_of(stalls, from);
+        uint64_t end = MIN(from - offset + MAX(stalls->schedule.refresh_end, offset), now + 1);
+        count += (refresh_from(end) - refresh_from(from)) / REFRESH_PERIOD;
+        from += stalls->schedule.round_ticks - offset;
+    }
+    return count * REFRESH_TICKS;
+}
+
+/* Keeps the sums above short. */
+static void catch_up_rounds(Stalls *stalls, uint64_t now) {
+    stalls->refreshes = stalls_refresh_ticks(stalls, now) / REFRESH_TICKS;
+    stalls->counted = MAX(stalls->counted, now);
+    stalls->round_start = now - offset_of(stalls, now);
+}
+
+static void review_tables(Stalls *stalls) {
+    stalls->has_lasting = !memcmp(&stalls->schedule, &stalls->tabled, sizeof(Schedule));
+    stalls->passing_end = 0;
 }
 
 void stalls_init(Stalls *stalls) {
-    *stalls = (Stalls){.frame_table = g_new(uint16_t, FRAME_TABLE_TICKS + TABLE_SLACK),
-                       .short_table = g_new(uint16_t, SHORT_TABLE_TICKS + TABLE_SLACK)};
-    set_raster(stalls, (Raster){.line_ticks = STOPPED_LINE_TICKS, .lines = 1, .blank_lines = 1});
+    *stalls = (Stalls){.raster = {.line_ticks = REFRESH_ROUND_TICKS, .lines = 1, .blank_lines = 1}};
+    stalls->schedule = schedule_of(&stalls->raster, 0, &stalls->round_start);
+    stall_table_init(&stalls->lasting, LASTING_TICKS);
+    stall_table_init(&stalls->passing, PASSING_TICKS + MARGIN_TICKS);
 }
 
 void stalls_deinit(Stalls *stalls) {
-    g_free(stalls->frame_table);
-    g_free(stalls->short_table);
+    stall_table_deinit(&stalls->lasting);
+    stall_table_deinit(&stalls->passing);
 }
 
 void stalls_transfer(Stalls *stalls, Transfer *transfer) {
-    TRANSFER_MEMBERS(transfer, stalls, raster, tabled);
-    stalls->has_table = raster_equal(&stalls->raster, &stalls->tabled);
-}
-
-uint32_t stalls_offset(const Stalls *stalls, uint64_t tick) {
-    int64_t offset = (int64_t)(tick - stalls->frame_start) % stalls->frame_ticks;
-    return (uint32_t)(offset < 0 ? offset + stalls->frame_ticks : offset);
-}
-
-static Stolen stolen_add(Stolen a, Stolen b, uint64_t times) {
-    return (Stolen){a.video + b.video * times, a.refresh + b.refresh * times};
-}
-
-Stolen stalls_stolen(const Stalls *stalls, uint64_t now) {
-    uint64_t frames = (now - stalls->frame_start) / stalls->frame_ticks;
-    Stolen total = stolen_add(stalls->before, stolen_in_frame(stalls, stalls->frame_ticks), frames);
-    return stolen_add(total, stolen_in_frame(stalls, stalls_offset(stalls, now)), 1);
+    TRANSFER_MEMBERS(transfer, stalls, raster, lasting);
+    if (transfer->restoring)
+        review_tables(stalls);
 }
 
 bool stalls_match(const Stalls *stalls, const Timers *timers, bool dma) {
-    uint64_t frame_end;
+    uint64_t frame_end, start;
     Raster raster = raster_of(timers, dma, &frame_end);
-    return raster_equal(&raster, &stalls->raster) && stalls_offset(stalls, frame_end) == 0;
+    schedule_of(&raster, frame_end, &start);
+    return raster_equal(&raster, &stalls->raster) &&
+           raster.link_ticks == stalls->raster.link_ticks && offset_of(stalls, start) == 0;
 }
 
-uint32_t stalls_follow(Stalls *stalls, const Timers *timers, bool dma, uint64_t now) {
-    Stolen total = stalls_stolen(stalls, now);
-    set_raster(stalls, raster_of(timers, dma, &stalls->frame_start));
-    uint32_t offset = stalls_offset(stalls, now);
-    Stolen unreal = stolen_in_frame(stalls, offset);
-    stalls->before = (Stolen){total.video - unreal.video, total.refresh - unreal.refresh};
-    stalls->frame_start = now - offset;
+void stalls_follow(Stalls *stalls, const Timers *timers, bool dma, uint64_t now) {
+    uint64_t frame_end;
+    catch_up_rounds(stalls, now);
+    stalls->raster = raster_of(timers, dma, &frame_end);
+    stalls->schedule = schedule_of(&stalls->raster, frame_end, &stalls->round_start);
+    stalls->round_start = now - offset_of(stalls, now);
     stalls->changed = now;
-
-    uint32_t left = 0, free_ticks = free_before(stalls, now);
-    while (free_before(stalls, now + left + 1) == free_ticks)
-        left++;
-    return left;
+    review_tables(stalls);
 }
 
-/* A table in the making. It starts at `start` ticks into the first line that it is shown. */
-typedef struct {
-    uint16_t *entries;
-    int64_t start, filled, size;
-    uint16_t total;
-} Table;
-
-/* Adds a stall at `tick`. Fills in strides, which may spill over the table's end. */
-static void table_add(Table *table, int64_t tick, uint16_t length) {
-    if (tick < table->start)
-        return;
-    int64_t end = MIN(tick - table->start - table->total, table->size);
-    uint16_t stride[FILL_STRIDE];
-    for (size_t i = 0; i < FILL_STRIDE; i++)
-        stride[i] = table->total;
-    for (int64_t i = table->filled; i < end; i += FILL_STRIDE)
-        memcpy(table->entries + i, stride, sizeof stride);
-    table->filled = end;
-    table->total += length;
-}
-
-static void table_add_bursts(Table *table, int64_t line_start, Bursts bursts, int64_t period,
-                             uint16_t length) {
-    for (uint32_t i = 0; i < bursts.count && table->filled < table->size; i++)
-        table_add(table, line_start + bursts.first + i * period, length);
-}
-
-/* Tabulates `ticks` free ticks and an overrun, from an offset in the frame that is in no stall. */
-G_GNUC_NO_INLINE static void tabulate(const Stalls *stalls, uint16_t *entries, uint32_t offset,
+/* Tabulates the requests of the `ticks` after `start`. */
+G_GNUC_NO_INLINE static void tabulate(const Stalls *stalls, StallTable *table, uint64_t start,
                                       uint32_t ticks) {
-    const Raster *raster = &stalls->raster;
-    Table table = {entries, offset % raster->line_ticks, 0, ticks + CPU_OVERRUN_TICKS, 0};
-    uint32_t line = offset / raster->line_ticks;
-    for (int64_t tick = 0; table.filled < table.size; tick += raster->line_ticks) {
-        table_add(&table, tick, line == stalls->refreshed_lines ? VIDEO_TICKS : 0);
-        if (line < stalls->refreshed_lines)
-            table_add_bursts(&table, tick, stalls->refresh, REFRESH_PERIOD, REFRESH_TICKS);
-        else
-            table_add_bursts(&table, tick, stalls->video, GROUP_TICKS, VIDEO_TICKS);
-        line = line + 1 < raster->lines ? line + 1 : 0;
-    }
+    stall_table_clear(table);
+    for (BusRequest next = {start, 0};
+         (next = request_after(stalls, next.tick)).tick < start + ticks;)
+        stall_table_add(table, (uint32_t)(next.tick - start), next.length);
+    stall_table_fill(table, ticks);
 }
 
-static bool has_frame_table(Stalls *stalls, uint64_t now) {
-    if (stalls->has_table)
-        return true;
-    if (stalls->frame_ticks > FRAME_TABLE_TICKS || stalls->frame_ticks < SHORT_TABLE_TICKS ||
-        now - stalls->changed < stalls->frame_ticks)
-        return false;
-    tabulate(stalls, stalls->frame_table, 0, stalls->frame_free_ticks + CPU_OVERRUN_TICKS);
-    stalls->tabled = stalls->raster;
-    return stalls->has_table = true;
+/* The part of a round that the lasting table serves. Lone refreshes keep no step with frames. */
+static uint32_t lasting_start(const Schedule *schedule) {
+    return schedule->lines ? schedule->refresh_end + SETTLED_TICKS : 0;
+}
+
+static uint32_t lasting_end(const Schedule *schedule) {
+    return schedule->round_ticks - (schedule->lines ? MARGIN_TICKS : 0);
+}
+
+/* Just after a change, the present may be within what that table takes for a stall. */
+static bool lasting_serves(const Stalls *stalls, uint64_t now) {
+    uint64_t offset = now - stalls->round_start;
+    return stalls->has_lasting && now > stalls->changed + SETTLED_TICKS &&
+           offset >= lasting_start(&stalls->schedule) && offset < lasting_end(&stalls->schedule);
+}
+
+G_GNUC_NO_INLINE static void make_tables(Stalls *stalls, uint64_t now) {
+    const Schedule *schedule = &stalls->schedule;
+    uint32_t start = lasting_start(schedule), end = lasting_end(schedule);
+    uint64_t age = now - MIN(stalls->changed, now),
+             ticks = CLAMP(age, PASSING_MIN_TICKS, PASSING_TICKS);
+    catch_up_rounds(stalls, now);
+    if (!stalls->has_lasting && age >= MAX(schedule->round_ticks, PASSING_TICKS) && start < end &&
+        schedule->round_ticks < LASTING_TICKS) {
+        tabulate(stalls, &stalls->lasting, stalls->round_start + schedule->round_ticks + start,
+                 end + MARGIN_TICKS - start);
+        stalls->tabled = *schedule;
+        stalls->has_lasting = true;
+    }
+    uint32_t offset = (uint32_t)(now - stalls->round_start);
+    if (lasting_serves(stalls, now))
+        return;
+    if (stalls->has_lasting && (offset < start || offset >= end))
+        ticks = MIN(ticks, start + (offset < start ? 0 : schedule->round_ticks) - offset);
+    stalls->passing_start = now;
+    stalls->passing_end = now + ticks;
+    tabulate(stalls, &stalls->passing, now, (uint32_t)ticks + MARGIN_TICKS);
 }
 
 Window stalls_window(Stalls *stalls, uint64_t now, uint64_t deadline) {
-    if (G_UNLIKELY(now - stalls->frame_start >= stalls->frame_ticks)) {
-        uint64_t frames = (now - stalls->frame_start) / stalls->frame_ticks;
-        stalls->before =
-            stolen_add(stalls->before, stolen_in_frame(stalls, stalls->frame_ticks), frames);
-        stalls->frame_start += frames * stalls->frame_ticks;
+    if (now >= stalls->passing_end && !lasting_serves(stalls, now))
+        make_tables(stalls, now);
+    const StallTable *table = &stalls->passing;
+    uint64_t start = stalls->passing_start, end = stalls->passing_end;
+    if (now >= end) {
+        table = &stalls->lasting;
+        start = stalls->round_start + lasting_start(&stalls->schedule);
+        end = MIN(stalls->round_start + lasting_end(&stalls->schedule), now + CPU_SLICE_TICKS);
     }
-    uint32_t start = free_before(stalls, now);
-    uint32_t ticks = free_before(stalls, MIN(deadline, now + CPU_SLICE_TICKS)) - start;
-    if (has_frame_table(stalls, now)) {
-        /* The table runs a little into the next frame, as far as the frame timer's borrow. */
-        uint32_t room = stalls->frame_free_ticks + CPU_OVERRUN_TICKS - start;
-        return (Window){MIN(ticks, room), ticks <= room && deadline - now <= CPU_SLICE_TICKS,
-                        stalls->frame_table + start};
-    }
-    uint32_t room =
-        (uint32_t)CLAMP(now - stalls->changed, SHORT_TABLE_MIN_TICKS, SHORT_TABLE_TICKS);
-    Window window = {MIN(ticks, room), ticks <= room, stalls->short_table};
-    tabulate(stalls, stalls->short_table, (uint32_t)(now - stalls->frame_start), window.ticks);
-    return window;
+    uint32_t at = stall_table_find(table, (uint32_t)(now - start));
+    uint32_t until = stall_table_find(table, (uint32_t)(MIN(deadline, end) - start));
+    return (Window){table, at, MAX(until - at, 1), table->stolen + at};
 }

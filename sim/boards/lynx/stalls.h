@@ -1,20 +1,24 @@
 /* The ticks that display DMA and memory refresh steal from whoever has the bus.
  *
- * They repeat with every frame, so the CPU and Suzy count only their own ticks and a table turns
- * those into real ones. A stall delays the tick on which it starts. */
+ * When each is requested depends on the timers alone. So the CPU and Suzy count only their own
+ * ticks, and a table turns those into real ones. Between slices, every request so far is served. */
 #ifndef QPROF_STALLS_H
 #define QPROF_STALLS_H
 
 #include "sim/boards/lynx/timers.h"
+#include "sim/cpu/timing.h"
 #include "sim/snapshot.h"
 
 /* A line's pixels go out in groups, during its last ticks. One burst of DMA fetches a group. */
-enum { LINE_GROUPS = 10, GROUP_TICKS = 192, BURST_DELAY_TICKS = 12 };
+enum { LINE_GROUPS = 10, GROUP_TICKS = 192, BURST_DELAY_TICKS = 3 };
 
-/* The shape of a frame, which starts with its blank lines. */
+enum { BURST_TICKS = 28, REFRESH_TICKS = 4 };
+
+/* The shape of a frame, which starts with its blank lines at a borrow of the line timer. */
 typedef struct {
     uint32_t line_ticks, lines, blank_lines;
     uint32_t pixels_start; /* ticks into a line */
+    uint32_t link_ticks;   /* from that borrow to the frame timer's */
     bool dma;
 } Raster;
 
@@ -23,34 +27,34 @@ static inline bool raster_equal(const Raster *a, const Raster *b) {
            a->blank_lines == b->blank_lines && a->dma == b->dma;
 }
 
-/* Equal stalls within a line. */
+/* When stalls are requested, in ticks from the start of a round: lone refreshes, and then bursts.
+ */
 typedef struct {
-    uint32_t first, count;
-} Bursts;
-
-typedef struct {
-    uint64_t video, refresh;
-} Stolen;
+    uint32_t round_ticks;
+    uint32_t refresh_end;
+    uint32_t extra_burst, first_burst;
+    uint32_t line_ticks, lines, line_bursts; /* `lines` is 0 if there are no bursts */
+} Schedule;
 
 typedef struct {
     Raster raster;
-    Bursts video, refresh;
-    uint32_t refreshed_lines; /* the others have DMA */
-    uint32_t frame_ticks, frame_free_ticks;
-    uint64_t frame_start; /* of a frame that has begun; may be before power-on, and so wrap */
-    uint64_t changed;     /* the tick since which all this has held */
-    Stolen before;        /* up to frame_start, as if it had always held */
+    Schedule schedule;
+    uint64_t round_start;        /* of one that has begun; may be before power-on, and so wrap */
+    uint64_t changed;            /* the tick since which all this has held */
+    uint64_t counted, refreshes; /* a tick, and the lone refreshes up to it */
 
-    Raster tabled;  /* the shape that frame_table was made for */
-    bool has_table; /* that shape is the present one */
-    uint16_t *frame_table, *short_table;
+    /* Tables, which only save time. One serves for most of every round, and one for a while. */
+    StallTable lasting, passing;
+    Schedule tabled; /* what `lasting` was made for */
+    bool has_lasting;
+    uint64_t passing_start, passing_end;
 } Stalls;
 
-/* A stretch of time as the owner of the bus sees it; the same as in CpuSlice. */
+/* A stretch of time as the owner of the bus sees it: some free ticks of a table. */
 typedef struct {
-    uint32_t ticks;
-    bool whole; /* it reaches the deadline */
-    const uint16_t *stolen;
+    const StallTable *table;
+    uint32_t at, ticks;
+    const uint16_t *stolen; /* the table's, from `at` on */
 } Window;
 
 void stalls_init(Stalls *stalls);
@@ -60,22 +64,22 @@ void stalls_transfer(Stalls *stalls, Transfer *transfer);
 /* Whether the timers and the DMA switch still give the present schedule. */
 bool stalls_match(const Stalls *stalls, const Timers *timers, bool dma);
 
-/* Changes to their schedule. Returns the ticks left of a stall under way, which the caller must
- * let pass. Earlier windows become invalid. */
-uint32_t stalls_follow(Stalls *stalls, const Timers *timers, bool dma, uint64_t now);
+/* Changes to their schedule, for requests after `now`. */
+void stalls_follow(Stalls *stalls, const Timers *timers, bool dma, uint64_t now);
 
-/* The window from `now`, which is in no stall, to a later `deadline`; or a first part of it. */
+/* The length of the stalls that are requested after one tick, up to and at another. */
+uint32_t stalls_requested(const Stalls *stalls, uint64_t after, uint64_t until);
+
+/* The window from `now` to a later `deadline`, or a first part of it. Earlier ones become invalid.
+ */
 Window stalls_window(Stalls *stalls, uint64_t now, uint64_t deadline);
 
-/* The real length of a window's first `ticks`. */
+/* The real length of a window's first `ticks`, with the stalls requested at their end. */
 static inline uint64_t window_length(Window window, uint64_t ticks) {
     return ticks + window.stolen[ticks] - window.stolen[0];
 }
 
-/* Everything stolen since power-on. */
-Stolen stalls_stolen(const Stalls *stalls, uint64_t now);
-
-/* How far into its frame a tick is. */
-uint32_t stalls_offset(const Stalls *stalls, uint64_t tick);
+/* The ticks of the lone refreshes since power-on. */
+uint64_t stalls_refresh_ticks(const Stalls *stalls, uint64_t now);
 
 #endif

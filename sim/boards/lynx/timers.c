@@ -1,3 +1,4 @@
+/* The timers' counts and links. A write applies at once any borrow that is still on its way. */
 #include "sim/boards/lynx/timers.h"
 
 #include <glib.h>
@@ -49,6 +50,7 @@ static bool is_spent(const Timer *timer) { return timer->done && !(timer->contro
 static void borrow(Timers *timers, unsigned unit, uint64_t count, uint64_t first_tick) {
     Timer *timer = &timers->units[unit];
     timer->total += count;
+    timer->last = first_tick;
     timer->count = timer->control & CTLA_RELOAD ? timer->backup : 0;
     timer->done = !(timer->control & CTLA_RESET_DONE);
     if (timers->enabled >> unit & 1) {
@@ -65,8 +67,8 @@ void timers_pass(Timers *timers, unsigned unit, uint64_t tick) {
     if (first > tick)
         return;
     borrow(timers, unit, pulses_take(&timer->borrows, tick), first);
-    uint64_t last = timer->borrows.next - timer->borrows.period;
-    timer->clocks.next = is_spent(timer) ? NEVER : last + timer->clocks.period;
+    timer->last = timer->borrows.next - timer->borrows.period;
+    timer->clocks.next = is_spent(timer) ? NEVER : timer->last + timer->clocks.period;
 }
 
 static void catch_up_unit(Timers *timers, unsigned unit, uint64_t tick) {
@@ -97,7 +99,7 @@ static Pulses clocks_after(Timers *timers, unsigned unit, uint64_t tick) {
         return silence;
     timers_pass(timers, predecessors[unit], tick);
     Pulses clocks = timers->units[predecessors[unit]].borrows;
-    clocks.next += timers_wait(unit, clocks.next);
+    clocks.next = timers_arrival(unit, clocks.next);
     return clocks;
 }
 
@@ -113,12 +115,15 @@ static void plan(Timer *timer, Pulses clocks) {
 /* Brings a unit and its followers up to date, with any borrow that is on its way down the chain.
  * Their plans are then void, so that a ring of linked units cannot feed on its own past. */
 static void stop_chain(Timers *timers, unsigned start, uint64_t tick) {
-    uint64_t unsent = NEVER; /* the first borrow that the unit before has not made */
-    for (unsigned unit = start; unit != NONE; unit = follower(timers, unit, start)) {
-        tick += timers_wait(unit, tick);
-        catch_up_unit(timers, unit, MIN(tick, unsent - 1));
-        unsent = timers->units[unit].borrows.next;
-        timers->units[unit].borrows = silence;
+    for (unsigned unit = start, next; unit != NONE; unit = next) {
+        Timer *timer = &timers->units[unit];
+        catch_up_unit(timers, unit, tick);
+        next = follower(timers, unit, start);
+        if (next != NONE) {
+            tick = MIN(timers_arrival(next, tick), timers_arrival(next, timer->borrows.next) - 1);
+            timers->units[next].heard = timer->total;
+        }
+        timer->borrows = silence;
     }
 }
 
@@ -131,14 +136,32 @@ static void plan_chain(Timers *timers, unsigned start, uint64_t tick) {
 static void inject_clock(Timers *timers, unsigned start, uint64_t tick) {
     for (unsigned unit = start; unit != NONE; unit = follower(timers, unit, start)) {
         Timer *timer = &timers->units[unit];
-        if (unit != start && is_spent(timer))
-            return;
+        if (unit != start) {
+            timer->heard = timers->units[predecessors[unit]].total;
+            tick = timers_arrival(unit, tick);
+            if (is_spent(timer))
+                return;
+        }
         if (timer->count) {
             timer->count--;
             return;
         }
         borrow(timers, unit, 1, tick);
     }
+}
+
+/* The plan that follows a write knows only of borrows to come, and so not of one on its way. */
+static void take_link(Timers *timers, unsigned unit, uint64_t tick) {
+    Timer *timer = &timers->units[unit];
+    if (!timer_is_linked(timer) || predecessors[unit] == NONE)
+        return;
+    timers_pass(timers, predecessors[unit], tick);
+    const Timer *before = &timers->units[predecessors[unit]];
+    uint64_t arrival = timers_arrival(unit, before->last);
+    bool on_its_way = before->total > timer->heard && arrival > tick;
+    timer->heard = before->total;
+    if (on_its_way && !is_spent(timer))
+        inject_clock(timers, unit, arrival);
 }
 
 /* A prescaled clock is a square wave, high for the half period after it fires. The fastest clock
@@ -219,5 +242,6 @@ void timers_write(Timers *timers, unsigned unit, TimerRegister reg, uint8_t valu
         timer->done = value & CTLB_DONE && !(timer->control & CTLA_RESET_DONE);
         break;
     }
+    take_link(timers, unit, tick);
     plan_chain(timers, unit, tick);
 }

@@ -36,6 +36,9 @@ typedef struct {
 
 typedef struct {
     Pulses clocks, borrows;
+    uint64_t last; /* the tick of the last borrow */
+    uint64_t
+        heard; /* the `total` of the unit before, when a write last took in all that it had sent */
     uint64_t total;  /* borrows so far */
     Backlog backlog; /* of those made with the interrupt enabled */
     uint8_t backup, control, count;
@@ -56,6 +59,14 @@ uint64_t pulses_after(Pulses pulses, uint64_t skipped);
 
 /* The units take turns, one a tick in a round of 16: how long from `tick` until this one's. */
 static inline unsigned timers_wait(unsigned unit, uint64_t tick) { return (unit - tick) & 15; }
+
+/* A borrow reaches the next unit at its first turn that is 13 ticks later or more. */
+static inline uint64_t timers_arrival(unsigned unit, uint64_t borrow) {
+    return borrow + 13 + timers_wait(unit, borrow + 13);
+}
+
+/* An interrupt is pending this long after the borrow. */
+enum { TIMER_IRQ_TICKS = 2 };
 
 static inline bool timer_is_linked(const Timer *timer) {
     return (timer->control & (CTLA_COUNT | CTLA_LINKED)) == (CTLA_COUNT | CTLA_LINKED);

@@ -1,16 +1,16 @@
-/* A record of the last few instructions, for finding loops that change nothing. */
+/* A record of the last few instructions, for finding loops that change nothing. The interpreter
+ * runs each; the trace notes only which bytes it touched, and what it cost and logged. */
 #ifndef QPROF_TRACE_H
 #define QPROF_TRACE_H
 
-#include "sim/cpu/slots.h"
-#include "sim/cpu/tags.h"
+#include "sim/cpu/costs.h"
 
-enum { TRACE_STEPS = LOOP_STEPS };
+enum { TRACE_STEPS = 4096, NO_SLOT = -1, SLOT_TICKS = 16, NO_RECORD = UINT8_MAX };
 
-/* Everything but memory that decides what the next instruction does and costs. */
+/* Everything but memory that decides what the next instruction does. */
 typedef struct {
     uint16_t pc;
-    uint8_t a, x, y, s, p, open;
+    uint8_t a, x, y, s, p, unused;
 } Pose;
 
 typedef struct {
@@ -21,13 +21,23 @@ typedef struct {
 typedef struct {
     Pose pose; /* before it */
     Tally start;
-    bool tagged; /* it left a tag in a register */
-    Tally cost;
-    uint64_t steady_until; /* of the device that it read; 0 if it read none */
     Opcode opcode;
+
+    /* Its cost is the price of its row, that of a taken branch, `extra`, and any wait for a slot.
+     */
+    uint8_t row;
+    bool taken;
+    uint8_t stream; /* that it leaves */
     uint8_t crossings;
-    uint8_t value; /* what the device gave */
-    int8_t slot;   /* of that read; if there is one, `cost` leaves out the wait for it */
+    Tally extra;
+    Tally waited; /* the part of `extra` that lengthened the read of a device */
+
+    uint8_t
+        record;  /* the kind that it logged, if that was a call, jump, return or change of mask */
+    bool tagged; /* it left a tag in a register */
+    bool device; /* its last read was of one, and gave `value` */
+    uint8_t value;
+    int8_t slot;
     uint8_t read_count, write_count;
     uint16_t reads[3]; /* data comes last */
     Write writes[2];
@@ -43,12 +53,12 @@ typedef struct {
 } Trace;
 
 INLINE Pose pose_of(const Cpu *cpu) {
-    return (Pose){cpu->pc, cpu->a, cpu->x, cpu->y, cpu->s, cpu->p, cpu->core->open};
+    return (Pose){cpu->pc, cpu->a, cpu->x, cpu->y, cpu->s, cpu->p, 0};
 }
 
 INLINE bool pose_is(const Pose *pose, const Cpu *cpu) {
     return pose->pc == cpu->pc && pose->a == cpu->a && pose->x == cpu->x && pose->y == cpu->y &&
-           pose->s == cpu->s && pose->p == cpu->p && pose->open == cpu->core->open;
+           pose->s == cpu->s && pose->p == cpu->p;
 }
 
 INLINE void pose_take(Cpu *cpu, const Pose *pose) {
@@ -58,11 +68,17 @@ INLINE void pose_take(Cpu *cpu, const Pose *pose) {
     cpu->y = pose->y;
     cpu->s = pose->s;
     cpu->p = pose->p;
-    cpu->core->open = pose->open;
 }
 
 INLINE bool opcode_jumps(Opcode opcode) {
     return opcode.kind == KIND_BRANCH || opcode.kind == KIND_TEST || opcode.kind == KIND_JUMP;
+}
+
+/* What a step would cost if it started at `start`, with no wait for a slot. */
+INLINE Tally step_price(const TraceStep *step, const CpuCore *core, const Prices *prices,
+                        Tally start) {
+    Tally cost = core_price(core, prices, step->row, step->pose.pc, start) + step->extra;
+    return step->taken ? cost + core_price(core, prices, PRICE_TAKEN, step->pose.pc, start) : cost;
 }
 
 /* Runs one instruction and records it. False if it had an effect on a device.

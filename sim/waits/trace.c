@@ -1,4 +1,8 @@
-#include "sim/cpu/trace.h"
+/* Runs instructions one by one, and notes what each touches. */
+#include "sim/waits/trace.h"
+
+#include "sim/cpu/interpreter.h"
+#include "sim/cpu/tags.h"
 
 static void note_read(TraceStep *step, size_t address) {
     step->reads[step->read_count++] = (uint16_t)address;
@@ -32,9 +36,12 @@ static bool note_operand(TraceStep *step, Cpu *cpu) {
     }
     if (!device)
         return true;
-    step->slot = (int8_t)slot_of(cpu, address);
-    step->steady_until = cpu->bus.steady_until(cpu->bus.context, address, cpu_now(cpu).ticks);
-    return step->steady_until;
+    const CpuBus *bus = &cpu->bus;
+    step->device = true;
+    step->slot = (int8_t)(bus->slot ? bus->slot(bus->context, address) : NO_SLOT);
+    /* An NMOS 6502 reads another register on its way across a page. */
+    return bus->steady_until(bus->context, address, cpu_now(cpu).ticks) &&
+           (cpu->core->model != CPU_6502 || (uint8_t)address >= index_of(&r, mode));
 }
 
 static bool note_accesses(TraceStep *step, Cpu *cpu) {
@@ -57,8 +64,35 @@ static bool note_accesses(TraceStep *step, Cpu *cpu) {
     case KIND_JUMP:
         return opcode.mode == MODE_ABS || note_operand(step, cpu);
     default:
-        return opcode.mode < MODE_ZP || opcode.kind == KIND_SKIP || note_operand(step, cpu);
+        return !opcode_has_operand(opcode) || note_operand(step, cpu);
     }
+}
+
+static uint8_t record_kind(const TraceStep *step, const Cpu *cpu) {
+    switch (step->opcode.kind) {
+    case KIND_CALL:
+        return LOG_CALL;
+    case KIND_RETURN:
+        return LOG_RETURN;
+    case KIND_JUMP:
+        return step->opcode.mode == MODE_ABS ? LOG_JUMP : LOG_INDIRECT;
+    default:
+        return !((step->pose.p ^ cpu->p) & FLAG_I) ? NO_RECORD
+               : cpu->p & FLAG_I                   ? LOG_MASK
+                                                   : LOG_UNMASK;
+    }
+}
+
+/* Takes apart what the step has just cost, from `start` on. */
+static void note_cost(TraceStep *step, const CpuCore *core, const Prices *prices, Tally start) {
+    Opcode opcode = step->opcode;
+    Tally cost = core->elapsed - start, wait = tally_make(0, 0, step->device ? core->wait : 0);
+    bool longer = tally_cycles(cost) > opcode.cycles;
+    step->row = (uint8_t)price_row(opcode.kind, opcode.mode, opcode.cycles);
+    step->taken = longer && opcode.kind == KIND_BRANCH;
+    step->stream = (uint8_t)(longer ? STREAM_CLOSED : stream_after(opcode.mode, opcode.cycles));
+    step->waited = step->slot == NO_SLOT ? wait : 0;
+    step->extra = cost - step_price(step, core, prices, start) - wait + step->waited;
 }
 
 bool trace_step(Trace *trace, Cpu *cpu) {
@@ -69,17 +103,17 @@ bool trace_step(Trace *trace, Cpu *cpu) {
                         .start = cpu_tally(cpu),
                         .opcode = core->opcodes[cpu->memory[pc]],
                         .slot = NO_SLOT};
+    trace->visits[pc] = (uint16_t)trace->count++;
     bool harmless = note_accesses(step, cpu);
     uint64_t crossings = core->totals[pc].crossings;
-    /* Counted first, as an event from within the instruction may empty the trace. */
-    trace->visits[pc] = (uint16_t)trace->count++;
-    Tally before = core->elapsed;
-    core_execute(cpu, 0);
-    step->cost =
-        core->elapsed - before - (step->slot == NO_SLOT ? 0 : tally_make(0, 0, core->wait));
+    const Prices *prices = core->now + core->stream;
+    Tally start = core->elapsed;
+    execute(cpu, 0);
+    note_cost(step, core, prices, start);
+    step->crossings = (uint8_t)(core->totals[pc].crossings - crossings);
+    step->record = record_kind(step, cpu);
     step->value = core->value;
     step->tagged = tags_in_registers(core);
-    step->crossings = (uint8_t)(core->totals[pc].crossings - crossings);
     for (unsigned i = 0; i < step->write_count; i++)
         step->writes[i].after = cpu->memory[step->writes[i].address];
     return harmless;

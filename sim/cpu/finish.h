@@ -1,0 +1,28 @@
+/* The instructions that the interpreter does not finish itself: those that are trapped, and those
+ * that are rare. Each function finds the instruction at pc already charged, in `elapsed` and
+ * `cost`, with the stream closed and its operand's address in `address`. */
+#ifndef QPROF_FINISH_H
+#define QPROF_FINISH_H
+
+#include "sim/cpu/core.h"
+
+typedef void Finisher(Cpu *cpu, Registers *r);
+
+/* A load, a store of `value` or a modification. */
+Finisher finish_read, finish_store, finish_modify;
+
+/* ADC or SBC in decimal mode; BBR or BBS; an indirect JMP. */
+Finisher finish_decimal, finish_test, finish_jump;
+
+Finisher finish_BRK, finish_RTI, finish_TSX, finish_TXS, finish_WAI;
+
+/* STP, or an opcode that the model lacks. */
+Finisher finish_STP;
+
+/* The entry of an IRQ or an NMI, which has not been charged. */
+Finisher finish_interrupt;
+
+/* An RTS in place of the instruction at pc, which has not been charged either. */
+void finish_return(Cpu *cpu);
+
+#endif
