@@ -1,6 +1,10 @@
-# `make deps` installs the Debian packages in packages.txt; `make demo` profiles the reference game.
+# `make deps` installs Debian packages: packages.txt for building and running, and tests/packages.txt
+# for the tests. `make deps all`, `make deps demo` and `make deps install` leave out the second list.
+# `make demo` profiles the reference game.
 
-PACKAGE_LISTS ?= packages.txt
+OTHER_GOALS   := $(filter-out deps,$(MAKECMDGOALS))
+PACKAGE_LISTS ?= packages.txt \
+    $(if $(filter-out all demo install,$(or $(OTHER_GOALS),test)),tests/packages.txt)
 
 PACKAGES := $(sort $(foreach list,$(PACKAGE_LISTS),$(file < $(list))))
 AS_ROOT   = $(if $(filter 0,$(shell id -u)),,sudo)

@@ -29,6 +29,7 @@ Symbols *symbols_new(void) {
     symbols->folders = g_ptr_array_new_with_free_func(g_free);
     symbols->origins = g_ptr_array_new_with_free_func(free_origin);
     symbols->neighbourhoods = g_ptr_array_new_with_free_func(g_free);
+    symbols->names = g_hash_table_new(g_str_hash, g_str_equal);
     return symbols;
 }
 
@@ -46,7 +47,8 @@ void symbols_free(Symbols *symbols) {
     g_free(symbols->outline);
     g_free(symbols->source_root);
     g_free(symbols->tenancies);
-    names_clear(&symbols->names);
+    g_hash_table_unref(symbols->names);
+    g_free(symbols->links);
     g_free(symbols);
 }
 
@@ -191,14 +193,36 @@ static void place(const Symbols *symbols, Symbol *symbol) {
         symbol->home = overlays_segment(symbols, symbol->address, NO_OVERLAY);
 }
 
+/* A C name is filed with the same name without the underscore. */
+static const char *key_of(const char *name) { return name + strspn(name, "_"); }
+
+const GSList *symbols_named(const Symbols *symbols, const char *name) {
+    return g_hash_table_lookup(symbols->names, key_of(name));
+}
+
+static void file_under(Symbols *symbols, const char *name, Symbol *symbol, GSList *link) {
+    *link = (GSList){symbol, (GSList *)symbols_named(symbols, name)};
+    g_hash_table_insert(symbols->names, (void *)key_of(name), link);
+}
+
+static void index_names(Symbols *symbols) {
+    g_hash_table_remove_all(symbols->names);
+    GSList *link = symbols->links = g_renew(GSList, symbols->links, 2 * symbols->symbols->len);
+    for (unsigned i = symbols->symbols->len; i-- > 0;) {
+        Symbol *symbol = &g_array_index(symbols->symbols, Symbol, i);
+        file_under(symbols, symbol->name, symbol, link++);
+        if (symbol->full_name != symbol->name)
+            file_under(symbols, symbol->full_name, symbol, link++);
+    }
+}
+
 static void mark_shared_names(const Symbols *symbols) {
     for (unsigned i = 0; i < symbols->symbols->len; i++) {
         Symbol *symbol = &g_array_index(symbols->symbols, Symbol, i);
-        uint32_t cursor = names_start(symbols, symbol->name);
-        const Symbol *other = names_next(symbols, &cursor);
-        while (other && (other == symbol || other->name != symbol->name))
-            other = names_next(symbols, &cursor);
-        symbol->name_is_shared = other != NULL;
+        const GSList *link = symbols_named(symbols, symbol->name);
+        while (link && (link->data == symbol || ((Symbol *)link->data)->name != symbol->name))
+            link = link->next;
+        symbol->name_is_shared = link != NULL;
     }
 }
 
@@ -222,7 +246,7 @@ void symbols_index(Symbols *symbols) {
     for (unsigned i = 0; i < all->len; i++)
         place(symbols, &g_array_index(all, Symbol, i));
     sort_within_addresses(all, compare_merit);
-    names_index(symbols);
+    index_names(symbols);
     mark_shared_names(symbols);
     mark_inner_labels(symbols);
 }

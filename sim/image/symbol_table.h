@@ -79,17 +79,6 @@ typedef struct {
     uint16_t has_bytes : 1, is_contested : 1;
 } Tenancy;
 
-typedef struct {
-    uint32_t symbol, next; /* indices into Symbols.symbols, and into `links` or 0 */
-} NameLink;
-
-/* A hash table of names and full names. */
-typedef struct {
-    uint32_t *buckets; /* the first link of each, or 0 */
-    NameLink *links;   /* from 1 */
-    uint32_t bucket_count, link_count;
-} NameIndex;
-
 struct Symbols {
     GStringChunk *strings;
     GPtrArray *segments;       /* Segment */
@@ -103,7 +92,8 @@ struct Symbols {
     Outline *outline;          /* NULL until it is needed */
     const char *excuse;        /* for an unknown name; may be NULL */
     GPtrArray *neighbourhoods; /* folders in whose subfolders the user's sources may be */
-    NameIndex names;
+    GHashTable *names;  /* a name or full name, less leading underscores, to a GSList of Symbols */
+    GSList *links;      /* all of those lists' nodes */
     Tenancy *tenancies; /* by address; NULL while there are no segments */
 };
 
@@ -129,15 +119,12 @@ void origin_condemn(Origin *origin, const char *format, ...) G_GNUC_PRINTF(2, 3)
 /* In files that do not tell labels from constants, capitals are the only hint. */
 bool symbol_is_shouted(const char *name);
 
-/* The parts of symbols_index(). */
+/* Part of symbols_index(). */
 void overlays_index(Symbols *symbols);
-void names_index(Symbols *symbols);
-void names_clear(NameIndex *index);
 
-/* Walks, in order of address, the symbols whose name or full name is `name` but for leading
- * underscores, and a few others. NULL at the end. */
-uint32_t names_start(const Symbols *symbols, const char *name);
-const Symbol *names_next(const Symbols *symbols, uint32_t *cursor);
+/* In order of address, the Symbols whose name or full name is `name` but for leading underscores.
+ */
+const GSList *symbols_named(const Symbols *symbols, const char *name);
 
 /* Whether segments share the address, and bytes can tell them apart. */
 bool overlays_contest(const Symbols *symbols, uint16_t address);

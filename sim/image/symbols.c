@@ -185,8 +185,8 @@ static bool check_c_twin(const Symbols *symbols, const Symbol *label, const char
                          const char *segment, GError **error) {
     if (!label->is_unexported || symbols->has_debug_file || strcmp(label->name, name) != 0)
         return true;
-    uint32_t cursor = names_start(symbols, name);
-    for (const Symbol *twin = NULL; (twin = names_next(symbols, &cursor));) {
+    for (const GSList *link = symbols_named(symbols, name); link; link = link->next) {
+        const Symbol *twin = link->data;
         if (twin->name[0] == '_' && strcmp(twin->name + 1, name) == 0 &&
             twin->rank != RANK_CONSTANT && twin->address != label->address &&
             is_in_segment(twin, segment))
@@ -209,9 +209,9 @@ static bool find_name(const Symbols *symbols, char *name, Place *place, GError *
     }
     const Symbol *found = NULL, *rival = NULL;
     int best = 1;
-    uint32_t cursor =
-        names_start(symbols, name + (g_str_has_prefix(name, "::") ? strlen("::") : 0));
-    for (const Symbol *symbol = NULL; (symbol = names_next(symbols, &cursor));) {
+    const char *plain = name + (g_str_has_prefix(name, "::") ? strlen("::") : 0);
+    for (const GSList *link = symbols_named(symbols, plain); link; link = link->next) {
+        const Symbol *symbol = link->data;
         int score = is_in_segment(symbol, segment) ? fit(symbol, name) : 0;
         if (score > best || (score == best && !found)) {
             found = symbol;

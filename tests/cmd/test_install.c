@@ -62,6 +62,11 @@ static void deps_installs_what_is_missing(void **state) {
     assert_contains(out, "sudo apt-get update\n");
     assert_contains(out, " libpng-dev");
     assert_lacks(out, "cc65");
+    assert_contains(out, " valgrind");
+    out =
+        expect_status(sandbox_shell(box, "PATH=$PWD/fake:$PATH sh tree-make -n deps demo"), 0).out;
+    assert_contains(out, " libpng-dev");
+    assert_lacks(out, "valgrind");
 }
 
 static void uninstall_leaves_no_file(void **state) {
