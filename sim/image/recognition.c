@@ -269,37 +269,52 @@ bool symbols_lack_library(const Symbols *symbols) {
     return true;
 }
 
-static void find_modules(Search *search) {
-    g_autoptr(GArray) sightings = search->sightings = g_array_new(false, false, sizeof(Sighting));
-    for (uint32_t number = 0; number < search->library->patterns->len; number++) {
+static Search *search_new(const Outline *outline, const Image *image) {
+    const ImagePart *last = &image->parts[image->part_count - 1];
+    Search *search = g_new0(Search, 1);
+    search->memory = outline->memory;
+    search->start = image->parts[0].address;
+    search->end = last->address + last->size;
+    search->entry = image->entry;
+    search->earlier = g_new(uint16_t, search->end - search->start);
+    search->is_target = g_new0(bool, search->end - search->start);
+    search->owners = g_new0(uint32_t, search->end - search->start);
+    search->targets = g_array_new(false, false, sizeof(uint16_t));
+    search->sightings = g_array_new(false, false, sizeof(Sighting));
+    index_memory(search);
+    return search;
+}
+
+static void search_free(Search *search) {
+    g_free(search->earlier);
+    g_free(search->is_target);
+    g_free(search->owners);
+    g_free(search->addresses);
+    g_array_unref(search->targets);
+    g_array_unref(search->sightings);
+    g_free(search);
+}
+
+static void find_modules(Search *search, const Library *library) {
+    search->library = library;
+    search->addresses = g_new(uint32_t, library->patterns->len);
+    for (uint32_t number = 0; number < library->patterns->len; number++) {
         search->addresses[number] = NOWHERE;
         if (pattern_at(search, number)->is_code)
             look_for(search, number);
     }
-    g_array_sort(sightings, by_merit);
+    g_array_sort(search->sightings, by_merit);
     for (bool took = take_sightings(search, false); took;)
         took = take_sightings(search, true);
 }
 
 void symbols_recognise(Symbols *symbols, const Image *image, GBytes *library_file) {
     g_assert(image->part_count > 0);
-    const ImagePart *last = &image->parts[image->part_count - 1];
-    g_autofree Search *search = g_new0(Search, 1);
-    search->memory = symbols_outline(symbols, image)->memory;
-    search->start = image->parts[0].address;
-    search->end = last->address + last->size;
-    search->entry = image->entry;
-    uint32_t size = search->end - search->start;
-    g_autofree uint16_t *earlier = search->earlier = g_new(uint16_t, size);
-    g_autofree bool *is_target = search->is_target = g_new0(bool, size);
-    g_autofree uint32_t *owners = search->owners = g_new0(uint32_t, size);
-    g_autoptr(GArray) targets = search->targets = g_array_new(false, false, sizeof(uint16_t));
-    index_memory(search);
+    Search *search = search_new(symbols_outline(symbols, image), image);
     g_autoptr(Library) library = library_parse(library_file, &search->pairs);
-    if (!library)
-        return;
-    search->library = library;
-    g_autofree uint32_t *addresses = search->addresses = g_new(uint32_t, library->patterns->len);
-    find_modules(search);
-    name_routines(symbols, search);
+    if (library) {
+        find_modules(search, library);
+        name_routines(symbols, search);
+    }
+    search_free(search);
 }
