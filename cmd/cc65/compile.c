@@ -17,14 +17,18 @@ static bool has_c(const Toolchain *toolchain) {
     return false;
 }
 
-/* ca65 takes only numbers, and cc65 does not know `$10`. */
+/* ca65 takes only numbers, and cc65 does not know `$10`. Both must get the same value, and to C
+ * `010` is octal. */
 static bool add_define(const Toolchain *toolchain, GPtrArray *tool, UnitKind kind,
                        const char *define, GError **error) {
     int name = (int)strcspn(define, "=");
     const char *value = define[name] ? define + name + 1 : "1";
     bool negative = value[0] == '-';
     uint64_t number = 0;
-    bool is_number = text_to_number(value + negative, &number);
+    const char *digits = value + negative;
+    bool is_octal = digits[0] == '0' && g_ascii_isdigit(digits[1]) && has_c(toolchain);
+    bool is_number =
+        is_octal ? text_to_digits(digits, 8, &number) : text_to_number(digits, &number);
     if (!is_number && !has_c(toolchain))
         return fail(error, "-D %s: the assembler takes only whole numbers%s", define,
                     strchr(value, ',') ? "; qprof sweep takes a list" : "");

@@ -20,6 +20,7 @@ static bool read_image(Program *program, GBytes *file, const Build *build, GErro
                         .has_load = option_given(options, OPTION_LOAD),
                         .has_entry = option_given(options, OPTION_ENTRY),
                         .page_size = (uint16_t)option_whole(options, OPTION_PAGE_SIZE)};
+    hints.entry_is_named = !run_spec_address(program, OPTION_ENTRY, &hints.entry, NULL);
     if (build->files[BUILT_DEBUG] && hints.bare && option_given(options, OPTION_CONFIG))
         hints.load_is_linkers =
             symbols_find_origin(build->files[BUILT_DEBUG], LINKED_NAME, &hints.load);

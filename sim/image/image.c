@@ -369,7 +369,7 @@ static bool apply_hints(Image *image, const ImageHints *hints, GError **error) {
         return fail(error, "is a cart, which loads itself; leave out --load and --entry");
     if (hints->has_load && hints->load != image->load)
         return fail(error, "says itself that it loads at $%04X; leave out --load", image->load);
-    if (hints->has_entry)
+    if (hints->has_entry && !hints->entry_is_named)
         image->entry = hints->entry;
     return true;
 }

@@ -51,6 +51,7 @@ typedef struct {
 typedef struct {
     bool has_load, has_entry;
     uint16_t load, entry;
+    bool entry_is_named;  /* by a symbol, so `entry` is not known yet */
     bool load_is_linkers; /* `load` is where the linker put the file, for want of `has_load` */
     bool bare;            /* a bare machine was asked for, so it is no cart */
     bool is_prg;          /* it starts with its address, whatever its name */

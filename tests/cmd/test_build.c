@@ -140,6 +140,13 @@ static void only_a_builds_own_files_are_replaced(G_GNUC_UNUSED void **state) {
     assert_file(box, "raw", "B", 1);
 }
 
+static void define_has_one_value_in_c_and_assembly(G_GNUC_UNUSED void **state) {
+    g_autoptr(Sandbox) box = new_project();
+    sandbox_write(box, "a.s", ".export _value\n.data\n_value: .byte N\n");
+    sandbox_write(box, "b.c", "extern char value;\nint main(void) { return value != N; }\n");
+    expect_status(qprof(box, "run", "a.s", "b.c", "--machine", "6502", "-D", "N=010"), 0);
+}
+
 /* A thread that waits for another to set something up can be left with an errno. */
 static void numbers_are_parsed_without_errno(G_GNUC_UNUSED void **state) {
     uint64_t value = 0;
@@ -261,6 +268,7 @@ int main(void) {
         cmocka_unit_test(mark_that_cannot_be_mended_is_named),
         cmocka_unit_test(relative_search_paths_reach_the_linker),
         cmocka_unit_test(only_a_builds_own_files_are_replaced),
+        cmocka_unit_test(define_has_one_value_in_c_and_assembly),
         cmocka_unit_test(numbers_are_parsed_without_errno),
         cmocka_unit_test(closed_streams_reach_no_file),
         cmocka_unit_test(configuration_places_a_raw_binary),

@@ -96,6 +96,18 @@ static void tricks_of_assembly_are_no_sign_of_another_link(G_GNUC_UNUSED void **
     assert_null(json_find(report, "notes.stale-symbols"));
 }
 
+static void raw_binary_is_checked_from_its_entry(G_GNUC_UNUSED void **state) {
+    g_autoptr(Sandbox) box = sandbox_new();
+    sandbox_write(box, "a.s",
+                  ".byte 0\njsr work\n: jmp :-\n.res SHIFT, $EA\n"
+                  "work: lda $1234\nlda $1234\nrts\n");
+    expect_status(qprof(box, "build", "a.s", "--load", "512", "-DSHIFT=0", "-o", "new.bin"), 0);
+    expect_status(qprof(box, "build", "a.s", "--load", "512", "-DSHIFT=1", "-o", "old.bin"), 0);
+    assert_refused(qprof(box, "run", "new.bin", "--load", "512", "--entry", "513", "--symbols",
+                         "old.lbl", "--task", "work"),
+                   "old.lbl does not match");
+}
+
 static void annotations_and_callgrind_have_working_paths(G_GNUC_UNUSED void **state) {
     g_autoptr(Sandbox) box = sandbox_new();
     sandbox_write(box, "game/src/main.c", GAME);
@@ -152,6 +164,7 @@ int main(void) {
         cmocka_unit_test(nothing_passes_for_want_of_a_name),
         cmocka_unit_test(fresh_side_files_outlive_a_stale_one),
         cmocka_unit_test(tricks_of_assembly_are_no_sign_of_another_link),
+        cmocka_unit_test(raw_binary_is_checked_from_its_entry),
         cmocka_unit_test(annotations_and_callgrind_have_working_paths),
         cmocka_unit_test(sources_are_found_beside_or_asked_for),
         cmocka_unit_test(symbol_file_is_read_and_not_mapped),
