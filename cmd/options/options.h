@@ -114,6 +114,7 @@ typedef struct {
 typedef enum {
     QUEUE_NAME,
     QUEUE_POST,
+    QUEUE_TAKE,
     QUEUE_DISPATCH,
     QUEUE_DEPTH,
     QUEUE_CALLER,

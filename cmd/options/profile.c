@@ -23,6 +23,7 @@ static const char *const queue_keys[QUEUE_FIELD_COUNT] = {
     [QUEUE_FLUSH] = "flush",       [QUEUE_KEY] = "key",
     [QUEUE_POST_KEY] = "post_key", [QUEUE_DISPATCH_KEY] = "dispatch_key",
     [QUEUE_DEPTH] = "depth",       [QUEUE_CALLER] = "caller",
+    [QUEUE_TAKE] = "take",
 };
 
 static unsigned line_of(const Reader *reader, const cJSON *value) {
@@ -185,6 +186,11 @@ static bool read_queue(const Reader *reader, const cJSON *object, GError **error
                        "a queue needs name, dispatch, and either post or depth", error);
     if (!queue[QUEUE_KEY].count && queue[QUEUE_POST_KEY].count != queue[QUEUE_DISPATCH_KEY].count)
         return fail_at(reader, object, "queues", "post_key and dispatch_key go together", error);
+    if (queue[QUEUE_TAKE].count &&
+        (queue[QUEUE_DEPTH].count || queue[QUEUE_KEY].count || queue[QUEUE_POST_KEY].count))
+        return fail_at(reader, object, "queues",
+                       "take pairs entries by their slots, so it goes with no depth and no key",
+                       error);
     for (size_t other = 0; other + 1 < options->queue_count; other++)
         if (strcmp(options->queues[other][QUEUE_NAME].text[0], queue[QUEUE_NAME].text[0]) == 0)
             return fail_at(reader, object, "queues", "two queues have this name", error);

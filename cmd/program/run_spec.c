@@ -48,6 +48,29 @@ static bool resolve_places(Program *program, const Values *values, Places *place
     return true;
 }
 
+/* `ADDR` or `ADDR after ADDR` */
+static bool resolve_sites(Program *program, const Values *values, Places *places, GError **error) {
+    static const char after_word[] = " after ";
+    Place *at = allocate(program, values->count, sizeof *at);
+    *places = (Places){at, 0};
+    for (size_t i = 0; i < values->count; i++) {
+        g_autofree char *site = g_strdup(values->text[i]);
+        char *call = strcasestr(site, after_word);
+        if (call) {
+            *call = '\0';
+            call = g_strstrip(call + strlen(after_word));
+        }
+        Place after = {0};
+        if (is_absent(program, g_strstrip(site)) || (call && is_absent(program, call)))
+            continue;
+        if (!resolve(program, site, values->origin[i], &at[places->count], error) ||
+            (call && !resolve(program, call, values->origin[i], &after, error)))
+            return false;
+        at[places->count++].after = after.address;
+    }
+    return true;
+}
+
 static KeySource register_named(const char *text) {
     static const char *const names[] = {
         [KEY_A] = "a", [KEY_X] = "x", [KEY_Y] = "y", [KEY_AX] = "ax"};
@@ -94,8 +117,9 @@ static bool resolve_queue(Program *program, const Values *fields, QueueSpec *que
     queue->dispatch_key = queue->post_key;
     return resolve_key(program, &fields[QUEUE_POST_KEY], &queue->post_key, error) &&
            resolve_key(program, &fields[QUEUE_DISPATCH_KEY], &queue->dispatch_key, error) &&
-           resolve_places(program, &fields[QUEUE_POST], &queue->post, error) &&
-           resolve_places(program, &fields[QUEUE_DISPATCH], &queue->dispatch, error) &&
+           resolve_sites(program, &fields[QUEUE_POST], &queue->post, error) &&
+           resolve_sites(program, &fields[QUEUE_TAKE], &queue->take, error) &&
+           resolve_sites(program, &fields[QUEUE_DISPATCH], &queue->dispatch, error) &&
            resolve_places(program, &fields[QUEUE_DEPTH], &queue->depth, error) &&
            resolve_places(program, &fields[QUEUE_CALLER], &queue->caller, error) &&
            resolve_places(program, &fields[QUEUE_DROP], &queue->drop, error) &&

@@ -160,6 +160,12 @@ static void put_queue(const Summary *summary, const cJSON *queue) {
     if (dropped > 0)
         g_string_append_printf(text, "; %s dropped", say_count(dropped).text);
     page_note(summary->page, dropped > 0 ? TONE_WARNING : TONE_STRONG, "Queue", "%s", text->str);
+    if (!figure(queue, "profile"))
+        return;
+    g_autofree char *profile = cJSON_PrintUnformatted(figure(queue, "profile"));
+    page_note(summary->page, TONE_FAINT, "",
+              "It was inferred from the data flow. Under \"queues\" in a profile, it is:");
+    page_command(summary->page, profile);
 }
 
 static double wake_rank(const cJSON *task) { return figure_or_zero(task, "worst_wake.ticks"); }
@@ -186,8 +192,7 @@ static void put_latencies(const Summary *summary) {
         page_note(summary->page, TONE_STRONG, "Queue", "%u more in the JSON",
                   count - summary->rows);
     if (!count)
-        page_note(summary->page, TONE_STRONG, "Queue",
-                  "not measured: give its post and dispatch under \"queues\" in a profile");
+        page_note(summary->page, TONE_STRONG, "Queue", "none found");
     put_longest_wait(summary, "Wake-up", "tasks", wake_rank, "worst_wake");
     put_longest_wait(summary, "IRQ", "interrupts", latency_rank, "worst");
     const cJSON *off = figure(summary->figures, "interrupts_off");

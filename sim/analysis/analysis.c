@@ -2,6 +2,7 @@
 #include "sim/analysis/analysis.h"
 
 #include "sim/analysis/figures/figures.h"
+#include "sim/analysis/inference/inference.h"
 
 #include <string.h>
 
@@ -37,15 +38,26 @@ void report_free(Report *report) {
     g_free(report);
 }
 
+/* Looks for them once, after the first pass that has run to its end. */
+static bool finds_queues(Session *session, const Symbols *symbols) {
+    Hindsight *hindsight = session->hindsight;
+    if (hindsight->queues || hindsight->frozen || session->course.stop == STOP_INTERRUPTED)
+        return false;
+    hindsight->has_unseen_queues = session->suspects->crowded;
+    hindsight->queues = inference_run(&session->waypoints, session->suspects, symbols,
+                                      probes_queues(session->taps->probes));
+    return hindsight->queues->len;
+}
+
 static Session *run_passes(Machine *machine, const MachineSnapshot *power_on,
                            const Symbols *symbols, const RunSpec *spec, Hindsight *hindsight) {
     uint64_t last_tick = UINT64_MAX;
     for (unsigned pass = 1;; pass++) {
         hindsight_begin_pass(hindsight, pass == MOST_PASSES || last_tick != UINT64_MAX);
-        Session *session = session_new(machine, symbols, spec, hindsight);
+        Session *session = session_new(machine, power_on, symbols, spec, hindsight);
         session->last_tick = last_tick;
         session_run(session);
-        if (!hindsight->spoilt)
+        if (!hindsight->spoilt && !finds_queues(session, symbols))
             return session;
         if (session->course.stop == STOP_INTERRUPTED)
             last_tick = session->course.end.time.ticks;

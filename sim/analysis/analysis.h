@@ -12,10 +12,11 @@ typedef struct {
     size_t count;
 } Places;
 
-typedef enum { KEY_NONE, KEY_A, KEY_X, KEY_Y, KEY_AX, KEY_BYTE, KEY_WORD } KeySource;
+typedef enum { KEY_NONE, KEY_A, KEY_X, KEY_Y, KEY_AX, KEY_BYTE, KEY_WORD, KEY_SLOT } KeySource;
 typedef enum { INDEX_NONE, INDEX_X, INDEX_Y } KeyIndex;
 
-/* A value read from a register or a memory cell, just before an instruction runs. */
+/* A value read from a register or a memory cell, just before an instruction runs. KEY_SLOT is the
+ * address that the instruction is about to read or write. */
 typedef struct {
     KeySource source;
     uint16_t address; /* KEY_BYTE and KEY_WORD */
@@ -26,6 +27,7 @@ typedef struct {
     const char *name;
     Places post, dispatch, drop, flush;
     Places depth;  /* instead of `post`: a byte that counts the waiting entries */
+    Places take;   /* if any: the loads that read the slots which the posts wrote */
     Places caller; /* if any: a dispatch counts only when made by one of these routines */
     Key post_key, dispatch_key; /* KEY_NONE for first in, first out */
 } QueueSpec;

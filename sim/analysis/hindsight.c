@@ -13,6 +13,7 @@ void hindsight_free(Hindsight *hindsight) {
     g_hash_table_unref(hindsight->starts);
     g_hash_table_unref(hindsight->yielders);
     g_hash_table_unref(hindsight->early_yields);
+    g_clear_pointer(&hindsight->queues, g_array_unref);
     g_free(hindsight);
 }
 

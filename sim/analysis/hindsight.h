@@ -2,7 +2,7 @@
 #ifndef QPROF_HINDSIGHT_H
 #define QPROF_HINDSIGHT_H
 
-#include "sim/cpu/cpu.h"
+#include "sim/analysis/analysis.h"
 
 #include <glib.h>
 
@@ -52,6 +52,13 @@ typedef struct {
     unsigned wrappers; /* how many of its callers are part of the yield */
 } Yielder;
 
+/* A queue that was found by its data flow. */
+typedef struct {
+    QueueSpec spec;
+    uint64_t unexplained; /* dispatches for which no post was found */
+    bool may_be_buffer;
+} InferredQueue;
+
 typedef struct {
     Spoilt spoilt;
     bool frozen;      /* there have been too many passes, and this one is the last */
@@ -59,6 +66,8 @@ typedef struct {
     bool by_variable; /* only --current-thread tells the threads apart */
     GHashTable *starts, *yielders;
     GHashTable *early_yields; /* the ends of records that began a switch long before it showed */
+    GArray *queues;           /* InferredQueue; NULL until they have been looked for */
+    bool has_unseen_queues;   /* there were too many suspects to look at them all */
     uint16_t facts[MEMORY_SIZE];
 } Hindsight;
 

@@ -11,7 +11,7 @@ enum {
     LOG_CODE = LOG_TAP, /* it has never run: data = the number of its CodeRecord */
     LOG_POST,
     LOG_DISPATCH, /* value = whether the instruction enters a handler */
-    LOG_RELEASE,  /* a queue's counter has fallen */
+    LOG_RELEASE,  /* an entry leaves for the next dispatch: it is a take, or a counter fell */
     LOG_DROP,
     LOG_FLUSH,
     LOG_JOB,        /* it enters a job that no queue held */
@@ -21,6 +21,7 @@ enum {
     LOG_REJOIN,     /* handlers that a JMP has entered jump back here */
     LOG_PICTURE,    /* it is a --frame-end */
     LOG_IDENTITY,   /* data = the value of --current-thread */
+    LOG_PATCHED,    /* it is a JSR or JMP whose operand the program writes: data = that */
     LOG_START,      /* measuring starts; value = whether a frame starts too */
 
     /* For the hazards. */

@@ -130,8 +130,8 @@ static void heed_variable(Session *session) {
         watches_set(&session->taps->watches, key->address + i, WATCHER_VARIABLE, true);
 }
 
-Session *session_new(Machine *machine, const Symbols *symbols, const RunSpec *spec,
-                     Hindsight *hindsight) {
+Session *session_new(Machine *machine, const MachineSnapshot *power_on, const Symbols *symbols,
+                     const RunSpec *spec, Hindsight *hindsight) {
     Cpu *cpu = &machine->cpu;
     Session *session = g_new(Session, 1);
     *session = (Session){machine,
@@ -145,7 +145,11 @@ Session *session_new(Machine *machine, const Symbols *symbols, const RunSpec *sp
     tape_init(&session->tape, &cpu->log);
     Taps *taps = session->taps = taps_new(machine, symbols, spec, hindsight,
                                           (TapListener){session, catch_up, on_probe, on_crash});
-    session->flow = flow_new(&session->tape, hindsight, &taps->functions, machine->entry, cpu->s);
+    session->suspects = g_new0(Suspects, 1);
+    session->suspects->cpu = cpu;
+    waypoints_init(&session->waypoints, machine, power_on);
+    session->flow = flow_new(&session->tape, hindsight, &taps->functions, session->suspects,
+                             machine->entry, cpu->s);
     for (size_t i = 0; i < spec->queue_count; i++)
         flow_require_callers(session->flow, probes_queue(taps->probes, spec->queues[i].name)->index,
                              spec->queues[i].caller);
@@ -166,6 +170,8 @@ void session_free(Session *session) {
     watchers_free(session->watchers);
     books_free(session->books);
     flow_free(session->flow);
+    waypoints_deinit(&session->waypoints);
+    g_free(session->suspects);
     taps_free(session->taps);
     tape_deinit(&session->tape);
     g_free(session);
@@ -252,6 +258,8 @@ G_GNUC_NO_INLINE static void tell_time(Session *session, uint64_t tick) {
     flow_catch_up(session->flow);
     if (session->tape.log->next >= session->tape.log->limit)
         on_drain(session);
+    if (tick >= session->waypoints.due_tick)
+        waypoints_add(&session->waypoints, suspects_want, session->suspects);
 }
 
 static void finish(Session *session) {

@@ -4,6 +4,7 @@
 #define QPROF_SESSION_H
 
 #include "sim/analysis/books/books.h"
+#include "sim/analysis/rerun.h"
 #include "sim/analysis/taps/screens.h"
 #include "sim/analysis/taps/taps.h"
 
@@ -57,11 +58,13 @@ typedef struct {
     Books *books;
     Watchers *watchers;
     Screens screens;
+    Suspects *suspects;
+    Waypoints waypoints;
 } Session;
 
 /* The machine is at power-on. */
-Session *session_new(Machine *machine, const Symbols *symbols, const RunSpec *spec,
-                     Hindsight *hindsight);
+Session *session_new(Machine *machine, const MachineSnapshot *power_on, const Symbols *symbols,
+                     const RunSpec *spec, Hindsight *hindsight);
 void session_free(Session *session);
 
 /* Runs to the end and closes the books, unless hindsight spoils the pass. */

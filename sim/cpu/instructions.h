@@ -210,6 +210,14 @@ static inline unsigned mode_length(Mode mode) {
 
 static inline bool mode_has_pointer(Mode mode) { return mode >= MODE_IZP && mode <= MODE_IZY; }
 
+static inline bool mode_is_by_x(Mode mode) {
+    return mode == MODE_ZPX || mode == MODE_ABX || mode == MODE_IZX || mode == MODE_IAX;
+}
+
+static inline bool mode_is_by_y(Mode mode) {
+    return mode == MODE_ZPY || mode == MODE_ABY || mode == MODE_IZY;
+}
+
 /* The bit that RMB, SMB, BBR or BBS works on. */
 static inline unsigned opcode_bit(unsigned opcode) { return opcode >> 4 & 7; }
 

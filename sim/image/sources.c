@@ -281,7 +281,8 @@ bool sources_find_line(const Symbols *symbols, const char *name, uint64_t line, 
                         "%s:%" G_GUINT64_FORMAT " is in both %s and %s; give a name or an address",
                         name, line, found->name, segment->name);
         found = segment;
-        *place = (Place){(uint16_t)address, segment->is_data ? NO_OVERLAY : segment->overlay, 0};
+        *place = (Place){.address = (uint16_t)address,
+                         .overlay = segment->is_data ? NO_OVERLAY : segment->overlay};
     }
     if (found)
         return true;

@@ -144,7 +144,8 @@ static int fit(const Symbol *symbol, const char *name) {
 
 static Place place_of(const Symbol *symbol) {
     bool in_overlay = symbol->home && !symbol->home->is_data;
-    return (Place){symbol->address, in_overlay ? symbol->home->overlay : NO_OVERLAY, 0};
+    return (Place){.address = symbol->address,
+                   .overlay = in_overlay ? symbol->home->overlay : NO_OVERLAY};
 }
 
 void symbols_set_excuse(Symbols *symbols, const char *excuse) {

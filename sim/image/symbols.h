@@ -17,6 +17,7 @@ typedef struct {
     uint16_t address;
     Overlay overlay; /* it matches only while this one is loaded */
     uint64_t hit;    /* N of `#N`, from 1; 0 if not given */
+    uint16_t after;  /* of a queue's places: it matches only once after this call, unless 0 */
 } Place;
 
 typedef struct {

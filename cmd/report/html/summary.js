@@ -64,7 +64,7 @@ function showTiles(run) {
     tile(`Queue latency: ${queue.name}`, run.time(queue.latency_ticks.mean),
       `mean; at most ${run.time(queue.latency_ticks.max)}`);
   } else {
-    tile('Queue latency', '–', queues.length ? 'no job was dispatched' : 'describe a queue in a profile');
+    tile('Queue latency', '–', queues.length ? 'no job was dispatched' : 'no queue was found');
   }
   if (frames?.busy_ticks) {
     tile('Frames busy', percent(frames.busy_share), `${count(frames.missed)} of ${count(frames.count)} missed`,

@@ -350,8 +350,9 @@ static void set_alarm(Books *books) {
 }
 
 static void dispatch(Books *books, Queue *queue, const Record *record) {
-    Ticket ticket =
-        queue->kind->by_depth ? queue->released : queue_take(queue, (uint32_t)record->data);
+    Ticket ticket = queue->kind->by_depth || queue->kind->by_slot
+                        ? queue->released
+                        : queue_take(queue, (uint32_t)record->data);
     queue->released.queue = NULL;
     if (record->value)
         books->roster.thread->ticket = ticket;
@@ -374,9 +375,12 @@ G_GNUC_NO_INLINE static void take_queue_record(Books *books, const Record *recor
     } else if (record->kind == LOG_DISPATCH) {
         dispatch(books, queue, record);
     } else if (record->kind == LOG_RELEASE) {
+        Ticket ticket = queue_take(queue, (uint32_t)record->data);
+        if (queue->kind->by_slot && !ticket.poster) /* it only looked at an empty slot */
+            return;
         if (queue->released.queue) /* an entry that no dispatch has followed had no handler */
             queues_served(queues, &(Ticket){.queue = queue}, NULL, start);
-        queue->released = queue_take(queue, 0);
+        queue->released = ticket;
     } else if (record->kind == LOG_DROP) {
         queues_drop(queues, queue, scene_at(books, record->pc));
     } else {

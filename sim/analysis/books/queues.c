@@ -68,6 +68,8 @@ static void grow_queue(Queue *queue) {
 
 void queues_post(Queues *queues, Queue *queue, uint32_t key, Time now, uint16_t pc,
                  const Task *poster) {
+    if (queue->kind->by_slot && queue_take(queue, key).poster)
+        queue->overwritten += window_has(queues->window, now.ticks);
     if (queue->depth == queue->capacity)
         grow_queue(queue);
     *waiting_at(queue, queue->depth++) = (Posted){{queue, now, poster}, key, pc, false};
@@ -129,7 +131,9 @@ uint64_t queues_check_starvation(Queues *queues, uint64_t patience, Scene now) {
     uint64_t next = UINT64_MAX;
     for (guint i = 0; i < queues->list->len; i++) {
         Queue *queue = queues->list->pdata[i];
-        for (uint32_t old = 0; old < queue->depth && queue->kind->has_jobs; old++) {
+        /* For all we know, an inferred queue's entries are timers, or have been cancelled. */
+        bool is_urgent = queue->kind->has_jobs && !queue->kind->inferred;
+        for (uint32_t old = 0; old < queue->depth && is_urgent; old++) {
             Posted *posted = waiting_at(queue, old);
             uint64_t due = posted->ticket.posted.ticks + patience;
             if (due > now.tick) {

@@ -1,6 +1,7 @@
 /* The report's figures for tasks, switches, queues and interrupts. */
 #include "sim/analysis/figures/figures.h"
 
+#include "sim/analysis/inference/inference.h"
 #include "sim/notes.h"
 
 static void add_task(Figures *figures, cJSON *list, const Task *task) {
@@ -90,6 +91,28 @@ static const Blame *worse(const Blame *a, const Blame *b) {
     return !a->held_by || (b->held_by && b->ticks > a->ticks) ? b : a;
 }
 
+/* Returns the profile's entry that describes the queue. */
+static cJSON *explain_inferred(const Figures *figures, const Queue *queue) {
+    cJSON *root = figures->report->figures;
+    const char *name = queue->kind->name;
+    const InferredQueue *inferred =
+        (InferredQueue *)(void *)figures->session->hindsight->queues->data;
+    while (!g_str_equal(inferred->spec.name, name))
+        inferred++;
+    g_autofree char *doubts = g_strconcat("queues.", name, NULL);
+    if (inferred->unexplained)
+        notes_add(root, "queue-incomplete", doubts,
+                  "no post was found for %" G_GUINT64_FORMAT " of the dispatches of queue %s, so "
+                  "they are left out; describe the queue in a profile",
+                  inferred->unexplained, name);
+    if (inferred->may_be_buffer)
+        notes_add(root, "queue-or-buffer", NULL,
+                  "%s is taken for a queue, but is always filled from its start and then run "
+                  "through, so it may be only a buffer or a table",
+                  name);
+    return inference_profile(inferred, figures->report->symbols);
+}
+
 static void add_queue(Figures *figures, cJSON *list, const Queue *queue) {
     TimeStats latency = {0};
     time_stats_merge(&latency, &queue->unhandled.latency);
@@ -111,7 +134,14 @@ static void add_queue(Figures *figures, cJSON *list, const Queue *queue) {
                   "queue %s grew deeper than any 6502 can hold, so its entries must leave by a way "
                   "that its profile does not name",
                   queue->kind->name);
+    if (queue->overwritten)
+        notes_add(figures->report->figures, "queue-overwritten", NULL,
+                  "%" G_GUINT64_FORMAT " entries of queue %s were never taken, and counted as "
+                  "waiting until their slots were posted to again",
+                  queue->overwritten, queue->kind->name);
     cJSON_AddBoolToObject(row, "inferred", queue->kind->inferred);
+    if (queue->kind->inferred)
+        cJSON_AddItemToObject(row, "profile", explain_inferred(figures, queue));
     put_count(row, "posted", queue->posted);
     put_count(row, "dispatched", queue->dispatched);
     put_optional(row, "dropped", queue->kind->counts_drops, queue->dropped);
@@ -125,6 +155,11 @@ static void add_queue(Figures *figures, cJSON *list, const Queue *queue) {
 void figures_queues(Figures *figures, cJSON *root) {
     const GPtrArray *queues = figures->accounts->queues.list;
     cJSON *list = cJSON_AddArrayToObject(root, "queues");
+    if (figures->session->hindsight->has_unseen_queues)
+        notes_add(root, "queue-search-cut", NULL,
+                  "only the first %d indirect calls and jumps were searched for queues; describe "
+                  "any other in a profile",
+                  SUSPECT_LIMIT);
     for (guint i = 0; i < queues->len; i++)
         add_queue(figures, list, queues->pdata[i]);
 }

@@ -13,7 +13,8 @@ struct Flow {
     Transfers transfers;
 };
 
-Flow *flow_new(Tape *tape, Hindsight *hindsight, Functions *functions, uint16_t entry, uint8_t s) {
+Flow *flow_new(Tape *tape, Hindsight *hindsight, Functions *functions, Suspects *suspects,
+               uint16_t entry, uint8_t s) {
     Flow *flow = g_new0(Flow, 1);
     Transfers *transfers = &flow->transfers;
     Scraps *scraps = scraps_new(hindsight);
@@ -21,6 +22,7 @@ Flow *flow_new(Tape *tape, Hindsight *hindsight, Functions *functions, uint16_t 
     flow->next = tape->first;
     flow->callers = g_array_new(false, true, sizeof(Places));
     transfers->calls = (Calls){tape, hindsight, scraps, .functions = functions};
+    transfers->suspects = suspects;
     transfers->yields = (Yields){tape, .hindsight = hindsight};
     functions_declare(functions, entry);
     threads_init(&transfers->threads, tape, hindsight, scraps, functions_at(functions, entry)->id,
@@ -82,9 +84,13 @@ G_GNUC_NO_INLINE static void take_tap(Flow *flow, Record *record) {
         if (!has_right_caller(flow, record))
             record->kind = LOG_TIME;
         calls->job_next |= record->kind == LOG_DISPATCH && record->value;
+        flow->transfers.suspects->explained |= record->kind == LOG_DISPATCH;
         break;
     case LOG_JOB:
-        calls->job_next = true;
+        calls->job_next = flow->transfers.suspects->explained = true;
+        break;
+    case LOG_PATCHED:
+        transfers_suspect(&flow->transfers, record, (uint16_t)record->data);
         break;
     case LOG_WAKE:
         find_woken(flow, record);

@@ -5,13 +5,15 @@
 
 #include "sim/analysis/analysis.h"
 #include "sim/analysis/hindsight.h"
+#include "sim/analysis/inference/suspects.h"
 #include "sim/analysis/tape.h"
 #include "sim/analysis/taps/functions.h"
 
 typedef struct Flow Flow;
 
 /* The first thread starts at `entry`, with the stack pointer at `s`. */
-Flow *flow_new(Tape *tape, Hindsight *hindsight, Functions *functions, uint16_t entry, uint8_t s);
+Flow *flow_new(Tape *tape, Hindsight *hindsight, Functions *functions, Suspects *suspects,
+               uint16_t entry, uint8_t s);
 void flow_free(Flow *flow);
 
 /* A dispatch of this queue counts only when one of these routines makes it. */

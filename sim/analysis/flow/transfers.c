@@ -219,6 +219,18 @@ static void note_jump(Transfers *transfers, Link *link, const Record *record) {
     }
 }
 
+G_GNUC_NO_INLINE void transfers_suspect(Transfers *transfers, const Record *record,
+                                        uint16_t target) {
+    uint16_t sites[2] = {0};
+    Link *link = link_owner(running_chain(transfers)->top);
+    for (size_t i = 0; i < G_N_ELEMENTS(sites) && link->kind == LINK_CALL; i++) {
+        sites[i] = link->site;
+        link = link_owner(link - 1);
+    }
+    if (!transfers->resumers[record->pc])
+        suspects_notice(transfers->suspects, record, target, sites);
+}
+
 /* The record stays in the thread, and no tag says where. */
 static void stay(Transfers *transfers, Record *record) {
     Calls *calls = &transfers->calls;
@@ -228,6 +240,8 @@ static void stay(Transfers *transfers, Record *record) {
     settle(transfers, record, &move);
     bool returned = link_may_be_passed(chain->top, record->s) &&
                     calls_drop_passed(calls, chain, record->s, &move) && returns;
+    if (!returned && record->kind != LOG_JUMP && record->kind != LOG_RTI && !record->data)
+        transfers_suspect(transfers, record, record->target);
     if (calls->job_next) {
         calls_jump(calls, chain, record, &move);
     } else if (!returned && leaves_entry(transfers, record)) {

@@ -5,11 +5,13 @@
 
 #include "sim/analysis/flow/calls.h"
 #include "sim/analysis/flow/yields.h"
+#include "sim/analysis/inference/suspects.h"
 
 typedef struct {
     Calls calls;
     Yields yields;
     FlowThreads threads;
+    Suspects *suspects;
     bool saved;      /* a TSX has run since the last TXS */
     bool starting;   /* a new thread is on its way out through the yield's wrappers */
     bool renamed;    /* the variable of --current-thread has changed since the last switch */
@@ -32,5 +34,8 @@ void transfers_set_stack(Transfers *transfers, Record *record);
 
 /* The variable of --current-thread has changed. */
 void transfers_rename(Transfers *transfers);
+
+/* Tells the suspects of an indirect transfer to `target` that is neither a return nor a switch. */
+void transfers_suspect(Transfers *transfers, const Record *record, uint16_t target);
 
 #endif

@@ -8,6 +8,10 @@ enum { SCAN_CYCLES = 20000, REPLACEMENT_SCANS = 64 };
 /* How far before its dispatch a loop may begin. */
 enum { LOOP_BYTES = 128 };
 
+/* A patched JMP that starts a routine, such as cc65's jmpvec, may get a new caller at any time. Any
+ * other has shown what it is by then. */
+enum { PATCHED_RUNS = 1024 };
+
 bool discovery_wants_scan(Discovery *discovery, uint16_t pc, uint64_t cycle) {
     bool replaced = discovery->replaced && discovery->replacements++ < REPLACEMENT_SCANS;
     bool due = !discovery->page_has_run[pc >> 8] || replaced ||
@@ -38,9 +42,31 @@ static void watch_rejoin(const Discovery *discovery, uint16_t from, uint16_t add
                            (Probe){.kind = LOG_REJOIN, .place = {.address = address}});
 }
 
+/* The log does not say that a JSR or JMP has been patched, and it may be a queue's dispatch. */
+static void watch_patched(const Discovery *discovery, uint16_t pc) {
+    Opcode opcode = code_opcode(discovery->code, pc);
+    if (!discovery->is_stored[(uint16_t)(pc + 1)] || discovery->hindsight->queues ||
+        opcode.mode != MODE_ABS || (opcode.kind != KIND_CALL && opcode.kind != KIND_JUMP))
+        return;
+    for (const Probe *probe = probes_at(discovery->probes, pc); probe; probe = probe->next)
+        if (probe->anchor) /* our runtime has marked it */
+            return;
+    bool is_shared = opcode.kind == KIND_JUMP && functions_start_at(discovery->functions, pc);
+    probes_add(discovery->probes, (Probe){.kind = LOG_PATCHED,
+                                          .place = {.address = pc},
+                                          .key = {KEY_WORD, pc + 1},
+                                          .runs_left = is_shared ? 0 : PATCHED_RUNS});
+}
+
 void discovery_inspect(Discovery *discovery, uint16_t pc) {
     Instruction instruction = code_instruction(discovery->code, pc);
     Control control = instruction.control;
+    Opcode opcode = code_opcode(discovery->code, pc);
+    if (opcode.kind == KIND_STORE && (opcode.mode == MODE_ZP || opcode.mode == MODE_ABS)) {
+        discovery->is_stored[instruction.address] = true;
+        watch_patched(discovery, instruction.address - 1);
+    }
+    watch_patched(discovery, pc);
     if (control == CONTROL_CALL)
         functions_declare(discovery->functions, instruction.address);
     if (control == CONTROL_CALL && hindsight_knows(discovery->hindsight, FACT_STARTS, pc))

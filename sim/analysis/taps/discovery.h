@@ -14,6 +14,7 @@ typedef struct {
     const Hindsight *hindsight;
     Key current_thread;
 
+    bool is_stored[MEMORY_SIZE]; /* by a store that names the address */
     bool page_has_run[256];
     bool replaced; /* code has been overwritten since the last scan */
     unsigned replacements;

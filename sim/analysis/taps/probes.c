@@ -2,6 +2,11 @@
 #include "sim/analysis/taps/probes.h"
 
 #include "sim/cpu/disassemble.h"
+#include "sim/cpu/instructions.h"
+
+/* A routine that a place's `after` has called may have pushed two bytes of its own. An interrupt
+ * that calls it too lies deeper. */
+enum { CALLED_BYTES = 4 };
 
 typedef struct {
     uint16_t address, queue;
@@ -13,7 +18,8 @@ struct Probes {
     const Symbols *symbols;
     CpuModel model;
     GPtrArray *all, *queues;
-    GArray *counters; /* of the queues that have a `depth` */
+    GArray *counters;    /* of the queues that have a `depth` */
+    uint16_t calls[256]; /* by S: the PROBE_CALL that ran there, until a place has used it */
     Probe *at[MEMORY_SIZE];
 };
 
@@ -23,7 +29,7 @@ G_GNUC_NO_INLINE Probe *probes_add(Probes *probes, Probe probe) {
         const Probe *other = *link;
         if (other->kind == probe.kind && other->queue == probe.queue &&
             other->anchor == probe.anchor && other->place.overlay == probe.place.overlay &&
-            other->place.hit == probe.place.hit)
+            other->place.hit == probe.place.hit && other->place.after == probe.place.after)
             return NULL;
     }
     if (probe.kind == LOG_DROP)
@@ -40,6 +46,8 @@ static void add_each(Probes *probes, Places places, Probe probe) {
     for (size_t i = 0; i < places.count; i++) {
         probe.place = places.at[i];
         probes_add(probes, probe);
+        if (probe.place.after)
+            probes_add(probes, (Probe){.kind = PROBE_CALL, .place = {probe.place.after}});
     }
 }
 
@@ -58,7 +66,12 @@ QueueKind *probes_add_queue(Probes *probes, const QueueSpec *spec) {
     QueueKind *kind = probes_queue(probes, spec->name);
     uint16_t index = kind->index;
     kind->by_depth = spec->depth.count;
-    add_each(probes, spec->post, (Probe){.kind = LOG_POST, .queue = index, .key = spec->post_key});
+    kind->by_slot = spec->take.count;
+    Key slot = {.source = KEY_SLOT};
+    add_each(
+        probes, spec->post,
+        (Probe){.kind = LOG_POST, .queue = index, .key = kind->by_slot ? slot : spec->post_key});
+    add_each(probes, spec->take, (Probe){.kind = LOG_RELEASE, .queue = index, .key = slot});
     add_each(probes, spec->dispatch,
              (Probe){.kind = LOG_DISPATCH, .queue = index, .key = spec->dispatch_key});
     add_each(probes, spec->drop, (Probe){.kind = LOG_DROP, .queue = index});
@@ -86,7 +99,8 @@ Probes *probes_new(Watches *watches, const Symbols *symbols, const RunSpec *spec
     probes->queues = g_ptr_array_new_with_free_func(queue_kind_free);
     probes->counters = g_array_new(false, false, sizeof(Counter));
     /* At one address, the start comes first and the stop before anything else is counted. */
-    add_each(probes, (Places){spec->from, spec->from != NULL}, (Probe){.kind = PROBE_FROM});
+    add_each(probes, (Places){spec->from, spec->from != NULL},
+             (Probe){.kind = PROBE_FROM, .runs_left = 1});
     add_each(probes, (Places){spec->until, spec->until != NULL}, (Probe){.kind = PROBE_UNTIL});
     add_each(probes, spec->frame_end, (Probe){.kind = LOG_PICTURE});
     for (size_t i = 0; i < spec->queue_count; i++)
@@ -119,7 +133,20 @@ G_GNUC_NO_INLINE void probes_depth_written(Probes *probes, uint16_t address) {
     }
 }
 
-static uint32_t read_key(const Key *key, const Cpu *cpu) {
+uint16_t probes_slot(const Cpu *cpu, CpuModel model) {
+    const uint8_t *memory = cpu->memory, *code = memory + cpu->pc;
+    Mode mode = opcode_describe(model, code[0]).mode;
+    unsigned index = mode_is_by_x(mode) ? cpu->x : mode_is_by_y(mode) ? cpu->y : 0;
+    if (mode >= MODE_ABS)
+        return (uint16_t)((code[2] << 8 | code[1]) + (int)index);
+    uint8_t cell = (uint8_t)(code[1] + (mode == MODE_IZY ? 0 : index));
+    if (!mode_has_pointer(mode))
+        return cell;
+    return (uint16_t)((memory[(uint8_t)(cell + 1)] << 8 | memory[cell]) +
+                      (mode == MODE_IZY ? cpu->y : 0));
+}
+
+static uint32_t read_key(const Key *key, const Cpu *cpu, CpuModel model) {
     unsigned index = key->index == INDEX_X ? cpu->x : key->index == INDEX_Y ? cpu->y : 0;
     const uint8_t *cell = cpu->memory + (uint16_t)(key->address + index);
     switch (key->source) {
@@ -135,19 +162,34 @@ static uint32_t read_key(const Key *key, const Cpu *cpu) {
         return cell[0];
     case KEY_WORD:
         return (uint32_t)cell[1] << 8 | cell[0];
+    case KEY_SLOT:
+        return probes_slot(cpu, model);
     default:
         return 0;
     }
 }
 
+static bool follows_call(Probes *probes, uint16_t call) {
+    for (unsigned pushed = 0; pushed <= CALLED_BYTES; pushed++) {
+        uint16_t *last = &probes->calls[(uint8_t)(probes->watches->cpu->s + pushed)];
+        if (*last == call) {
+            *last = 0;
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Counts a hit, and says whether the probe applies to it. */
-static bool is_hit(const Probes *probes, Probe *probe) {
+static bool is_hit(Probes *probes, Probe *probe) {
     const uint8_t *memory = probes->watches->cpu->memory, *anchor = memory + probe->anchor;
     const Place *place = &probe->place;
     if (probe->anchor && (anchor[1] << 8 | anchor[0]) != probe->anchor - 2)
         return false;
     if (place->overlay != NO_OVERLAY &&
         place->overlay != symbols_overlay_at(probes->symbols, place->address, memory))
+        return false;
+    if (place->after && !follows_call(probes, place->after))
         return false;
     return !place->hit || ++probe->hits == place->hit;
 }
@@ -166,7 +208,7 @@ static void log_probe(const Probes *probes, const Probe *probe) {
         return;
     Record *record = cpu_append(cpu, probe->kind);
     record->target = probe->queue;
-    record->data = read_key(&probe->key, cpu);
+    record->data = read_key(&probe->key, cpu, probes->model);
     record->value = enters;
 }
 
@@ -176,10 +218,12 @@ void probes_fire(Probes *probes, uint16_t pc, bool (*stops)(void *context, const
         bool applies = is_hit(probes, probe);
         if (applies && probe->kind < PROBE_FROM)
             log_probe(probes, probe);
-        if (applies && (probe->kind >= PROBE_FROM || probe->kind == LOG_PICTURE) &&
-            stops(context, probe))
+        if (applies && probe->kind == PROBE_CALL)
+            probes->calls[probes->watches->cpu->s] = pc;
+        else if (applies && (probe->kind >= PROBE_FROM || probe->kind == LOG_PICTURE) &&
+                 stops(context, probe))
             return;
-        if (applies && probe->kind == PROBE_FROM) /* it has done its work */
+        if (applies && probe->runs_left && !--probe->runs_left)
             *link = probe->next;
         else
             link = &probe->next;

@@ -13,11 +13,12 @@ typedef struct {
     uint16_t index;
     bool has_jobs, counts_drops;
     bool by_depth; /* entries leave when its counter falls */
+    bool by_slot;  /* entries leave when a take reads the slot that their post wrote */
     bool inferred;
 } QueueKind;
 
 /* Besides the kinds of record. */
-enum { PROBE_FROM = 0xF0, PROBE_UNTIL };
+enum { PROBE_FROM = 0xF0, PROBE_UNTIL, PROBE_CALL /* the `after` of another */ };
 
 typedef struct Probe {
     uint8_t kind;
@@ -27,6 +28,7 @@ typedef struct Probe {
     /* If not 0: it applies only while the word at this address holds the address less 2. */
     uint16_t anchor;
     uint64_t hits;
+    uint32_t runs_left; /* if not 0: it is removed when it has applied so often */
     struct Probe *next;
 } Probe;
 
@@ -53,6 +55,9 @@ const GPtrArray *probes_queues(const Probes *probes);
  * PROBE_UNTIL, is told of each LOG_PICTURE, and returns true if the run ends here. */
 void probes_fire(Probes *probes, uint16_t pc, bool (*stops)(void *context, const Probe *probe),
                  void *context);
+
+/* The value of KEY_SLOT, before an instruction. */
+uint16_t probes_slot(const Cpu *cpu, CpuModel model);
 
 /* For WATCHER_DEPTH. */
 void probes_depth_written(Probes *probes, uint16_t address);

@@ -23,6 +23,9 @@ Taps *taps_new(Machine *machine, const Symbols *symbols, const RunSpec *spec,
     assign_roles(taps, spec->idle, ROLE_IDLE);
     assign_roles(taps, spec->scheduler, ROLE_SCHEDULER);
     taps->probes = probes_new(&taps->watches, symbols, spec, machine->model);
+    for (guint i = 0; hindsight->queues && i < hindsight->queues->len; i++)
+        probes_add_queue(taps->probes, &g_array_index(hindsight->queues, InferredQueue, i).spec)
+            ->inferred = true;
     taps->discovery = (Discovery){&taps->code, &taps->functions, taps->probes, hindsight,
                                   .current_thread = spec->current_thread};
     return taps;
@@ -54,7 +57,7 @@ static void check_for_crash(Taps *taps, uint16_t pc) {
 G_GNUC_NO_INLINE static void meet_code(Taps *taps, uint16_t pc) {
     Cpu *cpu = &taps->machine->cpu;
     uint32_t number = code_begin(&taps->code, pc);
-    if (!cpu->memory[pc] && !taps->spec->allow_empty_memory)
+    if (!cpu->memory[pc] && !taps->spec->allow_empty_memory && !cpu_is_device(cpu, pc))
         check_for_crash(taps, pc);
     if (!number)
         return;

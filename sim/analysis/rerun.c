@@ -1,0 +1,106 @@
+/* Keeps the snapshots, and drives the machine with a small log of its own. */
+#include "sim/analysis/rerun.h"
+
+/* The reader of a pass lags the machine by less than WAYPOINT_TICKS, so it has had its say about
+ * all but the RECENT_WAYPOINTS. */
+enum { WAYPOINT_TICKS = 1 << 23, RECENT_WAYPOINTS = 2, RERUN_RECORDS = 1 << 10 };
+
+typedef struct {
+    uint64_t cycle;
+    MachineSnapshot *snapshot;
+} Resumable;
+
+struct Rerun {
+    const Waypoints *waypoints;
+    Machine *machine;
+    MachineSnapshot *end; /* NULL until the machine has been moved */
+    Time end_time;
+    Log log;
+    RerunReader reader;
+    Record *records;
+};
+
+static void resumable_clear(void *resumable) {
+    machine_snapshot_free(((Resumable *)resumable)->snapshot);
+}
+
+void waypoints_init(Waypoints *waypoints, Machine *machine, const MachineSnapshot *power_on) {
+    *waypoints = (Waypoints){machine, power_on, g_array_new(false, false, sizeof(Resumable)),
+                             WAYPOINT_TICKS};
+    g_array_set_clear_func(waypoints->list, resumable_clear);
+}
+
+void waypoints_deinit(Waypoints *waypoints) { g_array_unref(waypoints->list); }
+
+void waypoints_add(Waypoints *waypoints, bool (*is_wanted)(void *context, uint64_t, uint64_t),
+                   void *context) {
+    GArray *list = waypoints->list;
+    if (list->len > RECENT_WAYPOINTS) {
+        guint index = list->len - RECENT_WAYPOINTS - 1;
+        const Resumable *old = &g_array_index(list, Resumable, index);
+        if (!is_wanted(context, old[0].cycle, old[1].cycle))
+            g_array_remove_index(list, index);
+    }
+    Time now = cpu_now(&waypoints->machine->cpu);
+    g_array_append_vals(list, &(Resumable){now.cycles, machine_snapshot(waypoints->machine)}, 1);
+    waypoints->due_tick = now.ticks + WAYPOINT_TICKS;
+}
+
+Rerun *rerun_new(const Waypoints *waypoints) {
+    Machine *machine = waypoints->machine;
+    Rerun rerun = {waypoints, machine, .end_time = cpu_now(&machine->cpu), .log = machine->cpu.log,
+                   .records = g_new(Record, RERUN_RECORDS + LOG_SLACK)};
+    return g_memdup2(&rerun, sizeof rerun);
+}
+
+void rerun_free(Rerun *rerun) {
+    if (rerun->end) {
+        cpu_discard_log(&rerun->machine->cpu);
+        machine_restore(rerun->machine, rerun->end);
+        machine_snapshot_free(rerun->end);
+    }
+    rerun->machine->cpu.log = rerun->log;
+    g_free(rerun->records);
+    g_free(rerun);
+}
+
+Machine *rerun_machine(const Rerun *rerun) { return rerun->machine; }
+
+static void hand_over(void *context) {
+    Rerun *rerun = context;
+    Log *log = &rerun->machine->cpu.log;
+    for (const Record *record = rerun->records; rerun->reader.take && record < log->next; record++)
+        rerun->reader.take(rerun->reader.context, record);
+    log->next = rerun->records;
+}
+
+static void pass_tap(void *context, TapReason reason, uint16_t address) {
+    const Rerun *rerun = context;
+    rerun->reader.tap(rerun->reader.context, reason, address);
+}
+
+void rerun_read(Rerun *rerun, uint64_t cycle, RerunReader reader) {
+    Machine *machine = rerun->machine;
+    Time limit = {MIN(cycle, UINT64_MAX / 2), rerun->end_time.ticks};
+    rerun->reader = reader;
+    machine->cpu.log = (Log){rerun->records, rerun->records + RERUN_RECORDS, rerun, hand_over,
+                             .tap = reader.tap ? pass_tap : NULL};
+    for (Time now = cpu_now(&machine->cpu);
+         machine->state == MACHINE_RUNNING && now.cycles < limit.cycles && now.ticks < limit.ticks;
+         now = cpu_now(&machine->cpu)) {
+        machine->ops->advance(machine, limit);
+        hand_over(rerun);
+    }
+}
+
+void rerun_seek(Rerun *rerun, uint64_t cycle) {
+    const GArray *list = rerun->waypoints->list;
+    const MachineSnapshot *from = rerun->waypoints->power_on;
+    for (guint i = 0; i < list->len && g_array_index(list, Resumable, i).cycle < cycle; i++)
+        from = g_array_index(list, Resumable, i).snapshot;
+    if (!rerun->end)
+        rerun->end = machine_snapshot(rerun->machine);
+    cpu_discard_log(&rerun->machine->cpu);
+    machine_restore(rerun->machine, from);
+    rerun_read(rerun, cycle, (RerunReader){0});
+}
