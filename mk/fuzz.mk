@@ -30,7 +30,7 @@ fuzzers:
 # Tracing each comparison helps to get through a parser, but makes these loops several times slower.
 ifneq ($(findstring fuzzer,$(CFLAGS)),)
 $(BUILD)/units/%.o \
-$(addprefix $(BUILD)/sim/,cpu/%.o analysis/%.o image/overlays.o image/symbol_table.o): \
+$(addprefix $(BUILD)/sim/,cpu/%.o analysis/%.o symbols/overlays.o symbols/symbol_table.o): \
     override CFLAGS += -fno-sanitize-coverage=trace-cmp
 endif
 

@@ -3,7 +3,7 @@
 #include "cmd/assets/pack.h"
 #include "cmd/cc65/toolchain.h"
 #include "cmd/cleanup.h"
-#include "sim/image/symbols.h"
+#include "sim/symbols/symbols.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #include "cmd/cc65/toolchain.h"
 #include "cmd/home.h"
 #include "cmd/paths.h"
-#include "sim/image/symbols.h"
+#include "sim/symbols/symbols.h"
 
 #include <string.h>
 

@@ -4,8 +4,8 @@
 
 #include "sim/analysis/report.h"
 #include "sim/analysis/timeline.h"
-#include "sim/image/symbols.h"
 #include "sim/machine.h"
+#include "sim/symbols/symbols.h"
 
 typedef struct {
     const Place *at;

@@ -2,8 +2,8 @@
 #ifndef QPROF_REPORT_H
 #define QPROF_REPORT_H
 
-#include "sim/image/symbols.h"
 #include "sim/machine.h"
+#include "sim/symbols/symbols.h"
 
 #include <cjson/cJSON.h>
 

@@ -1,6 +1,6 @@
 /* Scores qprof on outside test suites that are already built. See `make conformance`. */
 #include "cmd/cleanup.h"
-#include "sim/image/symbols.h"
+#include "sim/symbols/symbols.h"
 
 #include <cjson/cJSON.h>
 #include <stdio.h>

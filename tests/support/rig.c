@@ -1,6 +1,6 @@
 #include "tests/support/rig.h"
 
-#include "sim/image/symbols.h"
+#include "sim/symbols/symbols.h"
 #include "tests/support/observer.h"
 
 enum {

@@ -2,7 +2,7 @@
 #ifndef QPROF_CC65_H
 #define QPROF_CC65_H
 
-#include "sim/image/symbols.h"
+#include "sim/symbols/symbols.h"
 
 typedef struct {
     bool has_cells;

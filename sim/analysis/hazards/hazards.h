@@ -4,7 +4,7 @@
 
 #include "sim/analysis/tasks.h"
 #include "sim/analysis/window.h"
-#include "sim/image/symbols.h"
+#include "sim/symbols/symbols.h"
 
 /* The most harmful first. */
 typedef enum {

@@ -4,7 +4,7 @@
 
 #include "sim/analysis/records.h"
 #include "sim/analysis/watches.h"
-#include "sim/image/symbols.h"
+#include "sim/symbols/symbols.h"
 
 typedef struct Function Function;
 

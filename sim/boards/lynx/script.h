@@ -2,8 +2,8 @@
 #ifndef QPROF_SCRIPT_H
 #define QPROF_SCRIPT_H
 
-#include "sim/image/symbols.h"
 #include "sim/machine.h"
+#include "sim/symbols/symbols.h"
 
 /* As JOYSTICK shows them while LEFTHAND is clear, then Pause. */
 typedef enum {

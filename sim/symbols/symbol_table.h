@@ -2,8 +2,8 @@
 #ifndef QPROF_SYMBOL_TABLE_H
 #define QPROF_SYMBOL_TABLE_H
 
-#include "sim/image/outline.h"
-#include "sim/image/symbols.h"
+#include "sim/symbols/outline.h"
+#include "sim/symbols/symbols.h"
 
 enum { MOST_SYMBOLS = 500000, MOST_SEGMENTS = 1024, MOST_FILES = 20000, LONGEST_NAME = 1024 };
 

@@ -1,5 +1,5 @@
 /* The source files that a debug file names. Most runs never open them, so few are looked for. */
-#include "sim/image/symbol_table.h"
+#include "sim/symbols/symbol_table.h"
 
 #include "sim/nearest.h"
 

@@ -1,6 +1,6 @@
 /* ld65's map: modules, then segments, then exports. */
-#include "sim/image/symbol_table.h"
-#include "sim/image/words.h"
+#include "sim/symbols/symbol_table.h"
+#include "sim/symbols/words.h"
 
 #include <string.h>
 

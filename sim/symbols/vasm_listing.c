@@ -1,7 +1,7 @@
 /* The listing that vasm writes with -L: its symbols, and in the usual wide format the source lines
  * and the bytes that each gave. */
-#include "sim/image/symbol_table.h"
-#include "sim/image/words.h"
+#include "sim/symbols/symbol_table.h"
+#include "sim/symbols/words.h"
 
 #include <string.h>
 

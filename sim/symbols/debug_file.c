@@ -1,6 +1,6 @@
 /* Turns the records of an ld65 debug file into segments, symbols and source lines. */
-#include "sim/image/debug_records.h"
-#include "sim/image/symbol_table.h"
+#include "sim/symbols/debug_records.h"
+#include "sim/symbols/symbol_table.h"
 
 #include <string.h>
 

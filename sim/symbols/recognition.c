@@ -3,8 +3,8 @@
  * A module is linked once at most. A long one is known by its bytes and by the modules that it
  * calls. The short ones, which could be anybody's code, are known only by being called from one
  * that was found or by lying next to it, since the linker keeps a library's modules together. */
-#include "sim/image/library.h"
-#include "sim/image/symbol_table.h"
+#include "sim/symbols/library.h"
+#include "sim/symbols/symbol_table.h"
 
 #include <string.h>
 

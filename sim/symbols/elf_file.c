@@ -1,5 +1,5 @@
 /* The symbol table of an ELF file from llvm-mos. */
-#include "sim/image/symbol_table.h"
+#include "sim/symbols/symbol_table.h"
 
 #include <elf.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* Collects symbols from files, merges them and indexes them by address. */
-#include "sim/image/symbol_table.h"
+#include "sim/symbols/symbol_table.h"
 
 #include <elf.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* Symbol files, as the tools write them. */
-#include "sim/image/symbols.h"
+#include "sim/symbols/symbols.h"
 #include "tests/support/command.h"
 
 #include <elf.h>

@@ -1,7 +1,7 @@
 /* Symbol files that are plain lists: the labels of ld65, VICE and xa, the equates of ACME, 64tass
  * and lyxass, and nm listings. */
-#include "sim/image/symbol_table.h"
-#include "sim/image/words.h"
+#include "sim/symbols/symbol_table.h"
+#include "sim/symbols/words.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "sim/image/words.h"
+#include "sim/symbols/words.h"
 
 #include "sim/image/text.h"
 

@@ -1,6 +1,6 @@
 /* Reads an ar65 archive of ca65 objects. It is read before each run of a program with no symbols,
  * so only segments, imports and exports are looked at. */
-#include "sim/image/library.h"
+#include "sim/symbols/library.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* A game's file has a third of a million pairs, and is read before every run. So the text is
  * neither copied nor changed, and the compiler turns each row of `layouts` into code of its own. */
-#include "sim/image/debug_records.h"
+#include "sim/symbols/debug_records.h"
 
 #include <string.h>
 

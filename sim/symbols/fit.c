@@ -1,6 +1,6 @@
 /* Tells whether each symbol file was written for this program. None of them holds a checksum, so
  * the evidence is in the code, in the program's length, and in what the other files say. */
-#include "sim/image/symbol_table.h"
+#include "sim/symbols/symbol_table.h"
 
 #include <string.h>
 

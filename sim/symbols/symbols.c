@@ -1,5 +1,5 @@
 /* From addresses to names, and back. */
-#include "sim/image/symbol_table.h"
+#include "sim/symbols/symbol_table.h"
 
 #include "sim/nearest.h"
 

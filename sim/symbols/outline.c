@@ -1,5 +1,5 @@
 /* Follows a program's code from its entry and its interrupt vectors. */
-#include "sim/image/outline.h"
+#include "sim/symbols/outline.h"
 
 #include "sim/cpu/disassemble.h"
 #include "sim/cpu/instructions.h"

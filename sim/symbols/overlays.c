@@ -1,5 +1,5 @@
 /* Tells which of the segments that share an address is in memory. */
-#include "sim/image/symbol_table.h"
+#include "sim/symbols/symbol_table.h"
 
 #include <string.h>
 
