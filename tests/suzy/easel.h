@@ -121,17 +121,23 @@ static inline unsigned request_at(bool display, uint64_t tick) {
 
 /* Gives Suzy the bus for up to `ticks` of her own, and returns those that she used. */
 static inline uint64_t give(Easel *easel, uint64_t ticks) {
-    enum { MOST = 1 << 14, SIZE = MOST + LINE_FREE_TICKS + 1 };
-    static uint16_t stolen[2][SIZE];
-    uint16_t *table = stolen[easel->display];
-    if (!table[SIZE - 1])
-        for (unsigned tick = 1; tick < SIZE; tick++)
-            table[tick] = table[tick - 1] + request_at(easel->display, tick - 1);
+    enum { MOST = 1 << 14, REAL_TICKS = 2 * MOST };
+    static StallTable tables[2];
+    StallTable *table = &tables[easel->display];
+    if (!table->stalls) {
+        stall_table_init(table, REAL_TICKS);
+        stall_table_clear(table);
+        for (unsigned tick = 0, stolen = 0; tick + stolen + 28 < REAL_TICKS;
+             stolen += request_at(easel->display, tick++))
+            if (request_at(easel->display, tick))
+                stall_table_add(table, tick + stolen, request_at(easel->display, tick));
+        stall_table_fill(table, REAL_TICKS);
+    }
     uint64_t start = easel->ticks;
     while (easel->ticks - start < ticks && suzy_wants_bus(easel->suzy)) {
         size_t phase = easel->ticks % (easel->display ? LINE_FREE_TICKS : REFRESH_FREE_TICKS);
-        Window window = {.ticks = MIN(ticks - (easel->ticks - start), MOST),
-                         .stolen = table + phase};
+        Window window = {table, phase, MIN(ticks - (easel->ticks - start), MOST),
+                         table->stolen + phase};
         uint32_t used = suzy_draw(easel->suzy, window, easel->now);
         easel->ticks += used;
         easel->now += window_length(window, used);

@@ -156,7 +156,7 @@ static Work draw_row(Reference *r, uint16_t record, int x, int y, int step, uint
 /* Takes a step a tick at a time, and meets each of Mikey's requests on the way. */
 static void spend(Reference *r, Work work) {
     for (int left = (int)work.ticks; left > 0; left--) {
-        int length = (int)request_at(r->display, r->tick++);
+        int length = (int)request_at(r->display, ++r->tick);
         if (length)
             left += HANDOVER_TICKS - MIN((int)timing_slack(work, left), length + HANDOVER_TICKS);
     }
@@ -258,7 +258,7 @@ static void draw_sprite(Reference *r, uint16_t block) {
 static uint64_t reference_draw(Reference *r, uint64_t ticks) {
     uint64_t start = r->tick;
     r->end = start + ticks;
-    spend(r, timing_lengthen((Work){0}, WAKING_TICKS - GRANT_TICKS - start % 2));
+    spend(r, timing_lengthen((Work){0}, WAKING_TICKS - EARLY_TICKS - start % 2));
     while (r->next >= 0x100 && has_time(r)) {
         uint16_t block = r->next;
         uint16_t address = block;

@@ -180,12 +180,15 @@ static void bursts_seen_on_the_bus(void **state G_GNUC_UNUSED) {
             easel, BLOCK,
             (Sprite){BPP1 | BACKNONCOLL, SIZED, .data = DATA, .width = 160 << 8, .height = 0x100});
         start(easel, BLOCK, GO);
-        uint16_t stolen[700] = {0};
-        for (size_t tick = 70 + bursts[i].request + 1; tick < G_N_ELEMENTS(stolen); tick++)
-            stolen[tick] = 28;
-        Window window = {.ticks = G_N_ELEMENTS(stolen) - 1, .stolen = stolen};
+        StallTable table;
+        stall_table_init(&table, 1000);
+        stall_table_clear(&table);
+        stall_table_add(&table, 70 + bursts[i].request, 28);
+        stall_table_fill(&table, 1000);
+        Window window = {&table, 0, 700, table.stolen};
         assert_int_equal(window_length(window, suzy_draw(easel->suzy, window, 0)),
                          70 + 394 + 4 + 18 + bursts[i].delay);
+        stall_table_deinit(&table);
     }
 }
 

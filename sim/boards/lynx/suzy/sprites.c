@@ -111,7 +111,7 @@ G_GNUC_NO_INLINE uint32_t suzy_draw(Suzy *suzy, Window window, uint64_t now) {
         return 0;
     int64_t credit = sharing_open(suzy, window);
     if (engine->stage == STAGE_WAKING) {
-        Work waking = timing_lengthen((Work){0}, WAKING_TICKS - GRANT_TICKS - now % 2);
+        Work waking = timing_lengthen((Work){0}, WAKING_TICKS - EARLY_TICKS - now % 2);
         credit = sharing_pay(suzy, credit, waking, 1, 0);
         engine->stage = STAGE_BLOCK;
     }

@@ -99,8 +99,12 @@ struct Suzy {
     Math math;
     Engine engine;
     unsigned rows_built;
-    Window window; /* during suzy_draw() */
-    int64_t mark;  /* the credit at which Mikey next asks for the bus; 0 if not in the window */
+
+    /* During suzy_draw(): where the window ends, Mikey's next request, and the credit just then. */
+    uint32_t window_end;
+    const Stall *request;
+    int64_t mark;
+
     Row rows[KEPT_ROWS]; /* rows built lately, since most are drawn again and again */
 };
 

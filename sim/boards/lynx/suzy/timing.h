@@ -26,9 +26,9 @@ enum {
 };
 
 /* Mikey gets the bus 4 ticks after asking, or else when the access under way ends. Handing it over
- * and back takes 6 more. Steps are counted from 4 ticks early, so that a request meets the step
- * that it disturbs. */
-enum { GRANT_TICKS = 4, HANDOVER_TICKS = 6, WAKING_TICKS = 6 };
+ * and back takes 6 more. Steps are counted from 5 ticks early, so that the tick before a request
+ * falls at the place in a step that the request disturbs. */
+enum { EARLY_TICKS = 5, HANDOVER_TICKS = 6, WAKING_TICKS = 6 };
 
 /* A step of the sprite engine, as the bus sees it. */
 typedef struct {
@@ -41,7 +41,7 @@ typedef struct {
 
 /* Steps that read one byte, or none, and then think. */
 #define THOUGHT(ticks) ((Work){ticks, 0, 0, (ticks)-ACCESS_TICKS(1), 0})
-#define WORK_LIST_END ((Work){GRANT_TICKS, 0, 0, GRANT_TICKS, 0})
+#define WORK_LIST_END ((Work){EARLY_TICKS, 0, 0, EARLY_TICKS, 0})
 #define WORK_PASSED_LINE THOUGHT(4)  /* one that has left the screen */
 #define WORK_UNUSED_LINE THOUGHT(20) /* one scaled to no rows */
 #define WORK_CLIPPED_ROW THOUGHT(ROW_SOURCE_TICK + ROW_END_TICKS)
@@ -104,23 +104,25 @@ static inline unsigned timing_inside(const RowCounts *row) {
     return timing_first_pixel(row) + PACKET_TICKS * row->packets + MAX(unpacker, builder);
 }
 
-/* When it would end if it only waited for the bus. */
-static inline unsigned timing_bus(const RowCounts *row) {
+/* When it would end if it only waited for the bus, given when its first group is ready. */
+static inline unsigned timing_bus(const RowCounts *row, unsigned primed) {
     enum { START = 40, BYTES_TO_A_STUMBLE = 10, MOST_STUMBLES = 6, COLLISION_START = 9 };
     unsigned source =
-        timing_transfer(row->bytes) + MIN(row->bytes / BYTES_TO_A_STUMBLE, MOST_STUMBLES);
+        START + timing_transfer(row->bytes) + MIN(row->bytes / BYTES_TO_A_STUMBLE, MOST_STUMBLES);
     unsigned screen =
         timing_transfer((row->odd_start + row->visible + 1) / 2) + BYTE_TICKS * row->merged_bytes;
-    unsigned collisions = COLLISION_START + ACCESS_TICKS(BATCH_BYTES) * row->plain_groups +
-                          ACCESS_TICKS(2 * BATCH_BYTES) * row->merged_groups;
-    return START + source + screen + (row->collides ? collisions : 0);
+    if (row->collides)
+        return source + screen + COLLISION_START + ACCESS_TICKS(BATCH_BYTES) * row->plain_groups +
+               ACCESS_TICKS(2 * BATCH_BYTES) * row->merged_groups;
+    return MAX(source, primed) + screen;
 }
 
 /* The unpacker, the pixel builder and the bus work side by side, and the slowest decides. */
 static inline Work timing_row(const RowCounts *row) {
-    unsigned inside = timing_inside(row), bus = timing_bus(row), last = MAX(inside, bus);
-    unsigned primed = timing_first_pixel(row) + PACKET_TICKS * MIN(row->packets, 1) +
-                      BUILD_TICKS * (GROUP_PIXELS - (unsigned)row->odd_start);
+    unsigned first_group = MIN(row->visible, GROUP_PIXELS - (unsigned)row->odd_start);
+    unsigned primed =
+        timing_first_pixel(row) + PACKET_TICKS * MIN(row->packets, 1) + BUILD_TICKS * first_group;
+    unsigned inside = timing_inside(row), bus = timing_bus(row, primed), last = MAX(inside, bus);
     return (Work){.ticks = last + ROW_END_TICKS,
                   .head = ROW_SOURCE_TICK,
                   .primed = (uint8_t)(row->bytes <= BATCH_BYTES ? primed : 0),
@@ -137,10 +139,10 @@ static inline unsigned timing_slack(Work work, unsigned left) {
     unsigned at = work.ticks - left, before_last = left - work.tail - WRITE - 1;
     if (at < work.head)
         return work.head - MAX(at, ACCESS_TICKS(1));
-    unsigned idle = at < work.primed ? work.primed - MAX(at, work.head + ACCESS_TICKS(2U))
-                                     : MIN(before_last % BEAT + 1, BEAT - WRITE);
     unsigned made_up = MIN(before_last / BEAT * (BEAT - WRITE), AHEAD);
-    return MIN(idle + made_up, work.spare);
+    if (at < work.primed)
+        return work.primed - MAX(at, work.head + ACCESS_TICKS(2U)) + MIN(made_up, work.spare);
+    return MIN(MIN(before_last % BEAT + 1, BEAT - WRITE) + made_up, work.spare);
 }
 
 #endif
