@@ -63,7 +63,7 @@ static void write_both(Timers *timers, Stepped *units, unsigned unit, GRand *ran
         value = timer->done ? CTLB_DONE : 0;
     }
     timer->done &= !(timer->control & CTLA_RESET_DONE);
-    if (!was_high && stepped_level(timer, tick))
+    if (!was_high && stepped_level(timer, tick) && !timer->count)
         stepped_clock(units, unit, tick);
     timers_write(timers, unit, reg, value, tick);
 }

@@ -220,7 +220,7 @@ static void write_timer(Model *model, int unit, int reg, uint8_t value) {
         bool was_high = clock_is_high(model, timer);
         timer->control = value;
         timer->done &= !(value & RESET_DONE);
-        if (!was_high && clock_is_high(model, timer) && !is_spent(timer))
+        if (!was_high && clock_is_high(model, timer) && !timer->count && !is_spent(timer))
             clock_unit(model, unit);
     } else {
         if (value & CLOCK_NOW)

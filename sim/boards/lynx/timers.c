@@ -181,7 +181,8 @@ static bool clock_level(const Timer *timer, uint64_t tick) {
     return half && !(clock_phase(timer, tick) & half);
 }
 
-/* A unit counts rising edges, and being switched to a clock that is high makes one. */
+/* A count needs an edge of the clock, but a borrow only its level: a unit at zero borrows as soon
+ * as it is switched to a clock that is high. */
 static void set_control(Timers *timers, unsigned unit, uint8_t value, uint64_t tick) {
     Timer *timer = &timers->units[unit];
     bool was_high = clock_level(timer, tick);
@@ -192,7 +193,7 @@ static void set_control(Timers *timers, unsigned unit, uint8_t value, uint64_t t
         unsigned bit = 1U << unit;
         timers->enabled = (uint8_t)((timers->enabled & ~bit) | (value & CTLA_INTERRUPT ? bit : 0));
     }
-    if (!was_high && clock_level(timer, tick) && !is_spent(timer))
+    if (!was_high && clock_level(timer, tick) && !timer->count && !is_spent(timer))
         inject_clock(timers, unit, tick);
 }
 
