@@ -163,12 +163,14 @@ static void writes_do_not_restart_the_prescaler(G_GNUC_UNUSED void **state) {
 }
 
 /* 11 bits at 9,600 baud last 17.9 of the slowest clock's periods, yet a console counts 18 or 19. */
-static void starting_on_a_high_clock_counts_once(G_GNUC_UNUSED void **state) {
-    g_autoptr(Lab) lab = lab_new("timer 1, 0, $9E | delay 60 | poke INTRST, 2 | await INTSET, 2 |"
-                                 "timer 6, 9, $0E | keep TIM6CNT | keep TIM6CTLB |"
-                                 "poke INTRST, 2 | await INTSET, 2 | delay 22 |"
-                                 "timer 7, 9, $0E | keep TIM7CNT | keep TIM7CTLB");
-    lab_expect(lab, 8, 4, 9, 0);
+static void starting_on_a_high_clock_only_borrows(G_GNUC_UNUSED void **state) {
+    g_autoptr(Lab) lab =
+        lab_new("timer 1, 0, $9E | delay 60 | poke INTRST, 2 | await INTSET, 2 |"
+                "timer 6, 0, $0E | keep TIM6CTLB | poke INTRST, 2 | await INTSET, 2 |"
+                "timer 5, 9, $0E | keep TIM5CNT | keep TIM5CTLB |"
+                "poke INTRST, 2 | await INTSET, 2 | delay 22 |"
+                "timer 7, 0, $0E | keep TIM7CTLB");
+    lab_expect(lab, 12, 9, 4, 0);
 }
 
 static void every_firing_is_reported_once(G_GNUC_UNUSED void **state) {
@@ -196,7 +198,7 @@ int main(void) {
         cmocka_unit_test(software_can_interrupt),
         cmocka_unit_test(software_clocks_run_down_the_chain),
         cmocka_unit_test(writes_do_not_restart_the_prescaler),
-        cmocka_unit_test(starting_on_a_high_clock_counts_once),
+        cmocka_unit_test(starting_on_a_high_clock_only_borrows),
         cmocka_unit_test(every_firing_is_reported_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
