@@ -158,7 +158,8 @@ static void spend(Reference *r, Work work) {
     for (int left = (int)work.ticks; left > 0; left--) {
         int length = (int)request_at(r->display, ++r->tick);
         if (length)
-            left += HANDOVER_TICKS - MIN((int)timing_slack(work, left), length + HANDOVER_TICKS);
+            left +=
+                HANDOVER_TICKS - MIN((int)timing_slack(&work, 0, left), length + HANDOVER_TICKS);
     }
 }
 

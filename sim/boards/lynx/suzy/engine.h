@@ -2,8 +2,7 @@
 #ifndef QPROF_SUZY_ENGINE_H
 #define QPROF_SUZY_ENGINE_H
 
-#include "sim/boards/lynx/suzy/state.h"
-#include "sim/boards/lynx/suzy/timing.h"
+#include "sim/boards/lynx/suzy/sharing.h"
 #include "sim/cpu/cpu.h"
 
 #include <glib.h>
@@ -55,20 +54,6 @@ static inline uint8_t *unwrap(const Suzy *suzy, uint16_t address, unsigned size,
     for (unsigned i = 0; i < size; i++)
         copy[i] = suzy->memory[(uint16_t)(address + i)];
     return copy;
-}
-
-/* Takes a window, and returns the credit that the step under way leaves. */
-int64_t sharing_open(Suzy *suzy, Window window);
-
-/* Settles the requests that a step has run into, and keeps the step if it may outlast the window.
- */
-int64_t sharing_meet(Suzy *suzy, Work work, unsigned after, int64_t credit);
-
-/* Returns the credit after a step: some work, a number of times over, and `after` idle ticks. */
-static inline int64_t sharing_pay(Suzy *suzy, int64_t credit, Work work, unsigned times,
-                                  unsigned after) {
-    credit -= times * work.ticks + after;
-    return credit < suzy->mark ? sharing_meet(suzy, work, after, credit) : credit;
 }
 
 /* Draws while there is credit, and takes the cost from it. True if the quadrant has ended; SPRDOFF

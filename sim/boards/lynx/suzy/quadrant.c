@@ -11,10 +11,11 @@ enum { MARGIN = CHUNK_BYTES, BUFFER_BYTES = BUFFER_ROWS * ROW_BYTES };
 /* Where rows go, from left to right. Only stretch and tilt change this within a quadrant. */
 typedef struct {
     RowStyle style;
-    unsigned room; /* pixels up to the far edge; 0 if the row starts beyond it */
-    int offset;    /* of the first chunk, within a row of the buffer */
-    int stride;    /* from one chunk to the next */
-    unsigned slot; /* with a record's address, picks one of the kept rows */
+    uint64_t shape; /* of that style */
+    unsigned room;  /* pixels up to the far edge; 0 if the row starts beyond it */
+    int offset;     /* of the first chunk, within a row of the buffer */
+    int stride;     /* from one chunk to the next */
+    unsigned slot;  /* with a record's address, picks one of the kept rows */
 } Placement;
 
 /* A copy of the busiest registers, which stores to the Lynx's memory cannot alias. */
@@ -55,6 +56,7 @@ SPECIALISED Placement place(const Suzy *suzy, RowStyle style) {
     int bytes = (first - style.lead) >> 1;
     return (Placement){
         .style = style,
+        .shape = row_style_shape(style),
         .room = (unsigned)MAX(ROW_PIXELS - first, 0),
         .offset = leftward ? ROW_BYTES - CHUNK_BYTES - bytes : bytes,
         .stride = leftward ? -CHUNK_BYTES : CHUNK_BYTES,
@@ -91,15 +93,17 @@ SPECIALISED void transform(Suzy *suzy, unsigned rows) {
 /* Finds or builds a row that is not in its first place. Each has a second, which it takes if it is
  * cut short by the far edge and would displace the whole row, and otherwise now and then, so that
  * rivals settle apart. NULL if the line has been overwritten by an end. */
-static const Row *make_row(Suzy *suzy, Row *row, RowStyle style, unsigned room, uint16_t address) {
+static const Row *make_row(Suzy *suzy, Row *row, const Placement *placement, uint16_t address) {
+    RowStyle style = placement->style;
+    unsigned room = placement->room;
     uint8_t copy[RECORD_REACH];
     const uint8_t *record = unwrap(suzy, address, sizeof copy, copy);
     if (record[0] <= RECORD_END_QUADRANT)
         return NULL;
-    bool cut = room < row->least_room && row_has_style(row, style);
+    bool cut = room < row->least_room && row_has_style(row, style.palette, placement->shape);
     unsigned distance = cut ? 97 * room : 97 * style.size + 1001U;
     Row *second = &suzy->rows[((size_t)(row - suzy->rows) + distance) % KEPT_ROWS];
-    if (row_matches(second, style, room, record))
+    if (row_matches(second, style.palette, placement->shape, room, record))
         return second;
     if (cut || ++suzy->rows_built % 5 == 0)
         row = second;
@@ -110,9 +114,10 @@ static const Row *make_row(Suzy *suzy, Row *row, RowStyle style, unsigned room, 
 SPECIALISED const Row *find_row(Suzy *suzy, const Placement *placement, uint16_t address) {
     Row *row = &suzy->rows[(placement->slot + address / 2U) % KEPT_ROWS];
     if (G_LIKELY(address <= MEMORY_SIZE - RECORD_REACH &&
-                 row_matches(row, placement->style, placement->room, suzy->memory + address)))
+                 row_matches(row, placement->style.palette, placement->shape, placement->room,
+                             suzy->memory + address)))
         return row;
-    return make_row(suzy, row, placement->style, placement->room, address);
+    return make_row(suzy, row, placement, address);
 }
 
 static inline bool buffer_wraps(uint16_t base) {
@@ -202,11 +207,6 @@ static inline unsigned transform_ticks(const Engine *engine) {
     return ticks[reload_level(engine)];
 }
 
-SPECIALISED void pay_rows(Suzy *suzy, Cursor *cursor, Work work, unsigned rows) {
-    unsigned after = rows == cursor->rows ? NEXT_LINE_TICKS : 0;
-    cursor->credit = sharing_pay(suzy, cursor->credit, work, rows, after);
-}
-
 /* An `ordinary` quadrant has no stretch or tilt, and buffers that are each in one piece. */
 SPECIALISED bool draw_lines(Suzy *suzy, Cursor *cursor, RowStyle style, bool ordinary) {
     unsigned surcharge = transform_ticks(&suzy->engine);
@@ -217,7 +217,7 @@ SPECIALISED bool draw_lines(Suzy *suzy, Cursor *cursor, RowStyle style, bool ord
             if (!next_line(suzy, cursor))
                 return true;
             if (cursor->rows == 0) {
-                cursor->credit = sharing_pay(suzy, cursor->credit, WORK_UNUSED_LINE, 1, 0);
+                cursor->credit = sharing_pay(suzy, cursor->credit, WORK_UNUSED_LINE);
                 continue;
             }
         }
@@ -229,23 +229,24 @@ SPECIALISED bool draw_lines(Suzy *suzy, Cursor *cursor, RowStyle style, bool ord
             inside && placement.room ? find_row(suzy, &placement, cursor->record) : NULL;
         unsigned rows = 1;
         if (G_LIKELY(row)) {
-            Work work = timing_lengthen(row->work, surcharge);
-            suzy->engine.seen |= row->chunk_count;
             if (!ordinary && buffers_wrap(suzy, style)) {
                 paint_wrapped(suzy, placement.offset, placement.stride, row, y);
             } else if (!ordinary || cursor->rows == 1) {
                 paint(suzy, &placement, row, y, 0, 1);
             } else {
-                rows = rows_together(suzy, cursor, style, step, work.ticks);
+                rows = rows_together(suzy, cursor, style, step, row->work.ticks + surcharge);
                 paint(suzy, &placement, row, y, step, rows);
             }
-            suzy->engine.block.pixels += rows * row->pixels;
-            pay_rows(suzy, cursor, work, rows);
+            suzy->engine.tally += rows * row->tally;
+            cursor->credit = sharing_repeat(suzy, cursor->credit, &row->work, rows, surcharge,
+                                            rows == cursor->rows ? NEXT_LINE_TICKS : 0);
         } else if (inside || (y < 0) == (step > 0)) {
-            pay_rows(suzy, cursor, WORK_CLIPPED_ROW, 1);
+            cursor->credit = sharing_pay(
+                suzy, cursor->credit,
+                timing_lengthen(WORK_CLIPPED_ROW, cursor->rows == 1 ? NEXT_LINE_TICKS : 0));
         } else {
             rows = cursor->rows; /* those that have left the screen take no time */
-            cursor->credit = sharing_pay(suzy, cursor->credit, WORK_PASSED_LINE, 1, 0);
+            cursor->credit = sharing_pay(suzy, cursor->credit, WORK_PASSED_LINE);
         }
         cursor->rows -= rows;
         cursor->y = (int16_t)(y + (int)rows * step);

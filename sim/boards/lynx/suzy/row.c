@@ -263,5 +263,5 @@ void row_build(Row *row, RowStyle style, unsigned room, const uint8_t *record) {
     keep_source(row, record, 1 + counts.bytes);
     make_chunks(row, style, unpacker.pens, &counts);
     row->work = timing_row(&counts);
-    row->pixels = (uint8_t)counts.drawn;
+    row->tally = counts.drawn + (visible ? ROW_SEEN : 0);
 }

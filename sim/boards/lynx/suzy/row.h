@@ -46,6 +46,8 @@ typedef struct {
     uint8_t lead; /* unused pixels at the start of the first chunk */
 } RowStyle;
 
+#define ROW_SEEN (UINT64_C(1) << 40)
+
 /* Each member is laid out as in the Lynx's memory. */
 typedef struct {
     uint64_t keep, flip; /* video becomes (video & keep) ^ flip */
@@ -55,7 +57,7 @@ typedef struct {
 typedef struct {
     uint64_t palette, shape;
     Work work;
-    uint8_t pixels;                /* that it writes */
+    uint64_t tally; /* the pixels that it writes, and ROW_SEEN if any falls on the screen */
     uint8_t least_room, most_room; /* the distances to the far edge for which the row holds */
     uint8_t chunk_count;           /* 0 if no pixel is on the screen */
     uint8_t source_size;
@@ -91,14 +93,14 @@ static inline uint64_t row_style_shape(RowStyle style) {
            (uint64_t)style.mode << 48 | (uint64_t)style.lead << 56;
 }
 
-static inline bool row_has_style(const Row *row, RowStyle style) {
-    return row->palette == style.palette && row->shape == row_style_shape(style);
+static inline bool row_has_style(const Row *row, uint64_t palette, uint64_t shape) {
+    return row->palette == palette && row->shape == shape;
 }
 
 /* Whether row_build() would give the row that is already there. A zeroed row matches nothing. */
-static inline bool row_matches(const Row *row, RowStyle style, unsigned room,
+static inline bool row_matches(const Row *row, uint64_t palette, uint64_t shape, unsigned room,
                                const uint8_t *record) {
-    if (!row_has_style(row, style) || room < row->least_room || room > row->most_room)
+    if (!row_has_style(row, palette, shape) || room < row->least_room || room > row->most_room)
         return false;
     uint64_t difference = chunk_load(row->source) ^ chunk_load(record);
     for (unsigned i = CHUNK_BYTES; i < row->source_size; i += CHUNK_BYTES)

@@ -62,7 +62,8 @@ static void report_block(Suzy *suzy, int64_t credit) {
     if (!engine->has_block)
         return;
     engine->block.ticks = (uint64_t)(engine->block_credit - credit);
-    engine->block.off_screen = !engine->seen && !engine->block.skipped;
+    engine->block.off_screen = !engine->tally && !engine->block.skipped;
+    engine->block.pixels = engine->tally % ROW_SEEN;
     suzy->handler(suzy->context, &engine->block);
     engine->block_credit = credit;
     engine->has_block = false;
@@ -83,7 +84,7 @@ static Work next_block(Suzy *suzy, int64_t credit) {
     suzy->words[SCBNEXT] = (uint16_t)(header >> 24);
     engine->block = (DrawnBlock){suzy->words[SCBADR], .skipped = engine->control1 & CONTROL1_SKIP};
     engine->has_block = true;
-    engine->seen = 0;
+    engine->tally = 0;
     return engine->block.skipped ? timing_block(suzy->words[SCBADR], NEXT_WORDS, true, false)
                                  : start_sprite(suzy);
 }
@@ -99,7 +100,7 @@ static Work end_quadrant(Suzy *suzy) {
         *depository = (uint8_t)engine->highest;
     if (engine->everon)
         *depository = (uint8_t)((*depository & ~DEPOSITORY_NEVER_ON) |
-                                (engine->seen ? 0 : DEPOSITORY_NEVER_ON));
+                                (engine->tally ? 0 : DEPOSITORY_NEVER_ON));
     engine->stage = STAGE_BLOCK;
     return suzy->words[SCBNEXT] >> 8 ? WORK_SPRITE_END : WORK_LAST_SPRITE_END;
 }
@@ -112,14 +113,14 @@ G_GNUC_NO_INLINE uint32_t suzy_draw(Suzy *suzy, Window window, uint64_t now) {
     int64_t credit = sharing_open(suzy, window);
     if (engine->stage == STAGE_WAKING) {
         Work waking = timing_lengthen((Work){0}, WAKING_TICKS - EARLY_TICKS - now % 2);
-        credit = sharing_pay(suzy, credit, waking, 1, 0);
+        credit = sharing_pay(suzy, credit, waking);
         engine->stage = STAGE_BLOCK;
     }
     while (credit > 0 && engine->stage != STAGE_ENDING) {
         if (engine->stage == STAGE_BLOCK)
-            credit = sharing_pay(suzy, credit, next_block(suzy, credit), 1, 0);
+            credit = sharing_pay(suzy, credit, next_block(suzy, credit));
         else if (quadrant_draw(suzy, &credit))
-            credit = sharing_pay(suzy, credit, end_quadrant(suzy), 1, 0);
+            credit = sharing_pay(suzy, credit, end_quadrant(suzy));
     }
     engine->credit = credit;
     if (engine->stage != STAGE_ENDING || credit < 0)

@@ -83,7 +83,7 @@ typedef struct {
     uint8_t quadrant;
     unsigned rows;    /* how many more rows the line at PROCADR makes */
     unsigned highest; /* the highest collision number that this sprite has overwritten */
-    uint8_t seen;     /* not 0 once a pixel of it has fallen on the screen */
+    uint64_t tally;   /* the sum of Row.tally over its rows */
 } Engine;
 
 enum { KEPT_ROW_BITS = 13, KEPT_ROWS = 1 << KEPT_ROW_BITS };
@@ -100,8 +100,9 @@ struct Suzy {
     Engine engine;
     unsigned rows_built;
 
-    /* During suzy_draw(): where the window ends, Mikey's next request, and the credit just then. */
-    uint32_t window_end;
+    /* During suzy_draw(): the tick after the window, Mikey's next request, and the credit just
+     * then. */
+    int64_t window_end;
     const Stall *request;
     int64_t mark;
 

@@ -130,19 +130,23 @@ static inline Work timing_row(const RowCounts *row) {
                   .spare = (uint8_t)MIN(last - bus, UINT8_MAX)};
 }
 
-/* For how long a step can do without the bus, from `left` ticks before its end. Between its writes,
- * the builder can get 8 ticks ahead, which the bus makes up by 6 with each later group. */
-static inline unsigned timing_slack(Work work, unsigned left) {
-    enum { WRITE = ACCESS_TICKS(BATCH_BYTES), BEAT = BUILD_TICKS * GROUP_PIXELS, AHEAD = 8 };
-    if (left <= work.tail + (unsigned)WRITE)
-        return MIN(left, work.tail);
-    unsigned at = work.ticks - left, before_last = left - work.tail - WRITE - 1;
-    if (at < work.head)
-        return work.head - MAX(at, ACCESS_TICKS(1));
-    unsigned made_up = MIN(before_last / BEAT * (BEAT - WRITE), AHEAD);
-    if (at < work.primed)
-        return work.primed - MAX(at, work.head + ACCESS_TICKS(2U)) + MIN(made_up, work.spare);
-    return MIN(MIN(before_last % BEAT + 1, BEAT - WRITE) + made_up, work.spare);
+/* For how long a step, with `idle` more ticks at its end, can do without the bus from `left` ticks
+ * before that end. Between two writes the bus is free for 6 ticks. The builder can also get 8 ticks
+ * ahead, which the bus makes up by 6 with each later group. */
+static inline unsigned timing_slack(const Work *work, unsigned idle, unsigned left) {
+    enum { WRITE = ACCESS_TICKS(BATCH_BYTES), BEAT = BUILD_TICKS * GROUP_PIXELS };
+    static const uint8_t made_up[] = {0, 6, 8};
+    static const uint8_t free[BEAT] = {1, 2, 3, 4, 5, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6};
+    unsigned tail = work->tail + idle;
+    if (left <= tail + WRITE)
+        return MIN(left, tail);
+    unsigned at = work->ticks + idle - left, before_last = left - tail - WRITE - 1;
+    if (at < work->head)
+        return work->head - MAX(at, ACCESS_TICKS(1));
+    unsigned later = made_up[MIN(before_last / BEAT, 2)];
+    if (at < work->primed)
+        return work->primed - MAX(at, ROW_SOURCE_TICK + ACCESS_TICKS(2)) + MIN(later, work->spare);
+    return MIN(free[before_last % BEAT] + later, work->spare);
 }
 
 #endif
