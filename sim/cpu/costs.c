@@ -5,9 +5,9 @@
  * free code whose counter, started well below 0, must be emptied into the 64-bit totals. */
 #include "sim/cpu/costs.h"
 
-/* `counted` has a bit for each of the first three cycles that belongs in this row's price. */
+/* `shorts` has a bit for each of the first three cycles that may be short. */
 static void set_price(const CpuCore *core, Prices *prices, unsigned row, unsigned column,
-                      unsigned shorts) {
+                      unsigned shorts, bool after_short) {
     unsigned cycles = row / 2, counted = cycles == 1 ? 1 : row % 2 ? 7 : 3;
     Tally cost = tally_make(1, 0, 0) + cycles * core->cycle;
     if (row == PRICE_TAKEN) {
@@ -15,7 +15,7 @@ static void set_price(const CpuCore *core, Prices *prices, unsigned row, unsigne
         cost = core->cycle;
     }
     uint64_t slowed = 0;
-    for (unsigned cycle = 0, from = 0, start = STALL_LEAD; cycle < 3; cycle++) {
+    for (unsigned cycle = 0, from = after_short, start = STALL_LEAD; cycle < 3; cycle++) {
         if ((shorts & counted) >> cycle & 1) {
             cost -= ONE_TICK;
             slowed |= (ONE_TICK << (start + 1)) - (ONE_TICK << (from + 1));
@@ -30,15 +30,20 @@ static void set_price(const CpuCore *core, Prices *prices, unsigned row, unsigne
 void costs_set_prices(CpuCore *core) {
     const CpuTiming *timing = core->timing;
     g_assert(!timing->short_cycles || timing->cycle_ticks == STALL_LEAD);
+    core->tick = ONE_TICK;
     core->cycle = tally_make(0, 1, timing->cycle_ticks);
     for (unsigned set = 0; set < 2 * 2 * STREAM_COUNT; set++) {
         bool page_mode = set & 1 && timing->short_cycles, irq = set & 2;
         Prices *prices = &core->prices[set & 1][irq][set / 4];
         prices->stream = set / 4;
         for (unsigned column = 0; column < TIMING_ROW_BYTES; column++) {
-            unsigned shorts = page_mode ? timing->short_cycles(column, prices->stream, irq) : 0;
+            Stream stream = prices->stream == STREAM_ANY_NEXT ? STREAM_NEXT : prices->stream;
+            unsigned shorts = page_mode ? timing->short_cycles(column, stream, irq) : 0;
+            unsigned before = column + TIMING_ROW_BYTES - (stream == STREAM_NEXT ? 2 : 1);
+            bool after_short = page_mode && stream == prices->stream &&
+                               timing->short_cycles(before, STREAM_CLOSED, false) & 2;
             for (unsigned row = 0; row < PRICE_ROWS; row++)
-                set_price(core, prices, row, column, shorts);
+                set_price(core, prices, row, column, shorts, after_short);
         }
     }
 }

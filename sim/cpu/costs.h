@@ -13,8 +13,8 @@ INLINE unsigned price_row(Kind kind, Mode mode, unsigned cycles) {
 
 /* What it leaves, unless it takes an extra cycle. */
 INLINE Stream stream_after(Mode mode, unsigned cycles) {
-    if (cycles > 2)
-        return mode == MODE_ZPR ? STREAM_NEXT : STREAM_CLOSED;
+    if (cycles != 2)
+        return mode == MODE_ZPR || cycles == 1 ? STREAM_ANY_NEXT : STREAM_CLOSED;
     return mode_length(mode) < cycles ? STREAM_AGAIN : STREAM_NEXT;
 }
 

@@ -202,7 +202,7 @@ void finish_test(Cpu *cpu, Registers *r) {
         jump(cpu, target);
     } else {
         cpu->pc = after;
-        core->stream = core->after[STREAM_NEXT]->stream;
+        core->stream = core->after[STREAM_ANY_NEXT]->stream;
     }
 }
 

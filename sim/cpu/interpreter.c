@@ -27,14 +27,39 @@ typedef struct {
     CpuCore *core;
     const Prices *prices;
     size_t pc;   /* of the present instruction */
-    Tally clock; /* at its start */
-    Tally cost;
+    Tally clock; /* at its start; between instructions, at the next one's, less `slowing` */
+    Tally cost;  /* less `slowing` */
+    Tally slowing;
 } State;
+
+/* Looking up whether a stall slows an instruction takes the host longer than the instruction. So
+ * the clock is told one instruction late, and the next lookup need not wait. That one is then a tick
+ * early, which does no harm so soon after a stall. */
+INLINE void price(State *s, unsigned row) {
+    Tally slowing = core_slowing(s->core, s->prices, row, s->pc, s->clock);
+    s->clock += s->slowing;
+    s->slowing = slowing;
+    s->cost = s->prices->costs[row][s->pc % TIMING_ROW_BYTES];
+}
+
+INLINE void catch_up(State *s) {
+    s->clock += s->slowing;
+    s->slowing = 0;
+}
 
 INLINE void charge(State *s, Tally extra) {
     FORGET_MEMORY();
     s->core->counters[s->pc] += extra;
     s->cost += extra;
+}
+
+INLINE void charge_taken_branch(State *s) {
+    Tally slowing = core_slowing(s->core, s->prices, PRICE_TAKEN, s->pc, s->clock);
+    Tally cost = s->prices->costs[PRICE_TAKEN][s->pc % TIMING_ROW_BYTES];
+    FORGET_MEMORY();
+    s->core->counters[s->pc] += cost + slowing;
+    s->cost += cost;
+    s->slowing += slowing;
 }
 
 INLINE void charge_crossing(State *s) {
@@ -88,7 +113,7 @@ INLINE bool locate(State *s, Opcode opcode, bool pays_crossing, unsigned traps, 
 INLINE Tally log_instruction(const State *s, RecordKind kind, size_t target, uint64_t data) {
     Cpu *cpu = s->r.cpu;
     Record *record = cpu->log.next;
-    Tally end = core_moment(s->core, s->clock + s->cost);
+    Tally end = core_moment(s->core, s->clock + s->cost + s->slowing);
     *record = (Record){.start = core_moment(s->core, s->clock),
                        .end = end,
                        .data = data,
@@ -127,6 +152,7 @@ INLINE void delegate(State *s, Finisher *finisher) {
     s->r = (Registers){cpu, r.a, r.x, r.y, r.nz, r.carry, r.overflow};
     s->pc = cpu->pc;
     s->clock = core->elapsed;
+    s->slowing = 0;
     s->prices = core->now + core->stream;
 }
 
@@ -134,7 +160,10 @@ INLINE void delegate(State *s, Finisher *finisher) {
 #define NEXT_OR(label, stream)                                                                     \
     do {                                                                                           \
         s.prices = core->after[stream];                                                            \
-        if (RARELY((s.clock += s.cost) >= core->deadline))                                         \
+        s.clock += s.cost; \
+        if ((stream) == STREAM_ANY_NEXT) \
+            catch_up(&s); \
+        if (RARELY(s.clock >= core->deadline)) \
             goto label;                                                                            \
         goto * core->handlers[cpu->memory[s.pc]];                                                  \
     } while (0)
@@ -195,7 +224,7 @@ INLINE void delegate(State *s, Finisher *finisher) {
 #define RUN_SKIP(name)                                                                             \
     s.pc += mode_length(op.mode);                                                                  \
     if (op.cycles == 1)                                                                            \
-        NEXT_OR(unpolled, STREAM_NEXT);                                                            \
+        NEXT_OR(unpolled, STREAM_ANY_NEXT);                                                            \
     NEXT(stream_after(op.mode, op.cycles))
 
 #define RUN_PUSH(name)                                                                             \
@@ -223,19 +252,19 @@ INLINE void delegate(State *s, Finisher *finisher) {
     STEP()
 
 #define RUN_BRANCH(name)                                                                           \
-    BRANCH_IF(do_##name(&s.r), core_price(core, s.prices, PRICE_TAKEN, s.pc, s.clock))
+    BRANCH_IF(do_##name(&s.r), charge_taken_branch(&s))
 
 #define RUN_TEST(name)                                                                             \
     size_t address;                                                                                \
     if (!locate(&s, op, false, READ_TRAPS, &address))                                              \
         FINISH(finish_test, address);                                                              \
-    BRANCH_IF(do_##name(&s.r, cpu->memory[address], op.row), core->cycle)
+    BRANCH_IF(do_##name(&s.r, cpu->memory[address], op.row), charge(&s, core->cycle))
 
-#define BRANCH_IF(taken, extra)                                                                    \
+#define BRANCH_IF(taken, pay)                                                                    \
     if (taken) {                                                                                   \
         size_t after = s.pc + mode_length(op.mode);                                                \
         size_t target = after + (size_t)(int8_t)cpu->memory[after - 1];                            \
-        charge(&s, extra);                                                                         \
+        pay;                                                                         \
         if (RARELY((target ^ after) > 0xFF)) {                                                     \
             charge_crossing(&s);                                                                   \
             target = (uint16_t)target;                                                             \
@@ -287,11 +316,8 @@ INLINE void delegate(State *s, Finisher *finisher) {
 #define HANDLER(opcode, name, kind, mode, cmos, nmos)                                              \
     tagger_##opcode : tags_follow(core, OP_##name, KIND_##kind, MODE_##mode,                       \
                                   operand_address(&s.r, MODE_##mode, s.pc));                       \
-    opcode_##opcode : s.cost = core_price(                                                         \
-        core, s.prices,                                                                            \
-        price_row(KIND_##kind, MODE_##mode, (nmos) && core->model == CPU_6502 ? (nmos) : (cmos)),  \
-        s.pc, s.clock);                                                                            \
-    if (RARELY((int64_t)(core->counters[s.pc] += s.cost) >= 0))                                    \
+    opcode_##opcode : price(&s, price_row(KIND_##kind, MODE_##mode, (nmos) && core->model == CPU_6502 ? (nmos) : (cmos))); \
+    if (RARELY((int64_t)(core->counters[s.pc] += s.cost + s.slowing) >= 0)) \
         goto stopped;                                                                              \
     body_##opcode : {                                                                              \
         G_GNUC_UNUSED const Opcode op = {opcode, OP_##name, KIND_##kind, MODE_##mode, 0, cmos};    \
@@ -322,7 +348,7 @@ LIGHTLY_CHECKED UNFUZZED void interpret(Cpu *cpu) {
     INSTRUCTIONS(HANDLER)
 
 finish:
-    s.clock += core->cost = s.cost;
+    s.clock += core->cost = s.cost + s.slowing;
     core->stream = STREAM_CLOSED;
 delegate:
     delegate(&s, finisher);
@@ -334,13 +360,15 @@ unpolled:
     core->alerts &= (uint8_t)~ALERT_DUE;
     goto boundary;
 branched:
+    catch_up(&s);
     if (core->model == CPU_6502 && tally_cycles(s.cost) == 3)
         core->branched = core_moment(core, s.clock);
 boundary:
+    catch_up(&s);
     if (s.clock >= core->limit || (core->track && (size_t)*core->track++ != s.pc))
         goto leave;
 attend:
-    core->deadline = core->track ? 0 : core->limit;
+    core->deadline = core->track ? 0 : core->limit - MIN(core->limit, ONE_TICK);
     if (core->alerts) {
         if (core_interrupt_is_due(cpu, s.clock)) {
             if (core->careful)
@@ -365,7 +393,7 @@ stopped:
     FORGET_MEMORY();
     if (s.clock == core->admitted)
         goto * core->bodies[cpu->memory[s.pc]];
-    core->counters[s.pc] -= s.cost;
+    core->counters[s.pc] -= s.cost + s.slowing;
     core->alerts &= (uint8_t)~ALERT_DUE;
 leave:
     /* Stops the compiler from preparing, at every instruction, the narrow values stored here. */
