@@ -86,7 +86,8 @@ struct CpuCore {
     /* The slice. Ticks are free ones, and count from the start of its table of stalls. */
     Tally elapsed;  /* 0 between slices */
     Tally limit;    /* the interpreter returns here */
-    Tally deadline; /* it looks up here, a tick before; 0 makes it do so after the present instruction */
+    Tally deadline; /* it looks up here, a tick before; 0 makes it do so after the present
+                       instruction */
     Tally admitted; /* the instruction that starts here runs even if it is not free */
     const StallTable *stalls;
     const uint16_t *stolen;
@@ -114,9 +115,9 @@ struct CpuCore {
 
     CpuModel model;
     const CpuTiming *timing;
-    Tally tick; /* ONE_TICK, which the host reads from here in one instruction less */
-    Tally cycle;                       /* one that is not short */
-    const Prices *now;                 /* by Stream: those in force */
+    Tally tick;        /* ONE_TICK, which the host reads from here in one instruction less */
+    Tally cycle;       /* one that is not short */
+    const Prices *now; /* by Stream: those in force */
     const Prices *after[STREAM_COUNT]; /* the next instruction's, by what this one would leave */
     Prices prices[2][2][STREAM_COUNT]; /* by page mode and the IRQ line */
     Opcode opcodes[OPCODE_COUNT];
@@ -151,12 +152,15 @@ INLINE Tally core_moment(const CpuCore *core, Tally tally) {
 }
 
 /* The tick that a stall adds to an instruction at `pc` that starts at `start`, or 0. */
-INLINE Tally core_slowing(const CpuCore *core, const Prices *prices, unsigned row, size_t pc, Tally start) {
-    return prices->slowed[row][pc % TIMING_ROW_BYTES] >> core->gaps[tally_ticks(start)] & core->tick;
+INLINE Tally core_slowing(const CpuCore *core, const Prices *prices, unsigned row, size_t pc,
+                          Tally start) {
+    return prices->slowed[row][pc % TIMING_ROW_BYTES] >> core->gaps[tally_ticks(start)] &
+           core->tick;
 }
 
 /* All that it costs. */
-INLINE Tally core_price(const CpuCore *core, const Prices *prices, unsigned row, size_t pc, Tally start) {
+INLINE Tally core_price(const CpuCore *core, const Prices *prices, unsigned row, size_t pc,
+                        Tally start) {
     return prices->costs[row][pc % TIMING_ROW_BYTES] + core_slowing(core, prices, row, pc, start);
 }
 

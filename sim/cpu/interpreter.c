@@ -33,8 +33,8 @@ typedef struct {
 } State;
 
 /* Looking up whether a stall slows an instruction takes the host longer than the instruction. So
- * the clock is told one instruction late, and the next lookup need not wait. That one is then a tick
- * early, which does no harm so soon after a stall. */
+ * the clock is told one instruction late, and the next lookup need not wait. That one is then a
+ * tick early, which does no harm so soon after a stall. */
 INLINE void price(State *s, unsigned row) {
     Tally slowing = core_slowing(s->core, s->prices, row, s->pc, s->clock);
     s->clock += s->slowing;
@@ -160,10 +160,10 @@ INLINE void delegate(State *s, Finisher *finisher) {
 #define NEXT_OR(label, stream)                                                                     \
     do {                                                                                           \
         s.prices = core->after[stream];                                                            \
-        s.clock += s.cost; \
-        if ((stream) == STREAM_ANY_NEXT) \
-            catch_up(&s); \
-        if (RARELY(s.clock >= core->deadline)) \
+        s.clock += s.cost;                                                                         \
+        if ((stream) == STREAM_ANY_NEXT)                                                           \
+            catch_up(&s);                                                                          \
+        if (RARELY(s.clock >= core->deadline))                                                     \
             goto label;                                                                            \
         goto * core->handlers[cpu->memory[s.pc]];                                                  \
     } while (0)
@@ -224,7 +224,7 @@ INLINE void delegate(State *s, Finisher *finisher) {
 #define RUN_SKIP(name)                                                                             \
     s.pc += mode_length(op.mode);                                                                  \
     if (op.cycles == 1)                                                                            \
-        NEXT_OR(unpolled, STREAM_ANY_NEXT);                                                            \
+        NEXT_OR(unpolled, STREAM_ANY_NEXT);                                                        \
     NEXT(stream_after(op.mode, op.cycles))
 
 #define RUN_PUSH(name)                                                                             \
@@ -251,8 +251,7 @@ INLINE void delegate(State *s, Finisher *finisher) {
     }                                                                                              \
     STEP()
 
-#define RUN_BRANCH(name)                                                                           \
-    BRANCH_IF(do_##name(&s.r), charge_taken_branch(&s))
+#define RUN_BRANCH(name) BRANCH_IF(do_##name(&s.r), charge_taken_branch(&s))
 
 #define RUN_TEST(name)                                                                             \
     size_t address;                                                                                \
@@ -260,11 +259,11 @@ INLINE void delegate(State *s, Finisher *finisher) {
         FINISH(finish_test, address);                                                              \
     BRANCH_IF(do_##name(&s.r, cpu->memory[address], op.row), charge(&s, core->cycle))
 
-#define BRANCH_IF(taken, pay)                                                                    \
+#define BRANCH_IF(taken, pay)                                                                      \
     if (taken) {                                                                                   \
         size_t after = s.pc + mode_length(op.mode);                                                \
         size_t target = after + (size_t)(int8_t)cpu->memory[after - 1];                            \
-        pay;                                                                         \
+        pay;                                                                                       \
         if (RARELY((target ^ after) > 0xFF)) {                                                     \
             charge_crossing(&s);                                                                   \
             target = (uint16_t)target;                                                             \
@@ -316,8 +315,9 @@ INLINE void delegate(State *s, Finisher *finisher) {
 #define HANDLER(opcode, name, kind, mode, cmos, nmos)                                              \
     tagger_##opcode : tags_follow(core, OP_##name, KIND_##kind, MODE_##mode,                       \
                                   operand_address(&s.r, MODE_##mode, s.pc));                       \
-    opcode_##opcode : price(&s, price_row(KIND_##kind, MODE_##mode, (nmos) && core->model == CPU_6502 ? (nmos) : (cmos))); \
-    if (RARELY((int64_t)(core->counters[s.pc] += s.cost + s.slowing) >= 0)) \
+    opcode_##opcode : price(&s, price_row(KIND_##kind, MODE_##mode,                                \
+                                          (nmos) && core->model == CPU_6502 ? (nmos) : (cmos)));   \
+    if (RARELY((int64_t)(core->counters[s.pc] += s.cost + s.slowing) >= 0))                        \
         goto stopped;                                                                              \
     body_##opcode : {                                                                              \
         G_GNUC_UNUSED const Opcode op = {opcode, OP_##name, KIND_##kind, MODE_##mode, 0, cmos};    \

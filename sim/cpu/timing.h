@@ -8,9 +8,9 @@
 
 /* Where an opcode lies from the last cycle of the instruction before. */
 typedef enum {
-    STREAM_CLOSED, /* that cycle was no read of code, or the flow has changed */
-    STREAM_NEXT,   /* it read the byte before */
-    STREAM_AGAIN,  /* it was a dummy read of the opcode itself */
+    STREAM_CLOSED,   /* that cycle was no read of code, or the flow has changed */
+    STREAM_NEXT,     /* it read the byte before */
+    STREAM_AGAIN,    /* it was a dummy read of the opcode itself */
     STREAM_ANY_NEXT, /* as STREAM_NEXT, where that cycle was not the second; not given to boards */
     STREAM_COUNT,
 } Stream;
