@@ -27,3 +27,12 @@ char *path_absolute(const char *path) {
     g_autofree char *here = g_get_current_dir();
     return g_path_is_absolute(path) ? g_strdup(path) : g_build_filename(here, path, NULL);
 }
+
+char *path_beside(const char *owner, char *path) {
+    g_strdelimit(path, "\\", '/');
+    g_autofree char *folder = g_path_get_dirname(owner);
+    if (!path[0] || g_path_is_absolute(path) || strcmp(folder, ".") == 0)
+        return g_strdup(path);
+    g_autofree char *whole = g_build_filename(folder, path, NULL);
+    return g_strdup(path_is_stock(path) && !g_file_test(whole, G_FILE_TEST_EXISTS) ? path : whole);
+}

@@ -39,7 +39,7 @@ $(FUZZ_SOURCES:%.c=$(BUILD)/%): %: %.o $(BUILD)/tests/fuzz/harness.o $(BUILD)/li
 
 # Sound files of each kind to start from.
 fuzz-seeds: all
-	@mkdir -p $(addprefix $(FUZZ_SEEDS)/,image symbols profile script report assets)
+	@mkdir -p $(addprefix $(FUZZ_SEEDS)/,board image symbols profile script report assets)
 	$(BUILD)/qprof build tests/image/programs/overlays.s -C tests/image/programs/overlays.cfg \
 	    --load 0x400 -o $(FUZZ_SEEDS)/symbols/overlays
 	cd $(FUZZ_SEEDS)/symbols && ca65 -g $(CURDIR)/tests/cmd/programs/counter.s -o counter.o && \
@@ -62,5 +62,7 @@ fuzz-seeds: all
 	    (echo "$$keys" && cat runtime/workloads/world/art/$$name) > $(FUZZ_SEEDS)/assets/$$((n += 1)); \
 	    done; done
 	cp tests/cmd/programs/play.txt $(FUZZ_SEEDS)/script
+	printf 'wait "> "\n10 type "a\\x41\\r"\n' > $(FUZZ_SEEDS)/script/typing
+	cp profiles/boards/*.json $(FUZZ_SEEDS)/board
 
 -include $(FUZZ_SOURCES:%.c=$(BUILD)/%.d) $(BUILD)/tests/fuzz/harness.d

@@ -9,8 +9,8 @@ Machine *machine_new(const MachineSetup *setup, const Image *image, GError **err
         fail(error, "this is a Lynx program; run it with --machine lynx2 or lynx1");
     else if (lynx && image->kind == IMAGE_SIM65)
         fail(error, "this is a sim65 program; run it with --machine 65c02 or 6502");
-    else if (lynx && setup->irq_period)
-        fail(error, "--irq-period is for --machine 65c02 or 6502; a Lynx has its own timers");
+    else if (lynx && (setup->irq_period || setup->nmi_period))
+        fail(error, "a periodic interrupt is for --machine 65c02 or 6502; a Lynx has its own timers");
     else
         return lynx ? lynx_new(setup, image, error) : bare_new(setup, image, error);
     return NULL;

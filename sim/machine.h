@@ -1,4 +1,4 @@
-/* A computer with a program in it: a Lynx, or a bare CPU with 64 KiB of RAM. */
+/* A computer with a program in it: a Lynx, a board of a few chips, or a bare CPU with RAM. */
 #ifndef QPROF_MACHINE_H
 #define QPROF_MACHINE_H
 
@@ -19,6 +19,7 @@ typedef struct {
     uint64_t cpu, suzy, sleep, video, refresh;
 } BusTicks;
 
+typedef struct Board Board;
 typedef struct Script Script;
 
 typedef struct {
@@ -29,13 +30,15 @@ typedef struct {
     void (*print)(void *context, const char *text, size_t size);
     void *print_context;
 
+    const Script *script; /* may be NULL */
+
     /* Bare machines */
-    uint64_t irq_period;    /* cycles; 0 for none */
+    const Board *board; /* NULL for 64 KiB of RAM */
+    uint64_t irq_period, nmi_period; /* cycles; 0 for none */
     const char *host_dir;   /* the one folder that a sim65 program may reach; NULL for none */
     char *const *arguments; /* a sim65 program's argv, ending in NULL; may be NULL */
 
     /* Lynx */
-    const Script *script; /* may be NULL */
     bool seeded;
     uint64_t seed;
     uint64_t boot_delay_ticks; /* a cart starts this much later, as a longer one would */
@@ -58,6 +61,7 @@ typedef struct {
     const char *name;
     bool level;         /* it comes straight back while its cause lasts */
     bool self_clearing; /* the entry to the handler acknowledges it */
+    bool read_clears; /* the read that shows it acknowledges it */
     bool software;      /* BRK */
 } InterruptSource;
 
@@ -80,6 +84,8 @@ typedef struct {
     GBytes *(*save)(Machine *machine);
     /* Logs the records that lazy devices still owe. May be NULL. */
     void (*settle)(Machine *machine);
+    /* The line of a wait that the script has not got past, or 0. */
+    unsigned (*awaited_line)(const Machine *machine);
     /* The board's own state, after the CPU's; see snapshot.h. */
     void (*transfer)(Machine *machine, Transfer *transfer);
     void (*free)(Machine *machine);
@@ -91,7 +97,7 @@ struct Machine {
     MachineState state;
     int exit_code;
     char fault[160];
-    uint64_t ticks_per_second; /* a bare machine counts as 1 MHz */
+    uint64_t ticks_per_second; /* with no board, a bare machine counts as 1 MHz */
     bool has_frames;
     InterruptSource sources[MOST_SOURCES]; /* bit i of a mask of sources stands for sources[i] */
     unsigned source_count;

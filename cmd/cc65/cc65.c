@@ -4,6 +4,7 @@
 #include "cmd/cc65/toolchain.h"
 #include "cmd/cleanup.h"
 #include "sim/symbols/symbols.h"
+#include "cmd/program/board_file.h"
 
 #include <string.h>
 
@@ -17,14 +18,25 @@ bool cc65_is_needed(const Options *options) {
            (kind == UNIT_OBJECT && option_is_typed(options, OPTION_CONFIG));
 }
 
-static void choose_target(Toolchain *toolchain) {
-    int model = option_choice(toolchain->options, OPTION_MACHINE);
+static bool choose_target(Toolchain *toolchain, GError **error) {
+    const Options *options = toolchain->options;
+    int model = option_choice(options, OPTION_MACHINE);
+    bool has_board = board_file_is_chosen(options);
+    if (has_board) {
+        g_autofree Board *board = board_file_read(options, NULL, error);
+        if (!board)
+            return false;
+        if (!option_given(options, OPTION_LOAD) && !option_given(options, OPTION_CONFIG))
+            return fail(error, "sources for a board need a layout; give -C FILE or --load ADDR");
+        model = (int)board->model;
+    }
     bool is_bare = model == CPU_6502 || model == CPU_65C02;
     toolchain->target = !is_bare ? "lynx" : model == CPU_6502 ? "sim6502" : "sim65c02";
-    if (option_given(toolchain->options, OPTION_LOAD)) {
+    if (has_board || option_given(options, OPTION_LOAD)) {
         toolchain->target = "none";
         toolchain->cpu = model == CPU_6502 ? "6502" : "65c02";
     }
+    return true;
 }
 
 static bool add_inputs(Toolchain *toolchain, GError **error) {
@@ -116,10 +128,9 @@ bool cc65_build(const Options *options, Build *build, GError **error) {
     g_autoptr(GPtrArray) units = g_ptr_array_new_with_free_func(free_unit);
     g_autoptr(GString) log = g_string_new(NULL);
     Toolchain toolchain = {.options = options, .folder = folder, .units = units, .log = log};
-    choose_target(&toolchain);
     g_autoptr(GError) cause = NULL;
     g_autoptr(Catalog) assets = NULL;
-    bool built = add_inputs(&toolchain, &cause) && pack_prepare(&toolchain, &assets, &cause) &&
+    bool built = choose_target(&toolchain, &cause) && add_inputs(&toolchain, &cause) && pack_prepare(&toolchain, &assets, &cause) &&
                  compile_all(&toolchain, &cause) && pack_link(&toolchain, assets, &cause) &&
                  collect_files(&toolchain, build, &cause);
     cleanup_remove(folder);

@@ -1,5 +1,6 @@
 #include "cmd/options/options.h"
 
+#include "cmd/paths.h"
 #include "cmd/report/budget.h"
 #include "sim/image/text.h"
 #include "sim/nearest.h"
@@ -78,14 +79,19 @@ static int find_choice(const Option *option, const char *text) {
     return -1;
 }
 
+bool option_is_path(const Option *option, const char *text) {
+    return option->kind == VALUE_PATH ||
+           ((option->traits & OR_JSON_FILE) && path_has_extension(text, ".json"));
+}
+
 static bool check_choice(const Option *option, const char *text, GError **error) {
-    if (find_choice(option, text) >= 0)
+    if (find_choice(option, text) >= 0 || option_is_path(option, text))
         return true;
     Nearest nearest = {.word = text};
     for (const char *const *choice = option->choices; *choice; choice++)
         nearest_consider(&nearest, *choice);
     g_autofree char *all = g_strjoinv(", ", (char **)option->choices);
-    return fail(error, "'%s' is none of %s%s", text, all, nearest_hint(&nearest));
+    return fail(error, "'%s' is none of %s%s%s", text, all, option->traits & OR_JSON_FILE ? ", and no .json file" : "", nearest_hint(&nearest));
 }
 
 /* Also takes `1e6`. Returns -1 for anything but a plain number. */

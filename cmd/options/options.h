@@ -54,6 +54,7 @@ typedef enum {
     OPTION_BOOT_ROM,
     OPTION_PAGE_SIZE,
     OPTION_IRQ_PERIOD,
+    OPTION_NMI_PERIOD,
     OPTION_ARG,
     OPTION_HOST_DIR,
     OPTION_DEFINE,
@@ -86,6 +87,7 @@ typedef enum {
     IS_START = 32,  /* likewise */
     IS_READ = 64,   /* it names a file that is read */
     ONLY_SOURCES = 128,
+    OR_JSON_FILE = 256, /* a choice may be the path of a .json file instead */
 } OptionTrait;
 
 typedef struct {
@@ -157,7 +159,10 @@ uint64_t option_whole(const Options *options, OptionId id);          /* 0 if not
 double option_real(const Options *options, OptionId id);             /* 0 if not given */
 int option_choice(const Options *options, OptionId id);              /* -1 if not given */
 
-/* The choices of OPTION_MACHINE, by CpuModel. */
+/* Whether this value of the option names a file or a folder. */
+bool option_is_path(const Option *option, const char *text);
+
+/* The first choices of OPTION_MACHINE, by CpuModel. The shipped boards follow them. */
 const char *machine_name(CpuModel model);
 
 /* As the LNX header has it; 0 if none was asked for. */

@@ -70,15 +70,6 @@ static char *as_text(const cJSON *value) {
                            value->valuedouble);
 }
 
-static char *beside_profile(const Reader *reader, char *path) {
-    g_strdelimit(path, "\\", '/');
-    g_autofree char *folder = g_path_get_dirname(reader->path);
-    if (!path[0] || g_path_is_absolute(path) || strcmp(folder, ".") == 0)
-        return g_strdup(path);
-    g_autofree char *whole = g_build_filename(folder, path, NULL);
-    return g_strdup(path_is_stock(path) && !g_file_test(whole, G_FILE_TEST_EXISTS) ? path : whole);
-}
-
 /* Someone else's profile could name our own output, and so wait for ever. */
 static bool check_no_pipe(const char *path, const char *origin, GError **error) {
     return !file_is_pipe(path) || fail(error, "%s: %s is a pipe, not a file", origin, path);
@@ -95,7 +86,7 @@ static bool read_value(const Reader *reader, OptionId id, const char *key, const
     bool is_number = option->kind == VALUE_WHOLE || option->kind == VALUE_REAL;
     if (!text)
         return fail(error, "%s: expected %s", origin, is_number ? "a number" : "a string");
-    g_autofree char *path = option->kind == VALUE_PATH ? beside_profile(reader, text) : NULL;
+    g_autofree char *path = option_is_path(option, text) ? path_beside(reader->path, text) : NULL;
     return (!path || check_no_pipe(path, origin, error)) &&
            options_set(reader->options, id, path ? path : text, origin, error);
 }
@@ -211,7 +202,7 @@ static bool read_queues(const Reader *reader, const cJSON *member, GError **erro
 static bool read_asset(const Reader *reader, const cJSON *value, GError **error) {
     cJSON *copy = cJSON_Duplicate(value, true);
     cJSON *file = cJSON_IsObject(copy) ? cJSON_GetObjectItemCaseSensitive(copy, "file") : copy;
-    g_autofree char *path = cJSON_IsString(file) ? beside_profile(reader, file->valuestring) : NULL;
+    g_autofree char *path = cJSON_IsString(file) ? path_beside(reader->path, file->valuestring) : NULL;
     if (path)
         cJSON_SetValuestring(file, path);
     g_autofree char *origin = origin_of(reader, value, "assets"),

@@ -15,7 +15,7 @@ enum {
 };
 
 static const char *const machines[] = {
-    [CPU_6502] = "6502", [CPU_65C02] = "65c02", [CPU_LYNX1] = "lynx1", [CPU_LYNX2] = "lynx2", NULL};
+    [CPU_6502] = "6502", [CPU_65C02] = "65c02", [CPU_LYNX1] = "lynx1", [CPU_LYNX2] = "lynx2", "breadboard", "c64", "gecko", "py65", NULL};
 
 /* In the order of the LNX header's numbers, from 1; then the same with 8-bit cells. */
 static const char *const chips[] = {"93c46",   "93c56",   "93c66",   "93c76",   "93c86", "93c46x8",
@@ -33,7 +33,7 @@ const char *machine_name(CpuModel model) { return machines[model]; }
 const Option OPTIONS[OPTION_COUNT] = {
     [OPTION_PROGRAM] = {"program", .kind = VALUE_PATH, .traits = REPEATS | IS_READ},
 
-    [OPTION_SECONDS] = {"seconds", NULL, "S", "stop after S machine seconds (10 on a Lynx)",
+    [OPTION_SECONDS] = {"seconds", NULL, "S", "stop after S machine seconds (10 on a Lynx or a board)",
         .heading = "Length of the run (it stops at the first limit reached)",
         .kind = VALUE_REAL, RUNS, IS_LENGTH, .most = MOST_SECONDS},
     [OPTION_FRAMES] = {"frames", NULL, "N", "stop after N frames",
@@ -91,20 +91,20 @@ const Option OPTIONS[OPTION_COUNT] = {
     [OPTION_FRAME_END] = {"frame-end", NULL, "ADDR", "a picture is done here, not at a swap",
         .kind = VALUE_ADDRESS, RUNS, REPEATS | ONLY_LYNX},
 
-    [OPTION_MACHINE] = {"machine", NULL, "M", "lynx2 (the default), lynx1, 65c02 or 6502",
+    [OPTION_MACHINE] = {"machine", NULL, "M", "lynx2 (the default), lynx1, 65c02, 6502 or a board",
         .heading = "Machine",
-        .kind = VALUE_CHOICE, ALL, .choices = machines},
+        .kind = VALUE_CHOICE, ALL, OR_JSON_FILE, .choices = machines},
     [OPTION_LOAD] = {"load", NULL, "ADDR", "where a raw binary goes",
         .kind = VALUE_ADDRESS, ALL},
     [OPTION_ENTRY] = {"entry", NULL, "ADDR", "where a raw binary starts",
         .kind = VALUE_ADDRESS, RUNS},
     [OPTION_ALLOW_EMPTY_MEMORY] = {"allow-empty-memory", NULL, NULL, "running it is no crash",
         .kind = VALUE_NONE, RUNS},
+    [OPTION_INPUT] = {"input", NULL, "FILE", "press buttons or type from a script",
+        .kind = VALUE_PATH, RUNS, IS_READ},
 
-    [OPTION_INPUT] = {"input", NULL, "FILE", "press buttons from a script",
-        .heading = "Lynx",
-        .kind = VALUE_PATH, RUNS, ONLY_LYNX | IS_READ},
     [OPTION_SEED] = {"seed", NULL, "N", "press buttons at random",
+        .heading = "Lynx",
         .kind = VALUE_WHOLE, RUNS, ONLY_LYNX, 0, MOST_EXACT},
     [OPTION_EEPROM] = {"eeprom", NULL, "FILE", "load a saved game",
         .kind = VALUE_PATH, RUNS, ONLY_LYNX},
@@ -118,7 +118,9 @@ const Option OPTIONS[OPTION_COUNT] = {
         .kind = VALUE_CHOICE, RUNS, ONLY_LYNX, .choices = page_sizes},
 
     [OPTION_IRQ_PERIOD] = {"irq-period", NULL, "CYCLES", "a periodic interrupt",
-        .heading = "Bare machines",
+        .heading = "Boards and bare machines",
+        .kind = VALUE_WHOLE, RUNS, ONLY_BARE, 1, MOST_CYCLES},
+    [OPTION_NMI_PERIOD] = {"nmi-period", NULL, "CYCLES", "a periodic non-maskable interrupt",
         .kind = VALUE_WHOLE, RUNS, ONLY_BARE, 1, MOST_CYCLES},
     [OPTION_ARG] = {"arg", NULL, "TEXT", "an argument for a sim65 program",
         .kind = VALUE_TEXT, RUNS, REPEATS | ONLY_BARE},

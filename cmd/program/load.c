@@ -4,21 +4,35 @@
 #include "cmd/assets/entry.h"
 #include "cmd/cc65/cc65.h"
 #include "cmd/paths.h"
+#include "cmd/program/board_file.h"
 #include "cmd/program/run_spec.h"
 #include "cmd/program/symbol_files.h"
-#include "sim/boards/lynx/script.h"
+#include "sim/boards/script.h"
 
 #include <string.h>
 
 enum { SAVE_LIMIT = 2 * KIB, BOOT_ROM_LIMIT = KIB };
 
+static bool read_board(Program *program, GError **error) {
+    if (board_file_is_chosen(program->options))
+        program->board = board_file_read(program->options, program->files, error);
+    return program->board || !board_file_is_chosen(program->options);
+}
+
+/* As a CpuModel, or -1 if the program is left to say. */
+static int chosen_model(const Program *program) {
+    return program->board ? (int)program->board->model
+                          : option_choice(program->options, OPTION_MACHINE);
+}
+
 /* Symbols need the image, and --entry may name a symbol: so it is read last. */
 static bool read_image(Program *program, GBytes *file, const Build *build, GError **error) {
     const Options *options = program->options;
-    int model = option_choice(options, OPTION_MACHINE);
+    int model = chosen_model(program);
     ImageHints hints = {.bare = model >= 0 && !model_is_lynx((CpuModel)model),
                         .has_load = option_given(options, OPTION_LOAD),
                         .has_entry = option_given(options, OPTION_ENTRY),
+                        .rom_end = program->board ? board_rom_end(program->board) : 0,
                         .page_size = (uint16_t)option_whole(options, OPTION_PAGE_SIZE)};
     hints.entry_is_named = !run_spec_address(program, OPTION_ENTRY, &hints.entry, NULL);
     if (build->files[BUILT_DEBUG] && hints.bare && option_given(options, OPTION_CONFIG))
@@ -48,12 +62,15 @@ static bool build_or_read(Program *program, GError **error) {
 
 static bool choose_model(Program *program, GError **error) {
     ImageKind kind = program->image.kind;
-    int chosen = option_choice(program->options, OPTION_MACHINE);
+    int chosen = chosen_model(program);
     CpuModel usual = kind == IMAGE_SIM65 || kind == IMAGE_RAW ? program->image.model : CPU_LYNX2;
     program->model = chosen < 0 ? usual : (CpuModel)chosen;
-    if (kind != IMAGE_RAW && model_is_lynx(program->model) != model_is_lynx(usual))
+    program->machine = program->board ? board_file_name(program->options) : g_strdup(machine_name(program->model));
+    if (program->board && !option_given(program->options, OPTION_ENTRY))
+        program->image.entry = board_entry(program->board, &program->image);
+    if (kind != IMAGE_RAW && (program->board || model_is_lynx(program->model) != model_is_lynx(usual)))
         return fail(error, "%s: is a %s program, which cannot run on --machine %s", program->name,
-                    model_is_lynx(usual) ? "Lynx" : "sim65", machine_name(program->model));
+                    model_is_lynx(usual) ? "Lynx" : "sim65", program->machine);
     return true;
 }
 
@@ -65,7 +82,7 @@ static bool check_options_apply(const Program *program, GError **error) {
         const char *origin = option_given(options, id) ? options->of[id].origin[0] : NULL;
         if (origin && (OPTIONS[id].traits & (is_lynx ? ONLY_BARE : ONLY_LYNX)))
             return fail(error, "%s: only for %s, and this machine is a %s", origin,
-                        is_lynx ? "a bare 6502 or 65c02" : "a Lynx", machine_name(program->model));
+                        is_lynx ? "a bare 6502 or 65c02" : "a Lynx", program->machine);
         /* A profile may describe both the sources and the cart built from them. */
         if (origin && (OPTIONS[id].traits & ONLY_SOURCES) && !cc65_is_needed(options) &&
             option_is_typed(options, id))
@@ -92,7 +109,12 @@ static bool read_save(Program *program, GError **error) {
 static bool read_accessories(Program *program, GError **error) {
     const char *script = option_text(program->options, OPTION_INPUT);
     const char *boot_rom = option_text(program->options, OPTION_BOOT_ROM);
-    program->script = script ? script_read(script, program->symbols, error) : NULL;
+    bool is_lynx = model_is_lynx(program->model);
+    if (script && !is_lynx && (!program->board || board_terminal(program->board) < 0))
+        return fail(error, "%s: only for a Lynx or a board with a serial port, and this machine is a %s",
+                    program->options->of[OPTION_INPUT].origin[0], program->machine);
+    if (script)
+        program->script = script_read(script, is_lynx ? SCRIPT_BUTTONS : SCRIPT_TYPING, program->symbols, error);
     if (script && !program->script)
         return false;
     program->boot_rom = boot_rom ? file_read(boot_rom, BOOT_ROM_LIMIT, error) : NULL;
@@ -126,7 +148,7 @@ Program *program_load(const Options *options, GError **error) {
     program->files = g_ptr_array_new_with_free_func(g_free);
     program->warnings = g_string_new(NULL);
     program->notes = cJSON_CreateObject();
-    if (!build_or_read(program, error) || !choose_model(program, error) ||
+    if (!read_board(program, error) || !build_or_read(program, error) || !choose_model(program, error) ||
         !check_options_apply(program, error) || !read_accessories(program, error) ||
         !run_spec_resolve(program, error))
         return NULL;
@@ -153,6 +175,8 @@ void program_free(Program *program) {
     g_ptr_array_unref(program->files);
     g_string_free(program->warnings, true);
     cJSON_Delete(program->notes);
+    g_free(program->board);
+    g_free(program->machine);
     g_free(program->name);
     g_free(program);
 }

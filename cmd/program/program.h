@@ -24,6 +24,8 @@ typedef struct {
     Symbols *symbols;
     Script *script;
     CpuModel model;
+    Board *board;  /* may be NULL */
+    char *machine; /* its name */
     GBytes *save, *boot_rom;
     RunSpec spec;      /* its places belong to `owned` */
     GPtrArray *owned;  /* freed with the program */

@@ -3,12 +3,17 @@
 
 #include "cmd/program/layout.h"
 #include "cmd/report/alerts.h"
+#include "sim/boards/bare/bare.h"
+#include "sim/boards/bare/polling.h"
 #include "sim/boards/lynx/lynx.h"
-#include "sim/boards/lynx/script.h"
+#include "sim/boards/script.h"
 #include "sim/notes.h"
 
 #include <math.h>
 #include <string.h>
+
+/* A kernel never exits, so a run on a board is this long unless it is given a length. */
+enum { BOARD_SECONDS = 10 };
 
 static cJSON *checksum_of(GBytes *bytes) {
     g_autofree char *sum = bytes ? g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bytes) : NULL;
@@ -63,6 +68,8 @@ static cJSON *describe_settings(const Program *program, const MachineSetup *setu
     cJSON_AddItemToObject(settings, "input", checksum_of_script(program->script));
     cJSON_AddItemToObject(settings, "eeprom", checksum_of(program->save));
     cJSON_AddItemToObject(settings, "boot_rom", checksum_of(program->boot_rom));
+    if (setup->nmi_period)
+        cJSON_AddNumberToObject(settings, "nmi_period", (double)setup->nmi_period);
     return settings;
 }
 
@@ -71,7 +78,7 @@ static void add_preamble(Report *report, const Program *program, const MachineSe
     cJSON_AddNumberToObject(figures, "schema", REPORT_SCHEMA);
     cJSON *about = cJSON_AddObjectToObject(figures, "program");
     cJSON_AddStringToObject(about, "file", program->name);
-    cJSON_AddStringToObject(about, "machine", machine_name(program->model));
+    cJSON_AddStringToObject(about, "machine", program->machine);
     cJSON_AddItemToObject(about, "sha256", checksum_of(program->image.file));
     cJSON_AddNumberToObject(about, "method", REPORT_METHOD);
     cJSON_AddItemToObject(figures, "settings", describe_settings(program, setup));
@@ -100,6 +107,8 @@ static MachineSetup setup_of(const Program *program, const Observers *observers)
         .print = observers->print,
         .print_context = observers->context,
         .irq_period = option_whole(options, OPTION_IRQ_PERIOD),
+        .nmi_period = option_whole(options, OPTION_NMI_PERIOD),
+        .board = program->board,
         .host_dir = option_text(options, OPTION_HOST_DIR),
         .script = program->script,
         .seeded = observers->seed || option_given(options, OPTION_SEED),
@@ -115,7 +124,7 @@ static MachineSetup setup_of(const Program *program, const Observers *observers)
 
 /* A script that is stuck has not reached the scene that it was meant to measure. */
 static void check_script(Machine *machine, const Program *program, Report *report) {
-    unsigned line = program->script ? lynx_awaited_line(machine) : 0;
+    unsigned line = program->script ? machine->ops->awaited_line(machine) : 0;
     cJSON *run = cJSON_GetObjectItem(report->figures, "run");
     const char *stop = cJSON_GetStringValue(cJSON_GetObjectItem(run, "stop"));
     if (line == 0 || program_failure(report) || g_strcmp0(stop, "interrupted") == 0)
@@ -162,6 +171,8 @@ static bool shows_pictures(const Program *program, MachineSetup setup) {
                     .allow_empty_memory = true};
     report_free(analysis_run(machine, program->symbols, &spec));
     bool shows = machine->swaps > SET_UP_SWAPS || !machine->polls;
+    if (report)
+        note_missing_devices(machine, program, &setup, report);
     machine->ops->free(machine);
     return shows;
 }
@@ -170,6 +181,8 @@ static RunSpec spec_of(const Program *program, const Observers *observers, const
                        const MachineSetup *setup) {
     RunSpec spec = program->spec;
     double seconds = option_real(program->options, OPTION_SECONDS);
+    if (program->board && !has_length(program->options))
+        seconds = BOARD_SECONDS;
     if (seconds > 0)
         spec.ticks = (uint64_t)fmax(1, round(seconds * (double)machine->ticks_per_second));
     if (observers->picture_count) {
@@ -187,6 +200,33 @@ static RunSpec spec_of(const Program *program, const Observers *observers, const
     spec.progress = observers->progress;
     spec.progress_context = observers->context;
     return spec;
+}
+
+static void note_missing_devices(const Machine *machine, const Program *program,
+                                 const MachineSetup *setup, Report *report) {
+    Polling polling;
+    if (model_is_lynx(program->model))
+        return;
+    if (bare_shifting_chip(machine))
+        notes_add(report->figures, "missing-device", "*",
+                  "the program uses the shift register of %s, which is not simulated",
+                  bare_shifting_chip(machine));
+    if (figure_is(report->figures, "run.stop", "until") ||
+        figure_is(report->figures, "run.stop", "interrupted") ||
+        !polling_find(machine, setup, &program->image, &polling))
+        return;
+    g_autofree char *place = symbols_describe(program->symbols, polling.pc, NO_OVERLAY);
+    notes_add(report->figures, "missing-device", "*",
+              "the program keeps reading $%04X at %s, and nothing changes it; if a chip belongs "
+              "there, give --machine a board that has one (see qprof-board(5))",
+              polling.address, place);
+}
+
+static bool has_length(const Options *options) {
+    for (OptionId id = 0; id < OPTION_COUNT; id++)
+        if ((OPTIONS[id].traits & IS_LENGTH) && option_given(options, id))
+            return true;
+    return false;
 }
 
 static Report *run_machine(Machine *machine, const Program *program, const Observers *observers,

@@ -25,7 +25,11 @@ _qprof() {
     case $previous in
     list) mapfile -t COMPREPLY < <(compgen -W 'workloads profiles formats' -- "$current") ;;
     -f | --format) _qprof_words formats "$current" ;;
-    --machine | --eeprom-chip | --page-size | --optimize) _qprof_words "$previous" "$current" ;;
+    --machine)
+        _qprof_words --machine "$current"
+        ((${#COMPREPLY[@]})) || _qprof_files -f "$current"
+        ;;
+    --eeprom-chip | --page-size | --optimize) _qprof_words "$previous" "$current" ;;
     -I | --include-dir | --host-dir | --source-dir) _qprof_files -d "$current" ;;
     --profile) _qprof_words profiles "$current" ;&
     -o | --output | -C | --config | --symbols | --input | --*eeprom | --boot-rom) _qprof_files -f "$current" ;;

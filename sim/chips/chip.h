@@ -42,6 +42,7 @@ typedef struct {
     bool active;
     uint64_t since; /* the cycle in which it last became active */
     uint64_t lost;  /* how often an enabled flag was set again before it had been cleared */
+    bool served;    /* an enabled flag was cleared; if it is still active, that is for another */
 } ChipOutput;
 
 typedef struct {
@@ -64,6 +65,7 @@ typedef struct {
 typedef struct {
     const char *name;
     unsigned registers;
+    bool read_clears; /* the read that shows its flags also clears them */
     void (*reset)(Chip *chip);
     void (*run)(Chip *chip, uint64_t until); /* `now` is still the cycle that it starts after */
     uint8_t (*read)(Chip *chip, unsigned reg);

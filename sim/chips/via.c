@@ -64,7 +64,13 @@ static void via_clear(Chip *chip, unsigned flags) {
     Via *via = &chip->via;
     unsigned fresh = (via->t1.fired == chip->now ? VIA_FLAG_T1 : 0U) |
                      (via->t2.fired == chip->now ? VIA_FLAG_T2 : 0U);
-    via->flags &= (uint8_t)(~flags | fresh);
+    unsigned cleared = via->flags & flags & ~fresh;
+    via->flags &= (uint8_t)~cleared;
+    if (cleared & via->enabled) {
+        chip->output.served = true;
+        if (via->flags & via->enabled)
+            chip->output.since = (cleared & VIA_FLAG_T1 ? via->t2 : via->t1).fired;
+    }
     chip_drive(chip, via->flags & via->enabled, chip->now);
 }
 

@@ -264,9 +264,10 @@ static void finish_raw(Image *image, CpuModel model, uint32_t stated_entry) {
 
 static bool parse_raw(Image *image, const ImageHints *hints, GError **error) {
     bool is_placed = hints->has_load || hints->load_is_linkers;
-    if (!is_placed && image->body_size != MEMORY_SIZE)
+    size_t end = hints->rom_end && image->body_size != MEMORY_SIZE ? hints->rom_end : MEMORY_SIZE;
+    if (!is_placed && (hints->rom_end ? image->body_size > end : image->body_size != end))
         return fail(error, "has no header, so give the address to load it at with --load");
-    image->load = is_placed ? hints->load : 0;
+    image->load = is_placed ? hints->load : (uint16_t)(end - image->body_size);
     if (!load_body(image, error))
         return false;
     finish_raw(image, CPU_65C02, MEMORY_SIZE);

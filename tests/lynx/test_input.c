@@ -9,7 +9,7 @@
 static Symbols *no_symbols;
 
 static Script *read_text(Sandbox *box, const char *text, GError **error) {
-    return script_read(sandbox_write(box, "play.txt", text), no_symbols, error);
+    return script_read(sandbox_write(box, "play.txt", text), SCRIPT_BUTTONS, no_symbols, error);
 }
 
 static Script *attach(Lab *lab, const char *text) {
@@ -36,7 +36,7 @@ static void frames_count_from_a_wait(G_GNUC_UNUSED void **state) {
     g_autoptr(Lab) lab = lab_new(EACH_FRAME("JOYSTICK"));
     g_autoptr(Script) script = attach(lab, "0 b\n1 wait $0500#2\n2 a\nwait $0600");
     lab_expect(lab, 2, 2, 2, 2, 1);
-    assert_int_equal(lynx_awaited_line(lab->machine), 4);
+    assert_int_equal(lab->machine->ops->awaited_line(lab->machine), 4);
 }
 
 static void cells_are_set_at_no_cost(G_GNUC_UNUSED void **state) {
@@ -48,7 +48,7 @@ static void cells_are_set_at_no_cost(G_GNUC_UNUSED void **state) {
     lab_boot(lab);
     lab_expect(lab, 2, 2, 0x33, 4, 4);
     assert_int_equal(cpu_now(&lab->machine->cpu).ticks, plain.ticks);
-    assert_int_equal(lynx_awaited_line(lab->machine), 0);
+    assert_int_equal(lab->machine->ops->awaited_line(lab->machine), 0);
 }
 
 static void a_script_can_end_a_wait_loop(G_GNUC_UNUSED void **state) {

@@ -1,5 +1,5 @@
 /* The default workload: that it keeps 60 Hz, and that each feature answers to the buttons. */
-#include "sim/boards/lynx/script.h"
+#include "sim/boards/script.h"
 #include "tests/support/command.h"
 #include "tests/support/rig.h"
 

@@ -1,5 +1,5 @@
 /* C programs that check themselves, and what qprof makes of them from the cart alone. */
-#include "sim/boards/lynx/script.h"
+#include "sim/boards/script.h"
 #include "tests/support/rig.h"
 
 #define PROGRAMS "tests/runtime/programs/"

@@ -1,5 +1,5 @@
 /* Timers, sleep and spawn. */
-#include "sim/boards/lynx/script.h"
+#include "sim/boards/script.h"
 #include "tests/runtime/jobs.h"
 #include "tests/support/command.h"
 

@@ -84,7 +84,7 @@ class Run {
     Object.assign(this, data);
     const { tasks, run, program } = this.figures;
     this.ticks = Math.max(run.ticks, 1);
-    this.isLynx = program.machine.startsWith('lynx');
+    this.isLynx = ['lynx1', 'lynx2'].includes(program.machine);
     const worst = this.figures.frames?.worst;
     this.worstFrame = worst?.find(({ loading }) => !loading) ?? worst?.[0];
     this.ranked = [...tasks.keys()].sort((a, b) => busyTicks(tasks[b]) - busyTicks(tasks[a]));

@@ -14,6 +14,7 @@ void interrupts_init(Interrupts *interrupts, const Machine *machine, const Code 
     for (unsigned i = 0; i < machine->source_count; i++) {
         interrupts->levels |= (unsigned)machine->sources[i].level << i;
         interrupts->self_clearing |= (unsigned)machine->sources[i].self_clearing << i;
+        interrupts->read_clears |= (unsigned)machine->sources[i].read_clears << i;
         interrupts->software |= (unsigned)machine->sources[i].software << i;
     }
 }
@@ -170,6 +171,7 @@ static void raise_sources(Interrupts *interrupts, unsigned raised, uint64_t tick
 
 static void acknowledge(Interrupts *interrupts, unsigned sources, Scene scene) {
     resolve_poll(interrupts, scene.pc);
+    interrupts->seen |= sources & interrupts->read_clears;
     unsigned unseen = sources & interrupts->pending & ~interrupts->seen & ~interrupts->levels;
     if (unseen)
         lose(interrupts, unseen, 1, scene, "was acknowledged unseen");

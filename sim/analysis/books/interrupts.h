@@ -25,7 +25,7 @@ typedef struct {
     History *history;
     const Code *code;
     const Machine *machine;                   /* for what it says of itself */
-    unsigned levels, self_clearing, software; /* the sources that are so */
+    unsigned levels, self_clearing, read_clears, software; /* the sources that are so */
 
     Source sources[G_N_ELEMENTS(((Machine *)NULL)->sources)];
     unsigned pending;

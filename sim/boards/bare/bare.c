@@ -1,24 +1,33 @@
+/* Lays out a board's memory, answers its bus, and runs it. */
 #include "sim/boards/bare/bare.h"
 
 #include "sim/boards/bare/sim65.h"
-
-enum { TICKS_PER_SECOND = 1000000, IRQ_SOURCE = 1 };
+#include "sim/boards/bare/wiring.h"
 
 typedef struct {
     Machine machine;
-    Sim65 *sim65; /* NULL for a raw binary */
-    uint64_t irq_period, next_irq_cycles, irq_count;
-    bool irq_pending;
+    const Board *board; /* NULL for plain RAM */
+    Sim65 *sim65;       /* NULL but for a sim65 program, which has no board */
+    Wiring wiring;
 } Bare;
 
-static BusRead bus_read(void *context, uint16_t address, G_GNUC_UNUSED uint64_t now) {
-    return (BusRead){sim65_read(((Bare *)context)->sim65, address), 0};
+/* Where nothing answers, the bus still holds the address's high byte from the instruction. */
+static BusRead bus_read(void *context, uint16_t address, uint64_t now) {
+    Bare *bare = context;
+    if (bare->sim65)
+        return (BusRead){sim65_read(bare->sim65, address), 0};
+    uint8_t place = bare->board->map[address];
+    return (BusRead){place < BOARD_CHIPS ? address >> 8U : wiring_read(&bare->wiring, place, now),
+                     0};
 }
 
-static uint64_t bus_write(void *context, uint16_t address, uint8_t value,
-                          G_GNUC_UNUSED uint64_t now) {
+static uint64_t bus_write(void *context, uint16_t address, uint8_t value, uint64_t now) {
     Bare *bare = context;
-    sim65_write(bare->sim65, address, value, bare->irq_count);
+    if (bare->sim65)
+        sim65_write(bare->sim65, address, value, bare->wiring.entries[WIRE_IRQ],
+                    bare->wiring.entries[WIRE_NMI]);
+    else if (bare->board->map[address] >= BOARD_CHIPS)
+        wiring_write(&bare->wiring, bare->board->map[address], value, now);
     return 0;
 }
 
@@ -27,42 +36,29 @@ static bool bus_enter(void *context, uint16_t address) {
     return true;
 }
 
-/* The counters change only when the program latches them. */
-static uint64_t bus_steady_until(G_GNUC_UNUSED void *context, G_GNUC_UNUSED uint16_t address,
-                                 G_GNUC_UNUSED uint64_t now) {
-    return UINT64_MAX;
-}
-
-/* Taking the interrupt is its acknowledgement. */
-static uint16_t bus_pending(void *context) {
+/* The counters of sim65 change only when the program latches them. */
+static uint64_t bus_steady_until(void *context, uint16_t address, uint64_t now) {
     Bare *bare = context;
-    bare->irq_pending = false;
-    bare->irq_count++;
-    cpu_set_irq(&bare->machine.cpu, false);
-    return IRQ_SOURCE;
+    if (bare->sim65 || bare->board->map[address] < BOARD_CHIPS)
+        return UINT64_MAX;
+    return wiring_steady_until(&bare->wiring, bare->board->map[address], now);
 }
 
-static void fire_if_due(Bare *bare) {
-    Cpu *cpu = &bare->machine.cpu;
-    uint64_t now = cpu_now(cpu).cycles, due = bare->next_irq_cycles;
-    if (now < due)
-        return;
-    uint64_t again = now - due < bare->irq_period ? 0 : (now - due) / bare->irq_period;
-    if (!g_uint64_checked_add(&bare->next_irq_cycles, due + again * bare->irq_period,
-                              bare->irq_period))
-        bare->next_irq_cycles = UINT64_MAX;
-    machine_log_firing(&bare->machine, IRQ_SOURCE, bare->irq_pending, again + 1, due);
-    bare->irq_pending = true;
-    /* In time for an instruction that ends at the period. */
-    cpu_raise_irq(cpu, due - MIN(due, 2));
+static uint16_t bus_pending(void *context) {
+    return wiring_enter(&((Bare *)context)->wiring, WIRE_IRQ);
+}
+
+static uint16_t bus_nmi_pending(void *context) {
+    return wiring_enter(&((Bare *)context)->wiring, WIRE_NMI);
 }
 
 static void advance(Machine *machine, Time limit) {
-    Bare *bare = (Bare *)machine;
+    Wiring *wiring = &((Bare *)machine)->wiring;
     Cpu *cpu = &machine->cpu;
-    uint64_t until = MIN(MIN(limit.cycles, limit.ticks), bare->next_irq_cycles);
-    cpu_run(cpu, &(CpuSlice){.ticks = CPU_SLICE_TICKS, .until_cycles = until});
-    fire_if_due(bare);
+    uint64_t until = wiring_plan(wiring, MIN(limit.cycles, limit.ticks));
+    if (until)
+        cpu_run(cpu, &(CpuSlice){.ticks = CPU_SLICE_TICKS, .until_cycles = until});
+    wiring_catch_up(wiring, false);
     if (cpu->state == CPU_HALTED) {
         machine->state = MACHINE_HALTED;
     } else if (cpu->state == CPU_ILLEGAL) {
@@ -77,10 +73,23 @@ static BusTicks bus_ticks(Machine *machine) {
     return (BusTicks){.cpu = cpu_now(&machine->cpu).ticks};
 }
 
+static void bare_settle(Machine *machine) { wiring_catch_up(&((Bare *)machine)->wiring, true); }
+
+static unsigned bare_awaited_line(const Machine *machine) {
+    return terminal_awaited_line(&((const Bare *)machine)->wiring.terminal);
+}
+
+const char *bare_shifting_chip(const Machine *machine) {
+    const Bare *bare = (const Bare *)machine;
+    for (unsigned i = 0; i < bare->wiring.count; i++)
+        if (bare->wiring.sockets[i].chip.shifts)
+            return bare->board->chips[i].name;
+    return NULL;
+}
+
 static void bare_transfer(Machine *machine, Transfer *transfer) {
     Bare *bare = (Bare *)machine;
-    TRANSFER_MEMBERS(transfer, bare, irq_period, irq_pending);
-    TRANSFER(transfer, bare->irq_pending);
+    wiring_transfer(&bare->wiring, transfer);
     if (bare->sim65)
         sim65_transfer(bare->sim65, transfer);
 }
@@ -92,33 +101,67 @@ static void bare_free(Machine *machine) {
     g_free(bare);
 }
 
-Machine *bare_new(const MachineSetup *setup, const Image *image, GError **error) {
-    static const MachineOps ops = {
-        .advance = advance, .bus = bus_ticks, .transfer = bare_transfer, .free = bare_free};
-    if (image->load + image->body_size > MEMORY_SIZE) {
-        fail(error, "%zu bytes do not fit in memory at $%04X", image->body_size, image->load);
-        return NULL;
+static void lay_out(Bare *bare) {
+    const Board *board = bare->board;
+    Cpu *cpu = &bare->machine.cpu;
+    memcpy(cpu->memory, board->memory, MEMORY_SIZE);
+    for (unsigned i = 0; i < board->store_count; i++) {
+        BoardStore store = board->stores[i];
+        if (board->map[store.address] >= BOARD_CHIPS)
+            wiring_preset(&bare->wiring, board->map[store.address], store.value);
+        else
+            cpu->memory[store.address] = store.value;
     }
+    for (size_t start = 0, end = 0; start < MEMORY_SIZE; start = end) {
+        uint8_t kind = MIN(board->map[start], BOARD_CHIPS);
+        while (end < MEMORY_SIZE && MIN(board->map[end], BOARD_CHIPS) == kind)
+            end++;
+        if (kind == BOARD_ROM)
+            cpu_protect(cpu, (uint16_t)start, end - start);
+        else if (kind != BOARD_RAM)
+            cpu_trap(cpu, (uint16_t)start, end - start, TRAP_DEVICE, true);
+    }
+}
+
+static bool check_fit(const Board *board, const Image *image, GError **error) {
+    if (board && image->kind == IMAGE_SIM65)
+        return fail(error, "this is a sim65 program; run it with --machine 65c02 or 6502");
+    return !board || board_check_image(board, image, error);
+}
+
+Machine *bare_new(const MachineSetup *setup, const Image *image, GError **error) {
+    static const MachineOps ops = {.advance = advance,
+                                   .bus = bus_ticks,
+                                   .settle = bare_settle,
+                                   .awaited_line = bare_awaited_line,
+                                   .transfer = bare_transfer,
+                                   .free = bare_free};
+    if (!check_fit(setup->board, image, error))
+        return NULL;
     Bare *bare = g_new0(Bare, 1);
     Machine *machine = &bare->machine;
+    bare->board = setup->board;
     machine->ops = &ops;
     machine->model = setup->model;
-    machine->ticks_per_second = TICKS_PER_SECOND;
-    bare->irq_period = setup->irq_period;
-    bare->next_irq_cycles = setup->irq_period ? setup->irq_period : UINT64_MAX;
+    machine->ticks_per_second = bare->board ? bare->board->clock_hz : BOARD_USUAL_HZ;
 
     Cpu *cpu = &machine->cpu;
-    CpuBus bus = {bare, bus_read, bus_write, bus_enter, bus_steady_until, bus_pending, NULL, NULL};
+    CpuBus bus = {.context = bare,
+                  .read = bus_read,
+                  .write = bus_write,
+                  .enter = bus_enter,
+                  .steady_until = bus_steady_until,
+                  .pending = bus_pending,
+                  .nmi_pending = bus_nmi_pending};
     cpu_init(cpu, setup->model, bus, ~setup->shortcuts_off);
-    cpu->never_interrupted = !setup->irq_period;
     machine->entry = cpu->pc = image->entry;
-    machine_add_source(machine, (InterruptSource){"irq", .self_clearing = true});
-    machine_add_source(machine, (InterruptSource){"brk", .software = true});
+    wiring_init(&bare->wiring, machine, setup);
+    if (bare->board)
+        lay_out(bare);
     if (image->kind == IMAGE_SIM65 && !(bare->sim65 = sim65_new(machine, setup, image, error))) {
         bare_free(machine);
         return NULL;
     }
-    if (image->body_size)
-        memcpy(cpu->memory + image->load, image->body, image->body_size);
+    image_place(image, cpu->memory);
     return machine;
 }

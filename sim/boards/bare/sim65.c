@@ -45,7 +45,7 @@ struct Sim65 {
     uint8_t c_stack_pointer;
     Host *host;
     size_t calls;                        /* to the host, so far */
-    uint64_t cycles, instructions, irqs; /* as latched */
+    uint64_t cycles, instructions, nmis, irqs; /* as latched */
 };
 
 static uint16_t read_word(const Cpu *cpu, uint16_t address) {
@@ -188,6 +188,8 @@ static uint64_t selected_counter(const Sim65 *sim65) {
         return sim65->instructions;
     case 0x02:
         return sim65->irqs;
+    case 0x03:
+        return sim65->nmis;
     case 0x80:
         return nanoseconds;
     case 0x81:
@@ -209,12 +211,13 @@ static void map_counters(Cpu *cpu, bool on) {
     cpu_trap(cpu, COUNTER_LATCH, OLD_STACK_TOP - COUNTER_LATCH, TRAP_DEVICE, on);
 }
 
-void sim65_write(Sim65 *sim65, uint16_t address, uint8_t value, uint64_t irq_count) {
+void sim65_write(Sim65 *sim65, uint16_t address, uint8_t value, uint64_t irq_count, uint64_t nmi_count) {
     sim65->cpu->memory[address] = value;
     if (address == COUNTER_LATCH) {
         sim65->cycles = cpu_now(sim65->cpu).cycles;
         sim65->instructions = cpu_instructions(sim65->cpu);
         sim65->irqs = irq_count;
+        sim65->nmis = nmi_count;
     } else if (address != COUNTER_SELECT && address != CONTROL_CPU && address != CONTROL_TRACE) {
         /* Only cc65 2.19 writes here: its C stack starts above the counters and grows over them. */
         map_counters(sim65->cpu, false);

@@ -155,6 +155,10 @@ static void lynx_free(Machine *machine) {
     g_free(lynx);
 }
 
+static unsigned lynx_awaited_line(const Machine *machine) {
+    return player_awaited_line(&((const Lynx *)machine)->player);
+}
+
 static const MachineOps lynx_ops = {.advance = lynx_advance,
                                     .bus = lynx_bus,
                                     .screen = lynx_screen,
@@ -163,7 +167,8 @@ static const MachineOps lynx_ops = {.advance = lynx_advance,
                                     .play = lynx_play,
                                     .save = lynx_save,
                                     .settle = lynx_settle,
-                                    .transfer = lynx_transfer,
+                                    .awaited_line = lynx_awaited_line,
+.transfer = lynx_transfer,
                                     .free = lynx_free};
 
 static void describe_sources(Machine *machine) {
@@ -219,10 +224,6 @@ Machine *lynx_new(const MachineSetup *setup, const Image *image, GError **error)
     player_init(&lynx->player, setup, &lynx->machine.cpu);
     memory_follow_player(lynx);
     return &lynx->machine;
-}
-
-unsigned lynx_awaited_line(const Machine *machine) {
-    return player_awaited_line(&((const Lynx *)machine)->player);
 }
 
 const Trail *lynx_trail(const Machine *machine) { return &((const Lynx *)machine)->player.trail; }

@@ -9,9 +9,6 @@
  * or the save does not fit. The message does not name the file. */
 Machine *lynx_new(const MachineSetup *setup, const Image *image, GError **error);
 
-/* The line of the input script whose wait has yet to end, or 0. */
-unsigned lynx_awaited_line(const Machine *machine);
-
 const Trail *lynx_trail(const Machine *machine);
 
 #endif

@@ -5,7 +5,7 @@
 #ifndef QPROF_PLAYER_H
 #define QPROF_PLAYER_H
 
-#include "sim/boards/lynx/script.h"
+#include "sim/boards/script.h"
 #include "sim/boards/lynx/trail.h"
 
 /* Random play. */

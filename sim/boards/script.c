@@ -1,12 +1,12 @@
 /* Reads an input script into its steps. */
-#include "sim/boards/lynx/script.h"
+#include "sim/boards/script.h"
 
 #include "sim/image/text.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-enum { SCRIPT_LIMIT = 16 * MIB };
+enum { SCRIPT_LIMIT = 16 * MIB, MOST_TYPED = 256 * KIB };
 
 static const char BLANKS[] = " \t,", RELATION_SIGNS[] = "=!<>";
 
@@ -191,6 +191,59 @@ static bool parse_set(Parser *parser) {
     return true;
 }
 
+/* The byte that a backslash and what follows it at *at stand for, or -1. Moves past them. */
+static int parse_escape(char **at) {
+    static const char letters[] = "rnte\\\"", bytes[] = "\r\n\t\x1B\\\"";
+    char *text = *at;
+    if (text[1] == 'x' && g_ascii_isxdigit(text[2]) && g_ascii_isxdigit(text[3])) {
+        *at += 4;
+        return g_ascii_xdigit_value(text[2]) * 16 + g_ascii_xdigit_value(text[3]);
+    }
+    const char *letter = text[1] ? strchr(letters, text[1]) : NULL;
+    *at += 2;
+    return letter ? bytes[letter - letters] : -1;
+}
+
+/* Reads `"TEXT"`, which must end the line. */
+static bool parse_text(Parser *parser, GByteArray *text) {
+    char *at = parser->rest + strspn(parser->rest, BLANKS);
+    if (*at++ != '"')
+        return fail(parser->error, "the text must be in straight double quotes");
+    while (*at != '"') {
+        if (!*at)
+            return fail(parser->error, "the text has no closing quote");
+        int byte = *at == '\\' ? parse_escape(&at) : (uint8_t)*at++;
+        if (byte < 0)
+            return fail(parser->error, "a backslash takes r, n, t, e, \\, \" or x and two digits");
+        g_byte_array_append(text, &(uint8_t){(uint8_t)byte}, 1);
+    }
+    parser->rest = at + 1;
+    return (text->len || fail(parser->error, "the text is empty")) && check_end(parser, "text");
+}
+
+static bool parse_typing(Parser *parser, const char *word, bool has_time) {
+    g_autoptr(GByteArray) text = g_byte_array_new();
+    bool types = is_word(word, "type");
+    if (!types && (has_time || !is_word(word, "wait")))
+        return fail(parser->error, "on a board, write '[MILLISECONDS] type \"TEXT\"' or 'wait \"TEXT\"'");
+    if (!parse_text(parser, text))
+        return false;
+    if (parser->script->steps->len + text->len > MOST_TYPED)
+        return fail(parser->error, "more than %d bytes are typed, which is the limit", MOST_TYPED);
+    for (unsigned i = 0; types && i < text->len; i++) {
+        parser->step.value = text->data[i];
+        add_step(parser, STEP_TYPE);
+    }
+    if (types)
+        return true;
+    if (text->len > SCRIPT_PROMPT_SIZE)
+        return fail(parser->error, "the text is longer than %d bytes, which is the limit", SCRIPT_PROMPT_SIZE);
+    parser->step.value = (uint16_t)text->len;
+    parser->step.prompt = parser->script->prompts->len;
+    g_byte_array_append(parser->script->prompts, text->data, text->len);
+    return add_last_of_stretch(parser, STEP_PROMPT);
+}
+
 /* `N`, `N+POLLS` or `+POLLS`. Leaves `number` as it is for the last. */
 static bool to_time(const char *word, uint64_t *number, uint64_t *polls) {
     const char *plus = strchr(word, '+');
@@ -203,7 +256,7 @@ static bool to_time(const char *word, uint64_t *number, uint64_t *polls) {
 static bool set_time(Parser *parser, const char *word, uint64_t number, uint64_t polls) {
     Step *step = &parser->step;
     uint64_t *last = step->in_pictures ? &step->picture : &step->frame;
-    const char *unit = step->in_pictures ? "picture" : "frame";
+    const char *unit = parser->script->prompts ? "millisecond" : step->in_pictures ? "picture" : "frame";
     if (!step->in_pictures && strchr(word, '+'))
         return fail(parser->error,
                     "'%s' counts polls after a picture, so it needs 'count pictures'", word);
@@ -225,6 +278,10 @@ static bool parse_line(Parser *parser) {
         return false;
     if (has_time)
         word = next_word(parser);
+    if (parser->script->prompts)
+        return parse_typing(parser, word, has_time);
+    if (is_word(word, "type"))
+        return fail(parser->error, "'type' is for a board's serial port, and this is a Lynx");
     if (is_word(word, "wait"))
         return parse_wait(parser);
     if (is_word(word, "set"))
@@ -238,12 +295,12 @@ static bool parse_line(Parser *parser) {
     return parse_buttons(parser, word);
 }
 
-Script *script_read(const char *path, const Symbols *symbols, GError **error) {
+Script *script_read(const char *path, ScriptKind kind, const Symbols *symbols, GError **error) {
     g_autofree char *text = text_read(path, SCRIPT_LIMIT, error);
     if (!text)
         return NULL;
     g_autoptr(Script) script = g_new(Script, 1);
-    *script = (Script){g_array_new(false, false, sizeof(Step)), symbols};
+    *script = (Script){g_array_new(false, false, sizeof(Step)), symbols, kind == SCRIPT_TYPING ? g_byte_array_new() : NULL};
     Parser parser = {.script = script, .error = error};
     for (char *rest = text; (parser.rest = text_next_line(&rest));) {
         parser.step.line++;
@@ -265,6 +322,8 @@ char *script_essence(const Script *script) {
             g_string_append_printf(text, " at %" PRIu64 "+%" PRIu64, step->picture, step->poll);
         if (step->kind == STEP_WATCH)
             g_string_append_printf(text, " if %u %d", step->accepts, step->is_word);
+        for (unsigned at = 0; step->kind == STEP_PROMPT && at < step->value; at++)
+            g_string_append_printf(text, " %u", script->prompts->data[step->prompt + at]);
         g_string_append_c(text, '\n');
     }
     return g_string_free(text, false);
@@ -274,5 +333,6 @@ void script_free(Script *script) {
     if (!script)
         return;
     g_array_unref(script->steps);
+    g_clear_pointer(&script->prompts, g_byte_array_unref);
     g_free(script);
 }

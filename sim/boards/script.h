@@ -24,7 +24,14 @@ typedef enum {
     STEP_SET,
     STEP_WATCH, /* a wait for a value */
     STEP_COUNT, /* later steps count from here, in their own unit */
+    STEP_TYPE,
+    STEP_PROMPT, /* a wait for text that the program sends */
 } StepKind;
+
+/* For a Lynx, or for a board's serial port. */
+typedef enum { SCRIPT_BUTTONS, SCRIPT_TYPING } ScriptKind;
+
+enum { SCRIPT_PROMPT_SIZE = 256 };
 
 /* How a watched cell may compare with the value. */
 enum { ACCEPTS_LESS = 1, ACCEPTS_EQUAL = 2, ACCEPTS_MORE = 4 };
@@ -33,13 +40,14 @@ typedef struct {
     StepKind kind;
 
     /* It is not taken before this time, counted from power-on, the last wait's end or the last
-     * STEP_COUNT. That is a frame; or else a picture, and the polls that have followed it. */
+     * STEP_COUNT. That is a frame; or else a picture, and the polls that have followed it. In typing, `frame` is in milliseconds. */
     bool in_pictures;
     uint64_t frame, picture, poll;
 
     uint16_t buttons; /* STEP_HOLD */
     Place place;      /* STEP_WAIT, STEP_SET and STEP_WATCH */
-    uint16_t value;   /* STEP_SET and STEP_WATCH */
+    uint16_t value;   /* STEP_SET, STEP_WATCH and STEP_TYPE; the length of a prompt */
+    unsigned prompt; /* STEP_PROMPT: where its text starts in `prompts` */
     uint8_t accepts;  /* STEP_WATCH */
     bool is_word;     /* likewise */
     unsigned line;
@@ -48,10 +56,11 @@ typedef struct {
 struct Script {
     GArray *steps; /* of Step */
     const Symbols *symbols;
+    GByteArray *prompts; /* NULL but for typing */
 };
 
 /* `symbols` must outlive the script. */
-Script *script_read(const char *path, const Symbols *symbols, GError **error);
+Script *script_read(const char *path, ScriptKind kind, const Symbols *symbols, GError **error);
 /* A text that stands for what the script does: spelling does not count, nor do addresses, which
  * move between builds. Saved reports hold its checksum, so it never changes. Free with g_free(). */
 char *script_essence(const Script *script);
