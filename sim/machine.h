@@ -19,7 +19,7 @@ typedef struct {
     uint64_t cpu, suzy, sleep, video, refresh;
 } BusTicks;
 
-typedef struct Board Board;
+typedef struct BoardPlan BoardPlan;
 typedef struct Script Script;
 
 typedef struct {
@@ -33,7 +33,7 @@ typedef struct {
     const Script *script; /* may be NULL */
 
     /* Bare machines */
-    const Board *board; /* NULL for 64 KiB of RAM */
+    const BoardPlan *board; /* NULL for 64 KiB of RAM */
     uint64_t irq_period, nmi_period; /* cycles; 0 for none */
     const char *host_dir;   /* the one folder that a sim65 program may reach; NULL for none */
     char *const *arguments; /* a sim65 program's argv, ending in NULL; may be NULL */

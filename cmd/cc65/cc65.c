@@ -23,7 +23,7 @@ static bool choose_target(Toolchain *toolchain, GError **error) {
     int model = option_choice(options, OPTION_MACHINE);
     bool has_board = board_file_is_chosen(options);
     if (has_board) {
-        g_autofree Board *board = board_file_read(options, NULL, error);
+        g_autofree BoardPlan *board = board_file_read(options, NULL, error);
         if (!board)
             return false;
         if (!option_given(options, OPTION_LOAD) && !option_given(options, OPTION_CONFIG))

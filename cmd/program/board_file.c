@@ -19,7 +19,7 @@ enum {
 typedef struct {
     const char *path;
     GHashTable *lines;
-    Board *board;
+    BoardPlan *board;
     GPtrArray *files;
     GError **error;
 } BoardReader;
@@ -141,7 +141,7 @@ static bool read_memory(const BoardReader *reader, const cJSON *object, const ch
 
 static bool place_image(const BoardReader *reader, const char *path, const ImageHints *hints,
                         GError **error) {
-    Board *board = reader->board;
+    BoardPlan *board = reader->board;
     Image image;
     if (file_is_pipe(path))
         return fail(error, "%s is a pipe, not a file", path);
@@ -184,7 +184,7 @@ static bool read_image(const BoardReader *reader, const cJSON *object, const cha
 }
 
 static bool read_store(const BoardReader *reader, const cJSON *object, const char *key) {
-    Board *board = reader->board;
+    BoardPlan *board = reader->board;
     uint64_t address = 0, value = 0;
     if (!check_keys(reader, object, "address value") || !require(reader, object, "address") ||
         !require(reader, object, "value") ||
@@ -245,7 +245,7 @@ static bool read_pins(const BoardReader *reader, const cJSON *object, ChipSetup 
 }
 
 static bool claim(const BoardReader *reader, const cJSON *value, uint64_t address, unsigned reg) {
-    Board *board = reader->board;
+    BoardPlan *board = reader->board;
     if (address >= MEMORY_SIZE)
         return refuse(reader, value, "address", "the chip's registers run past $FFFF");
     if (board->map[address] >= BOARD_CHIPS)
@@ -318,7 +318,7 @@ static bool read_chip(const BoardReader *reader, const cJSON *object,
 
 static bool read_board(const BoardReader *reader, const cJSON *root) {
     static const char *const models[] = {[CPU_6502] = "6502", [CPU_65C02] = "65c02", NULL};
-    Board *board = reader->board;
+    BoardPlan *board = reader->board;
     if (!cJSON_IsObject(root))
         return fail(reader->error, "%s: a board is a JSON object, in { }", reader->path);
     const cJSON *schema = member_of(root, "schema");
@@ -341,9 +341,9 @@ static bool read_board(const BoardReader *reader, const cJSON *root) {
     return is_read;
 }
 
-Board *board_file_parse(const char *text, const char *path, GPtrArray *files, GError **error) {
+BoardPlan *board_file_parse(const char *text, const char *path, GPtrArray *files, GError **error) {
     g_autoptr(GHashTable) lines = g_hash_table_new(NULL, NULL);
-    g_autofree Board *board = g_new0(Board, 1);
+    g_autofree BoardPlan *board = g_new0(BoardPlan, 1);
     cJSON *root = json_file_parse(text, path, lines, error);
     bool is_read = root && read_board(&(BoardReader){path, lines, board, files, error}, root);
     cJSON_Delete(root);
@@ -362,7 +362,7 @@ char *board_file_name(const Options *options) {
     return g_utf8_make_valid(name, -1);
 }
 
-Board *board_file_read(const Options *options, GPtrArray *files, GError **error) {
+BoardPlan *board_file_read(const Options *options, GPtrArray *files, GError **error) {
     g_autofree char *name = board_file_name(options);
     g_autofree char *shipped = g_strdup_printf("profiles/boards/%s.json", name);
     g_autofree char *path = option_choice(options, OPTION_MACHINE) < 0 ? g_strdup(option_text(options, OPTION_MACHINE)) : home_path(shipped);

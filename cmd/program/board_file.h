@@ -6,7 +6,7 @@
 #include "sim/boards/bare/board.h"
 
 /* Adds the paths of the board's images to `files`, which may be NULL. Free with g_free(). */
-Board *board_file_parse(const char *text, const char *path, GPtrArray *files, GError **error);
+BoardPlan *board_file_parse(const char *text, const char *path, GPtrArray *files, GError **error);
 
 /* Whether --machine names a board, shipped or in a file. */
 bool board_file_is_chosen(const Options *options);
@@ -15,6 +15,6 @@ bool board_file_is_chosen(const Options *options);
 char *board_file_name(const Options *options);
 
 /* Reads that board, and adds its path to `files` too. */
-Board *board_file_read(const Options *options, GPtrArray *files, GError **error);
+BoardPlan *board_file_read(const Options *options, GPtrArray *files, GError **error);
 
 #endif

@@ -24,7 +24,7 @@ typedef struct {
     Symbols *symbols;
     Script *script;
     CpuModel model;
-    Board *board;  /* may be NULL */
+    BoardPlan *board;  /* may be NULL */
     char *machine; /* its name */
     GBytes *save, *boot_rom;
     RunSpec spec;      /* its places belong to `owned` */

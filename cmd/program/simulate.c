@@ -7,6 +7,7 @@
 #include "sim/boards/bare/polling.h"
 #include "sim/boards/lynx/lynx.h"
 #include "sim/boards/script.h"
+#include "sim/cpu/instructions.h"
 #include "sim/notes.h"
 
 #include <math.h>
@@ -222,6 +223,18 @@ static void note_missing_devices(const Machine *machine, const Program *program,
               polling.address, place);
 }
 
+static void note_lost_opcodes(const Machine *machine, const Program *program, Report *report) {
+    const Cpu *cpu = &machine->cpu;
+    for (uint32_t pc = 0; program->model == CPU_6502 && pc < MEMORY_SIZE; pc++) {
+        if (!cpu->memory[pc] || !cpu_cost(cpu, (uint16_t)pc).count || !opcode_is_lost_on_nmos(cpu->memory[pc]))
+            continue;
+        notes_add(report->figures, "undocumented-opcode", NULL,
+                  "opcode $%02X at $%04X does nothing on a 6502; if this is 65C02 code, run it on a 65c02",
+                  cpu->memory[pc], pc);
+        return;
+    }
+}
+
 static bool has_length(const Options *options) {
     for (OptionId id = 0; id < OPTION_COUNT; id++)
         if ((OPTIONS[id].traits & IS_LENGTH) && option_given(options, id))
@@ -242,6 +255,7 @@ static Report *run_machine(Machine *machine, const Program *program, const Obser
         machine->ops->play(machine);
     check_script(machine, program, report);
     name_caller(report);
+    note_lost_opcodes(machine, program, report);
     add_trail(machine, program, report);
     layout_add(report);
     if (spec.polls_are_pictures)

@@ -46,6 +46,11 @@ G_GNUC_NO_INLINE void cpu_trap(Cpu *cpu, uint16_t address, size_t count, Trap tr
             costs_review(core, (uint16_t)at);
 }
 
+void cpu_protect(Cpu *cpu, uint16_t address, size_t count) {
+    for (size_t at = address; at < address + count; at++)
+        cpu->core->traps[at] |= TRAP_ROM;
+}
+
 bool cpu_is_device(const Cpu *cpu, uint16_t address) {
     return cpu->core->traps[address] & TRAP_DEVICE;
 }
@@ -67,6 +72,8 @@ G_GNUC_NO_INLINE static void overwrite(Cpu *cpu, uint16_t address) {
 }
 
 void core_store(Cpu *cpu, uint16_t address, uint8_t value) {
+    if (cpu->core->traps[address] & TRAP_ROM)
+        return;
     if (cpu->core->traps[address] & TRAP_CODE && cpu->memory[address] != value)
         overwrite(cpu, address);
     cpu->memory[address] = value;

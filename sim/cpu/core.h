@@ -23,9 +23,10 @@ enum {
     TRAP_TAG = 0x10,           /* the byte has a tag, or is in page 1 */
     TRAP_CODE = 0x20,          /* an opcode that has run */
     TRAP_POINTER = 0x40, /* in zero page: this byte or the next has TRAP_READS, or it is last */
+    TRAP_ROM = 0x80,
 
     READ_TRAPS = TRAP_DEVICE | TRAP_READS | TRAP_TAG,
-    WRITE_TRAPS = TRAP_DEVICE | TRAP_WRITES | TRAP_TAG | TRAP_CODE,
+    WRITE_TRAPS = TRAP_DEVICE | TRAP_WRITES | TRAP_TAG | TRAP_CODE | TRAP_ROM,
     CODE_TRAPS = TRAP_CODE | TRAP_STOP,
 };
 

@@ -116,6 +116,9 @@ void cpu_transfer(Cpu *cpu, Transfer *transfer);
 /* Sets or clears Trap bits on `count` addresses. May be called from any callback. */
 void cpu_trap(Cpu *cpu, uint16_t address, size_t count, Trap traps, bool on);
 
+/* Makes memory above page 1 ignore stores, until a snapshot is restored. */
+void cpu_protect(Cpu *cpu, uint16_t address, size_t count);
+
 bool cpu_is_device(const Cpu *cpu, uint16_t address);
 
 /* A slice is at most CPU_SLICE_TICKS long, and its last instruction overruns it by less than

@@ -67,7 +67,7 @@ static void append_operand(GString *text, Opcode opcode, Instruction instruction
 
 char *instruction_text(CpuModel model, uint16_t pc, const uint8_t *bytes, const char *name) {
     Opcode opcode = opcode_describe(model, bytes[0]);
-    bool undefined = opcode.operation == OP_NOP && (opcode.mode != MODE_IMP || opcode.cycles != 2);
+    bool undefined = opcode.operation == OP_NOP && bytes[0] != OPCODE_NOP;
     GString *text = g_string_new(NULL);
     if (undefined || opcode.operation == OP_ILLEGAL) {
         for (unsigned i = 0; i < opcode.length; i++)

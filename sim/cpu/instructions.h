@@ -6,7 +6,7 @@
 
 /* clang-format off */
 
-/* Opcode, operation, kind, mode, cycles on a 65C02 and on an NMOS 6502 (0 if it lacks the opcode).
+/* Opcode, operation, kind, mode, cycles on a 65C02 and on an NMOS 6502 (0 if it is not documented).
  * A page crossing, a taken branch (BRA included) and decimal mode add to them. */
 #define INSTRUCTIONS(X) \
     X(0x00, BRK, SYSTEM,  IMP, 7, 7)  X(0x01, ORA, READ,    IZX, 6, 6) \
@@ -138,6 +138,43 @@
     X(0xFC, NOP, READ,    ABS, 4, 0)  X(0xFD, SBC, SUM,     ABX, 4, 4) \
     X(0xFE, INC, MODIFY,  ABX, 7, 7)  X(0xFF, BBS, TEST,    ZPR, 5, 0)
 
+/* The NMOS 6502's stable undocumented opcodes, each in row $100 + opcode. instructions.c has those
+ * that only repeat another. */
+#define UNDOCUMENTED(X) \
+    X(0x103, SLO, MODIFY, IZX, 8, 8)  X(0x104, NOP, READ,   ZP,  3, 3) \
+    X(0x107, SLO, MODIFY, ZP,  5, 5)  X(0x10B, ANC, READ,   IMM, 2, 2) \
+    X(0x10C, NOP, READ,   ABS, 4, 4)  X(0x10F, SLO, MODIFY, ABS, 6, 6) \
+    X(0x113, SLO, MODIFY, IZY, 8, 8)  X(0x114, NOP, READ,   ZPX, 4, 4) \
+    X(0x117, SLO, MODIFY, ZPX, 6, 6)  X(0x11B, SLO, MODIFY, ABY, 7, 7) \
+    X(0x11C, NOP, READ,   ABX, 4, 4)  X(0x11F, SLO, MODIFY, ABX, 7, 7) \
+    X(0x123, RLA, MODIFY, IZX, 8, 8)  X(0x127, RLA, MODIFY, ZP,  5, 5) \
+    X(0x12F, RLA, MODIFY, ABS, 6, 6)  X(0x133, RLA, MODIFY, IZY, 8, 8) \
+    X(0x137, RLA, MODIFY, ZPX, 6, 6)  X(0x13B, RLA, MODIFY, ABY, 7, 7) \
+    X(0x13F, RLA, MODIFY, ABX, 7, 7)  X(0x143, SRE, MODIFY, IZX, 8, 8) \
+    X(0x147, SRE, MODIFY, ZP,  5, 5)  X(0x14B, ALR, READ,   IMM, 2, 2) \
+    X(0x14F, SRE, MODIFY, ABS, 6, 6)  X(0x153, SRE, MODIFY, IZY, 8, 8) \
+    X(0x157, SRE, MODIFY, ZPX, 6, 6)  X(0x15B, SRE, MODIFY, ABY, 7, 7) \
+    X(0x15F, SRE, MODIFY, ABX, 7, 7)  X(0x163, RRA, MODIFY, IZX, 8, 8) \
+    X(0x167, RRA, MODIFY, ZP,  5, 5)  X(0x16B, ARR, READ,   IMM, 2, 2) \
+    X(0x16F, RRA, MODIFY, ABS, 6, 6)  X(0x173, RRA, MODIFY, IZY, 8, 8) \
+    X(0x177, RRA, MODIFY, ZPX, 6, 6)  X(0x17B, RRA, MODIFY, ABY, 7, 7) \
+    X(0x17F, RRA, MODIFY, ABX, 7, 7)  X(0x180, NOP, READ,   IMM, 2, 2) \
+    X(0x183, SAX, STORE,  IZX, 6, 6)  X(0x187, SAX, STORE,  ZP,  3, 3) \
+    X(0x18F, SAX, STORE,  ABS, 4, 4)  X(0x197, SAX, STORE,  ZPY, 4, 4) \
+    X(0x1A3, LAX, READ,   IZX, 6, 6)  X(0x1A7, LAX, READ,   ZP,  3, 3) \
+    X(0x1AF, LAX, READ,   ABS, 4, 4)  X(0x1B3, LAX, READ,   IZY, 5, 5) \
+    X(0x1B7, LAX, READ,   ZPY, 4, 4)  X(0x1BF, LAX, READ,   ABY, 4, 4) \
+    X(0x1C3, DCP, MODIFY, IZX, 8, 8)  X(0x1C7, DCP, MODIFY, ZP,  5, 5) \
+    X(0x1CB, AXS, READ,   IMM, 2, 2)  X(0x1CF, DCP, MODIFY, ABS, 6, 6) \
+    X(0x1D3, DCP, MODIFY, IZY, 8, 8)  X(0x1D7, DCP, MODIFY, ZPX, 6, 6) \
+    X(0x1DB, DCP, MODIFY, ABY, 7, 7)  X(0x1DF, DCP, MODIFY, ABX, 7, 7) \
+    X(0x1E3, ISC, MODIFY, IZX, 8, 8)  X(0x1E7, ISC, MODIFY, ZP,  5, 5) \
+    X(0x1EF, ISC, MODIFY, ABS, 6, 6)  X(0x1F3, ISC, MODIFY, IZY, 8, 8) \
+    X(0x1F7, ISC, MODIFY, ZPX, 6, 6)  X(0x1FB, ISC, MODIFY, ABY, 7, 7) \
+    X(0x1FF, ISC, MODIFY, ABX, 7, 7)
+
+#define ALL_ROWS(X) INSTRUCTIONS(X) UNDOCUMENTED(X)
+
 /* What each computes is in operations.h. */
 #define OPERATIONS(X) \
     X(ADC) X(SBC) X(AND) X(ORA) X(EOR) X(BIT) X(CMP) X(CPX) X(CPY) X(LDA) X(LDX) X(LDY) \
@@ -145,7 +182,8 @@
     X(RMB) X(SMB) X(TAX) X(TAY) X(TXA) X(TYA) X(TSX) X(INX) X(INY) X(DEX) X(DEY) X(CLC) \
     X(SEC) X(CLV) X(CLD) X(SED) X(NOP) X(PHA) X(PHX) X(PHY) X(PHP) X(PLA) X(PLX) X(PLY) \
     X(PLP) X(CLI) X(SEI) X(BPL) X(BMI) X(BVC) X(BVS) X(BCC) X(BCS) X(BNE) X(BEQ) X(BRA) \
-    X(BBR) X(BBS) X(JMP) X(JSR) X(RTS) X(BRK) X(RTI) X(TXS) X(WAI) X(STP) X(ILLEGAL)
+    X(BBR) X(BBS) X(JMP) X(JSR) X(RTS) X(BRK) X(RTI) X(TXS) X(WAI) X(STP) X(SLO) \
+    X(RLA) X(SRE) X(RRA) X(DCP) X(ISC) X(SAX) X(LAX) X(ANC) X(ALR) X(ARR) X(AXS) X(ILLEGAL)
 
 /* clang-format on */
 
@@ -190,7 +228,7 @@ typedef enum {
     MODE_ZPR, /* zp,branch */
 } Mode;
 
-enum { OPCODE_COUNT = 256, OPCODE_BRK = 0x00, OPCODE_RTS = 0x60 };
+enum { OPCODE_COUNT = 256, OPCODE_BRK = 0x00, OPCODE_RTS = 0x60, OPCODE_NOP = 0xEA };
 
 typedef struct {
     uint16_t row; /* the opcode whose table row applies: another one's, if the model lacks this */
@@ -199,6 +237,9 @@ typedef struct {
 } Opcode;
 
 Opcode opcode_describe(CpuModel model, uint8_t opcode);
+
+/* Whether an NMOS 6502 takes this 65C02 instruction for a NOP. */
+bool opcode_is_lost_on_nmos(uint8_t opcode);
 
 static inline bool opcode_has_operand(Opcode opcode) {
     return opcode.mode >= MODE_ZP && opcode.kind != KIND_SKIP;

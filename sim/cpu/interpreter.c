@@ -211,7 +211,7 @@ INLINE void delegate(State *s, Finisher *finisher) {
     } else {                                                                                       \
         size_t address;                                                                            \
         bool pays = op.cycles == 6 && core->model != CPU_6502;                                     \
-        if (!locate(&s, op, pays, READ_TRAPS | WRITE_TRAPS, &address))                             \
+        if (!locate(&s, op, pays, READ_TRAPS | WRITE_TRAPS, &address) || op.row >= OPCODE_COUNT)                             \
             FINISH(finish_modify, address);                                                        \
         cpu->memory[address] = do_##name(&s.r, cpu->memory[address], op.row);                      \
     }                                                                                              \
@@ -328,7 +328,7 @@ INLINE void delegate(State *s, Finisher *finisher) {
     [opcode] = {&&tagger_##opcode, &&opcode_##opcode, &&body_##opcode},
 
 LIGHTLY_CHECKED UNFUZZED void interpret(Cpu *cpu) {
-    static const void *const labels[][3] = {INSTRUCTIONS(LABELS)};
+    static const void *const labels[][3] = {ALL_ROWS(LABELS)};
     CpuCore *core = cpu->core;
     if (RARELY(!core->handlers[0]))
         for (size_t i = 0; i < OPCODE_COUNT; i++) {
@@ -345,7 +345,7 @@ LIGHTLY_CHECKED UNFUZZED void interpret(Cpu *cpu) {
                .clock = core->admitted = core->elapsed};
     goto attend;
 
-    INSTRUCTIONS(HANDLER)
+    ALL_ROWS(HANDLER)
 
 finish:
     s.clock += core->cost = s.cost + s.slowing;

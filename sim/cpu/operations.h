@@ -260,6 +260,62 @@ INLINE bool do_BNE(const Registers *r) { return !is_zero(r); }
 INLINE bool do_BEQ(const Registers *r) { return is_zero(r); }
 INLINE bool do_BRA(__attribute__((unused)) const Registers *r) { return true; }
 
+/* ADC or SBC in decimal mode. */
+void decimal_add(Registers *r, uint8_t value, bool nmos);
+void decimal_subtract(Registers *r, uint8_t value, bool nmos);
+
+/* The NMOS 6502's undocumented operations. Most modify a byte, and then use it as an operand. */
+
+INLINE void add_in_any_mode(WITH_OPERAND) {
+    if (r->cpu->p & FLAG_D)
+        decimal_add(r, value, true);
+    else
+        do_ADC(r, value, opcode);
+}
+
+INLINE void subtract_in_any_mode(WITH_OPERAND) {
+    if (r->cpu->p & FLAG_D)
+        decimal_subtract(r, value, true);
+    else
+        do_SBC(r, value, opcode);
+}
+
+#define THEN(first, second) value = first(r, value, 0); second(r, value, 0); return value
+
+INLINE uint8_t do_SLO(WITH_OPERAND) { THEN(do_ASL, do_ORA); }
+INLINE uint8_t do_RLA(WITH_OPERAND) { THEN(do_ROL, do_AND); }
+INLINE uint8_t do_SRE(WITH_OPERAND) { THEN(do_LSR, do_EOR); }
+INLINE uint8_t do_RRA(WITH_OPERAND) { THEN(do_ROR, add_in_any_mode); }
+INLINE uint8_t do_DCP(WITH_OPERAND) { THEN(do_DEC, do_CMP); }
+INLINE uint8_t do_ISC(WITH_OPERAND) { THEN(do_INC, subtract_in_any_mode); }
+INLINE uint8_t do_SAX(const Registers *r) { return (uint8_t)(r->a & r->x); }
+INLINE void do_LAX(WITH_OPERAND) { r->a = r->x = result(r, value); }
+INLINE void do_ALR(WITH_OPERAND) { r->a = shift_right(r, (unsigned)r->a & value, 0); }
+
+INLINE void do_ANC(WITH_OPERAND) {
+    do_AND(r, value, 0);
+    r->carry = is_negative(r);
+}
+
+INLINE void do_AXS(WITH_OPERAND) {
+    compare(r, r->a & r->x, value);
+    r->x = (uint8_t)r->nz;
+}
+
+/* AND and ROR, with C and V from the adder, which in decimal mode also corrects each digit. */
+INLINE void do_ARR(WITH_OPERAND) {
+    unsigned both = (unsigned)r->a & value, rotated = shift_right(r, both, r->carry);
+    r->overflow = both ^ both << 1;
+    r->carry = both >> 7;
+    if (r->cpu->p & FLAG_D) {
+        if ((both & 0x0F) >= 0x05)
+            rotated = (rotated & 0xF0) | ((rotated + 0x06) & 0x0F);
+        r->carry = both >= 0x50;
+        rotated += r->carry * 0x60;
+    }
+    r->a = (uint8_t)rotated;
+}
+
 #define APPLY(opcode, name, kind, mode, cmos, nmos) APPLY_##kind(opcode, do_##name)
 #define APPLY_READ(opcode, operation)                                                              \
     case opcode:                                                                                   \
@@ -285,14 +341,10 @@ INLINE bool do_BRA(__attribute__((unused)) const Registers *r) { return true; }
 /* Returns what a modifying instruction stores, or whether a testing one branches. */
 INLINE uint8_t apply(Registers *r, unsigned opcode, uint8_t value) {
     switch (opcode) {
-        INSTRUCTIONS(APPLY) /* NOLINT(bugprone-branch-clone) */
+        ALL_ROWS(APPLY) /* NOLINT(bugprone-branch-clone) */
     default:
         return value;
     }
 }
-
-/* ADC or SBC in decimal mode. */
-void decimal_add(Registers *r, uint8_t value, bool nmos);
-void decimal_subtract(Registers *r, uint8_t value, bool nmos);
 
 #endif

@@ -61,10 +61,10 @@ static void a_jump_to_itself_halts(G_GNUC_UNUSED void **state) {
 }
 
 static void an_illegal_opcode_is_a_fault(G_GNUC_UNUSED void **state) {
-    g_auto(Run) run = raw(IMAGE_RAW, BYTES(0xEA, 0xDA));
+    g_auto(Run) run = raw(IMAGE_RAW, BYTES(0xEA, 0xB2));
     run.setup.model = CPU_6502;
     assert_int_equal(run_for(&run, 1000)->state, MACHINE_FAULT);
-    assert_contains(run.machine->fault, "$DA at $0401");
+    assert_contains(run.machine->fault, "$B2 at $0401");
 }
 
 static void every_period_is_raised_or_refired(G_GNUC_UNUSED void **state) {

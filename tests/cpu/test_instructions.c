@@ -2,7 +2,7 @@
 #include "sim/cpu/disassemble.h"
 #include "tests/cpu/board.h"
 
-/* A row for each high nibble; `.` is an opcode that the chip lacks. Branches are not taken. */
+/* A row for each high nibble; `.` is an opcode that jams the chip or is not stable. Branches are not taken. */
 static const char cmos_cycles[] = "7621535532216465"
                                   "2551546524216465"
                                   "6621335542214465"
@@ -20,22 +20,22 @@ static const char cmos_cycles[] = "7621535532216465"
                                   "2621335522214465"
                                   "2551446524414475";
 
-static const char nmos_cycles[] = "76...35.322..46."
-                                  "25...46.24...47."
-                                  "66..335.422.446."
-                                  "25...46.24...47."
-                                  "66...35.322.346."
-                                  "25...46.24...47."
-                                  "66...35.422.546."
-                                  "25...46.24...47."
-                                  ".6..333.2.2.444."
-                                  "26..444.252..5.."
-                                  "262.333.222.444."
-                                  "25..444.242.444."
-                                  "26..335.222.446."
-                                  "25...46.24...47."
-                                  "26..335.222.446."
-                                  "25...46.24...47.";
+static const char nmos_cycles[] = "76.8335532224466"
+"25.8446624274477"
+"66.8335542224466"
+"25.8446624274477"
+"66.8335532223466"
+"25.8446624274477"
+"66.8335542225466"
+"25.8446624274477"
+"26263333222.4444"
+"26..4444252..5.."
+"26263333222.4444"
+"25.54444242.4444"
+"2628335522224466"
+"25.8446624274477"
+"2628335522224466"
+"25.8446624274477";
 
 static void check_cycles(CpuModel model, const char *table) {
     for (unsigned opcode = 0; opcode < 256; opcode++) {
@@ -87,6 +87,34 @@ static void taken_branches_cost_one_more_or_two(G_GNUC_UNUSED void **state) {
     assert_int_equal(board_step(board, 1).cycles, 6);
     assert_int_equal(board_step(board, 1).cycles, 4);
     assert_int_equal(board->cpu.pc, 0x03F7);
+}
+
+static void undocumented_opcodes_compute_as_published(G_GNUC_UNUSED void **state) {
+    enum { N = FLAG_N, V = FLAG_V, Z = FLAG_Z, C = FLAG_C, D = FLAG_D };
+    /* X is $0F. The operand is the byte at $40, or for the last rows the number $C3. */
+    static const struct {
+        uint8_t opcode, a, flags, a_after, x_after, byte_after, flags_after;
+    } cases[] = {
+        {0x07, 0x01, 0, 0x87, 0x0F, 0x86, N | C},     {0x27, 0x0F, C, 0x07, 0x0F, 0x87, C},
+        {0x47, 0x61, 0, 0x00, 0x0F, 0x61, Z | C},     {0x67, 0x20, 0, 0x82, 0x0F, 0x61, N | V},
+        {0x67, 0x08, D, 0x70, 0x0F, 0x61, D},         {0xC7, 0xC2, 0, 0xC2, 0x0F, 0xC2, Z | C},
+        {0xE7, 0xC5, C, 0x01, 0x0F, 0xC4, C},         {0x87, 0x3C, 0, 0x3C, 0x0F, 0x0C, 0},
+        {0xA7, 0x00, 0, 0xC3, 0xC3, 0xC3, N},         {0x2B, 0x81, 0, 0x81, 0x0F, 0xC3, N | C},
+        {0x4B, 0xFF, 0, 0x61, 0x0F, 0xC3, C},         {0x6B, 0x83, C, 0xC1, 0x0F, 0xC3, N | V | C},
+        {0xCB, 0xF4, 0, 0xF4, 0x41, 0xC3, 0},         {0xEB, 0xC4, C, 0x01, 0x0F, 0xC3, C}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        uint8_t operand = cases[i].opcode % 16 == 7 ? 0x40 : 0xC3;
+        g_autoptr(Board) board = board_new(CPU_6502, BYTES(cases[i].opcode, operand));
+        board->cpu.memory[0x40] = 0xC3;
+        board->cpu.a = cases[i].a;
+        board->cpu.x = 0x0F;
+        board->cpu.p |= cases[i].flags;
+        board_step(board, 1);
+        assert_int_equal(board->cpu.a, cases[i].a_after);
+        assert_int_equal(board->cpu.x, cases[i].x_after);
+        assert_int_equal(board->cpu.memory[0x40], cases[i].byte_after);
+        assert_int_equal(board->cpu.p & (N | V | Z | C | D), cases[i].flags_after);
+    }
 }
 
 static void decimal_mode_follows_the_chip(G_GNUC_UNUSED void **state) {
@@ -261,6 +289,7 @@ int main(void) {
         cmocka_unit_test(each_opcode_takes_its_cycles),
         cmocka_unit_test(page_crossings_cost_loads_but_not_stores),
         cmocka_unit_test(taken_branches_cost_one_more_or_two),
+        cmocka_unit_test(undocumented_opcodes_compute_as_published),
         cmocka_unit_test(decimal_mode_follows_the_chip),
         cmocka_unit_test(decimal_sums_are_right),
         cmocka_unit_test(only_the_second_lynx_has_bit_instructions),

@@ -29,6 +29,8 @@ static const Effect effects[OP_ILLEGAL + 1] = {
     [OP_ADC] = {IN_A, IN_A, true, 0},    [OP_SBC] = {IN_A, IN_A, true, 0},
     [OP_AND] = {IN_A, IN_A, true, 0},    [OP_ORA] = {IN_A, IN_A, true, 0},
     [OP_EOR] = {IN_A, IN_A, true, 0},    [OP_TSX] = {0, IN_X, false, 0},
+    [OP_LAX] = {0, IN_A | IN_X, false, 0},
+    [OP_SAX] = {IN_A | IN_X, 0, false, 0},
 };
 /* clang-format on */
 

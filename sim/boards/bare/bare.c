@@ -6,7 +6,7 @@
 
 typedef struct {
     Machine machine;
-    const Board *board; /* NULL for plain RAM */
+    const BoardPlan *board; /* NULL for plain RAM */
     Sim65 *sim65;       /* NULL but for a sim65 program, which has no board */
     Wiring wiring;
 } Bare;
@@ -87,9 +87,23 @@ const char *bare_shifting_chip(const Machine *machine) {
     return NULL;
 }
 
+static void set_traps(const BoardPlan *board, Cpu *cpu) {
+    for (size_t start = 0, end = 0; start < MEMORY_SIZE; start = end) {
+        uint8_t kind = MIN(board->map[start], BOARD_CHIPS);
+        while (end < MEMORY_SIZE && MIN(board->map[end], BOARD_CHIPS) == kind)
+            end++;
+        if (kind == BOARD_ROM)
+            cpu_protect(cpu, (uint16_t)start, end - start);
+        else if (kind != BOARD_RAM)
+            cpu_trap(cpu, (uint16_t)start, end - start, TRAP_DEVICE, true);
+    }
+}
+
 static void bare_transfer(Machine *machine, Transfer *transfer) {
     Bare *bare = (Bare *)machine;
     wiring_transfer(&bare->wiring, transfer);
+    if (bare->board && transfer->restoring)
+        set_traps(bare->board, &machine->cpu);
     if (bare->sim65)
         sim65_transfer(bare->sim65, transfer);
 }
@@ -102,7 +116,7 @@ static void bare_free(Machine *machine) {
 }
 
 static void lay_out(Bare *bare) {
-    const Board *board = bare->board;
+    const BoardPlan *board = bare->board;
     Cpu *cpu = &bare->machine.cpu;
     memcpy(cpu->memory, board->memory, MEMORY_SIZE);
     for (unsigned i = 0; i < board->store_count; i++) {
@@ -112,18 +126,10 @@ static void lay_out(Bare *bare) {
         else
             cpu->memory[store.address] = store.value;
     }
-    for (size_t start = 0, end = 0; start < MEMORY_SIZE; start = end) {
-        uint8_t kind = MIN(board->map[start], BOARD_CHIPS);
-        while (end < MEMORY_SIZE && MIN(board->map[end], BOARD_CHIPS) == kind)
-            end++;
-        if (kind == BOARD_ROM)
-            cpu_protect(cpu, (uint16_t)start, end - start);
-        else if (kind != BOARD_RAM)
-            cpu_trap(cpu, (uint16_t)start, end - start, TRAP_DEVICE, true);
-    }
+    set_traps(board, cpu);
 }
 
-static bool check_fit(const Board *board, const Image *image, GError **error) {
+static bool check_fit(const BoardPlan *board, const Image *image, GError **error) {
     if (board && image->kind == IMAGE_SIM65)
         return fail(error, "this is a sim65 program; run it with --machine 65c02 or 6502");
     return !board || board_check_image(board, image, error);

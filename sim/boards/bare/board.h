@@ -26,7 +26,7 @@ typedef struct {
 
 enum { BOARD_MOST_STORES = 256 };
 
-struct Board {
+struct BoardPlan {
     CpuModel model;
     uint64_t clock_hz;
     uint8_t map[MEMORY_SIZE];
@@ -51,18 +51,18 @@ static inline unsigned board_register_of(uint8_t place) {
 }
 
 /* Refuses an image that has anything but filler where the board has nothing. */
-bool board_check_image(const Board *board, const Image *image, GError **error);
+bool board_check_image(const BoardPlan *board, const Image *image, GError **error);
 
 /* Where the CPU starts: by the image's reset vector, else by the board's, else where the image says. */
-uint16_t board_entry(const Board *board, const Image *image);
+uint16_t board_entry(const BoardPlan *board, const Image *image);
 
 /* Whether the image, or the board's own images and stores, fill an address. `board` may be NULL. */
-bool board_is_loaded(const Board *board, const Image *image, uint16_t address);
+bool board_is_loaded(const BoardPlan *board, const Image *image, uint16_t address);
 
 /* The chip that a script types at: the first that can take a byte. -1 if there is none. */
-int board_terminal(const Board *board);
+int board_terminal(const BoardPlan *board);
 
 /* The address after the last byte of ROM, or 0 if there is none. */
-uint32_t board_rom_end(const Board *board);
+uint32_t board_rom_end(const BoardPlan *board);
 
 #endif

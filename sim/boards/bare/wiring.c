@@ -30,7 +30,7 @@ static void plug_in_period(Wiring *wiring, Wire wire, uint64_t period) {
 }
 
 void wiring_init(Wiring *wiring, Machine *machine, const MachineSetup *setup) {
-    const Board *board = setup->board;
+    const BoardPlan *board = setup->board;
     *wiring = (Wiring){.machine = machine, .typed_at = board ? board_terminal(board) : -1};
     terminal_init(&wiring->terminal, setup, machine->ticks_per_second);
     for (unsigned i = 0; board && i < board->chip_count; i++)

@@ -31,7 +31,7 @@ typedef struct {
 /* Describes the machine's sources of interrupts. `board` may be NULL. */
 void wiring_init(Wiring *wiring, Machine *machine, const MachineSetup *setup);
 
-/* `place` is what Board.map has for the address. */
+/* `place` is what BoardPlan.map has for the address. */
 uint8_t wiring_read(Wiring *wiring, uint8_t place, uint64_t now);
 void wiring_write(Wiring *wiring, uint8_t place, uint8_t value, uint64_t now);
 uint64_t wiring_steady_until(Wiring *wiring, uint8_t place, uint64_t now);
