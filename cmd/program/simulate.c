@@ -2,12 +2,10 @@
 #include "cmd/program/program.h"
 
 #include "cmd/program/layout.h"
+#include "cmd/program/board_notes.h"
 #include "cmd/report/alerts.h"
-#include "sim/boards/bare/bare.h"
-#include "sim/boards/bare/polling.h"
 #include "sim/boards/lynx/lynx.h"
 #include "sim/boards/script.h"
-#include "sim/cpu/instructions.h"
 #include "sim/notes.h"
 
 #include <math.h>
@@ -172,10 +170,15 @@ static bool shows_pictures(const Program *program, MachineSetup setup) {
                     .allow_empty_memory = true};
     report_free(analysis_run(machine, program->symbols, &spec));
     bool shows = machine->swaps > SET_UP_SWAPS || !machine->polls;
-    if (report)
-        note_missing_devices(machine, program, &setup, report);
     machine->ops->free(machine);
     return shows;
+}
+
+static bool has_length(const Options *options) {
+    for (OptionId id = 0; id < OPTION_COUNT; id++)
+        if ((OPTIONS[id].traits & IS_LENGTH) && option_given(options, id))
+            return true;
+    return false;
 }
 
 static RunSpec spec_of(const Program *program, const Observers *observers, const Machine *machine,
@@ -203,45 +206,6 @@ static RunSpec spec_of(const Program *program, const Observers *observers, const
     return spec;
 }
 
-static void note_missing_devices(const Machine *machine, const Program *program,
-                                 const MachineSetup *setup, Report *report) {
-    Polling polling;
-    if (model_is_lynx(program->model))
-        return;
-    if (bare_shifting_chip(machine))
-        notes_add(report->figures, "missing-device", "*",
-                  "the program uses the shift register of %s, which is not simulated",
-                  bare_shifting_chip(machine));
-    if (figure_is(report->figures, "run.stop", "until") ||
-        figure_is(report->figures, "run.stop", "interrupted") ||
-        !polling_find(machine, setup, &program->image, &polling))
-        return;
-    g_autofree char *place = symbols_describe(program->symbols, polling.pc, NO_OVERLAY);
-    notes_add(report->figures, "missing-device", "*",
-              "the program keeps reading $%04X at %s, and nothing changes it; if a chip belongs "
-              "there, give --machine a board that has one (see qprof-board(5))",
-              polling.address, place);
-}
-
-static void note_lost_opcodes(const Machine *machine, const Program *program, Report *report) {
-    const Cpu *cpu = &machine->cpu;
-    for (uint32_t pc = 0; program->model == CPU_6502 && pc < MEMORY_SIZE; pc++) {
-        if (!cpu->memory[pc] || !cpu_cost(cpu, (uint16_t)pc).count || !opcode_is_lost_on_nmos(cpu->memory[pc]))
-            continue;
-        notes_add(report->figures, "undocumented-opcode", NULL,
-                  "opcode $%02X at $%04X does nothing on a 6502; if this is 65C02 code, run it on a 65c02",
-                  cpu->memory[pc], pc);
-        return;
-    }
-}
-
-static bool has_length(const Options *options) {
-    for (OptionId id = 0; id < OPTION_COUNT; id++)
-        if ((OPTIONS[id].traits & IS_LENGTH) && option_given(options, id))
-            return true;
-    return false;
-}
-
 static Report *run_machine(Machine *machine, const Program *program, const Observers *observers,
                            const MachineSetup *setup, GError **error) {
     g_autoptr(GBytes) blank = observers->save ? machine->ops->save(machine) : NULL;
@@ -255,7 +219,8 @@ static Report *run_machine(Machine *machine, const Program *program, const Obser
         machine->ops->play(machine);
     check_script(machine, program, report);
     name_caller(report);
-    note_lost_opcodes(machine, program, report);
+    if (!model_is_lynx(program->model))
+        board_notes_add(report, machine, program, setup);
     add_trail(machine, program, report);
     layout_add(report);
     if (spec.polls_are_pictures)

@@ -61,6 +61,8 @@ static void take_steps(Player *player, Cpu *cpu, unsigned ticked) {
             cpu_poke(cpu, step->place.address, (uint8_t)step->value);
             break;
         case STEP_WAIT:
+        case STEP_TYPE: /* these two are not in a Lynx's script */
+        case STEP_PROMPT:
             return;
         case STEP_WATCH:
             if (!(ticked & (step->in_pictures ? TICKED_GAME : TICKED_FRAME)) ||
