@@ -10,7 +10,8 @@ Machine *machine_new(const MachineSetup *setup, const Image *image, GError **err
     else if (lynx && image->kind == IMAGE_SIM65)
         fail(error, "this is a sim65 program; run it with --machine 65c02 or 6502");
     else if (lynx && (setup->irq_period || setup->nmi_period))
-        fail(error, "a periodic interrupt is for --machine 65c02 or 6502; a Lynx has its own timers");
+        fail(error,
+             "a periodic interrupt is for --machine 65c02 or 6502; a Lynx has its own timers");
     else
         return lynx ? lynx_new(setup, image, error) : bare_new(setup, image, error);
     return NULL;

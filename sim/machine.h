@@ -33,7 +33,7 @@ typedef struct {
     const Script *script; /* may be NULL */
 
     /* Bare machines */
-    const BoardPlan *board; /* NULL for 64 KiB of RAM */
+    const BoardPlan *board;          /* NULL for 64 KiB of RAM */
     uint64_t irq_period, nmi_period; /* cycles; 0 for none */
     const char *host_dir;   /* the one folder that a sim65 program may reach; NULL for none */
     char *const *arguments; /* a sim65 program's argv, ending in NULL; may be NULL */
@@ -61,7 +61,7 @@ typedef struct {
     const char *name;
     bool level;         /* it comes straight back while its cause lasts */
     bool self_clearing; /* the entry to the handler acknowledges it */
-    bool read_clears; /* the read that shows it acknowledges it */
+    bool read_clears;   /* the read that shows it acknowledges it */
     bool software;      /* BRK */
 } InterruptSource;
 

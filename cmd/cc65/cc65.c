@@ -3,8 +3,8 @@
 #include "cmd/assets/pack.h"
 #include "cmd/cc65/toolchain.h"
 #include "cmd/cleanup.h"
-#include "sim/symbols/symbols.h"
 #include "cmd/program/board_file.h"
+#include "sim/symbols/symbols.h"
 
 #include <string.h>
 
@@ -130,9 +130,9 @@ bool cc65_build(const Options *options, Build *build, GError **error) {
     Toolchain toolchain = {.options = options, .folder = folder, .units = units, .log = log};
     g_autoptr(GError) cause = NULL;
     g_autoptr(Catalog) assets = NULL;
-    bool built = choose_target(&toolchain, &cause) && add_inputs(&toolchain, &cause) && pack_prepare(&toolchain, &assets, &cause) &&
-                 compile_all(&toolchain, &cause) && pack_link(&toolchain, assets, &cause) &&
-                 collect_files(&toolchain, build, &cause);
+    bool built = choose_target(&toolchain, &cause) && add_inputs(&toolchain, &cause) &&
+                 pack_prepare(&toolchain, &assets, &cause) && compile_all(&toolchain, &cause) &&
+                 pack_link(&toolchain, assets, &cause) && collect_files(&toolchain, build, &cause);
     cleanup_remove(folder);
     build->warnings = g_strchomp(g_string_free(hide_folder(&toolchain, log->str), false));
     return built ||

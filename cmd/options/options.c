@@ -91,7 +91,8 @@ static bool check_choice(const Option *option, const char *text, GError **error)
     for (const char *const *choice = option->choices; *choice; choice++)
         nearest_consider(&nearest, *choice);
     g_autofree char *all = g_strjoinv(", ", (char **)option->choices);
-    return fail(error, "'%s' is none of %s%s%s", text, all, option->traits & OR_JSON_FILE ? ", and no .json file" : "", nearest_hint(&nearest));
+    return fail(error, "'%s' is none of %s%s%s", text, all,
+                option->traits & OR_JSON_FILE ? ", and no .json file" : "", nearest_hint(&nearest));
 }
 
 /* Also takes `1e6`. Returns -1 for anything but a plain number. */

@@ -202,7 +202,8 @@ static bool read_queues(const Reader *reader, const cJSON *member, GError **erro
 static bool read_asset(const Reader *reader, const cJSON *value, GError **error) {
     cJSON *copy = cJSON_Duplicate(value, true);
     cJSON *file = cJSON_IsObject(copy) ? cJSON_GetObjectItemCaseSensitive(copy, "file") : copy;
-    g_autofree char *path = cJSON_IsString(file) ? path_beside(reader->path, file->valuestring) : NULL;
+    g_autofree char *path =
+        cJSON_IsString(file) ? path_beside(reader->path, file->valuestring) : NULL;
     if (path)
         cJSON_SetValuestring(file, path);
     g_autofree char *origin = origin_of(reader, value, "assets"),

@@ -14,8 +14,15 @@ enum {
     ALL = RUNS | COMMAND_BUILD,
 };
 
-static const char *const machines[] = {
-    [CPU_6502] = "6502", [CPU_65C02] = "65c02", [CPU_LYNX1] = "lynx1", [CPU_LYNX2] = "lynx2", "breadboard", "c64", "gecko", "py65", NULL};
+static const char *const machines[] = {[CPU_6502] = "6502",
+                                       [CPU_65C02] = "65c02",
+                                       [CPU_LYNX1] = "lynx1",
+                                       [CPU_LYNX2] = "lynx2",
+                                       "breadboard",
+                                       "c64",
+                                       "gecko",
+                                       "py65",
+                                       NULL};
 
 /* In the order of the LNX header's numbers, from 1; then the same with 8-bit cells. */
 static const char *const chips[] = {"93c46",   "93c56",   "93c66",   "93c76",   "93c86", "93c46x8",

@@ -76,8 +76,8 @@ static bool to_number(const BoardReader *reader, const cJSON *value, const char 
     if (is_whole && *number >= allowed.first && *number <= allowed.last)
         return true;
     if (allowed.last == UINT16_MAX)
-        return refuse(reader, value, key, "expected an address from \"$%04" PRIX64 "\" to \"$FFFF\"",
-                      allowed.first);
+        return refuse(reader, value, key,
+                      "expected an address from \"$%04" PRIX64 "\" to \"$FFFF\"", allowed.first);
     return refuse(reader, value, key, "expected a whole number from %" PRIu64 " to %" PRIu64,
                   allowed.first, allowed.last);
 }
@@ -357,15 +357,18 @@ bool board_file_is_chosen(const Options *options) {
 
 char *board_file_name(const Options *options) {
     int choice = option_choice(options, OPTION_MACHINE);
-    g_autofree char *name = g_path_get_basename(
-        choice < 0 ? option_text(options, OPTION_MACHINE) : OPTIONS[OPTION_MACHINE].choices[choice]);
+    g_autofree char *name =
+        g_path_get_basename(choice < 0 ? option_text(options, OPTION_MACHINE)
+                                       : OPTIONS[OPTION_MACHINE].choices[choice]);
     return g_utf8_make_valid(name, -1);
 }
 
 BoardPlan *board_file_read(const Options *options, GPtrArray *files, GError **error) {
     g_autofree char *name = board_file_name(options);
     g_autofree char *shipped = g_strdup_printf("profiles/boards/%s.json", name);
-    g_autofree char *path = option_choice(options, OPTION_MACHINE) < 0 ? g_strdup(option_text(options, OPTION_MACHINE)) : home_path(shipped);
+    g_autofree char *path = option_choice(options, OPTION_MACHINE) < 0
+                                ? g_strdup(option_text(options, OPTION_MACHINE))
+                                : home_path(shipped);
     g_autofree char *text = text_read(path, BOARD_FILE_LIMIT, error);
     if (files)
         g_ptr_array_add(files, g_strdup(path));

@@ -28,16 +28,19 @@ static void note_missing_devices(const Machine *machine, const Program *program,
 static void note_lost_opcodes(const Machine *machine, const Program *program, Report *report) {
     const Cpu *cpu = &machine->cpu;
     for (uint32_t pc = 0; program->model == CPU_6502 && pc < MEMORY_SIZE; pc++) {
-        if (!cpu->memory[pc] || !cpu_cost(cpu, (uint16_t)pc).count || !opcode_is_lost_on_nmos(cpu->memory[pc]))
+        if (!cpu->memory[pc] || !cpu_cost(cpu, (uint16_t)pc).count ||
+            !opcode_is_lost_on_nmos(cpu->memory[pc]))
             continue;
         notes_add(report->figures, "undocumented-opcode", NULL,
-                  "opcode $%02X at $%04X does nothing on a 6502; if this is 65C02 code, run it on a 65c02",
+                  "opcode $%02X at $%04X does nothing on a 6502; if this is 65C02 code, run it on "
+                  "a 65c02",
                   cpu->memory[pc], pc);
         return;
     }
 }
 
-void board_notes_add(Report *report, const Machine *machine, const Program *program, const MachineSetup *setup) {
+void board_notes_add(Report *report, const Machine *machine, const Program *program,
+                     const MachineSetup *setup) {
     note_missing_devices(machine, program, setup, report);
     note_lost_opcodes(machine, program, report);
 }

@@ -5,6 +5,7 @@
 #include "cmd/program/program.h"
 
 /* For any machine but a Lynx, after the run. */
-void board_notes_add(Report *report, const Machine *machine, const Program *program, const MachineSetup *setup);
+void board_notes_add(Report *report, const Machine *machine, const Program *program,
+                     const MachineSetup *setup);
 
 #endif

@@ -65,10 +65,12 @@ static bool choose_model(Program *program, GError **error) {
     int chosen = chosen_model(program);
     CpuModel usual = kind == IMAGE_SIM65 || kind == IMAGE_RAW ? program->image.model : CPU_LYNX2;
     program->model = chosen < 0 ? usual : (CpuModel)chosen;
-    program->machine = program->board ? board_file_name(program->options) : g_strdup(machine_name(program->model));
+    program->machine =
+        program->board ? board_file_name(program->options) : g_strdup(machine_name(program->model));
     if (program->board && !option_given(program->options, OPTION_ENTRY))
         program->image.entry = board_entry(program->board, &program->image);
-    if (kind != IMAGE_RAW && (program->board || model_is_lynx(program->model) != model_is_lynx(usual)))
+    if (kind != IMAGE_RAW &&
+        (program->board || model_is_lynx(program->model) != model_is_lynx(usual)))
         return fail(error, "%s: is a %s program, which cannot run on --machine %s", program->name,
                     model_is_lynx(usual) ? "Lynx" : "sim65", program->machine);
     return true;
@@ -111,10 +113,12 @@ static bool read_accessories(Program *program, GError **error) {
     const char *boot_rom = option_text(program->options, OPTION_BOOT_ROM);
     bool is_lynx = model_is_lynx(program->model);
     if (script && !is_lynx && (!program->board || board_terminal(program->board) < 0))
-        return fail(error, "%s: only for a Lynx or a board with a serial port, and this machine is a %s",
+        return fail(error,
+                    "%s: only for a Lynx or a board with a serial port, and this machine is a %s",
                     program->options->of[OPTION_INPUT].origin[0], program->machine);
     if (script)
-        program->script = script_read(script, is_lynx ? SCRIPT_BUTTONS : SCRIPT_TYPING, program->symbols, error);
+        program->script =
+            script_read(script, is_lynx ? SCRIPT_BUTTONS : SCRIPT_TYPING, program->symbols, error);
     if (script && !program->script)
         return false;
     program->boot_rom = boot_rom ? file_read(boot_rom, BOOT_ROM_LIMIT, error) : NULL;
@@ -148,9 +152,9 @@ Program *program_load(const Options *options, GError **error) {
     program->files = g_ptr_array_new_with_free_func(g_free);
     program->warnings = g_string_new(NULL);
     program->notes = cJSON_CreateObject();
-    if (!read_board(program, error) || !build_or_read(program, error) || !choose_model(program, error) ||
-        !check_options_apply(program, error) || !read_accessories(program, error) ||
-        !run_spec_resolve(program, error))
+    if (!read_board(program, error) || !build_or_read(program, error) ||
+        !choose_model(program, error) || !check_options_apply(program, error) ||
+        !read_accessories(program, error) || !run_spec_resolve(program, error))
         return NULL;
     program_list_files(options, program->files);
     return g_steal_pointer(&program);

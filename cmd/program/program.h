@@ -24,8 +24,8 @@ typedef struct {
     Symbols *symbols;
     Script *script;
     CpuModel model;
-    BoardPlan *board;  /* may be NULL */
-    char *machine; /* its name */
+    BoardPlan *board; /* may be NULL */
+    char *machine;    /* its name */
     GBytes *save, *boot_rom;
     RunSpec spec;      /* its places belong to `owned` */
     GPtrArray *owned;  /* freed with the program */

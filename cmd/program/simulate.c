@@ -1,8 +1,8 @@
 /* Running: from a Program to a Report that says what was run, and how. */
 #include "cmd/program/program.h"
 
-#include "cmd/program/layout.h"
 #include "cmd/program/board_notes.h"
+#include "cmd/program/layout.h"
 #include "cmd/report/alerts.h"
 #include "sim/boards/lynx/lynx.h"
 #include "sim/boards/script.h"

@@ -58,7 +58,8 @@ Words say_amount(double value, Unit unit) {
 Words say_time(const cJSON *figures, double ticks) {
     if (!isfinite(ticks))
         return say("-");
-    if (!figure_is(figures, "program.machine", "lynx1") && !figure_is(figures, "program.machine", "lynx2"))
+    if (!figure_is(figures, "program.machine", "lynx1") &&
+        !figure_is(figures, "program.machine", "lynx2"))
         return say_many(round(ticks), "cycle", "cycles");
     double seconds = ticks / figure_number(figures, "run.ticks_per_second");
     if (seconds < 0.0009995)

@@ -225,7 +225,8 @@ static bool parse_typing(Parser *parser, const char *word, bool has_time) {
     g_autoptr(GByteArray) text = g_byte_array_new();
     bool types = is_word(word, "type");
     if (!types && (has_time || !is_word(word, "wait")))
-        return fail(parser->error, "on a board, write '[MILLISECONDS] type \"TEXT\"' or 'wait \"TEXT\"'");
+        return fail(parser->error,
+                    "on a board, write '[MILLISECONDS] type \"TEXT\"' or 'wait \"TEXT\"'");
     if (!parse_text(parser, text))
         return false;
     if (parser->script->steps->len + text->len > MOST_TYPED)
@@ -237,7 +238,8 @@ static bool parse_typing(Parser *parser, const char *word, bool has_time) {
     if (types)
         return true;
     if (text->len > SCRIPT_PROMPT_SIZE)
-        return fail(parser->error, "the text is longer than %d bytes, which is the limit", SCRIPT_PROMPT_SIZE);
+        return fail(parser->error, "the text is longer than %d bytes, which is the limit",
+                    SCRIPT_PROMPT_SIZE);
     parser->step.value = (uint16_t)text->len;
     parser->step.prompt = parser->script->prompts->len;
     g_byte_array_append(parser->script->prompts, text->data, text->len);
@@ -256,7 +258,9 @@ static bool to_time(const char *word, uint64_t *number, uint64_t *polls) {
 static bool set_time(Parser *parser, const char *word, uint64_t number, uint64_t polls) {
     Step *step = &parser->step;
     uint64_t *last = step->in_pictures ? &step->picture : &step->frame;
-    const char *unit = parser->script->prompts ? "millisecond" : step->in_pictures ? "picture" : "frame";
+    const char *unit = parser->script->prompts ? "millisecond"
+                       : step->in_pictures     ? "picture"
+                                               : "frame";
     if (!step->in_pictures && strchr(word, '+'))
         return fail(parser->error,
                     "'%s' counts polls after a picture, so it needs 'count pictures'", word);
@@ -300,7 +304,8 @@ Script *script_read(const char *path, ScriptKind kind, const Symbols *symbols, G
     if (!text)
         return NULL;
     g_autoptr(Script) script = g_new(Script, 1);
-    *script = (Script){g_array_new(false, false, sizeof(Step)), symbols, kind == SCRIPT_TYPING ? g_byte_array_new() : NULL};
+    *script = (Script){g_array_new(false, false, sizeof(Step)), symbols,
+                       kind == SCRIPT_TYPING ? g_byte_array_new() : NULL};
     Parser parser = {.script = script, .error = error};
     for (char *rest = text; (parser.rest = text_next_line(&rest));) {
         parser.step.line++;

@@ -40,14 +40,15 @@ typedef struct {
     StepKind kind;
 
     /* It is not taken before this time, counted from power-on, the last wait's end or the last
-     * STEP_COUNT. That is a frame; or else a picture, and the polls that have followed it. In typing, `frame` is in milliseconds. */
+     * STEP_COUNT. That is a frame; or else a picture, and the polls that have followed it. In
+     * typing, `frame` is in milliseconds. */
     bool in_pictures;
     uint64_t frame, picture, poll;
 
     uint16_t buttons; /* STEP_HOLD */
     Place place;      /* STEP_WAIT, STEP_SET and STEP_WATCH */
     uint16_t value;   /* STEP_SET, STEP_WATCH and STEP_TYPE; the length of a prompt */
-    unsigned prompt; /* STEP_PROMPT: where its text starts in `prompts` */
+    unsigned prompt;  /* STEP_PROMPT: where its text starts in `prompts` */
     uint8_t accepts;  /* STEP_WATCH */
     bool is_word;     /* likewise */
     unsigned line;

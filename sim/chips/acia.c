@@ -155,7 +155,7 @@ static void acia_reset(Chip *chip) {
 
 const ChipType ACIA_TYPE = {.name = "6551",
                             .registers = ACIA_REGISTERS,
- .read_clears = true,
+                            .read_clears = true,
                             .reset = acia_reset,
                             .run = acia_run,
                             .read = acia_read,

@@ -278,7 +278,7 @@ static void cia_reset(Chip *chip) {
 
 const ChipType CIA_TYPE = {.name = "6526",
                            .registers = CIA_REGISTERS,
- .read_clears = true,
+                           .read_clears = true,
                            .reset = cia_reset,
                            .run = cia_run,
                            .read = cia_read,

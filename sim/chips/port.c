@@ -36,7 +36,7 @@ static void port_receive(Chip *chip, uint8_t byte) {
 
 const ChipType PORT_TYPE = {.name = "port",
                             .registers = PORT_REGISTERS,
- .read_clears = true,
+                            .read_clears = true,
                             .reset = port_reset,
                             .run = port_run,
                             .read = port_read,

@@ -48,7 +48,7 @@ static uint64_t ticker_steady_until(const Chip *chip, unsigned reg) {
 
 const ChipType TICKER_TYPE = {.name = "ticker",
                               .registers = TICKER_REGISTERS,
- .read_clears = true,
+                              .read_clears = true,
                               .reset = ticker_reset,
                               .run = ticker_run,
                               .read = ticker_read,

@@ -211,7 +211,7 @@ INLINE void delegate(State *s, Finisher *finisher) {
     } else {                                                                                       \
         size_t address;                                                                            \
         bool pays = op.cycles == 6 && core->model != CPU_6502;                                     \
-        if (!locate(&s, op, pays, READ_TRAPS | WRITE_TRAPS, &address) || op.row >= OPCODE_COUNT)                             \
+        if (!locate(&s, op, pays, READ_TRAPS | WRITE_TRAPS, &address) || op.row >= OPCODE_COUNT)   \
             FINISH(finish_modify, address);                                                        \
         cpu->memory[address] = do_##name(&s.r, cpu->memory[address], op.row);                      \
     }                                                                                              \

@@ -280,7 +280,10 @@ INLINE void subtract_in_any_mode(WITH_OPERAND) {
         do_SBC(r, value, opcode);
 }
 
-#define THEN(first, second) value = first(r, value, 0); second(r, value, 0); return value
+#define THEN(first, second)                                                                        \
+    value = first(r, value, 0);                                                                    \
+    second(r, value, 0);                                                                           \
+    return value
 
 INLINE uint8_t do_SLO(WITH_OPERAND) { THEN(do_ASL, do_ORA); }
 INLINE uint8_t do_RLA(WITH_OPERAND) { THEN(do_ROL, do_AND); }

@@ -55,7 +55,7 @@ typedef struct {
     bool load_is_linkers; /* `load` is where the linker put the file, for want of `has_load` */
     bool bare;            /* a bare machine was asked for, so it is no cart */
     bool is_prg;          /* it starts with its address, whatever its name */
-    uint32_t rom_end; /* if not 0, a file with no address of its own ends just before this */
+    uint32_t rom_end;     /* if not 0, a file with no address of its own ends just before this */
     uint16_t page_size;   /* 0 to go by the file's size */
 } ImageHints;
 

@@ -51,7 +51,7 @@ static void follow(Outline *outline, uint32_t start, GArray *starts) {
 }
 
 static void classify_opcodes(Outline *outline) {
-    enum { OPCODE_NOP = 0xEA, OPCODE_WAI = 0xCB };
+    enum { OPCODE_WAI = 0xCB };
     for (unsigned opcode = 0; opcode <= UINT8_MAX; opcode++) {
         Opcode about = opcode_describe(CPU_65C02, (uint8_t)opcode);
         outline->lengths[opcode] = about.length;

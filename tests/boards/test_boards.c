@@ -15,7 +15,7 @@
 static Sandbox *with_rom(const char *code) {
     Sandbox *box = sandbox_new();
     g_autofree char *text = g_strdup_printf(
-        ".pc02 | reset: %s | .segment \"VECTORS\" | .addr irq, reset, irq |", code);
+        ".pc02 | reset: | %s | .segment \"VECTORS\" | .addr irq, reset, irq |", code);
     sandbox_write(box, "rom.s", g_strdelimit(text, "|", '\n'));
     expect_status(sandbox_run(box, "ca65", "-g", "rom.s"), 0);
     expect_status(sandbox_run(box, "ld65", "-C", tree_path(box, "docs/tutorial/rom.cfg"), "-o",
@@ -58,19 +58,19 @@ static void an_interrupt_follows_the_instruction_that_saw_it(G_GNUC_UNUSED void 
 }
 
 static void no_interrupt_comes_before_the_timer_starts(G_GNUC_UNUSED void **state) {
-    g_autoptr(Sandbox) box =
-        with_rom("cli | ldy #0 | : dey | bne :- | lda #<tick | sta $200 | lda #>tick | sta $201 |"
-                 VIA_TICKS("998") ": inc $10 | bra :- | tick: bit $7FF4 | rti | irq: jmp ($200)");
+    g_autoptr(Sandbox) box = with_rom(
+        "cli | ldy #0 | : dey | bne :- | lda #<tick | sta $200 | lda #>tick | sta $201 |" VIA_TICKS(
+            "998") ": inc $10 | bra :- | tick: bit $7FF4 | rti | irq: jmp ($200)");
     const cJSON *report = run_on(box, "breadboard", "--cycles", "100000");
     assert_int_equal(json_number(report, "interrupts.via.count"), 98);
     assert_clean(report);
 }
 
 static void a_handler_may_serve_one_flag_at_a_time(G_GNUC_UNUSED void **state) {
-    g_autoptr(Sandbox) box = with_rom(
-        VIA_TICKS("998") "lda #$A0 | sta $600E | stz $6008 | lda #4 | sta $6009 | ldx #0 |"
-                         ": dex | bne :- | cli | : bra :- |"
-                         "irq: bit $600D | bvc :+ | bit $6004 | rti | : bit $6008 | rti");
+    g_autoptr(Sandbox) box =
+        with_rom(VIA_TICKS("998") "lda #$A0 | sta $600E | stz $6008 | lda #4 | sta $6009 | ldx #0 |"
+                                  ": dex | bne :- | cli | : bra :- |"
+                                  "irq: bit $600D | bvc :+ | bit $6004 | rti | : bit $6008 | rti");
     const cJSON *report = run_on(box, "breadboard", "--cycles", "1900");
     assert_int_equal(json_number(report, "interrupts.via.count"), 2);
     assert_clean(report);
@@ -116,20 +116,20 @@ static void memory_is_laid_out_as_described(G_GNUC_UNUSED void **state) {
 
 /* At 19,200 baud, ten bits take 520.8 cycles. */
 static void a_script_types_and_waits_for_a_prompt(G_GNUC_UNUSED void **state) {
-    g_autoptr(Sandbox) box = with_rom(SERIAL "next: lda #'>' | jsr put | : jsr get | inc |"
-                                             "jsr put | cmp #14 | bne :- | bra next |" PUT GET
-                                             "irq: rti");
+    g_autoptr(Sandbox) box =
+        with_rom(SERIAL "next: lda #'>' | jsr put | : jsr get | inc |"
+                        "jsr put | cmp #14 | bne :- | bra next |" PUT GET "irq: rti");
     sandbox_write(box, "in.txt",
                   "wait \">\"\ntype \"a\\x22\\r\" # comment\nWAIT \"\\x0E>\"\n50 type \"H\"\n");
     Outcome outcome = qprof(box, "run", "rom.bin", "--machine", "breadboard", "--input", "in.txt",
                             "--seconds", "0.045", "-f", "json");
-    assert_string_equal(expect_status(outcome, 0).err, ">b#\x0E>");
-    outcome = qprof(box, "run", "rom.bin", "--machine", "breadboard", "--input", "in.txt", "-f",
-                    "json");
-    assert_string_equal(expect_status(outcome, 0).err, ">b#\x0E>I");
+    assert_string_equal(expect_status(outcome, 0).err, ">b#\\x0E>\n");
+    outcome =
+        qprof(box, "run", "rom.bin", "--machine", "breadboard", "--input", "in.txt", "-f", "json");
+    assert_string_equal(expect_status(outcome, 0).err, ">b#\\x0E>I\n");
     const cJSON *report = sandbox_json(box, outcome.out);
     assert_in_range(json_number(report, "run.cycles"), 10000000, 10000007);
-    assert_true(json_number(report, "tasks.idle.share") > 0.99);
+    assert_true(json_number(report, "tasks.main.wait_ticks") > 9900000);
     assert_clean(report);
 
     sandbox_write(box, "in.txt", "\nwait \"$\"\n");

@@ -297,8 +297,11 @@ static void leaping_equals_stepping(G_GNUC_UNUSED void **state) {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     for (unsigned trial = 0; trial < 60 * CHIP_KINDS; trial++) {
         ChipKind kind = trial % CHIP_KINDS;
-        Chip lazy = power_on(
-            (ChipSetup){.kind = kind, .clock_hz = 1000, .input_hz = kind == CHIP_ACIA ? 70001 : 60, .period = 3, .lines = 260});
+        Chip lazy = power_on((ChipSetup){.kind = kind,
+                                         .clock_hz = 1000,
+                                         .input_hz = kind == CHIP_ACIA ? 70001 : 60,
+                                         .period = 3,
+                                         .lines = 260});
         Chip stepped = lazy;
         for (int access = 0; access < 200; access++) {
             unsigned reg = g_rand_int(random) % chip_type(kind)->registers;

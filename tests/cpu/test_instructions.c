@@ -2,7 +2,8 @@
 #include "sim/cpu/disassemble.h"
 #include "tests/cpu/board.h"
 
-/* A row for each high nibble; `.` is an opcode that jams the chip or is not stable. Branches are not taken. */
+/* A row for each high nibble; `.` is an opcode that jams the chip or is not stable. Branches are
+ * not taken. */
 static const char cmos_cycles[] = "7621535532216465"
                                   "2551546524216465"
                                   "6621335542214465"
@@ -21,21 +22,21 @@ static const char cmos_cycles[] = "7621535532216465"
                                   "2551446524414475";
 
 static const char nmos_cycles[] = "76.8335532224466"
-"25.8446624274477"
-"66.8335542224466"
-"25.8446624274477"
-"66.8335532223466"
-"25.8446624274477"
-"66.8335542225466"
-"25.8446624274477"
-"26263333222.4444"
-"26..4444252..5.."
-"26263333222.4444"
-"25.54444242.4444"
-"2628335522224466"
-"25.8446624274477"
-"2628335522224466"
-"25.8446624274477";
+                                  "25.8446624274477"
+                                  "66.8335542224466"
+                                  "25.8446624274477"
+                                  "66.8335532223466"
+                                  "25.8446624274477"
+                                  "66.8335542225466"
+                                  "25.8446624274477"
+                                  "26263333222.4444"
+                                  "26..4444252..5.."
+                                  "26263333222.4444"
+                                  "25.54444242.4444"
+                                  "2628335522224466"
+                                  "25.8446624274477"
+                                  "2628335522224466"
+                                  "25.8446624274477";
 
 static void check_cycles(CpuModel model, const char *table) {
     for (unsigned opcode = 0; opcode < 256; opcode++) {
@@ -95,13 +96,13 @@ static void undocumented_opcodes_compute_as_published(G_GNUC_UNUSED void **state
     static const struct {
         uint8_t opcode, a, flags, a_after, x_after, byte_after, flags_after;
     } cases[] = {
-        {0x07, 0x01, 0, 0x87, 0x0F, 0x86, N | C},     {0x27, 0x0F, C, 0x07, 0x0F, 0x87, C},
-        {0x47, 0x61, 0, 0x00, 0x0F, 0x61, Z | C},     {0x67, 0x20, 0, 0x82, 0x0F, 0x61, N | V},
-        {0x67, 0x08, D, 0x70, 0x0F, 0x61, D},         {0xC7, 0xC2, 0, 0xC2, 0x0F, 0xC2, Z | C},
-        {0xE7, 0xC5, C, 0x01, 0x0F, 0xC4, C},         {0x87, 0x3C, 0, 0x3C, 0x0F, 0x0C, 0},
-        {0xA7, 0x00, 0, 0xC3, 0xC3, 0xC3, N},         {0x2B, 0x81, 0, 0x81, 0x0F, 0xC3, N | C},
-        {0x4B, 0xFF, 0, 0x61, 0x0F, 0xC3, C},         {0x6B, 0x83, C, 0xC1, 0x0F, 0xC3, N | V | C},
-        {0xCB, 0xF4, 0, 0xF4, 0x41, 0xC3, 0},         {0xEB, 0xC4, C, 0x01, 0x0F, 0xC3, C}};
+        {0x07, 0x01, 0, 0x87, 0x0F, 0x86, N | C}, {0x27, 0x0F, C, 0x07, 0x0F, 0x87, C},
+        {0x47, 0x61, 0, 0x00, 0x0F, 0x61, Z | C}, {0x67, 0x20, 0, 0x82, 0x0F, 0x61, N | V},
+        {0x67, 0x08, D, 0x70, 0x0F, 0x61, D},     {0xC7, 0xC2, 0, 0xC2, 0x0F, 0xC2, Z | C},
+        {0xE7, 0xC5, C, 0x01, 0x0F, 0xC4, C},     {0x87, 0x3C, 0, 0x3C, 0x0F, 0x0C, 0},
+        {0xA7, 0x00, 0, 0xC3, 0xC3, 0xC3, N},     {0x2B, 0x81, 0, 0x81, 0x0F, 0xC3, N | C},
+        {0x4B, 0xFF, 0, 0x61, 0x0F, 0xC3, C},     {0x6B, 0x83, C, 0xC1, 0x0F, 0xC3, N | V | C},
+        {0xCB, 0xF4, 0, 0xF4, 0x41, 0xC3, 0},     {0xEB, 0xC4, C, 0x01, 0x0F, 0xC3, C}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         uint8_t operand = cases[i].opcode % 16 == 7 ? 0x40 : 0xC3;
         g_autoptr(Board) board = board_new(CPU_6502, BYTES(cases[i].opcode, operand));

@@ -24,7 +24,7 @@ typedef struct {
     Hazards *hazards;
     History *history;
     const Code *code;
-    const Machine *machine;                   /* for what it says of itself */
+    const Machine *machine;                                /* for what it says of itself */
     unsigned levels, self_clearing, read_clears, software; /* the sources that are so */
 
     Source sources[G_N_ELEMENTS(((Machine *)NULL)->sources)];

@@ -7,7 +7,7 @@
 typedef struct {
     Machine machine;
     const BoardPlan *board; /* NULL for plain RAM */
-    Sim65 *sim65;       /* NULL but for a sim65 program, which has no board */
+    Sim65 *sim65;           /* NULL but for a sim65 program, which has no board */
     Wiring wiring;
 } Bare;
 
@@ -130,6 +130,9 @@ static void lay_out(Bare *bare) {
 }
 
 static bool check_fit(const BoardPlan *board, const Image *image, GError **error) {
+    if (image->load + image->body_size > MEMORY_SIZE)
+        return fail(error, "%zu bytes do not fit in memory at $%04X", image->body_size,
+                    image->load);
     if (board && image->kind == IMAGE_SIM65)
         return fail(error, "this is a sim65 program; run it with --machine 65c02 or 6502");
     return !board || board_check_image(board, image, error);
@@ -168,6 +171,10 @@ Machine *bare_new(const MachineSetup *setup, const Image *image, GError **error)
         bare_free(machine);
         return NULL;
     }
-    image_place(image, cpu->memory);
+    /* The gaps between an image's parts must not wipe out the board's own images. */
+    if (bare->board)
+        image_place(image, cpu->memory);
+    else if (image->body_size)
+        memcpy(cpu->memory + image->load, image->body, image->body_size);
     return machine;
 }

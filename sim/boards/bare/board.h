@@ -53,7 +53,8 @@ static inline unsigned board_register_of(uint8_t place) {
 /* Refuses an image that has anything but filler where the board has nothing. */
 bool board_check_image(const BoardPlan *board, const Image *image, GError **error);
 
-/* Where the CPU starts: by the image's reset vector, else by the board's, else where the image says. */
+/* Where the CPU starts: by the image's reset vector, else by the board's, else where the image
+ * says. */
 uint16_t board_entry(const BoardPlan *board, const Image *image);
 
 /* Whether the image, or the board's own images and stores, fill an address. `board` may be NULL. */

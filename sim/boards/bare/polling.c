@@ -23,7 +23,8 @@ typedef struct {
 
 static void survey_step(Survey *survey, const Record *step) {
     Opcode opcode = opcode_describe(survey->machine->model, step->value);
-    survey->has_stored |= opcode_has_operand(opcode) && (opcode.kind == KIND_STORE || opcode.kind == KIND_MODIFY);
+    survey->has_stored |=
+        opcode_has_operand(opcode) && (opcode.kind == KIND_STORE || opcode.kind == KIND_MODIFY);
     if (opcode.kind <= KIND_SUM && opcode_has_operand(opcode) && step->target >= FIRST_DEVICE &&
         ++survey->reads[step->target] > survey->reads[survey->most.address])
         survey->most = (Polling){step->target, step->pc};

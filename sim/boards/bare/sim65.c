@@ -44,7 +44,7 @@ struct Sim65 {
     char *const *arguments;
     uint8_t c_stack_pointer;
     Host *host;
-    size_t calls;                        /* to the host, so far */
+    size_t calls;                              /* to the host, so far */
     uint64_t cycles, instructions, nmis, irqs; /* as latched */
 };
 
@@ -211,7 +211,8 @@ static void map_counters(Cpu *cpu, bool on) {
     cpu_trap(cpu, COUNTER_LATCH, OLD_STACK_TOP - COUNTER_LATCH, TRAP_DEVICE, on);
 }
 
-void sim65_write(Sim65 *sim65, uint16_t address, uint8_t value, uint64_t irq_count, uint64_t nmi_count) {
+void sim65_write(Sim65 *sim65, uint16_t address, uint8_t value, uint64_t irq_count,
+                 uint64_t nmi_count) {
     sim65->cpu->memory[address] = value;
     if (address == COUNTER_LATCH) {
         sim65->cycles = cpu_now(sim65->cpu).cycles;

@@ -16,6 +16,7 @@ void sim65_call(Sim65 *sim65, uint16_t address);
 
 /* The counters. Their clock is the machine's, and starts at 0. */
 uint8_t sim65_read(Sim65 *sim65, uint16_t address);
-void sim65_write(Sim65 *sim65, uint16_t address, uint8_t value, uint64_t irq_count, uint64_t nmi_count);
+void sim65_write(Sim65 *sim65, uint16_t address, uint8_t value, uint64_t irq_count,
+                 uint64_t nmi_count);
 
 #endif

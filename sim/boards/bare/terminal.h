@@ -15,7 +15,7 @@ typedef struct {
     struct {
         uint64_t sent;
         size_t next_step;
-        uint64_t origin;                /* the cycle in which the last wait ended */
+        uint64_t origin;                   /* the cycle in which the last wait ended */
         uint8_t heard[SCRIPT_PROMPT_SIZE]; /* the last bytes that were sent since this wait began */
         size_t heard_size;
     } state;

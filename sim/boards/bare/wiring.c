@@ -92,7 +92,11 @@ static void schedule(Wiring *wiring, unsigned index) {
     Socket *socket = &wiring->sockets[index];
     bool is_typed_at = (int)index == wiring->typed_at;
     socket->typing = is_typed_at ? terminal_type(&wiring->terminal, &socket->chip) : CHIP_NEVER;
-    socket->due = MIN(socket->typing, wiring->sources[index] ? chip_due(&socket->chip) : CHIP_NEVER);
+    socket->due =
+        MIN(socket->typing, wiring->sources[index] ? chip_due(&socket->chip) : CHIP_NEVER);
+    /* Its ticks count as lost only after the first CLI, so each is logged when it comes. */
+    if (wiring->sources[index] & wiring->addressless)
+        socket->due = socket->chip.ticker.next;
     if (socket->due < wiring->slice_end) {
         wiring->slice_end = 0;
         cpu_end_slice(&wiring->machine->cpu);

@@ -17,8 +17,8 @@ typedef struct {
 typedef struct {
     Machine *machine;
     unsigned count;
-    int typed_at;                         /* as board_terminal() */
-    uint16_t sources[WIRING_MOST_CHIPS];  /* each chip's bit, or 0 */
+    int typed_at;                           /* as board_terminal() */
+    uint16_t sources[WIRING_MOST_CHIPS];    /* each chip's bit, or 0 */
     uint16_t wired[WIRE_NONE], addressless; /* masks of sources */
     uint64_t slice_end;
     Terminal terminal;

@@ -168,7 +168,7 @@ static const MachineOps lynx_ops = {.advance = lynx_advance,
                                     .save = lynx_save,
                                     .settle = lynx_settle,
                                     .awaited_line = lynx_awaited_line,
-.transfer = lynx_transfer,
+                                    .transfer = lynx_transfer,
                                     .free = lynx_free};
 
 static void describe_sources(Machine *machine) {

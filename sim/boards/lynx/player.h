@@ -5,8 +5,8 @@
 #ifndef QPROF_PLAYER_H
 #define QPROF_PLAYER_H
 
-#include "sim/boards/script.h"
 #include "sim/boards/lynx/trail.h"
+#include "sim/boards/script.h"
 
 /* Random play. */
 typedef struct {
