@@ -40,7 +40,7 @@ static void check_page(const char *page, unsigned least_commands) {
     g_autofree char *path = g_strconcat(folder, ":", g_getenv("PATH"), NULL);
     box->environment = g_environ_setenv(box->environment, "PATH", path, TRUE);
     box->environment = g_environ_setenv(box->environment, "GITHUB_STEP_SUMMARY", "summary", TRUE);
-    expect_status(sandbox_run(box, "cp", "-R", tree_path(box, "docs/tutorial/."), "."), 0);
+    expect_status(sandbox_run(box, "cp", "-RT", tree_path(box, "docs/tutorial"), "."), 0);
     assert_true(g_file_get_contents(page, &text, NULL, NULL));
 
     Reader reader = {box, "", 0};
