@@ -64,7 +64,7 @@ INLINE void tags_follow(CpuCore *core, Operation operation, Kind kind, Mode mode
     case OP_TXA: held->a = held->x; return;
     case OP_TYA: held->a = held->y; return;
     case OP_ADC: case OP_SBC: held->a = held->a ? held->a : operand; return;
-    case OP_AND: case OP_ORA: case OP_EOR: held->a = 0; return;
+    case OP_AND: case OP_ORA: case OP_EOR:
     case OP_ANC: case OP_ALR: case OP_ARR: held->a = 0; return;
     case OP_SLO: case OP_RLA: case OP_SRE: case OP_RRA: held->a = 0; break;
     case OP_LAX: held->a = held->x = operand; return;
