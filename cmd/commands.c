@@ -32,6 +32,17 @@ const Subcommand SUBCOMMANDS[] = {
      "assemble and link, assets.cfg to link with, and assets.mk, which has cl65's options.\n"
      "See qprof-assets(3), and the project in share/qprof/starter.\n",
      "  qprof pack game.qprof.json -o build\n"},
+    {"play", COMMAND_PLAY, NULL, "[options] INPUT -o play.txt",
+     "play in a window, and record a script",
+     "The window shows the load of each picture. On leaving, the script is written to the first "
+     "-o,\n"
+     "and the scene that you marked is reported as by qprof run. An --input script is played "
+     "first.\n"
+     "Console:  arrows, X for A, Z for B, 1 and 2 for the options, Enter for Pause; or a gamepad.\n"
+     "qprof:    P pauses, S steps, R rewinds, F runs fast, M marks a scene's start and end,\n"
+     "          and Escape leaves.\n",
+     "  qprof play game.lnx -o level1.txt\n"
+     "  qprof play game.lnx --input level1.txt -o level2.txt -o report.html\n"},
     {"compare", COMMAND_COMPARE, compare_main, "[options] OLD NEW",
      "show what changed, and fail on a regression",
      "OLD and NEW are each a saved report (json or baseline) or an INPUT of qprof run.\n"

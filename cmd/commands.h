@@ -25,6 +25,7 @@ Status list_main(const char *what, GError **error);
 typedef struct {
     const char *name;
     Command command;
+    /* NULL if it is a program of its own, called qprof-NAME. */
     Status (*main)(const Options *command_line, GError **error);
     const char *usage, *summary, *details, *examples; /* for --help */
 } Subcommand;

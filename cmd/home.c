@@ -22,6 +22,11 @@ char *home_path(const char *name) {
     return g_build_filename(tree ? tree : installed, name, NULL);
 }
 
+char *home_program(const char *name) {
+    g_autofree char *folder = program_folder();
+    return g_build_filename(folder, name, NULL);
+}
+
 char *home_library(void) {
     static const char library[] = "runtime/qprof.lib";
     g_autofree char *tree = source_tree(), *folder = program_folder();

@@ -7,6 +7,9 @@
 /* The path of something like `profiles` or `runtime/include`. Free with g_free(). */
 char *home_path(const char *name);
 
+/* The path of a program that is installed beside this one. Free with g_free(). */
+char *home_program(const char *name);
+
 /* The path of the runtime's archive. Free with g_free(). */
 char *home_library(void);
 

@@ -2,12 +2,15 @@
 #include "cmd/cleanup.h"
 #include "cmd/commands.h"
 #include "cmd/console.h"
+#include "cmd/home.h"
 #include "cmd/options/arguments.h"
 #include "cmd/output.h"
 #include "cmd/version.h"
 #include "sim/nearest.h"
 
+#include <errno.h>
 #include <string.h>
+#include <unistd.h>
 
 static void print_overview(FILE *out) {
     fputs("qprof: a cycle-budget profiler for the Atari Lynx and for 6502 schedulers\n\nUsage:\n",
@@ -40,12 +43,30 @@ static bool asks_for_help(const char *word) {
     return word && g_strv_contains((const char *[]){"help", "--help", "-h", NULL}, word);
 }
 
+/* Returns only if that fails. */
+static Status start_program(const Subcommand *subcommand, char **argv, GError **error) {
+    g_autofree char *name = g_strconcat("qprof-", subcommand->name, NULL),
+                    *path = home_program(name);
+    argv[0] = path;
+    execv(path, argv);
+    if (errno == ENOENT)
+        fail(error,
+             "%s is not installed. Install the package of that name, or build it, with SDL2, by: "
+             "make deps %s",
+             name, subcommand->name);
+    else
+        fail(error, "cannot start %s: %s", path, g_strerror(errno));
+    return STATUS_BAD_INPUT;
+}
+
 static Status run_subcommand(const Subcommand *subcommand, int argc, char **argv, GError **error) {
     g_autoptr(Options) options = arguments_parse(subcommand->command, argc, argv, error);
     if (!options)
         return STATUS_BAD_INPUT;
-    return option_given(options, OPTION_HELP) ? print_help(subcommand)
-                                              : subcommand->main(options, error);
+    if (option_given(options, OPTION_HELP))
+        return print_help(subcommand);
+    return subcommand->main ? subcommand->main(options, error)
+                            : start_program(subcommand, argv, error);
 }
 
 static Status run_list(const char *what, GError **error) {

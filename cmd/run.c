@@ -1,6 +1,7 @@
 /* qprof run */
+#include "cmd/run.h"
+
 #include "cmd/cleanup.h"
-#include "cmd/commands.h"
 #include "cmd/console.h"
 #include "cmd/destinations.h"
 #include "cmd/options/inputs.h"
@@ -125,6 +126,13 @@ static Status run_program(const Program *program, GArray *destinations, GError *
         return output_commit(save_file, error) ? status : STATUS_BAD_INPUT;
     }
     return status;
+}
+
+Status run_loaded(const Program *program, GError **error) {
+    g_autoptr(GArray) destinations = destinations_choose(program->options, error);
+    return destinations && check_destinations(program, destinations, error)
+               ? run_program(program, destinations, error)
+               : STATUS_BAD_INPUT;
 }
 
 Status run_main(const Options *command_line, GError **error) {

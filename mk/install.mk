@@ -24,6 +24,7 @@ $(BUILD)/.profiles:
 # The runtime's sources go too: listings quote them.
 install: all
 	install -D -m 755 $(BUILD)/qprof "$(ROOT)/bin/qprof"
+	$(if $(HAS_SDL),install -m 755 $(BUILD)/qprof-play "$(ROOT)/bin/qprof-play")
 	rm -rf "$(HOME_DIR)" "$(DOC_DIR)"
 	install -D -m 644 $(BUILD)/runtime/qprof.lib "$(HOME_DIR)/runtime/qprof.lib"
 	cp -R profiles runtime starter "$(HOME_DIR)"
@@ -35,7 +36,7 @@ install: all
 	@$(foreach page,$(MAN_PAGES),install -D -m 644 man/$(page) "$(call man_file,$(page))" &&) true
 
 uninstall:
-	rm -f "$(ROOT)/bin/qprof" "$(BASH_FILE)" "$(ZSH_FILE)"
+	rm -f "$(ROOT)/bin/qprof" "$(ROOT)/bin/qprof-play" "$(BASH_FILE)" "$(ZSH_FILE)"
 	rm -rf "$(HOME_DIR)" "$(DOC_DIR)"
 	@rm -f $(foreach page,$(MAN_PAGES),"$(call man_file,$(page))")
 
@@ -46,7 +47,8 @@ dist:
 	@mkdir -p $(BUILD)
 	git archive --prefix=qprof-$(VERSION)/ -o $(TARBALL) HEAD
 
-DEB_ROOT := $(BUILD)/deb/debian/qprof
+DEB_ROOT  := $(BUILD)/deb/debian/qprof
+PLAY_ROOT := $(DEB_ROOT)-play
 
 # The package's maintainer is whoever makes it, as with Debian's own tools.
 DEBFULLNAME ?= $(shell id -un)
@@ -54,11 +56,17 @@ DEBEMAIL    ?= $(shell id -un)@$(shell uname -n)
 deb: export MAINTAINER = $(DEBFULLNAME) <$(DEBEMAIL)>
 FILL_IN = awk '{ sub(/@VERSION@/, "$(VERSION)"); sub(/@MAINTAINER@/, ENVIRON["MAINTAINER"]) } 1'
 
-# dpkg's tools work out the libraries that the program needs, and its size.
+# dpkg's tools work out the libraries that a program needs, and its size.
+pack_deb = cd $(BUILD)/deb && dpkg-shlibdeps -Tdebian/$(1).vars debian/$(1)/usr/bin/$(1) && \
+    dpkg-gencontrol -p$(1) -Tdebian/$(1).vars -Pdebian/$(1) && \
+    dpkg-deb --root-owner-group --build debian/$(1) ..
+
+# The window is a package of its own, so that a CI machine installs no display library.
 deb: all
 	rm -rf $(BUILD)/deb
 	$(MAKE) install DESTDIR=$(DEB_ROOT) PREFIX=/usr ZSH_FOLDER=vendor-completions
-	strip $(DEB_ROOT)/usr/bin/qprof
+	strip $(DEB_ROOT)/usr/bin/*
+	$(if $(HAS_SDL),install -d $(PLAY_ROOT)/usr/bin && mv $(DEB_ROOT)/usr/bin/qprof-play $(PLAY_ROOT)/usr/bin)
 	gzip -9n $(DEB_ROOT)/usr/share/man/*/*
 	install -D -m 644 LICENSE $(DEB_ROOT)/usr/share/doc/qprof/copyright
 	gzip -9n < CHANGELOG.md > $(DEB_ROOT)/usr/share/doc/qprof/NEWS.gz
@@ -66,5 +74,6 @@ deb: all
 	$(FILL_IN) packaging/control > $(BUILD)/deb/debian/control
 	$(FILL_IN) packaging/changelog > $(BUILD)/deb/debian/changelog
 	gzip -9n < $(BUILD)/deb/debian/changelog > $(DEB_ROOT)/usr/share/doc/qprof/changelog.gz
-	cd $(BUILD)/deb && dpkg-shlibdeps debian/qprof/usr/bin/qprof && dpkg-gencontrol -Pdebian/qprof
-	dpkg-deb --root-owner-group --build $(DEB_ROOT) $(BUILD)
+	$(call pack_deb,qprof)
+	$(if $(HAS_SDL),install -d -m 755 $(PLAY_ROOT)/DEBIAN $(PLAY_ROOT)/usr/share/doc && \
+	    ln -s qprof $(PLAY_ROOT)/usr/share/doc/qprof-play && $(call pack_deb,qprof-play))

@@ -1,8 +1,8 @@
 # `make lint` checks layout, clang-tidy's rules and the man pages; `make typecheck` the warnings.
 
 # Host code only: the C under runtime/ and in the tests' programs/ folders is for cc65.
-HOST_C := $(SOURCES) $(shell find tests \( -name programs -o -name node_modules \) -prune -o -name '*.c' -print)
-ALL_C  := $(shell find sim cmd tests runtime docs starter -name node_modules -prune -o -name '*.[ch]' -print)
+HOST_C := $(SOURCES) $(shell find play tests \( -name programs -o -name node_modules \) -prune -o -name '*.c' -print)
+ALL_C  := $(shell find sim cmd play tests runtime docs starter -name node_modules -prune -o -name '*.[ch]' -print)
 
 .PHONY: lint format typecheck
 
@@ -12,11 +12,11 @@ lint: $(HOST_C:%=$(BUILD)/lint/%.ok)
 	cd man && mandoc -Tlint *
 
 $(BUILD)/lint/%.ok: % .clang-tidy $(filter %.h,$(ALL_C))
-	clang-tidy --quiet $< -- $(SOURCE_FLAGS)
+	clang-tidy --quiet $< -- $(SOURCE_FLAGS) $(SDL_FLAGS)
 	@mkdir -p $(@D) && touch $@
 
 format:
 	clang-format -i $(ALL_C)
 
 typecheck:
-	$(CC) $(SOURCE_FLAGS) $(WARNINGS) -Werror -fsyntax-only $(SOURCES)
+	$(CC) $(SOURCE_FLAGS) $(SDL_FLAGS) $(WARNINGS) -Werror -fsyntax-only $(SOURCES) $(PLAY_SOURCES)

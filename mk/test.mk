@@ -20,7 +20,7 @@ $(BUILD)/libsupport.a: $(SUPPORT)
 	@$(AR) rcsT $@ $^
 
 $(SUITES:%.c=$(BUILD)/%): %: %.o $(BUILD)/libsupport.a $(BUILD)/libqprof.a
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LDLIBS) -lcmocka -o $@
+	$(CC) $(CFLAGS) $(LDFLAGS) $(filter %.o,$^) $(filter %.a,$^) $(LDLIBS) -lcmocka -o $@
 
 # Suites run from the top of the tree, and find the program in $QPROF.
 .SECONDEXPANSION:

@@ -12,6 +12,7 @@ typedef enum {
     COMMAND_COMPARE = 4,
     COMMAND_SWEEP = 8,
     COMMAND_PACK = 64,
+    COMMAND_PLAY = 128,
 } Command;
 
 typedef enum {

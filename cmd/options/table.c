@@ -10,7 +10,8 @@
 #define MOST_CYCLES 300000000000U
 
 enum {
-    RUNS = COMMAND_RUN | COMMAND_COMPARE | COMMAND_SWEEP,
+    UNATTENDED = COMMAND_RUN | COMMAND_COMPARE | COMMAND_SWEEP,
+    RUNS = UNATTENDED | COMMAND_PLAY,
     ALL = RUNS | COMMAND_BUILD,
 };
 
@@ -42,21 +43,21 @@ const Option OPTIONS[OPTION_COUNT] = {
 
     [OPTION_SECONDS] = {"seconds", NULL, "S", "stop after S machine seconds (10 on a Lynx or a board)",
         .heading = "Length of the run (it stops at the first limit reached)",
-        .kind = VALUE_REAL, RUNS, IS_LENGTH, .most = MOST_SECONDS},
+        .kind = VALUE_REAL, UNATTENDED, IS_LENGTH, .most = MOST_SECONDS},
     [OPTION_FRAMES] = {"frames", NULL, "N", "stop after N frames",
         .kind = VALUE_WHOLE, RUNS, IS_LENGTH | ONLY_LYNX, 1, MOST_FRAMES},
     [OPTION_PICTURES] = {"pictures", NULL, "N", "stop after N of the game's own pictures",
-        .kind = VALUE_WHOLE, RUNS, IS_LENGTH | ONLY_LYNX, 1, MOST_FRAMES},
+        .kind = VALUE_WHOLE, UNATTENDED, IS_LENGTH | ONLY_LYNX, 1, MOST_FRAMES},
     [OPTION_CYCLES] = {"cycles", NULL, "N", "stop after N CPU cycles",
-        .kind = VALUE_WHOLE, RUNS, IS_LENGTH, 1, MOST_CYCLES},
+        .kind = VALUE_WHOLE, UNATTENDED, IS_LENGTH, 1, MOST_CYCLES},
     [OPTION_UNTIL] = {"until", NULL, "ADDR", "stop on reaching ADDR",
-        .kind = VALUE_ADDRESS, RUNS, IS_LENGTH},
+        .kind = VALUE_ADDRESS, UNATTENDED, IS_LENGTH},
     [OPTION_FROM] = {"from", NULL, "ADDR", "start counting on reaching ADDR",
-        .kind = VALUE_ADDRESS, RUNS, IS_START},
+        .kind = VALUE_ADDRESS, UNATTENDED, IS_START},
     [OPTION_FROM_FRAME] = {"from-frame", NULL, "N", "start counting at frame N",
-        .kind = VALUE_WHOLE, RUNS, IS_START | ONLY_LYNX, 0, MOST_FRAMES},
+        .kind = VALUE_WHOLE, UNATTENDED, IS_START | ONLY_LYNX, 0, MOST_FRAMES},
     [OPTION_FROM_PICTURE] = {"from-picture", NULL, "N", "start counting after N pictures",
-        .kind = VALUE_WHOLE, RUNS, IS_START | ONLY_LYNX, 0, MOST_FRAMES},
+        .kind = VALUE_WHOLE, UNATTENDED, IS_START | ONLY_LYNX, 0, MOST_FRAMES},
 
     [OPTION_FORMAT] = {"format", "f", "F", "the format on standard output",
         .heading = "Results",
@@ -112,7 +113,7 @@ const Option OPTIONS[OPTION_COUNT] = {
 
     [OPTION_SEED] = {"seed", NULL, "N", "press buttons at random",
         .heading = "Lynx",
-        .kind = VALUE_WHOLE, RUNS, ONLY_LYNX, 0, MOST_EXACT},
+        .kind = VALUE_WHOLE, UNATTENDED, ONLY_LYNX, 0, MOST_EXACT},
     [OPTION_EEPROM] = {"eeprom", NULL, "FILE", "load a saved game",
         .kind = VALUE_PATH, RUNS, ONLY_LYNX},
     [OPTION_EEPROM_CHIP] = {"eeprom-chip", NULL, "CHIP", "attach a 93c46, 93c56 ... 93c86x8",
@@ -126,13 +127,13 @@ const Option OPTIONS[OPTION_COUNT] = {
 
     [OPTION_IRQ_PERIOD] = {"irq-period", NULL, "CYCLES", "a periodic interrupt",
         .heading = "Boards and bare machines",
-        .kind = VALUE_WHOLE, RUNS, ONLY_BARE, 1, MOST_CYCLES},
+        .kind = VALUE_WHOLE, UNATTENDED, ONLY_BARE, 1, MOST_CYCLES},
     [OPTION_NMI_PERIOD] = {"nmi-period", NULL, "CYCLES", "a periodic non-maskable interrupt",
-        .kind = VALUE_WHOLE, RUNS, ONLY_BARE, 1, MOST_CYCLES},
+        .kind = VALUE_WHOLE, UNATTENDED, ONLY_BARE, 1, MOST_CYCLES},
     [OPTION_ARG] = {"arg", NULL, "TEXT", "an argument for a sim65 program",
-        .kind = VALUE_TEXT, RUNS, REPEATS | ONLY_BARE},
+        .kind = VALUE_TEXT, UNATTENDED, REPEATS | ONLY_BARE},
     [OPTION_HOST_DIR] = {"host-dir", NULL, "FOLDER", "let a sim65 program use this folder's files",
-        .kind = VALUE_PATH, RUNS, ONLY_BARE | NOT_IN_PROFILES},
+        .kind = VALUE_PATH, UNATTENDED, ONLY_BARE | NOT_IN_PROFILES},
 
     [OPTION_DEFINE] = {"define", "D", "NAME=VALUE", "define a symbol for ca65 and cc65",
         .heading = "Sources",

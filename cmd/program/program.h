@@ -56,6 +56,9 @@ typedef struct {
     SoundSink sound;                                             /* for a Lynx; may be empty */
 } Observers;
 
+/* What a machine for the program is made from, less a sim65 program's arguments. */
+MachineSetup program_setup(const Program *program, const Observers *observers);
+
 /* The figures have all but `budgets`. The report borrows from the program. */
 Report *program_run(const Program *program, const Observers *observers, GError **error);
 

@@ -99,7 +99,7 @@ static char **arguments_of(const Program *program) {
     return g_strv_builder_end(builder);
 }
 
-static MachineSetup setup_of(const Program *program, const Observers *observers) {
+MachineSetup program_setup(const Program *program, const Observers *observers) {
     const Options *options = program->options;
     return (MachineSetup){
         .model = program->model,
@@ -234,7 +234,7 @@ static Report *run_machine(Machine *machine, const Program *program, const Obser
 
 Report *program_run(const Program *program, const Observers *observers, GError **error) {
     g_auto(GStrv) arguments = arguments_of(program);
-    MachineSetup setup = setup_of(program, observers);
+    MachineSetup setup = program_setup(program, observers);
     setup.arguments = arguments;
     Machine *machine = machine_new(&setup, &program->image, error);
     if (!machine) {

@@ -301,8 +301,12 @@ static bool parse_line(Parser *parser) {
 
 Script *script_read(const char *path, ScriptKind kind, const Symbols *symbols, GError **error) {
     g_autofree char *text = text_read(path, SCRIPT_LIMIT, error);
-    if (!text)
-        return NULL;
+    return text ? script_parse(text, path, kind, symbols, error) : NULL;
+}
+
+Script *script_parse(const char *lines, const char *path, ScriptKind kind, const Symbols *symbols,
+                     GError **error) {
+    g_autofree char *text = g_strdup(lines);
     g_autoptr(Script) script = g_new(Script, 1);
     *script = (Script){g_array_new(false, false, sizeof(Step)), symbols,
                        kind == SCRIPT_TYPING ? g_byte_array_new() : NULL};
@@ -315,6 +319,19 @@ Script *script_read(const char *path, ScriptKind kind, const Symbols *symbols, G
         }
     }
     return g_steal_pointer(&script);
+}
+
+void script_write_hold(GString *text, const Step *step) {
+    g_string_append_printf(text, "%" PRIu64, step->picture);
+    if (step->poll)
+        g_string_append_printf(text, "+%" PRIu64, step->poll);
+    unsigned left = step->buttons;
+    for (size_t i = 0; i < G_N_ELEMENTS(button_names); i++) {
+        if (left & button_names[i].buttons)
+            g_string_append_printf(text, " %s", button_names[i].name);
+        left &= ~(unsigned)button_names[i].buttons;
+    }
+    g_string_append(text, step->buttons ? "\n" : " none\n");
 }
 
 char *script_essence(const Script *script) {

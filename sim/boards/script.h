@@ -62,6 +62,14 @@ struct Script {
 
 /* `symbols` must outlive the script. */
 Script *script_read(const char *path, ScriptKind kind, const Symbols *symbols, GError **error);
+
+/* The same for a text with LF line ends. `path` is for messages. */
+Script *script_parse(const char *lines, const char *path, ScriptKind kind, const Symbols *symbols,
+                     GError **error);
+
+/* Appends the line of a STEP_HOLD that counts in pictures. */
+void script_write_hold(GString *text, const Step *step);
+
 /* A text that stands for what the script does: spelling does not count, nor do addresses, which
  * move between builds. Saved reports hold its checksum, so it never changes. Free with g_free(). */
 char *script_essence(const Script *script);

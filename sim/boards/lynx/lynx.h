@@ -2,13 +2,14 @@
 #ifndef QPROF_LYNX_H
 #define QPROF_LYNX_H
 
-#include "sim/boards/lynx/trail.h"
+#include "sim/boards/lynx/player.h"
 #include "sim/machine.h"
 
 /* Powers on with a cart or a BS93 program. Fails if the cart does not decrypt, or if the boot ROM
  * or the save does not fit. The message does not name the file. */
 Machine *lynx_new(const MachineSetup *setup, const Image *image, GError **error);
 
+const Player *lynx_player(const Machine *machine);
 const Trail *lynx_trail(const Machine *machine);
 
 #endif
