@@ -54,6 +54,7 @@ static bool open_destinations(GArray *destinations, GArray *timelines, Observers
             observers->sound = (SoundSink){play_to_destinations, destinations};
         observers->pictures |= destination->format->pictures;
         observers->snapshots |= destination->format->snapshots;
+        observers->steps |= destination->format->steps;
     }
     return true;
 }
@@ -81,8 +82,10 @@ static Status conclude(const Options *options, const GArray *destinations, Repor
         return fail_budget(options, unmatched, error);
     if (!destinations_write(destinations, write_report, report, error))
         return STATUS_BAD_INPUT;
-    if (!destinations_show_text(destinations))
+    if (!destinations_show_text(destinations)) {
         alerts_print_notes(stderr, "qprof: note: ", report->figures);
+        alerts_print_crash(stderr, report->figures);
+    }
     budgets_print_broken(report->figures, stderr);
     if (interrupted) {
         console_message("interrupted; the report covers the run so far");

@@ -172,6 +172,8 @@ typedef enum {
     TAP_LOAD,      /* a WATCH_LOAD address in RAM is about to be read */
     TAP_STORE,     /* a WATCH_STORE address in RAM is about to be written */
     TAP_DRAW,      /* a device is about to draw the chain of sprites that starts at the address */
+    TAP_DRAWN,     /* it has finished that one sprite; only with Log.taps_sprites */
+    TAP_POKED,     /* the machine itself has just written a WATCH_TAP address */
 } TapReason;
 
 /* The reader's end of the log, which the reader owns. */
@@ -192,6 +194,7 @@ typedef struct {
      * memory, and set watches. May be NULL. */
     void (*turn)(void *context, const Record *record);
     void *turn_context;
+    bool taps_sprites;
 } Log;
 
 #endif

@@ -78,6 +78,8 @@ typedef struct {
     /* Sets that frame aside, which is cheap; and shows the one set aside last. Likewise. */
     void (*keep_screen)(Machine *machine);
     void (*kept_screen)(Machine *machine, Screen *screen);
+    /* The line that the display is on: 0 at the top, and less in the blank. Likewise. */
+    int (*line)(Machine *machine);
     /* Plays the sound up to the present; else it comes late, in blocks. NULL with no sound chip. */
     void (*play)(Machine *machine);
     /* The EEPROM's contents, or NULL if there is none. NULL on a machine that never has one. */

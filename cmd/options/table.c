@@ -98,6 +98,10 @@ const Option OPTIONS[OPTION_COUNT] = {
         .kind = VALUE_REAL, RUNS, ONLY_LYNX, .most = 1000},
     [OPTION_FRAME_END] = {"frame-end", NULL, "ADDR", "a picture is done here, not at a swap",
         .kind = VALUE_ADDRESS, RUNS, REPEATS | ONLY_LYNX},
+    [OPTION_ZONE] = {"zone", NULL, "NAME=FROM..TO", "time each passage between two places",
+        .kind = VALUE_TEXT, RUNS, REPEATS},
+    [OPTION_WATCH] = {"watch", NULL, "CELL", "list each change to a byte or word, and its writer",
+        .kind = VALUE_ADDRESS, RUNS, REPEATS},
 
     [OPTION_MACHINE] = {"machine", NULL, "M", "lynx2 (the default), lynx1, 65c02, 6502 or a board",
         .heading = "Machine",

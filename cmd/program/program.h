@@ -47,7 +47,7 @@ typedef struct {
         picture_count; /* in place of the start and length, if there is a count */
     const Timeline *timelines;
     size_t timeline_count;
-    bool pictures, snapshots;
+    bool pictures, snapshots, steps;
     GBytes **save; /* receives the EEPROM's contents; an error if there is no EEPROM */
 
     void *context;

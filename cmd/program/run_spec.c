@@ -81,10 +81,9 @@ static KeySource register_named(const char *text) {
 }
 
 /* `A`, `X`, `Y`, `AX`, or `[byte|word] ADDR[,X|,Y]` */
-static bool resolve_key(const Program *program, const Values *values, Key *key, GError **error) {
-    if (values->count == 0)
-        return true;
-    g_autofree char *text = g_strstrip(g_strdup(values->text[0]));
+static bool resolve_cell(const Program *program, const char *given, const char *origin, Key *key,
+                         GError **error) {
+    g_autofree char *text = g_strstrip(g_strdup(given));
     *key = (Key){.source = register_named(text)};
     if (key->source != KEY_NONE)
         return true;
@@ -96,7 +95,7 @@ static bool resolve_key(const Program *program, const Values *values, Key *key, 
         *comma = '\0';
         KeySource index = register_named(g_strstrip(comma + 1));
         if (index != KEY_X && index != KEY_Y)
-            return fail(error, "%s: '%s': the index is X or Y", values->origin[0], values->text[0]);
+            return fail(error, "%s: '%s': the index is X or Y", origin, given);
         key->index = index == KEY_X ? INDEX_X : INDEX_Y;
     }
     if (is_absent(program, cell)) {
@@ -104,9 +103,74 @@ static bool resolve_key(const Program *program, const Values *values, Key *key, 
         return true;
     }
     Place place = {0};
-    bool found = resolve(program, cell, values->origin[0], &place, error);
+    bool found = resolve(program, cell, origin, &place, error);
     key->address = place.address;
     return found;
+}
+
+static bool resolve_key(const Program *program, const Values *values, Key *key, GError **error) {
+    return !values->count || resolve_cell(program, values->text[0], values->origin[0], key, error);
+}
+
+static char *keep_text(Program *program, char *text) {
+    g_ptr_array_add(program->owned, g_strstrip(text));
+    return text;
+}
+
+static bool check_most(const Values *values, size_t most, const char *what, GError **error) {
+    return values->count <= most ||
+           fail(error, "%s: a run may have at most %zu %s", values->origin[most], most, what);
+}
+
+static bool resolve_watches(Program *program, const Values *values, GError **error) {
+    RunSpec *spec = &program->spec;
+    WatchSpec *watches = allocate(program, values->count, sizeof *watches);
+    spec->watches = watches;
+    for (size_t i = 0; i < values->count; i++) {
+        Key key = {0};
+        if (!resolve_cell(program, values->text[i], values->origin[i], &key, error))
+            return false;
+        if (key.source == KEY_NONE)
+            continue;
+        if (key.source < KEY_BYTE || key.index)
+            return fail(error, "%s: '%s' is no fixed cell; write ADDR, or byte ADDR or word ADDR",
+                        values->origin[i], values->text[i]);
+        watches[spec->watch_count++] =
+            (WatchSpec){keep_text(program, g_utf8_make_valid(values->text[i], -1)), key.address,
+                        key.source == KEY_WORD ? 2 : 1};
+    }
+    return true;
+}
+
+/* `NAME=FROM..TO`. The two dots are not those of a path such as `../game.c:12`. */
+static bool resolve_zone(Program *program, const char *text, const char *origin, GError **error) {
+    g_autoptr(GRegex) form = g_regex_new("^\\s*([A-Za-z_][\\w-]*)\\s*=(.+?)\\.\\.(?![/\\\\])(.+)$",
+                                         G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) parts = NULL;
+    if (!g_regex_match(form, text, 0, &parts))
+        return fail(error, "%s: '%s' is not NAME=FROM..TO, such as draw=game.c:40..game.c:55",
+                    origin, text);
+    RunSpec *spec = &program->spec;
+    ZoneSpec *zone = (ZoneSpec *)&spec->zones[spec->zone_count];
+    char *from = keep_text(program, g_match_info_fetch(parts, 2));
+    char *to = keep_text(program, g_match_info_fetch(parts, 3));
+    zone->name = keep_text(program, g_match_info_fetch(parts, 1));
+    for (const ZoneSpec *other = spec->zones; other < zone; other++)
+        if (g_str_equal(other->name, zone->name))
+            return fail(error, "%s: two zones are named %s", origin, zone->name);
+    if (is_absent(program, from) || is_absent(program, to))
+        return true;
+    spec->zone_count++;
+    return resolve(program, from, origin, &zone->from, error) &&
+           resolve(program, to, origin, &zone->to, error);
+}
+
+static bool resolve_zones(Program *program, const Values *values, GError **error) {
+    program->spec.zones = allocate(program, values->count, sizeof(ZoneSpec));
+    for (size_t i = 0; i < values->count; i++)
+        if (!resolve_zone(program, values->text[i], values->origin[i], error))
+            return false;
+    return true;
 }
 
 static bool resolve_queue(Program *program, const Values *fields, QueueSpec *queue,
@@ -165,7 +229,10 @@ bool run_spec_resolve(Program *program, GError **error) {
         resolve_places(program, &of[OPTION_IDLE], &spec->idle, error) &&
         resolve_places(program, &of[OPTION_FRAME_END], &spec->frame_end, error) &&
         resolve_key(program, &of[OPTION_CURRENT_THREAD], &spec->current_thread, error) &&
-        resolve_queues(program, error);
+        check_most(&of[OPTION_ZONE], ZONE_LIMIT, "zones", error) &&
+        check_most(&of[OPTION_WATCH], WATCH_LIMIT, "watched cells", error) &&
+        resolve_zones(program, &of[OPTION_ZONE], error) &&
+        resolve_watches(program, &of[OPTION_WATCH], error) && resolve_queues(program, error);
     spec->from = from.count ? from.at : NULL;
     spec->until = until.count ? until.at : NULL;
     return resolved;

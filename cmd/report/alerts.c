@@ -4,7 +4,7 @@
 #include "cmd/report/quote.h"
 #include "cmd/report/say.h"
 
-enum { CALLS_SHOWN = 8 };
+enum { CALLS_SHOWN = 8, INSTRUCTIONS_SHOWN = 8 };
 
 void alerts_lay_out_notes(Page *page, const cJSON *holder) {
     FOR_EACH (note, holder, "notes") {
@@ -42,6 +42,27 @@ char *alerts_call_text(const cJSON *call) {
     return g_str_equal(name, address) ? g_strdup(name) : g_strdup_printf("%s (%s)", name, address);
 }
 
+static void put_last_instructions(Page *page, const cJSON *figures) {
+    unsigned left = figure_length(figures, "run.last_instructions");
+    if (!left || figure_is(figures, "run.stop", "exit"))
+        return;
+    page_columns(page, "Last instructions|At| A  X  Y  S flags|Source");
+    FOR_EACH (step, figures, "run.last_instructions") {
+        if (left-- > INSTRUCTIONS_SHOWN)
+            continue;
+        g_autofree char *registers = g_strdup_printf(
+            "%02X %02X %02X %02X %s", (unsigned)figure_or_zero(step, "a"),
+            (unsigned)figure_or_zero(step, "x"), (unsigned)figure_or_zero(step, "y"),
+            (unsigned)figure_or_zero(step, "s"),
+            say_flags((unsigned)figure_or_zero(step, "p")).text);
+        page_cell(page, figure_text(step, "text"));
+        page_cell(page, figure_text(step, "place"));
+        page_cell(page, registers);
+        page_cell(page, say_source(step).text);
+    }
+    page_break(page);
+}
+
 void alerts_lay_out_backtrace(Page *page, const cJSON *figures) {
     g_autoptr(GString) text = g_string_new(NULL);
     unsigned shown = 0;
@@ -55,4 +76,12 @@ void alerts_lay_out_backtrace(Page *page, const cJSON *figures) {
     }
     if (text->len)
         page_note(page, TONE_STRONG, "At", "%s", text->str);
+    put_last_instructions(page, figures);
+}
+
+void alerts_print_crash(FILE *out, const cJSON *figures) {
+    if (!figure_is(figures, "run.stop", "fault"))
+        return;
+    g_autoptr(Page) page = page_new(out, PAGE_PLAIN);
+    alerts_lay_out_backtrace(page, figures);
 }

@@ -21,6 +21,10 @@ const cJSON *alerts_known_call(const cJSON *figures, unsigned first);
 /* "_tick (game.c:6)" for an entry of `run.backtrace`. Free with g_free(). */
 char *alerts_call_text(const cJSON *call);
 
+/* With the last instructions, unless the program chose to exit. */
 void alerts_lay_out_backtrace(Page *page, const cJSON *figures);
+
+/* The same as plain text, if the program has crashed. */
+void alerts_print_crash(FILE *out, const cJSON *figures);
 
 #endif

@@ -13,6 +13,7 @@ static const struct {
     {"tasks", "name kind entry stack_bytes run_cycles code"},
     {"switches", "count cost_cycles cost_ticks preempt yield paths code"},
     {"queues", "name dropped latency_ticks"},
+    {"zones", "name count cycles ticks"},
     {"interrupts", "name cost_cycles latency_ticks"},
     {"frames", "count missed busy_ticks period_ticks"},
     {"pictures", "count rate late interval_ticks open_ticks longest_frames"},

@@ -25,6 +25,8 @@ static const Cost COSTS[] = {
     {"queues.*.latency_ticks.p99", COST_GATED, 5},
     {"queues.*.latency_ticks.max", COST_GATED, 10},
     {"queues.*.dropped", 0, 0},
+    {"zones.*.ticks.mean", VITAL, 2},
+    {"zones.*.ticks.max", COST_GATED, 5},
     {"interrupts.*.cost_cycles.mean", 0, 0},
     {"interrupts.*.latency_ticks.max", 0, 0},
     {"frames.missed", VITAL, 2},

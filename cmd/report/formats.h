@@ -14,6 +14,7 @@ bool ram_write(Writer *writer, const Report *report, GError **error);
 bool screen_write(Writer *writer, const Report *report, GError **error);
 bool sheet_write(Writer *writer, const Report *report, GError **error);
 bool listing_write(Writer *writer, const Report *report, GError **error);
+bool steps_write(Writer *writer, const Report *report, GError **error);
 bool callgrind_write(Writer *writer, const Report *report, GError **error);
 bool folded_write(Writer *writer, const Report *report, GError **error);
 bool junit_write(Writer *writer, const Report *report, GError **error);

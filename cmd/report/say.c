@@ -1,4 +1,5 @@
 #include "cmd/report/say.h"
+#include "sim/cpu/cpu.h"
 
 #include <string.h>
 
@@ -78,6 +79,15 @@ Words say_source(const cJSON *record) {
         return say("%s", "");
     g_autofree char *file = g_path_get_basename(figure_text(record, "file"));
     return say("%.50s:%.0f", file, figure_or_zero(record, "line"));
+}
+
+Words say_flags(unsigned p) {
+    static const unsigned flags[] = {FLAG_N, FLAG_V, FLAG_D, FLAG_I, FLAG_Z, FLAG_C};
+    Words words = {"NVDIZC"};
+    for (size_t i = 0; i < G_N_ELEMENTS(flags); i++)
+        if (!(p & flags[i]))
+            words.text[i] = '.';
+    return words;
 }
 
 Words say_change(double before, double after) {

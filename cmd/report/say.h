@@ -33,6 +33,9 @@ Words say_when(const cJSON *record);
 /* "main.c:12" from a record with `file` and `line`; empty if it has none. */
 Words say_source(const cJSON *record);
 
+/* The status register as "NVDIZC", with a dot for each flag that is clear. */
+Words say_flags(unsigned p);
+
 /* The difference, with its sign. */
 Words say_change(double before, double after);
 

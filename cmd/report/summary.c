@@ -3,6 +3,7 @@
 #include "cmd/report/budget.h"
 #include "cmd/report/formats.h"
 #include "cmd/report/page.h"
+#include "cmd/report/requests.h"
 #include "cmd/report/say.h"
 
 typedef struct {
@@ -335,6 +336,7 @@ static void put_summary(FILE *out, PageStyle style, const Report *report) {
     Summary summary = {page, figures, figure_number(figures, "run.ticks"),
                        style == PAGE_MARKDOWN ? MARKDOWN_ROWS : TEXT_ROWS};
     put_title(&summary);
+    requests_lay_out(page, figures, summary.rows);
     put_switches(&summary);
     put_tasks(&summary);
     put_latencies(&summary);

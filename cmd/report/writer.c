@@ -13,6 +13,8 @@ const Format FORMATS[] = {
      .close = html_close},
     {"listing", "*.lst *.listing", "source or disassembly, with counts and cycles",
      .write = listing_write},
+    {"steps", "*.steps", "every instruction, with registers, ticks and the display line",
+     .steps = true, .write = steps_write},
     {"trace", "*.trace *.trace.json trace.json *.perfetto.json", "a timeline for Perfetto",
      .listens = true, .open = trace_open, .write = trace_write, .close = trace_close},
     {"callgrind", "*.callgrind callgrind.out*", "the call graph, for KCachegrind",

@@ -29,6 +29,7 @@ struct Format {
     bool binary;          /* not for a terminal */
     bool pictures;        /* wants MachineSetup.pictures and RunSpec.pictures */
     bool snapshots;       /* wants Report.snapshots too, which are dear */
+    bool steps;           /* wants Report.steps */
     bool needs_screen;    /* impossible on a bare machine: refuse before the run */
     bool needs_sound;     /* likewise */
     bool listens;         /* wants Writer.timeline to hear the run */

@@ -3,6 +3,7 @@
 
 #include "sim/analysis/figures/figures.h"
 #include "sim/analysis/inference/inference.h"
+#include "sim/analysis/steps.h"
 
 #include <string.h>
 
@@ -33,6 +34,7 @@ void report_free(Report *report) {
     g_array_unref(report->code);
     g_array_unref(report->histograms);
     g_array_unref(report->snapshots);
+    g_clear_pointer(&report->steps, g_array_unref);
     g_free(report->screen);
     g_free(report->worst);
     g_free(report);
@@ -68,12 +70,26 @@ static Session *run_passes(Machine *machine, const MachineSnapshot *power_on,
     }
 }
 
+static void add_steps(Report *report, const Session *session) {
+    Time start = session->course.start.time;
+    report->steps = steps_trace(&session->waypoints, report->symbols, start,
+                                session->course.end.time, STEP_LIMIT + 1);
+    for (guint i = 0; i < report->steps->len; i++) {
+        TracedStep *step = &g_array_index(report->steps, TracedStep, i);
+        step->time = time_sub(step->time, start);
+    }
+}
+
 Report *analysis_run(Machine *machine, const Symbols *symbols, const RunSpec *spec) {
     g_autoptr(MachineSnapshot) power_on = machine_snapshot(machine);
     Hindsight *hindsight = hindsight_new();
+    if (spec->zone_count || spec->watch_count) /* a skipped pass of a wait calls no tap */
+        machine->cpu.shortcuts &= ~(unsigned)SHORTCUT_REPLAYS;
     Session *session = run_passes(machine, power_on, symbols, spec, hindsight);
     Report *report = report_new(machine, symbols);
     figures_fill_in(report, session);
+    if (spec->steps)
+        add_steps(report, session);
     screens_hand_over(&session->screens, report, power_on,
                       books_accounts(session->books)->worst_screen);
     session_free(session);

@@ -33,6 +33,19 @@ typedef struct {
 } QueueSpec;
 
 typedef struct {
+    const char *name;
+    Place from, to;
+} ZoneSpec;
+
+typedef struct {
+    const char *name;
+    uint16_t address;
+    unsigned size; /* 1 or 2 */
+} WatchSpec;
+
+enum { ZONE_LIMIT = 256, WATCH_LIMIT = 16 };
+
+typedef struct {
     /* Lengths, counted from the start; 0 means not given. See the man page for the defaults. */
     uint64_t ticks, frames, cycles;
     const Place *until, *from; /* may be NULL */
@@ -43,6 +56,9 @@ typedef struct {
     Places scheduler, idle, tasks, frame_end;
     const QueueSpec *queues;
     size_t queue_count;
+    const ZoneSpec *zones;
+    const WatchSpec *watches;
+    size_t zone_count, watch_count;
     Key current_thread;
     double frame_rate;       /* pictures a second that count as on time; 0 for the display's rate */
     bool allow_empty_memory; /* running it is no crash */
@@ -51,6 +67,7 @@ typedef struct {
     size_t timeline_count;
     bool pictures;  /* fill in the report's screens; needs MachineSetup.pictures */
     bool snapshots; /* ... and its snapshots too */
+    bool steps;     /* fill in the report's steps */
 
     /* Called now and then with the share done, from 0 to 1. False cuts the run short. May be NULL.
      */

@@ -23,6 +23,10 @@ enum {
     LOG_IDENTITY,   /* data = the value of --current-thread */
     LOG_PATCHED,    /* it is a JSR or JMP whose operand the program writes: data = that */
     LOG_START,      /* measuring starts; value = whether a frame starts too */
+    LOG_ZONE_FROM,  /* target = the zone's index */
+    LOG_ZONE_TO,
+    LOG_CHANGE, /* after a change: target = the watch's index, value = a Changer, data = the new
+                   value, and from bit 16 up the sprite's address */
 
     /* For the hazards. */
     LOG_TOUCH,      /* see Touch */
@@ -32,6 +36,8 @@ enum {
     LOG_STACK_COPY, /* it copies the stack page */
     LOG_BLOCK,      /* it draws the shared sprite block at `target`, of `value` bytes */
 };
+
+typedef enum { CHANGER_CPU, CHANGER_SUZY, CHANGER_MACHINE } Changer;
 
 /* What a profile or a mark says that a routine is. */
 typedef enum { ROLE_NONE, ROLE_JOB, ROLE_SCHEDULER, ROLE_IDLE } Role;

@@ -48,6 +48,19 @@ typedef struct {
     Screen screen;
 } Snapshot;
 
+/* An instruction, an interrupt's entry or a pause of the CPU, and the machine just before it. */
+typedef struct {
+    Time time;
+    uint32_t frame;
+    int16_t line;
+    uint16_t pc;
+    Overlay overlay;
+    uint8_t kind; /* LOG_STEP, LOG_INTERRUPT, LOG_SLEEP or LOG_FIRMWARE */
+    uint8_t bytes[3], a, x, y, s, p;
+} TracedStep;
+
+enum { STEP_LIMIT = 1000000 };
+
 typedef struct {
     cJSON *figures; /* as qprof-report(5) describes them */
     CpuModel model;
@@ -56,6 +69,8 @@ typedef struct {
     GArray *code;       /* CodeCost */
     GArray *histograms; /* Histogram */
     GArray *snapshots;  /* Snapshot; empty without RunSpec.snapshots */
+    GArray *steps;      /* TracedStep, timed from the start; NULL without RunSpec.steps. If the run
+                           had over STEP_LIMIT, there is one more than that */
     Screen *screen;     /* at the end; NULL without RunSpec.pictures or on a bare machine */
     Screen *worst;      /* at the worst frame; likewise */
     uint8_t ram[MEMORY_SIZE];

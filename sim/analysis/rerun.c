@@ -79,18 +79,23 @@ static void pass_tap(void *context, TapReason reason, uint16_t address) {
     rerun->reader.tap(rerun->reader.context, reason, address);
 }
 
-void rerun_read(Rerun *rerun, uint64_t cycle, RerunReader reader) {
+bool rerun_advance(Rerun *rerun, Time limit, RerunReader reader) {
     Machine *machine = rerun->machine;
-    Time limit = {MIN(cycle, UINT64_MAX / 2), rerun->end_time.ticks};
+    Time now = cpu_now(&machine->cpu);
+    limit.ticks = MIN(limit.ticks, rerun->end_time.ticks);
+    if (machine->state != MACHINE_RUNNING || now.cycles >= limit.cycles || now.ticks >= limit.ticks)
+        return false;
     rerun->reader = reader;
     machine->cpu.log = (Log){rerun->records, rerun->records + RERUN_RECORDS, rerun, hand_over,
                              .tap = reader.tap ? pass_tap : NULL};
-    for (Time now = cpu_now(&machine->cpu);
-         machine->state == MACHINE_RUNNING && now.cycles < limit.cycles && now.ticks < limit.ticks;
-         now = cpu_now(&machine->cpu)) {
-        machine->ops->advance(machine, limit);
-        hand_over(rerun);
-    }
+    machine->ops->advance(machine, limit);
+    hand_over(rerun);
+    return true;
+}
+
+void rerun_read(Rerun *rerun, uint64_t cycle, RerunReader reader) {
+    while (rerun_advance(rerun, (Time){MIN(cycle, UINT64_MAX / 2), UINT64_MAX}, reader))
+        continue;
 }
 
 void rerun_seek(Rerun *rerun, uint64_t cycle) {

@@ -40,7 +40,11 @@ Machine *rerun_machine(const Rerun *rerun);
 /* Goes to the first instruction boundary at or after a cycle, with no watch set and no reader. */
 void rerun_seek(Rerun *rerun, uint64_t cycle);
 
-/* Runs on in the same way, or to the end of the pass, and hands `reader` every record. */
+/* Advances the machine once, and hands `reader` every record. False if it was at the limit or at
+ * the end of the pass. */
+bool rerun_advance(Rerun *rerun, Time limit, RerunReader reader);
+
+/* The same until the first instruction boundary at or after a cycle. */
 void rerun_read(Rerun *rerun, uint64_t cycle, RerunReader reader);
 
 #endif

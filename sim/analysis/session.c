@@ -126,8 +126,8 @@ static void heed_variable(Session *session) {
     const Key *key = &session->spec->current_thread;
     unsigned size = key->index ? 0 : key->source == KEY_WORD ? 2 : key->source == KEY_BYTE;
     flow_heed_variable(session->flow, key->address, size);
-    for (uint16_t i = 0; i < size; i++)
-        watches_set(&session->taps->watches, key->address + i, WATCHER_VARIABLE, true);
+    for (unsigned i = 0; i < size; i++)
+        watches_set(&session->taps->watches, (uint16_t)(key->address + i), WATCHER_VARIABLE, true);
 }
 
 Session *session_new(Machine *machine, const MachineSnapshot *power_on, const Symbols *symbols,
@@ -250,6 +250,13 @@ G_GNUC_NO_INLINE static bool gives_up(Session *session, uint64_t tick) {
     return session->hindsight->spoilt == SPOILT_WHOLLY || tick >= session->give_up_tick;
 }
 
+static bool is_wanted(void *context, uint64_t from_cycle, uint64_t to_cycle) {
+    const Session *session = context;
+    uint64_t start = session->course.start.time.cycles;
+    return (start > from_cycle && start <= to_cycle) ||
+           suspects_want(session->suspects, from_cycle, to_cycle);
+}
+
 /* The books count time by differences, so they must hear of it now and then. The flow is asked
  * early on, so that little is lost if the pass is spoilt. */
 G_GNUC_NO_INLINE static void tell_time(Session *session, uint64_t tick) {
@@ -259,7 +266,7 @@ G_GNUC_NO_INLINE static void tell_time(Session *session, uint64_t tick) {
     if (session->tape.log->next >= session->tape.log->limit)
         on_drain(session);
     if (tick >= session->waypoints.due_tick)
-        waypoints_add(&session->waypoints, suspects_want, session->suspects);
+        waypoints_add(&session->waypoints, is_wanted, session);
 }
 
 static void finish(Session *session) {

@@ -8,8 +8,8 @@ static const struct {
     unsigned watchers;
 } needs[] = {
     {WATCH_EXECUTE, WATCHER_PROBE | WATCHER_RELOADED | WATCHER_PATCH},
-    {WATCH_TAP, WATCHER_RELOAD | WATCHER_DEPTH},
-    {WATCH_WRITE, WATCHER_VARIABLE | WATCHER_DEPTH | WATCHER_BLOCK},
+    {WATCH_TAP, WATCHER_CELL | WATCHER_RELOAD | WATCHER_DEPTH},
+    {WATCH_WRITE, WATCHER_CELL | WATCHER_VARIABLE | WATCHER_DEPTH | WATCHER_BLOCK},
 };
 
 G_GNUC_NO_INLINE void watches_set(Watches *watches, uint16_t address, Watcher watcher, bool on) {

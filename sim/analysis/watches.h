@@ -10,6 +10,7 @@ typedef enum {
     WATCHER_RELOAD = 0x02,     /* writes over a function's first bytes */
     WATCHER_RELOADED = 0x04,   /* executes what has been loaded over a function */
     WATCHER_DEPTH = 0x08,      /* writes to a queue's counter */
+    WATCHER_CELL = 0x4000,     /* writes to a cell of --watch */
     WATCHER_VARIABLE = 0x8000, /* writes to the variable of --current-thread */
     WATCHER_PATCH = 0x100,     /* executes an instruction that two tasks patch */
     WATCHER_BLOCK = 0x200,     /* writes to a sprite control block */

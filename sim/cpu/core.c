@@ -82,6 +82,8 @@ void core_store(Cpu *cpu, uint16_t address, uint8_t value) {
 void cpu_poke(Cpu *cpu, uint16_t address, uint8_t value) {
     core_store(cpu, address, value);
     tags_clear(cpu->core, address);
+    if (cpu->core->asked[address] & WATCH_TAP)
+        core_tap(cpu, TAP_POKED, address);
 }
 
 /* The clock */

@@ -47,6 +47,8 @@ Books *books_new(References references) {
     tasks_init(&accounts->tasks);
     hazards_init(&accounts->hazards, window, references.symbols);
     queues_init(&accounts->queues, window, &accounts->hazards, &books->history);
+    zones_init(&accounts->zones, spec->zone_count, window, &books->history);
+    changes_init(&accounts->changes, spec->watch_count, window);
     interrupts_init(&accounts->interrupts, references.machine, references.code, &accounts->hazards,
                     &books->history);
     frames_init(&accounts->frames, window);
@@ -78,6 +80,8 @@ void books_free(Books *books) {
     switches_deinit(&accounts->switches);
     frames_deinit(&accounts->frames);
     interrupts_deinit(&accounts->interrupts);
+    changes_deinit(&accounts->changes);
+    zones_deinit(&accounts->zones);
     queues_deinit(&accounts->queues);
     hazards_deinit(&accounts->hazards);
     tasks_deinit(&accounts->tasks);
@@ -445,6 +449,23 @@ static void take_repeat(Books *books, uint64_t times) {
     books->repeat_tick = now;
 }
 
+G_GNUC_NO_INLINE static void take_zone(Books *books, const Record *record) {
+    Zones *zones = &books->accounts.zones;
+    Zone *zone = &zones->list[record->target];
+    const Present *present = roster_present(&books->roster);
+    turns_post(&books->accounts.turns, present->now);
+    if (record->kind == LOG_ZONE_TO)
+        zones_end(zones, zone, present);
+    else
+        zones_begin(zones, zone, present, books->roster.thread->stack.top->own_cycles);
+}
+
+G_GNUC_NO_INLINE static void take_change(Books *books, const Record *record) {
+    Scene scene = scene_at(books, record->pc);
+    scene.tick -= tally_ticks(record->end - record->start);
+    changes_take(&books->accounts.changes, record, scene);
+}
+
 static void take_other(Books *books, const Record *record) {
     Roster *roster = &books->roster;
     Accounts *accounts = &books->accounts;
@@ -473,6 +494,8 @@ static void take_other(Books *books, const Record *record) {
         break;
     case LOG_SLEEP:
         take_sleep(books, record);
+        changes_sleep(&accounts->changes, now - tally_ticks(record->end - record->start),
+                      record->value);
         break;
     case LOG_FRAME:
         if (!books->frame_has_ended)
@@ -494,6 +517,13 @@ static void take_other(Books *books, const Record *record) {
         break;
     case LOG_IDENTITY:
         identities_note(books->identities, (uint32_t)record->data);
+        return;
+    case LOG_ZONE_FROM:
+    case LOG_ZONE_TO:
+        take_zone(books, record);
+        return;
+    case LOG_CHANGE:
+        take_change(books, record);
         return;
     case LOG_START:
         start_measuring(books, record->value);

@@ -3,9 +3,11 @@
 #define QPROF_BOOKS_H
 
 #include "sim/analysis/books/calltree.h"
+#include "sim/analysis/books/changes.h"
 #include "sim/analysis/books/interrupts.h"
 #include "sim/analysis/books/switches.h"
 #include "sim/analysis/books/turns.h"
+#include "sim/analysis/books/zones.h"
 #include "sim/analysis/flow/flow.h"
 #include "sim/analysis/hazards/watchers.h"
 
@@ -15,6 +17,8 @@ typedef struct {
     Tasks tasks;
     Hazards hazards;
     Queues queues;
+    Zones zones;
+    Changes changes;
     Interrupts interrupts;
     Frames frames;
     Switches switches;

@@ -46,6 +46,8 @@ void figures_fill_in(Report *report, const Session *session) {
     uint16_t heap = session->taps->marks.heap;
     cJSON_AddItemToObject(root, "heap",
                           heap ? heap_describe(report->ram, heap) : cJSON_CreateNull());
+    figures_zones(&figures, root);
+    figures_watches(&figures, root);
     figures_hazards(&figures, root);
     note_limits(&figures, root);
     for (guint id = 1; id <= function_count; id++)

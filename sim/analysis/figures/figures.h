@@ -23,7 +23,8 @@ void put_moment(const Figures *figures, cJSON *object, uint64_t tick); /* tick a
 void put_scene(const Figures *figures, cJSON *object, const Scene *scene);
 void put_holdings(cJSON *object, const char *key, const char *name_key, const GArray *holdings);
 void put_blame(const Figures *figures, cJSON *object, const char *key, const Blame *blame);
-cJSON *list_entry(cJSON *list, const char *name); /* a new object in the list */
+Overlay figures_overlay_at(const Figures *figures, uint16_t pc); /* of what ran there last */
+cJSON *list_entry(cJSON *list, const char *name);                /* a new object in the list */
 
 /* functions.c: returns the list, and fills in the report's calls and code. */
 cJSON *figures_functions(Figures *figures);
@@ -33,6 +34,11 @@ void figures_tasks(Figures *figures, cJSON *root);
 void figures_switches(Figures *figures, cJSON *root);
 void figures_queues(Figures *figures, cJSON *root);
 void figures_interrupts(Figures *figures, cJSON *root);
+
+/* requests.c */
+void figures_zones(Figures *figures, cJSON *root);
+void figures_watches(Figures *figures, cJSON *root);
+void figures_last_instructions(const Figures *figures, cJSON *list); /* runs the machine again */
 
 /* run.c */
 void figures_run(Figures *figures, cJSON *root);

@@ -86,8 +86,11 @@ void figures_run(Figures *figures, cJSON *root) {
     put_count(run, "ticks", end->time.ticks - start->time.ticks);
     put_text(run, "error", error);
     cJSON *backtrace = cJSON_AddArrayToObject(run, "backtrace");
-    if (error)
+    cJSON *last = cJSON_AddArrayToObject(run, "last_instructions");
+    if (error) {
         add_backtrace(figures, backtrace);
+        figures_last_instructions(figures, last);
+    }
     put_count(run, "ticks_per_second", machine->ticks_per_second);
     put_count(run, "start_tick", start->time.ticks);
     put_optional(run, "start_frame", machine->has_frames, start->frame);

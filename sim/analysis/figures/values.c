@@ -73,10 +73,13 @@ void put_moment(const Figures *figures, cJSON *object, uint64_t tick) {
                  frames_at(&accounts->frames, tick));
 }
 
+Overlay figures_overlay_at(const Figures *figures, uint16_t pc) {
+    uint32_t record = figures->session->taps->code.latest[pc];
+    return record ? code_record(&figures->session->taps->code, record)->cost.overlay : NO_OVERLAY;
+}
+
 void put_scene(const Figures *figures, cJSON *object, const Scene *scene) {
-    uint32_t record = figures->session->taps->code.latest[scene->pc];
-    Overlay overlay =
-        record ? code_record(&figures->session->taps->code, record)->cost.overlay : NO_OVERLAY;
+    Overlay overlay = figures_overlay_at(figures, scene->pc);
     g_autofree char *place = symbols_describe(figures->report->symbols, scene->pc, overlay);
     put_moment(figures, object, scene->tick);
     put_count(object, "pc", scene->pc);

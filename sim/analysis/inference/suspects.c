@@ -47,8 +47,7 @@ bool suspects_is_likely(const Suspects *suspects, const Suspect *suspect) {
     return varies && suspect->count >= FEWEST_RUNS;
 }
 
-bool suspects_want(void *context, uint64_t from_cycle, uint64_t to_cycle) {
-    const Suspects *suspects = context;
+bool suspects_want(const Suspects *suspects, uint64_t from_cycle, uint64_t to_cycle) {
     for (unsigned i = 0; i < suspects->count; i++) {
         uint64_t start = suspect_slice_start(&suspects->list[i], 0);
         if (start > from_cycle && start <= to_cycle)

@@ -36,8 +36,8 @@ void suspects_notice(Suspects *suspects, const Record *record, uint16_t target,
 /* Whether it has run often enough, and its innermost call has led to several targets. */
 bool suspects_is_likely(const Suspects *suspects, const Suspect *suspect);
 
-/* For waypoints_add(). */
-bool suspects_want(void *suspects, uint64_t from_cycle, uint64_t to_cycle);
+/* Whether a slice may start between these cycles. */
+bool suspects_want(const Suspects *suspects, uint64_t from_cycle, uint64_t to_cycle);
 
 static inline uint64_t suspect_slice_start(const Suspect *suspect, unsigned moment) {
     return suspect->cycles[moment] - MIN(suspect->cycles[moment], SLICE_CYCLES);

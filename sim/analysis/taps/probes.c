@@ -103,6 +103,11 @@ Probes *probes_new(Watches *watches, const Symbols *symbols, const RunSpec *spec
              (Probe){.kind = PROBE_FROM, .runs_left = 1});
     add_each(probes, (Places){spec->until, spec->until != NULL}, (Probe){.kind = PROBE_UNTIL});
     add_each(probes, spec->frame_end, (Probe){.kind = LOG_PICTURE});
+    for (size_t i = 0; i < spec->zone_count; i++) { /* a passage may end where the next begins */
+        const ZoneSpec *zone = &spec->zones[i];
+        probes_add(probes, (Probe){LOG_ZONE_TO, zone->to, .queue = (uint16_t)i});
+        probes_add(probes, (Probe){LOG_ZONE_FROM, zone->from, .queue = (uint16_t)i});
+    }
     for (size_t i = 0; i < spec->queue_count; i++)
         probes_add_queue(probes, &spec->queues[i]);
     return probes;
@@ -115,9 +120,9 @@ void probes_free(Probes *probes) {
     g_free(probes);
 }
 
-G_GNUC_NO_INLINE void probes_depth_written(Probes *probes, uint16_t address) {
+G_GNUC_NO_INLINE void probes_depth_written(Probes *probes, Record store) {
     Cpu *cpu = probes->watches->cpu;
-    const Record store = cpu->log.next[-1];
+    uint16_t address = store.target;
     g_assert(store.kind == LOG_WRITE);
     for (guint i = 0; i < probes->counters->len; i++) {
         Counter *counter = &g_array_index(probes->counters, Counter, i);

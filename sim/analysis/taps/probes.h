@@ -23,7 +23,7 @@ enum { PROBE_FROM = 0xF0, PROBE_UNTIL, PROBE_CALL /* the `after` of another */ }
 typedef struct Probe {
     uint8_t kind;
     Place place;
-    uint16_t queue;
+    uint16_t queue; /* or zone */
     Key key;
     /* If not 0: it applies only while the word at this address holds the address less 2. */
     uint16_t anchor;
@@ -60,6 +60,6 @@ void probes_fire(Probes *probes, uint16_t pc, bool (*stops)(void *context, const
 uint16_t probes_slot(const Cpu *cpu, CpuModel model);
 
 /* For WATCHER_DEPTH. */
-void probes_depth_written(Probes *probes, uint16_t address);
+void probes_depth_written(Probes *probes, Record store);
 
 #endif

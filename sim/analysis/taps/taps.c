@@ -28,6 +28,7 @@ Taps *taps_new(Machine *machine, const Symbols *symbols, const RunSpec *spec,
             ->inferred = true;
     taps->discovery = (Discovery){&taps->code, &taps->functions, taps->probes, hindsight,
                                   .current_thread = spec->current_thread};
+    watched_cells_init(&taps->cells, &taps->watches, spec);
     return taps;
 }
 
@@ -71,8 +72,11 @@ G_GNUC_NO_INLINE static void meet_code(Taps *taps, uint16_t pc) {
 }
 
 G_GNUC_NO_INLINE static void note_store(Taps *taps, uint16_t address) {
+    const Record *store = taps->machine->cpu.log.next - 1;
+    if (watches_has(&taps->watches, address, WATCHER_CELL))
+        watched_cells_written(&taps->cells, *store);
     if (watches_has(&taps->watches, address, WATCHER_DEPTH))
-        probes_depth_written(taps->probes, address);
+        probes_depth_written(taps->probes, *store);
     if (!watches_has(&taps->watches, address, WATCHER_RELOAD))
         return;
     taps->listener.catch_up(taps->listener.context);
@@ -95,6 +99,9 @@ void taps_call(Taps *taps, TapReason reason, uint16_t address) {
         code_end(&taps->code, address);
     } else if (reason == TAP_WRITTEN) {
         note_store(taps, address);
+    } else if (reason == TAP_DRAWN || reason == TAP_POKED) {
+        watched_cells_compare(&taps->cells, reason == TAP_DRAWN ? CHANGER_SUZY : CHANGER_MACHINE,
+                              address);
     }
     watchers_tap(taps->watchers, reason, address);
 }

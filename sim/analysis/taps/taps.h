@@ -4,6 +4,7 @@
 #define QPROF_TAPS_H
 
 #include "sim/analysis/guests/marks.h"
+#include "sim/analysis/taps/cells.h"
 #include "sim/analysis/taps/discovery.h"
 
 /* What the taps tell the run that they belong to. */
@@ -25,6 +26,7 @@ typedef struct {
     Probes *probes;
     Marks marks;
     Discovery discovery;
+    WatchedCells cells;
     Watches watches;
     Functions functions;
     Code code;

@@ -44,6 +44,9 @@ static Record *pass(Lynx *lynx, RecordKind kind, Window window, uint64_t ticks) 
 }
 
 static void log_block(void *context, const DrawnBlock *block) {
+    const Log *log = &((Cpu *)context)->log;
+    if (G_UNLIKELY(log->taps_sprites))
+        log->tap(log->context, TAP_DRAWN, block->address);
     Record *record = cpu_append(context, LOG_SPRITE);
     record->target = block->address;
     record->value = block->skipped      ? SPRITE_SKIPPED
@@ -120,6 +123,12 @@ static void lynx_keep_screen(Machine *machine) { display_keep(&as_lynx(machine)-
 
 static void lynx_kept_screen(Machine *machine, Screen *screen) { render(machine, true, screen); }
 
+static int lynx_line(Machine *machine) {
+    Beam beam = agenda_beam(as_lynx(machine), lynx_now(as_lynx(machine)));
+    const Raster *raster = beam.raster;
+    return (int)(beam.offset / raster->line_ticks % raster->lines) - (int)raster->blank_lines;
+}
+
 static void lynx_play(Machine *machine) {
     Lynx *lynx = as_lynx(machine);
     if (lynx->sound.play)
@@ -164,6 +173,7 @@ static const MachineOps lynx_ops = {.advance = lynx_advance,
                                     .screen = lynx_screen,
                                     .keep_screen = lynx_keep_screen,
                                     .kept_screen = lynx_kept_screen,
+                                    .line = lynx_line,
                                     .play = lynx_play,
                                     .save = lynx_save,
                                     .settle = lynx_settle,
