@@ -38,16 +38,17 @@ static void play_to_destinations(void *context, uint64_t first, const Sample *sa
     }
 }
 
-static bool open_destinations(GArray *destinations, GArray *timelines, Observers *observers,
-                              GError **error) {
+static bool open_destinations(const Options *options, GArray *destinations, GArray *timelines,
+                              Observers *observers, GError **error) {
     for (unsigned i = 0; i < destinations->len; i++) {
         Destination *destination = &g_array_index(destinations, Destination, i);
         destination->output = output_open(destination->path, error);
         if (!destination->output)
             return false;
         FILE *stream = output_stream(destination->output);
-        destination->writer = writer_new(destination->format, stream,
-                                         (WriterOptions){.colour = console_has_colour(stream)});
+        WriterOptions wishes = {console_has_colour(stream), option_choice(options, OPTION_SORT) > 0,
+                                option_text(options, OPTION_CALLERS)};
+        destination->writer = writer_new(destination->format, stream, wishes);
         if (destination->format->listens)
             g_array_append_val(timelines, destination->writer->timeline);
         if (destination->format->needs_sound)
@@ -110,7 +111,8 @@ static Status run_program(const Program *program, GArray *destinations, GError *
                            .context = &console,
                            .print = console_print,
                            .progress = console_progress};
-    if ((save_path && !save_file) || !open_destinations(destinations, timelines, &observers, error))
+    if ((save_path && !save_file) ||
+        !open_destinations(program->options, destinations, timelines, &observers, error))
         return STATUS_BAD_INPUT;
     observers.timelines = (const Timeline *)timelines->data;
     observers.timeline_count = timelines->len;

@@ -31,6 +31,8 @@ static const char *const chips[] = {"93c46",   "93c56",   "93c66",   "93c76",   
 
 static const char *const page_sizes[] = {"256", "512", "1024", "2048", NULL};
 
+static const char *const rankings[] = {"self", "total", NULL};
+
 /* What follows cc65's -O. */
 static const char *const optimizations[] = {"none", "basic", "i",  "r",   "s",
                                             "ir",   "is",    "rs", "irs", NULL};
@@ -64,6 +66,10 @@ const Option OPTIONS[OPTION_COUNT] = {
         .kind = VALUE_TEXT, RUNS},
     [OPTION_OUTPUT] = {"output", "o", "[F:]FILE", "write a file; its extension implies the format",
         .kind = VALUE_TEXT, ALL | COMMAND_PACK, REPEATS | NOT_IN_PROFILES},
+    [OPTION_SORT] = {"sort", NULL, "BY", "rank the text's routines by self or total time",
+        .kind = VALUE_CHOICE, COMMAND_RUN, NOT_IN_PROFILES, .choices = rankings},
+    [OPTION_CALLERS] = {"callers", NULL, "ROUTINE", "list in the text who calls a routine",
+        .kind = VALUE_TEXT, COMMAND_RUN, NOT_IN_PROFILES},
     [OPTION_BUDGET] = {"budget", NULL, "'METRIC<=N'", "exit with status 1 if this is broken",
         .kind = VALUE_BUDGET, RUNS, REPEATS},
     [OPTION_TOLERANCE] = {"tolerance", NULL, "METRIC=N[%]", "how far a metric may worsen",

@@ -13,8 +13,8 @@ enum { CONTEXT_LINES = 3, TAB_WIDTH = 8, LARGEST_SOURCE = 16 * MIB, LONGEST_LINE
 typedef struct {
     Section *section; /* NULL if the file cannot be read */
     char *text;
-    GPtrArray *lines;   /* into `text` */
-    AddressCost *costs; /* by line, from 0 */
+    GPtrArray *lines; /* into `text` */
+    Row *costs;       /* by line, from 0 */
 } Source;
 
 typedef struct {
@@ -25,6 +25,7 @@ typedef struct {
     GHashTable *sources;      /* of that overlay: path to Source */
     Section *disassembly;     /* likewise; may be NULL */
     const CodeCost *previous; /* the last instruction in it */
+    uint64_t *totals;         /* as in Row, by index into Report.code */
     GString *missing;         /* the names of sources */
 } Builder;
 
@@ -50,15 +51,15 @@ static Section *add_section(Builder *builder, const char *name, bool is_source) 
 }
 
 static void add_row(Section *section, RowKind kind, unsigned position, const char *text,
-                    AddressCost cost) {
-    Row row = {kind, position, quote_printable(text), cost};
+                    Row costs) {
+    Row row = {kind, position, quote_printable(text), costs.cost, costs.total_ticks};
     g_array_append_val(section->rows, row);
-    section->cycles += cost.cycles;
+    section->cycles += row.cost.cycles;
 }
 
 static void add_gap(Section *section) {
     if (section->rows->len)
-        add_row(section, ROW_GAP, 0, "", (AddressCost){0});
+        add_row(section, ROW_GAP, 0, "", (Row){0});
 }
 
 static char *expand_tabs(const char *line) {
@@ -77,7 +78,7 @@ static char *expand_tabs(const char *line) {
 static bool is_near_code(const Source *source, unsigned line) {
     unsigned last = MIN(line + CONTEXT_LINES, source->lines->len - 1);
     for (unsigned i = line - MIN(line, CONTEXT_LINES); i <= last; i++)
-        if (source->costs[i].count)
+        if (source->costs[i].cost.count)
             return true;
     return false;
 }
@@ -129,17 +130,22 @@ static Source *find_source(Builder *builder, SourceLine where) {
     source->text = text_read(path, LARGEST_SOURCE, NULL);
     for (char *rest = source->text; rest && *rest;)
         g_ptr_array_add(source->lines, strsep(&rest, "\n"));
-    source->costs = g_new0(AddressCost, source->lines->len);
+    source->costs = g_new0(Row, source->lines->len);
     if (source->lines->len)
         source->section = add_section(builder, where.file, true);
     return source;
+}
+
+static uint64_t *total_of(const Builder *builder, const CodeCost *code) {
+    return &builder->totals[code - (const CodeCost *)builder->report->code->data];
 }
 
 static bool charge_source(Builder *builder, const CodeCost *code, SourceLine where) {
     Source *source = find_source(builder, where);
     if (!source || where.line < 1 || where.line > source->lines->len)
         return false;
-    AddressCost *line = &source->costs[where.line - 1];
+    source->costs[where.line - 1].total_ticks += *total_of(builder, code);
+    AddressCost *line = &source->costs[where.line - 1].cost;
     *line = (AddressCost){MAX(line->count, code->cost.count), line->cycles + code->cost.cycles,
                           line->ticks + code->cost.ticks, line->crossings + code->cost.crossings};
     return true;
@@ -159,7 +165,7 @@ static void add_heading(Builder *builder, const CodeCost *code) {
     if (!label && (!previous || previous->function != code->function))
         label = figure_text(builder->functions->pdata[code->function], "name");
     if (label)
-        add_row(builder->disassembly, ROW_LABEL, code->address, label, (AddressCost){0});
+        add_row(builder->disassembly, ROW_LABEL, code->address, label, (Row){0});
 }
 
 static void add_instruction(Builder *builder, const CodeCost *code, SourceLine where) {
@@ -177,7 +183,8 @@ static void add_instruction(Builder *builder, const CodeCost *code, SourceLine w
     g_autofree char *text = where.file
                                 ? g_strdup_printf("    %-24s; %s:%u", plain, where.file, where.line)
                                 : g_strdup_printf("    %s", plain);
-    add_row(builder->disassembly, ROW_CODE, code->address, text, code->cost);
+    add_row(builder->disassembly, ROW_CODE, code->address, text,
+            (Row){.cost = code->cost, .total_ticks = *total_of(builder, code)});
 }
 
 static int by_cycles(const void *a, const void *b) {
@@ -212,16 +219,29 @@ static bool *find_rivals(const CodeCost *code, size_t count) {
     return rivals;
 }
 
+static uint64_t *sum_totals(const Report *report) {
+    uint64_t *totals = g_new(uint64_t, report->code->len + 1);
+    for (guint i = 0; i < report->code->len; i++)
+        totals[i] = g_array_index(report->code, CodeCost, i).busy_ticks;
+    for (guint i = 0; i < report->arcs->len; i++) {
+        const CallArc *arc = &g_array_index(report->arcs, CallArc, i);
+        totals[report_code_index(report, arc->address, arc->overlay)] += arc->busy_ticks;
+    }
+    return totals;
+}
+
 GPtrArray *annotation_build(const Report *report, GString *remark) {
     g_autoptr(GPtrArray) functions = figure_entries(report->figures, "functions");
     g_autoptr(GHashTable) sources =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, source_finish);
     g_autoptr(GHashTable) paths = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    g_autofree uint64_t *totals = sum_totals(report);
     Builder builder = {report,
                        g_ptr_array_new_with_free_func(section_free),
                        functions,
                        .paths = paths,
                        .sources = sources,
+                       .totals = totals,
                        .missing = remark};
     const CodeCost *code = (const CodeCost *)report->code->data;
     g_autofree bool *rivals = find_rivals(code, report->code->len);

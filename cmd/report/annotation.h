@@ -12,9 +12,10 @@ typedef enum {
 
 typedef struct {
     RowKind kind;
-    unsigned position; /* a line number in source, an address in disassembly */
-    char *text;        /* printable */
-    AddressCost cost;  /* of a source line: summed, with the count of its busiest instruction */
+    unsigned position;    /* a line number in source, an address in disassembly */
+    char *text;           /* printable */
+    AddressCost cost;     /* of a source line: summed, with the count of its busiest instruction */
+    uint64_t total_ticks; /* busy, with its calls and Suzy */
 } Row;
 
 typedef struct {

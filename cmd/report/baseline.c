@@ -16,7 +16,7 @@ static const struct {
     {"zones", "name count cycles ticks"},
     {"interrupts", "name cost_cycles latency_ticks"},
     {"frames", "count missed busy_ticks period_ticks"},
-    {"pictures", "count rate late interval_ticks open_ticks longest_frames"},
+    {"pictures", "count rate late interval_ticks work_ticks open_ticks longest_frames"},
     {"functions", "name address calls self_cycles call_cycles wait_ticks switch_cycles"},
     {"hazards", "kind"},
 };

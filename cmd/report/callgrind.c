@@ -4,27 +4,28 @@
 
 #include <inttypes.h>
 
+/* The file's events. */
+typedef struct {
+    uint64_t cycles, ticks, busy_ticks;
+} Events;
+
+#define EVENTS_LINE "%u %" PRIu64 " %" PRIu64 " %" PRIu64 "\n"
+
 typedef struct {
     const cJSON *entry;
-    Time self;
-    Time on_lines;  /* what `lines` sum to */
-    GString *lines; /* cost lines of its instructions; NULL if none */
-    GArray *calls;  /* indices of the CallNodes that it calls; NULL if none */
-    bool named;     /* whether the file has given its name yet */
+    Events self;
+    Events on_lines; /* what `lines` sum to */
+    GString *lines;  /* cost lines of its instructions; NULL if none */
+    bool named;      /* whether the file has given its name yet */
 } Function;
 
 typedef struct {
     FILE *out;
     const Report *report;
     Function *functions;
-    Time *inclusive;   /* by CallNode */
     GHashTable *files; /* name to number */
     GHashTable *paths; /* name to the path from the working folder */
 } Graph;
-
-static const CallNode *node_at(const Graph *graph, unsigned index) {
-    return &g_array_index(graph->report->calls, CallNode, index);
-}
 
 /* The line of an address, if it is in the function's own file; else the function's. */
 static unsigned line_within(const Graph *graph, const Function *function, uint16_t address,
@@ -35,23 +36,6 @@ static unsigned line_within(const Graph *graph, const Function *function, uint16
                : (unsigned)figure_or_zero(function->entry, "line");
 }
 
-static void gather_calls(Graph *graph) {
-    for (unsigned i = graph->report->calls->len; i-- > 0;) {
-        const CallNode *node = node_at(graph, i);
-        Function *function = &graph->functions[node->function];
-        function->self = time_add(function->self, node->self);
-        graph->inclusive[i] = time_add(graph->inclusive[i], node->self);
-        if (node->parent == NO_PARENT)
-            continue;
-        Time *above = &graph->inclusive[node->parent];
-        *above = time_add(*above, graph->inclusive[i]);
-        Function *caller = &graph->functions[node_at(graph, (unsigned)node->parent)->function];
-        if (!caller->calls)
-            caller->calls = g_array_new(false, false, sizeof i);
-        g_array_append_val(caller->calls, i);
-    }
-}
-
 static void gather_lines(Graph *graph) {
     for (unsigned i = 0; i < graph->report->code->len; i++) {
         const CodeCost *code = &g_array_index(graph->report->code, CodeCost, i);
@@ -60,11 +44,13 @@ static void gather_lines(Graph *graph) {
             continue;
         if (!function->lines)
             function->lines = g_string_new(NULL);
-        g_string_append_printf(function->lines, "%u %" PRIu64 " %" PRIu64 "\n",
+        uint64_t ticks = code->busy_ticks;
+        g_string_append_printf(function->lines, EVENTS_LINE,
                                line_within(graph, function, code->address, code->overlay),
-                               code->cost.cycles, code->cost.ticks);
-        function->on_lines =
-            time_add(function->on_lines, (Time){code->cost.cycles, code->cost.ticks});
+                               code->cost.cycles, ticks, code->busy_ticks);
+        function->on_lines.cycles += code->cost.cycles;
+        function->on_lines.ticks += ticks;
+        function->on_lines.busy_ticks += code->busy_ticks;
     }
 }
 
@@ -92,82 +78,67 @@ static void put_position(const Graph *graph, Function *function, const char *fil
     function->named = true;
 }
 
-static void put_cost(const Graph *graph, unsigned line, Time cost) {
-    fprintf(graph->out, "%u %" PRIu64 " %" PRIu64 "\n", line, cost.cycles, cost.ticks);
+static void put_cost(const Graph *graph, unsigned line, Events cost) {
+    fprintf(graph->out, EVENTS_LINE, line, cost.cycles, cost.ticks, cost.busy_ticks);
 }
 
-static int by_callee_and_site(const void *a, const void *b, void *graph) {
-    const CallNode *first = node_at(graph, *(const unsigned *)a);
-    const CallNode *second = node_at(graph, *(const unsigned *)b);
-    return first->function != second->function ? (first->function > second->function ? 1 : -1)
-                                               : first->site - second->site;
-}
-
-/* The calls from one site to one function are summed over their contexts. */
-static void put_calls(const Graph *graph, const Function *function) {
-    g_array_sort_with_data(function->calls, by_callee_and_site, (void *)graph);
-    const unsigned *index = (const unsigned *)function->calls->data;
-    const unsigned *end = index + function->calls->len;
-    while (index < end) {
-        const unsigned *first = index;
-        uint64_t calls = 0;
-        Time cost = {0};
-        for (; index < end && by_callee_and_site(first, index, (void *)graph) == 0; index++) {
-            calls += node_at(graph, *index)->calls;
-            cost = time_add(cost, graph->inclusive[*index]);
-        }
-        const CallNode *node = node_at(graph, *first);
-        Function *callee = &graph->functions[node->function];
-        put_position(graph, callee, "cfl", "cfn");
-        /* After a count of 0, readers take the cost for the caller's own. */
-        fprintf(graph->out, "calls=%" PRIu64 " %.0f\n", MAX(calls, 1),
-                figure_or_zero(callee->entry, "line"));
-        put_cost(graph, line_within(graph, function, node->site, NO_OVERLAY), cost);
-    }
+static void put_arc(const Graph *graph, const CallArc *arc) {
+    Function *callee = &graph->functions[arc->callee];
+    put_position(graph, callee, "cfl", "cfn");
+    /* After a count of 0, readers take the cost for the caller's own. */
+    fprintf(graph->out, "calls=%" PRIu64 " %.0f\n", MAX(arc->calls, 1),
+            figure_or_zero(callee->entry, "line"));
+    put_cost(graph, line_within(graph, &graph->functions[arc->caller], arc->address, arc->overlay),
+             (Events){arc->spent.cycles, arc->spent.ticks, arc->busy_ticks});
 }
 
 static void put_function(const Graph *graph, Function *function) {
     fputc('\n', graph->out);
     put_position(graph, function, "fl", "fn");
 
-    /* Code that several functions share can cost more than the first of them did. Stalls and
-     * interrupt entries belong to no instruction, and go to the first line. */
-    Time rest = function->self;
-    if (function->lines && function->on_lines.cycles <= rest.cycles &&
-        function->on_lines.ticks <= rest.ticks) {
+    /* Code that several functions share can cost more than the first of them did. Interrupt
+     * entries belong to no instruction, and go to the first line. */
+    Events rest = function->self, lines = function->on_lines;
+    if (function->lines && lines.cycles <= rest.cycles && lines.ticks <= rest.ticks &&
+        lines.busy_ticks <= rest.busy_ticks) {
         fputs(function->lines->str, graph->out);
-        rest = time_sub(rest, function->on_lines);
+        rest = (Events){rest.cycles - lines.cycles, rest.ticks - lines.ticks,
+                        rest.busy_ticks - lines.busy_ticks};
     }
     put_cost(graph, (unsigned)figure_or_zero(function->entry, "line"), rest);
-
-    if (function->calls)
-        put_calls(graph, function);
 }
 
 bool callgrind_write(Writer *writer, const Report *report, G_GNUC_UNUSED GError **error) {
     g_autoptr(GPtrArray) entries = figure_entries(report->figures, "functions");
     g_autofree Function *functions = g_new0(Function, entries->len);
-    g_autofree Time *inclusive = g_new0(Time, report->calls->len);
     g_autoptr(GHashTable) files = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) paths = symbols_locate_sources(report->symbols);
-    Graph graph = {writer->out, report, functions, inclusive, files, paths};
-    for (unsigned i = 0; i < entries->len; i++)
-        functions[i].entry = entries->pdata[i];
-    gather_calls(&graph);
+    Graph graph = {writer->out, report, functions, files, paths};
+    uint64_t busy_ticks = 0;
+    for (unsigned i = 0; i < entries->len; i++) {
+        const cJSON *entry = functions[i].entry = entries->pdata[i];
+        functions[i].self = (Events){(uint64_t)figure_number(entry, "self_cycles"),
+                                     (uint64_t)figure_number(entry, "self_ticks"),
+                                     (uint64_t)figure_busy_ticks(entry)};
+        busy_ticks += functions[i].self.busy_ticks;
+    }
     gather_lines(&graph);
 
     g_autofree char *program = quote_printable(figure_text(report->figures, "program.file"));
     g_autofree char *notes = alerts_notes_text("desc: Note: ", report->figures);
     fprintf(writer->out,
             "# callgrind format\nversion: 1\ncreator: qprof\ncmd: %s\n%spositions: line\n"
-            "events: Cycles Ticks\nsummary: %.0f %.0f\n",
+            "events: Cycles Ticks Busy\nsummary: %.0f %.0f %" PRIu64 "\n",
             program, notes, figure_number(report->figures, "run.cycles"),
-            figure_number(report->figures, "run.ticks"));
+            figure_number(report->figures, "run.ticks"), busy_ticks);
+    const CallArc *arc = (const CallArc *)report->arcs->data;
+    guint arcs_left = report->arcs->len;
     for (Function *function = functions; function < functions + entries->len; function++) {
         put_function(&graph, function);
+        for (; arcs_left && &functions[arc->caller] == function; arcs_left--)
+            put_arc(&graph, arc++);
         if (function->lines)
             g_string_free(function->lines, true);
-        g_clear_pointer(&function->calls, g_array_unref);
     }
     return true;
 }

@@ -8,6 +8,8 @@ static const Cost COSTS[] = {
     {"pictures.rate", FINE_GATE, 2},
     {"pictures.interval_ticks.max", VITAL, 2},
     {"pictures.late", COST_DETAIL, 0},
+    {"pictures.work_ticks.mean", 0, 0},
+    {"pictures.work_ticks.max", 0, 0},
     {"switches.cost_cycles.max", VITAL, 0},
     {"switches.cost_cycles.min", FINE_GATE, 0},
     {"switches.cost_cycles.mean", 0, 0},

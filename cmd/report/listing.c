@@ -27,6 +27,15 @@ static void put_row(FILE *out, const Row *row, bool is_source, double run_cycles
                 *row->text ? "  " : "", row->text);
 }
 
+/* Only where its calls or Suzy more than double what the line takes. */
+static void put_total(FILE *out, const cJSON *figures, const Row *row) {
+    double ticks = (double)row->total_ticks;
+    if (row->total_ticks > 2 * row->cost.ticks)
+        fprintf(out, COLUMNS "%9s=> in all %s of the time, %s each\n", "", "", "", "", "",
+                say_share(ticks / figure_number(figures, "run.ticks")).text,
+                say_time(figures, ticks / (double)row->cost.count).text);
+}
+
 bool listing_write(Writer *writer, const Report *report, G_GNUC_UNUSED GError **error) {
     FILE *out = writer->out;
     g_autoptr(GString) remark = g_string_new(NULL);
@@ -37,7 +46,8 @@ bool listing_write(Writer *writer, const Report *report, G_GNUC_UNUSED GError **
         listed += (double)((const Section *)sections->pdata[i])->cycles;
     fprintf(out,
             "%s: %.0f cycles, of which %.0f belong to no instruction (such as interrupt entries).\n"
-            "\"Crossing\" is the part of a line's cycles that was lost to page crossings.\n",
+            "\"Crossing\" is the part of a line's cycles that was lost to page crossings.\n"
+            "\"In all\" adds its calls and Suzy's time, and leaves out waiting.\n",
             program, run_cycles, run_cycles - listed);
     alerts_print_notes(out, "Note: ", report->figures);
     if (remark->len > 0)
@@ -48,8 +58,11 @@ bool listing_write(Writer *writer, const Report *report, G_GNUC_UNUSED GError **
         fprintf(out, "\n== %s: %" PRIu64 " cycles, %s\n" COLUMNS " %6s\n", section->title,
                 section->cycles, say_share((double)section->cycles / run_cycles).text, "Count",
                 "Cycles", "Share", "Crossing", section->is_source ? "Line" : "Addr");
-        for (unsigned row = 0; row < section->rows->len; row++)
-            put_row(out, &g_array_index(section->rows, Row, row), section->is_source, run_cycles);
+        for (unsigned index = 0; index < section->rows->len; index++) {
+            const Row *row = &g_array_index(section->rows, Row, index);
+            put_row(out, row, section->is_source, run_cycles);
+            put_total(out, report->figures, row);
+        }
     }
     return true;
 }

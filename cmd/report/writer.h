@@ -9,7 +9,9 @@
 #include <stdio.h>
 
 typedef struct {
-    bool colour; /* whether the text format may use terminal colours */
+    bool colour;            /* whether the text format may use terminal colours */
+    bool by_total;          /* whether it ranks routines and lines with all that they call */
+    const char *callers_of; /* a routine whose callers it lists; may be NULL */
 } WriterOptions;
 
 typedef struct Format Format;

@@ -20,6 +20,7 @@ static const struct {
     {"queues.*.latency_ticks.max", "Queue max"},
     {"tasks.*.wake_ticks.max", "Wake max"},
     {"pictures.rate", "Pictures/s"},
+    {"pictures.work_ticks.max", "Most work"},
     {"frames.busy_share", "Busy"},
     {"frames.missed", "Missed"},
     {"hazards", "Hazards"},

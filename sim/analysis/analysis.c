@@ -19,6 +19,7 @@ static Report *report_new(const Machine *machine, const Symbols *symbols) {
     report->model = machine->model;
     report->symbols = symbols;
     report->calls = g_array_new(false, false, sizeof(CallNode));
+    report->arcs = g_array_new(false, false, sizeof(CallArc));
     report->code = g_array_new(false, false, sizeof(CodeCost));
     report->histograms = g_array_new(false, false, sizeof(Histogram));
     g_array_set_clear_func(report->histograms, histogram_clear);
@@ -31,6 +32,7 @@ void report_free(Report *report) {
         return;
     cJSON_Delete(report->figures);
     g_array_unref(report->calls);
+    g_array_unref(report->arcs);
     g_array_unref(report->code);
     g_array_unref(report->histograms);
     g_array_unref(report->snapshots);

@@ -14,10 +14,20 @@ typedef struct {
     int32_t parent;    /* NO_PARENT for a thread's entry or an interrupt handler */
     uint32_t function; /* index into `functions` of the figures */
     uint32_t task;     /* index into `tasks` of the figures */
-    uint16_t site;     /* an instruction that made the call */
     uint64_t calls;
     Time self; /* over all nodes these sum to the run, and by task to each task's row */
 } CallNode;
+
+/* The calls from one instruction to one function. Their cost ends where the caller is entered
+ * again, so a recursion counts once. Sorted by caller, then address. */
+typedef struct {
+    uint32_t caller, callee; /* indices into `functions` of the figures */
+    uint16_t address;
+    Overlay overlay;
+    uint64_t calls;
+    Time spent;
+    uint64_t busy_ticks; /* without waiting */
+} CallArc;
 
 /* One instruction that ran. Sorted by overlay, then address. */
 typedef struct {
@@ -26,6 +36,7 @@ typedef struct {
     uint8_t bytes[3];
     uint32_t function; /* the first that ran it */
     AddressCost cost;
+    uint64_t busy_ticks; /* with its sleep for Suzy and its share of the stalls, without waiting */
 } CodeCost;
 
 /* How often a value occurred. */
@@ -66,6 +77,7 @@ typedef struct {
     CpuModel model;
     const Symbols *symbols;
     GArray *calls;      /* CallNode */
+    GArray *arcs;       /* CallArc */
     GArray *code;       /* CodeCost */
     GArray *histograms; /* Histogram */
     GArray *snapshots;  /* Snapshot; empty without RunSpec.snapshots */
@@ -77,6 +89,9 @@ typedef struct {
 } Report;
 
 void report_free(Report *report);
+
+/* An instruction's index in `code`; the length of that if it never ran. */
+guint report_code_index(const Report *report, uint16_t address, Overlay overlay);
 
 /* The kinds of hazard that a report can hold, by number from 0; NULL past the last. */
 const char *report_hazard_kind(unsigned number);

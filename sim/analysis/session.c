@@ -254,7 +254,8 @@ static bool is_wanted(void *context, uint64_t from_cycle, uint64_t to_cycle) {
     const Session *session = context;
     uint64_t start = session->course.start.time.cycles;
     return (start > from_cycle && start <= to_cycle) ||
-           suspects_want(session->suspects, from_cycle, to_cycle);
+           suspects_want(session->suspects, from_cycle, to_cycle) ||
+           pictures_start_within(&books_accounts(session->books)->pictures, from_cycle, to_cycle);
 }
 
 /* The books count time by differences, so they must hear of it now and then. The flow is asked

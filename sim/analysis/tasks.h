@@ -34,8 +34,9 @@ struct Task {
     uint32_t index;
     TaskKind kind;
     char *name;
-    int32_t entry;    /* -1 for none */
-    uint16_t sources; /* of an interrupt */
+    int32_t entry;      /* -1 for none */
+    uint16_t sources;   /* of an interrupt */
+    bool is_background; /* of a thread: no picture waits for it */
 
     Time spent;
     uint64_t runs, wait_ticks, suzy_ticks;

@@ -280,13 +280,14 @@ static void the_text_opens_with_the_answer_and_fits_a_screen(void **state) {
     const char *text =
         output_of(qprof(box, "run", game_profile(box), "-D", "SPIKE=10", "-f", "text"));
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-    assert_true(g_str_has_prefix(lines[2], "Switch   24 cycles"));
+    assert_true(g_str_has_prefix(lines[2], "Pictures "));
+    assert_line(text, "^Switch   24 cycles");
     assert_in_range(g_strv_length(lines), 20, 40);
     for (char **line = lines; *line; line++)
         assert_in_range(g_utf8_strlen(*line, -1), 0, 80);
     assert_line(text, "^draw +job .* 206 +206$");
     assert_line(text, "1 of 30 missed");
-    assert_line(text, "^Worst +frame \\d+ \\(missed\\)[^R]*explode 99%");
+    assert_line(text, "^Worst +picture \\d+ .* over[^:]*:\\s+explode");
 }
 
 static void the_text_says_what_to_add(void **state) {

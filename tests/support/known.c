@@ -19,6 +19,16 @@ void assert_books_balance(const cJSON *report) {
     assert_figure(report, "bus.suzy", sum_of(tasks, "suzy_ticks"));
     assert_figure(report, "switches.cycles", sum_of(functions, "switch_cycles"));
     assert_int_equal(sum_of(tasks, "wait_ticks"), sum_of(functions, "wait_ticks"));
+    const cJSON *entry = NULL;
+    cJSON_ArrayForEach (entry, json_find(report, "pictures.worst")) {
+        assert_figure(entry, "work_ticks", sum_of(json_find(entry, "tasks"), "ticks"));
+    }
+    /* One total comes from the call tree, and the other from the calls of each instruction. */
+    double waiting = sum_of(functions, "wait_ticks");
+    cJSON_ArrayForEach (entry, functions) {
+        double total = json_number(entry, "total_ticks");
+        assert_in_range(json_number(entry, "total_busy_ticks"), MAX(total - waiting, 0), total);
+    }
 }
 
 void assert_stats(const cJSON *report, const char *path, double count, double min, double max) {

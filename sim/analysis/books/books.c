@@ -52,6 +52,8 @@ Books *books_new(References references) {
     interrupts_init(&accounts->interrupts, references.machine, references.code, &accounts->hazards,
                     &books->history);
     frames_init(&accounts->frames, window);
+    pictures_init(&accounts->pictures, window, &accounts->tree);
+    arcs_init(&accounts->sleeps);
     switches_init(&accounts->switches, window);
     calltree_init(&accounts->tree, &accounts->tasks, references.symbols, references.functions);
     accounts->turns.window = window;
@@ -77,7 +79,9 @@ void books_free(Books *books) {
     g_clear_pointer(&books->identities, identities_free);
     roster_deinit(&books->roster);
     calltree_deinit(&accounts->tree);
+    arcs_deinit(&accounts->sleeps);
     switches_deinit(&accounts->switches);
+    pictures_deinit(&accounts->pictures);
     frames_deinit(&accounts->frames);
     interrupts_deinit(&accounts->interrupts);
     changes_deinit(&accounts->changes);
@@ -107,10 +111,12 @@ static void charge(Books *books, Tally until) {
     Use use = books->accounts.turns.use;
     books->last = until;
     books->roster.present.now = time_add(now_of(books), time);
-    if (use == USE_WAIT)
+    if (use == USE_WAIT) {
         node->waiting = time_add(node->waiting, time);
-    else
+        books->roster.thread->stack.waited_ticks += time.ticks;
+    } else {
         calltree_charge(&books->accounts.tree, node, length);
+    }
     if (use == USE_SWITCH)
         node->switching = time_add(node->switching, time);
 }
@@ -164,7 +170,16 @@ G_GNUC_NO_INLINE static void end_frame(Books *books) {
                     worst ? worst->tasks : NULL);
     if (worst)
         list_busy_functions(&accounts->tree, worst->functions);
+    if (!frames->swaps && !frames->ended_busy)
+        pictures_end(&accounts->pictures, frames, now_of(books), accounts->turns.spare);
     calltree_begin_frame(&accounts->tree);
+}
+
+G_GNUC_NO_INLINE static void end_picture(Books *books) {
+    Accounts *accounts = &books->accounts;
+    turns_post(&accounts->turns, now_of(books));
+    frames_swap(&accounts->frames, now_of(books).ticks);
+    pictures_end(&accounts->pictures, &accounts->frames, now_of(books), accounts->turns.spare);
 }
 
 /* A frame may end inside an instruction, whose cycles then count before it. */
@@ -401,6 +416,9 @@ G_GNUC_NO_INLINE static void take_sleep(Books *books, const Record *record) {
     if (!window_has(window, start))
         return;
     task->suzy_ticks += record->data;
+    uint64_t pair = arc_pair(books->roster.thread->stack.top->node->function_id, 0);
+    if (books->accounts.turns.use != USE_WAIT)
+        arcs_find(&books->accounts.sleeps, pair, record->pc)->spent.ticks += end - start;
     window_span(window, (Span){SPAN_SUZY, task->index, 0, 0, start, end, 0});
 }
 
@@ -435,6 +453,9 @@ G_GNUC_NO_INLINE static void start_measuring(Books *books, bool with_frame) {
     turns_post(&accounts->turns, now_of(books));
     accounts->window.start = now_of(books);
     accounts->window.first_frame = accounts->frames.number + !with_frame;
+    accounts->pictures.is_measured =
+        books->references.spec->from_picture ||
+        window_has(&accounts->window, accounts->pictures.open.start.ticks);
     if (now_of(books).ticks)
         roster_start_measuring(&books->roster);
 }
@@ -457,7 +478,7 @@ G_GNUC_NO_INLINE static void take_zone(Books *books, const Record *record) {
     if (record->kind == LOG_ZONE_TO)
         zones_end(zones, zone, present);
     else
-        zones_begin(zones, zone, present, books->roster.thread->stack.top->own_cycles);
+        zones_begin(zones, zone, present, books->roster.thread->stack.top->began.cycles);
 }
 
 G_GNUC_NO_INLINE static void take_change(Books *books, const Record *record) {
@@ -505,7 +526,7 @@ static void take_other(Books *books, const Record *record) {
     case LOG_SWAP:
     case LOG_PICTURE:
         if (record->kind == LOG_PICTURE || !books->references.spec->frame_end.count)
-            frames_swap(&accounts->frames, now);
+            end_picture(books);
         break;
     case LOG_CODE:
         code_claim(books->references.code, (uint32_t)record->data,
@@ -578,6 +599,7 @@ void books_close(Books *books, bool exited) {
     end_firmware(books);
     if (!exited)
         interrupts_unmask(&accounts->interrupts, now, UINT64_MAX);
+    pictures_close(&accounts->pictures, &accounts->frames, now_of(books), accounts->turns.spare);
     frames_finish(&accounts->frames, now);
     history_settle(&books->history);
     calltree_settle(&accounts->tree);

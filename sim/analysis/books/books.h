@@ -5,6 +5,7 @@
 #include "sim/analysis/books/calltree.h"
 #include "sim/analysis/books/changes.h"
 #include "sim/analysis/books/interrupts.h"
+#include "sim/analysis/books/pictures.h"
 #include "sim/analysis/books/switches.h"
 #include "sim/analysis/books/turns.h"
 #include "sim/analysis/books/zones.h"
@@ -21,10 +22,12 @@ typedef struct {
     Changes changes;
     Interrupts interrupts;
     Frames frames;
+    Pictures pictures;
     Switches switches;
     uint64_t worst_screen; /* the frame whose screen the report shows, plus 1; or 0 */
     Turns turns;
     CallTree tree;
+    Arcs sleeps; /* the busy time that each instruction slept, as a call of function 0 */
 } Accounts;
 
 /* Where the books look up what the records refer to. */

@@ -15,6 +15,7 @@ void callstack_begin(CallStack *stack, Node *root, Time now) {
         resize_calls(stack, FIRST_CALLS);
     stack->top = stack->calls;
     stack->away = now;
+    stack->waited_ticks = 0;
     *stack->top = (OpenCall){.node = root};
     root->calls++;
     root->untimed++;
@@ -22,20 +23,37 @@ void callstack_begin(CallStack *stack, Node *root, Time now) {
 
 void callstack_clear(CallStack *stack) { g_clear_pointer(&stack->calls, g_free); }
 
-void callstack_push(CallStack *stack, Node *node, bool is_tail, Time now, uint64_t times) {
+void callstack_push(CallStack *stack, Node *node, Arc *arc, bool is_tail, Time now,
+                    uint64_t times) {
     if (G_UNLIKELY(stack->top == stack->limit))
         resize_calls(stack, 2 * (size_t)callstack_depth(stack));
     Time own = time_sub(now, stack->away);
     bool is_plain = !node->is_loose && (!is_tail || stack->top->is_plain);
-    *++stack->top = (OpenCall){node, own.cycles, is_tail, is_plain, true, own.ticks};
+    *++stack->top = (OpenCall){node, arc, own, stack->waited_ticks, is_tail, is_plain, true};
     node->calls += times;
+    arc->calls += times;
+}
+
+/* A call's cost is taken off the arc by which the nearest open call of its function led to it. */
+static inline void time_arc(const OpenCall *caller, const Node *node, Arc *arc, Time length,
+                            uint64_t waited_ticks) {
+    arc->spent = time_add(arc->spent, length);
+    if (G_UNLIKELY(waited_ticks))
+        arc->wait_ticks += waited_ticks;
+    if (G_LIKELY(!node->recurs))
+        return;
+    for (; caller->node->function_id != node->function_id; arc = (caller--)->arc)
+        if (!caller->node->parent && !caller->node->is_loose)
+            return;
+    arc->spent = time_sub(arc->spent, length);
+    arc->wait_ticks -= waited_ticks;
 }
 
 /* The tree cannot sum up a loose node's total, nor add it to its callers'. */
 G_GNUC_NO_INLINE static void add_loose_total(const CallStack *stack, const OpenCall *call,
                                              Time now) {
     Node *node = call->node, *caller = call[-1].node;
-    Time total = time_sub(time_sub(now, stack->away), (Time){call->own_cycles, call->own_ticks});
+    Time total = time_sub(time_sub(now, stack->away), call->began);
     if (!caller->is_loose)
         caller->beyond = time_add(caller->beyond, total);
     do {
@@ -48,7 +66,9 @@ G_GNUC_NO_INLINE static void add_loose_total(const CallStack *stack, const OpenC
 void callstack_pop(CallStack *stack, Time now, uint64_t times) {
     const OpenCall *call = stack->top--;
     Node *node = call->node;
-    uint64_t cycles = now.cycles - stack->away.cycles - call->own_cycles;
+    Time length = time_sub(time_sub(now, stack->away), call->began);
+    uint64_t cycles = length.cycles;
+    time_arc(stack->top, node, call->arc, length, stack->waited_ticks - call->waited_ticks);
     if (G_UNLIKELY(times > 1)) {
         node->call_cycles += cycles - cycles / times;
         cycles /= times;
@@ -66,20 +86,25 @@ void callstack_abandon(CallStack *stack, Time now) {
         call->is_timed = false;
         callstack_pop(stack, now, 1);
         if (!call->node->parent && !call->node->is_loose) /* an interrupt */
-            stack->away = time_sub(now, (Time){call->own_cycles, call->own_ticks});
+            callstack_leave_out(stack, call, now);
     }
 }
 
 void callstack_start_measuring(CallStack *stack, Time now, bool is_running) {
     Time own = time_sub(now, stack->away);
+    uint64_t waited_ticks = stack->waited_ticks;
     for (OpenCall *call = stack->top; call > stack->calls; call--) {
-        call->is_timed &= is_running && call->own_cycles == own.cycles;
+        call->is_timed &= is_running && call->began.cycles == own.cycles;
         call->node->calls += call->is_timed;
         call->is_plain = false;
-        if (call->node->is_loose)
-            call->own_cycles = own.cycles, call->own_ticks = own.ticks;
-        else if (!call->node->parent) /* the clock goes back to here after this interrupt */
-            own = (Time){call->own_cycles, call->own_ticks};
+        call->arc->calls += call->is_timed;
+        if (call->node->parent || call->node->is_loose) {
+            call->began = own;
+            call->waited_ticks = waited_ticks;
+        } else { /* the clocks go back to here after this interrupt */
+            own = call->began;
+            waited_ticks = call->waited_ticks;
+        }
     }
 }
 
@@ -93,20 +118,32 @@ void callstack_rehang(CallStack *stack, CallTree *tree, Node *root) {
         else if (old->parent)
             call->node = calltree_child(tree, call[-1].node, old->function->id,
                                         old->opens_task ? roles[old->task->kind] : ROLE_NONE,
-                                        old->opens_task, old->site);
+                                        old->opens_task);
         call->is_plain = false;
         old->calls -= call->is_timed;
         call->node->calls += call->is_timed;
     }
 }
 
-static inline OpenCall *push_call(OpenCall *top, Node *node, uint64_t own_cycles, bool is_tail) {
+static inline OpenCall *push_call(OpenCall *top, Node *node, Arc *arc, Time own,
+                                  uint64_t waited_ticks, bool is_tail) {
     top[1].node = node;
-    top[1].own_cycles = own_cycles;
+    top[1].arc = arc;
+    top[1].began = own;
+    top[1].waited_ticks = waited_ticks;
     top[1].is_tail = is_tail;
     top[1].is_plain = !is_tail || top->is_plain;
     top[1].is_timed = true;
     return top + 1;
+}
+
+static inline Arc *count_call(CallTree *tree, const OpenCall *top, Node *node,
+                              const Record *record) {
+    Arc *arc =
+        arcs_find(&tree->arcs, arc_pair(top->node->function_id, node->function_id), record->pc);
+    arc->calls++;
+    node->calls++;
+    return arc;
 }
 
 static inline bool is_plain_tail(const Record *record) {
@@ -119,43 +156,46 @@ G_GNUC_NO_INLINE FLAT const Record *callstack_take_plain(CallStack *stack, CallT
                                                          const Record *record, const Record *end,
                                                          Tally *last, Time *now) {
     const Tally base = *last;
-    const uint64_t own_base = now->cycles - stack->away.cycles;
+    const Time own_base = time_sub(*now, stack->away);
+    const uint64_t waited = stack->waited_ticks;
     OpenCall *top = stack->top;
     Tally at = base;
     for (; record < end; record++) {
         unsigned sort = record->kind | (unsigned)record->marks << 8;
-        uint64_t own = own_base + tally_cycles(record->end - base);
+        Time own = time_add(own_base, tally_time(record->end - base));
         Node *node;
         if (sort == LOG_CALL) {
             if (!(node = calltree_plain_child(tree, top->node, record->data)) ||
                 G_UNLIKELY(top == stack->limit))
                 break;
             calltree_charge(tree, top->node, record->end - at);
-            node->calls++;
+            Arc *arc = count_call(tree, top, node, record);
             at = record->end;
             if (record + 1 < end && record[1].kind == LOG_RETURN && !record[1].marks) {
                 calltree_charge(tree, node, (++record)->end - at); /* a leaf is never pushed */
                 node_time_call(node, tally_cycles(record->end - at));
+                time_arc(top, node, arc, tally_time(record->end - at), 0);
                 at = record->end;
             } else {
-                top = push_call(top, node, own, false);
+                top = push_call(top, node, arc, own, waited, false);
             }
         } else if (sort == LOG_RETURN) {
             if (G_UNLIKELY(!top->is_plain))
                 break;
             calltree_charge(tree, top->node, record->end - at);
             at = record->end;
-            do
-                node_time_call(top->node, own - top->own_cycles);
-            while ((top--)->is_tail);
+            do {
+                Time length = time_sub(own, top->began);
+                node_time_call(top->node, length.cycles);
+                time_arc(top - 1, top->node, top->arc, length, waited - top->waited_ticks);
+            } while ((top--)->is_tail);
         } else if (sort != LOG_JUMP && sort != LOG_INDIRECT) {
             if (!is_plain_tail(record) || top == stack->limit ||
                 !(node = calltree_plain_child(tree, top->node, move_of(record).function)))
                 break;
             calltree_charge(tree, top->node, record->end - at);
-            node->calls++;
             at = record->end;
-            top = push_call(top, node, own, true);
+            top = push_call(top, node, count_call(tree, top, node, record), own, waited, true);
         }
     }
     stack->top = top;

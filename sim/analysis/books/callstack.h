@@ -6,16 +6,18 @@
 
 typedef struct {
     Node *node;
-    uint64_t own_cycles; /* the thread's own clock when it began */
-    bool is_tail;        /* it returns together with its caller */
-    bool is_plain;       /* that return needs no more than timing */
+    Arc *arc;
+    Time began;            /* on the thread's own clock */
+    uint64_t waited_ticks; /* the thread's, by then */
+    bool is_tail;          /* it returns together with its caller */
+    bool is_plain;         /* that return needs no more than timing */
     bool is_timed;
-    uint64_t own_ticks; /* likewise; not set in a plain call */
 } OpenCall;
 
 typedef struct {
     OpenCall *calls, *top, *limit;
     Time away; /* what the thread's own clock leaves out: interrupts, and time switched out */
+    uint64_t waited_ticks; /* on its own clock */
 } CallStack;
 
 /* Leaves only the root open. The stack starts as zeros, and must have been abandoned if not. */
@@ -27,8 +29,14 @@ static inline unsigned callstack_depth(const CallStack *stack) {
 }
 
 /* `times` is how many calls it stands for. */
-void callstack_push(CallStack *stack, Node *node, bool is_tail, Time now, uint64_t times);
+void callstack_push(CallStack *stack, Node *node, Arc *arc, bool is_tail, Time now, uint64_t times);
 void callstack_pop(CallStack *stack, Time now, uint64_t times);
+
+/* Takes an interrupt's time off the thread's clocks, once its call has been popped. */
+static inline void callstack_leave_out(CallStack *stack, const OpenCall *call, Time now) {
+    stack->away = time_sub(now, call->began);
+    stack->waited_ticks = call->waited_ticks;
+}
 
 /* Makes the return from the top call take the general path. */
 static inline void callstack_heed_return(CallStack *stack) { stack->top->is_plain = false; }

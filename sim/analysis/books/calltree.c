@@ -12,6 +12,7 @@ enum {
     EDGE_ROOT = 1 << 27,
     EDGE_LOOSE = 1 << 28,
     EDGE_NOT_PLAIN = 1 << 29, /* only in the cache */
+    EDGE_BACKGROUND = 1 << 30,
 };
 
 static const Tally recent_room = (Tally)1 << (2 * TALLY_BITS + 19);
@@ -23,12 +24,16 @@ void calltree_init(CallTree *tree, Tasks *tasks, const Symbols *symbols,
     tree->functions = functions;
     tree->nodes = g_ptr_array_new_with_free_func(g_free);
     tree->busy = g_ptr_array_new();
+    tree->pictured = g_ptr_array_new();
+    arcs_init(&tree->arcs);
     tree->edges = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
 }
 
 void calltree_deinit(CallTree *tree) {
     g_ptr_array_unref(tree->nodes);
     g_ptr_array_unref(tree->busy);
+    g_ptr_array_unref(tree->pictured);
+    arcs_deinit(&tree->arcs);
     g_hash_table_unref(tree->edges);
 }
 
@@ -50,6 +55,8 @@ static Node *add_node(CallTree *tree, Node model) {
     model.id = tree->nodes->len + 1;
     model.key = (uint64_t)model.id << 32 | model.id * 0x9E3779B1U >> (32 - EDGE_CACHE_BITS);
     model.min_cycles = UINT64_MAX;
+    model.function_id = model.function->id;
+    model.recurs = model.repeats || model.is_loose;
     Node *node = g_memdup2(&model, sizeof model);
     g_ptr_array_add(tree->nodes, node);
     return node;
@@ -63,7 +70,9 @@ static Node *find_orphan(CallTree *tree, Node model, uint32_t kind) {
 
 G_GNUC_NO_INLINE Node *calltree_root(CallTree *tree, Task *task, uint32_t function) {
     return find_orphan(tree,
-                       (Node){.function = functions_get(tree->functions, function), .task = task},
+                       (Node){.function = functions_get(tree->functions, function),
+                              .task = task,
+                              .is_background = task->is_background},
                        EDGE_ROOT);
 }
 
@@ -97,26 +106,30 @@ G_GNUC_NO_INLINE static Node *find_child(CallTree *tree, Node *parent, uint32_t 
     if (node)
         return node;
     model.task = role ? role_task(tree, model.function, role) : parent->task;
+    model.is_background = parent->is_background;
     model.opens_task = tag & EDGE_DISPATCHED || model.task != parent->task;
     if (g_hash_table_size(tree->edges) >= EDGE_LIMIT) {
         tree->is_full = model.is_loose = true;
-        return find_orphan(tree, model, EDGE_LOOSE | (model.opens_task ? EDGE_DISPATCHED : 0));
+        return find_orphan(tree, model,
+                           EDGE_LOOSE | (model.opens_task ? EDGE_DISPATCHED : 0) |
+                               (model.is_background ? EDGE_BACKGROUND : 0));
     }
-    if ((node = recursion_target(parent, &model)))
+    if ((node = recursion_target(parent, &model))) {
+        node->recurs = true;
         return add_edge(tree, key, node);
+    }
     for (const Node *caller = model.parent = parent; caller; caller = caller->parent)
         model.repeats |= caller->function == model.function;
     return add_edge(tree, key, add_node(tree, model));
 }
 
-Node *calltree_child(CallTree *tree, Node *parent, uint32_t function, Role role, bool dispatched,
-                     uint16_t site) {
+Node *calltree_child(CallTree *tree, Node *parent, uint32_t function, Role role, bool dispatched) {
     uint32_t tag = function | (uint32_t)role << EDGE_ROLE_SHIFT |
                    (dispatched && role == ROLE_JOB ? EDGE_DISPATCHED : 0U);
     uint64_t key = parent->key + tag;
     Edge *cached = &tree->cache[key % (1 << EDGE_CACHE_BITS)];
     if (G_UNLIKELY((cached->key & ~(uint64_t)EDGE_NOT_PLAIN) != key)) {
-        Node model = {.function = functions_get(tree->functions, function), .site = site};
+        Node model = {.function = functions_get(tree->functions, function)};
         Node *node = find_child(tree, parent, tag, model, role);
         *cached = (Edge){key | (node->is_loose ? EDGE_NOT_PLAIN : 0U), node};
     }
@@ -130,6 +143,9 @@ G_GNUC_NO_INLINE void calltree_fold(CallTree *tree, Node *node) {
     node->is_listed = true;
     node->work = time_add(node->work, work);
     node->frame_ticks += work.ticks;
+    if (!node->picture_ticks && work.ticks)
+        g_ptr_array_add(tree->pictured, node);
+    node->picture_ticks += work.ticks;
     node->recent = -recent_room;
 }
 
@@ -147,12 +163,23 @@ void calltree_begin_frame(CallTree *tree) {
     g_ptr_array_set_size(tree->busy, 0);
 }
 
+void calltree_begin_picture(CallTree *tree) {
+    for (guint i = 0; i < tree->pictured->len; i++) {
+        Node *node = tree->pictured->pdata[i];
+        node->picture_ticks = 0;
+        node->earlier_switch_ticks = node->switching.ticks;
+    }
+    g_ptr_array_set_size(tree->pictured, 0);
+}
+
 void calltree_reset(CallTree *tree) {
     calltree_settle(tree);
+    arcs_reset(&tree->arcs);
     for (guint i = 0; i < tree->nodes->len; i++) {
         Node *node = tree->nodes->pdata[i];
         node->calls = node->untimed = node->call_cycles = node->max_cycles = 0;
         node->min_cycles = UINT64_MAX;
+        node->earlier_switch_ticks -= node->switching.ticks;
         node->work = node->waiting = node->switching = node->beyond = (Time){0};
     }
 }

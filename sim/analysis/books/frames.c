@@ -36,6 +36,10 @@ static bool in_blank(const Frames *frames, uint64_t tick) {
     return series && tick < frames->start_tick + series->period_ticks * BLANK_LINES / FRAME_LINES;
 }
 
+uint64_t frames_next_shown(const Frames *frames, uint64_t tick) {
+    return frames->number + !in_blank(frames, tick);
+}
+
 static void time_swap(Frames *frames, uint64_t tick) {
     const Window *window = frames->window;
     if (frames->swaps && window_has(window, frames->swap_tick))

@@ -67,6 +67,9 @@ void frames_deinit(Frames *frames);
 
 void frames_swap(Frames *frames, uint64_t tick);
 
+/* The first frame that would show a picture which was swapped in now. */
+uint64_t frames_next_shown(const Frames *frames, uint64_t tick);
+
 /* Ends the present frame; `busy` is about the code beneath any interrupts. Returns whether it is
  * the worst so far. */
 bool frames_end(Frames *frames, uint64_t tick, Spare spare, bool busy);

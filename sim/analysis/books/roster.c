@@ -140,11 +140,14 @@ void roster_enter(Roster *roster, Move move, uint16_t site) {
     Thread *thread = roster->thread;
     const Node *caller = thread->stack.top->node;
     bool dispatched = move.flags & MOVE_DISPATCHED;
-    Node *node = calltree_child(roster->tree, thread->stack.top->node, move.function, move.role,
-                                dispatched, site);
+    Node *node =
+        calltree_child(roster->tree, thread->stack.top->node, move.function, move.role, dispatched);
     /* A thread or a handler that starts in a routine with a role has made no call of it. */
     bool restates = move.flags & MOVE_TAIL && node->function == caller->function;
-    callstack_push(&thread->stack, node, move.flags & MOVE_TAIL, roster->present.now,
+    Arcs *arcs = &roster->tree->arcs;
+    Arc *arc = restates ? &arcs->nowhere
+                        : arcs_find(arcs, arc_pair(caller->function_id, move.function), site);
+    callstack_push(&thread->stack, node, arc, move.flags & MOVE_TAIL, roster->present.now,
                    restates ? 0 : roster->times);
     if (G_UNLIKELY(restates))
         thread->stack.top->is_timed = thread->stack.top->is_plain = false;
@@ -161,7 +164,8 @@ void roster_enter(Roster *roster, Move move, uint16_t site) {
 }
 
 void roster_interrupt(Roster *roster, Node *handler) {
-    callstack_push(&roster->thread->stack, handler, false, roster->present.now, 1);
+    callstack_push(&roster->thread->stack, handler, &roster->tree->arcs.nowhere, false,
+                   roster->present.now, 1);
     open_context(roster);
 }
 
@@ -208,8 +212,7 @@ static void close_context(Roster *roster, const OpenCall *call) {
     Thread *thread = roster->thread;
     Context *closed = thread->context--;
     if (closed->run.task->kind == TASK_INTERRUPT)
-        thread->stack.away =
-            time_sub(roster->present.now, (Time){call->own_cycles, call->own_ticks});
+        callstack_leave_out(&thread->stack, call, roster->present.now);
     end_run(roster, &closed->run);
     /* To be woken from idling is to start a new run, though no other thread ran meanwhile. */
     if (G_UNLIKELY(thread->blocked) && thread->context == thread->contexts &&
@@ -318,8 +321,9 @@ Task *roster_row(const Roster *roster, uint16_t number) {
 G_GNUC_NO_INLINE static void give_birth(Roster *roster, Move move, Task *row, uint8_t s) {
     bool is_new = move.other == roster->threads->len;
     Thread *thread = is_new ? add_thread(roster) : roster->threads->pdata[move.other];
+    row->is_background = move.flags & MOVE_BACKGROUND;
     begin_thread(roster, thread, row, move.function, s);
-    thread->background = move.flags & MOVE_BACKGROUND;
+    thread->background = row->is_background;
 }
 
 void roster_switch(Roster *roster, Move move, Task *row, uint8_t s) {

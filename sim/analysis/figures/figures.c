@@ -32,9 +32,12 @@ static void note_limits(const Figures *figures, cJSON *root) {
 
 void figures_fill_in(Report *report, const Session *session) {
     guint function_count = session->taps->functions.all->len;
-    Figures figures = {session, books_accounts(session->books), report,
-                       g_new0(char *, function_count + 1)};
+    g_autofree FunctionFacts *facts = g_new0(FunctionFacts, function_count + 1);
+    g_autofree const FunctionFacts **listed = g_new0(const FunctionFacts *, function_count + 1);
+    Figures figures = {session, books_accounts(session->books), report, facts, listed};
     cJSON *root = report->figures, *functions = figures_functions(&figures);
+    figures_ownership(&figures);
+    figures_callers(&figures, functions);
     figures_run(&figures, root);
     figures_tasks(&figures, root);
     figures_switches(&figures, root);
@@ -43,6 +46,7 @@ void figures_fill_in(Report *report, const Session *session) {
     figures_frames(&figures, root);
     figures_pictures(&figures, root);
     cJSON_AddItemToObject(root, "functions", functions);
+    figures_lines(&figures, root);
     uint16_t heap = session->taps->marks.heap;
     cJSON_AddItemToObject(root, "heap",
                           heap ? heap_describe(report->ram, heap) : cJSON_CreateNull());
@@ -51,6 +55,5 @@ void figures_fill_in(Report *report, const Session *session) {
     figures_hazards(&figures, root);
     note_limits(&figures, root);
     for (guint id = 1; id <= function_count; id++)
-        g_free(figures.function_names[id]);
-    g_free(figures.function_names);
+        g_free(figures.functions[id].name);
 }

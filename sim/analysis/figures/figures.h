@@ -5,10 +5,18 @@
 #include "sim/analysis/session.h"
 
 typedef struct {
+    char *name;        /* NULL for a function that is not in the report */
+    uint32_t place;    /* in the report's list */
+    bool is_own;       /* the program's, and not a library's */
+    bool leads_to_own; /* it is, or somewhere calls one that is */
+} FunctionFacts;
+
+typedef struct {
     const Session *session;
     const Accounts *accounts;
     Report *report;
-    char **function_names; /* by Function id; NULL for one that is not in the report */
+    FunctionFacts *functions;     /* by Function id */
+    const FunctionFacts **listed; /* by place */
 } Figures;
 
 /* values.c: each adds one member to `object`. */
@@ -16,6 +24,7 @@ void put_count(cJSON *object, const char *key, uint64_t count);
 void put_optional(cJSON *object, const char *key, bool known, uint64_t count);
 void put_ratio(cJSON *object, const char *key, double part, double whole);
 void put_text(cJSON *object, const char *key, const char *text); /* null for NULL */
+void put_line(cJSON *object, SourceLine line);                   /* file and line */
 void put_stats(Figures *figures, cJSON *object, const char *key, const Stats *stats);
 /* NAME_cycles and NAME_ticks */
 void put_time_stats(Figures *figures, cJSON *object, const char *name, const TimeStats *stats);
@@ -26,8 +35,19 @@ void put_blame(const Figures *figures, cJSON *object, const char *key, const Bla
 Overlay figures_overlay_at(const Figures *figures, uint16_t pc); /* of what ran there last */
 cJSON *list_entry(cJSON *list, const char *name);                /* a new object in the list */
 
-/* functions.c: returns the list, and fills in the report's calls and code. */
+/* functions.c: returns the list, and fills in the report's calls, arcs and code. */
 cJSON *figures_functions(Figures *figures);
+
+/* ownership.c. A node's owner is the nearest that is the program's own, or else its root. */
+void figures_ownership(Figures *figures);
+const Node *figures_owner(const Figures *figures, const Node *node);
+
+/* lines.c */
+void figures_callers(Figures *figures, cJSON *functions);
+void figures_lines(Figures *figures, cJSON *root);
+
+/* worst_pictures.c. `interval` is how many frames a picture may take. */
+void figures_worst_pictures(Figures *figures, cJSON *object, uint64_t interval);
 
 /* scheduling.c */
 void figures_tasks(Figures *figures, cJSON *root);
@@ -47,6 +67,8 @@ void figures_pictures(Figures *figures, cJSON *root);
 void figures_hazards(Figures *figures, cJSON *root);
 
 void figures_fill_in(Report *report, const Session *session);
+
+static inline uint64_t cost_work_ticks(AddressCost cost) { return cost.ticks; }
 
 static inline uint64_t figures_run_ticks(const Figures *figures) {
     return figures->session->course.end.time.ticks - figures->session->course.start.time.ticks;

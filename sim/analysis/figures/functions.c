@@ -3,9 +3,8 @@
 
 typedef struct {
     const Function *function;
-    uint32_t place; /* in the report's list */
     uint64_t calls, timed, call_cycles, min_cycles, max_cycles;
-    uint64_t wait_ticks, switch_cycles;
+    uint64_t wait_ticks, busy_ticks, switch_cycles;
     Time self, total;
 } Sum;
 
@@ -20,6 +19,7 @@ static void add_node(Sum *sum, const Node *node, Time total) {
     sum->min_cycles = MIN(sum->min_cycles, node->min_cycles);
     sum->max_cycles = MAX(sum->max_cycles, node->max_cycles);
     sum->wait_ticks += node->waiting.ticks;
+    sum->busy_ticks += node->work.ticks;
     sum->switch_cycles += node->switching.cycles;
     sum->self = time_add(sum->self, node_self(node));
     if (!node->repeats)
@@ -53,13 +53,14 @@ static int compare_sums(const void *left, const void *right) {
 
 static void add_function(const Figures *figures, cJSON *list, const Sum *sum) {
     const Function *function = sum->function;
-    cJSON *row = list_entry(list, figures->function_names[function->id]);
+    cJSON *row = list_entry(list, figures->functions[function->id].name);
     put_count(row, "address", function->address);
     put_count(row, "calls", sum->calls);
     put_count(row, "self_cycles", sum->self.cycles);
     put_count(row, "total_cycles", sum->total.cycles);
     put_count(row, "self_ticks", sum->self.ticks);
     put_count(row, "total_ticks", sum->total.ticks);
+    put_count(row, "total_busy_ticks", sum->busy_ticks);
     if (sum->timed && sum->min_cycles != UINT64_MAX) {
         cJSON *call = cJSON_AddObjectToObject(row, "call_cycles");
         put_count(call, "min", sum->min_cycles);
@@ -71,8 +72,7 @@ static void add_function(const Figures *figures, cJSON *list, const Sum *sum) {
     put_count(row, "wait_ticks", sum->wait_ticks);
     put_count(row, "switch_cycles", sum->switch_cycles);
     SourceLine line = symbols_line(figures->report->symbols, function->address, function->overlay);
-    put_text(row, "file", line.file);
-    put_optional(row, "line", line.file, line.line);
+    put_line(row, line);
 }
 
 static int32_t add_call(GArray *calls, CallNode call) {
@@ -81,7 +81,7 @@ static int32_t add_call(GArray *calls, CallNode call) {
 }
 
 /* The part of a node that was spent switching belongs to the scheduler's row, so it gets a twin. */
-static void list_calls(const Figures *figures, const Sum *sums, const bool *used) {
+static void list_calls(const Figures *figures, const bool *used) {
     const GPtrArray *nodes = figures->accounts->tree.nodes;
     const Task *scheduler = figures->accounts->tasks.shared[TASK_SCHEDULER];
     g_autofree int32_t *places = g_new(int32_t, nodes->len + 1);
@@ -94,16 +94,15 @@ static void list_calls(const Figures *figures, const Sum *sums, const bool *used
         uint32_t parent = node->parent ? node->parent->id : 0;
         bool splits = node->switching.ticks && node->task != scheduler;
         CallNode call = {.parent = places[parent],
-                         .function = sums[node->function->id].place,
+                         .function = figures->functions[node->function_id].place,
                          .task = node->task->index,
-                         .site = node->site,
                          .calls = node->calls,
                          .self = time_sub(node_self(node), splits ? node->switching : (Time){0})};
         places[id] = twins[id] = add_call(figures->report->calls, call);
         if (splits)
-            twins[id] = add_call(figures->report->calls,
-                                 (CallNode){twins[parent], call.function, scheduler->index,
-                                            node->site, 0, node->switching});
+            twins[id] =
+                add_call(figures->report->calls, (CallNode){twins[parent], call.function,
+                                                            scheduler->index, 0, node->switching});
     }
 }
 
@@ -112,15 +111,82 @@ static int compare_code(const void *left, const void *right) {
     return a->overlay != b->overlay ? a->overlay - b->overlay : a->address - b->address;
 }
 
-static void list_code(const Figures *figures, const Sum *sums) {
+guint report_code_index(const Report *report, uint16_t address, Overlay overlay) {
+    guint index = report->code->len;
+    g_array_binary_search(report->code, &(CodeCost){.address = address, .overlay = overlay},
+                          compare_code, &index);
+    return index;
+}
+
+static void list_code(const Figures *figures) {
     const Code *code = &figures->session->taps->code;
     for (uint32_t number = 1; number <= code->records->len; number++) {
         CodeCost cost = code_record(code, number)->cost;
-        cost.function = sums[cost.function].place;
+        cost.function = figures->functions[cost.function].place;
         if (cost.cost.count)
             g_array_append_val(figures->report->code, cost);
     }
     g_array_sort(figures->report->code, compare_code);
+}
+
+/* The CPU counts an instruction's own ticks. What else a function's work took is sleep, whose
+ * places are known, and video and refresh, which are shared out. An instruction belongs to the
+ * first function that ran it, so the rest is held to what stalls can come to. */
+static void time_code(const Figures *figures, const GPtrArray *order) {
+    const GPtrArray *sleeps = figures->accounts->sleeps.all;
+    GArray *code = figures->report->code;
+    g_autofree uint64_t *own = g_new0(uint64_t, order->len + 1);
+    g_autofree int64_t *rest = g_new0(int64_t, order->len + 1);
+    for (guint i = 0; i < sleeps->len; i++) {
+        const Arc *sleep = sleeps->pdata[i];
+        guint index = report_code_index(
+            figures->report, arc_site(sleep),
+            code_overlay(&figures->session->taps->code, arc_site(sleep), arc_caller(sleep)));
+        rest[figures->functions[arc_caller(sleep)].place] -= (int64_t)sleep->spent.ticks;
+        if (index < code->len)
+            g_array_index(code, CodeCost, index).busy_ticks += sleep->spent.ticks;
+    }
+    for (guint i = 0; i < code->len; i++) {
+        const CodeCost *cost = &g_array_index(code, CodeCost, i);
+        own[cost->function] += cost_work_ticks(cost->cost);
+    }
+    for (guint place = 0; place < order->len; place++) {
+        const Sum *sum = order->pdata[place];
+        rest[place] += (int64_t)(sum->self.ticks - sum->wait_ticks - own[place]);
+        rest[place] = CLAMP(rest[place], 0, (int64_t)own[place] / 2);
+    }
+    for (guint i = 0; i < code->len; i++) {
+        CodeCost *cost = &g_array_index(code, CodeCost, i);
+        uint64_t ticks = cost_work_ticks(cost->cost);
+        double part = ticks ? (double)ticks / (double)own[cost->function] : 0;
+        int64_t stalls = (int64_t)((double)rest[cost->function] * part);
+        cost->busy_ticks += ticks + (uint64_t)stalls;
+        rest[cost->function] -= stalls;
+        own[cost->function] -= ticks;
+    }
+}
+
+static int compare_arcs(const void *left, const void *right) {
+    const CallArc *a = left, *b = right;
+    return a->caller != b->caller ? (int)a->caller - (int)b->caller : a->address - b->address;
+}
+
+static void list_arcs(const Figures *figures) {
+    const Taps *taps = figures->session->taps;
+    const GPtrArray *all = figures->accounts->tree.arcs.all;
+    for (guint i = 0; i < all->len; i++) {
+        const Arc *arc = all->pdata[i];
+        CallArc call = {figures->functions[arc_caller(arc)].place,
+                        figures->functions[arc_callee(arc)].place,
+                        arc_site(arc),
+                        code_overlay(&taps->code, arc_site(arc), arc_caller(arc)),
+                        arc->calls,
+                        arc->spent,
+                        arc->spent.ticks - arc->wait_ticks};
+        if (arc->calls || arc->spent.ticks)
+            g_array_append_val(figures->report->arcs, call);
+    }
+    g_array_sort(figures->report->arcs, compare_arcs);
 }
 
 cJSON *figures_functions(Figures *figures) {
@@ -129,6 +195,10 @@ cJSON *figures_functions(Figures *figures) {
     g_autofree Sum *sums = g_new0(Sum, count + 1);
     g_autofree bool *used = g_new0(bool, accounts->tree.nodes->len + 1);
     sum_nodes(accounts->tree.nodes, sums, used);
+    for (guint i = 0; i < accounts->tree.arcs.all->len; i++) {
+        const Arc *arc = accounts->tree.arcs.all->pdata[i];
+        sums[arc_caller(arc)].busy_ticks += arc->spent.ticks - arc->wait_ticks;
+    }
 
     g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GPtrArray) order = g_ptr_array_new();
@@ -138,17 +208,20 @@ cJSON *figures_functions(Figures *figures) {
             continue;
         g_autofree char *name =
             symbols_describe(figures->report->symbols, function->address, function->overlay);
-        figures->function_names[id] = name_unique(taken, name);
+        figures->functions[id].name = name_unique(taken, name);
         g_ptr_array_add(order, &sums[id]);
     }
     g_ptr_array_sort(order, compare_sums);
     cJSON *list = cJSON_CreateArray();
     for (guint place = 0; place < order->len; place++) {
         Sum *sum = order->pdata[place];
-        sum->place = place;
+        figures->functions[sum->function->id].place = place;
+        figures->listed[place] = &figures->functions[sum->function->id];
         add_function(figures, list, sum);
     }
-    list_calls(figures, sums, used);
-    list_code(figures, sums);
+    list_calls(figures, used);
+    list_arcs(figures);
+    list_code(figures);
+    time_code(figures, order);
     return list;
 }

@@ -56,8 +56,7 @@ static void add_call_site(const Figures *figures, cJSON *list, uint16_t entry, u
     SourceLine line = symbols_line(symbols, address, overlay);
     cJSON *row = list_entry(list, name);
     put_count(row, "address", address);
-    put_text(row, "file", line.file);
-    put_optional(row, "line", line.file, line.line);
+    put_line(row, line);
 }
 
 static void add_backtrace(const Figures *figures, cJSON *list) {
@@ -129,7 +128,7 @@ static void add_worst_frame(const Figures *figures, cJSON *list, const WorstFram
     cJSON *functions = cJSON_AddArrayToObject(row, "functions");
     for (guint i = 0; i < frame->functions->len; i++) {
         const FunctionTicks *part = &g_array_index(frame->functions, FunctionTicks, i);
-        put_count(list_entry(functions, figures->function_names[part->function->id]), "ticks",
+        put_count(list_entry(functions, figures->functions[part->function->id].name), "ticks",
                   part->ticks);
     }
 }
@@ -183,8 +182,11 @@ void figures_pictures(Figures *figures, cJSON *root) {
               (double)figures_run_ticks(figures));
     put_count(object, "late", frames_late_pictures(frames, interval));
     put_stats(figures, object, "interval_ticks", &frames->swap_intervals);
+    put_stats(figures, object, "work_ticks",
+              frames->swaps ? &figures->accounts->pictures.work_ticks : &(Stats){0});
     put_optional(object, "open_ticks", frames->swaps, frames->open_ticks);
     put_optional(object, "longest_frames", frames->holds.count, frames->holds.max + 1);
+    figures_worst_pictures(figures, object, interval);
     note_hang(figures, root);
 }
 

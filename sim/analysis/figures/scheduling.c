@@ -83,7 +83,7 @@ void figures_switches(Figures *figures, cJSON *root) {
     add_switch_kind(figures, object, "preempt", &switches->preempt);
     add_switch_kind(figures, object, "yield", &switches->yield);
     add_paths(figures, object, switches->paths);
-    put_text(object, "routine", figures->function_names[switches_routine(switches)]);
+    put_text(object, "routine", figures->functions[switches_routine(switches)].name);
     time_stats_clear(&cost);
 }
 

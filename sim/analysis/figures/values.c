@@ -30,6 +30,11 @@ void put_text(cJSON *object, const char *key, const char *text) {
     cJSON_AddItemToObject(object, key, text ? cJSON_CreateString(text) : cJSON_CreateNull());
 }
 
+void put_line(cJSON *object, SourceLine line) {
+    put_text(object, "file", line.file);
+    put_optional(object, "line", line.file, line.line);
+}
+
 cJSON *list_entry(cJSON *list, const char *name) {
     cJSON *object = cJSON_CreateObject();
     if (name)
@@ -74,8 +79,7 @@ void put_moment(const Figures *figures, cJSON *object, uint64_t tick) {
 }
 
 Overlay figures_overlay_at(const Figures *figures, uint16_t pc) {
-    uint32_t record = figures->session->taps->code.latest[pc];
-    return record ? code_record(&figures->session->taps->code, record)->cost.overlay : NO_OVERLAY;
+    return code_overlay(&figures->session->taps->code, pc, 0);
 }
 
 void put_scene(const Figures *figures, cJSON *object, const Scene *scene) {

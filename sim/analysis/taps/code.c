@@ -32,6 +32,13 @@ Opcode code_opcode(const Code *code, uint16_t address) {
     return opcode_describe(code->model, *bytes_at(code, address));
 }
 
+Overlay code_overlay(const Code *code, uint16_t address, uint32_t function) {
+    uint32_t latest = code->latest[address], number = latest;
+    while (number && code_record(code, number)->cost.function != function)
+        number = code_record(code, number)->older;
+    return latest ? code_record(code, number ? number : latest)->cost.overlay : NO_OVERLAY;
+}
+
 /* Moves the address's record for this instruction to the front, if there is one. */
 static CodeRecord *recall(Code *code, uint16_t address, Overlay overlay) {
     uint32_t *latest = &code->latest[address];

@@ -38,6 +38,9 @@ static inline bool code_has_run(const Code *code, uint16_t address) {
 Instruction code_instruction(const Code *code, uint16_t address);
 Opcode code_opcode(const Code *code, uint16_t address);
 
+/* The overlay of the instruction that this function ran at an address, or else of the latest. */
+Overlay code_overlay(const Code *code, uint16_t address, uint32_t function);
+
 /* Says which function first ran a record's instruction. */
 static inline void code_claim(Code *code, uint32_t number, uint32_t function) {
     code_record(code, number)->cost.function = function;

@@ -1,0 +1,38 @@
+/* What the parts of the `text` and `markdown` formats share. */
+#ifndef QPROF_SUMMARY_H
+#define QPROF_SUMMARY_H
+
+#include "cmd/report/page.h"
+#include "cmd/report/say.h"
+#include "cmd/report/writer.h"
+
+typedef struct {
+    Page *page;
+    const Report *report;
+    const cJSON *figures;
+    const WriterOptions *options;
+    double run_ticks;
+    unsigned rows; /* of a table, at most */
+} Summary;
+
+static inline Words summary_time(const Summary *summary, const cJSON *object, const char *path) {
+    return say_time(summary->figures, figure_number(object, path));
+}
+
+/* "a 60%, b 30%": the first entries of a list that have `ticks`, as shares of `whole`. */
+char *summary_culprits(const cJSON *object, const char *path, double whole);
+
+/* Two cells: a share of the run, and its bar. */
+void summary_share(const Summary *summary, double ticks);
+
+/* Blank where there is no figure, so that a column of none is left out. */
+void summary_count(const Summary *summary, double count);
+
+/* summary_pictures.c: the pictures and frames, and why the worst were slow. */
+void summary_pictures(const Summary *summary);
+
+/* summary_code.c: the busiest sprites, lines and routines; and the callers that were asked for. */
+void summary_code(const Summary *summary);
+void summary_callers(const Summary *summary);
+
+#endif

@@ -1,0 +1,132 @@
+/* Takes each picture's costs from the call tree, and keeps those of the worst. */
+#include "sim/analysis/books/pictures.h"
+
+static void picture_clear(void *picture) { g_array_unref(((Picture *)picture)->parts); }
+
+void pictures_init(Pictures *pictures, const Window *window, CallTree *tree) {
+    *pictures = (Pictures){window, tree, .worst = g_array_new(false, false, sizeof(Picture))};
+    g_array_set_clear_func(pictures->worst, picture_clear);
+}
+
+void pictures_deinit(Pictures *pictures) {
+    stats_clear(&pictures->work_ticks);
+    g_array_unref(pictures->worst);
+}
+
+static Picture *listed(const Pictures *pictures, guint place) {
+    return &g_array_index(pictures->worst, Picture, place);
+}
+
+/* Judged against the pictures so far. */
+static const Function *find_cause(const Pictures *pictures) {
+    const GPtrArray *nodes = pictures->tree->pictured;
+    uint64_t count = MAX(pictures->work_ticks.count, 1), most = 0;
+    const Function *cause = NULL;
+    if (!picture_stands_out(&pictures->open, pictures->work_total / count))
+        return NULL;
+    for (guint i = 0; i < nodes->len; i++) {
+        const Node *node = nodes->pdata[i];
+        uint64_t usual = node->pictures_ticks / count;
+        if (!node->is_background && node->picture_ticks > usual + most) {
+            most = node->picture_ticks - usual;
+            cause = node->function;
+        }
+    }
+    return cause;
+}
+
+static bool earns_place(const Pictures *pictures, const Picture *picture, guint place) {
+    if (place < WORST_PICTURES)
+        return true;
+    for (guint i = 0; i < place; i++)
+        if (listed(pictures, i)->cause == picture->cause)
+            return false;
+    return picture->cause && place < LISTED_PICTURES;
+}
+
+static void rank_picture(Pictures *pictures) {
+    Picture picture = pictures->open;
+    guint place = pictures->worst->len;
+    while (place && listed(pictures, place - 1)->work_ticks < picture.work_ticks)
+        place--;
+    picture.cause = find_cause(pictures);
+    if (!picture.work_ticks || !earns_place(pictures, &picture, place))
+        return;
+    const GPtrArray *nodes = pictures->tree->pictured;
+    picture.parts = g_array_sized_new(false, false, sizeof(NodeTicks), nodes->len);
+    for (guint i = 0; i < nodes->len; i++) {
+        const Node *node = nodes->pdata[i];
+        if (!node->is_background)
+            g_array_append_vals(picture.parts,
+                                &(NodeTicks){node, node->picture_ticks,
+                                             node->switching.ticks - node->earlier_switch_ticks},
+                                1);
+    }
+    g_array_insert_val(pictures->worst, place, picture);
+    for (place++; place < pictures->worst->len;)
+        if (earns_place(pictures, listed(pictures, place), place))
+            place++;
+        else
+            g_array_remove_index(pictures->worst, place);
+}
+
+static void measure_picture(Pictures *pictures, const Frames *frames, Time now, Spare spare) {
+    Picture *picture = &pictures->open;
+    picture->end = now;
+    picture->work_ticks = now.ticks - picture->start.ticks -
+                          (spare.waiting - pictures->spare.waiting) -
+                          (spare.background - pictures->spare.background);
+    picture->frames = frames_next_shown(frames, now.ticks) - pictures->shown_frame;
+    calltree_settle(pictures->tree);
+}
+
+static void count_picture(Pictures *pictures) {
+    const Picture *picture = &pictures->open;
+    const GPtrArray *nodes = pictures->tree->pictured;
+    rank_picture(pictures);
+    stats_add(&pictures->work_ticks, picture->work_ticks, picture->start.ticks);
+    pictures->work_total += picture->work_ticks;
+    for (guint i = 0; i < nodes->len; i++) {
+        Node *node = nodes->pdata[i];
+        node->pictures_ticks += node->picture_ticks;
+    }
+}
+
+static void forget_loading(Pictures *pictures) {
+    const GPtrArray *nodes = pictures->tree->nodes;
+    stats_clear(&pictures->work_ticks);
+    pictures->work_total = 0;
+    g_array_set_size(pictures->worst, 0);
+    for (guint i = 0; i < nodes->len; i++)
+        ((Node *)nodes->pdata[i])->pictures_ticks = 0;
+}
+
+G_GNUC_NO_INLINE void pictures_end(Pictures *pictures, const Frames *frames, Time now,
+                                   Spare spare) {
+    measure_picture(pictures, frames, now, spare);
+    if (frames->swaps == 1)
+        forget_loading(pictures);
+    else if (pictures->is_measured)
+        count_picture(pictures);
+    calltree_begin_picture(pictures->tree);
+    pictures->shown_frame += pictures->open.frames;
+    pictures->open = (Picture){.number = frames->swaps, .start = now};
+    pictures->is_measured = window_has(pictures->window, now.ticks);
+    pictures->spare = spare;
+}
+
+void pictures_close(Pictures *pictures, const Frames *frames, Time now, Spare spare) {
+    measure_picture(pictures, frames, now, spare);
+    if (pictures->is_measured &&
+        pictures->open.work_ticks > (pictures->work_ticks.count ? pictures->work_ticks.max : 0))
+        count_picture(pictures);
+}
+
+bool pictures_start_within(const Pictures *pictures, uint64_t from, uint64_t until) {
+    for (guint i = 0; i <= pictures->worst->len; i++) {
+        const Picture *picture = i < pictures->worst->len ? listed(pictures, i) : &pictures->open;
+        if (picture->start.cycles > from && picture->start.cycles <= until)
+            return true;
+    }
+    return false;
+}

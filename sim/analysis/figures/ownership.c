@@ -1,0 +1,44 @@
+/* Tells the program's own functions from a library's, so that a library routine's cost can be shown
+ * under the code that called it. */
+#include "sim/analysis/figures/figures.h"
+
+static bool has_users_line(const Symbols *symbols, const Function *function) {
+    return symbols_source_is_users(symbols,
+                                   symbols_line(symbols, function->address, function->overlay));
+}
+
+/* Without source lines, only a routine that was recognised by its bytes is known as a library's. */
+static void find_own_functions(Figures *figures) {
+    const Symbols *symbols = figures->report->symbols;
+    const GPtrArray *all = figures->session->taps->functions.all;
+    bool has_lines = false;
+    for (guint i = 0; i < all->len; i++)
+        has_lines |= figures->functions[i + 1].is_own = has_users_line(symbols, all->pdata[i]);
+    for (guint i = 0; i < all->len && !has_lines; i++) {
+        const Function *function = all->pdata[i];
+        figures->functions[i + 1].is_own =
+            symbols_come_from_files(symbols) ||
+            !symbols_name(symbols, function->address, function->overlay);
+    }
+}
+
+void figures_ownership(Figures *figures) {
+    const GPtrArray *nodes = figures->accounts->tree.nodes;
+    g_autofree bool *leads = g_new0(bool, nodes->len + 1);
+    find_own_functions(figures);
+    for (guint id = nodes->len; id; id--) {
+        const Node *node = nodes->pdata[id - 1];
+        FunctionFacts *facts = &figures->functions[node->function_id];
+        if (!facts->is_own && !leads[id])
+            continue;
+        facts->leads_to_own = true;
+        if (node->parent)
+            leads[node->parent->id] = true;
+    }
+}
+
+const Node *figures_owner(const Figures *figures, const Node *node) {
+    while (node->parent && !figures->functions[node->function_id].is_own)
+        node = node->parent;
+    return node;
+}
