@@ -46,8 +46,9 @@ const Subcommand SUBCOMMANDS[] = {
     {"compare", COMMAND_COMPARE, compare_main, "[options] OLD NEW",
      "show what changed, and fail on a regression",
      "OLD and NEW are each a saved report (json or baseline) or an INPUT of qprof run.\n"
-     "The status is 1 if a switch costs more cycles, a job's cost rose by over 2%, a queue's\n"
-     "latency by over 5% (its maximum, 10%), more frames are missed, or a hazard is new.\n"
+     "The status is 1 if the picture rate fell, the longest gap between pictures grew, a switch\n"
+     "costs more cycles, a job's cost rose by over 2%, a queue's latency by over 5% (its\n"
+     "maximum, 10%), more frames are missed, or a hazard is new.\n"
      "The formats are text, markdown, json and github.\n",
      "  qprof compare old.lnx new.lnx --seed 1\n"
      "  qprof run game.lnx -o game.baseline.json\n"
@@ -59,6 +60,17 @@ const Subcommand SUBCOMMANDS[] = {
      "  qprof sweep main.c music.s -D TICK_RATE=60,120,240\n"
      "  qprof sweep game.lnx --seeds 1-100 --seconds 60\n"
      "  qprof sweep game.lnx --seeds 1-20 --metric tasks.draw.run_cycles.max\n"},
+    {"search", COMMAND_SEARCH, search_main, "[options] INPUT... -o found.txt",
+     "look for a fault or a worst case",
+     "It varies the buttons and the moments at which interrupts arrive, and writes an input "
+     "script\n"
+     "that qprof run repeats. Without --worst it looks for a failure, a hazard or a broken "
+     "budget,\n"
+     "and the status is 1 if it finds one. It starts where the script of --input ends.\n"
+     "The formats are text, markdown, json and github.\n",
+     "  qprof search game.lnx -o found.txt\n"
+     "  qprof search game.lnx --from-frame 300 --worst frames.busy_ticks.max -o worst.txt\n"
+     "  qprof search main.c --seconds 2 --worst 'tasks.music.wake_ticks.max' -o worst.txt\n"},
     {0},
 };
 

@@ -18,6 +18,7 @@ Status build_main(const Options *command_line, GError **error);
 Status pack_main(const Options *command_line, GError **error);
 Status compare_main(const Options *command_line, GError **error);
 Status sweep_main(const Options *command_line, GError **error);
+Status search_main(const Options *command_line, GError **error);
 
 /* `what` may be NULL. */
 Status list_main(const char *what, GError **error);

@@ -72,8 +72,10 @@ bool console_progress(void *context, double share, Time now) {
     Console *console = context;
     if (console->is_terminal && !console->in_line &&
         g_get_monotonic_time() >= console->next_progress) {
-        fprintf(stderr, "\r%3.0f%%  %.0f million cycles  (Ctrl-C reports the run so far)\033[K",
-                100 * share, (double)now.cycles / 1e6);
+        fprintf(stderr, "\r%3.0f%%  ", 100 * share);
+        if (now.cycles)
+            fprintf(stderr, "%.0f million cycles  ", (double)now.cycles / 1e6);
+        fputs("(Ctrl-C reports the run so far)\033[K", stderr);
         console->shows_progress = true;
         console->next_progress = g_get_monotonic_time() + G_USEC_PER_SEC / 10;
     }

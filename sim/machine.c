@@ -2,6 +2,31 @@
 
 #include "sim/boards/bare/bare.h"
 #include "sim/boards/lynx/lynx.h"
+#include "sim/boards/script.h"
+
+static bool has_source(const Machine *machine, const char *name) {
+    for (unsigned i = 0; i < machine->source_count; i++)
+        if (g_str_equal(machine->sources[i].name, name))
+            return !machine->sources[i].software && !machine->sources[i].level;
+    return false;
+}
+
+/* Frees the machine if it fails. */
+static Machine *attach_delays(Machine *machine, const Script *script, GError **error) {
+    if (!machine || !script || !script->delays)
+        return machine;
+    machine->delays = script->delays;
+    for (unsigned i = 0; i < script->delays->len; i++) {
+        const char *name = g_array_index(script->delays, Delay, i).source;
+        if (!has_source(machine, name)) {
+            fail(error, "the input script delays '%s', and this machine has no such timer or chip",
+                 name);
+            machine->ops->free(machine);
+            return NULL;
+        }
+    }
+    return machine;
+}
 
 Machine *machine_new(const MachineSetup *setup, const Image *image, GError **error) {
     bool lynx = setup->model == CPU_LYNX1 || setup->model == CPU_LYNX2;
@@ -13,7 +38,8 @@ Machine *machine_new(const MachineSetup *setup, const Image *image, GError **err
         fail(error,
              "a periodic interrupt is for --machine 65c02 or 6502; a Lynx has its own timers");
     else
-        return lynx ? lynx_new(setup, image, error) : bare_new(setup, image, error);
+        return attach_delays(lynx ? lynx_new(setup, image, error) : bare_new(setup, image, error),
+                             setup->script, error);
     return NULL;
 }
 

@@ -3,6 +3,7 @@
 #define QPROF_MACHINE_H
 
 #include "sim/cpu/cpu.h"
+#include "sim/delays.h"
 #include "sim/image/image.h"
 #include "sim/sound.h"
 
@@ -67,6 +68,11 @@ typedef struct {
 
 enum { MOST_SOURCES = 16 };
 
+/* How often a source has fired since power-on, and when it last did, before any delay. */
+typedef struct {
+    uint64_t count, tick;
+} Firing;
+
 typedef struct Machine Machine;
 
 typedef struct {
@@ -96,6 +102,7 @@ typedef struct {
 struct Machine {
     const MachineOps *ops;
     CpuModel model;
+    const GArray *delays; /* the script's; may be NULL */
     MachineState state;
     int exit_code;
     char fault[160];
@@ -103,13 +110,14 @@ struct Machine {
     bool has_frames;
     InterruptSource sources[MOST_SOURCES]; /* bit i of a mask of sources stands for sources[i] */
     unsigned source_count;
-    uint16_t entry;        /* where the program's own code starts */
-    uint64_t frames;       /* ended so far */
-    uint64_t swaps;        /* LOG_SWAP records so far */
-    uint64_t pausing_swap; /* the caller's to set: an advance ends when `swaps` gets to it */
-    uint64_t polls;        /* frames so far in which the program read its buttons */
-    uint16_t shown_buffer; /* as in the last LOG_FRAME */
-    Cpu cpu;               /* set cpu.log before the first advance */
+    Firing firings[MOST_SOURCES]; /* of those that can be delayed */
+    uint16_t entry;               /* where the program's own code starts */
+    uint64_t frames;              /* ended so far */
+    uint64_t swaps;               /* LOG_SWAP records so far */
+    uint64_t pausing_swap;        /* the caller's to set: an advance ends when `swaps` gets to it */
+    uint64_t polls;               /* frames so far in which the program read its buttons */
+    uint16_t shown_buffer;        /* as in the last LOG_FRAME */
+    Cpu cpu;                      /* set cpu.log before the first advance */
 };
 
 /* The image and everything that the setup points to must outlive the machine. */
@@ -137,6 +145,17 @@ static inline uint16_t machine_add_source(Machine *machine, InterruptSource sour
     if (source.software)
         machine->cpu.brk_sources = bit;
     return bit;
+}
+
+/* For boards: counts that a source fired `times`, first at `tick`. Returns for how many ticks the
+ * script holds it back. */
+static inline uint64_t machine_count_firing(Machine *machine, unsigned source, uint64_t times,
+                                            uint64_t tick) {
+    Firing *firing = &machine->firings[source];
+    *firing = (Firing){firing->count + times, tick};
+    return G_UNLIKELY(machine->delays) && times == 1
+               ? delays_find(machine->delays, machine->sources[source].name, firing->count)
+               : 0;
 }
 
 /* For boards: logs that sources fired `times`, first at `tick`, when they were `pending` or not. */

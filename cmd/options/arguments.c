@@ -121,3 +121,33 @@ void arguments_describe(Command command, FILE *out) {
         fprintf(out, "  %-25s %s\n", usage->str, option->summary);
     }
 }
+
+static void add_word(GString *command, const char *word) {
+    static const char PLAIN[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+=.,/:@%";
+    g_autofree char *quoted = g_shell_quote(word);
+    g_string_append_printf(command, " %s", *word && !word[strspn(word, PLAIN)] ? word : quoted);
+}
+
+static void add_option(GString *command, const Option *option, const char *value) {
+    if (option->letter)
+        g_string_append_printf(command, " -%s", option->letter);
+    else
+        g_string_append_printf(command, " --%s", option->name);
+    if (option->kind != VALUE_NONE)
+        add_word(command, value);
+}
+
+char *arguments_run_command(const Options *options) {
+    GString *command = g_string_new("qprof run");
+    for (OptionId id = 0; id < OPTION_COUNT; id++) {
+        if (id == OPTION_FORMAT || id == OPTION_OUTPUT)
+            continue;
+        for (const char *const *value = option_list(options, id); *value; value++) {
+            if (id == OPTION_PROGRAM)
+                add_word(command, *value);
+            else if (OPTIONS[id].commands & COMMAND_RUN)
+                add_option(command, &OPTIONS[id], *value);
+        }
+    }
+    return g_string_free(command, false);
+}

@@ -12,4 +12,7 @@ Options *arguments_parse(Command command, int argc, char **argv, GError **error)
 /* Lists a subcommand's options, for --help. */
 void arguments_describe(Command command, FILE *out);
 
+/* The `qprof run` command with these options, less its outputs. Free with g_free(). */
+char *arguments_run_command(const Options *options);
+
 #endif

@@ -11,6 +11,7 @@ typedef enum {
     COMMAND_BUILD = 2,
     COMMAND_COMPARE = 4,
     COMMAND_SWEEP = 8,
+    COMMAND_SEARCH = 32,
     COMMAND_PACK = 64,
     COMMAND_PLAY = 128,
 } Command;
@@ -33,6 +34,8 @@ typedef enum {
     OPTION_TOLERANCE,
     OPTION_METRIC,
     OPTION_SEEDS,
+    OPTION_WORST,
+    OPTION_TRIES,
     OPTION_JOBS,
     OPTION_PROFILE,
     OPTION_SYMBOLS,

@@ -10,7 +10,7 @@
 #define MOST_CYCLES 300000000000U
 
 enum {
-    UNATTENDED = COMMAND_RUN | COMMAND_COMPARE | COMMAND_SWEEP,
+    UNATTENDED = COMMAND_RUN | COMMAND_COMPARE | COMMAND_SWEEP | COMMAND_SEARCH,
     RUNS = UNATTENDED | COMMAND_PLAY,
     ALL = RUNS | COMMAND_BUILD,
 };
@@ -78,8 +78,12 @@ const Option OPTIONS[OPTION_COUNT] = {
         .kind = VALUE_TEXT, COMMAND_SWEEP, REPEATS},
     [OPTION_SEEDS] = {"seeds", NULL, "LIST", "run once for each seed: 1-100 or 1,5,9",
         .kind = VALUE_TEXT, COMMAND_SWEEP},
+    [OPTION_WORST] = {"worst", NULL, "METRIC", "drive this up, instead of looking for a fault",
+        .kind = VALUE_TEXT, COMMAND_SEARCH, NOT_IN_PROFILES},
+    [OPTION_TRIES] = {"tries", NULL, "N", "how long to search (default: 5000)",
+        .kind = VALUE_WHOLE, COMMAND_SEARCH, NOT_IN_PROFILES, 1, 1000000000},
     [OPTION_JOBS] = {"jobs", "j", "N", "runs at a time (default: one for each core)",
-        .kind = VALUE_WHOLE, COMMAND_SWEEP, 0, 1, 256},
+        .kind = VALUE_WHOLE, COMMAND_SWEEP | COMMAND_SEARCH, 0, 1, 256},
 
     [OPTION_PROFILE] = {"profile", NULL, "FILE", "take options and queues from a profile",
         .heading = "Reading the program",
@@ -143,7 +147,7 @@ const Option OPTIONS[OPTION_COUNT] = {
     [OPTION_ARG] = {"arg", NULL, "TEXT", "an argument for a sim65 program",
         .kind = VALUE_TEXT, UNATTENDED, REPEATS | ONLY_BARE},
     [OPTION_HOST_DIR] = {"host-dir", NULL, "FOLDER", "let a sim65 program use this folder's files",
-        .kind = VALUE_PATH, UNATTENDED, ONLY_BARE | NOT_IN_PROFILES},
+        .kind = VALUE_PATH, UNATTENDED & ~COMMAND_SEARCH, ONLY_BARE | NOT_IN_PROFILES},
 
     [OPTION_DEFINE] = {"define", "D", "NAME=VALUE", "define a symbol for ca65 and cc65",
         .heading = "Sources",

@@ -112,13 +112,18 @@ static bool read_accessories(Program *program, GError **error) {
     const char *script = option_text(program->options, OPTION_INPUT);
     const char *boot_rom = option_text(program->options, OPTION_BOOT_ROM);
     bool is_lynx = model_is_lynx(program->model);
-    if (script && !is_lynx && (!program->board || board_terminal(program->board) < 0))
-        return fail(error,
-                    "%s: only for a Lynx or a board with a serial port, and this machine is a %s",
-                    program->options->of[OPTION_INPUT].origin[0], program->machine);
     if (script)
         program->script =
             script_read(script, is_lynx ? SCRIPT_BUTTONS : SCRIPT_TYPING, program->symbols, error);
+    bool takes_steps = is_lynx || (program->board && board_terminal(program->board) >= 0);
+    if (script && !takes_steps && (!program->script || program->script->steps->len)) {
+        g_autoptr(GError) cause = error ? g_steal_pointer(error) : NULL;
+        return fail(error,
+                    "%s: only for a Lynx or a board with a serial port, and this machine is a %s, "
+                    "which takes only 'delay' lines%s%s",
+                    program->options->of[OPTION_INPUT].origin[0], program->machine,
+                    cause ? "\n" : "", cause ? cause->message : "");
+    }
     if (script && !program->script)
         return false;
     program->boot_rom = boot_rom ? file_read(boot_rom, BOOT_ROM_LIMIT, error) : NULL;
@@ -143,10 +148,18 @@ static char *name_of(const Options *options) {
     return g_utf8_make_valid(name, -1);
 }
 
+static char **arguments_of(const Program *program) {
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add(builder, program->name);
+    g_strv_builder_addv(builder, (const char **)option_list(program->options, OPTION_ARG));
+    return g_strv_builder_end(builder);
+}
+
 Program *program_load(const Options *options, GError **error) {
     g_autoptr(Program) program = g_new0(Program, 1);
     program->options = options_copy(options);
     program->name = name_of(options);
+    program->arguments = arguments_of(program);
     program->symbols = symbols_new();
     program->owned = g_ptr_array_new_with_free_func(g_free);
     program->files = g_ptr_array_new_with_free_func(g_free);
@@ -181,6 +194,7 @@ void program_free(Program *program) {
     cJSON_Delete(program->notes);
     g_free(program->board);
     g_free(program->machine);
+    g_strfreev(program->arguments);
     g_free(program->name);
     g_free(program);
 }

@@ -20,6 +20,7 @@ enum { REPORT_METHOD = 2 };
 typedef struct {
     Options *options;
     char *name; /* of the first file, or of a profile that lists sources; no folder */
+    char **arguments; /* a sim65 program's argv */
     Image image;
     Symbols *symbols;
     Script *script;
@@ -42,6 +43,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Program, program_free)
 /* Who follows one run. All of it may be zero. */
 typedef struct {
     const uint64_t *seed;      /* in place of OPTION_SEED */
+    const Script *script;      /* in place of the program's, and of random play */
     uint64_t boot_delay_ticks; /* as in MachineSetup */
     uint64_t from_picture,
         picture_count; /* in place of the start and length, if there is a count */

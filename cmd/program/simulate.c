@@ -92,13 +92,6 @@ static void add_preamble(Report *report, const Program *program, const MachineSe
     report->figures = figures;
 }
 
-static char **arguments_of(const Program *program) {
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add(builder, program->name);
-    g_strv_builder_addv(builder, (const char **)option_list(program->options, OPTION_ARG));
-    return g_strv_builder_end(builder);
-}
-
 MachineSetup program_setup(const Program *program, const Observers *observers) {
     const Options *options = program->options;
     return (MachineSetup){
@@ -108,9 +101,10 @@ MachineSetup program_setup(const Program *program, const Observers *observers) {
         .irq_period = option_whole(options, OPTION_IRQ_PERIOD),
         .nmi_period = option_whole(options, OPTION_NMI_PERIOD),
         .board = program->board,
+        .arguments = program->arguments,
         .host_dir = option_text(options, OPTION_HOST_DIR),
-        .script = program->script,
-        .seeded = observers->seed || option_given(options, OPTION_SEED),
+        .script = observers->script ? observers->script : program->script,
+        .seeded = !observers->script && (observers->seed || option_given(options, OPTION_SEED)),
         .seed = observers->seed ? *observers->seed : option_whole(options, OPTION_SEED),
         .boot_delay_ticks = observers->boot_delay_ticks,
         .eeprom = option_eeprom_chip(options),
@@ -153,7 +147,7 @@ static void add_trail(const Machine *machine, const Program *program, Report *re
         cJSON_AddNullToObject(run, "trail");
         return;
     }
-    const Trail *trail = lynx_trail(machine);
+    const Trail *trail = &lynx_player(machine)->trail;
     g_autofree char *marks = trail_text(trail);
     cJSON *object = cJSON_AddObjectToObject(run, "trail");
     figure_add(object, "stride", ldexp(1, (int)trail->shift));
@@ -224,6 +218,10 @@ static Report *run_machine(Machine *machine, const Program *program, const Obser
         board_notes_add(report, machine, program, setup);
     add_trail(machine, program, report);
     layout_add(report);
+    if (machine->delays && machine->delays->len)
+        notes_add(
+            report->figures, "delays", NULL,
+            "the input script delays interrupts, which stands for a small change in the code");
     if (spec.polls_are_pictures)
         notes_add(report->figures, "no-pictures", NULL,
                   "the program swaps no buffers, so --pictures and --from-picture counted the "
@@ -234,9 +232,7 @@ static Report *run_machine(Machine *machine, const Program *program, const Obser
 }
 
 Report *program_run(const Program *program, const Observers *observers, GError **error) {
-    g_auto(GStrv) arguments = arguments_of(program);
     MachineSetup setup = program_setup(program, observers);
-    setup.arguments = arguments;
     Machine *machine = machine_new(&setup, &program->image, error);
     if (!machine) {
         g_prefix_error(error, "%s: ", option_text(program->options, OPTION_PROGRAM));

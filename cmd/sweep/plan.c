@@ -1,5 +1,6 @@
 #include "cmd/sweep/plan.h"
 
+#include "cmd/options/arguments.h"
 #include "sim/image/text.h"
 
 #include <inttypes.h>
@@ -93,36 +94,11 @@ Options *plan_options(const Plan *plan, const Options *options, size_t build, GE
     return g_steal_pointer(&copy);
 }
 
-static void add_word(GString *command, const char *word) {
-    static const char PLAIN[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+=.,/:@%";
-    g_autofree char *quoted = g_shell_quote(word);
-    g_string_append_printf(command, " %s", *word && !word[strspn(word, PLAIN)] ? word : quoted);
-}
-
-static void add_option(GString *command, const Option *option, const char *value) {
-    if (option->letter)
-        g_string_append_printf(command, " -%s", option->letter);
-    else
-        g_string_append_printf(command, " --%s", option->name);
-    if (option->kind != VALUE_NONE)
-        add_word(command, value);
-}
-
 char *plan_command(const Plan *plan, const Options *command_line, size_t run) {
     g_autoptr(Options) options = plan_options(plan, command_line, run / plan->runs_per_build, NULL);
     const uint64_t *seed = plan_seed(plan, run);
-    GString *command = g_string_new("qprof run");
-    for (OptionId id = 0; options && id < OPTION_COUNT; id++) {
-        if (id == OPTION_FORMAT || id == OPTION_OUTPUT || (id == OPTION_SEED && seed))
-            continue;
-        for (const char *const *value = option_list(options, id); *value; value++) {
-            if (id == OPTION_PROGRAM)
-                add_word(command, *value);
-            else if (OPTIONS[id].commands & COMMAND_RUN)
-                add_option(command, &OPTIONS[id], *value);
-        }
-    }
-    if (seed)
-        g_string_append_printf(command, " --seed %" PRIu64, *seed);
-    return g_string_free(command, false);
+    if (options && seed)
+        options_unset(options, OPTION_SEED);
+    g_autofree char *command = arguments_run_command(options ? options : command_line);
+    return seed ? g_strdup_printf("%s --seed %" PRIu64, command, *seed) : g_steal_pointer(&command);
 }

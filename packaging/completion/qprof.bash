@@ -16,7 +16,7 @@ _qprof() {
     local current=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]}
     COMPREPLY=()
     if ((COMP_CWORD == 1)); then
-        mapfile -t COMPREPLY < <(compgen -W 'run build pack play compare sweep list --help --version' -- "$current")
+        mapfile -t COMPREPLY < <(compgen -W 'run build pack play compare sweep search list --help --version' -- "$current")
         return
     fi
     # Bash makes a word of the = in --option=value.

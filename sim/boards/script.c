@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { SCRIPT_LIMIT = 16 * MIB, MOST_TYPED = 256 * KIB };
+enum { MOST_TYPED = 256 * KIB };
 
 static const char BLANKS[] = " \t,", RELATION_SIGNS[] = "=!<>";
 
@@ -272,10 +272,25 @@ static bool set_time(Parser *parser, const char *word, uint64_t number, uint64_t
     return true;
 }
 
+/* `SOURCE#N TICKS` */
+static bool parse_delay(Parser *parser) {
+    const char *firing = next_word(parser), *ticks = firing ? next_word(parser) : NULL;
+    const char *mark = ticks ? strchr(firing, '#') : NULL;
+    Delay delay = {0};
+    if (!mark || mark - firing >= SOURCE_NAME_SIZE || !text_to_number(mark + 1, &delay.firing) ||
+        !delay.firing || !text_to_number(ticks, &delay.ticks) || delay.ticks > UINT32_MAX)
+        return fail(parser->error, "write 'delay SOURCE#N TICKS', as in 'delay timer2#30 1500'");
+    memcpy(delay.source, firing, (size_t)(mark - firing));
+    g_array_append_val(parser->script->delays, delay);
+    return check_end(parser, "delay");
+}
+
 static bool parse_line(Parser *parser) {
     const char *word = next_word(parser);
     if (!word)
         return true;
+    if (is_word(word, "delay"))
+        return parse_delay(parser);
     uint64_t number = parser->step.picture, polls = 0;
     bool has_time = to_time(word, &number, &polls);
     if (has_time && !set_time(parser, word, number, polls))
@@ -299,6 +314,13 @@ static bool parse_line(Parser *parser) {
     return parse_buttons(parser, word);
 }
 
+Script *script_new(const Symbols *symbols) {
+    Script *script = g_new(Script, 1);
+    *script = (Script){g_array_new(false, false, sizeof(Step)), symbols,
+                       .delays = g_array_new(false, false, sizeof(Delay))};
+    return script;
+}
+
 Script *script_read(const char *path, ScriptKind kind, const Symbols *symbols, GError **error) {
     g_autofree char *text = text_read(path, SCRIPT_LIMIT, error);
     return text ? script_parse(text, path, kind, symbols, error) : NULL;
@@ -307,9 +329,8 @@ Script *script_read(const char *path, ScriptKind kind, const Symbols *symbols, G
 Script *script_parse(const char *lines, const char *path, ScriptKind kind, const Symbols *symbols,
                      GError **error) {
     g_autofree char *text = g_strdup(lines);
-    g_autoptr(Script) script = g_new(Script, 1);
-    *script = (Script){g_array_new(false, false, sizeof(Step)), symbols,
-                       kind == SCRIPT_TYPING ? g_byte_array_new() : NULL};
+    g_autoptr(Script) script = script_new(symbols);
+    script->prompts = kind == SCRIPT_TYPING ? g_byte_array_new() : NULL;
     Parser parser = {.script = script, .error = error};
     for (char *rest = text; (parser.rest = text_next_line(&rest));) {
         parser.step.line++;
@@ -318,11 +339,12 @@ Script *script_parse(const char *lines, const char *path, ScriptKind kind, const
             return NULL;
         }
     }
+    delays_sort(script->delays);
     return g_steal_pointer(&script);
 }
 
 void script_write_hold(GString *text, const Step *step) {
-    g_string_append_printf(text, "%" PRIu64, step->picture);
+    g_string_append_printf(text, "%" PRIu64, step->in_pictures ? step->picture : step->frame);
     if (step->poll)
         g_string_append_printf(text, "+%" PRIu64, step->poll);
     unsigned left = step->buttons;
@@ -348,6 +370,11 @@ char *script_essence(const Script *script) {
             g_string_append_printf(text, " %u", script->prompts->data[step->prompt + at]);
         g_string_append_c(text, '\n');
     }
+    for (unsigned i = 0; i < script->delays->len; i++) {
+        const Delay *delay = &g_array_index(script->delays, Delay, i);
+        g_string_append_printf(text, "%s %" PRIu64 " %" PRIu64 "\n", delay->source, delay->firing,
+                               delay->ticks);
+    }
     return g_string_free(text, false);
 }
 
@@ -355,6 +382,7 @@ void script_free(Script *script) {
     if (!script)
         return;
     g_array_unref(script->steps);
+    g_array_unref(script->delays);
     g_clear_pointer(&script->prompts, g_byte_array_unref);
     g_free(script);
 }

@@ -31,7 +31,7 @@ typedef enum {
 /* For a Lynx, or for a board's serial port. */
 typedef enum { SCRIPT_BUTTONS, SCRIPT_TYPING } ScriptKind;
 
-enum { SCRIPT_PROMPT_SIZE = 256 };
+enum { SCRIPT_LIMIT = 16 * MIB, SCRIPT_PROMPT_SIZE = 256 };
 
 /* How a watched cell may compare with the value. */
 enum { ACCEPTS_LESS = 1, ACCEPTS_EQUAL = 2, ACCEPTS_MORE = 4 };
@@ -58,7 +58,11 @@ struct Script {
     GArray *steps; /* of Step */
     const Symbols *symbols;
     GByteArray *prompts; /* NULL but for typing */
+    GArray *delays;      /* Delay, sorted; may be NULL */
 };
+
+/* With no steps and no delays. */
+Script *script_new(const Symbols *symbols);
 
 /* `symbols` must outlive the script. */
 Script *script_read(const char *path, ScriptKind kind, const Symbols *symbols, GError **error);
@@ -67,7 +71,7 @@ Script *script_read(const char *path, ScriptKind kind, const Symbols *symbols, G
 Script *script_parse(const char *lines, const char *path, ScriptKind kind, const Symbols *symbols,
                      GError **error);
 
-/* Appends the line of a STEP_HOLD that counts in pictures. */
+/* Appends the line of a STEP_HOLD. */
 void script_write_hold(GString *text, const Step *step);
 
 /* A text that stands for what the script does: spelling does not count, nor do addresses, which

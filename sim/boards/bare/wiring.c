@@ -58,6 +58,22 @@ static void release_line(Wiring *wiring, Wire wire) {
         (wire == WIRE_NMI ? cpu_set_nmi : cpu_set_irq)(&wiring->machine->cpu, false);
 }
 
+static void raise_or_hold(Wiring *wiring, unsigned index) {
+    Socket *socket = &wiring->sockets[index];
+    uint16_t source = wiring->sources[index];
+    uint64_t cycle = socket->release ? socket->release : socket->chip.output.since;
+    if (!socket->release) {
+        uint64_t delay =
+            machine_count_firing(wiring->machine, (unsigned)g_bit_nth_lsf(source, -1), 1, cycle);
+        cycle += delay;
+        socket->release = delay ? cycle : 0;
+    }
+    if (socket->release > cpu_now(&wiring->machine->cpu).cycles)
+        return;
+    socket->release = 0;
+    raise_source(wiring, source, cycle);
+}
+
 /* Logs what has happened to a chip's output, and drives the CPU's line. */
 static void follow_output(Wiring *wiring, unsigned index) {
     ChipOutput *output = &wiring->sockets[index].chip.output;
@@ -69,7 +85,9 @@ static void follow_output(Wiring *wiring, unsigned index) {
         wiring->pending &= (uint16_t)~source;
     }
     if (output->active && (source & ~wiring->pending))
-        raise_source(wiring, source, output->since);
+        raise_or_hold(wiring, index);
+    else
+        wiring->sockets[index].release = 0;
     if (output->lost && source)
         machine_log_firing(wiring->machine, source, true, output->lost, 0);
     output->lost = 0;
@@ -97,6 +115,8 @@ static void schedule(Wiring *wiring, unsigned index) {
     /* Its ticks count as lost only after the first CLI, so each is logged when it comes. */
     if (wiring->sources[index] & wiring->addressless)
         socket->due = socket->chip.ticker.next;
+    if (socket->release)
+        socket->due = MIN(socket->due, socket->release);
     if (socket->due < wiring->slice_end) {
         wiring->slice_end = 0;
         cpu_end_slice(&wiring->machine->cpu);

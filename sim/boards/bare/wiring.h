@@ -10,8 +10,9 @@ enum { WIRING_MOST_CHIPS = BOARD_MOST_CHIPS + 2 };
 
 typedef struct {
     Chip chip;
-    uint64_t due;    /* when it is next looked at, if the program leaves it alone */
-    uint64_t typing; /* when a script next types at it */
+    uint64_t due;     /* when it is next looked at, if the program leaves it alone */
+    uint64_t typing;  /* when a script next types at it */
+    uint64_t release; /* when the script lets its interrupt through; 0 if it holds none back */
 } Socket;
 
 typedef struct {

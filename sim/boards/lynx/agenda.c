@@ -23,6 +23,20 @@ static uint64_t backlog_due(Backlog backlog) {
     return backlog.count ? backlog.first_tick + TIMER_IRQ_TICKS : NEVER;
 }
 
+/* Counts a backlog that is due, and puts it off if the script says so. */
+static bool hold_back(Lynx *lynx, unsigned unit) {
+    Backlog *backlog = &lynx->timers.units[unit].backlog;
+    if (G_UNLIKELY(lynx->interrupts.held >> unit & 1)) {
+        lynx->machine.firings[unit].count += backlog->count - 1;
+        return false;
+    }
+    uint64_t ticks =
+        machine_count_firing(&lynx->machine, unit, backlog->count, backlog_due(*backlog));
+    backlog->first_tick += ticks;
+    lynx->interrupts.held |= (uint8_t)((ticks > 0) << unit);
+    return ticks;
+}
+
 static void raise_timers(Lynx *lynx, uint64_t now) {
     Timers *timers = &lynx->timers;
     for (unsigned units = timers->fired; units; units &= units - 1) {
@@ -30,6 +44,10 @@ static void raise_timers(Lynx *lynx, uint64_t now) {
         Backlog backlog = timers->units[unit].backlog;
         if (backlog_due(backlog) > now)
             continue;
+        if (hold_back(lynx, unit) && backlog_due(timers->units[unit].backlog) > now)
+            continue;
+        backlog = timers->units[unit].backlog;
+        lynx->interrupts.held &= (uint8_t) ~(1U << unit);
         timers->units[unit].backlog.count = 0;
         timers->fired &= (uint8_t) ~(1U << unit);
         raise_source(lynx, 1U << unit, backlog.count, backlog_due(backlog));

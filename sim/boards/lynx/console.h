@@ -21,6 +21,7 @@ typedef struct {
     uint8_t forced;  /* set by software, so that no enable bit masks them */
     uint8_t refired; /* again since they became pending, so that no slice need end for them */
     uint8_t fresh;   /* raised since the last entry to a handler */
+    uint8_t held;    /* have fired, and the script holds them back */
     bool line;
 } Interrupts;
 

@@ -237,5 +237,3 @@ Machine *lynx_new(const MachineSetup *setup, const Image *image, GError **error)
 }
 
 const Player *lynx_player(const Machine *machine) { return &((const Lynx *)machine)->player; }
-
-const Trail *lynx_trail(const Machine *machine) { return &((const Lynx *)machine)->player.trail; }

@@ -10,6 +10,5 @@
 Machine *lynx_new(const MachineSetup *setup, const Image *image, GError **error);
 
 const Player *lynx_player(const Machine *machine);
-const Trail *lynx_trail(const Machine *machine);
 
 #endif

@@ -1,0 +1,35 @@
+/* One way through a run: what is pressed when, and which interrupts come late. */
+#ifndef QPROF_ROUTE_H
+#define QPROF_ROUTE_H
+
+#include "sim/boards/script.h"
+
+/* From this frame on, these buttons are held. Frames count from the end of the user's script. */
+typedef struct {
+    uint64_t frame;
+    uint16_t buttons;
+} Press;
+
+typedef struct {
+    GArray *presses; /* in order */
+    GArray *delays;  /* Delay */
+} Route;
+
+Route *route_new(void);
+Route *route_copy(const Route *route);
+void route_free(Route *route);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Route, route_free)
+
+/* Drops the presses after `frame`. */
+void route_cut(Route *route, uint64_t frame);
+
+/* Plays at random in the frames after `first`, up to `last`. The rest stays as it is. */
+void route_improvise(Route *route, uint64_t first, uint64_t last, GRand *random);
+
+/* Makes `script` the user's, which may be NULL, followed by the route. */
+void route_to_script(const Route *route, const Script *base, Script *script);
+
+/* The lines that follow the user's script in a file. */
+void route_print(const Route *route, bool has_base, GString *text);
+
+#endif
