@@ -48,25 +48,34 @@ static bool resolve_places(Program *program, const Values *values, Places *place
     return true;
 }
 
-/* `ADDR` or `ADDR after ADDR` */
+/* Cuts `text` short at a word, and returns what followed that; or NULL. */
+static char *cut_at(char *text, const char *word) {
+    char *found = strcasestr(text, word);
+    if (!found)
+        return NULL;
+    *found = '\0';
+    g_strchomp(text);
+    return g_strstrip(found + strlen(word));
+}
+
+/* `ADDR [after ADDR] [with y=N]` */
 static bool resolve_sites(Program *program, const Values *values, Places *places, GError **error) {
-    static const char after_word[] = " after ";
     Place *at = allocate(program, values->count, sizeof *at);
     *places = (Places){at, 0};
     for (size_t i = 0; i < values->count; i++) {
         g_autofree char *site = g_strdup(values->text[i]);
-        char *call = strcasestr(site, after_word);
-        if (call) {
-            *call = '\0';
-            call = g_strstrip(call + strlen(after_word));
-        }
+        char *y_text = cut_at(site, " with y="), *call = cut_at(site, " after ");
         Place after = {0};
-        if (is_absent(program, g_strstrip(site)) || (call && is_absent(program, call)))
+        guint64 y = 0;
+        if (y_text && !g_ascii_string_to_unsigned(y_text, 10, 0, UINT8_MAX, &y, NULL))
+            return fail(error, "%s: '%s': y is from 0 to 255", values->origin[i], values->text[i]);
+        if (is_absent(program, site) || (call && is_absent(program, call)))
             continue;
         if (!resolve(program, site, values->origin[i], &at[places->count], error) ||
             (call && !resolve(program, call, values->origin[i], &after, error)))
             return false;
-        at[places->count++].after = after.address;
+        at[places->count].after = after.address;
+        at[places->count++].y_plus_1 = (uint16_t)(y_text ? y + 1 : 0);
     }
     return true;
 }

@@ -136,7 +136,7 @@ static void assert_profile_says_the_same(Sandbox *box, const cJSON *report) {
 }
 
 static void c_rings_and_lists_are_found(G_GNUC_UNUSED void **state) {
-    enum { WAYS = 4, LONGEST_POST_CYCLES = 500 };
+    enum { WAYS = 6, LONGEST_POST_CYCLES = 1000 };
     for (int i = 0; i < 2 * WAYS; i++) {
         g_autoptr(Sandbox) box = sandbox_new();
         g_autofree char *options = g_strdup_printf("-DBY=%d %s", i / 2, i % 2 ? "-Osir" : "");

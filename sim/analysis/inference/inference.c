@@ -9,7 +9,8 @@
 static bool has_site(Places places, Site site) {
     for (size_t i = 0; i < places.count; i++)
         if (places.at[i].address == site_pc(site) &&
-            (!places.at[i].after || places.at[i].after == site_after(site)))
+            (!places.at[i].after || (places.at[i].after == site_after(site) &&
+                                     places.at[i].y_plus_1 == site_y_plus_1(site))))
             return true;
     return false;
 }
@@ -18,14 +19,15 @@ static void add_site(Places *places, Site site) {
     if (has_site(*places, site))
         return;
     Place *at = g_renew(Place, (Place *)places->at, places->count + 1);
-    at[places->count] = (Place){.address = site_pc(site), .after = site_after(site)};
+    at[places->count] = (Place){
+        .address = site_pc(site), .after = site_after(site), .y_plus_1 = site_y_plus_1(site)};
     *places = (Places){at, places->count + 1};
 }
 
 /* By address, and then with every use of an instruction before a single one. */
 static int compare_sites(const void *left, const void *right) {
     Site a = *(const Site *)left, b = *(const Site *)right;
-    return site_pc(a) != site_pc(b) ? site_pc(a) - site_pc(b) : site_after(a) - site_after(b);
+    return site_pc(a) != site_pc(b) ? site_pc(a) - site_pc(b) : (a > b) - (a < b);
 }
 
 static void inferred_queue_clear(void *queue) {
@@ -128,6 +130,8 @@ static void put_places(cJSON *object, const char *key, Places places, const Symb
         append_address(text, symbols, places.at[i].address);
         if (places.at[i].after)
             append_address(g_string_append(text, " after "), symbols, places.at[i].after);
+        if (places.at[i].y_plus_1)
+            g_string_append_printf(text, " with y=%d", places.at[i].y_plus_1 - 1);
         cJSON_AddItemToArray(list, cJSON_CreateString(text->str));
     }
 }

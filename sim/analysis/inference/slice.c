@@ -52,9 +52,11 @@ static const struct {
 
 static void keep_step(void *context, const Record *record) {
     Slicer *slicer = context;
+    StepData data;
+    memcpy(&data, &record->data, sizeof data);
     if (record->kind == LOG_STEP)
-        g_array_append_vals(slicer->steps,
-                            &(SlicedStep){*record, sites_at(&slicer->sites, record->pc)}, 1);
+        g_array_append_vals(
+            slicer->steps, &(SlicedStep){*record, sites_at(&slicer->sites, record->pc, data.y)}, 1);
     slicer->interrupted |= record->kind == LOG_INTERRUPT;
     sites_follow(&slicer->sites, record);
 }

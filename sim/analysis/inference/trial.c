@@ -56,22 +56,28 @@ typedef struct {
 
 static void watch_around(Trial *trial, uint16_t slot) {
     unsigned start = slot - MIN(slot, trial->margin);
-    cpu_trap(trial->cpu, (uint16_t)start, slot + trial->margin + 1 - start, WATCH_WRITE, true);
+    cpu_trap(trial->cpu, (uint16_t)start, slot + trial->margin + 1 - start, WATCH_WRITE | WATCH_TAP,
+             true);
 }
 
-static void *member(GHashTable *table, guint key, size_t size) {
-    void *value = g_hash_table_lookup(table, GUINT_TO_POINTER(key));
+static void *member(GHashTable *table, uint64_t key, size_t size) {
+    void *value = g_hash_table_lookup(table, &key);
     if (!value)
-        g_hash_table_insert(table, GUINT_TO_POINTER(key), value = g_malloc0(size));
+        g_hash_table_insert(table, g_memdup2(&key, sizeof key), value = g_malloc0(size));
     return value;
 }
 
-static void before_load(void *context, TapReason reason, uint16_t pc) {
-    Trial *trial = context;
-    (void)pc;
-    if (reason == TAP_EXECUTE)
-        cpu_append(trial->cpu, LOG_RELEASE)->target =
-            probes_slot(trial->cpu, trial->sites.machine->model);
+/* Leaves Y in the `marks` of each load and store. After a store, only its pointer can tell. */
+static void tap_access(void *context, TapReason reason, uint16_t address) {
+    Cpu *cpu = ((Trial *)context)->cpu;
+    if (reason == TAP_EXECUTE) {
+        Record *load = cpu_append(cpu, LOG_RELEASE);
+        load->target = probes_slot(cpu, ((Trial *)context)->sites.machine->model);
+        load->marks = cpu->y;
+    } else if (reason == TAP_WRITTEN) {
+        Record *store = cpu->log.next - 1;
+        store->marks = (uint8_t)(address - cpu->memory[cpu->memory[store->pc + 1]]);
+    }
 }
 
 static void note_write(Trial *trial, const Record *record) {
@@ -82,7 +88,7 @@ static void note_write(Trial *trial, const Record *record) {
     slot->writer = NULL;
     if (opcode.kind != KIND_STORE || opcode.mode == MODE_ZP || opcode.mode == MODE_ABS)
         return;
-    Site site = sites_at(&trial->sites, record->pc);
+    Site site = sites_at(&trial->sites, record->pc, record->marks);
     slot->writer = member(trial->writers, site, sizeof(Writer));
     slot->writer->site = site;
     slot->writer->writes++;
@@ -141,7 +147,7 @@ static void try_record(void *context, const Record *record) {
     if (record->kind == LOG_WRITE) {
         note_write(trial, record);
     } else if (record->kind == LOG_RELEASE) {
-        Site site = sites_at(&trial->sites, record->pc);
+        Site site = sites_at(&trial->sites, record->pc, record->marks);
         for (unsigned i = 0; i < trial->count; i++)
             if (trial->candidates[i].site == site && !trial->candidates[i].refuted)
                 note_load(trial, i, record->target);
@@ -149,7 +155,7 @@ static void try_record(void *context, const Record *record) {
         trial->in_interrupt = record->kind == LOG_INTERRUPT;
     } else if (record->kind < LOG_RTI && record->pc == site_pc(trial->dispatch) &&
                (!site_after(trial->dispatch) ||
-                sites_at(&trial->sites, record->pc) == trial->dispatch)) {
+                sites_at(&trial->sites, record->pc, record->marks) == trial->dispatch)) {
         note_dispatch(trial);
     }
     sites_follow(&trial->sites, record);
@@ -213,8 +219,8 @@ static Trial *trial_new(Machine *machine, Site dispatch, unsigned margin) {
                    {.machine = machine},
                    dispatch,
                    .margin = margin,
-                   .slots = g_hash_table_new_full(NULL, NULL, NULL, g_free),
-                   .writers = g_hash_table_new_full(NULL, NULL, NULL, g_free),
+                   .slots = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, g_free),
+                   .writers = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, g_free),
                    .last = cpu_tally(&machine->cpu),
                    .now = 1};
     return g_memdup2(&trial, sizeof trial);
@@ -241,11 +247,11 @@ static bool confirm(Rerun *rerun, const Trial *first, Finding *finding) {
     for (void *address, *slot; g_hash_table_iter_next(&iterator, &address, &slot);)
         for (unsigned i = 0; i < first->count; i++)
             if (((Slot *)slot)->taken[i] && !first->candidates[i].refuted)
-                watch_around(trial, (uint16_t)GPOINTER_TO_UINT(address));
+                watch_around(trial, (uint16_t) * (uint64_t *)address);
     for (unsigned i = 0; i < first->count; i++)
         if (passes(&first->candidates[i], count_served(first, i, NULL)))
             add_candidate(trial, first->candidates[i].site);
-    rerun_read(rerun, UINT64_MAX, (RerunReader){trial, try_record, before_load});
+    rerun_read(rerun, UINT64_MAX, (RerunReader){trial, try_record, tap_access});
     int best = judge(trial, 0);
     if (best < 0)
         return false;
@@ -268,7 +274,7 @@ bool trial_run(Rerun *rerun, const Suspect *suspect, const Slice *slice, Finding
         uint64_t runs = MIN(1U << moment, suspect->count);
         bool is_last = runs == suspect->count;
         rerun_read(rerun, (is_last ? suspect->last_cycle : suspect->cycles[moment]) + 1,
-                   (RerunReader){trial, try_record, before_load});
+                   (RerunReader){trial, try_record, tap_access});
         if (judge(trial, runs - 1) >= 0 && (is_last || runs >= AMPLE_ENTRIES))
             return confirm(rerun, trial, finding);
         if (is_last)

@@ -29,7 +29,8 @@ G_GNUC_NO_INLINE Probe *probes_add(Probes *probes, Probe probe) {
         const Probe *other = *link;
         if (other->kind == probe.kind && other->queue == probe.queue &&
             other->anchor == probe.anchor && other->place.overlay == probe.place.overlay &&
-            other->place.hit == probe.place.hit && other->place.after == probe.place.after)
+            other->place.hit == probe.place.hit && other->place.after == probe.place.after &&
+            other->place.y_plus_1 == probe.place.y_plus_1)
             return NULL;
     }
     if (probe.kind == LOG_DROP)
@@ -193,6 +194,8 @@ static bool is_hit(Probes *probes, Probe *probe) {
         return false;
     if (place->overlay != NO_OVERLAY &&
         place->overlay != symbols_overlay_at(probes->symbols, place->address, memory))
+        return false;
+    if (place->y_plus_1 && place->y_plus_1 != probes->watches->cpu->y + 1)
         return false;
     if (place->after && !follows_call(probes, place->after))
         return false;

@@ -1,5 +1,6 @@
-/* A queue in C. BY chooses a ring of pointers, of ids or of structs, or a list on the heap. From
- * its first instruction, post() always takes the same time to store the job. */
+/* A queue in C. BY chooses a ring of pointers, of ids, of structs, or of small or large structs
+ * that are copied whole; or a list on the heap. From its first instruction, post() always takes the
+ * same time to store the job. */
 #include <stddef.h>
 #include <stdlib.h>
 
@@ -36,12 +37,22 @@ static struct {
 } ring[SIZE];
 #define PUT(id) ring[tail].job = jobs[id], ring[tail].argument = id
 #define GET() ring[head].job
+#elif BY == 3 || BY == 4
+static struct {
+#if BY == 4
+    long wide;
+#endif
+    int argument;
+    Job job;
+} ring[SIZE], in, out;
+#define PUT(id) in.job = jobs[id], ring[tail] = in
+#define GET() (out = ring[head], out.job)
 #else
 static Node *first, *last, *fresh;
 #endif
 
 void post(unsigned char id) {
-#if BY < 3
+#if BY < 5
     PUT(id);
     tail = (tail + 1) % SIZE;
 #else
@@ -58,7 +69,7 @@ void post(unsigned char id) {
 static void call(Job job) { job(); }
 
 static void serve(void) {
-#if BY < 3
+#if BY < 5
     while (head != tail) {
         Job job = GET();
         head = (head + 1) % SIZE;
@@ -79,7 +90,7 @@ int main(void) {
     unsigned char round, count;
     for (round = 0; round < ROUNDS; ++round) {
         for (count = rand() % 5; count; --count) {
-#if BY == 3
+#if BY == 5
             fresh = malloc(sizeof *fresh);
 #endif
             post(rand() % 3);
