@@ -25,7 +25,8 @@ static uint16_t via_count(const Chip *chip, const ViaTimer *timer) {
 /* The next cycle in which a timer sets its flag. */
 static uint64_t via_next(const Chip *chip, const ViaTimer *timer) {
     const Via *via = &chip->via;
-    if (!timer->armed || (timer == &via->t2 && via_has(via, ACR_T2_PULSES)))
+    if (!timer->armed ||
+        (timer == &via->t2 && via_has(via, ACR_T2_PULSES) && timer->timeout > via->t2_last_cycle))
         return CHIP_NEVER;
     return timer->timeout + (timer->timeout > chip->now ? 0 : via_period(via));
 }
@@ -110,9 +111,14 @@ static uint8_t via_read(Chip *chip, unsigned reg) {
 
 static void via_write_acr(Chip *chip, uint8_t value) {
     Via *via = &chip->via;
-    via->t2_held = via_count(chip, &via->t2);
-    if (via_has(via, ACR_T2_PULSES))
-        via->t2.timeout = chip->now + via->t2_held + 1;
+    /* Timer 2 changes its clock a cycle late. */
+    if (via_has(via, ACR_T2_PULSES) && !(value & ACR_T2_PULSES)) {
+        via->t2.timeout = chip->now + via->t2_held + 2;
+    } else if (!via_has(via, ACR_T2_PULSES)) {
+        via->t2_held = (uint16_t)(via_count(chip, &via->t2) - 1);
+        via->t2_last_cycle = chip->now + 1;
+    }
+    via->pb7 |= !via_has(via, ACR_T1_DRIVES_PB7);
     if (via->t1.fired == chip->now && !(value & ACR_T1_REPEATS))
         via->t1.armed = false;
     chip->shifts |= (value & ACR_SHIFTS) != 0;

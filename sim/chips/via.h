@@ -35,7 +35,8 @@ typedef struct {
     uint8_t written[VIA_REGISTERS]; /* the ports, the latches and the control registers */
     uint8_t flags, enabled;
     ViaTimer t1, t2;
-    uint16_t t2_held; /* timer 2's count while it waits for pulses on PB6 */
+    uint16_t t2_held;       /* timer 2's count while it waits for pulses on PB6 */
+    uint64_t t2_last_cycle; /* that it counted before it began to wait */
     bool pb7;
 } Via;
 

@@ -89,6 +89,8 @@ static void via_timer_2_fires_once_and_counts_on(G_GNUC_UNUSED void **state) {
     Chip counting_pulses = via_started(0x20, VIA_T2_LOW, 2);
     expect_reads(counting_pulses, 101, VIA_T2_LOW, "02 02 02 02 02");
     assert_int_equal(chip_due(&counting_pulses), CHIP_NEVER);
+    put(&counting_pulses, 200, VIA_ACR, 0);
+    expect_reads(counting_pulses, 201, VIA_T2_LOW, "02 01 00");
 }
 
 static void via_enables_gate_the_output_but_not_the_flags(G_GNUC_UNUSED void **state) {
