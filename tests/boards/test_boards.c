@@ -1,4 +1,5 @@
 /* Programs on described boards, through the command line. Cycles are counted from data sheets. */
+#include "cmd/program/board_file.h"
 #include "tests/support/command.h"
 
 #define VIA_TICKS(latch)                                                                           \
@@ -146,6 +147,51 @@ static void a_script_types_and_waits_for_a_prompt(G_GNUC_UNUSED void **state) {
     }
 }
 
+static void run_to(Machine *machine, uint64_t cycles) {
+    while (cpu_now(&machine->cpu).cycles < cycles)
+        machine->ops->advance(machine, (Time){cycles, cycles});
+}
+
+/* After each kind of wait, the program keeps a timer's count, which shows any cycle gained or lost.
+ */
+static void skipped_waits_and_snapshots_change_nothing(G_GNUC_UNUSED void **state) {
+    g_autoptr(Sandbox) box = with_rom(
+        VIA_TICKS("1234") SERIAL
+        "lda #1 | sta $400E | cli | again: stx $6008 | lda #9 | sta $6009 | lda #$20 |"
+        ": bit $600D | beq :- | jsr keep | lda $6005 | : cmp $6005 | beq :- | jsr keep |"
+        "jsr put | jsr put | jsr keep | stx $4006 | lda #7 | sta $4007 | lda #$19 | sta $400F |"
+        ": lda $400D | and #2 | beq :- | jsr keep | : cpx $4101 | bne :- | jsr keep |"
+        ": bit $4200 | bpl :- | jsr keep | lda $10 | : cmp $10 | beq :- | jsr keep | jmp again |"
+        "keep: lda $4004 | sta $300,x | inx | inc byte | rts | byte: .byte 0 |" PUT
+        "irq: bit $6004 | inc $10 | rti");
+    g_autofree BoardPlan *board = board_file_parse(
+        "{" MEMORY ", \"chips\": [{\"type\": 6522, \"address\": \"$6000\"},"
+        "{\"type\": 6551, \"address\": \"$5000\"}, {\"type\": 6526, \"address\": \"$4000\"},"
+        "{\"type\": \"lines\", \"address\": \"$4100\", \"period\": 90, \"lines\": 256},"
+        "{\"type\": \"ticker\", \"address\": \"$4200\", \"period\": 7001, \"interrupt\": "
+        "\"none\"}]}",
+        "board", NULL, NULL);
+    Image image;
+    ImageHints hints = {.bare = true, .rom_end = MEMORY_SIZE};
+    assert_true(image_read(&image, sandbox_path(box, "rom.bin"), &hints, NULL));
+    MachineSetup quick = {.model = CPU_65C02, .board = board}, slow = quick;
+    slow.shortcuts_off = SHORTCUT_ALL;
+    Machine *fast = machine_new(&quick, &image, NULL), *plain = machine_new(&slow, &image, NULL);
+    run_to(fast, 500000);
+    g_autoptr(MachineSnapshot) snapshot = machine_snapshot(fast);
+    run_to(fast, 600000);
+    machine_restore(fast, snapshot);
+    run_to(fast, 1000000);
+    cpu_trace(&plain->cpu, true);
+    run_to(plain, 1000000);
+    assert_true(plain->cpu.memory[0x3C0] || plain->cpu.memory[0x3C1]);
+    assert_int_equal(cpu_instructions(&fast->cpu), cpu_instructions(&plain->cpu));
+    assert_memory_equal(fast->cpu.memory, plain->cpu.memory, MEMORY_SIZE);
+    fast->ops->free(fast);
+    plain->ops->free(plain);
+    image_deinit(&image);
+}
+
 static void polling_a_missing_chip_gets_a_note(G_GNUC_UNUSED void **state) {
     g_autoptr(Sandbox) box = with_rom("cli | : bit $4A0D | bpl :- | irq: rti");
     const cJSON *reports[] = {
@@ -156,6 +202,9 @@ static void polling_a_missing_chip_gets_a_note(G_GNUC_UNUSED void **state) {
         assert_contains(json_string(reports[i], "notes.missing-device.message"), "$4A0D");
     g_autoptr(Sandbox) flag = with_rom("stz $300 | cli | : lda $300 | beq :- | irq: rti");
     assert_clean(run_on(flag, "breadboard", "--cycles", "50000"));
+    g_autoptr(Sandbox) cmos = with_rom("phx | irq: jmp irq");
+    assert_contains(json_string(run_on(cmos, "py65", "--load", "$8000"), "notes.0.message"),
+                    "$DA at $8000");
     g_autoptr(Sandbox) shift = with_rom("lda #$18 | sta $600B | irq: stp");
     assert_contains(json_string(run_on(shift, "breadboard", "--cycles", "99"), "notes.0.message"),
                     "shift register of via");
@@ -210,6 +259,7 @@ int main(void) {
         cmocka_unit_test(an_nmi_comes_once_for_each_edge_though_i_is_set),
         cmocka_unit_test(memory_is_laid_out_as_described),
         cmocka_unit_test(a_script_types_and_waits_for_a_prompt),
+        cmocka_unit_test(skipped_waits_and_snapshots_change_nothing),
         cmocka_unit_test(polling_a_missing_chip_gets_a_note),
         cmocka_unit_test(errors_name_the_place),
         cmocka_unit_test(shipped_boards_fit_the_schema_and_are_offered),
