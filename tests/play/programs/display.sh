@@ -1,8 +1,10 @@
 # Sourced by test_window.c: a virtual display of its own, and ways to work the window on it. Nothing
 # here counts on the host's speed: each step waits for the window's title to show its effect.
-set -e
+set -eE
+trap 'echo "failed: $BASH_COMMAND" >&2' ERR
 mkfifo number
-Xvfb -displayfd 5 -nolisten tcp -screen 0 800x900x24 5> number 2> display.log &
+# Without -noreset it starts afresh whenever its last client leaves, and turns the next one away.
+Xvfb -displayfd 5 -noreset -nolisten tcp -screen 0 800x900x24 5> number 2> display.log &
 display=$!
 trap 'kill $display $player 2> /dev/null || true' EXIT
 read -r -t 60 screen < number
