@@ -97,7 +97,7 @@ typedef enum {
     LOG_SWAP,        /* the program chose another buffer to show: target */
 
     /* Suzy finishes the control block at `target` during the LOG_SLEEP that follows. value = a
-     * SpriteFate, and sprite_ticks() and sprite_pixels() take `data` apart. */
+     * SpriteFate, and data = sprite_data(). */
     LOG_SPRITE,
     LOG_SUZY, /* value = a DeviceAct, data = a SuzyUse */
     LOG_CART, /* value = a DeviceAct, data = a CartUse, target = its block and its counter's low
@@ -110,10 +110,21 @@ typedef enum {
 
 typedef enum { SPRITE_DRAWN, SPRITE_OFF_SCREEN, SPRITE_SKIPPED } SpriteFate;
 
-/* Suzy's ticks without stalls, which over a whole list sum to those of its LOG_SLEEPs; and the
- * pixels that she wrote to the screen. */
-static inline uint32_t sprite_ticks(uint64_t data) { return (uint32_t)data; }
-static inline uint32_t sprite_pixels(uint64_t data) { return (uint32_t)(data >> 32); }
+/* A LOG_SPRITE's data holds three numbers, each up to its mask. Her ticks without stalls, over a
+ * whole list, sum to those of its LOG_SLEEPs. The look is a hash of what was drawn, and where. */
+enum {
+    SPRITE_TICKS_MASK = (1 << 25) - 1,
+    SPRITE_PIXELS_MASK = (1 << 17) - 1,
+    SPRITE_LOOK_MASK = (1 << 22) - 1
+};
+
+static inline uint64_t sprite_data(uint64_t ticks, uint64_t pixels, uint64_t look) {
+    return ticks | pixels << 25 | look << 42;
+}
+
+static inline uint32_t sprite_ticks(uint64_t data) { return data & SPRITE_TICKS_MASK; }
+static inline uint32_t sprite_pixels(uint64_t data) { return data >> 25 & SPRITE_PIXELS_MASK; }
+static inline uint32_t sprite_look(uint64_t data) { return (uint32_t)(data >> 42); }
 
 /* What a program is about to do to a device. Only the first read and the first write after each
  * interrupt, RTI or TXS are logged. */

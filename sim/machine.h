@@ -15,6 +15,12 @@ typedef struct {
     uint8_t rgb[SCREEN_WIDTH * SCREEN_HEIGHT * 3];
 } Screen;
 
+/* Hears of each pixel that a sprite engine writes: its control block, and its place in a Screen. */
+typedef struct {
+    void (*take)(void *context, uint16_t block, size_t pixel);
+    void *context;
+} PixelWatcher;
+
 /* Where the ticks since power-on went. They sum to cpu_now().ticks. */
 typedef struct {
     uint64_t cpu, suzy, sleep, video, refresh;
@@ -86,6 +92,8 @@ typedef struct {
     void (*kept_screen)(Machine *machine, Screen *screen);
     /* The line that the display is on: 0 at the top, and less in the blank. Likewise. */
     int (*line)(Machine *machine);
+    /* Sets or clears the watcher, and returns the Screen's width. NULL with no sprite engine. */
+    unsigned (*watch_pixels)(Machine *machine, PixelWatcher watcher);
     /* Plays the sound up to the present; else it comes late, in blocks. NULL with no sound chip. */
     void (*play)(Machine *machine);
     /* The EEPROM's contents, or NULL if there is none. NULL on a machine that never has one. */

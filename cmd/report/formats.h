@@ -13,6 +13,7 @@ bool json_write(Writer *writer, const Report *report, GError **error);
 bool ram_write(Writer *writer, const Report *report, GError **error);
 bool screen_write(Writer *writer, const Report *report, GError **error);
 bool sheet_write(Writer *writer, const Report *report, GError **error);
+bool overdraw_write(Writer *writer, const Report *report, GError **error);
 bool listing_write(Writer *writer, const Report *report, GError **error);
 bool steps_write(Writer *writer, const Report *report, GError **error);
 bool callgrind_write(Writer *writer, const Report *report, GError **error);

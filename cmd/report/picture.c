@@ -1,4 +1,4 @@
-/* The `png` and `sheet` formats. */
+/* The `png`, `sheet` and `overdraw` formats. */
 #include "cmd/report/picture.h"
 
 #include "cmd/report/formats.h"
@@ -46,6 +46,11 @@ bool screen_write(Writer *writer, const Report *report, GError **error) {
     return true;
 }
 
+static Canvas canvas_new(unsigned width, unsigned height) {
+    size_t size = (size_t)width * height * RGB;
+    return (Canvas){width, height, memset(g_malloc(size), SHEET_GREY, size)};
+}
+
 static uint8_t *pixel(const Canvas *canvas, unsigned x, unsigned y) {
     return canvas->rgb + ((size_t)y * canvas->width + x) * RGB;
 }
@@ -69,9 +74,7 @@ static void write_sheet(FILE *out, const Snapshot *shots, unsigned count) {
     unsigned pitch_x = width + BORDER, pitch_y = LABEL_HEIGHT + height + BORDER;
     unsigned columns = MIN(count, SHEET_COLUMNS), rows = (count + columns - 1) / columns;
 
-    Canvas sheet = {BORDER + columns * pitch_x, BORDER + rows * pitch_y, NULL};
-    size_t size = (size_t)sheet.width * sheet.height * RGB;
-    sheet.rgb = memset(g_malloc(size), SHEET_GREY, size);
+    Canvas sheet = canvas_new(BORDER + columns * pitch_x, BORDER + rows * pitch_y);
     for (unsigned i = 0; i < count; i++) {
         unsigned left = BORDER + i % columns * pitch_x, top = BORDER + i / columns * pitch_y;
         draw_number(&sheet, left, top + DOT, shots[i].frame);
@@ -90,5 +93,37 @@ bool sheet_write(Writer *writer, const Report *report, G_GNUC_UNUSED GError **er
         write_sheet(writer->out, (const Snapshot *)report->snapshots->data, report->snapshots->len);
     else
         write_sheet(writer->out, &last, 1);
+    return true;
+}
+
+/* For no write, one, and so on; the last serves for any more. Each is lighter than the one before.
+ */
+static const uint8_t HEAT[][RGB] = {{0, 0, 0},      {30, 40, 110},   {30, 115, 160}, {60, 175, 110},
+                                    {235, 170, 40}, {255, 215, 130}, {255, 255, 255}};
+
+static void draw_box(const Canvas *canvas, unsigned left, unsigned top, unsigned side,
+                     size_t heat) {
+    for (unsigned y = 0; y < side; y++)
+        for (unsigned x = 0; x < side; x++)
+            memcpy(pixel(canvas, left + x, top + y), HEAT[MIN(heat, G_N_ELEMENTS(HEAT) - 1)], RGB);
+}
+
+bool overdraw_write(Writer *writer, const Report *report, GError **error) {
+    enum { SCALE = 4, KEY_SIDE = DIGIT_ROWS * DOT, KEY_PITCH = 4 * KEY_SIDE };
+    const Overdraw *overdraw = report->overdraw;
+    if (!overdraw)
+        return fail(error, "there is no overdraw to show: the run holds no picture with any work");
+    unsigned width = overdraw->width, height = G_N_ELEMENTS(overdraw->writes) / width;
+    unsigned key_top = height * SCALE + 2 * BORDER;
+    Canvas map = canvas_new(width * SCALE + 2 * BORDER, key_top + LABEL_HEIGHT);
+    for (unsigned i = 0; i < width * height; i++)
+        draw_box(&map, BORDER + i % width * SCALE, BORDER + i / width * SCALE, SCALE,
+                 overdraw->writes[i]);
+    for (unsigned heat = 0; heat < G_N_ELEMENTS(HEAT); heat++) {
+        draw_box(&map, BORDER + heat * KEY_PITCH, key_top, KEY_SIDE, heat);
+        draw_number(&map, 2 * BORDER + heat * KEY_PITCH + KEY_SIDE, key_top, heat);
+    }
+    write_png(writer->out, map.width, map.height, map.rgb);
+    g_free(map.rgb);
     return true;
 }

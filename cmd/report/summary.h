@@ -32,6 +32,7 @@ void summary_count(const Summary *summary, double count);
 void summary_pictures(const Summary *summary);
 
 /* summary_code.c: the busiest sprites, lines and routines; and the callers that were asked for. */
+void summary_sprites(const Summary *summary, unsigned rows, double least_ticks);
 void summary_code(const Summary *summary);
 void summary_callers(const Summary *summary);
 

@@ -1,4 +1,4 @@
-/* Ranks the sprites, source lines and routines, and lists the callers of a routine. */
+/* Ranks the source lines and routines, and lists the callers of a routine. */
 #include "cmd/report/summary.h"
 
 /* A sprite or a line with less of the run than this is not shown. */
@@ -7,37 +7,6 @@ static const double least_share = 0.02;
 enum { MOST_HOPS = 8 };
 
 static unsigned short_rows(const Summary *summary) { return summary->rows / 2 + 1; }
-
-static void put_waste(const Summary *summary, const cJSON *sprite) {
-    static const char *const kinds[][2] = {{"repeats", "repeated"}, {"off_screen", "off screen"}};
-    g_autoptr(GString) text = g_string_new(NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
-        double share = figure_or_zero(sprite, kinds[i][0]) / figure_number(sprite, "draws");
-        if (share >= 0.01)
-            g_string_append_printf(text, "%s%.0f%% %s", text->len ? ", " : "", 100 * share,
-                                   kinds[i][1]);
-    }
-    page_cell(summary->page, text->str);
-}
-
-static void put_sprites(const Summary *summary) {
-    unsigned shown = 0;
-    FOR_EACH (sprite, summary->figures, "sprites") {
-        double ticks = figure_number(sprite, "ticks"), draws = figure_number(sprite, "draws");
-        if (shown == short_rows(summary) || ticks < least_share * summary->run_ticks)
-            break;
-        if (!shown++)
-            page_columns(summary->page, "Sprite|>Suzy||>Draws|>Pixels each|Draws that were|From");
-        page_cell(summary->page, figure_text(sprite, "name"));
-        summary_share(summary, ticks);
-        summary_count(summary, draws);
-        summary_count(summary, figure_number(sprite, "pixels") / draws);
-        put_waste(summary, sprite);
-        page_toned_cell(summary->page, TONE_FAINT, say_source(sprite).text);
-    }
-    if (shown)
-        page_break(summary->page);
-}
 
 static double line_total(const cJSON *line) { return figure_or_zero(line, "total_ticks"); }
 
@@ -117,7 +86,7 @@ static void put_routines(const Summary *summary) {
 }
 
 void summary_code(const Summary *summary) {
-    put_sprites(summary);
+    summary_sprites(summary, short_rows(summary), least_share * summary->run_ticks);
     put_lines(summary);
     put_routines(summary);
 }

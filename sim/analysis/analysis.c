@@ -39,6 +39,7 @@ void report_free(Report *report) {
     g_clear_pointer(&report->steps, g_array_unref);
     g_free(report->screen);
     g_free(report->worst);
+    g_free(report->overdraw);
     g_free(report);
 }
 

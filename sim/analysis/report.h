@@ -72,6 +72,12 @@ typedef struct {
 
 enum { STEP_LIMIT = 1000000 };
 
+/* How often Suzy wrote each pixel in one picture, laid out as in a Screen. */
+typedef struct {
+    unsigned width;
+    uint32_t writes[SCREEN_WIDTH * SCREEN_HEIGHT];
+} Overdraw;
+
 typedef struct {
     cJSON *figures; /* as qprof-report(5) describes them */
     CpuModel model;
@@ -85,6 +91,7 @@ typedef struct {
                            had over STEP_LIMIT, there is one more than that */
     Screen *screen;     /* at the end; NULL without RunSpec.pictures or on a bare machine */
     Screen *worst;      /* at the worst frame; likewise */
+    Overdraw *overdraw; /* of the worst picture; NULL if there is none */
     uint8_t ram[MEMORY_SIZE];
 } Report;
 

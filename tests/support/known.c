@@ -17,6 +17,8 @@ void assert_books_balance(const cJSON *report) {
     assert_figure(report, "run.ticks", sum_of(functions, "self_ticks"));
     assert_figure(report, "run.ticks", sum_of(json_find(report, "bus"), NULL));
     assert_figure(report, "bus.suzy", sum_of(tasks, "suzy_ticks"));
+    assert_figure(report, "bus.suzy", sum_of(functions, "suzy_ticks"));
+    assert_figure(report, "bus.suzy", sum_of(json_find(report, "sprites"), "ticks"));
     assert_figure(report, "switches.cycles", sum_of(functions, "switch_cycles"));
     assert_int_equal(sum_of(tasks, "wait_ticks"), sum_of(functions, "wait_ticks"));
     const cJSON *entry = NULL;

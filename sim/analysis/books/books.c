@@ -53,6 +53,7 @@ Books *books_new(References references) {
                     &books->history);
     frames_init(&accounts->frames, window);
     pictures_init(&accounts->pictures, window, &accounts->tree);
+    sprites_init(&accounts->sprites, window, references.symbols);
     arcs_init(&accounts->sleeps);
     switches_init(&accounts->switches, window);
     calltree_init(&accounts->tree, &accounts->tasks, references.symbols, references.functions);
@@ -81,6 +82,7 @@ void books_free(Books *books) {
     calltree_deinit(&accounts->tree);
     arcs_deinit(&accounts->sleeps);
     switches_deinit(&accounts->switches);
+    sprites_deinit(&accounts->sprites);
     pictures_deinit(&accounts->pictures);
     frames_deinit(&accounts->frames);
     interrupts_deinit(&accounts->interrupts);
@@ -153,6 +155,13 @@ static bool is_resting(const Books *books) {
            (context->interrupts ? books->was_resting : context->run.task->kind == TASK_IDLE);
 }
 
+static void turn_picture(Books *books) {
+    Accounts *accounts = &books->accounts;
+    sprites_end_picture(&accounts->sprites, accounts->pictures.open.start.ticks,
+                        accounts->frames.swaps == 1);
+    pictures_end(&accounts->pictures, &accounts->frames, now_of(books), accounts->turns.spare);
+}
+
 G_GNUC_NO_INLINE static void end_frame(Books *books) {
     Accounts *accounts = &books->accounts;
     Frames *frames = &accounts->frames;
@@ -171,7 +180,7 @@ G_GNUC_NO_INLINE static void end_frame(Books *books) {
     if (worst)
         list_busy_functions(&accounts->tree, worst->functions);
     if (!frames->swaps && !frames->ended_busy)
-        pictures_end(&accounts->pictures, frames, now_of(books), accounts->turns.spare);
+        turn_picture(books);
     calltree_begin_frame(&accounts->tree);
 }
 
@@ -179,7 +188,7 @@ G_GNUC_NO_INLINE static void end_picture(Books *books) {
     Accounts *accounts = &books->accounts;
     turns_post(&accounts->turns, now_of(books));
     frames_swap(&accounts->frames, now_of(books).ticks);
-    pictures_end(&accounts->pictures, &accounts->frames, now_of(books), accounts->turns.spare);
+    turn_picture(books);
 }
 
 /* A frame may end inside an instruction, whose cycles then count before it. */
@@ -413,9 +422,11 @@ G_GNUC_NO_INLINE static void take_sleep(Books *books, const Record *record) {
     const Window *window = &books->accounts.window;
     uint64_t end = now_of(books).ticks, start = end - tally_ticks(record->end - record->start);
     Task *task = books->accounts.turns.run->task;
+    sprites_take_sleep(&books->accounts.sprites, record, start);
     if (!window_has(window, start))
         return;
     task->suzy_ticks += record->data;
+    books->roster.thread->stack.top->node->suzy_ticks += record->data;
     uint64_t pair = arc_pair(books->roster.thread->stack.top->node->function_id, 0);
     if (books->accounts.turns.use != USE_WAIT)
         arcs_find(&books->accounts.sleeps, pair, record->pc)->spent.ticks += end - start;
@@ -513,6 +524,9 @@ static void take_other(Books *books, const Record *record) {
     case LOG_ACKNOWLEDGE:
         interrupts_take(&accounts->interrupts, record, scene_at(books, record->pc));
         break;
+    case LOG_SPRITE:
+        sprites_take_block(&accounts->sprites, record, &roster->thread->stack, now_of(books));
+        return;
     case LOG_SLEEP:
         take_sleep(books, record);
         changes_sleep(&accounts->changes, now - tally_ticks(record->end - record->start),

@@ -6,6 +6,7 @@
 #include "sim/analysis/books/changes.h"
 #include "sim/analysis/books/interrupts.h"
 #include "sim/analysis/books/pictures.h"
+#include "sim/analysis/books/sprites.h"
 #include "sim/analysis/books/switches.h"
 #include "sim/analysis/books/turns.h"
 #include "sim/analysis/books/zones.h"
@@ -23,6 +24,7 @@ typedef struct {
     Interrupts interrupts;
     Frames frames;
     Pictures pictures;
+    Sprites sprites;
     Switches switches;
     uint64_t worst_screen; /* the frame whose screen the report shows, plus 1; or 0 */
     Turns turns;

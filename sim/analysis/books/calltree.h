@@ -23,6 +23,7 @@ struct Node {
     uint64_t untimed;              /* calls with no length */
     Time work, waiting;            /* its self cost, in two parts */
     Time switching;                /* the part of `work` that was spent in switches */
+    uint64_t suzy_ticks;           /* ... and the part in which Suzy drew, without stalls */
     uint64_t frame_ticks;          /* ... and the part that was spent in the present frame */
     uint64_t picture_ticks;        /* ... in the open picture */
     uint64_t pictures_ticks;       /* ... in those that have been counted */

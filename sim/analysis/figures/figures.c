@@ -47,6 +47,7 @@ void figures_fill_in(Report *report, const Session *session) {
     figures_pictures(&figures, root);
     cJSON_AddItemToObject(root, "functions", functions);
     figures_lines(&figures, root);
+    figures_sprites(&figures, root);
     uint16_t heap = session->taps->marks.heap;
     cJSON_AddItemToObject(root, "heap",
                           heap ? heap_describe(report->ram, heap) : cJSON_CreateNull());

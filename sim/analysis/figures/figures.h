@@ -49,6 +49,9 @@ void figures_lines(Figures *figures, cJSON *root);
 /* worst_pictures.c. `interval` is how many frames a picture may take. */
 void figures_worst_pictures(Figures *figures, cJSON *object, uint64_t interval);
 
+/* sprites.c: adds to `pictures` too, and runs the machine again. */
+void figures_sprites(Figures *figures, cJSON *root);
+
 /* scheduling.c */
 void figures_tasks(Figures *figures, cJSON *root);
 void figures_switches(Figures *figures, cJSON *root);

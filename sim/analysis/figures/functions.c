@@ -4,7 +4,7 @@
 typedef struct {
     const Function *function;
     uint64_t calls, timed, call_cycles, min_cycles, max_cycles;
-    uint64_t wait_ticks, busy_ticks, switch_cycles;
+    uint64_t wait_ticks, busy_ticks, switch_cycles, suzy_ticks;
     Time self, total;
 } Sum;
 
@@ -20,6 +20,7 @@ static void add_node(Sum *sum, const Node *node, Time total) {
     sum->max_cycles = MAX(sum->max_cycles, node->max_cycles);
     sum->wait_ticks += node->waiting.ticks;
     sum->busy_ticks += node->work.ticks;
+    sum->suzy_ticks += node->suzy_ticks;
     sum->switch_cycles += node->switching.cycles;
     sum->self = time_add(sum->self, node_self(node));
     if (!node->repeats)
@@ -71,6 +72,7 @@ static void add_function(const Figures *figures, cJSON *list, const Sum *sum) {
     }
     put_count(row, "wait_ticks", sum->wait_ticks);
     put_count(row, "switch_cycles", sum->switch_cycles);
+    put_count(row, "suzy_ticks", sum->suzy_ticks);
     SourceLine line = symbols_line(figures->report->symbols, function->address, function->overlay);
     put_line(row, line);
 }

@@ -74,6 +74,7 @@ typedef struct {
     const Step *awaited; /* whose address is trapped */
     DebugPort debug_port;
     SoundSink sound;
+    PixelWatcher pixels;
 } Lynx;
 
 static inline uint64_t lynx_now(const Lynx *lynx) { return cpu_now(&lynx->machine.cpu).ticks; }

@@ -167,7 +167,11 @@ void display_end_frame(Display *display, Beam beam) {
 
 bool display_is_raced(const Display *display) { return display->recording->raced; }
 
-static size_t rotate(size_t pixel, unsigned rotation) {
+unsigned display_width(unsigned rotation) {
+    return rotation == ROTATE_LEFT || rotation == ROTATE_RIGHT ? SCREEN_HEIGHT : SCREEN_WIDTH;
+}
+
+size_t display_rotate(size_t pixel, unsigned rotation) {
     size_t x = pixel % SCREEN_WIDTH, y = pixel / SCREEN_WIDTH;
     if (rotation == ROTATE_LEFT)
         return x * SCREEN_HEIGHT + SCREEN_HEIGHT - 1 - y;
@@ -183,9 +187,8 @@ void display_keep(Display *display) {
 void display_render(const Display *display, bool kept, unsigned rotation, Screen *screen) {
     enum { NIBBLE_TO_BYTE = 0x11 };
     const Frame *frame = kept ? &display->recording->kept : display->recording->shown;
-    bool upright = rotation == ROTATE_LEFT || rotation == ROTATE_RIGHT;
-    screen->width = upright ? SCREEN_HEIGHT : SCREEN_WIDTH;
-    screen->height = upright ? SCREEN_WIDTH : SCREEN_HEIGHT;
+    screen->width = display_width(rotation);
+    screen->height = PIXELS / screen->width;
 
     uint8_t palette[PALETTE_SIZE];
     memcpy(palette, frame->palette, PALETTE_SIZE);
@@ -195,7 +198,7 @@ void display_render(const Display *display, bool kept, unsigned rotation, Screen
             palette[change->index] = change->value;
         size_t nibble = frame->flipped ? PIXELS - 1 - pixel : pixel;
         unsigned pen = frame->bytes[nibble / 2] >> (nibble % 2 ? 0 : 4) & 15;
-        uint8_t *rgb = screen->rgb + 3 * rotate(pixel, rotation);
+        uint8_t *rgb = screen->rgb + 3 * display_rotate(pixel, rotation);
         rgb[0] = (uint8_t)((palette[PENS + pen] & 15) * NIBBLE_TO_BYTE);
         rgb[1] = (uint8_t)(palette[pen] * NIBBLE_TO_BYTE);
         rgb[2] = (uint8_t)((palette[PENS + pen] >> 4) * NIBBLE_TO_BYTE);

@@ -32,6 +32,10 @@ void display_init(Display *display, bool pictures);
 void display_deinit(Display *display);
 void display_transfer(Display *display, Transfer *transfer);
 
+/* A Screen's width, and a pixel's place in it. `rotation` is as in Image. */
+unsigned display_width(unsigned rotation);
+size_t display_rotate(size_t pixel, unsigned rotation);
+
 /* The rest need a recording. */
 
 /* Fetches what DMA has fetched by now. Call it before a register or much of memory changes. */

@@ -52,7 +52,9 @@ static void log_block(void *context, const DrawnBlock *block) {
     record->value = block->skipped      ? SPRITE_SKIPPED
                     : block->off_screen ? SPRITE_OFF_SCREEN
                                         : SPRITE_DRAWN;
-    record->data = MIN(block->ticks, UINT32_MAX) | MIN(block->pixels, UINT32_MAX) << 32;
+    record->data =
+        sprite_data(MIN(block->ticks, SPRITE_TICKS_MASK), MIN(block->pixels, SPRITE_PIXELS_MASK),
+                    block->look & SPRITE_LOOK_MASK);
 }
 
 static void run_suzy(Lynx *lynx, Window window) {
@@ -129,6 +131,19 @@ static int lynx_line(Machine *machine) {
     return (int)(beam.offset / raster->line_ticks % raster->lines) - (int)raster->blank_lines;
 }
 
+static void turn_pixel(void *context, uint16_t block, size_t pixel) {
+    const Lynx *lynx = context;
+    lynx->pixels.take(lynx->pixels.context, block,
+                      display_rotate(pixel, lynx->cart.image->rotation));
+}
+
+static unsigned lynx_watch_pixels(Machine *machine, PixelWatcher watcher) {
+    Lynx *lynx = as_lynx(machine);
+    lynx->pixels = watcher;
+    suzy_watch_pixels(lynx->suzy, (PixelWatcher){watcher.take ? turn_pixel : NULL, lynx});
+    return display_width(lynx->cart.image->rotation);
+}
+
 static void lynx_play(Machine *machine) {
     Lynx *lynx = as_lynx(machine);
     if (lynx->sound.play)
@@ -174,6 +189,7 @@ static const MachineOps lynx_ops = {.advance = lynx_advance,
                                     .keep_screen = lynx_keep_screen,
                                     .kept_screen = lynx_kept_screen,
                                     .line = lynx_line,
+                                    .watch_pixels = lynx_watch_pixels,
                                     .play = lynx_play,
                                     .save = lynx_save,
                                     .settle = lynx_settle,

@@ -47,6 +47,12 @@ static inline int vertical_step(const Engine *engine) {
     return !(engine->quadrant & QUADRANT_UP) != !(engine->control0 & CONTROL0_FLIP_UP) ? -1 : 1;
 }
 
+/* Makes the high bits depend on all. */
+static inline uint64_t hash_stir(uint64_t bits) {
+    const uint64_t golden_ratio = UINT64_C(0x9E3779B97F4A7C15);
+    return (bits ^ bits >> 32) * golden_ratio;
+}
+
 /* Suzy's addresses wrap at 64 KiB. Returns `size` bytes in one piece, copied if they must be. */
 static inline uint8_t *unwrap(const Suzy *suzy, uint16_t address, unsigned size, uint8_t *copy) {
     if (G_LIKELY(address + size <= MEMORY_SIZE))

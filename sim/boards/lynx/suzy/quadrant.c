@@ -40,9 +40,8 @@ static inline RowStyle quadrant_style(const Suzy *suzy) {
 }
 
 static inline unsigned hash(RowStyle style) {
-    const uint64_t golden_ratio = UINT64_C(0x9E3779B97F4A7C15);
-    uint64_t mix = row_style_shape(style) * golden_ratio ^ style.palette;
-    return (unsigned)((mix ^ mix >> 32) * golden_ratio >> (64 - KEPT_ROW_BITS));
+    return (unsigned)(hash_stir(hash_stir(row_style_shape(style)) ^ style.palette) >>
+                      (64 - KEPT_ROW_BITS));
 }
 
 /* Chunks start on a byte, or for a sprite that collides on one of the screen's groups of 8. */
@@ -166,6 +165,19 @@ SPECIALISED void paint(Suzy *suzy, const Placement *placement, const Row *row, i
     }
 }
 
+G_GNUC_NO_INLINE static void tell_pixels(const Suzy *suzy, int offset, int stride, const Row *row,
+                                         int y) {
+    for (int i = 0; i < row->chunk_count; i++) {
+        uint64_t written =
+            chunk_swap_nibbles(GUINT64_FROM_LE(~row->chunks[i].keep | row->chunks[i].flip));
+        for (int pixel = y * ROW_PIXELS + 2 * (offset + i * stride); written;
+             written >>= 4, pixel++)
+            if (written & 15)
+                suzy->watcher.take(suzy->watcher.context, suzy->engine.block.address,
+                                   (size_t)pixel);
+    }
+}
+
 /* How many of the line's rows can be painted together: all that are sure to start in time and on
  * the screen, unless painting one could change the next. */
 SPECIALISED unsigned rows_together(const Suzy *suzy, const Cursor *cursor, RowStyle style, int step,
@@ -207,7 +219,8 @@ static inline unsigned transform_ticks(const Engine *engine) {
     return ticks[reload_level(engine)];
 }
 
-/* An `ordinary` quadrant has no stretch or tilt, and buffers that are each in one piece. */
+/* An `ordinary` quadrant has no stretch, tilt or watcher, and buffers that are each in one piece.
+ */
 SPECIALISED bool draw_lines(Suzy *suzy, Cursor *cursor, RowStyle style, bool ordinary) {
     unsigned surcharge = transform_ticks(&suzy->engine);
     int step = vertical_step(&suzy->engine);
@@ -229,6 +242,8 @@ SPECIALISED bool draw_lines(Suzy *suzy, Cursor *cursor, RowStyle style, bool ord
             inside && placement.room ? find_row(suzy, &placement, cursor->record) : NULL;
         unsigned rows = 1;
         if (G_LIKELY(row)) {
+            if (!ordinary && suzy->watcher.take)
+                tell_pixels(suzy, placement.offset, placement.stride, row, y);
             if (!ordinary && buffers_wrap(suzy, style)) {
                 paint_wrapped(suzy, placement.offset, placement.stride, row, y);
             } else if (!ordinary || cursor->rows == 1) {
@@ -280,7 +295,8 @@ bool quadrant_draw(Suzy *suzy, int64_t *credit) {
     RowStyle style = quadrant_style(suzy);
     unsigned level = reload_level(&suzy->engine);
     if ((level >= RELOAD_STRETCH && suzy->words[STRETCH]) ||
-        (level == RELOAD_TILT && suzy->words[TILT]) || buffers_wrap(suzy, style))
+        (level == RELOAD_TILT && suzy->words[TILT]) || buffers_wrap(suzy, style) ||
+        suzy->watcher.take)
         return draw_from_registers(suzy, style, credit, false);
     return draw_from_registers(suzy, style, credit, true);
 }

@@ -35,6 +35,8 @@ Suzy *suzy_new(uint8_t *memory, BlockHandler *handler, void *context) {
     return suzy;
 }
 
+void suzy_watch_pixels(Suzy *suzy, PixelWatcher watcher) { suzy->watcher = watcher; }
+
 void suzy_free(Suzy *suzy) { g_free(suzy); }
 
 /* The rows that she keeps only save time. */

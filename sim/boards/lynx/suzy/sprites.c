@@ -41,6 +41,19 @@ static void fetch_palette(Suzy *suzy) {
     suzy->engine.palette = (suzy->engine.palette & lost) | (pens & ~lost);
 }
 
+static uint32_t hash_look(const Suzy *suzy) {
+    const uint16_t *words = suzy->words;
+    const Engine *engine = &suzy->engine;
+    uint64_t place = (uint16_t)(words[HPOSSTRT] - words[HOFF]) |
+                     (uint64_t)(uint16_t)(words[VPOSSTRT] - words[VOFF]) << 16 |
+                     (uint64_t)words[SPRDLINE] << 32 | (uint64_t)words[VIDBAS] << 48;
+    uint64_t form = words[SPRHSIZ] | (uint64_t)words[SPRVSIZ] << 16 |
+                    (uint64_t)engine->control0 << 32 | (uint64_t)engine->control1 << 40;
+    if (reload_level(engine) >= RELOAD_STRETCH)
+        form = hash_stir(form) ^ (words[STRETCH] | (uint64_t)words[TILT] << 16);
+    return (uint32_t)(hash_stir(hash_stir(hash_stir(place) ^ form) ^ engine->palette) >> 32);
+}
+
 static Work start_sprite(Suzy *suzy) {
     Engine *engine = &suzy->engine;
     unsigned size_words = reload_level(engine) >= RELOAD_SIZE ? reload_level(engine) + 1 : 0;
@@ -50,6 +63,7 @@ static Work start_sprite(Suzy *suzy) {
         fetch_words(suzy, SPRHSIZ, size_words);
     if (palette)
         fetch_palette(suzy);
+    engine->block.look = hash_look(suzy);
     suzy->words[TILTACUM] = 0;
     engine->highest = 0;
     engine->stage = STAGE_LINES;

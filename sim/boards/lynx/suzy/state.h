@@ -92,6 +92,7 @@ struct Suzy {
     uint8_t *memory;
     BlockHandler *handler;
     void *context;
+    PixelWatcher watcher;
     uint16_t words[WORD_COUNT];
     uint8_t system;
     bool bus_allowed;

@@ -7,7 +7,7 @@
 #define QPROF_SUZY_H
 
 #include "sim/boards/lynx/stalls.h"
-#include "sim/snapshot.h"
+#include "sim/machine.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -20,6 +20,7 @@ typedef struct {
     bool skipped, off_screen;
     uint64_t ticks;  /* her own; starting and ending a list count for its first and last block */
     uint64_t pixels; /* written to the screen */
+    uint32_t look;   /* a hash of its data's address, place, size, mode, palette and buffer */
 } DrawnBlock;
 
 typedef void BlockHandler(void *context, const DrawnBlock *block);
@@ -30,6 +31,9 @@ void suzy_free(Suzy *suzy);
 void suzy_transfer(Suzy *suzy, Transfer *transfer);
 
 enum { SUZY_SPRSYS = 0x92 };
+
+/* Pixels are numbered as the display fetches them. It makes drawing slower. */
+void suzy_watch_pixels(Suzy *suzy, PixelWatcher watcher);
 
 /* An access to $FC00 + `offset`, at the real tick `now`. Reading has no effect. */
 uint8_t suzy_read(const Suzy *suzy, uint8_t offset, uint64_t now);

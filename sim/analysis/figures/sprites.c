@@ -1,0 +1,140 @@
+/* Lists Suzy's control blocks, and says what she wasted in the worst picture. */
+#include "sim/analysis/figures/figures.h"
+#include "sim/analysis/overdraw.h"
+
+enum { LISTED_SPRITES = 1000, LISTED_SPRITE_LINES = 10 };
+
+typedef struct {
+    SourceLine line;
+    uint64_t draws, ticks;
+} LineCost;
+
+static int compare_sprites(const void *left, const void *right) {
+    const Sprite *a = *(Sprite *const *)left, *b = *(Sprite *const *)right;
+    return a->ticks != b->ticks ? (a->ticks < b->ticks ? 1 : -1) : a->address - b->address;
+}
+
+static int compare_line_costs(const void *left, const void *right) {
+    const LineCost *a = left, *b = right;
+    return (a->ticks < b->ticks) - (a->ticks > b->ticks);
+}
+
+static GArray *sum_by_line(const Symbols *symbols, const Sprite *sprite) {
+    GArray *lines = g_array_new(false, false, sizeof(LineCost));
+    for (guint i = 0; i < sprite->sites->len; i++) {
+        const SiteCost *cost = &g_array_index(sprite->sites, SiteCost, i);
+        SourceLine line = symbols_line(symbols, cost->site.address, cost->site.overlay);
+        if (!line.file)
+            continue;
+        guint place = 0;
+        while (place < lines->len &&
+               (g_array_index(lines, LineCost, place).line.line != line.line ||
+                g_array_index(lines, LineCost, place).line.source != line.source))
+            place++;
+        if (place == lines->len)
+            g_array_append_vals(lines, &(LineCost){.line = line}, 1);
+        g_array_index(lines, LineCost, place).draws += cost->draws;
+        g_array_index(lines, LineCost, place).ticks += cost->ticks;
+    }
+    g_array_sort(lines, compare_line_costs);
+    return lines;
+}
+
+/* A sprite with no sites stands for the rest, and has no address. */
+static void add_sprite_row(const Figures *figures, cJSON *list, const char *name,
+                           const Sprite *sprite, uint64_t covered) {
+    cJSON *row = list_entry(list, name);
+    put_optional(row, "address", sprite->sites->len, sprite->address);
+    put_count(row, "draws", sprite->draws);
+    put_count(row, "pixels", sprite->pixels);
+    put_count(row, "ticks", sprite->ticks);
+    put_count(row, "repeats", sprite->repeats);
+    put_count(row, "off_screen", sprite->off_screen);
+    put_count(row, "skips", sprite->skips);
+    put_optional(row, "covered_pixels", figures->report->overdraw, covered);
+    g_autoptr(GArray) costs = sum_by_line(figures->report->symbols, sprite);
+    put_line(row, costs->len ? g_array_index(costs, LineCost, 0).line : (SourceLine){0});
+    cJSON *lines = cJSON_AddArrayToObject(row, "lines");
+    for (guint i = 0; i < MIN(costs->len, LISTED_SPRITE_LINES); i++) {
+        const LineCost *cost = &g_array_index(costs, LineCost, i);
+        cJSON *entry = cJSON_CreateObject();
+        cJSON_AddItemToArray(lines, entry);
+        put_line(entry, cost->line);
+        put_count(entry, "draws", cost->draws);
+        put_count(entry, "ticks", cost->ticks);
+    }
+}
+
+static void list_sprites(const Figures *figures, cJSON *list, const uint64_t *covered) {
+    const Sprites *sprites = &figures->accounts->sprites;
+    g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GArray) no_sites = g_array_new(false, false, sizeof(SiteCost));
+    Sprite rest = {.ticks = sprites->ticks, .sites = no_sites};
+    uint64_t rest_covered = 0;
+    g_ptr_array_sort(sprites->all, compare_sprites);
+    for (guint i = 0; i < sprites->all->len; i++) {
+        const Sprite *sprite = sprites->all->pdata[i];
+        if (i >= LISTED_SPRITES) {
+            rest.draws += sprite->draws;
+            rest.pixels += sprite->pixels;
+            rest.repeats += sprite->repeats;
+            rest.off_screen += sprite->off_screen;
+            rest.skips += sprite->skips;
+            rest_covered += covered[sprite->address];
+            continue;
+        }
+        const Symbols *symbols = figures->report->symbols;
+        g_autofree char *described =
+            symbols_describe(symbols, sprite->address,
+                             symbols_overlay_at(symbols, sprite->address, figures->report->ram));
+        g_autofree char *name = name_unique(taken, described);
+        add_sprite_row(figures, list, name, sprite, covered[sprite->address]);
+        rest.ticks -= sprite->ticks;
+    }
+    if (rest.ticks)
+        add_sprite_row(figures, list, "other", &rest, rest_covered);
+}
+
+static void put_overdraw(const Figures *figures, cJSON *object, const Picture *picture) {
+    const Overdraw *overdraw = figures->report->overdraw;
+    uint64_t pixels = 0, touched = 0, most = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(overdraw->writes); i++) {
+        pixels += overdraw->writes[i];
+        touched += overdraw->writes[i] > 0;
+        most = MAX(most, overdraw->writes[i]);
+    }
+    put_count(object, "picture", picture->number);
+    put_count(object, "pixels", pixels);
+    put_count(object, "covered_pixels", pixels - touched);
+    put_count(object, "most_writes", most);
+}
+
+/* The first two pictures hold a program's start, which says little about its drawing. */
+static const Picture *pick_picture(const GArray *worst) {
+    for (guint i = 0; i < worst->len; i++)
+        if (g_array_index(worst, Picture, i).number > 1)
+            return &g_array_index(worst, Picture, i);
+    return (const Picture *)worst->data;
+}
+
+void figures_sprites(Figures *figures, cJSON *root) {
+    const Sprites *sprites = &figures->accounts->sprites;
+    const GArray *worst = figures->accounts->pictures.worst;
+    cJSON *list = cJSON_AddArrayToObject(root, "sprites");
+    cJSON *pictures = cJSON_GetObjectItem(root, "pictures");
+    if (!figures->session->machine->ops->watch_pixels)
+        return;
+    g_autofree uint64_t *covered = g_new0(uint64_t, sprites->all->len ? MEMORY_SIZE : 0);
+    put_stats(figures, pictures, "suzy_ticks", &sprites->picture_ticks);
+    put_stats(figures, pictures, "pixels", &sprites->picture_pixels);
+    if (worst->len) {
+        const Picture *picture = pick_picture(worst);
+        uint64_t until = sprites->all->len ? MIN(picture->end.cycles, sprites->last_cycle + 1) : 0;
+        figures->report->overdraw =
+            overdraw_count(&figures->session->waypoints, picture->start.cycles, until, covered);
+        put_overdraw(figures, cJSON_AddObjectToObject(pictures, "overdraw"), picture);
+    } else {
+        cJSON_AddNullToObject(pictures, "overdraw");
+    }
+    list_sprites(figures, list, covered);
+}
