@@ -64,6 +64,7 @@ handler:
         pla
         rti
 
+        .data
 side:   .byte   $20
 sky:    block   $90, unused, 0, 160, 102
 unused: block   $94, far, 0, 1, 1
