@@ -3,7 +3,7 @@
 
 /* The reader of a pass lags the machine by less than WAYPOINT_TICKS, so it has had its say about
  * all but the RECENT_WAYPOINTS. */
-enum { WAYPOINT_TICKS = 1 << 23, RECENT_WAYPOINTS = 2, RERUN_RECORDS = 1 << 10 };
+enum { WAYPOINT_TICKS = 1 << 22, RECENT_WAYPOINTS = 2, RERUN_RECORDS = 1 << 10 };
 
 typedef struct {
     uint64_t cycle;

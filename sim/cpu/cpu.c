@@ -51,12 +51,14 @@ void cpu_deinit(Cpu *cpu) {
 static void transfer_traps(Cpu *cpu, Transfer *transfer) {
     enum { PAGE = 0x100 };
     for (size_t page = 0; page < MEMORY_SIZE; page += PAGE) {
-        uint8_t any = 0, bytes[PAGE];
-        for (size_t i = 0; !transfer->restoring && i < PAGE; i++)
-            any |= bytes[i] = cpu->core->asked[page + i] & (TRAP_DEVICE | TRAP_ENTER);
+        uint64_t any = 0, words[PAGE / sizeof any];
+        const uint8_t *bytes = (const uint8_t *)words;
+        memcpy(words, cpu->core->asked + page, PAGE);
+        for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
+            any |= words[i] &= (TRAP_DEVICE | TRAP_ENTER) * (UINT64_MAX / UINT8_MAX);
         TRANSFER(transfer, any);
         if (any)
-            TRANSFER(transfer, bytes);
+            TRANSFER(transfer, words);
         for (size_t i = 0; any && transfer->restoring && i < PAGE; i++)
             cpu_trap(cpu, (uint16_t)(page + i), 1, bytes[i], true);
     }
