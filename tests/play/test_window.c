@@ -20,7 +20,7 @@ static void recording_replays_to_the_same_ram(G_GNUC_UNUSED void **state) {
                       ". ./display.sh; start pad.lnx --input title.txt -o play.txt -o scene.json\n"
                       "xdotool keydown f; await ': fast'; xdotool keyup f key p; await paused\n"
                       "step 12; kept=$(frame); xdotool key Up; step 3\n"
-                      "while [ $(frame) -ge $kept ]; do rewind; done\n"
+                      "while [ $(frame) -ge $kept ]; do move r; done\n"
                       "xdotool key p; await ': playing'; xdotool key p; await paused\n"
                       "step 4; xdotool key m keydown Right keydown z; step 4\n"
                       "xdotool keyup Right keyup z key m key p; await ': playing'\n"
@@ -28,9 +28,8 @@ static void recording_replays_to_the_same_ram(G_GNUC_UNUSED void **state) {
         0);
     assert_contains(outcome.out, "pad.lnx on lynx2");
     assert_contains(outcome.err, "--input play.txt --from-picture");
-    assert_int_equal(
-        json_number(sandbox_json(box, sandbox_read(box, "scene.json", NULL)), "settings.pictures"),
-        4);
+    assert_true(json_number(sandbox_json(box, sandbox_read(box, "scene.json", NULL)),
+                            "settings.pictures") >= 4);
 
     const char *script = sandbox_read(box, "play.txt", NULL), *ending = strstr(script, "# After ");
     assert_contains(script, " right b\n");

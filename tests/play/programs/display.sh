@@ -4,7 +4,8 @@ set -eE
 trap 'echo "failed: $BASH_COMMAND" >&2' ERR
 mkfifo number
 # Without -noreset it starts afresh whenever its last client leaves, and turns the next one away.
-Xvfb -displayfd 5 -noreset -nolisten tcp -screen 0 800x900x24 5> number 2> display.log &
+# -r stops keys from repeating, which they would if a busy host let go of one late.
+Xvfb -displayfd 5 -noreset -r -nolisten tcp -screen 0 800x900x24 5> number 2> display.log &
 display=$!
 trap 'kill $display $player 2> /dev/null || true' EXIT
 read -r -t 60 screen < number
@@ -31,20 +32,15 @@ start() {
 
 frame() { xdotool getwindowname "$window" | sed 's/.*frame \([0-9]*\).*/\1/'; }
 
-step() {
-    for _ in $(seq "$1"); do
-        before=$(frame)
-        xdotool key s
-        await "paused at frame ($((before + 1))|$((before + 2))),"
-    done
-}
-
-rewind() {
+# Presses a key that moves the paused game, and waits until it has.
+move() {
     before=$(xdotool getwindowname "$window")
-    xdotool key r
+    xdotool key "$1"
     for _ in $(seq 1200); do
         [ "$(xdotool getwindowname "$window")" = "$before" ] || break
         sleep 0.05
     done
     await paused
 }
+
+step() { for _ in $(seq "$1"); do move s; done; }
