@@ -140,11 +140,6 @@ void machine_restore(Machine *machine, const MachineSnapshot *snapshot);
 void machine_snapshot_free(MachineSnapshot *snapshot);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MachineSnapshot, machine_snapshot_free)
 
-/* Whether the CPU's accesses to an address go to a device now, and not to RAM. */
-static inline bool machine_is_device(const Machine *machine, uint16_t address) {
-    return cpu_is_device(&machine->cpu, address);
-}
-
 /* For boards: describes the next source, and returns its bit. */
 static inline uint16_t machine_add_source(Machine *machine, InterruptSource source) {
     g_assert(machine->source_count < MOST_SOURCES);

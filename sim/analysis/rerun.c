@@ -5,6 +5,9 @@
  * all but the RECENT_WAYPOINTS. */
 enum { WAYPOINT_TICKS = 1 << 22, RECENT_WAYPOINTS = 2, RERUN_RECORDS = 1 << 10 };
 
+/* A snapshot costs about as much as running this far. */
+enum { LONG_SEEK_CYCLES = 1 << 16 };
+
 typedef struct {
     uint64_t cycle;
     MachineSnapshot *snapshot;
@@ -15,6 +18,7 @@ struct Rerun {
     Machine *machine;
     MachineSnapshot *end; /* NULL until the machine has been moved */
     Time end_time;
+    Resumable last; /* where the latest long seek arrived, since the next is often near it */
     Log log;
     RerunReader reader;
     Record *records;
@@ -59,6 +63,7 @@ void rerun_free(Rerun *rerun) {
         machine_restore(rerun->machine, rerun->end);
         machine_snapshot_free(rerun->end);
     }
+    g_clear_pointer(&rerun->last.snapshot, machine_snapshot_free);
     rerun->machine->cpu.log = rerun->log;
     g_free(rerun->records);
     g_free(rerun);
@@ -100,12 +105,20 @@ void rerun_read(Rerun *rerun, uint64_t cycle, RerunReader reader) {
 
 void rerun_seek(Rerun *rerun, uint64_t cycle) {
     const GArray *list = rerun->waypoints->list;
-    const MachineSnapshot *from = rerun->waypoints->power_on;
+    Machine *machine = rerun->machine;
+    const Resumable *from = NULL;
     for (guint i = 0; i < list->len && g_array_index(list, Resumable, i).cycle < cycle; i++)
-        from = g_array_index(list, Resumable, i).snapshot;
+        from = &g_array_index(list, Resumable, i);
+    if (rerun->last.cycle < cycle && rerun->last.cycle > (from ? from->cycle : 0))
+        from = &rerun->last;
     if (!rerun->end)
-        rerun->end = machine_snapshot(rerun->machine);
-    cpu_discard_log(&rerun->machine->cpu);
-    machine_restore(rerun->machine, from);
+        rerun->end = machine_snapshot(machine);
+    cpu_discard_log(&machine->cpu);
+    machine_restore(machine, from ? from->snapshot : rerun->waypoints->power_on);
+    bool is_long = cycle - (from ? from->cycle : 0) >= LONG_SEEK_CYCLES;
     rerun_read(rerun, cycle, (RerunReader){0});
+    if (!is_long)
+        return;
+    g_clear_pointer(&rerun->last.snapshot, machine_snapshot_free);
+    rerun->last = (Resumable){cpu_now(&machine->cpu).cycles, machine_snapshot(machine)};
 }

@@ -111,15 +111,23 @@ static void post_records(Session *session, size_t kept) {
     flow_catch_up(session->flow);
     uint64_t until = tape_end(tape) - kept;
     flow_release(session->flow, until);
-    if (!session->hindsight->spoilt)
+    clerk_wait(&session->clerk);
+    /* With a variable that names the threads, the books have things to tell the flow. */
+    bool in_step = !kept || session->spec->current_thread.source != KEY_NONE;
+    if (!session->hindsight->spoilt && in_step)
         books_take(session->books, tape->records, tape_at(tape, until));
+    else if (!session->hindsight->spoilt)
+        clerk_give(&session->clerk, tape->records, tape_at(tape, until));
     tape_release(tape, until);
 }
 
 static void on_drain(void *session) { post_records(session, TAPE_LAG); }
 
-static void on_tap(void *session, TapReason reason, uint16_t address) {
-    taps_call(((Session *)session)->taps, reason, address);
+static void on_tap(void *context, TapReason reason, uint16_t address) {
+    Session *session = context;
+    if (reason == TAP_FIRST)
+        clerk_wait(&session->clerk);
+    taps_call(session->taps, reason, address);
 }
 
 static void heed_variable(Session *session) {
@@ -156,6 +164,7 @@ Session *session_new(Machine *machine, const MachineSnapshot *power_on, const Sy
     heed_variable(session);
     session->books = books_new((References){machine, symbols, spec, session->flow, &taps->functions,
                                             taps->probes, &taps->code, hindsight});
+    clerk_init(&session->clerk, session->books);
     session->watchers =
         watchers_new(&taps->watches, machine->model, &books_accounts(session->books)->hazards);
     taps_serve(taps, session->watchers);
@@ -165,6 +174,7 @@ Session *session_new(Machine *machine, const MachineSnapshot *power_on, const Sy
 }
 
 void session_free(Session *session) {
+    clerk_deinit(&session->clerk);
     cpu_discard_log(&session->machine->cpu);
     screens_deinit(&session->screens);
     watchers_free(session->watchers);
@@ -266,8 +276,10 @@ G_GNUC_NO_INLINE static void tell_time(Session *session, uint64_t tick) {
     flow_catch_up(session->flow);
     if (session->tape.log->next >= session->tape.log->limit)
         on_drain(session);
-    if (tick >= session->waypoints.due_tick)
-        waypoints_add(&session->waypoints, is_wanted, session);
+    if (tick < session->waypoints.due_tick)
+        return;
+    clerk_wait(&session->clerk);
+    waypoints_add(&session->waypoints, is_wanted, session);
 }
 
 static void finish(Session *session) {

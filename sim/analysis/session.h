@@ -3,7 +3,7 @@
 #ifndef QPROF_SESSION_H
 #define QPROF_SESSION_H
 
-#include "sim/analysis/books/books.h"
+#include "sim/analysis/clerk.h"
 #include "sim/analysis/rerun.h"
 #include "sim/analysis/taps/screens.h"
 #include "sim/analysis/taps/taps.h"
@@ -56,6 +56,7 @@ typedef struct {
     Taps *taps;
     Flow *flow;
     Books *books;
+    Clerk clerk;
     Watchers *watchers;
     Screens screens;
     Suspects *suspects;

@@ -11,7 +11,7 @@ enum { TAPE_LAG = 2 * LOG_WAIT_RECORDS, TAPE_RECORDS = 4 * TAPE_LAG };
 /* Records are numbered from 1. */
 typedef struct {
     Log *log;
-    Record *records;
+    Record *records, *spare;
     uint64_t first; /* the number of records[0]; the books have had all before it */
 } Tape;
 
@@ -31,7 +31,7 @@ static inline Record *tape_at(const Tape *tape, uint64_t number) {
     return number < tape->first ? NULL : tape->records + (number - tape->first);
 }
 
-/* Forgets the records before this one. */
+/* Forgets the records before this one. They stay where they are until the next call. */
 void tape_release(Tape *tape, uint64_t number);
 
 #endif

@@ -122,7 +122,7 @@ G_GNUC_NO_INLINE static bool uses_reading(const Interrupts *interrupts, uint16_t
         case OP_TYA:
             return false;
         case OP_STA:
-            if (!machine_is_device(interrupts->machine, instruction.address))
+            if (!code_names_device(interrupts->code, pc))
                 return true;
             break;
         case OP_PHA:

@@ -3,7 +3,8 @@
 
 enum { LISTED_FUNCTIONS = 12, LISTED_PATHS = 5, LISTED_CAUSES = 5 };
 
-/* To find the lines at fault, so many pictures of up to a second are run again. */
+/* To find the lines at fault, so many late pictures of up to a second are run again. The first
+ * picture, which holds the rest of the program's setting up, is not. */
 enum { STUDIED_PICTURES = 3 };
 
 /* A function's part in one picture. */
@@ -240,6 +241,7 @@ void figures_worst_pictures(Figures *figures, cJSON *object, uint64_t interval) 
     for (guint place = 0, studied = 0; place < study.pictures->worst->len; place++) {
         const Picture *picture = worst_at(&study, place);
         bool studies = studied < STUDIED_PICTURES && is_unusual(&study, picture) &&
+                       picture->frames > interval && picture->number != 1 &&
                        is_first_of_cause(&study, place) &&
                        picture->end.ticks - picture->start.ticks <=
                            figures->session->machine->ticks_per_second;

@@ -250,8 +250,7 @@ void flow_release(Flow *flow, uint64_t until) {
 }
 
 const Function *flow_thread_name(const Flow *flow, uint16_t number) {
-    const FlowThread *thread = flow->transfers.threads.all->pdata[number];
-    return functions_get(flow->transfers.calls.functions, thread->name);
+    return functions_get(flow->transfers.calls.functions, flow->transfers.threads.names[number]);
 }
 
 GArray *flow_backtrace(const Flow *flow) {

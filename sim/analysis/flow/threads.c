@@ -17,6 +17,7 @@ void threads_init(FlowThreads *threads, Tape *tape, Hindsight *hindsight, Scraps
     threads->all = g_ptr_array_new();
     threads_start(threads, function, entry, base, 0);
     threads->running->number = 0;
+    threads->names[0] = function;
     g_ptr_array_add(threads->all, threads->running);
 }
 
@@ -89,6 +90,7 @@ G_GNUC_NO_INLINE static void give_number(FlowThreads *threads) {
         thread_free(old);
         threads->all->pdata[running->number] = running;
     } else {
+        threads->names[running->number] = running->name;
         g_ptr_array_add(threads->all, running);
     }
     Record *birth = tape_at(threads->tape, running->chain.links->record);

@@ -44,6 +44,7 @@ typedef struct {
     bool crowded;                 /* a thread has been forgotten for want of room */
     uint16_t hints[THREAD_HINTS]; /* by a hash of a tag: the thread that had it */
     bool comes_back[MEMORY_SIZE]; /* by FlowThread.left_by, as far as this pass has seen */
+    uint32_t names[THREAD_LIMIT]; /* by number, for the books; each is written once */
 } FlowThreads;
 
 /* `threads` starts as zeros, and comes out with the first thread running. */

@@ -68,8 +68,11 @@ uint32_t code_begin(Code *code, uint16_t address) {
         known->live = true;
         return 0;
     }
-    CodeRecord record = {{.address = address, .overlay = overlay}, code->latest[address], true};
+    CodeRecord record = {
+        {.address = address, .overlay = overlay}, code->latest[address], .live = true};
     memcpy(record.cost.bytes, code->cpu->memory + address, sizeof record.cost.bytes);
+    Instruction instruction = instruction_decode(code->model, address, record.cost.bytes);
+    record.names_device = cpu_is_device(code->cpu, instruction.address);
     g_array_append_val(code->records, record);
     return code->latest[address] = code->records->len;
 }

@@ -7,9 +7,10 @@
 #include "sim/cpu/instructions.h"
 
 typedef struct {
-    CodeCost cost;  /* `function` is a Function's id here, or 0 until it is known */
-    uint32_t older; /* another record at this address, from 1; 0 for none */
-    bool live;      /* the CPU is counting for it */
+    CodeCost cost;     /* `function` is a Function's id here, or 0 until it is known */
+    uint32_t older;    /* another record at this address, from 1; 0 for none */
+    bool live;         /* the CPU is counting for it */
+    bool names_device; /* its operand was a device's address when it first ran */
 } CodeRecord;
 
 typedef struct {
@@ -37,6 +38,10 @@ static inline bool code_has_run(const Code *code, uint16_t address) {
 /* The instruction that last ran at an address, as it first ran; a BRK if none has. */
 Instruction code_instruction(const Code *code, uint16_t address);
 Opcode code_opcode(const Code *code, uint16_t address);
+
+static inline bool code_names_device(const Code *code, uint16_t address) {
+    return code->latest[address] && code_record(code, code->latest[address])->names_device;
+}
 
 /* The overlay of the instruction that this function ran at an address, or else of the latest. */
 Overlay code_overlay(const Code *code, uint16_t address, uint32_t function);

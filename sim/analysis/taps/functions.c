@@ -17,7 +17,8 @@ void functions_init(Functions *functions, Watches *watches, const Symbols *symbo
     functions->watches = watches;
     functions->symbols = symbols;
     functions->model = model;
-    functions->all = g_ptr_array_new_with_free_func(g_free);
+    /* It must never move. Past the limit, only an address with no function yet gets a new one. */
+    functions->all = g_ptr_array_new_full(FUNCTION_LIMIT + MEMORY_SIZE, g_free);
     functions->last = g_hash_table_new(NULL, NULL);
     functions->roles = g_array_new(false, false, sizeof(Assignment));
     g_autoptr(GArray) named = symbols_functions(symbols);
