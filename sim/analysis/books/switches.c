@@ -60,7 +60,7 @@ void switches_add(Switches *switches, const Switch *one) {
 }
 
 uint32_t switches_routine(const Switches *switches) {
-    const uint64_t *yields = &g_array_index(switches->yields, uint64_t, 0);
+    const uint64_t *yields = (const uint64_t *)switches->yields->data;
     uint32_t most = 0;
     for (uint32_t id = 1; id < switches->yields->len; id++)
         most = yields[id] > yields[most] ? id : most;
