@@ -12,8 +12,9 @@ typedef struct {
     uint8_t system;
     bool everon;
     bool display;
-    uint64_t tick, end; /* Suzy's own */
-    uint64_t pixels;    /* written */
+    uint64_t tick, end;     /* Suzy's own */
+    uint64_t pixels;        /* written */
+    int unheard[102 * 160]; /* writes, less those that a watcher has been told of */
 
     uint8_t control0, control1, collision, palette[16];
     uint16_t next, data, x, y, width, height, stretch, tilt;
@@ -148,6 +149,8 @@ static Work draw_row(Reference *r, uint16_t record, int x, int y, int step, uint
     for (x = step > 0 ? first & ~alignment : first | alignment; x >= 0 && x < 160; x += 8 * step)
         count_group(r, pens, x, step, &counts);
     r->pixels += counts.drawn;
+    for (x = 0; x < 160; x++)
+        r->unheard[y * 160 + x] += pens[x] >= 0 && is_drawn(type_of(r), pens[x]);
     r->seen |= counts.visible > 0;
     paint_pens(r, pens, y);
     return timing_row(&counts);

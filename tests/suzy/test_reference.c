@@ -62,12 +62,20 @@ static void set_registers(Easel *easel, Reference *r, GRand *rand) {
     r->everon = g_rand_boolean(rand);
 }
 
+static void hear_pixel(void *context, G_GNUC_UNUSED uint16_t block, size_t pixel) {
+    assert_in_range(pixel, 0, 102 * 160 - 1);
+    ((Reference *)context)->unheard[pixel]--;
+}
+
 static void compare(Easel *easel, Reference *r, GRand *rand, uint16_t block) {
     memcpy(r->memory, easel->memory, sizeof r->memory);
     r->next = block;
     r->display = easel->display = g_rand_boolean(rand);
     r->tick = easel->ticks;
     r->pixels = 0;
+    memset(r->unheard, 0, sizeof r->unheard);
+    bool watched = !g_rand_int_range(rand, 0, 4);
+    suzy_watch_pixels(easel->suzy, (PixelWatcher){watched ? hear_pixel : NULL, r});
     g_array_set_size(easel->blocks, 0);
     uint64_t expected = reference_draw(r, TICK_LIMIT);
 
@@ -80,6 +88,8 @@ static void compare(Easel *easel, Reference *r, GRand *rand, uint16_t block) {
         ticks += give(easel, MIN(slice, TICK_LIMIT - ticks));
     }
     assert_int_equal(ticks, expected);
+    for (size_t i = 0; watched && i < G_N_ELEMENTS(r->unheard); i++)
+        assert_int_equal(r->unheard[i], 0);
     DrawnBlock sum = {0};
     for (unsigned i = 0; i < easel->blocks->len; i++) {
         sum.ticks += g_array_index(easel->blocks, DrawnBlock, i).ticks;
