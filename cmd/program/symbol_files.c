@@ -134,7 +134,6 @@ static bool leave_out_misfits(Program *program, GArray *files, GString *excuse) 
                             is_trusted ? ", so names may be wrong" : " and is left out", why,
                             is_trusted ? "" : ". Link both again, or give --trust-symbols");
         notes_add(program->notes, "stale-symbols", NULL, "%s", text);
-        g_string_append_printf(program->warnings, "qprof: %s\n", text);
         if (is_trusted)
             continue;
         g_clear_pointer(&file->bytes, g_bytes_unref);

@@ -126,35 +126,76 @@ static bool holds_whole_instructions(const uint8_t *lengths, const uint8_t *byte
     return at == size;
 }
 
+enum { LONGEST_INSTRUCTION = 3 };
+
+/* NULL if the span is not wholly in a segment that is ever in memory. */
+static const Segment *segment_holding(const Reader *reader, const SpanRecord *span) {
+    const Segment *segment = segment_of(reader, span->seg);
+    bool holds = segment && (uint64_t)span->start + span->size <= segment->end - segment->start;
+    return holds ? segment : NULL;
+}
+
+/* By segment id and offset. A directive such as .byte gives a span with a type, but the line or the
+ * macro that it stands in may give the same bytes another with none. */
+static GPtrArray *find_data(const Reader *reader) {
+    GPtrArray *data = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_set_size(data, (int)count_of(reader, RECORD_SEGMENT));
+    for (uint32_t id = 0; id < count_of(reader, RECORD_SPAN); id++) {
+        const SpanRecord *span = record_of(reader, RECORD_SPAN, id);
+        const Segment *segment = span->type != ABSENT ? segment_holding(reader, span) : NULL;
+        if (segment && !data->pdata[span->seg])
+            data->pdata[span->seg] = g_new0(bool, segment->end - segment->start);
+        if (segment) /* a short span that overlaps it encloses it, so its start is enough */
+            memset((bool *)data->pdata[span->seg] + span->start, true,
+                   MIN(span->size, (uint32_t)LONGEST_INSTRUCTION));
+    }
+    return data;
+}
+
+typedef struct {
+    size_t seen, wrong;
+} Tested;
+
+static bool is_too_often_wrong(Tested tested) {
+    enum { FEWEST_WRONG = 4, SHARE_WRONG = 16 };
+    return tested.wrong >= FEWEST_WRONG && tested.wrong >= tested.seen / SHARE_WRONG;
+}
+
 /* A debug file gives each instruction's length. In the outline, where bytes are known to be code,
- * hardly any may be wrong. Elsewhere a segment's name is all that says so, and other bytes than
- * those it was written for get about half of them wrong. */
+ * hardly any may be wrong. Elsewhere a short span may be data that has no type, as from .res, .dbyt
+ * or .lobytes. But such a table has entries of one size, whereas other bytes than the file was
+ * written for get many instructions of each size wrong. */
 static void check_lengths(const Reader *reader, const Outline *outline) {
-    enum { LONGEST_INSTRUCTION = 3, FEWEST_SURE = 2, FEWEST_WRONG = 8, SHARE_WRONG = 16 };
+    enum { FEWEST_SURE = 2 };
     g_autofree bool *is_code = g_new0(bool, count_of(reader, RECORD_SEGMENT));
     for (uint32_t id = 0; id < count_of(reader, RECORD_SEGMENT); id++)
         is_code[id] = reader->segments[id] && strstr(reader->segments[id]->name, "CODE");
-    size_t seen = 0, wrong = 0, surely_wrong = 0;
+    g_autoptr(GPtrArray) data = find_data(reader);
+    size_t surely_wrong = 0;
+    Tested by_size[LONGEST_INSTRUCTION + 1] = {0};
     uint32_t first = MEMORY_SIZE;
     for (uint32_t id = 0; id < count_of(reader, RECORD_SPAN); id++) {
         const SpanRecord *span = record_of(reader, RECORD_SPAN, id);
-        const Segment *segment = segment_of(reader, span->seg);
-        if (!segment || span->type != ABSENT || span->size > LONGEST_INSTRUCTION ||
-            (uint64_t)span->start + span->size > segment->end - segment->start)
+        const Segment *segment = segment_holding(reader, span);
+        if (!segment || span->size == 0 || span->size > LONGEST_INSTRUCTION)
             continue;
+        const bool *is_data = data->pdata[span->seg];
         uint32_t address = segment->start + span->start;
         bool is_sure = segment->is_loaded && (outline->marks[address] & OUTLINE_OPCODE);
-        if (!is_sure && !(segment->bytes && is_code[span->seg]))
+        if ((is_data && memchr(is_data + span->start, true, span->size)) ||
+            !(is_sure || (segment->bytes && is_code[span->seg])))
             continue;
         const uint8_t *bytes = is_sure ? outline->memory + address : segment->bytes + span->start;
-        seen++;
-        if (holds_whole_instructions(outline->lengths, bytes, span->size))
-            continue;
-        wrong++;
-        surely_wrong += is_sure;
-        first = MIN(first, address);
+        if (span->size > 1 && memcmp(bytes, bytes + 1, span->size - 1) == 0)
+            continue; /* the filling of a .res */
+        bool is_wrong = !holds_whole_instructions(outline->lengths, bytes, span->size);
+        by_size[span->size].seen++;
+        by_size[span->size].wrong += is_wrong;
+        surely_wrong += is_sure && is_wrong;
+        first = is_wrong ? MIN(first, address) : first;
     }
-    if (surely_wrong >= FEWEST_SURE || (wrong >= FEWEST_WRONG && wrong >= seen / SHARE_WRONG))
+    if (surely_wrong >= FEWEST_SURE ||
+        (is_too_often_wrong(by_size[2]) && is_too_often_wrong(by_size[3])))
         origin_condemn(symbols_origin(reader->symbols), "it has other instructions from $%04X on",
                        first);
 }

@@ -96,6 +96,22 @@ static void tricks_of_assembly_are_no_sign_of_another_link(G_GNUC_UNUSED void **
     assert_null(json_find(report, "notes.stale-symbols"));
 }
 
+static void data_among_code_is_no_sign_of_another_link(G_GNUC_UNUSED void **state) {
+    g_autoptr(Sandbox) box = sandbox_new();
+    const char *const tables[] = {".byte $C1, I, 0\n.word $AD20\n.byte $AD", ".lobytes $AD",
+                                  ".dbyt $AD20 + I", ".res 1, $AD\n.res 2, $AD\n.res 3, $A9"};
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) {
+        g_autofree char *source = g_strdup_printf(
+            ".macro entry I\n%s\n.endmacro\n.macro skip\n.byte $2C\n.endmacro\n"
+            "skip\nlda #1\nskip\nlda #2\nstop: jmp stop\n.repeat 20, N\nentry N\n.endrepeat\n",
+            tables[i]);
+        sandbox_write(box, "a.s", source);
+        expect_status(qprof(box, "build", "a.s", "--load", "512", "-o", "a.bin"), 0);
+        assert_null(
+            json_find(qprof_json(box, "run", "a.bin", "--load", "512"), "notes.stale-symbols"));
+    }
+}
+
 static void raw_binary_is_checked_from_its_entry(G_GNUC_UNUSED void **state) {
     g_autoptr(Sandbox) box = sandbox_new();
     sandbox_write(box, "a.s",
@@ -164,6 +180,7 @@ int main(void) {
         cmocka_unit_test(nothing_passes_for_want_of_a_name),
         cmocka_unit_test(fresh_side_files_outlive_a_stale_one),
         cmocka_unit_test(tricks_of_assembly_are_no_sign_of_another_link),
+        cmocka_unit_test(data_among_code_is_no_sign_of_another_link),
         cmocka_unit_test(raw_binary_is_checked_from_its_entry),
         cmocka_unit_test(annotations_and_callgrind_have_working_paths),
         cmocka_unit_test(sources_are_found_beside_or_asked_for),
