@@ -2,6 +2,6 @@
 #ifndef QPROF_VERSION_H
 #define QPROF_VERSION_H
 
-#define QPROF_VERSION "0.1.0"
+#define QPROF_VERSION "0.2.0"
 
 #endif
