@@ -1,7 +1,7 @@
 # The machine, the flow and the books are each compiled as one unit, so that the compiler can fold the
 # many small steps of an interrupt together. Their files' private names must therefore differ.
 
-MACHINE_SOURCES := $(filter-out sim/cpu/interpreter.c,$(filter sim/cpu/% sim/waits/% sim/boards/lynx/%,$(SOURCES)))
+MACHINE_SOURCES := $(filter-out sim/cpu/handlers_%.c,$(filter sim/cpu/% sim/waits/% sim/boards/lynx/%,$(SOURCES)))
 FLOW_SOURCES    := $(filter sim/analysis/flow/%,$(SOURCES))
 BOOKS_SOURCES   := $(filter sim/analysis/books/% sim/analysis/hazards/%,$(SOURCES))
 UNIT_SOURCES    := $(MACHINE_SOURCES) $(FLOW_SOURCES) $(BOOKS_SOURCES)

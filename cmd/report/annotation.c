@@ -147,7 +147,8 @@ static bool charge_source(Builder *builder, const CodeCost *code, SourceLine whe
     source->costs[where.line - 1].total_ticks += *total_of(builder, code);
     AddressCost *line = &source->costs[where.line - 1].cost;
     *line = (AddressCost){MAX(line->count, code->cost.count), line->cycles + code->cost.cycles,
-                          line->ticks + code->cost.ticks, line->crossings + code->cost.crossings};
+                          line->ticks + code->cost.ticks, line->crossings + code->cost.crossings,
+                          line->wait_ticks + code->cost.wait_ticks};
     return true;
 }
 

@@ -107,14 +107,14 @@ void cpu_end_slice(Cpu *cpu) {
 
 static void use_stalls(CpuCore *core, const StallTable *stalls) {
     core->stalls = stalls;
-    core->stolen = stalls ? stalls->stolen : core->no_stalls;
+    core->stolen = stalls ? stalls->totals : core->no_stalls;
     core->gaps = stalls ? stalls->gaps : (const uint8_t *)core->no_stalls;
 }
 
 void core_set_stalls(CpuCore *core, const StallTable *stalls, uint32_t at) {
     if (core->elapsed) {
         /* The next table may not know of a stall that has just ended. */
-        unsigned gap = core->gaps[tally_ticks(core->elapsed)];
+        unsigned gap = core->gaps[tally_ticks(core->elapsed)] & STALL_GAP_MASK;
         if (gap && gap <= STALL_LEAD)
             core->stream = STREAM_CLOSED;
         core->origin = core_moment(core, core->elapsed);
@@ -123,7 +123,7 @@ void core_set_stalls(CpuCore *core, const StallTable *stalls, uint32_t at) {
         core->base_instructions += tally_instructions(core->elapsed);
     }
     use_stalls(core, stalls);
-    uint64_t before = (uint64_t)at + core->stolen[at];
+    uint64_t before = (uint64_t)at + stall_total(core->gaps, core->stolen, at);
     core->elapsed = tally_make(0, 0, at);
     core->origin -= tally_make(0, 0, before);
     core->base.ticks -= before;
@@ -132,7 +132,7 @@ void core_set_stalls(CpuCore *core, const StallTable *stalls, uint32_t at) {
 
 void cpu_drop_stalls(Cpu *cpu) {
     CpuCore *core = cpu->core;
-    uint64_t stolen = core->stolen[tally_ticks(core->elapsed)];
+    uint64_t stolen = stall_total(core->gaps, core->stolen, tally_ticks(core->elapsed));
     core->base.ticks += stolen;
     core->origin += tally_make(0, 0, stolen);
     use_stalls(core, NULL);

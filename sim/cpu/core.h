@@ -2,8 +2,8 @@
  * all do with it.
  *
  * From the bottom up: costs.c keeps the books of each address, core.c the traps, the clock and the
- * log, finish.c runs whatever is trapped or rare, interpreter.c all the rest, sim/waits finds and
- * skips waits, and cpu.c runs slices. */
+ * log, finish.c runs whatever is trapped or rare, handlers.h all the rest, driven by interpreter.c,
+ * sim/waits finds and skips waits, and cpu.c runs slices. */
 #ifndef QPROF_CORE_H
 #define QPROF_CORE_H
 
@@ -40,7 +40,7 @@ enum {
 enum { ALERT_IRQ = 0x01, ALERT_NMI = 0x02, ALERT_DUE = 0x04 /* the entry comes next */ };
 
 /* What instructions cost after one kind of Stream, by their price_row() and their address. */
-enum { PRICE_TAKEN = 0 /* the row for a branch's extra cycle */, PRICE_ROWS = 18 };
+enum { PRICE_ROWS = 18 };
 
 typedef struct {
     Tally costs[PRICE_ROWS][TIMING_ROW_BYTES];
@@ -68,6 +68,18 @@ typedef struct {
     size_t records; /* a bound on those since `start` */
 } WaitSpan;
 
+/* Runs the instruction at `pc` and those after it. `clock` is its start, and `gap` that
+ * tick's entry in StallTable.gaps. */
+#define HANDLER_PARAMETERS                                                                         \
+    Cpu *cpu, CpuCore *core, size_t pc, size_t gap, Tally clock, const Prices *prices
+typedef void Handler(HANDLER_PARAMETERS);
+
+typedef struct {
+    Handler *usual, *tagging;
+} HandlerPair;
+
+typedef void Finisher(Cpu *cpu); /* see finish.h */
+
 typedef struct Waits Waits;
 
 struct CpuCore {
@@ -87,19 +99,19 @@ struct CpuCore {
     /* The slice. Ticks are free ones, and count from the start of its table of stalls. */
     Tally elapsed;  /* 0 between slices */
     Tally limit;    /* the interpreter returns here */
-    Tally deadline; /* it looks up here, a tick before; 0 makes it do so after the present
-                       instruction */
+    Tally deadline; /* the handlers return here; 0 makes them do so after the present instruction */
     Tally admitted; /* the instruction that starts here runs even if it is not free */
     const StallTable *stalls;
-    const uint16_t *stolen;
-    const uint8_t *gaps;
+    const uint8_t *gaps;    /* its own, or zeros */
+    const uint16_t *stolen; /* its totals, or zeros */
     bool in_slice, ending;
     bool announced; /* the taps before the instruction at pc have been called */
     bool tracing;
     HeldTags held;
 
     /* What the interpreter leaves for finish.c, and that for the waits. */
-    Tally cost; /* of the instruction so far */
+    Finisher *finisher; /* NULL if there is nothing to do */
+    Tally cost;         /* of the instruction so far */
     size_t address;
     uint8_t value;  /* to be stored, or what the last trapped read gave */
     uint8_t wait;   /* of the last read of the bus */
@@ -110,6 +122,8 @@ struct CpuCore {
     Waits *waits;
     WaitSpan span;
     const int32_t *track; /* NULL, or the addresses that it must keep to; they end with -1 */
+    size_t tracked;       /* how many it has come to */
+    Tally *track_times;   /* and when */
     bool careful;         /* it must return before an interrupt */
     bool peeking;         /* a device is being read for its value alone */
     bool bookmarked[STACK_PAGE];
@@ -122,7 +136,7 @@ struct CpuCore {
     const Prices *after[STREAM_COUNT]; /* the next instruction's, by what this one would leave */
     Prices prices[2][2][STREAM_COUNT]; /* by page mode and the IRQ line */
     Opcode opcodes[OPCODE_COUNT];
-    const void *handlers[OPCODE_COUNT], *bodies[OPCODE_COUNT], *taggers[OPCODE_COUNT];
+    Handler *handlers[OPCODE_COUNT], *taggers[OPCODE_COUNT];
 
     /* By address. Pages that a program does not use are never touched. */
     uint8_t traps[ADDRESS_COUNT];
@@ -134,7 +148,7 @@ struct CpuCore {
 
     SavedTags saved_tags[1 << SAVED_TAGS_BITS]; /* by a hash of the frame */
     Record discarded[DISCARDED_RECORDS + LOG_SLACK];
-    uint16_t no_stalls[CPU_TABLE_TICKS]; /* zeros */
+    uint16_t no_stalls[CPU_TABLE_TICKS / 2]; /* zeros */
 };
 
 /* Time */
@@ -144,25 +158,26 @@ struct CpuCore {
 INLINE Time core_time(const CpuCore *core, Tally tally) {
     uint64_t ticks = tally_ticks(tally);
     return (Time){core->base.cycles + tally_cycles(tally),
-                  core->base.ticks + ticks + core->stolen[ticks]};
+                  core->base.ticks + ticks + stall_total(core->gaps, core->stolen, ticks)};
 }
 
 /* The same, as the log has it. */
 INLINE Tally core_moment(const CpuCore *core, Tally tally) {
-    return core->origin + tally + tally_make(0, 0, core->stolen[tally_ticks(tally)]);
+    return core->origin + tally +
+           tally_make(0, 0, stall_total(core->gaps, core->stolen, tally_ticks(tally)));
 }
 
-/* The tick that a stall adds to an instruction at `pc` that starts at `start`, or 0. */
+/* The tick that a stall adds to an instruction at `pc`, or 0. `gap` is from StallTable.gaps. */
 INLINE Tally core_slowing(const CpuCore *core, const Prices *prices, unsigned row, size_t pc,
-                          Tally start) {
-    return prices->slowed[row][pc % TIMING_ROW_BYTES] >> core->gaps[tally_ticks(start)] &
-           core->tick;
+                          size_t gap) {
+    return prices->slowed[row][pc % TIMING_ROW_BYTES] >> (gap & STALL_GAP_MASK) & core->tick;
 }
 
-/* All that it costs. */
+/* All that it costs, if it starts at `start`. */
 INLINE Tally core_price(const CpuCore *core, const Prices *prices, unsigned row, size_t pc,
                         Tally start) {
-    return prices->costs[row][pc % TIMING_ROW_BYTES] + core_slowing(core, prices, row, pc, start);
+    return prices->costs[row][pc % TIMING_ROW_BYTES] +
+           core_slowing(core, prices, row, pc, core->gaps[tally_ticks(start)]);
 }
 
 /* Adds to the cost of the instruction at pc. */

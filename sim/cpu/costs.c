@@ -10,10 +10,6 @@ static void set_price(const CpuCore *core, Prices *prices, unsigned row, unsigne
                       unsigned shorts, bool after_short) {
     unsigned cycles = row / 2, counted = cycles == 1 ? 1 : row % 2 ? 7 : 3;
     Tally cost = tally_make(1, 0, 0) + cycles * core->cycle;
-    if (row == PRICE_TAKEN) {
-        counted = 4;
-        cost = core->cycle;
-    }
     uint64_t slowed = 0;
     for (unsigned cycle = 0, from = after_short, start = STALL_LEAD; cycle < 3; cycle++) {
         if ((shorts & counted) >> cycle & 1) {
@@ -42,7 +38,7 @@ void costs_set_prices(CpuCore *core) {
             unsigned before = column + TIMING_ROW_BYTES - (stream == STREAM_NEXT ? 2 : 1);
             bool after_short = page_mode && stream == prices->stream &&
                                timing->short_cycles(before, STREAM_CLOSED, false) & 2;
-            for (unsigned row = 0; row < PRICE_ROWS; row++)
+            for (unsigned row = 2; row < PRICE_ROWS; row++)
                 set_price(core, prices, row, column, shorts, after_short);
         }
     }
@@ -91,6 +87,7 @@ AddressCost cpu_cost(const Cpu *cpu, uint16_t address) {
         return (AddressCost){0};
     AddressCost total = cpu->core->totals[address];
     cost_add(&total, counted(cpu->core, address));
+    total.wait_ticks = MIN(total.wait_ticks, total.ticks); /* if it was cleared within a wait */
     return total;
 }
 

@@ -6,9 +6,10 @@
 
 /* An instruction's row in Prices: its cycles, and whether the third reads its own bytes. */
 INLINE unsigned price_row(Kind kind, Mode mode, unsigned cycles) {
-    bool indexes = mode == MODE_ZPX || mode == MODE_ZPY || mode == MODE_IZX;
+    bool rereads = mode == MODE_ZPX || mode == MODE_ZPY || mode == MODE_IZX ||
+                   (mode == MODE_REL && cycles > 2);
     return 2 * cycles +
-           (indexes || (mode_length(mode) == 3 && kind != KIND_CALL && kind != KIND_TEST));
+           (rereads || (mode_length(mode) == 3 && kind != KIND_CALL && kind != KIND_TEST));
 }
 
 /* What it leaves, unless it takes an extra cycle. */
@@ -28,6 +29,11 @@ void costs_review(CpuCore *core, uint16_t address);
 void costs_make_room(CpuCore *core, uint16_t address);
 
 enum { COSTS_ROOM_TICKS = 1 << 19 };
+
+/* Whether the handlers would surely run the instruction at an address. */
+INLINE bool costs_is_free(const CpuCore *core, uint16_t address) {
+    return (int64_t)core->counters[address] < -(int64_t)tally_make(0, 0, CPU_OVERRUN_TICKS);
+}
 
 /* Adds less than a slice to an address's cost. */
 INLINE void costs_charge(CpuCore *core, uint16_t address, Tally tally) {

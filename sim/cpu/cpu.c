@@ -15,8 +15,11 @@ void cpu_discard_log(Cpu *cpu) {
         .next = records, .limit = records + DISCARDED_RECORDS, .context = cpu, .drain = discard};
 }
 
+static const CpuTiming plain_timing = {.cycle_ticks = 1};
+
 void cpu_set_timing(Cpu *cpu, const CpuTiming *timing) {
     cpu->core->timing = timing;
+    interpreter_init(cpu->core, timing != &plain_timing);
     costs_set_prices(cpu->core);
     cpu_set_page_mode(cpu, true);
 }
@@ -24,8 +27,6 @@ void cpu_set_timing(Cpu *cpu, const CpuTiming *timing) {
 static void make_core(Cpu *cpu, CpuModel model, const CpuTiming *timing) {
     CpuCore *core = cpu->core = g_new0(CpuCore, 1);
     core->model = model;
-    for (unsigned code = 0; code < OPCODE_COUNT; code++)
-        core->opcodes[code] = opcode_describe(model, (uint8_t)code);
     memset(core->traps + STACK_PAGE, TRAP_TAG, STACK_PAGE);
     core->traps[0xFF] = TRAP_POINTER;
     core->mask_changed = core->branched = UINT64_MAX;
@@ -35,10 +36,9 @@ static void make_core(Cpu *cpu, CpuModel model, const CpuTiming *timing) {
 }
 
 void cpu_init(Cpu *cpu, CpuModel model, CpuBus bus, unsigned shortcuts) {
-    static const CpuTiming plain = {.cycle_ticks = 1};
     *cpu = (Cpu){.s = 0xFF, .p = FLAG_ONE | FLAG_B | FLAG_I, .lowest_s = 0xFF, .bus = bus};
     cpu->shortcuts = shortcuts;
-    make_core(cpu, model, &plain);
+    make_core(cpu, model, &plain_timing);
     cpu_discard_log(cpu);
 }
 
@@ -147,9 +147,7 @@ static void run_some(Cpu *cpu, Tally limit) {
         waits_interrupt(cpu);
         core->limit = core->tracing ? 0 : limit;
         interpret(cpu);
-    } else if (((int64_t)core->counters[cpu->pc] >= -(int64_t)tally_make(0, 0, CPU_OVERRUN_TICKS) ||
-                core->announced) &&
-               !prepare(cpu)) {
+    } else if ((!costs_is_free(core, cpu->pc) || core->announced) && !prepare(cpu)) {
         return;
     } else if (core->careful) {
         waits_run(cpu, limit);
@@ -175,6 +173,7 @@ G_GNUC_NO_INLINE static void stay_stopped(Cpu *cpu, Tally limit) {
         Tally length =
             (tally_ticks(limit) - tally_ticks(core->elapsed) + ticks - 1) / ticks * core->cycle;
         costs_charge(core, cpu->pc - 1, length);
+        core->totals[(uint16_t)(cpu->pc - 1)].wait_ticks += tally_ticks(length);
         core->elapsed += length;
         Record *record = cpu_append(cpu, LOG_WAIT);
         record->start = start;

@@ -75,8 +75,9 @@ typedef enum {
 /* What the instruction at one address has cost. */
 typedef struct {
     uint64_t count, cycles;
-    uint64_t ticks;     /* CPU ticks */
-    uint64_t crossings; /* cycles lost to page crossings */
+    uint64_t ticks;      /* CPU ticks */
+    uint64_t crossings;  /* cycles lost to page crossings */
+    uint64_t wait_ticks; /* the part of `ticks` that lay within a LOG_WAIT */
 } AddressCost;
 
 typedef enum {
@@ -92,6 +93,12 @@ typedef struct {
     uint16_t pc;
     uint8_t a, x, y, s, p;
     CpuState state;
+
+    /* N, Z, C and V in the form that is quickest to update, while instructions run. */
+    unsigned nz;       /* Z if the low byte is 0; N if bit 7 or bit 8 is set */
+    unsigned carry;    /* 0 or 1 */
+    unsigned overflow; /* V is bit 7 */
+
     uint8_t lowest_s;       /* the least S since the last TXS; the reader may reset it */
     bool never_interrupted; /* set by a bare machine that has no interrupt source */
     bool never_halts;     /* set by a machine on which a jump to itself goes on, though I is set */
@@ -107,7 +114,8 @@ typedef struct {
 void cpu_init(Cpu *cpu, CpuModel model, CpuBus bus, unsigned shortcuts);
 void cpu_deinit(Cpu *cpu);
 
-/* Until this is called, a cycle is a tick. The timing must outlive the CPU. */
+/* Until this is called, a cycle is a tick and no slice has stalls. Call it before the first
+ * slice. The timing must outlive the CPU. */
 void cpu_set_timing(Cpu *cpu, const CpuTiming *timing);
 
 /* Between slices. Restoring clears all that belongs to the reader of the log, but not `log`. */

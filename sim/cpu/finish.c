@@ -52,10 +52,10 @@ INLINE void store(Cpu *cpu, uint16_t address, uint8_t value) {
 /* The cycle that an indexed access to a device spends on its address is a read. An NMOS 6502 reads
  * before the carry into the page. A 65C02 reads the target if there is no carry and the mode is
  * absolute, and otherwise only code or the pointer. */
-G_GNUC_NO_INLINE static void read_while_indexing(Cpu *cpu, const Registers *r, Opcode opcode) {
+G_GNUC_NO_INLINE static void read_while_indexing(Cpu *cpu, Opcode opcode) {
     CpuCore *core = cpu->core;
     uint16_t address = (uint16_t)core->address;
-    bool crosses = (uint8_t)address < index_of(r, opcode.mode), nmos = core->model == CPU_6502;
+    bool crosses = (uint8_t)address < index_of(cpu, opcode.mode), nmos = core->model == CPU_6502;
     bool always = opcode.kind == KIND_STORE || opcode.cycles >= 7;
     if (nmos ? !always && !crosses : !always || crosses || opcode.mode == MODE_IZY)
         return;
@@ -113,37 +113,36 @@ G_GNUC_NO_INLINE static void read_pointer(Cpu *cpu, uint8_t low) {
 
 G_GNUC_NO_INLINE static void follow_tags(CpuCore *core, Opcode opcode) {
     tags_follow(core, opcode.operation, opcode.kind, opcode.mode, core->address);
-    core->deadline = 0;
 }
 
 /* What comes before the access to an operand. Returns its address. */
-INLINE uint16_t approach(Cpu *cpu, const Registers *r, Opcode opcode) {
+INLINE uint16_t approach(Cpu *cpu, Opcode opcode) {
     CpuCore *core = cpu->core;
     if (mode_has_pointer(opcode.mode)) {
-        size_t pointer = pointer_address(r, opcode.mode, cpu->pc);
+        size_t pointer = pointer_address(cpu, opcode.mode, cpu->pc);
         if (core->traps[pointer] & TRAP_POINTER)
             read_pointer(cpu, (uint8_t)pointer);
     }
     unsigned traps = core->traps[core->address];
     if (traps & TRAP_DEVICE && (opcode.mode == MODE_IZY || opcode.mode > MODE_ABS))
-        read_while_indexing(cpu, r, opcode);
+        read_while_indexing(cpu, opcode);
     if (traps & TRAP_TAG)
         follow_tags(core, opcode);
     return (uint16_t)core->address;
 }
 
-FLAT void finish_read(Cpu *cpu, Registers *r) {
+FLAT void finish_read(Cpu *cpu) {
     Opcode opcode = present_opcode(cpu);
-    uint16_t address = approach(cpu, r, opcode);
+    uint16_t address = approach(cpu, opcode);
     uint8_t value = cpu->core->value = load(cpu, address, 1);
     report_read(cpu, address, value);
-    apply(r, opcode.row, value);
+    apply(cpu, opcode.row, value);
     cpu->pc += opcode.length;
 }
 
-FLAT void finish_store(Cpu *cpu, Registers *r) {
+FLAT void finish_store(Cpu *cpu) {
     Opcode opcode = present_opcode(cpu);
-    uint16_t address = approach(cpu, r, opcode);
+    uint16_t address = approach(cpu, opcode);
     uint8_t value = cpu->core->value, before = cpu->memory[address];
     store(cpu, address, value);
     report_write(cpu, address, value, before);
@@ -151,10 +150,10 @@ FLAT void finish_store(Cpu *cpu, Registers *r) {
 }
 
 /* Between the read and the write, an NMOS 6502 writes the old value, and a 65C02 reads again. */
-void finish_modify(Cpu *cpu, Registers *r) {
+void finish_modify(Cpu *cpu) {
     Opcode opcode = present_opcode(cpu);
-    uint16_t address = approach(cpu, r, opcode);
-    uint8_t old = load(cpu, address, 3), value = apply(r, opcode.row, old);
+    uint16_t address = approach(cpu, opcode);
+    uint8_t old = load(cpu, address, 3), value = apply(cpu, opcode.row, old);
     if (cpu_is_device(cpu, address) && cpu->core->model == CPU_6502)
         write_device(cpu, address, old, 2);
     else if (cpu_is_device(cpu, address))
@@ -165,13 +164,13 @@ void finish_modify(Cpu *cpu, Registers *r) {
     cpu->pc += opcode.length;
 }
 
-void finish_decimal(Cpu *cpu, Registers *r) {
+void finish_decimal(Cpu *cpu) {
     CpuCore *core = cpu->core;
     Opcode opcode = present_opcode(cpu);
     bool nmos = core->model == CPU_6502, immediate = opcode.mode == MODE_IMM;
-    uint16_t address = immediate ? (uint16_t)core->address : approach(cpu, r, opcode);
+    uint16_t address = immediate ? (uint16_t)core->address : approach(cpu, opcode);
     uint8_t value = core->value = immediate ? cpu->memory[address] : load(cpu, address, 1);
-    (opcode.operation == OP_ADC ? decimal_add : decimal_subtract)(r, value, nmos);
+    (opcode.operation == OP_ADC ? decimal_add : decimal_subtract)(cpu, value, nmos);
     if (!nmos)
         core_charge(cpu, core->cycle);
     if (!immediate)
@@ -188,12 +187,12 @@ static void jump(Cpu *cpu, uint16_t target) {
     cpu->pc = target;
 }
 
-void finish_test(Cpu *cpu, Registers *r) {
+void finish_test(Cpu *cpu) {
     CpuCore *core = cpu->core;
     uint16_t address = (uint16_t)core->address, after = cpu->pc + 3;
     uint16_t target = (uint16_t)(after + (int8_t)cpu->memory[cpu->pc + 2]);
     uint8_t value = load(cpu, address, 0);
-    bool taken = apply(r, present_opcode(cpu).row, value),
+    bool taken = apply(cpu, present_opcode(cpu).row, value),
          crosses = taken && (target ^ after) > 0xFF;
     core_charge(cpu, core->cycle * (unsigned)(taken + crosses));
     core->totals[cpu->pc].crossings += crosses;
@@ -206,7 +205,7 @@ void finish_test(Cpu *cpu, Registers *r) {
     }
 }
 
-void finish_jump(Cpu *cpu, G_GNUC_UNUSED Registers *r) {
+void finish_jump(Cpu *cpu) {
     CpuCore *core = cpu->core;
     uint16_t low = (uint16_t)core->address, high = pointer_high(core, low);
     uint8_t low_byte = load(cpu, low, 2), high_byte = load(cpu, high, 1);
@@ -217,7 +216,23 @@ void finish_jump(Cpu *cpu, G_GNUC_UNUSED Registers *r) {
     jump(cpu, target);
 }
 
+void finish_call(Cpu *cpu) {
+    uint8_t low = cpu->memory[cpu->pc + 1];
+    bool wrapped = push_word(cpu, cpu->pc + 2U);
+    uint16_t target = (uint16_t)(cpu->memory[cpu->pc + 2] << 8 | low);
+    cpu->core->tags[stack_address(cpu, 1)] = 0;
+    cpu->core->tags[stack_address(cpu, 2)] = report(cpu, LOG_CALL, target, 0)->end;
+    if (wrapped)
+        report(cpu, LOG_WRAP, 0, 0);
+    cpu->pc = target;
+}
+
 /* Interrupts and the stack pointer */
+
+void finish_wrap(Cpu *cpu) {
+    report(cpu, LOG_WRAP, 0, 0);
+    cpu->pc++;
+}
 
 /* In an entry's last two cycles, whose waits belong to no instruction. */
 G_GNUC_NO_INLINE static uint16_t read_vector(Cpu *cpu, uint16_t vector, bool software) {
@@ -233,12 +248,11 @@ G_GNUC_NO_INLINE static uint16_t read_vector(Cpu *cpu, uint16_t vector, bool sof
     return (uint16_t)word_at(bytes);
 }
 
-INLINE void enter_handler(Cpu *cpu, const Registers *r, uint16_t vector, uint16_t sources,
-                          bool software) {
+INLINE void enter_handler(Cpu *cpu, uint16_t vector, uint16_t sources, bool software) {
     CpuCore *core = cpu->core;
     uint16_t resume = (uint16_t)(cpu->pc + (software ? 2 : 0));
     bool wrapped = push_word(cpu, resume);
-    wrapped |= push(cpu, (status(r) & ~(unsigned)FLAG_B) | FLAG_ONE | (software ? FLAG_B : 0));
+    wrapped |= push(cpu, (status(cpu) & ~(unsigned)FLAG_B) | FLAG_ONE | (software ? FLAG_B : 0));
     set_flag(cpu, core->model == CPU_6502 ? FLAG_I : FLAG_I | FLAG_D, FLAG_I);
     uint16_t handler = (core->traps[vector] | core->traps[vector + 1]) & TRAP_DEVICE
                            ? read_vector(cpu, vector, software)
@@ -253,12 +267,9 @@ INLINE void enter_handler(Cpu *cpu, const Registers *r, uint16_t vector, uint16_
         report(cpu, LOG_WRAP, 0, 0);
     cpu->pc = handler;
     core->alerts &= (uint8_t)~ALERT_DUE;
-    core->deadline = 0;
 }
 
-void finish_BRK(Cpu *cpu, Registers *r) {
-    enter_handler(cpu, r, IRQ_VECTOR, cpu->brk_sources, true);
-}
+void finish_BRK(Cpu *cpu) { enter_handler(cpu, IRQ_VECTOR, cpu->brk_sources, true); }
 
 INLINE Tally price_now(const Cpu *cpu, unsigned cycles) {
     const CpuCore *core = cpu->core;
@@ -266,7 +277,7 @@ INLINE Tally price_now(const Cpu *cpu, unsigned cycles) {
                       cpu->pc, core->elapsed);
 }
 
-FLAT void finish_interrupt(Cpu *cpu, Registers *r) {
+FLAT void finish_interrupt(Cpu *cpu) {
     CpuCore *core = cpu->core;
     bool nmi = core->alerts & ALERT_NMI;
     Tally cost = price_now(cpu, INTERRUPT_CYCLES) - tally_make(1, 0, 0);
@@ -274,13 +285,13 @@ FLAT void finish_interrupt(Cpu *cpu, Registers *r) {
     uint16_t sources = (nmi ? cpu->bus.nmi_pending : cpu->bus.pending)(cpu->bus.context);
     core->elapsed += core->cost = cost;
     core->stream = STREAM_CLOSED;
-    enter_handler(cpu, r, nmi ? NMI_VECTOR : IRQ_VECTOR, sources, false);
+    enter_handler(cpu, nmi ? NMI_VECTOR : IRQ_VECTOR, sources, false);
 }
 
 /* Unlike CLI and PLP, it changes the I flag in time for an interrupt. */
-FLAT void finish_RTI(Cpu *cpu, Registers *r) {
+FLAT void finish_RTI(Cpu *cpu) {
     CpuCore *core = cpu->core;
-    do_PLP(r);
+    do_PLP(cpu);
     uint16_t target = (uint16_t)pull_word(cpu);
     Tag frame = core->tags[stack_address(cpu, 0)];
     Record *record = report(cpu, LOG_RTI, target, frame);
@@ -291,7 +302,6 @@ FLAT void finish_RTI(Cpu *cpu, Registers *r) {
     core->alerts &= (uint8_t)~ALERT_DUE;
     if (core_is_interruptible(core, cpu->p))
         core->alerts |= ALERT_DUE;
-    core->deadline = 0;
     core->resumed = core->bookmarked[cpu->s];
     if (core->resumed)
         core_stop(core);
@@ -302,9 +312,9 @@ INLINE void end_implied(Cpu *cpu) {
     cpu->core->stream = cpu->core->after[STREAM_AGAIN]->stream;
 }
 
-FLAT void finish_TXS(Cpu *cpu, Registers *r) {
+FLAT void finish_TXS(Cpu *cpu) {
     uint8_t before = cpu->s;
-    cpu->s = (uint8_t)r->x;
+    cpu->s = (uint8_t)cpu->x;
     Record *record = report(cpu, LOG_TXS, before, cpu->core->held.x);
     record->value = MIN(cpu->lowest_s, before);
     cpu->lowest_s = cpu->s ? cpu->s : UINT8_MAX;
@@ -312,10 +322,9 @@ FLAT void finish_TXS(Cpu *cpu, Registers *r) {
     end_implied(cpu);
 }
 
-FLAT void finish_TSX(Cpu *cpu, Registers *r) {
-    do_TSX(r);
+FLAT void finish_TSX(Cpu *cpu) {
+    do_TSX(cpu);
     cpu->core->held.x = report(cpu, LOG_TSX, 0, 0)->end;
-    cpu->core->deadline = 0;
     end_implied(cpu);
 }
 
@@ -334,14 +343,19 @@ void finish_return(Cpu *cpu) {
 
 /* Stopping */
 
-void finish_WAI(Cpu *cpu, G_GNUC_UNUSED Registers *r) {
+void finish_refusal(Cpu *cpu) {
+    cpu->core->alerts &= (uint8_t)~ALERT_DUE;
+    core_stop(cpu->core);
+}
+
+void finish_WAI(Cpu *cpu) {
     cpu->state = cpu->never_interrupted ? CPU_HALTED : CPU_WAITING;
     if (cpu->state == CPU_WAITING)
         cpu->pc++;
     core_stop(cpu->core);
 }
 
-void finish_STP(Cpu *cpu, G_GNUC_UNUSED Registers *r) {
+void finish_STP(Cpu *cpu) {
     cpu->state = present_opcode(cpu).operation == OP_STP ? CPU_HALTED : CPU_ILLEGAL;
     if (cpu->state == CPU_ILLEGAL)
         core_charge(cpu, -cpu->core->cost);

@@ -6,18 +6,22 @@
 
 #include "sim/cpu/core.h"
 
-typedef void Finisher(Cpu *cpu, Registers *r);
-
 /* A load, a store of `value` or a modification. */
 Finisher finish_read, finish_store, finish_modify;
 
-/* ADC or SBC in decimal mode; BBR or BBS; an indirect JMP. */
-Finisher finish_decimal, finish_test, finish_jump;
+/* ADC or SBC in decimal mode; BBR or BBS; an indirect JMP; a JSR. */
+Finisher finish_decimal, finish_test, finish_jump, finish_call;
+
+/* A push that has taken S from 0 to $FF. */
+Finisher finish_wrap;
 
 Finisher finish_BRK, finish_RTI, finish_TSX, finish_TXS, finish_WAI;
 
 /* STP, or an opcode that the model lacks. */
 Finisher finish_STP;
+
+/* An instruction that must wait for the slice's runner, and so has not been charged. */
+Finisher finish_refusal;
 
 /* The entry of an IRQ or an NMI, which has not been charged. */
 Finisher finish_interrupt;

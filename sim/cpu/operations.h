@@ -6,65 +6,45 @@
 
 #include <glib.h>
 
-/* These checks would keep the interpreter's state in memory, and take minutes to compile. */
+/* These checks would slow the handlers, and take minutes to compile. */
 #define LIGHTLY_CHECKED                                                                            \
     __attribute__((no_sanitize("null", "alignment", "pointer-overflow", "object-size")))
 
 #define INLINE static inline __attribute__((always_inline, unused)) LIGHTLY_CHECKED
 
-/* The registers in the form that is quickest to update. S and the I and D flags stay in the Cpu. */
-typedef struct {
-    Cpu *cpu;
-    size_t a, x, y;    /* below 256 */
-    unsigned nz;       /* Z if the low byte is 0; N if bit 7 or bit 8 is set */
-    unsigned carry;    /* 0 or 1 */
-    unsigned overflow; /* V is bit 7 */
-} Registers;
+/* While instructions run, `p` holds only I and D, and the other flags are kept apart. */
 
-INLINE bool is_negative(const Registers *r) { return r->nz & 0x180; }
-INLINE bool is_zero(const Registers *r) { return !(uint8_t)r->nz; }
+INLINE bool is_negative(const Cpu *cpu) { return cpu->nz & 0x180; }
+INLINE bool is_zero(const Cpu *cpu) { return !(uint8_t)cpu->nz; }
 
-INLINE void set_status(Registers *r, unsigned p) {
-    r->nz = (p & FLAG_N) << 1 | (~p & FLAG_Z);
-    r->carry = p & FLAG_C;
-    r->overflow = p << 1;
+INLINE void set_status(Cpu *cpu, unsigned p) {
+    cpu->nz = (p & FLAG_N) << 1 | (~p & FLAG_Z);
+    cpu->carry = p & FLAG_C;
+    cpu->overflow = p << 1;
 }
 
-INLINE uint8_t status(const Registers *r) {
-    unsigned kept = r->cpu->p & (FLAG_ONE | FLAG_B | FLAG_D | FLAG_I);
-    return (uint8_t)(kept | (r->overflow >> 1 & FLAG_V) | ((r->nz | r->nz >> 1) & FLAG_N) |
-                     (is_zero(r) ? FLAG_Z : 0) | r->carry);
-}
-
-INLINE Registers registers_load(Cpu *cpu) {
-    Registers r = {.cpu = cpu, .a = cpu->a, .x = cpu->x, .y = cpu->y};
-    set_status(&r, cpu->p);
-    return r;
-}
-
-INLINE void registers_save(const Registers *r) {
-    r->cpu->p = status(r);
-    r->cpu->a = (uint8_t)r->a;
-    r->cpu->x = (uint8_t)r->x;
-    r->cpu->y = (uint8_t)r->y;
+INLINE uint8_t status(const Cpu *cpu) {
+    unsigned kept = cpu->p & (FLAG_ONE | FLAG_B | FLAG_D | FLAG_I);
+    return (uint8_t)(kept | (cpu->overflow >> 1 & FLAG_V) | ((cpu->nz | cpu->nz >> 1) & FLAG_N) |
+                     (is_zero(cpu) ? FLAG_Z : 0) | cpu->carry);
 }
 
 INLINE void set_flag(Cpu *cpu, unsigned flag, unsigned from) {
     cpu->p = (uint8_t)((cpu->p & ~flag) | (from & flag));
 }
 
-INLINE uint8_t result(Registers *r, size_t value) {
-    r->nz = (uint8_t)value;
+INLINE uint8_t result(Cpu *cpu, size_t value) {
+    cpu->nz = (uint8_t)value;
     return (uint8_t)value;
 }
 
-INLINE void set_only_zero(Registers *r, size_t value) {
-    r->nz = (is_negative(r) ? 0x100 : 0) | (value != 0);
+INLINE void set_only_zero(Cpu *cpu, size_t value) {
+    cpu->nz = (is_negative(cpu) ? 0x100 : 0) | (value != 0);
 }
 
-INLINE void compare(Registers *r, size_t left, size_t right) {
-    r->carry = left >= right;
-    result(r, left - right);
+INLINE void compare(Cpu *cpu, size_t left, size_t right) {
+    cpu->carry = left >= right;
+    result(cpu, left - right);
 }
 
 /* The stack */
@@ -114,175 +94,181 @@ INLINE size_t pull_word(Cpu *cpu) {
 /* Addresses */
 
 /* Where in zero page the pointer of (zp), (zp,x) or (zp),y is. */
-INLINE size_t pointer_address(const Registers *r, Mode mode, size_t pc) {
-    return (uint8_t)(r->cpu->memory[pc + 1] + (mode == MODE_IZX ? r->x : 0));
+INLINE size_t pointer_address(const Cpu *cpu, Mode mode, size_t pc) {
+    return (uint8_t)(cpu->memory[pc + 1] + (mode == MODE_IZX ? cpu->x : 0));
 }
 
 /* The operand's address, before the indexing that can cross a page. */
-INLINE size_t base_address(const Registers *r, Mode mode, size_t pc) {
-    const uint8_t *memory = r->cpu->memory;
+INLINE size_t base_address(const Cpu *cpu, Mode mode, size_t pc) {
+    const uint8_t *memory = cpu->memory;
     if (mode_has_pointer(mode)) {
-        size_t pointer = pointer_address(r, mode, pc);
+        size_t pointer = pointer_address(cpu, mode, pc);
         return memory[pointer] | (size_t)memory[(uint8_t)(pointer + 1)] << 8;
     }
     if (mode == MODE_IMM)
         return pc + 1;
     if (mode >= MODE_ABS && mode != MODE_ZPR)
         return word_at(memory + pc + 1);
-    return (uint8_t)(memory[pc + 1] + (mode == MODE_ZPX ? r->x : mode == MODE_ZPY ? r->y : 0));
+    return (uint8_t)(memory[pc + 1] + (mode == MODE_ZPX ? cpu->x : mode == MODE_ZPY ? cpu->y : 0));
 }
 
-INLINE size_t index_of(const Registers *r, Mode mode) {
+INLINE size_t index_of(const Cpu *cpu, Mode mode) {
     if (mode == MODE_ABX || mode == MODE_IAX)
-        return r->x;
-    return mode == MODE_ABY || mode == MODE_IZY ? r->y : 0;
+        return cpu->x;
+    return mode == MODE_ABY || mode == MODE_IZY ? cpu->y : 0;
 }
 
 /* The operand's address, in a mode that has one. */
-INLINE uint16_t operand_address(const Registers *r, Mode mode, size_t pc) {
-    return (uint16_t)(base_address(r, mode, pc) + index_of(r, mode));
+INLINE uint16_t operand_address(const Cpu *cpu, Mode mode, size_t pc) {
+    return (uint16_t)(base_address(cpu, mode, pc) + index_of(cpu, mode));
 }
 
 /* The operations. Those on an operand share a signature, though few need the opcode. */
 
-#define WITH_OPERAND Registers *r, uint8_t value, __attribute__((unused)) unsigned opcode
+#define WITH_OPERAND Cpu *cpu, uint8_t value, __attribute__((unused)) unsigned opcode
 
 enum { OPCODE_BIT_IMMEDIATE = 0x89 };
 
-INLINE void do_LDA(WITH_OPERAND) { r->a = result(r, value); }
-INLINE void do_LDX(WITH_OPERAND) { r->x = result(r, value); }
-INLINE void do_LDY(WITH_OPERAND) { r->y = result(r, value); }
-INLINE void do_AND(WITH_OPERAND) { r->a = result(r, r->a & value); }
-INLINE void do_ORA(WITH_OPERAND) { r->a = result(r, r->a | value); }
-INLINE void do_EOR(WITH_OPERAND) { r->a = result(r, r->a ^ value); }
-INLINE void do_CMP(WITH_OPERAND) { compare(r, r->a, value); }
-INLINE void do_CPX(WITH_OPERAND) { compare(r, r->x, value); }
-INLINE void do_CPY(WITH_OPERAND) { compare(r, r->y, value); }
+INLINE void do_LDA(WITH_OPERAND) { cpu->a = result(cpu, value); }
+INLINE void do_LDX(WITH_OPERAND) { cpu->x = result(cpu, value); }
+INLINE void do_LDY(WITH_OPERAND) { cpu->y = result(cpu, value); }
+INLINE void do_AND(WITH_OPERAND) { cpu->a = result(cpu, cpu->a & value); }
+INLINE void do_ORA(WITH_OPERAND) { cpu->a = result(cpu, cpu->a | value); }
+INLINE void do_EOR(WITH_OPERAND) { cpu->a = result(cpu, cpu->a ^ value); }
+INLINE void do_CMP(WITH_OPERAND) { compare(cpu, cpu->a, value); }
+INLINE void do_CPX(WITH_OPERAND) { compare(cpu, cpu->x, value); }
+INLINE void do_CPY(WITH_OPERAND) { compare(cpu, cpu->y, value); }
 
-INLINE void do_NOP(__attribute__((unused)) Registers *r, __attribute__((unused)) uint8_t value,
+INLINE void do_NOP(__attribute__((unused)) Cpu *cpu, __attribute__((unused)) uint8_t value,
                    __attribute__((unused)) unsigned opcode) {}
 
 INLINE void do_BIT(WITH_OPERAND) {
     if (opcode == OPCODE_BIT_IMMEDIATE) {
-        set_only_zero(r, r->a & value);
+        set_only_zero(cpu, cpu->a & value);
         return;
     }
-    r->nz = ((unsigned)r->a & value) | (value & 0x80U) << 1;
-    r->overflow = (unsigned)value << 1;
+    cpu->nz = ((unsigned)cpu->a & value) | (value & 0x80U) << 1;
+    cpu->overflow = (unsigned)value << 1;
 }
 
 /* In binary mode; see decimal.c for the other. */
 INLINE void do_ADC(WITH_OPERAND) {
-    unsigned a = (unsigned)r->a, sum = a + r->carry + value;
-    r->overflow = (a ^ sum) & (value ^ sum);
-    r->carry = sum >> 8;
-    r->a = result(r, sum);
+    unsigned a = (unsigned)cpu->a, sum = a + cpu->carry + value;
+    cpu->overflow = (a ^ sum) & (value ^ sum);
+    cpu->carry = sum >> 8;
+    cpu->a = result(cpu, sum);
 }
 
-INLINE void do_SBC(WITH_OPERAND) { do_ADC(r, (uint8_t)~value, opcode); }
+INLINE void do_SBC(WITH_OPERAND) { do_ADC(cpu, (uint8_t)~value, opcode); }
 
-INLINE uint8_t shift_left(Registers *r, unsigned value, unsigned fill) {
-    r->carry = value >> 7;
-    return result(r, value << 1 | fill);
+INLINE uint8_t shift_left(Cpu *cpu, unsigned value, unsigned fill) {
+    cpu->carry = value >> 7;
+    return result(cpu, value << 1 | fill);
 }
 
-INLINE uint8_t shift_right(Registers *r, unsigned value, unsigned fill) {
-    r->carry = value & 1;
-    return result(r, value >> 1 | fill << 7);
+INLINE uint8_t shift_right(Cpu *cpu, unsigned value, unsigned fill) {
+    cpu->carry = value & 1;
+    return result(cpu, value >> 1 | fill << 7);
 }
 
-INLINE uint8_t do_ASL(WITH_OPERAND) { return shift_left(r, value, 0); }
-INLINE uint8_t do_ROL(WITH_OPERAND) { return shift_left(r, value, r->carry); }
-INLINE uint8_t do_LSR(WITH_OPERAND) { return shift_right(r, value, 0); }
-INLINE uint8_t do_ROR(WITH_OPERAND) { return shift_right(r, value, r->carry); }
-INLINE uint8_t do_INC(WITH_OPERAND) { return result(r, value + 1U); }
-INLINE uint8_t do_DEC(WITH_OPERAND) { return result(r, value - 1U); }
+INLINE uint8_t do_ASL(WITH_OPERAND) { return shift_left(cpu, value, 0); }
+INLINE uint8_t do_ROL(WITH_OPERAND) { return shift_left(cpu, value, cpu->carry); }
+INLINE uint8_t do_LSR(WITH_OPERAND) { return shift_right(cpu, value, 0); }
+INLINE uint8_t do_ROR(WITH_OPERAND) { return shift_right(cpu, value, cpu->carry); }
+INLINE uint8_t do_INC(WITH_OPERAND) { return result(cpu, value + 1U); }
+INLINE uint8_t do_DEC(WITH_OPERAND) { return result(cpu, value - 1U); }
 
 INLINE uint8_t do_TSB(WITH_OPERAND) {
-    set_only_zero(r, r->a & value);
-    return (uint8_t)(value | r->a);
+    set_only_zero(cpu, cpu->a & value);
+    return (uint8_t)(value | cpu->a);
 }
 
 INLINE uint8_t do_TRB(WITH_OPERAND) {
-    set_only_zero(r, r->a & value);
-    return (uint8_t)(value & ~r->a);
+    set_only_zero(cpu, cpu->a & value);
+    return (uint8_t)(value & ~cpu->a);
 }
 
-#define ON_A_BIT __attribute__((unused)) const Registers *r, uint8_t value, unsigned opcode
+#define ON_A_BIT __attribute__((unused)) const Cpu *cpu, uint8_t value, unsigned opcode
 
 INLINE uint8_t do_RMB(ON_A_BIT) { return (uint8_t)(value & ~(1U << opcode_bit(opcode))); }
 INLINE uint8_t do_SMB(ON_A_BIT) { return (uint8_t)(value | 1U << opcode_bit(opcode)); }
 INLINE bool do_BBS(ON_A_BIT) { return value >> opcode_bit(opcode) & 1; }
-INLINE bool do_BBR(ON_A_BIT) { return !do_BBS(r, value, opcode); }
+INLINE bool do_BBR(ON_A_BIT) { return !do_BBS(cpu, value, opcode); }
 
-INLINE uint8_t do_STA(const Registers *r) { return (uint8_t)r->a; }
-INLINE uint8_t do_STX(const Registers *r) { return (uint8_t)r->x; }
-INLINE uint8_t do_STY(const Registers *r) { return (uint8_t)r->y; }
-INLINE uint8_t do_STZ(__attribute__((unused)) const Registers *r) { return 0; }
+INLINE uint8_t do_STA(const Cpu *cpu) { return (uint8_t)cpu->a; }
+INLINE uint8_t do_STX(const Cpu *cpu) { return (uint8_t)cpu->x; }
+INLINE uint8_t do_STY(const Cpu *cpu) { return (uint8_t)cpu->y; }
+INLINE uint8_t do_STZ(__attribute__((unused)) const Cpu *cpu) { return 0; }
 
-INLINE void do_TAX(Registers *r) { r->x = result(r, r->a); }
-INLINE void do_TAY(Registers *r) { r->y = result(r, r->a); }
-INLINE void do_TXA(Registers *r) { r->a = result(r, r->x); }
-INLINE void do_TYA(Registers *r) { r->a = result(r, r->y); }
-INLINE void do_TSX(Registers *r) { r->x = result(r, r->cpu->s); }
-INLINE void do_INX(Registers *r) { r->x = result(r, r->x + 1U); }
-INLINE void do_INY(Registers *r) { r->y = result(r, r->y + 1U); }
-INLINE void do_DEX(Registers *r) { r->x = result(r, r->x - 1U); }
-INLINE void do_DEY(Registers *r) { r->y = result(r, r->y - 1U); }
-INLINE void do_CLC(Registers *r) { r->carry = 0; }
-INLINE void do_SEC(Registers *r) { r->carry = 1; }
-INLINE void do_CLV(Registers *r) { r->overflow = 0; }
-INLINE void do_CLD(Registers *r) { set_flag(r->cpu, FLAG_D, 0); }
-INLINE void do_SED(Registers *r) { set_flag(r->cpu, FLAG_D, FLAG_D); }
-INLINE void do_CLI(Registers *r) { set_flag(r->cpu, FLAG_I, 0); }
-INLINE void do_SEI(Registers *r) { set_flag(r->cpu, FLAG_I, FLAG_I); }
+INLINE void do_TAX(Cpu *cpu) { cpu->x = result(cpu, cpu->a); }
+INLINE void do_TAY(Cpu *cpu) { cpu->y = result(cpu, cpu->a); }
+INLINE void do_TXA(Cpu *cpu) { cpu->a = result(cpu, cpu->x); }
+INLINE void do_TYA(Cpu *cpu) { cpu->a = result(cpu, cpu->y); }
+INLINE void do_TSX(Cpu *cpu) { cpu->x = result(cpu, cpu->s); }
+INLINE void do_INX(Cpu *cpu) { cpu->x = result(cpu, cpu->x + 1U); }
+INLINE void do_INY(Cpu *cpu) { cpu->y = result(cpu, cpu->y + 1U); }
+INLINE void do_DEX(Cpu *cpu) { cpu->x = result(cpu, cpu->x - 1U); }
+INLINE void do_DEY(Cpu *cpu) { cpu->y = result(cpu, cpu->y - 1U); }
+INLINE void do_CLC(Cpu *cpu) { cpu->carry = 0; }
+INLINE void do_SEC(Cpu *cpu) { cpu->carry = 1; }
+INLINE void do_CLV(Cpu *cpu) { cpu->overflow = 0; }
+INLINE void do_CLD(Cpu *cpu) { set_flag(cpu, FLAG_D, 0); }
+INLINE void do_SED(Cpu *cpu) { set_flag(cpu, FLAG_D, FLAG_D); }
+INLINE void do_CLI(Cpu *cpu) { set_flag(cpu, FLAG_I, 0); }
+INLINE void do_SEI(Cpu *cpu) { set_flag(cpu, FLAG_I, FLAG_I); }
 
-INLINE bool do_PHA(Registers *r) { return push(r->cpu, r->a); }
-INLINE bool do_PHX(Registers *r) { return push(r->cpu, r->x); }
-INLINE bool do_PHY(Registers *r) { return push(r->cpu, r->y); }
-INLINE bool do_PHP(Registers *r) { return push(r->cpu, status(r) | FLAG_ONE | FLAG_B); }
-INLINE void do_PLA(Registers *r) { r->a = result(r, pull(r->cpu)); }
-INLINE void do_PLX(Registers *r) { r->x = result(r, pull(r->cpu)); }
-INLINE void do_PLY(Registers *r) { r->y = result(r, pull(r->cpu)); }
+INLINE bool do_PHA(Cpu *cpu) { return push(cpu, cpu->a); }
+INLINE bool do_PHX(Cpu *cpu) { return push(cpu, cpu->x); }
+INLINE bool do_PHY(Cpu *cpu) { return push(cpu, cpu->y); }
+INLINE bool do_PHP(Cpu *cpu) { return push(cpu, status(cpu) | FLAG_ONE | FLAG_B); }
+INLINE void do_PLA(Cpu *cpu) { cpu->a = result(cpu, pull(cpu)); }
+INLINE void do_PLX(Cpu *cpu) { cpu->x = result(cpu, pull(cpu)); }
+INLINE void do_PLY(Cpu *cpu) { cpu->y = result(cpu, pull(cpu)); }
 
-INLINE void do_PLP(Registers *r) {
-    r->cpu->p = pull(r->cpu) | FLAG_ONE | FLAG_B;
-    set_status(r, r->cpu->p);
+INLINE void do_PLP(Cpu *cpu) {
+    cpu->p = pull(cpu) | FLAG_ONE | FLAG_B;
+    set_status(cpu, cpu->p);
 }
 
-INLINE bool do_BPL(const Registers *r) { return !is_negative(r); }
-INLINE bool do_BMI(const Registers *r) { return is_negative(r); }
-INLINE bool do_BVC(const Registers *r) { return !(r->overflow & 0x80); }
-INLINE bool do_BVS(const Registers *r) { return r->overflow & 0x80; }
-INLINE bool do_BCC(const Registers *r) { return !r->carry; }
-INLINE bool do_BCS(const Registers *r) { return r->carry; }
-INLINE bool do_BNE(const Registers *r) { return !is_zero(r); }
-INLINE bool do_BEQ(const Registers *r) { return is_zero(r); }
-INLINE bool do_BRA(__attribute__((unused)) const Registers *r) { return true; }
+INLINE bool is_taken(const Cpu *cpu, Operation branch) {
+    switch (branch) {
+        /* clang-format off */
+    case OP_BPL: return !is_negative(cpu);
+    case OP_BMI: return is_negative(cpu);
+    case OP_BVC: return !(cpu->overflow & 0x80);
+    case OP_BVS: return cpu->overflow & 0x80;
+    case OP_BCC: return !cpu->carry;
+    case OP_BCS: return cpu->carry;
+    case OP_BNE: return !is_zero(cpu);
+    case OP_BEQ: return is_zero(cpu);
+    default: return true;
+        /* clang-format on */
+    }
+}
 
 /* ADC or SBC in decimal mode. */
-void decimal_add(Registers *r, uint8_t value, bool nmos);
-void decimal_subtract(Registers *r, uint8_t value, bool nmos);
+void decimal_add(Cpu *cpu, uint8_t value, bool nmos);
+void decimal_subtract(Cpu *cpu, uint8_t value, bool nmos);
 
 /* The NMOS 6502's undocumented operations. Most modify a byte, and then use it as an operand. */
 
 INLINE void add_in_any_mode(WITH_OPERAND) {
-    if (r->cpu->p & FLAG_D)
-        decimal_add(r, value, true);
+    if (cpu->p & FLAG_D)
+        decimal_add(cpu, value, true);
     else
-        do_ADC(r, value, opcode);
+        do_ADC(cpu, value, opcode);
 }
 
 INLINE void subtract_in_any_mode(WITH_OPERAND) {
-    if (r->cpu->p & FLAG_D)
-        decimal_subtract(r, value, true);
+    if (cpu->p & FLAG_D)
+        decimal_subtract(cpu, value, true);
     else
-        do_SBC(r, value, opcode);
+        do_SBC(cpu, value, opcode);
 }
 
 #define THEN(first, second)                                                                        \
-    value = first(r, value, 0);                                                                    \
-    second(r, value, 0);                                                                           \
+    value = first(cpu, value, 0);                                                                  \
+    second(cpu, value, 0);                                                                         \
     return value
 
 INLINE uint8_t do_SLO(WITH_OPERAND) { THEN(do_ASL, do_ORA); }
@@ -291,42 +277,42 @@ INLINE uint8_t do_SRE(WITH_OPERAND) { THEN(do_LSR, do_EOR); }
 INLINE uint8_t do_RRA(WITH_OPERAND) { THEN(do_ROR, add_in_any_mode); }
 INLINE uint8_t do_DCP(WITH_OPERAND) { THEN(do_DEC, do_CMP); }
 INLINE uint8_t do_ISC(WITH_OPERAND) { THEN(do_INC, subtract_in_any_mode); }
-INLINE uint8_t do_SAX(const Registers *r) { return (uint8_t)(r->a & r->x); }
-INLINE void do_LAX(WITH_OPERAND) { r->a = r->x = result(r, value); }
-INLINE void do_ALR(WITH_OPERAND) { r->a = shift_right(r, (unsigned)r->a & value, 0); }
+INLINE uint8_t do_SAX(const Cpu *cpu) { return (uint8_t)(cpu->a & cpu->x); }
+INLINE void do_LAX(WITH_OPERAND) { cpu->a = cpu->x = result(cpu, value); }
+INLINE void do_ALR(WITH_OPERAND) { cpu->a = shift_right(cpu, (unsigned)cpu->a & value, 0); }
 
 INLINE void do_ANC(WITH_OPERAND) {
-    do_AND(r, value, 0);
-    r->carry = is_negative(r);
+    do_AND(cpu, value, 0);
+    cpu->carry = is_negative(cpu);
 }
 
 INLINE void do_AXS(WITH_OPERAND) {
-    compare(r, r->a & r->x, value);
-    r->x = (uint8_t)r->nz;
+    compare(cpu, cpu->a & cpu->x, value);
+    cpu->x = (uint8_t)cpu->nz;
 }
 
 /* AND and ROR, with C and V from the adder, which in decimal mode also corrects each digit. */
 INLINE void do_ARR(WITH_OPERAND) {
-    unsigned both = (unsigned)r->a & value, rotated = shift_right(r, both, r->carry);
-    r->overflow = both ^ both << 1;
-    r->carry = both >> 7;
-    if (r->cpu->p & FLAG_D) {
+    unsigned both = (unsigned)cpu->a & value, rotated = shift_right(cpu, both, cpu->carry);
+    cpu->overflow = both ^ both << 1;
+    cpu->carry = both >> 7;
+    if (cpu->p & FLAG_D) {
         if ((both & 0x0F) >= 0x05)
             rotated = (rotated & 0xF0) | ((rotated + 0x06) & 0x0F);
-        r->carry = both >= 0x50;
-        rotated += r->carry * 0x60;
+        cpu->carry = both >= 0x50;
+        rotated += cpu->carry * 0x60;
     }
-    r->a = (uint8_t)rotated;
+    cpu->a = (uint8_t)rotated;
 }
 
 #define APPLY(opcode, name, kind, mode, cmos, nmos) APPLY_##kind(opcode, do_##name)
 #define APPLY_READ(opcode, operation)                                                              \
     case opcode:                                                                                   \
-        operation(r, value, opcode);                                                               \
+        operation(cpu, value, opcode);                                                             \
         return value;
 #define APPLY_MODIFY(opcode, operation)                                                            \
     case opcode:                                                                                   \
-        return operation(r, value, opcode);
+        return operation(cpu, value, opcode);
 #define APPLY_SUM APPLY_READ
 #define APPLY_TEST APPLY_MODIFY
 #define APPLY_STORE(...)
@@ -342,7 +328,7 @@ INLINE void do_ARR(WITH_OPERAND) {
 #define APPLY_SYSTEM(...)
 
 /* Returns what a modifying instruction stores, or whether a testing one branches. */
-INLINE uint8_t apply(Registers *r, unsigned opcode, uint8_t value) {
+INLINE uint8_t apply(Cpu *cpu, unsigned opcode, uint8_t value) {
     switch (opcode) {
         ALL_ROWS(APPLY) /* NOLINT(bugprone-branch-clone) */
     default:

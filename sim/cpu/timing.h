@@ -39,13 +39,19 @@ typedef struct {
 /* A stall lengthens a short cycle if it is requested during the cycle before. So it matters to an
  * instruction from STALL_LEAD - 1 ticks before its start, and for STALL_REACH ticks in all. Stalls
  * must be that far apart, or touch. */
-enum { STALL_LEAD = 5, STALL_REACH = 15, STALL_BUCKET_BITS = 7 };
+enum { STALL_LEAD = 5, STALL_REACH = 15 };
+
+/* Tables go by buckets of ticks, in each of which there are fewer than STALL_BUCKET_SLOTS stalls.
+ */
+enum { STALL_BUCKET_BITS = 7, STALL_BUCKET_SLOTS = 4, STALL_SLOT_SHIFT = 6, STALL_GAP_MASK = 0x3F };
 
 /* The stalls of a stretch of time, such that the CPU need never stop for one. It counts free ticks,
  * in which the stalls lie at fixed places whatever the program does. */
 typedef struct {
-    uint16_t *stolen; /* by free tick: the length of the stalls requested up to and at it */
-    uint8_t *gaps;    /* by free tick: STALL_LEAD more than the way to a request in reach, or 0 */
+    /* By free tick. Below STALL_SLOT_SHIFT: STALL_LEAD more than the way to a request in reach, or
+     * 0. From there up: the requests in its bucket, up to and at it. */
+    uint8_t *gaps;
+    uint16_t *totals; /* by bucket of free ticks and that count: all that has been stolen by then */
     Stall *stalls;    /* after a first that is empty, and before a last that never comes */
     size_t count;
     uint16_t *buckets; /* by real tick: the last stall requested before the bucket starts */
@@ -59,6 +65,15 @@ void stall_table_deinit(StallTable *table);
 void stall_table_clear(StallTable *table);
 void stall_table_add(StallTable *table, uint32_t tick, uint32_t length);
 void stall_table_fill(StallTable *table, uint32_t ticks);
+
+/* The length of the stalls requested up to and at a free tick. */
+static inline uint64_t stall_total(const uint8_t *gaps, const uint16_t *totals, uint64_t at) {
+    return totals[(at >> STALL_BUCKET_BITS) * STALL_BUCKET_SLOTS + (gaps[at] >> STALL_SLOT_SHIFT)];
+}
+
+static inline uint32_t stall_table_total(const StallTable *table, uint32_t at) {
+    return (uint32_t)stall_total(table->gaps, table->totals, at);
+}
 
 static inline uint32_t stall_tick(const Stall *stall) {
     return stall->at + stall->stolen - stall->length;

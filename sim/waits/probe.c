@@ -59,11 +59,11 @@ static size_t next_interval(const LoopProbe *probe, size_t last) {
     return MIN(4 * last + probe->steps / 8 + 1, longest);
 }
 
-static void note_working(LoopProbe *probe) {
+void probe_note_working(LoopProbe *probe, uint16_t closer) {
     for (size_t i = 0; i < MIN(probe->working_count, WORKING_LOOPS); i++)
-        if (probe->working[i] == probe->closer)
+        if (probe->working[i] == closer)
             return;
-    probe->working[probe->working_count++ % WORKING_LOOPS] = probe->closer;
+    probe->working[probe->working_count++ % WORKING_LOOPS] = closer;
 }
 
 void probe_give_up(LoopProbe *probe, CpuCore *core) {
@@ -72,7 +72,7 @@ void probe_give_up(LoopProbe *probe, CpuCore *core) {
         core->patience[probe->closer] = *interval =
             (int32_t)next_interval(probe, (size_t)*interval);
         if (probe->passes == PASSES)
-            note_working(probe);
+            probe_note_working(probe, probe->closer);
     }
     probe->active = false;
 }

@@ -26,6 +26,10 @@ typedef struct {
 /* Starts or prolongs a probe of code that has never run. */
 void probe_explore(LoopProbe *probe, CpuCore *core);
 
+/* The loop with this closer is working, and is to be probed as soon as the program goes a new way.
+ */
+void probe_note_working(LoopProbe *probe, uint16_t closer);
+
 /* A jump has run out of patience. Probes the loop that it has just begun again if `may_aim`, unless
  * another is being probed. */
 void probe_consider(LoopProbe *probe, Cpu *cpu, uint16_t jump, bool may_aim);

@@ -9,6 +9,7 @@ static Replay *replay_new(size_t length) {
     replay->steps = g_new(ReplayStep, length + 1);
     replay->checks = g_new(ReplayCheck, STEP_CHECKS * length);
     replay->outputs = g_new(ReplayOutput, 2 * length);
+    replay->phases = g_new(ReplayPhase, LONGEST_STEP_TICKS * length + 1);
     return replay;
 }
 
@@ -101,7 +102,10 @@ static bool record_step(Replay *replay, ReplayStep *to, const TraceStep *step) {
     *to = (ReplayStep){*step, logs || step->write_count || step->crossings, tagged_byte(step), 0, 0,
                        0};
     replay->interruptible |= !(step->pose.p & FLAG_I);
-    replay->slotted |= step->slot != NO_SLOT;
+    if (step->slot != NO_SLOT) {
+        replay->slot_count++;
+        replay->slotted = (size_t)(to - replay->steps);
+    }
     replay->usable &= !step->tagged;
     if (step->write_count && uses_stack(step->opcode))
         replay->usable &=
@@ -116,9 +120,9 @@ static bool record_step(Replay *replay, ReplayStep *to, const TraceStep *step) {
 void replay_record(Replay **place, const Cpu *cpu, Trace *trace) {
     Replay *replay = *place = *place ? *place : replay_new(trace->count);
     replay->usable = true;
-    replay->interruptible = replay->slotted = false;
+    replay->interruptible = false;
     replay->priced = NULL;
-    replay->check_count = replay->output_count = replay->read_count = 0;
+    replay->check_count = replay->output_count = replay->read_count = replay->slot_count = 0;
 
     /* Each address's last writer is known now, and so is the one that the next pass begins with. */
     list_outputs(replay, trace);

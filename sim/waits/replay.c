@@ -52,6 +52,11 @@ ReplayVerdict replay_check(Replay *replay, Cpu *cpu, size_t index) {
     return replay->interruptible && cpu->core->alerts ? REPLAY_BRIEF : check_devices(replay, cpu);
 }
 
+INLINE void charge_wait(CpuCore *core, uint16_t pc, Tally cost) {
+    costs_charge(core, pc, cost);
+    core->totals[pc].wait_ticks += tally_ticks(cost);
+}
+
 /* Does what a step does, apart from the registers and the clock. */
 INLINE void take_effect(const ReplayStep *at, Cpu *cpu, uint64_t times) {
     const TraceStep *step = &at->step;
@@ -100,7 +105,7 @@ G_GNUC_NO_INLINE size_t replay_walk(const Replay *replay, Cpu *cpu, size_t index
         }
         if (clock + cost >= last_end)
             break;
-        costs_charge(core, step->pose.pc, cost);
+        charge_wait(core, step->pose.pc, cost);
         if (at->eventful) {
             take_effect(at, cpu, 1);
             if (step->record != NO_RECORD)
@@ -118,9 +123,7 @@ G_GNUC_NO_INLINE size_t replay_walk(const Replay *replay, Cpu *cpu, size_t index
 /* Works out what a stall does at each tick of a pass. The head follows a jump, so no stall in one
  * pass slows the next. A stall slows only the first cycle that it could. */
 G_GNUC_NO_INLINE static void find_phases(Replay *replay, const CpuCore *core) {
-    enum { LONGEST_STEP_TICKS = 64 };
     replay->priced = core->now;
-    replay->phases = g_renew(ReplayPhase, replay->phases, LONGEST_STEP_TICKS * replay->length + 1);
     const Prices *prices = core->after[STREAM_CLOSED];
     uint32_t start = 0;
     for (size_t index = 0; index < replay->length; index++) {
@@ -128,10 +131,6 @@ G_GNUC_NO_INLINE static void find_phases(Replay *replay, const CpuCore *core) {
         size_t column = at->step.pose.pc % TIMING_ROW_BYTES;
         uint64_t slowed = prices->slowed[at->step.row][column];
         at->price = prices->costs[at->step.row][column] + at->step.extra;
-        if (at->step.taken) {
-            slowed |= prices->slowed[PRICE_TAKEN][column];
-            at->price += prices->costs[PRICE_TAKEN][column];
-        }
         uint32_t ticks = (uint32_t)tally_ticks(at->price);
         g_assert(ticks <= LONGEST_STEP_TICKS);
         for (uint32_t tick = 1; tick <= ticks; tick++)
@@ -141,44 +140,75 @@ G_GNUC_NO_INLINE static void find_phases(Replay *replay, const CpuCore *core) {
                 replay->phases[start + gap - STALL_LEAD].slowed == replay->length)
                 replay->phases[start + gap - STALL_LEAD].slowed = (uint16_t)index;
         start += ticks;
+        if (index == replay->slotted)
+            replay->lead = start - core->timing->cycle_ticks;
         prices = core->after[at->step.stream];
     }
     replay->stride = start;
 }
 
-/* Shares out the stalls among the steps of the passes in `ticks`, from the free tick `from`. */
-static void place_stalls(Replay *replay, const StallTable *table, uint32_t from, uint32_t ticks) {
+/* Books a stall that is requested at a tick of the pass. Returns whether it slows a cycle. */
+INLINE bool place_stall(Replay *replay, const Stall *stall, uint32_t phase) {
+    ReplayPhase place = replay->phases[phase];
+    replay->steps[place.stolen].stolen += stall->length;
+    replay->steps[place.slowed].slowed++;
+    return place.slowed < replay->length;
+}
+
+/* Shares out the stalls among the steps of the passes that surely end before the free tick `to`, if
+ * there are two or more. Returns how many. */
+static uint32_t place_passes(Replay *replay, const StallTable *table, uint32_t from, uint32_t to) {
     const uint32_t stride = replay->stride;
-    uint32_t phase = stride, end = from + ticks, step = 0, spacing = 0;
-    for (const Stall *stall = stall_table_after(table, from); stall->at <= end;
-         from = stall++->at) {
+    const Stall *stall = table ? stall_table_after(table, from) : NULL;
+    uint32_t stalls = table ? (uint32_t)(stall_table_after(table, to) - stall) : 0;
+    uint32_t passes = (to - from - stalls - 1) / stride;
+    if (passes < 2 || !table)
+        return passes < 2 ? 0 : passes;
+    uint32_t phase = stride, end = from + passes * stride, step = 0, spacing = 0;
+    for (; stall->at <= end; from = stall++->at) {
         if (stall->at - from != spacing)
             step = (spacing = stall->at - from) % stride;
         phase += step;
         phase = phase > stride ? phase - stride : phase ? phase : stride;
-        ReplayPhase place = replay->phases[phase];
-        bool slows = place.slowed < replay->length;
-        replay->steps[place.stolen].stolen += stall->length;
-        replay->steps[place.slowed].slowed++;
+        bool slows = place_stall(replay, stall, phase);
         phase -= slows;
         end += slows;
     }
+    return passes;
 }
 
-/* How many free ticks surely pass before the limit and before a device changes, if every stall
- * slows a cycle. */
-static uint32_t room_to_leap(const Replay *replay, const CpuCore *core, Tally limit) {
-    const StallTable *table = core->stalls;
-    uint32_t from = (uint32_t)tally_ticks(core->elapsed), to = (uint32_t)tally_ticks(limit);
-    if (replay->steady_until < core_time(core, limit).ticks) {
-        uint32_t tick = (uint32_t)(replay->steady_until - core->base.ticks);
-        to = table ? stall_table_find(table, tick) : tick;
-    }
-    if (to <= from + 2 * replay->stride)
+/* The same where each pass waits for a slot. `head` is where the pass would have begun if nothing
+ * in it so far had taken longer than its price. */
+static uint32_t place_slotted_passes(Replay *replay, const CpuCore *core, uint32_t head,
+                                     uint32_t to) {
+    static const Stall none[] = {{0}, {.at = UINT32_MAX}};
+    const Stall *stall = core->stalls ? stall_table_after(core->stalls, head) : none + 1;
+    ReplayStep *reader = replay->steps + replay->slotted;
+    const uint32_t lead = replay->lead, stride = replay->stride,
+                   longest = stride + stride / STALL_REACH + 1 + SLOT_TICKS;
+    const uint32_t turn = (uint32_t)reader->step.slot - (uint32_t)core->base.ticks - lead;
+    uint32_t passes = 0, waits = 0;
+    if (head + 2 * longest >= to)
         return 0;
-    uint32_t stalls =
-        table ? (uint32_t)(stall_table_after(table, to) - stall_table_after(table, from)) : 0;
-    return to - from - stalls - 1;
+    for (; head + longest < to; head += stride, passes++) {
+        for (; stall->at <= head + lead; stall++)
+            head += place_stall(replay, stall, stall->at - head);
+        uint32_t wait = (turn - head - stall[-1].stolen) % SLOT_TICKS;
+        head += wait;
+        waits += wait;
+        for (; stall->at <= head + stride; stall++)
+            head += place_stall(replay, stall, MAX(stall->at, head + lead + 1) - head);
+    }
+    reader->slowed += waits;
+    return passes;
+}
+
+/* The first free tick that is not before the limit, or before a device changes. */
+static uint32_t end_of_leap(const Replay *replay, const CpuCore *core, Tally limit) {
+    if (replay->steady_until >= core_time(core, limit).ticks)
+        return (uint32_t)tally_ticks(limit);
+    uint32_t tick = (uint32_t)(replay->steady_until - core->base.ticks);
+    return core->stalls ? stall_table_find(core->stalls, tick) : tick;
 }
 
 static void log_repeat(const Replay *replay, Cpu *cpu, uint64_t passes) {
@@ -188,21 +218,20 @@ static void log_repeat(const Replay *replay, Cpu *cpu, uint64_t passes) {
 
 G_GNUC_NO_INLINE uint64_t replay_leap(Replay *replay, Cpu *cpu, Tally limit) {
     CpuCore *core = cpu->core;
-    if (replay->slotted)
+    uint32_t from = (uint32_t)tally_ticks(core->elapsed), to = end_of_leap(replay, core, limit);
+    if (replay->slot_count > 1 || to <= from + 2 * replay->length)
         return 0;
     if (replay->priced != core->now)
         find_phases(replay, core);
-    uint32_t passes = room_to_leap(replay, core, limit) / replay->stride;
-    if (passes < 2)
+    uint32_t passes = replay->slot_count ? place_slotted_passes(replay, core, from, to)
+                                         : place_passes(replay, core->stalls, from, to);
+    if (!passes)
         return 0;
-    if (core->stalls)
-        place_stalls(replay, core->stalls, (uint32_t)tally_ticks(core->elapsed),
-                     passes * replay->stride);
     log_repeat(replay, cpu, passes);
     Tally moment = cpu_tally(cpu);
     for (ReplayStep *at = replay->steps; at < replay->steps + replay->length; at++) {
         Tally cost = passes * at->price + tally_make(0, 0, at->slowed), start = moment;
-        costs_charge(core, at->step.pose.pc, cost);
+        charge_wait(core, at->step.pose.pc, cost);
         core->elapsed += cost;
         moment += cost + tally_make(0, 0, at->stolen);
         at->slowed = at->stolen = 0;

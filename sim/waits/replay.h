@@ -5,6 +5,7 @@
 
 #include "sim/waits/trace.h"
 
+enum { LONGEST_STEP_TICKS = 64 };
 enum { CHECK_BYTES = 16, DEVICE_READS = 8, REPLAY_RECORDS = LOG_WAIT_RECORDS / 10 };
 
 typedef uint8_t CheckBytes __attribute__((vector_size(CHECK_BYTES)));
@@ -27,7 +28,8 @@ typedef struct {
     bool eventful;   /* it does more than take time */
     uint16_t tagged; /* the byte whose tag its record sets or reports */
 
-    /* For leaps: its price with no stall, and the ticks that stalls have slowed it and stolen. */
+    /* For leaps: its price with no stall, and the ticks that it was slowed by, and that were
+     * stolen. */
     Tally price;
     uint32_t slowed, stolen;
 } ReplayStep;
@@ -42,7 +44,8 @@ typedef struct {
     size_t length;
     bool usable;
     bool interruptible; /* the I flag is clear somewhere in it */
-    bool slotted;       /* a read waits for a slot, so that its passes differ in length */
+    size_t slot_count;  /* reads that wait for a slot, so that passes differ in length */
+    size_t slotted;     /* the last of them */
     bool logs;
     ReplayStep *steps; /* and one more, whose pose is the head's again */
     ReplayCheck *checks;
@@ -53,6 +56,7 @@ typedef struct {
 
     const Prices *priced; /* what the rest and the steps' prices were worked out for, or NULL */
     uint32_t stride;      /* a pass's ticks */
+    uint32_t lead;        /* those before the slotted read's last cycle */
     ReplayPhase *phases;  /* by tick, from 1 */
 } Replay;
 

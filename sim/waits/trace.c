@@ -16,11 +16,10 @@ static void note_write(TraceStep *step, const Cpu *cpu, size_t address) {
 static bool note_operand(TraceStep *step, Cpu *cpu) {
     Mode mode = step->opcode.mode;
     Kind kind = step->opcode.kind;
-    Registers r = {.cpu = cpu, .x = cpu->x, .y = cpu->y};
-    uint16_t address = operand_address(&r, mode, cpu->pc);
+    uint16_t address = operand_address(cpu, mode, cpu->pc);
     bool device = cpu->core->traps[address] & TRAP_DEVICE;
     if (mode_has_pointer(mode)) {
-        size_t pointer = pointer_address(&r, mode, cpu->pc);
+        size_t pointer = pointer_address(cpu, mode, cpu->pc);
         note_read(step, pointer);
         note_read(step, (uint8_t)(pointer + 1));
     }
@@ -41,7 +40,7 @@ static bool note_operand(TraceStep *step, Cpu *cpu) {
     step->slot = (int8_t)(bus->slot ? bus->slot(bus->context, address) : NO_SLOT);
     /* An NMOS 6502 reads another register on its way across a page. */
     return bus->steady_until(bus->context, address, cpu_now(cpu).ticks) &&
-           (cpu->core->model != CPU_6502 || (uint8_t)address >= index_of(&r, mode));
+           (cpu->core->model != CPU_6502 || (uint8_t)address >= index_of(cpu, mode));
 }
 
 static bool note_accesses(TraceStep *step, Cpu *cpu) {
@@ -88,29 +87,40 @@ static void note_cost(TraceStep *step, const CpuCore *core, const Prices *prices
     Opcode opcode = step->opcode;
     Tally cost = core->elapsed - start, wait = tally_make(0, 0, step->device ? core->wait : 0);
     bool longer = tally_cycles(cost) > opcode.cycles;
-    step->row = (uint8_t)price_row(opcode.kind, opcode.mode, opcode.cycles);
-    step->taken = longer && opcode.kind == KIND_BRANCH;
+    step->row = (uint8_t)price_row(opcode.kind, opcode.mode,
+                                   opcode.cycles + (longer && opcode.kind == KIND_BRANCH));
     step->stream = (uint8_t)(longer ? STREAM_CLOSED : stream_after(opcode.mode, opcode.cycles));
     step->waited = step->slot == NO_SLOT ? wait : 0;
+    step->extra = 0;
     step->extra = cost - step_price(step, core, prices, start) - wait + step->waited;
 }
 
-bool trace_step(Trace *trace, Cpu *cpu) {
+G_GNUC_NO_INLINE FLAT bool trace_step(Trace *trace, Cpu *cpu) {
     CpuCore *core = cpu->core;
-    uint16_t pc = cpu->pc;
     TraceStep *step = &trace->steps[trace->count];
-    *step = (TraceStep){.pose = pose_of(cpu),
-                        .start = cpu_tally(cpu),
-                        .opcode = core->opcodes[cpu->memory[pc]],
-                        .slot = NO_SLOT};
-    trace->visits[pc] = (uint16_t)trace->count++;
+    step->pose = pose_of(cpu);
+    step->start = cpu_tally(cpu);
+    step->opcode = core->opcodes[cpu->memory[cpu->pc]];
+    step->device = false;
+    step->slot = NO_SLOT;
+    step->read_count = step->write_count = 0;
+    trace->visits[cpu->pc] = (uint16_t)trace->count++;
     bool harmless = note_accesses(step, cpu);
-    uint64_t crossings = core->totals[pc].crossings;
-    const Prices *prices = core->now + core->stream;
     Tally start = core->elapsed;
     execute(cpu, 0);
+    step->ticks = (uint32_t)tally_ticks(core->elapsed - start);
+    return harmless;
+}
+
+bool trace_step_in_full(Trace *trace, Cpu *cpu) {
+    CpuCore *core = cpu->core;
+    TraceStep *step = &trace->steps[trace->count];
+    const uint64_t *crossings = &core->totals[cpu->pc].crossings, crossed = *crossings;
+    const Prices *prices = core->now + core->stream;
+    Tally start = core->elapsed;
+    bool harmless = trace_step(trace, cpu);
     note_cost(step, core, prices, start);
-    step->crossings = (uint8_t)(core->totals[pc].crossings - crossings);
+    step->crossings = (uint8_t)(*crossings - crossed);
     step->record = record_kind(step, cpu);
     step->value = core->value;
     step->tagged = tags_in_registers(core);

@@ -21,12 +21,13 @@ typedef struct {
 typedef struct {
     Pose pose; /* before it */
     Tally start;
+    uint32_t ticks; /* that it took */
     Opcode opcode;
 
-    /* Its cost is the price of its row, that of a taken branch, `extra`, and any wait for a slot.
+    /* Only in full. Its cost is the price of its row, `extra` and any wait
+     * for a slot.
      */
     uint8_t row;
-    bool taken;
     uint8_t stream; /* that it leaves */
     uint8_t crossings;
     Tally extra;
@@ -77,13 +78,15 @@ INLINE bool opcode_jumps(Opcode opcode) {
 /* What a step would cost if it started at `start`, with no wait for a slot. */
 INLINE Tally step_price(const TraceStep *step, const CpuCore *core, const Prices *prices,
                         Tally start) {
-    Tally cost = core_price(core, prices, step->row, step->pose.pc, start) + step->extra;
-    return step->taken ? cost + core_price(core, prices, PRICE_TAKEN, step->pose.pc, start) : cost;
+    return core_price(core, prices, step->row, step->pose.pc, start) + step->extra;
 }
 
 /* Runs one instruction and records it. False if it had an effect on a device.
  * The trace must have room. */
 bool trace_step(Trace *trace, Cpu *cpu);
+
+/* The same, with all that a replay needs to know of it. */
+bool trace_step_in_full(Trace *trace, Cpu *cpu);
 
 /* The latest step at this address, or NULL. */
 const TraceStep *trace_visit(const Trace *trace, uint16_t address);

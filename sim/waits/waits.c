@@ -29,6 +29,10 @@ struct Waits {
     bool
         may_replay; /* away from the head, for the first time since an interrupt or a slice's end */
 
+    Tally times[TRACE_STEPS];   /* at which the instructions that were just run ended */
+    uint32_t held[TRACE_STEPS]; /* the ticks of each step so far, until the wait is sure */
+    size_t held_count;
+
     Bookmark bookmarks[STACK_PAGE]; /* by S, where the core has it bookmarked */
     Loops loops;
     LoopProbe probe;
@@ -57,6 +61,7 @@ static void follow(CpuCore *core, Loop *loop, size_t index, Tally start) {
     waits->loop = loop;
     waits->index = index;
     waits->digest = waits->changes = 0;
+    waits->held_count = 0;
     waits->recording = waits->may_replay = false;
     core->span =
         (WaitSpan){.state = SPAN_POSSIBLE, .head = (uint16_t)loop->path[0], .start = start};
@@ -65,9 +70,11 @@ static void follow(CpuCore *core, Loop *loop, size_t index, Tally start) {
 /* It is a wait once a pass has been done, or cut short from outside. */
 static void make_sure(CpuCore *core) {
     Waits *waits = core->waits;
+    for (size_t i = 0; i < waits->held_count; i++)
+        core->totals[waits->loop->path[i]].wait_ticks += waits->held[i];
+    waits->held_count = 0;
     core->span.state = SPAN_SURE;
     waits->probe.active = false;
-    waits->probe.intervals[waits->loop->closer] = 0;
 }
 
 static void hear_of_frame(CpuCore *core) {
@@ -79,15 +86,19 @@ static void hear_of_frame(CpuCore *core) {
     probe_give_up(&core->waits->probe, core);
 }
 
+/* Skipped passes use up no patience, so those that were run must not either. */
+static void renew_patience(CpuCore *core, const Loop *loop) {
+    for (size_t i = 0; core->span.state == SPAN_SURE && i < loop->jump_count; i++)
+        core->patience[loop->jumps[i]] = core->waits->probe.intervals[loop->jumps[i]];
+}
+
 static void leave(Cpu *cpu) {
     CpuCore *core = cpu->core;
-    Waits *waits = core->waits;
-    const Loop *loop = g_steal_pointer(&waits->loop);
+    const Loop *loop = g_steal_pointer(&core->waits->loop);
+    if (!loop)
+        return;
     core_log_wait(cpu);
-    /* Skipped passes use up no patience, so those that were run must not either. */
-    if (loop && core->span.state == SPAN_SURE)
-        for (size_t i = 0; i < loop->jump_count; i++)
-            core->patience[loop->jumps[i]] = waits->probe.intervals[loop->jumps[i]];
+    renew_patience(core, loop);
     core->span.state = SPAN_NONE;
 }
 
@@ -189,50 +200,71 @@ static void end_pass(Cpu *cpu) {
     }
 }
 
-/* After `count` instructions, all but the last of which are known to have kept to the path. */
-static void advance(Cpu *cpu, size_t count) {
+/* Books the ticks of the instructions that have run since `start`. */
+static void book_steps(CpuCore *core, Tally start, size_t count) {
+    Waits *waits = core->waits;
+    waits->times[count - 1] = core->elapsed;
+    for (size_t i = 0; i < count; start = waits->times[i++]) {
+        uint32_t ticks = (uint32_t)tally_ticks(waits->times[i] - start);
+        if (core->span.state == SPAN_SURE)
+            core->totals[waits->loop->path[waits->index + i]].wait_ticks += ticks;
+        else
+            waits->held[waits->held_count++] = ticks;
+    }
+}
+
+/* After the instructions since `start`, all but the last of which have kept to the path. */
+static void advance(Cpu *cpu, Tally start) {
     CpuCore *core = cpu->core;
     Waits *waits = core->waits;
     hear_of_frame(core);
     Loop *loop = waits->loop;
     if (!loop)
         return;
+    size_t count = tally_instructions(core->elapsed - start);
+    book_steps(core, start, count);
     core->span.records += STEP_RECORDS * count;
     size_t index = waits->index += count;
     if (cpu->pc != loop->path[index == loop->length ? 0 : index]) {
-        loop = loops_fork(&waits->loops, loop, index, cpu->pc);
+        Loop *fork = loops_fork(&waits->loops, loop, index, cpu->pc);
         waits->recording = false;
-        if (!loop) {
+        if (!fork) {
+            probe_note_working(&waits->probe, loop->closer);
             leave(cpu);
             return;
         }
-        waits->loop = loop;
+        renew_patience(core, loop);
+        waits->loop = loop = fork;
     }
     if (index == loop->length)
         end_pass(cpu);
 }
 
 /* The wait began with the passes that led up to the idle one, and took the same path. */
-static Tally find_start(const Trace *trace, const TraceStep *pass, size_t length) {
+static const TraceStep *find_start(const Trace *trace, const TraceStep *pass, size_t length) {
     const TraceStep *first = pass;
     while (first > trace->steps && (size_t)(pass - first) < 2 * length &&
            first[-1].pose.pc == first[length - 1].pose.pc)
         first--;
-    return first->start;
+    return first;
 }
 
 G_GNUC_NO_INLINE static void step_in_probe(Cpu *cpu) {
     CpuCore *core = cpu->core;
     Waits *waits = core->waits;
     const Trace *trace = &waits->probe.trace;
+    Tally start = core->elapsed;
     const TraceStep *pass = probe_step(&waits->probe, cpu);
-    advance(cpu, 1);
+    advance(cpu, start);
     if (!pass || !waits->probe.active)
         return;
     size_t length = (size_t)(trace->steps + trace->count - pass), index;
     memset(core->bookmarked, 0, sizeof core->bookmarked);
     Loop *loop = loops_learn(&waits->loops, core, pass, length, &index);
-    follow(core, loop, index, find_start(trace, pass, length));
+    const TraceStep *first = find_start(trace, pass, length);
+    follow(core, loop, index, first->start);
+    for (const TraceStep *step = first; step < pass + length; step++)
+        core->totals[step->pose.pc].wait_ticks += step->ticks;
     core->span.records = 3 * length;
     make_sure(core);
 }
@@ -254,13 +286,14 @@ G_GNUC_NO_INLINE static void step_and_record(Cpu *cpu) {
     Waits *waits = cpu->core->waits;
     Loop *loop = waits->loop;
     Trace *trace = &waits->probe.trace;
-    waits->recording = trace_step(trace, cpu);
+    Tally start = cpu->core->elapsed;
+    waits->recording = trace_step_in_full(trace, cpu);
     if (waits->recording && trace->count == loop->length) {
         waits->recording = false;
         if (trace_is_idle(trace, cpu, trace->steps))
             replay_record(&loop->replay, cpu, trace);
     }
-    advance(cpu, 1);
+    advance(cpu, start);
 }
 
 /* Moves on by the replay if it holds. Its first two passes may each change the state once. */
@@ -312,9 +345,11 @@ static void step_in_loop(Cpu *cpu, Tally limit) {
     }
     Tally before = core->elapsed;
     core->track = waits->loop->path + waits->index + 1;
+    core->tracked = 0;
+    core->track_times = waits->times;
     execute(cpu, limit);
     core->track = NULL;
-    advance(cpu, tally_instructions(core->elapsed - before));
+    advance(cpu, before);
 }
 
 void waits_run(Cpu *cpu, Tally limit) {

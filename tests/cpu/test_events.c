@@ -70,6 +70,8 @@ static void devices_see_the_access_cycle(G_GNUC_UNUSED void **state) {
 
 static void stolen_ticks_are_added(G_GNUC_UNUSED void **state) {
     g_autoptr(Board) board = board_new(CPU_65C02, BYTES(NOP, NOP, NOP, NOP));
+    static const CpuTiming timing = {.cycle_ticks = 1};
+    cpu_set_timing(&board->cpu, &timing);
     StallTable table;
     stall_table_init(&table, 1000);
     stall_table_clear(&table);

@@ -83,13 +83,17 @@ static Digest run(Program *program, unsigned shortcuts, unsigned longest_slice) 
     observer_free(observer);
     charge(&digest, cpu_now(cpu));
     mix(&digest.hash, digest.flows);
-    uint64_t counted = 0;
+    uint64_t counted = 0, wait_ticks = 0;
     for (unsigned address = 0; address < 0x3200; address++) {
         AddressCost cost = cpu_cost(cpu, address);
         counted += cost.count;
+        wait_ticks += cost.wait_ticks;
+        mix(&digest.hash, cost.wait_ticks);
         mix(&digest.hash, cost.ticks << 32 | cost.cycles);
         mix(&digest.hash, cost.count << 32 | cost.crossings << 8 | cpu->memory[address]);
     }
+    if (!program->lynx)
+        assert_int_equal(wait_ticks, digest.waited);
     assert_int_equal(counted, cpu_instructions(cpu));
     mix(&digest.hash, cpu_now(cpu).ticks << 32 | cpu->pc << 8 | cpu->lowest_s);
     mix(&digest.hash, (uint32_t)cpu->a << 24 | cpu->x << 16 | cpu->y << 8 | cpu->p);

@@ -71,7 +71,7 @@ void figures_hazards(Figures *figures, cJSON *root);
 
 void figures_fill_in(Report *report, const Session *session);
 
-static inline uint64_t cost_work_ticks(AddressCost cost) { return cost.ticks; }
+static inline uint64_t cost_work_ticks(AddressCost cost) { return cost.ticks - cost.wait_ticks; }
 
 static inline uint64_t figures_run_ticks(const Figures *figures) {
     return figures->session->course.end.time.ticks - figures->session->course.start.time.ticks;

@@ -83,6 +83,7 @@ static void collect(const Code *code, CodeRecord *record) {
     total->cycles += cost.cycles;
     total->ticks += cost.ticks;
     total->crossings += cost.crossings;
+    total->wait_ticks += cost.wait_ticks;
     record->live = false;
 }
 

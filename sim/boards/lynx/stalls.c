@@ -237,5 +237,5 @@ Window stalls_window(Stalls *stalls, uint64_t now, uint64_t deadline) {
     }
     uint32_t at = stall_table_find(table, (uint32_t)(now - start));
     uint32_t until = stall_table_find(table, (uint32_t)(MIN(deadline, end) - start));
-    return (Window){table, at, MAX(until - at, 1), table->stolen + at};
+    return (Window){table, at, MAX(until - at, 1)};
 }

@@ -54,7 +54,6 @@ typedef struct {
 typedef struct {
     const StallTable *table;
     uint32_t at, ticks;
-    const uint16_t *stolen; /* the table's, from `at` on */
 } Window;
 
 void stalls_init(Stalls *stalls);
@@ -76,7 +75,8 @@ Window stalls_window(Stalls *stalls, uint64_t now, uint64_t deadline);
 
 /* The real length of a window's first `ticks`, with the stalls requested at their end. */
 static inline uint64_t window_length(Window window, uint64_t ticks) {
-    return ticks + window.stolen[ticks] - window.stolen[0];
+    return ticks + stall_table_total(window.table, window.at + (uint32_t)ticks) -
+           stall_table_total(window.table, window.at);
 }
 
 /* The ticks of the lone refreshes since power-on. */
