@@ -128,6 +128,7 @@ struct CpuCore {
     bool peeking;         /* a device is being read for its value alone */
     bool bookmarked[STACK_PAGE];
 
+    /* What the model and the timing fix, which a new core after a snapshot takes over. */
     CpuModel model;
     const CpuTiming *timing;
     Tally tick;        /* ONE_TICK, which the host reads from here in one instruction less */
@@ -238,6 +239,10 @@ INLINE void core_tap(Cpu *cpu, TapReason reason, uint16_t address) {
 void core_log_wait(Cpu *cpu);
 
 /* Memory */
+
+/* Zeros, for a large table of which little is used. Unlike calloc(), it never writes them. */
+void *sparse_new(size_t size);
+void sparse_free(void *table, size_t size);
 
 /* Writes RAM, and leaves its tag alone. */
 void core_store(Cpu *cpu, uint16_t address, uint8_t value);

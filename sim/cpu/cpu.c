@@ -24,28 +24,30 @@ void cpu_set_timing(Cpu *cpu, const CpuTiming *timing) {
     cpu_set_page_mode(cpu, true);
 }
 
-static void make_core(Cpu *cpu, CpuModel model, const CpuTiming *timing) {
-    CpuCore *core = cpu->core = g_new0(CpuCore, 1);
+static void make_core(Cpu *cpu, CpuModel model) {
+    CpuCore *core = cpu->core = sparse_new(sizeof *core);
     core->model = model;
     memset(core->traps + STACK_PAGE, TRAP_TAG, STACK_PAGE);
     core->traps[0xFF] = TRAP_POINTER;
     core->mask_changed = core->branched = UINT64_MAX;
     core->waits = waits_new();
     core_set_stalls(core, NULL, 0);
-    cpu_set_timing(cpu, timing);
 }
 
 void cpu_init(Cpu *cpu, CpuModel model, CpuBus bus, unsigned shortcuts) {
     *cpu = (Cpu){.s = 0xFF, .p = FLAG_ONE | FLAG_B | FLAG_I, .lowest_s = 0xFF, .bus = bus};
     cpu->shortcuts = shortcuts;
-    make_core(cpu, model, &plain_timing);
+    make_core(cpu, model);
+    cpu_set_timing(cpu, &plain_timing);
     cpu_discard_log(cpu);
 }
 
-void cpu_deinit(Cpu *cpu) {
-    waits_free(cpu->core->waits);
-    g_free(cpu->core);
+static void free_core(CpuCore *core) {
+    waits_free(core->waits);
+    sparse_free(core, sizeof *core);
 }
+
+void cpu_deinit(Cpu *cpu) { free_core(cpu->core); }
 
 /* The machine's own traps, for each page that has any. */
 static void transfer_traps(Cpu *cpu, Transfer *transfer) {
@@ -67,10 +69,11 @@ static void transfer_traps(Cpu *cpu, Transfer *transfer) {
 void cpu_transfer(Cpu *cpu, Transfer *transfer) {
     g_assert(!cpu->core->in_slice);
     if (transfer->restoring) {
-        CpuModel model = cpu->core->model;
-        const CpuTiming *timing = cpu->core->timing;
-        cpu_deinit(cpu);
-        make_core(cpu, model, timing);
+        CpuCore *old = cpu->core;
+        make_core(cpu, old->model);
+        memcpy((char *)cpu->core + offsetof(CpuCore, model), (char *)old + offsetof(CpuCore, model),
+               offsetof(CpuCore, traps) - offsetof(CpuCore, model));
+        free_core(old);
         if (cpu->log.drain == discard)
             cpu_discard_log(cpu);
     }

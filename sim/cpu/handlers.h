@@ -350,7 +350,7 @@ INLINE void log_mask(const Running *s, unsigned before) {
     G_GNUC_NO_INLINE LIGHTLY_CHECKED static void handle_##opcode(HANDLER_PARAMETERS) {             \
         const Opcode op = {opcode, OP_##name, KIND_##kind, MODE_##mode, 0, cmos};                  \
         Running s = {cpu, core, prices, pc, gap, clock, 0, 0};                                     \
-        if (op.kind == KIND_BRANCH && is_taken(cpu, op.operation)) {                               \
+        if (KIND_##kind == KIND_BRANCH && is_taken(cpu, op.operation)) {                           \
             if (begin(&s, op, op.cycles + 1))                                                      \
                 take_branch(&s, op);                                                               \
             else                                                                                   \

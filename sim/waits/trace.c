@@ -88,7 +88,7 @@ static void note_cost(TraceStep *step, const CpuCore *core, const Prices *prices
     Tally cost = core->elapsed - start, wait = tally_make(0, 0, step->device ? core->wait : 0);
     bool longer = tally_cycles(cost) > opcode.cycles;
     step->row = (uint8_t)price_row(opcode.kind, opcode.mode,
-                                   opcode.cycles + (longer && opcode.kind == KIND_BRANCH));
+                                   opcode.cycles + (longer && opcode.kind == KIND_BRANCH ? 1U : 0));
     step->stream = (uint8_t)(longer ? STREAM_CLOSED : stream_after(opcode.mode, opcode.cycles));
     step->waited = step->slot == NO_SLOT ? wait : 0;
     step->extra = 0;

@@ -39,14 +39,14 @@ struct Waits {
 };
 
 Waits *waits_new(void) {
-    Waits *waits = g_new0(Waits, 1);
+    Waits *waits = sparse_new(sizeof *waits);
     loops_init(&waits->loops);
     return waits;
 }
 
 void waits_free(Waits *waits) {
     loops_deinit(&waits->loops);
-    g_free(waits);
+    sparse_free(waits, sizeof *waits);
 }
 
 /* Entering and leaving a wait */
