@@ -7,7 +7,8 @@
 
 enum { TEXT_ROWS = 7, MARKDOWN_ROWS = 20, CULPRITS = 3, HAZARDS_SHOWN = 4 };
 
-char *summary_culprits(const cJSON *object, const char *path, double whole) {
+/* "a 60%, b 30%": the first entries of a list that have `ticks`, as shares of `whole`. */
+static char *name_culprits(const cJSON *object, const char *path, double whole) {
     GString *text = g_string_new(NULL);
     unsigned shown = 0;
     FOR_EACH (entry, object, path) {
@@ -23,7 +24,7 @@ char *summary_culprits(const cJSON *object, const char *path, double whole) {
 
 /* "1.2 ms in frame 7, behind a 60%, b 30%" */
 static char *blame_text(const Summary *summary, const cJSON *blame) {
-    g_autofree char *holders = summary_culprits(blame, "held_by", figure_number(blame, "ticks"));
+    g_autofree char *holders = name_culprits(blame, "held_by", figure_number(blame, "ticks"));
     return g_strdup_printf("%s %s %s%s%s", summary_time(summary, blame, "ticks").text,
                            figure(blame, "frame") ? "in" : "at", say_when(blame).text,
                            *holders ? ", behind " : "", holders);
@@ -78,15 +79,6 @@ static void put_switches(const Summary *summary) {
     page_note(summary->page, TONE_STRONG, "Overhead", "%s of the machine, in %s",
               say_share(figure_number(switches, "share")).text,
               say_many(figure_number(switches, "count"), "switch", "switches").text);
-}
-
-void summary_share(const Summary *summary, double ticks) {
-    page_cell(summary->page, say_share(ticks / summary->run_ticks).text);
-    page_bar(summary->page, ticks / summary->run_ticks);
-}
-
-void summary_count(const Summary *summary, double count) {
-    page_cell(summary->page, isnan(count) ? "" : say_count(count).text);
 }
 
 static void put_remainder(const Summary *summary, const char *name, double ticks) {

@@ -19,9 +19,6 @@ static inline Words summary_time(const Summary *summary, const cJSON *object, co
     return say_time(summary->figures, figure_number(object, path));
 }
 
-/* "a 60%, b 30%": the first entries of a list that have `ticks`, as shares of `whole`. */
-char *summary_culprits(const cJSON *object, const char *path, double whole);
-
 /* Two cells: a share of the run, and its bar. */
 void summary_share(const Summary *summary, double ticks);
 

@@ -1,7 +1,7 @@
 /* Frames, interrupts and the UART's steps, as the lazy timers come to them. */
 #include "sim/boards/lynx/agenda.h"
 
-#include "sim/boards/lynx/memory.h"
+#include "sim/boards/lynx/traps.h"
 
 enum { UART_BIT = 1 << SOURCE_UART, TURBO_BIT_TICKS = 16 };
 
@@ -114,7 +114,7 @@ G_GNUC_NO_INLINE static void end_frames(Lynx *lynx, uint64_t now) {
         record->target = lynx->machine.shown_buffer = lynx->display.address;
         record->data = now - MIN(now, pulses_after(ends, i));
     }
-    memory_follow_player(lynx);
+    traps_follow_player(lynx);
 }
 
 G_GNUC_NO_INLINE static void step_uart(Lynx *lynx, uint64_t now) {

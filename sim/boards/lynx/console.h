@@ -13,6 +13,9 @@
 
 enum { ROM_START = 0xFE00, ROM_SIZE = 0x200, ROM_CODE_SIZE = 0x1F8 };
 
+/* MAPCTL: a set bit removes the overlay. */
+enum { MAP_SUZY = 0x01, MAP_MIKEY = 0x02, MAP_ROM = 0x04, MAP_VECTORS = 0x08, MAP_SLOW = 0x80 };
+
 /* Sources 0 to 7 are the bits of INTSET. An entry that finds none pending is put down to "irq". */
 enum { SOURCE_UART = 4, SOURCE_IRQ = 8 };
 

@@ -5,6 +5,7 @@
 #include "sim/boards/lynx/firmware.h"
 #include "sim/boards/lynx/memory.h"
 #include "sim/boards/lynx/page_mode.h"
+#include "sim/boards/lynx/traps.h"
 
 enum { TICKS_PER_SECOND = 16000000 };
 
@@ -248,7 +249,7 @@ Machine *lynx_new(const MachineSetup *setup, const Image *image, GError **error)
     if (lynx->firmware.ticks)
         lynx->firmware.ticks += setup->boot_delay_ticks;
     player_init(&lynx->player, setup, &lynx->machine.cpu);
-    memory_follow_player(lynx);
+    traps_follow_player(lynx);
     return &lynx->machine;
 }
 

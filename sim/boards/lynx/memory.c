@@ -2,6 +2,7 @@
 
 #include "sim/boards/lynx/agenda.h"
 #include "sim/boards/lynx/mikey.h"
+#include "sim/boards/lynx/traps.h"
 
 #include <string.h>
 
@@ -115,18 +116,13 @@ FLAT static uint16_t bus_pending(void *context) {
     return lynx->interrupts.pending ? lynx->interrupts.pending : 1 << SOURCE_IRQ;
 }
 
-static bool is_stand_in(const Lynx *lynx, uint16_t address) {
-    return !lynx->rom && !(lynx->map & MAP_ROM) && address >= ROM_START &&
-           address < ROM_START + ROM_CODE_SIZE;
-}
-
 static bool bus_enter(void *context, uint16_t address) {
     Lynx *lynx = context;
     if (lynx->awaited) {
         player_reach(&lynx->player, address, &lynx->machine.cpu);
-        memory_follow_player(lynx);
+        traps_follow_player(lynx);
     }
-    lynx->firmware.called = is_stand_in(lynx, address);
+    lynx->firmware.called = traps_is_stand_in(lynx, address);
     return lynx->firmware.called;
 }
 
@@ -138,16 +134,6 @@ CpuBus memory_bus(Lynx *lynx) {
                     .steady_until = bus_steady_until,
                     .pending = bus_pending,
                     .slot = bus_slot};
-}
-
-void memory_follow_player(Lynx *lynx) {
-    Cpu *cpu = &lynx->machine.cpu;
-    const Step *old = lynx->awaited;
-    lynx->awaited = player_awaited(&lynx->player);
-    if (old && old != lynx->awaited)
-        cpu_trap(cpu, old->place.address, 1, TRAP_ENTER, is_stand_in(lynx, old->place.address));
-    if (lynx->awaited)
-        cpu_trap(cpu, lynx->awaited->place.address, 1, TRAP_ENTER, true);
 }
 
 G_GNUC_NO_INLINE static void exchange(Lynx *lynx) {
@@ -169,7 +155,7 @@ static void map_rom(Lynx *lynx, bool on) {
         exchange(lynx);
     } else {
         cpu_trap(cpu, ROM_START, ROM_CODE_SIZE, TRAP_ENTER, on);
-        memory_follow_player(lynx);
+        traps_follow_player(lynx);
     }
 }
 

@@ -4,9 +4,6 @@
 
 #include "sim/boards/lynx/console.h"
 
-/* A set bit removes the overlay. */
-enum { MAP_SUZY = 0x01, MAP_MIKEY = 0x02, MAP_ROM = 0x04, MAP_VECTORS = 0x08, MAP_SLOW = 0x80 };
-
 CpuBus memory_bus(Lynx *lynx);
 
 /* Lays every overlay, as after a reset. */
@@ -17,8 +14,5 @@ void memory_map(Lynx *lynx, uint8_t value);
 
 /* While a user's ROM is mapped, puts the RAM beneath it into the CPU's memory, or takes it out. */
 void memory_exchange_rom(Lynx *lynx);
-
-/* Traps the address that the input script is waiting for. */
-void memory_follow_player(Lynx *lynx);
 
 #endif

@@ -1,7 +1,7 @@
 #include "sim/boards/lynx/mikey.h"
 
 #include "sim/boards/lynx/agenda.h"
-#include "sim/boards/lynx/memory.h"
+#include "sim/boards/lynx/traps.h"
 
 enum { UNASSIGNED = 0xFF, AUDIN_IDLE = 0x80, MTEST0_UART_TURBO = 0x10 };
 
@@ -186,7 +186,7 @@ static void write_display_address(Lynx *lynx, uint8_t offset, uint8_t value, uin
     if (lynx->machine.swaps == lynx->machine.pausing_swap)
         cpu_end_slice(&lynx->machine.cpu);
     player_end_picture(&lynx->player, old, &lynx->machine.cpu);
-    memory_follow_player(lynx);
+    traps_follow_player(lynx);
 }
 
 static void write_display(Lynx *lynx, uint8_t offset, uint8_t value, uint64_t now) {
