@@ -52,7 +52,7 @@ static unsigned draw_screen(Canvas *canvas, Machine *machine) {
     return screen.height;
 }
 
-static bool is_in_scene(const Scene *scene, const Load *load) {
+static bool is_in_scene(const MarkedScene *scene, const Load *load) {
     return scene->mark_count > 0 && load->end_tick > scene->marks[0].tick &&
            (scene->mark_count == 1 || load->end_tick <= scene->marks[1].tick);
 }

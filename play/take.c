@@ -33,7 +33,7 @@ typedef struct {
     MachineSnapshot *snapshot;
     uint64_t tick;
     Progress progress;
-} Waypoint;
+} RewindPoint;
 
 struct Take {
     Machine *machine;
@@ -42,7 +42,7 @@ struct Take {
     unsigned opening_steps;
     uint16_t held, tapped;
     Progress progress;
-    Scene scene;
+    MarkedScene scene;
     GArray *loads, *waypoints;
     Record records[LOG_RECORDS + LOG_SLACK];
 };
@@ -59,7 +59,7 @@ static void drain_log(void *context) {
 }
 
 static void clear_waypoint(void *waypoint) {
-    machine_snapshot_free(((Waypoint *)waypoint)->snapshot);
+    machine_snapshot_free(((RewindPoint *)waypoint)->snapshot);
 }
 
 /* When there are too many, the older half is thinned out, so that a rewind speeds up as it goes. */
@@ -67,7 +67,7 @@ static void add_waypoint(Take *take) {
     for (unsigned i = take->waypoints->len == MOST_WAYPOINTS ? MOST_WAYPOINTS / 2 : 0; i > 0;
          i -= 2)
         g_array_remove_index(take->waypoints, i - 1);
-    Waypoint waypoint = {machine_snapshot(take->machine), now_ticks(take), take->progress};
+    RewindPoint waypoint = {machine_snapshot(take->machine), now_ticks(take), take->progress};
     g_array_append_val(take->waypoints, waypoint);
 }
 
@@ -86,7 +86,7 @@ static bool read_opening(Take *take, const Program *program, GError **error) {
 Take *take_new(const Program *program, const Observers *observers, GError **error) {
     g_autoptr(Take) take = g_new0(Take, 1);
     take->loads = g_array_new(false, false, sizeof(Load));
-    take->waypoints = g_array_new(false, false, sizeof(Waypoint));
+    take->waypoints = g_array_new(false, false, sizeof(RewindPoint));
     g_array_set_clear_func(take->waypoints, clear_waypoint);
     if (!read_opening(take, program, error))
         return NULL;
@@ -119,7 +119,7 @@ Machine *take_machine(const Take *take) { return take->machine; }
 
 const GArray *take_loads(const Take *take) { return take->loads; }
 
-const Scene *take_scene(const Take *take) { return &take->scene; }
+const MarkedScene *take_scene(const Take *take) { return &take->scene; }
 
 static bool shows_pictures(const Take *take) {
     uint64_t patience = MAX(2 * take->progress.polls_per_picture, (uint64_t)FEWEST_IDLE_POLLS);
@@ -225,18 +225,18 @@ void take_run_frame(Take *take) {
 
 bool take_rewind(Take *take) {
     GArray *waypoints = take->waypoints;
-    if (now_ticks(take) == g_array_index(waypoints, Waypoint, 0).tick)
+    if (now_ticks(take) == g_array_index(waypoints, RewindPoint, 0).tick)
         return false;
-    if (now_ticks(take) == g_array_index(waypoints, Waypoint, waypoints->len - 1).tick)
+    if (now_ticks(take) == g_array_index(waypoints, RewindPoint, waypoints->len - 1).tick)
         g_array_set_size(waypoints, waypoints->len - 1);
-    const Waypoint *waypoint = &g_array_index(waypoints, Waypoint, waypoints->len - 1);
+    const RewindPoint *waypoint = &g_array_index(waypoints, RewindPoint, waypoints->len - 1);
     machine_restore(take->machine, waypoint->snapshot);
     take->machine->cpu.log.next = take->records;
     take->progress = waypoint->progress;
     take->tapped = 0;
     g_array_set_size(take->loads, take->progress.load_count);
     g_array_set_size(take->script->steps, settled_steps(take));
-    Scene *scene = &take->scene;
+    MarkedScene *scene = &take->scene;
     while (scene->mark_count > 0 && scene->marks[scene->mark_count - 1].tick > waypoint->tick)
         scene->mark_count--;
     return true;
@@ -244,7 +244,7 @@ bool take_rewind(Take *take) {
 
 /* A second mark in the place of the first takes it away. */
 void take_mark(Take *take) {
-    Scene *scene = &take->scene;
+    MarkedScene *scene = &take->scene;
     if (scene->mark_count == 1 && scene->marks[0].frame == take->machine->frames) {
         scene->mark_count = 0;
         return;
@@ -264,7 +264,7 @@ char *take_frame_scene(const Take *take, Options *options) {
     for (OptionId id = 0; id < OPTION_COUNT; id++)
         if (OPTIONS[id].traits & (IS_LENGTH | IS_START))
             options_unset(options, id);
-    const Scene *scene = &take->scene;
+    const MarkedScene *scene = &take->scene;
     Mark start = scene->mark_count > 0 ? scene->marks[0] : (Mark){0};
     Mark end = scene->mark_count > 1 ? scene->marks[1] : take_now(take);
     start = start.frame < end.frame ? start : (Mark){0};

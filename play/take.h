@@ -22,7 +22,7 @@ typedef struct {
 typedef struct {
     Mark marks[2];
     unsigned mark_count; /* with none it is the whole take, and with one it runs to the end */
-} Scene;
+} MarkedScene;
 
 typedef struct Take Take;
 
@@ -34,7 +34,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Take, take_free)
 
 Machine *take_machine(const Take *take);
 const GArray *take_loads(const Take *take);
-const Scene *take_scene(const Take *take);
+const MarkedScene *take_scene(const Take *take);
 Mark take_now(const Take *take);
 
 /* Whether the program's input script is still playing, so that presses are ignored. */

@@ -59,7 +59,7 @@ static bool compile_all(Toolchain *toolchain, GError **error) {
     g_thread_pool_free(pool, false, true);
     const GError *first = NULL;
     for (unsigned i = 0; i < toolchain->units->len; i++) {
-        const Unit *unit = toolchain->units->pdata[i];
+        const BuildUnit *unit = toolchain->units->pdata[i];
         g_string_append(toolchain->log, unit->log->str);
         first = first ? first : unit->error;
     }
@@ -79,7 +79,7 @@ static GString *hide_folder(const Toolchain *toolchain, const char *text) {
             continue;
         text = end + 1;
         if (g_str_has_prefix(text, STAND_IN_NAME) && strchr("\":(", text[strlen(STAND_IN_NAME)])) {
-            g_string_append(result, ((const Unit *)toolchain->units->pdata[index])->path);
+            g_string_append(result, ((const BuildUnit *)toolchain->units->pdata[index])->path);
             text += strlen(STAND_IN_NAME);
         }
     }
@@ -111,7 +111,7 @@ static bool collect_files(const Toolchain *toolchain, Build *build, GError **err
 }
 
 static void free_unit(void *pointer) {
-    Unit *unit = pointer;
+    BuildUnit *unit = pointer;
     g_free(unit->path);
     g_free(unit->folder);
     g_free(unit->object);

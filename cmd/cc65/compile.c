@@ -12,7 +12,7 @@
 
 static bool has_c(const Toolchain *toolchain) {
     for (unsigned i = 0; i < toolchain->units->len; i++)
-        if (((const Unit *)toolchain->units->pdata[i])->kind == UNIT_C)
+        if (((const BuildUnit *)toolchain->units->pdata[i])->kind == UNIT_C)
             return true;
     return false;
 }
@@ -50,25 +50,25 @@ static void add_folder(GPtrArray *tool, UnitKind kind, const char *folder) {
 /* One try at running a tool on a unit. */
 typedef struct {
     const Toolchain *toolchain;
-    Unit *unit;
+    BuildUnit *unit;
     const char *folder; /* of the mirror in which it runs; NULL for the working folder */
     bool lists_includes;
-} Attempt;
+} ToolRun;
 
 /* The path by which the tool is to reach one of the user's files or folders. */
-static char *reach(const Attempt *attempt, const char *path) {
+static char *reach(const ToolRun *attempt, const char *path) {
     bool is_ours = g_str_has_prefix(path, attempt->toolchain->folder);
     return attempt->folder && !is_ours ? mirror_path(path) : g_strdup(path);
 }
 
-static void add_users_folder(const Attempt *attempt, GPtrArray *tool, UnitKind kind,
+static void add_users_folder(const ToolRun *attempt, GPtrArray *tool, UnitKind kind,
                              const char *folder) {
     g_autofree char *path = reach(attempt, folder);
     add_folder(tool, kind, path);
 }
 
 /* cc65 for UNIT_C, else ca65. */
-static GPtrArray *start_tool(const Attempt *attempt, UnitKind kind) {
+static GPtrArray *start_tool(const ToolRun *attempt, UnitKind kind) {
     const Toolchain *toolchain = attempt->toolchain;
     GPtrArray *tool = tool_new(kind == UNIT_C ? "cc65" : "ca65");
     tool_add(tool, "-g", "-t", toolchain->target, NULL);
@@ -85,9 +85,9 @@ static GPtrArray *start_tool(const Attempt *attempt, UnitKind kind) {
     return tool;
 }
 
-static bool finish_tool(const Attempt *attempt, GPtrArray *tool, const char *source,
+static bool finish_tool(const ToolRun *attempt, GPtrArray *tool, const char *source,
                         const char *output) {
-    Unit *unit = attempt->unit;
+    BuildUnit *unit = attempt->unit;
     for (const char *const *define = option_list(attempt->toolchain->options, OPTION_DEFINE);
          *define; define++)
         if (!add_define(attempt->toolchain, tool, unit->kind, *define, &unit->error))
@@ -97,9 +97,9 @@ static bool finish_tool(const Attempt *attempt, GPtrArray *tool, const char *sou
     return tool_run(tool, attempt->folder, unit->log, &unit->error);
 }
 
-static bool compile_c(const Attempt *attempt, const char *source) {
+static bool compile_c(const ToolRun *attempt, const char *source) {
     const Options *options = attempt->toolchain->options;
-    Unit *unit = attempt->unit;
+    BuildUnit *unit = attempt->unit;
     g_autoptr(GPtrArray) compiler = start_tool(attempt, UNIT_C);
     int choice = option_choice(options, OPTION_OPTIMIZE);
     const char *how = choice < 0 ? "basic" : OPTIONS[OPTION_OPTIMIZE].choices[choice];
@@ -120,7 +120,7 @@ static bool compile_c(const Attempt *attempt, const char *source) {
     return tool_run(assembler, attempt->folder, unit->log, &unit->error);
 }
 
-static bool translate(const Attempt *attempt, const char *source) {
+static bool translate(const ToolRun *attempt, const char *source) {
     g_clear_error(&attempt->unit->error);
     g_string_truncate(attempt->unit->log, 0);
     if (attempt->unit->kind == UNIT_C)
@@ -152,7 +152,7 @@ static char *plain_text(GBytes *bytes) {
 
 /* What the tools would choke on is mended in a copy. The copy has the same size, by which a debug
  * file recognises its sources. */
-static char *usable_source(Unit *unit, GBytes *bytes) {
+static char *usable_source(BuildUnit *unit, GBytes *bytes) {
     g_autofree char *copy = plain_text(bytes);
     if (!copy) {
         fail(&unit->error, "%s: is not plain text; save it as UTF-8", unit->path);
@@ -192,15 +192,16 @@ static bool mend_includes(const GString *log, Mirror *mirror, GString *advice) {
 
 /* Tries again, with more files mended each time, for as long as the tool stumbles over a byte-order
  * mark. */
-static void translate_mending_includes(const Toolchain *toolchain, Unit *unit, const char *source) {
+static void translate_mending_includes(const Toolchain *toolchain, BuildUnit *unit,
+                                       const char *source) {
     g_autofree char *root = g_build_filename(unit->folder, "mirror", NULL);
     g_autoptr(Mirror) mirror = mirror_new(root);
     g_autoptr(GString) advice = g_string_new(NULL);
-    Attempt attempt = {toolchain, unit, NULL, false};
+    ToolRun attempt = {toolchain, unit, NULL, false};
     while (!translate(&attempt, source) &&
            g_regex_match_simple("(?:code |0x)EF", unit->log->str, G_REGEX_RAW, 0)) {
         g_autofree char *complaint = g_strdup(unit->log->str);
-        translate(&(Attempt){toolchain, unit, attempt.folder ? attempt.folder : ".", true}, source);
+        translate(&(ToolRun){toolchain, unit, attempt.folder ? attempt.folder : ".", true}, source);
         if (!mend_includes(unit->log, mirror, advice) || advice->len) {
             g_string_assign(unit->log, advice->len ? advice->str : complaint);
             return;
@@ -210,14 +211,14 @@ static void translate_mending_includes(const Toolchain *toolchain, Unit *unit, c
 }
 
 /* The linker runs in another folder. */
-static void locate_binary(Unit *unit) {
+static void locate_binary(BuildUnit *unit) {
     bool is_stock = path_is_stock(unit->path);
     if (!is_stock)
         g_bytes_unref(file_read(unit->path, OBJECT_LIMIT, &unit->error));
     unit->object = is_stock ? g_strdup(unit->path) : path_absolute(unit->path);
 }
 
-void compile_unit(const Toolchain *toolchain, Unit *unit) {
+void compile_unit(const Toolchain *toolchain, BuildUnit *unit) {
     if (unit->kind == UNIT_OBJECT || unit->kind == UNIT_LIBRARY) {
         locate_binary(unit);
         return;

@@ -12,7 +12,7 @@ enum { CONFIG_LIMIT = MIB };
 static bool objects_mention(const Toolchain *toolchain, const char *name) {
     g_autofree char *entry = g_strdup_printf("%c%s", (char)strlen(name), name);
     for (unsigned i = 0; i < toolchain->units->len; i++) {
-        const Unit *unit = toolchain->units->pdata[i];
+        const BuildUnit *unit = toolchain->units->pdata[i];
         g_autoptr(GBytes) bytes =
             unit->kind == UNIT_LIBRARY ? NULL : file_read(unit->object, OBJECT_LIMIT, NULL);
         size_t size = 0;
@@ -86,7 +86,7 @@ static bool add_glue(Toolchain *toolchain, const char *config, GError **error) {
     g_autofree char *path = g_build_filename(toolchain->folder, "glue.s", NULL);
     if (!g_file_set_contents_full(path, glue->str, -1, G_FILE_SET_CONTENTS_NONE, 0600, error))
         return false;
-    Unit *unit = toolchain_add(toolchain, path);
+    BuildUnit *unit = toolchain_add(toolchain, path);
     compile_unit(toolchain, unit);
     g_string_append(toolchain->log, unit->log->str);
     return !unit->error || fail(error, "%s", unit->error->message);
@@ -94,7 +94,7 @@ static bool add_glue(Toolchain *toolchain, const char *config, GError **error) {
 
 static void add_units(const Toolchain *toolchain, GPtrArray *linker, bool libraries) {
     for (unsigned i = 0; i < toolchain->units->len; i++) {
-        const Unit *unit = toolchain->units->pdata[i];
+        const BuildUnit *unit = toolchain->units->pdata[i];
         if ((unit->kind == UNIT_LIBRARY) == libraries)
             tool_add(linker, unit->object, NULL);
     }

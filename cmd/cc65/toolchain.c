@@ -25,8 +25,8 @@ UnitKind unit_kind(const char *path) {
     return UNIT_UNKNOWN;
 }
 
-Unit *toolchain_add(Toolchain *toolchain, const char *path) {
-    Unit *unit = g_new0(Unit, 1);
+BuildUnit *toolchain_add(Toolchain *toolchain, const char *path) {
+    BuildUnit *unit = g_new0(BuildUnit, 1);
     unit->kind = unit_kind(path);
     unit->path = tool_path(path);
     unit->folder = g_strdup_printf("%s/%u", toolchain->folder, toolchain->units->len);

@@ -17,7 +17,7 @@ typedef struct {
     char *object; /* absolute */
     GString *log;
     GError *error;
-} Unit;
+} BuildUnit;
 
 typedef struct {
     const Options *options;
@@ -32,7 +32,7 @@ typedef struct {
 UnitKind unit_kind(const char *path);
 
 /* Adds a file to the build. A generated one belongs in the toolchain's folder. */
-Unit *toolchain_add(Toolchain *toolchain, const char *path);
+BuildUnit *toolchain_add(Toolchain *toolchain, const char *path);
 
 /* Starts a tool's argument list, which owns its strings. */
 GPtrArray *tool_new(const char *name);
@@ -45,7 +45,7 @@ bool tool_run(GPtrArray *tool, const char *folder, GString *log, GError **error)
 char *tool_path(const char *path);
 
 /* Makes a unit's object, or sets its error. */
-void compile_unit(const Toolchain *toolchain, Unit *unit);
+void compile_unit(const Toolchain *toolchain, BuildUnit *unit);
 
 /* In a unit's folder: what the tools read in place of its source. */
 #define STAND_IN_NAME "stand-in"

@@ -33,19 +33,19 @@ typedef struct {
     cJSON *figures; /* NULL unless it ran well */
     MetricIndex *index;
     bool is_twin;
-} Trial;
+} SeededRun;
 
 typedef struct {
     Contender before, after;
-    Trial old_trials[TRIALS], new_trials[TRIALS];
-    Trial same_pictures;
+    SeededRun old_trials[TRIALS], new_trials[TRIALS];
+    SeededRun same_pictures;
     bool has_parted, has_twins;
     GThreadPool *pool; /* while trials are being started */
     unsigned started;
 } Review;
 
 static void run_trial(void *pointer, void *context) {
-    Trial *trial = pointer;
+    SeededRun *trial = pointer;
     const Review *review = context;
     Report *report = program_run(trial->program, &trial->observers, NULL);
     if (report && !program_failure(report)) {
@@ -57,12 +57,12 @@ static void run_trial(void *pointer, void *context) {
     report_free(report);
 }
 
-static void trial_clear(Trial *trial) {
+static void trial_clear(SeededRun *trial) {
     g_clear_pointer(&trial->index, metric_index_free);
     g_clear_pointer(&trial->figures, cJSON_Delete);
 }
 
-static void start_trial(Review *review, Trial *trial, const Program *program) {
+static void start_trial(Review *review, SeededRun *trial, const Program *program) {
     if (!review->pool)
         review->pool =
             g_thread_pool_new(run_trial, review, (int)g_get_num_processors(), true, NULL);
@@ -77,9 +77,9 @@ static void await_trials(Review *review) {
         g_thread_pool_free(g_steal_pointer(&review->pool), false, true);
 }
 
-static void start_series(Review *review, Trial *trials, const Program *program, bool reseeds) {
+static void start_series(Review *review, SeededRun *trials, const Program *program, bool reseeds) {
     for (unsigned i = 0; program && i < TRIALS; i++) {
-        Trial *trial = &trials[i];
+        SeededRun *trial = &trials[i];
         trial->seed = option_whole(program->options, OPTION_SEED) + i + 1;
         trial->observers = (Observers){.seed = reseeds ? &trial->seed : NULL,
                                        .boot_delay_ticks = (uint64_t)(i + 1) * DELAY_STEP_TICKS};
@@ -104,7 +104,7 @@ static void start_same_pictures(Review *review) {
 }
 
 /* A trial's figure, less what comes of moved code, and turned so that more is worse; or NAN. */
-static double cost_in(const Review *review, const Trial *trial, const char *path) {
+static double cost_in(const Review *review, const SeededRun *trial, const char *path) {
     g_autoptr(GArray) readings = trial->index ? metric_index_read(trial->index, path, NULL) : NULL;
     if (!readings)
         return NAN;

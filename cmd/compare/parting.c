@@ -9,18 +9,18 @@ typedef struct {
     const char *text;
     size_t count;  /* of its marks, at the stride that both runs share */
     size_t joined; /* how many of its own make one of those */
-} Marks;
+} PathMarks;
 
-static Marks marks_of(const cJSON *figures, double stride) {
+static PathMarks marks_of(const cJSON *figures, double stride) {
     const char *text = figure_text(figures, "run.trail.marks");
     double joined = stride / figure_number(figures, "run.trail.stride");
     size_t own = strlen(text) / MARK_DIGITS;
     if (!(joined >= 1 && joined <= (double)own))
-        return (Marks){0};
-    return (Marks){text, own / (size_t)joined, (size_t)joined};
+        return (PathMarks){0};
+    return (PathMarks){text, own / (size_t)joined, (size_t)joined};
 }
 
-static unsigned mark_at(Marks marks, size_t index) {
+static unsigned mark_at(PathMarks marks, size_t index) {
     unsigned sum = 0;
     for (size_t own = index * marks.joined; own < (index + 1) * marks.joined; own++)
         for (size_t digit = 0; digit < MARK_DIGITS; digit++)
@@ -37,7 +37,7 @@ static bool checksums_differ(const cJSON *before, const cJSON *after) {
 
 /* The marks that both runs have, and the first that either measured. */
 typedef struct {
-    Marks before, after;
+    PathMarks before, after;
     size_t first, count;
     double stride;
 } Overlap;

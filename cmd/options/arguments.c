@@ -12,9 +12,9 @@ typedef struct {
     const char *command_name;
     struct option longs[OPTION_COUNT];
     char shorts[3 * OPTION_COUNT];
-} Parser;
+} ArgumentParser;
 
-static void describe_to_getopt(Parser *parser) {
+static void describe_to_getopt(ArgumentParser *parser) {
     struct option *next = parser->longs;
     char *letter = g_stpcpy(parser->shorts, "-:");
     for (OptionId id = OPTION_PROGRAM + 1; id < OPTION_COUNT; id++) {
@@ -38,7 +38,7 @@ static OptionId id_of(int code) {
     return OPTION_COUNT;
 }
 
-static bool fail_unknown(const Parser *parser, const char *word, GError **error) {
+static bool fail_unknown(const ArgumentParser *parser, const char *word, GError **error) {
     g_autofree char *typed = g_strndup(word, strcspn(word, "="));
     g_autofree char *doubled = g_strconcat("--", typed + strspn(typed, "-"), NULL);
     Nearest nearest = {.word = doubled};
@@ -63,7 +63,7 @@ static bool is_spelt_out(const char *word, OptionId id) {
     return true;
 }
 
-static bool take_option(const Parser *parser, Options *options, int code, const char *word,
+static bool take_option(const ArgumentParser *parser, Options *options, int code, const char *word,
                         GError **error) {
     if (code == PLAIN_WORD)
         return options_set(options, OPTION_PROGRAM, optarg, NULL, error);
@@ -85,7 +85,7 @@ static bool take_option(const Parser *parser, Options *options, int code, const 
 }
 
 Options *arguments_parse(Command command, int argc, char **argv, GError **error) {
-    Parser parser = {.command = command, .command_name = argv[0]};
+    ArgumentParser parser = {.command = command, .command_name = argv[0]};
     describe_to_getopt(&parser);
     g_autoptr(Options) options = options_new();
     opterr = 0;

@@ -15,7 +15,7 @@ typedef struct {
     const char *path;
     GHashTable *lines;
     Options *options;
-} Reader;
+} ProfileReader;
 
 static const char *const queue_keys[QUEUE_FIELD_COUNT] = {
     [QUEUE_NAME] = "name",         [QUEUE_POST] = "post",
@@ -26,16 +26,16 @@ static const char *const queue_keys[QUEUE_FIELD_COUNT] = {
     [QUEUE_TAKE] = "take",
 };
 
-static unsigned line_of(const Reader *reader, const cJSON *value) {
+static unsigned line_of(const ProfileReader *reader, const cJSON *value) {
     return GPOINTER_TO_UINT(g_hash_table_lookup(reader->lines, value));
 }
 
-static char *origin_of(const Reader *reader, const cJSON *value, const char *key) {
+static char *origin_of(const ProfileReader *reader, const cJSON *value, const char *key) {
     return g_strdup_printf("%s:%u: %s", reader->path, line_of(reader, value), key);
 }
 
-static bool fail_at(const Reader *reader, const cJSON *value, const char *key, const char *problem,
-                    GError **error) {
+static bool fail_at(const ProfileReader *reader, const cJSON *value, const char *key,
+                    const char *problem, GError **error) {
     g_autofree char *origin = origin_of(reader, value, key);
     return fail(error, "%s: %s", origin, problem);
 }
@@ -51,7 +51,7 @@ static bool is_key(const cJSON *member, const char *name) {
 }
 
 /* Called only for known keys, so the search back is short. */
-static bool check_once(const Reader *reader, const cJSON *object, const cJSON *member,
+static bool check_once(const ProfileReader *reader, const cJSON *object, const cJSON *member,
                        GError **error) {
     for (const cJSON *other = object->child; other != member; other = other->next)
         if (is_key(other, member->string))
@@ -75,8 +75,8 @@ static bool check_no_pipe(const char *path, const char *origin, GError **error) 
     return !file_is_pipe(path) || fail(error, "%s: %s is a pipe, not a file", origin, path);
 }
 
-static bool read_value(const Reader *reader, OptionId id, const char *key, const cJSON *value,
-                       GError **error) {
+static bool read_value(const ProfileReader *reader, OptionId id, const char *key,
+                       const cJSON *value, GError **error) {
     const Option *option = &OPTIONS[id];
     g_autofree char *origin = origin_of(reader, value, key), *text = as_text(value);
     if (option->kind == VALUE_NONE)
@@ -92,7 +92,7 @@ static bool read_value(const Reader *reader, OptionId id, const char *key, const
 }
 
 /* `{"NAME": VALUE}` */
-static bool read_defines(const Reader *reader, const cJSON *object, GError **error) {
+static bool read_defines(const ProfileReader *reader, const cJSON *object, GError **error) {
     for (const cJSON *member = object->child; member; member = member->next) {
         g_autofree char *origin = origin_of(reader, member, object->string),
                         *value = as_text(member);
@@ -105,13 +105,15 @@ static bool read_defines(const Reader *reader, const cJSON *object, GError **err
     return true;
 }
 
-static bool check_count(const Reader *reader, const cJSON *member, int most, GError **error) {
+static bool check_count(const ProfileReader *reader, const cJSON *member, int most,
+                        GError **error) {
     g_autofree char *problem = g_strdup_printf("more than %d entries, which is the limit", most);
     return cJSON_GetArraySize(member) <= most ||
            fail_at(reader, member, member->string, problem, error);
 }
 
-static bool read_option(const Reader *reader, OptionId id, const cJSON *member, GError **error) {
+static bool read_option(const ProfileReader *reader, OptionId id, const cJSON *member,
+                        GError **error) {
     if (OPTIONS[id].traits & NOT_IN_PROFILES)
         return fail_at(reader, member, member->string,
                        "a profile may not set this; give it on the command line", error);
@@ -129,14 +131,14 @@ static bool read_option(const Reader *reader, OptionId id, const cJSON *member, 
     return true;
 }
 
-static bool fail_unknown(const Reader *reader, const cJSON *member, const Nearest *nearest,
+static bool fail_unknown(const ProfileReader *reader, const cJSON *member, const Nearest *nearest,
                          GError **error) {
     const char *hint = nearest_hint(nearest);
     return fail(error, "%s:%u: unknown key '%.200s'%s", reader->path, line_of(reader, member),
                 member->string, hint[0] ? hint : "; see qprof-profile(5)");
 }
 
-static bool read_queue_values(const Reader *reader, const cJSON *member, bool may_be_list,
+static bool read_queue_values(const ProfileReader *reader, const cJSON *member, bool may_be_list,
                               Values *values, GError **error) {
     bool is_list = may_be_list && cJSON_IsArray(member);
     for (const cJSON *entry = is_list ? member->child : member; entry;
@@ -149,7 +151,7 @@ static bool read_queue_values(const Reader *reader, const cJSON *member, bool ma
     return true;
 }
 
-static bool read_queue_member(const Reader *reader, const cJSON *object, const cJSON *member,
+static bool read_queue_member(const ProfileReader *reader, const cJSON *object, const cJSON *member,
                               Values *queue, GError **error) {
     Nearest nearest = {.word = member->string};
     for (int field = 0; field < QUEUE_FIELD_COUNT; field++) {
@@ -163,7 +165,7 @@ static bool read_queue_member(const Reader *reader, const cJSON *object, const c
     return fail_unknown(reader, member, &nearest, error);
 }
 
-static bool read_queue(const Reader *reader, const cJSON *object, GError **error) {
+static bool read_queue(const ProfileReader *reader, const cJSON *object, GError **error) {
     if (!cJSON_IsObject(object))
         return fail_at(reader, object, "queues", "expected an object for each queue", error);
     Options *options = reader->options;
@@ -188,7 +190,7 @@ static bool read_queue(const Reader *reader, const cJSON *object, GError **error
     return true;
 }
 
-static bool read_queues(const Reader *reader, const cJSON *member, GError **error) {
+static bool read_queues(const ProfileReader *reader, const cJSON *member, GError **error) {
     if (!cJSON_IsArray(member))
         return fail_at(reader, member, member->string, "expected a list", error);
     if (!check_count(reader, member, MOST_QUEUES, error))
@@ -199,7 +201,7 @@ static bool read_queues(const Reader *reader, const cJSON *member, GError **erro
     return true;
 }
 
-static bool read_asset(const Reader *reader, const cJSON *value, GError **error) {
+static bool read_asset(const ProfileReader *reader, const cJSON *value, GError **error) {
     cJSON *copy = cJSON_Duplicate(value, true);
     cJSON *file = cJSON_IsObject(copy) ? cJSON_GetObjectItemCaseSensitive(copy, "file") : copy;
     g_autofree char *path =
@@ -218,7 +220,7 @@ static bool read_asset(const Reader *reader, const cJSON *value, GError **error)
     return is_read && (!path || check_no_pipe(path, origin, error));
 }
 
-static bool read_assets(const Reader *reader, const cJSON *member, GError **error) {
+static bool read_assets(const ProfileReader *reader, const cJSON *member, GError **error) {
     if (!cJSON_IsArray(member))
         return fail_at(reader, member, member->string, "expected a list", error);
     if (!check_count(reader, member, MOST_ASSETS, error))
@@ -229,21 +231,21 @@ static bool read_assets(const Reader *reader, const cJSON *member, GError **erro
     return true;
 }
 
-static bool read_schema(const Reader *reader, const cJSON *member, GError **error) {
+static bool read_schema(const ProfileReader *reader, const cJSON *member, GError **error) {
     return cJSON_GetNumberValue(member) == 1 ||
            fail_at(reader, member, member->string, "this qprof reads schema 1", error);
 }
 
-static bool read_remark(const Reader *reader, const cJSON *member, GError **error) {
+static bool read_remark(const ProfileReader *reader, const cJSON *member, GError **error) {
     return cJSON_IsString(member) ||
            fail_at(reader, member, member->string, "expected a string", error);
 }
 
-static bool read_member(const Reader *reader, const cJSON *root, const cJSON *member,
+static bool read_member(const ProfileReader *reader, const cJSON *root, const cJSON *member,
                         GError **error) {
     static const struct {
         const char *key;
-        bool (*read)(const Reader *reader, const cJSON *member, GError **error);
+        bool (*read)(const ProfileReader *reader, const cJSON *member, GError **error);
     } others[] = {{"schema", read_schema},
                   {"$schema", read_remark},
                   {"description", read_remark},
@@ -266,7 +268,7 @@ static bool read_member(const Reader *reader, const cJSON *root, const cJSON *me
     return fail_unknown(reader, member, &nearest, error);
 }
 
-static bool read_root(const Reader *reader, const cJSON *root, GError **error) {
+static bool read_root(const ProfileReader *reader, const cJSON *root, GError **error) {
     if (!cJSON_IsObject(root))
         return fail(error, "%s: a profile is a JSON object, in { }", reader->path);
     if (cJSON_IsObject(cJSON_GetObjectItemCaseSensitive(root, "run")))
@@ -282,7 +284,7 @@ Options *profile_parse(const char *text, const char *path, GError **error) {
     g_autoptr(GHashTable) lines = g_hash_table_new(NULL, NULL);
     g_autoptr(Options) options = options_new();
     cJSON *root = json_file_parse(text, path, lines, error);
-    bool is_read = root && read_root(&(Reader){path, lines, options}, root, error);
+    bool is_read = root && read_root(&(ProfileReader){path, lines, options}, root, error);
     cJSON_Delete(root);
     return is_read ? g_steal_pointer(&options) : NULL;
 }

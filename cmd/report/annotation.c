@@ -15,7 +15,7 @@ typedef struct {
     char *text;
     GPtrArray *lines; /* into `text` */
     Row *costs;       /* by line, from 0 */
-} Source;
+} AnnotatedSource;
 
 typedef struct {
     const Report *report;
@@ -75,7 +75,7 @@ static char *expand_tabs(const char *line) {
     return g_strchomp(g_string_free(text, false));
 }
 
-static bool is_near_code(const Source *source, unsigned line) {
+static bool is_near_code(const AnnotatedSource *source, unsigned line) {
     unsigned last = MIN(line + CONTEXT_LINES, source->lines->len - 1);
     for (unsigned i = line - MIN(line, CONTEXT_LINES); i <= last; i++)
         if (source->costs[i].cost.count)
@@ -85,7 +85,7 @@ static bool is_near_code(const Source *source, unsigned line) {
 
 /* Turns the costs into rows. */
 static void source_finish(void *pointer) {
-    Source *source = pointer;
+    AnnotatedSource *source = pointer;
     bool skipped = false;
     for (unsigned i = 0; source->section && i < source->lines->len; i++) {
         bool shown = is_near_code(source, i);
@@ -117,14 +117,14 @@ static const char *find_path(Builder *builder, SourceLine where) {
     return path;
 }
 
-static Source *find_source(Builder *builder, SourceLine where) {
+static AnnotatedSource *find_source(Builder *builder, SourceLine where) {
     const char *path = find_path(builder, where);
     if (!path)
         return NULL;
-    Source *source = g_hash_table_lookup(builder->sources, path);
+    AnnotatedSource *source = g_hash_table_lookup(builder->sources, path);
     if (source)
         return source;
-    source = g_new0(Source, 1);
+    source = g_new0(AnnotatedSource, 1);
     g_hash_table_insert(builder->sources, g_strdup(path), source);
     source->lines = g_ptr_array_new();
     source->text = text_read(path, LARGEST_SOURCE, NULL);
@@ -141,7 +141,7 @@ static uint64_t *total_of(const Builder *builder, const CodeCost *code) {
 }
 
 static bool charge_source(Builder *builder, const CodeCost *code, SourceLine where) {
-    Source *source = find_source(builder, where);
+    AnnotatedSource *source = find_source(builder, where);
     if (!source || where.line < 1 || where.line > source->lines->len)
         return false;
     source->costs[where.line - 1].total_ticks += *total_of(builder, code);

@@ -17,18 +17,18 @@ typedef struct {
     Events on_lines; /* what `lines` sum to */
     GString *lines;  /* cost lines of its instructions; NULL if none */
     bool named;      /* whether the file has given its name yet */
-} Function;
+} FunctionCosts;
 
 typedef struct {
     FILE *out;
     const Report *report;
-    Function *functions;
+    FunctionCosts *functions;
     GHashTable *files; /* name to number */
     GHashTable *paths; /* name to the path from the working folder */
 } Graph;
 
 /* The line of an address, if it is in the function's own file; else the function's. */
-static unsigned line_within(const Graph *graph, const Function *function, uint16_t address,
+static unsigned line_within(const Graph *graph, const FunctionCosts *function, uint16_t address,
                             Overlay overlay) {
     SourceLine source = symbols_line(graph->report->symbols, address, overlay);
     return source.file && figure_is(function->entry, "file", source.file)
@@ -39,7 +39,7 @@ static unsigned line_within(const Graph *graph, const Function *function, uint16
 static void gather_lines(Graph *graph) {
     for (unsigned i = 0; i < graph->report->code->len; i++) {
         const CodeCost *code = &g_array_index(graph->report->code, CodeCost, i);
-        Function *function = &graph->functions[code->function];
+        FunctionCosts *function = &graph->functions[code->function];
         if (!figure(function->entry, "file"))
             continue;
         if (!function->lines)
@@ -60,7 +60,7 @@ static void put_name(const Graph *graph, const char *key, unsigned number, const
     fprintf(graph->out, "%s=(%u)%s%s\n", key, number, name ? " " : "", name ? printable : "");
 }
 
-static void put_position(const Graph *graph, Function *function, const char *file_key,
+static void put_position(const Graph *graph, FunctionCosts *function, const char *file_key,
                          const char *function_key) {
     const char *file =
         figure(function->entry, "file") ? figure_text(function->entry, "file") : "???";
@@ -83,7 +83,7 @@ static void put_cost(const Graph *graph, unsigned line, Events cost) {
 }
 
 static void put_arc(const Graph *graph, const CallArc *arc) {
-    Function *callee = &graph->functions[arc->callee];
+    FunctionCosts *callee = &graph->functions[arc->callee];
     put_position(graph, callee, "cfl", "cfn");
     /* After a count of 0, readers take the cost for the caller's own. */
     fprintf(graph->out, "calls=%" PRIu64 " %.0f\n", MAX(arc->calls, 1),
@@ -92,7 +92,7 @@ static void put_arc(const Graph *graph, const CallArc *arc) {
              (Events){arc->spent.cycles, arc->spent.ticks, arc->busy_ticks});
 }
 
-static void put_function(const Graph *graph, Function *function) {
+static void put_function(const Graph *graph, FunctionCosts *function) {
     fputc('\n', graph->out);
     put_position(graph, function, "fl", "fn");
 
@@ -110,7 +110,7 @@ static void put_function(const Graph *graph, Function *function) {
 
 bool callgrind_write(Writer *writer, const Report *report, G_GNUC_UNUSED GError **error) {
     g_autoptr(GPtrArray) entries = figure_entries(report->figures, "functions");
-    g_autofree Function *functions = g_new0(Function, entries->len);
+    g_autofree FunctionCosts *functions = g_new0(FunctionCosts, entries->len);
     g_autoptr(GHashTable) files = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) paths = symbols_locate_sources(report->symbols);
     Graph graph = {writer->out, report, functions, files, paths};
@@ -133,7 +133,7 @@ bool callgrind_write(Writer *writer, const Report *report, G_GNUC_UNUSED GError 
             figure_number(report->figures, "run.ticks"), busy_ticks);
     const CallArc *arc = (const CallArc *)report->arcs->data;
     guint arcs_left = report->arcs->len;
-    for (Function *function = functions; function < functions + entries->len; function++) {
+    for (FunctionCosts *function = functions; function < functions + entries->len; function++) {
         put_function(&graph, function);
         for (; arcs_left && &functions[arc->caller] == function; arcs_left--)
             put_arc(&graph, arc++);

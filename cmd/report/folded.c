@@ -18,10 +18,10 @@ typedef struct {
     FILE *out;
     const CallNode *nodes;
     const GPtrArray *tasks, *functions;
-} Stacks;
+} FoldedStacks;
 
 /* A stack starts where its task does, so that each task's lines sum to its row. */
-static void put_stack(const Stacks *stacks, const CallNode *node) {
+static void put_stack(const FoldedStacks *stacks, const CallNode *node) {
     if (node->parent != NO_PARENT && stacks->nodes[node->parent].task == node->task)
         put_stack(stacks, &stacks->nodes[node->parent]);
     else
@@ -33,7 +33,7 @@ static void put_stack(const Stacks *stacks, const CallNode *node) {
 bool folded_write(Writer *writer, const Report *report, G_GNUC_UNUSED GError **error) {
     g_autoptr(GPtrArray) tasks = frame_names(report->figures, "tasks");
     g_autoptr(GPtrArray) functions = frame_names(report->figures, "functions");
-    Stacks stacks = {writer->out, (const CallNode *)report->calls->data, tasks, functions};
+    FoldedStacks stacks = {writer->out, (const CallNode *)report->calls->data, tasks, functions};
     for (unsigned i = 0; i < report->calls->len; i++) {
         if (!stacks.nodes[i].self.cycles)
             continue;

@@ -24,7 +24,7 @@ typedef struct {
     const cJSON *stuck;
     char *stuck_path;
     const char *stuck_rest;
-} Search;
+} MetricSearch;
 
 /* What a metric calls an entry of a list; NULL if it goes by its number. */
 static char *entry_name(const cJSON *entry) {
@@ -92,7 +92,7 @@ static const char *after_name(const char *path, const char *name) {
     return g_str_has_prefix(path, name) ? after(path, strlen(name)) : NULL;
 }
 
-static void note_dead_end(Search *search, const cJSON *node, const char *rest) {
+static void note_dead_end(MetricSearch *search, const cJSON *node, const char *rest) {
     if (search->stuck_rest && rest <= search->stuck_rest)
         return;
     g_free(search->stuck_path);
@@ -101,9 +101,9 @@ static void note_dead_end(Search *search, const cJSON *node, const char *rest) {
     search->stuck_rest = rest;
 }
 
-static void visit(Search *search, Reading at, const char *rest);
+static void visit(MetricSearch *search, Reading at, const char *rest);
 
-static void visit_child(Search *search, Reading at, const cJSON *child, const char *name,
+static void visit_child(MetricSearch *search, Reading at, const cJSON *child, const char *name,
                         const char *rest) {
     size_t path_length = search->path->len;
     g_string_append_printf(search->path, "%s%s", path_length ? "." : "", name);
@@ -114,7 +114,7 @@ static void visit_child(Search *search, Reading at, const cJSON *child, const ch
 
 /* These return whether any child was picked. */
 
-static bool visit_each(Search *search, Reading at, const char *rest) {
+static bool visit_each(MetricSearch *search, Reading at, const char *rest) {
     bool picked = false;
     unsigned number = 0;
     for (const cJSON *child = at.node->child; child; child = child->next, number++) {
@@ -128,7 +128,7 @@ static bool visit_each(Search *search, Reading at, const char *rest) {
 }
 
 /* Names may hold dots, so each start of `rest` may be one. It is looked up after `prefix`. */
-static bool visit_named(Search *search, Reading at, const char *prefix, const char *rest) {
+static bool visit_named(MetricSearch *search, Reading at, const char *prefix, const char *rest) {
     bool picked = false;
     for (size_t length = 1; rest[length - 1]; length++) {
         const char *next = after(rest, length);
@@ -144,13 +144,13 @@ static bool visit_named(Search *search, Reading at, const char *prefix, const ch
 }
 
 /* An entry `_name` answers to `name`, as in C, if no other does. */
-static bool visit_children(Search *search, Reading at, const char *rest) {
+static bool visit_children(MetricSearch *search, Reading at, const char *rest) {
     if (!cJSON_IsArray(at.node) || after_name(rest, "*"))
         return visit_each(search, at, rest);
     return visit_named(search, at, "", rest) || visit_named(search, at, "_", rest);
 }
 
-static void visit(Search *search, Reading at, const char *rest) {
+static void visit(MetricSearch *search, Reading at, const char *rest) {
     bool is_list = cJSON_IsArray(at.node);
     if (!*rest && (is_list || cJSON_IsNumber(at.node))) {
         at.path = g_strdup(search->path->str);
@@ -172,7 +172,7 @@ static const char *after_hazard_kind(const char *metric) {
 
 /* A kind of hazard by itself stands for the number of its entries, and one that did not occur has a
  * count of 0. */
-static void count_hazards(Search *search, const char *metric) {
+static void count_hazards(MetricSearch *search, const char *metric) {
     const cJSON *hazards = figure(search->index->figures, "hazards");
     const char *rest = after_hazard_kind(metric);
     if (!cJSON_IsArray(hazards) || !rest || (*rest && !g_str_equal(rest, "count")))
@@ -186,7 +186,7 @@ static void count_hazards(Search *search, const char *metric) {
     g_array_append_val(search->readings, reading);
 }
 
-static bool is_unknown_hazard(const Search *search, const char *metric) {
+static bool is_unknown_hazard(const MetricSearch *search, const char *metric) {
     return search->stuck == figure(search->index->figures, "hazards") && !after_hazard_kind(metric);
 }
 
@@ -217,7 +217,7 @@ static char *list_choices(const cJSON *node, const char *rest) {
     return g_string_free(choices, false);
 }
 
-static void explain(const Search *search, const char *metric, GError **error) {
+static void explain(const MetricSearch *search, const char *metric, GError **error) {
     g_assert(search->stuck_path); /* a search with no reading has met a dead end */
     const char *path = *search->stuck_path ? search->stuck_path : "the report";
     bool lacks_kind = is_unknown_hazard(search, metric);
@@ -242,10 +242,10 @@ static void explain(const Search *search, const char *metric, GError **error) {
 
 static void reading_clear(void *reading) { g_free(((Reading *)reading)->path); }
 
-static Search search_for(MetricIndex *index, const char *metric) {
-    Search search = {.index = index,
-                     .readings = g_array_new(false, false, sizeof(Reading)),
-                     .path = g_string_new(NULL)};
+static MetricSearch search_for(MetricIndex *index, const char *metric) {
+    MetricSearch search = {.index = index,
+                           .readings = g_array_new(false, false, sizeof(Reading)),
+                           .path = g_string_new(NULL)};
     g_array_set_clear_func(search.readings, reading_clear);
     visit(&search, (Reading){.node = index->figures}, metric);
     if (!search.readings->len)
@@ -253,14 +253,14 @@ static Search search_for(MetricIndex *index, const char *metric) {
     return search;
 }
 
-static void search_clear(Search *search) {
+static void search_clear(MetricSearch *search) {
     g_array_unref(search->readings);
     g_string_free(search->path, true);
     g_free(search->stuck_path);
 }
 
 GArray *metric_index_read(MetricIndex *index, const char *metric, GError **error) {
-    Search search = search_for(index, metric);
+    MetricSearch search = search_for(index, metric);
     GArray *readings = search.readings->len ? g_array_ref(search.readings) : NULL;
     if (!readings && error)
         explain(&search, metric, error);
@@ -274,7 +274,7 @@ GArray *metric_read(const cJSON *figures, const char *metric, GError **error) {
 }
 
 bool metric_is_misspelt(MetricIndex *index, const char *metric) {
-    Search search = search_for(index, metric);
+    MetricSearch search = search_for(index, metric);
     bool is_misspelt = !search.readings->len && !cJSON_IsNull(search.stuck) &&
                        (!cJSON_IsArray(search.stuck) || is_unknown_hazard(&search, metric));
     search_clear(&search);

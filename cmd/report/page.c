@@ -15,12 +15,12 @@ enum { MARKDOWN_TABLE_BYTES = 768 * 1024, MARKDOWN_BYTES = 960 * 1024, MARKUP_BY
 typedef struct {
     char *text;
     Tone tone;
-} Cell;
+} TableCell;
 
 typedef struct {
     bool numeric, used;
     int width;
-} Column;
+} TableColumn;
 
 struct Page {
     FILE *out;
@@ -32,14 +32,14 @@ struct Page {
     GArray *cells; /* the headings, then the rows */
 };
 
-static void cell_clear(void *cell) { g_free(((Cell *)cell)->text); }
+static void cell_clear(void *cell) { g_free(((TableCell *)cell)->text); }
 
 Page *page_new(FILE *out, PageStyle style) {
     Page *page = g_new(Page, 1);
     *page = (Page){.out = out,
                    .style = style,
-                   .columns = g_array_new(false, false, sizeof(Column)),
-                   .cells = g_array_new(false, false, sizeof(Cell))};
+                   .columns = g_array_new(false, false, sizeof(TableColumn)),
+                   .cells = g_array_new(false, false, sizeof(TableCell))};
     g_array_set_clear_func(page->cells, cell_clear);
     return page;
 }
@@ -84,7 +84,7 @@ static bool fits(Page *page, const char *text, size_t limit) {
     return bytes <= limit;
 }
 
-static bool row_fits(Page *page, const Cell *row) {
+static bool row_fits(Page *page, const TableCell *row) {
     for (unsigned i = 0; i < page->columns->len; i++)
         if (!fits(page, row[i].text, MARKDOWN_TABLE_BYTES))
             return false;
@@ -113,9 +113,9 @@ static void begin_line(Page *page) {
     page->apart = false;
 }
 
-static void put_markdown_row(const Page *page, const Cell *row, bool headings) {
+static void put_markdown_row(const Page *page, const TableCell *row, bool headings) {
     for (unsigned i = 0; i < page->columns->len; i++) {
-        const Column *column = &g_array_index(page->columns, Column, i);
+        const TableColumn *column = &g_array_index(page->columns, TableColumn, i);
         if (!column->used)
             continue;
         fputs("| ", page->out);
@@ -128,10 +128,10 @@ static void put_markdown_row(const Page *page, const Cell *row, bool headings) {
     fputs("|\n", page->out);
 }
 
-static void put_text_row(const Page *page, const Cell *row) {
+static void put_text_row(const Page *page, const TableCell *row) {
     int owed = 0; /* spaces, written only if something follows */
     for (unsigned i = 0; i < page->columns->len; i++) {
-        const Column *column = &g_array_index(page->columns, Column, i);
+        const TableColumn *column = &g_array_index(page->columns, TableColumn, i);
         if (!column->used)
             continue;
         int slack = column->width - text_width(row[i].text);
@@ -148,9 +148,9 @@ static void put_text_row(const Page *page, const Cell *row) {
 
 static void put_table(Page *page) {
     unsigned count = page->columns->len;
-    const Cell *cells = (const Cell *)page->cells->data;
+    const TableCell *cells = (const TableCell *)page->cells->data;
     for (unsigned i = 0; i < page->cells->len; i++) {
-        Column *column = &g_array_index(page->columns, Column, i % count);
+        TableColumn *column = &g_array_index(page->columns, TableColumn, i % count);
         column->width = MAX(column->width, text_width(cells[i].text));
         column->used |= i >= count && *cells[i].text;
     }
@@ -258,7 +258,7 @@ void page_command(Page *page, const char *command) {
 }
 
 void page_toned_cell(Page *page, Tone tone, const char *text) {
-    Cell cell = {quote_printable(text), tone};
+    TableCell cell = {quote_printable(text), tone};
     if (g_utf8_strlen(cell.text, -1) > LONGEST_CELL)
         memcpy(g_utf8_offset_to_pointer(cell.text, LONGEST_CELL - 3), "...", sizeof "...");
     g_array_append_val(page->cells, cell);
@@ -269,7 +269,7 @@ void page_cell(Page *page, const char *text) { page_toned_cell(page, TONE_PLAIN,
 void page_column(Page *page, const char *heading, gboolean numeric) {
     if (!page->columns->len || page->cells->len > page->columns->len)
         page_break(page);
-    Column column = {.numeric = numeric};
+    TableColumn column = {.numeric = numeric};
     g_array_append_val(page->columns, column);
     page_toned_cell(page, TONE_STRONG, heading);
 }

@@ -13,7 +13,7 @@ enum { DOT = 2, DIGIT_COLUMNS = 3, DIGIT_ROWS = 5, LABEL_HEIGHT = DIGIT_ROWS * D
 typedef struct {
     unsigned width, height;
     uint8_t *rgb;
-} Canvas;
+} RgbImage;
 
 static GBytes *encode(unsigned width, unsigned height, const uint8_t *rgb) {
     png_image image = {.version = PNG_IMAGE_VERSION,
@@ -46,16 +46,16 @@ bool screen_write(Writer *writer, const Report *report, GError **error) {
     return true;
 }
 
-static Canvas canvas_new(unsigned width, unsigned height) {
+static RgbImage canvas_new(unsigned width, unsigned height) {
     size_t size = (size_t)width * height * RGB;
-    return (Canvas){width, height, memset(g_malloc(size), SHEET_GREY, size)};
+    return (RgbImage){width, height, memset(g_malloc(size), SHEET_GREY, size)};
 }
 
-static uint8_t *pixel(const Canvas *canvas, unsigned x, unsigned y) {
+static uint8_t *pixel(const RgbImage *canvas, unsigned x, unsigned y) {
     return canvas->rgb + ((size_t)y * canvas->width + x) * RGB;
 }
 
-static void draw_number(const Canvas *canvas, unsigned left, unsigned top, uint64_t number) {
+static void draw_number(const RgbImage *canvas, unsigned left, unsigned top, uint64_t number) {
     /* One octal digit is one row of three dots. */
     static const uint16_t DIGITS[] = {075557, 026227, 071747, 071717, 055711,
                                       074717, 074757, 071111, 075757, 075717};
@@ -74,7 +74,7 @@ static void write_sheet(FILE *out, const Snapshot *shots, unsigned count) {
     unsigned pitch_x = width + BORDER, pitch_y = LABEL_HEIGHT + height + BORDER;
     unsigned columns = MIN(count, SHEET_COLUMNS), rows = (count + columns - 1) / columns;
 
-    Canvas sheet = canvas_new(BORDER + columns * pitch_x, BORDER + rows * pitch_y);
+    RgbImage sheet = canvas_new(BORDER + columns * pitch_x, BORDER + rows * pitch_y);
     for (unsigned i = 0; i < count; i++) {
         unsigned left = BORDER + i % columns * pitch_x, top = BORDER + i / columns * pitch_y;
         draw_number(&sheet, left, top + DOT, shots[i].frame);
@@ -101,7 +101,7 @@ bool sheet_write(Writer *writer, const Report *report, G_GNUC_UNUSED GError **er
 static const uint8_t HEAT[][RGB] = {{0, 0, 0},      {30, 40, 110},   {30, 115, 160}, {60, 175, 110},
                                     {235, 170, 40}, {255, 215, 130}, {255, 255, 255}};
 
-static void draw_box(const Canvas *canvas, unsigned left, unsigned top, unsigned side,
+static void draw_box(const RgbImage *canvas, unsigned left, unsigned top, unsigned side,
                      size_t heat) {
     for (unsigned y = 0; y < side; y++)
         for (unsigned x = 0; x < side; x++)
@@ -115,7 +115,7 @@ bool overdraw_write(Writer *writer, const Report *report, GError **error) {
         return fail(error, "there is no overdraw to show: the run holds no picture with any work");
     unsigned width = overdraw->width, height = G_N_ELEMENTS(overdraw->writes) / width;
     unsigned key_top = height * SCALE + 2 * BORDER;
-    Canvas map = canvas_new(width * SCALE + 2 * BORDER, key_top + LABEL_HEIGHT);
+    RgbImage map = canvas_new(width * SCALE + 2 * BORDER, key_top + LABEL_HEIGHT);
     for (unsigned i = 0; i < width * height; i++)
         draw_box(&map, BORDER + i % width * SCALE, BORDER + i / width * SCALE, SCALE,
                  overdraw->writes[i]);

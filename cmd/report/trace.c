@@ -20,7 +20,7 @@ typedef struct {
     GPtrArray *queues;
     size_t longest_name;
     char *buffer, *end;
-} Trace;
+} TraceFile;
 
 static inline char *put_bytes(char *out, const char *bytes, size_t size) {
     return (char *)memcpy(out, bytes, size) + size;
@@ -42,7 +42,7 @@ static inline char *put_number(char *out, uint64_t number) {
     return end;
 }
 
-static inline char *put_time(char *out, const Trace *trace, uint64_t ticks) {
+static inline char *put_time(char *out, const TraceFile *trace, uint64_t ticks) {
     uint64_t time = ticks * trace->tick_scale;
     unsigned fraction = (unsigned)(time % TIME_SCALE);
     out = put_number(out, time / TIME_SCALE);
@@ -55,26 +55,26 @@ static inline char *put_time(char *out, const Trace *trace, uint64_t ticks) {
 }
 
 /* Follows an event's phase and name. */
-static char *put_place(char *out, const Trace *trace, uint32_t track, uint64_t ticks) {
+static char *put_place(char *out, const TraceFile *trace, uint32_t track, uint64_t ticks) {
     out = put_number(PUT(out, ",\"pid\":1,\"tid\":"), track);
     return put_time(PUT(out, ",\"ts\":"), trace, ticks);
 }
 
 /* The same for a slice; leaves its `args` open. */
-static char *put_extent(char *out, const Trace *trace, uint32_t track, const Span *span) {
+static char *put_extent(char *out, const TraceFile *trace, uint32_t track, const Span *span) {
     out = put_place(out, trace, track, span->start_ticks);
     out = put_time(PUT(out, ",\"dur\":"), trace, span->end_ticks - span->start_ticks);
     return PUT(out, ",\"args\":{");
 }
 
-static char *put_task(char *out, const Trace *trace, const Span *span) {
+static char *put_task(char *out, const TraceFile *trace, const Span *span) {
     out =
         put_name(PUT(out, ",\n{\"ph\":\"X\",\"cat\":\"task\",\"name\":"), trace->tasks, span->task);
     out = put_extent(out, trace, TRACK_FIRST_TASK + span->task, span);
     return PUT(put_number(PUT(out, "\"cycles\":"), span->cycles), "}}");
 }
 
-static char *put_switch(char *out, const Trace *trace, const Span *span) {
+static char *put_switch(char *out, const TraceFile *trace, const Span *span) {
     out = PUT(out, ",\n{\"ph\":\"X\",\"cat\":\"switch\",\"name\":\"switch\"");
     out = put_extent(out, trace, TRACK_SWITCHES, span);
     out = put_number(PUT(out, "\"cost_cycles\":"), span->cycles);
@@ -83,7 +83,7 @@ static char *put_switch(char *out, const Trace *trace, const Span *span) {
 }
 
 /* Suzy's drawing, or a wait. */
-static char *put_pause(char *out, const Trace *trace, const Span *span) {
+static char *put_pause(char *out, const TraceFile *trace, const Span *span) {
     bool is_suzy = span->kind == SPAN_SUZY;
     out = is_suzy ? PUT(out, ",\n{\"ph\":\"X\",\"cat\":\"suzy\",\"name\":\"drawing\"")
                   : PUT(out, ",\n{\"ph\":\"X\",\"cat\":\"wait\",\"name\":\"waiting\"");
@@ -92,7 +92,7 @@ static char *put_pause(char *out, const Trace *trace, const Span *span) {
 }
 
 /* One end of a wait in a queue (phases b and e), or of its arrow (s and f). Leaves it open. */
-static char *put_queue_end(char *out, const Trace *trace, const Span *span, char phase) {
+static char *put_queue_end(char *out, const TraceFile *trace, const Span *span, char phase) {
     bool is_post = phase == 'b' || phase == 's';
     out = PUT(out, ",\n{\"ph\":\"");
     *out++ = phase;
@@ -102,7 +102,7 @@ static char *put_queue_end(char *out, const Trace *trace, const Span *span, char
                      is_post ? span->start_ticks : span->end_ticks);
 }
 
-static char *put_queue(char *out, Trace *trace, const Span *span) {
+static char *put_queue(char *out, TraceFile *trace, const Span *span) {
     trace->waits++;
     out = put_queue_end(out, trace, span, 'b');
     out = put_name(PUT(out, ",\"args\":{\"job\":"), trace->tasks, span->task);
@@ -112,7 +112,7 @@ static char *put_queue(char *out, Trace *trace, const Span *span) {
     return PUT(put_queue_end(out, trace, span, 'f'), ",\"bp\":\"e\"}");
 }
 
-static char *put_frame(char *out, const Trace *trace, const Span *span) {
+static char *put_frame(char *out, const TraceFile *trace, const Span *span) {
     out = put_number(PUT(out, ",\n{\"ph\":\"X\",\"cat\":\"frame\",\"name\":\"frame "), span->other);
     out = put_extent(PUT(out, "\""), trace, TRACK_FRAMES, span);
     out = put_number(PUT(out, "\"busy_ticks\":"), span->cycles);
@@ -123,13 +123,13 @@ static char *put_frame(char *out, const Trace *trace, const Span *span) {
                "}}");
 }
 
-static void flush(Trace *trace) {
+static void flush(TraceFile *trace) {
     fwrite(trace->buffer, 1, (size_t)(trace->end - trace->buffer), trace->out);
     trace->end = trace->buffer;
 }
 
 static void put_span(void *context, const Span *span) {
-    Trace *trace = context;
+    TraceFile *trace = context;
     switch ((unsigned)span->kind) {
     case SPAN_TASK:
         trace->end = put_task(trace->end, trace, span);
@@ -153,7 +153,7 @@ static void put_span(void *context, const Span *span) {
 
 static void free_string(void *string) { g_string_free(string, true); }
 
-static GPtrArray *quoted_names(Trace *trace, const cJSON *figures, const char *list) {
+static GPtrArray *quoted_names(TraceFile *trace, const cJSON *figures, const char *list) {
     GPtrArray *names = g_ptr_array_new_with_free_func(free_string);
     FOR_EACH (entry, figures, list) {
         g_autofree char *name = quote_json_string(figure_text(entry, "name"));
@@ -171,7 +171,7 @@ static void name_track(FILE *out, unsigned track, const char *quoted) {
             track);
 }
 
-static void put_heading(const Trace *trace, const cJSON *figures) {
+static void put_heading(const TraceFile *trace, const cJSON *figures) {
     g_autofree char *program = quote_json_string(figure_text(figures, "program.file"));
     fprintf(trace->out,
             "{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n{\"ph\":\"M\",\"cat\":\"__metadata\","
@@ -203,8 +203,8 @@ void trace_close(Writer *writer) { spool_free(writer->timeline.context); }
 
 bool trace_write(Writer *writer, const Report *report, GError **error) {
     double ticks_per_second = figure_number(report->figures, "run.ticks_per_second");
-    Trace trace = {.out = writer->out,
-                   .tick_scale = (uint64_t)(1e6 * TIME_SCALE / ticks_per_second)};
+    TraceFile trace = {.out = writer->out,
+                       .tick_scale = (uint64_t)(1e6 * TIME_SCALE / ticks_per_second)};
     g_autoptr(GPtrArray) tasks = quoted_names(&trace, report->figures, "tasks");
     g_autoptr(GPtrArray) queues = quoted_names(&trace, report->figures, "queues");
     g_autofree char *buffer =

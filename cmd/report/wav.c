@@ -11,10 +11,10 @@ typedef struct {
     FILE *spool;
     uint64_t count;
     int failure; /* an errno */
-} Tape;
+} SampleSpool;
 
 static void record(void *context, uint64_t first, const Sample *samples, size_t count) {
-    Tape *tape = context;
+    SampleSpool *tape = context;
     for (; !tape->failure && tape->count < first + count; tape->count++) {
         const int16_t *sides = samples[tape->count - first].sides;
         Sample sample = {{GINT16_TO_LE(sides[0]), GINT16_TO_LE(sides[1])}};
@@ -24,7 +24,7 @@ static void record(void *context, uint64_t first, const Sample *samples, size_t 
 }
 
 void wav_open(Writer *writer) {
-    Tape *tape = g_new0(Tape, 1);
+    SampleSpool *tape = g_new0(SampleSpool, 1);
     tape->spool = tmpfile();
     tape->failure = tape->spool ? 0 : errno;
     writer->sound = (SoundSink){record, tape};
@@ -51,7 +51,7 @@ static void put_header(FILE *out, uint64_t data_bytes) {
 }
 
 bool wav_write(Writer *writer, G_GNUC_UNUSED const Report *report, GError **error) {
-    Tape *tape = writer->sound.context;
+    SampleSpool *tape = writer->sound.context;
     if (tape->count > MOST_SAMPLES)
         return fail(error, "a WAV file holds 6 hours of sound at most; make the run shorter");
     if (!tape->failure && fseek(tape->spool, 0, SEEK_SET) != 0)
@@ -67,7 +67,7 @@ bool wav_write(Writer *writer, G_GNUC_UNUSED const Report *report, GError **erro
 }
 
 void wav_close(Writer *writer) {
-    Tape *tape = writer->sound.context;
+    SampleSpool *tape = writer->sound.context;
     if (tape->spool)
         fclose(tape->spool);
     g_free(tape);

@@ -33,10 +33,10 @@ typedef struct {
     char *rest;     /* of the line */
     Step step;      /* being read; its time carries over to a line that gives none */
     GError **error; /* gets the place added afterwards */
-} Parser;
+} ScriptParser;
 
 /* The line's next word, or NULL at its end or its comment. */
-static const char *next_word(Parser *parser) {
+static const char *next_word(ScriptParser *parser) {
     char *word = parser->rest + strspn(parser->rest, BLANKS);
     if (!*word || *word == '#' || *word == ';')
         return NULL;
@@ -50,13 +50,13 @@ static bool is_word(const char *word, const char *name) {
     return word && g_ascii_strcasecmp(word, name) == 0;
 }
 
-static bool add_step(Parser *parser, StepKind kind) {
+static bool add_step(ScriptParser *parser, StepKind kind) {
     parser->step.kind = kind;
     g_array_append_val(parser->script->steps, parser->step);
     return true;
 }
 
-static bool parse_buttons(Parser *parser, const char *word) {
+static bool parse_buttons(ScriptParser *parser, const char *word) {
     parser->step.buttons = 0;
     for (; word; word = next_word(parser)) {
         size_t i = 0;
@@ -72,7 +72,7 @@ static bool parse_buttons(Parser *parser, const char *word) {
     return add_step(parser, STEP_HOLD);
 }
 
-static bool parse_place(Parser *parser, const char *usage) {
+static bool parse_place(ScriptParser *parser, const char *usage) {
     const char *word = next_word(parser);
     if (!word)
         return fail(parser->error, "an address is missing; write '%s'", usage);
@@ -80,13 +80,13 @@ static bool parse_place(Parser *parser, const char *usage) {
 }
 
 /* Adds a step after which time counts from 0. */
-static bool add_last_of_stretch(Parser *parser, StepKind kind) {
+static bool add_last_of_stretch(ScriptParser *parser, StepKind kind) {
     add_step(parser, kind);
     parser->step.frame = parser->step.picture = parser->step.poll = 0;
     return true;
 }
 
-static bool check_end(Parser *parser, const char *what) {
+static bool check_end(ScriptParser *parser, const char *what) {
     const char *extra = next_word(parser);
     return !extra ||
            fail(parser->error, "'%s' follows the %s; give it a line of its own", extra, what);
@@ -110,7 +110,7 @@ static uint8_t accepted_by(const char *relation) {
 }
 
 /* `[byte|word] CELL`, up to the relation. */
-static bool parse_cell(Parser *parser) {
+static bool parse_cell(ScriptParser *parser) {
     const char *cell = next_word(parser), *second = next_word(parser);
     parser->step.is_word = second && is_word(cell, "word");
     if (!cell || (second && !parser->step.is_word && !is_word(cell, "byte")) || next_word(parser))
@@ -122,7 +122,7 @@ static bool parse_cell(Parser *parser) {
            fail(parser->error, "'#N' counts hits of an address, not of a value");
 }
 
-static bool parse_watch(Parser *parser, char *sign) {
+static bool parse_watch(ScriptParser *parser, char *sign) {
     g_autofree char *relation = g_strndup(sign, strspn(sign, RELATION_SIGNS));
     parser->step.accepts = accepted_by(relation);
     if (!parser->step.accepts)
@@ -152,7 +152,7 @@ static char *find_relation(char *rest) {
     return NULL;
 }
 
-static bool parse_wait(Parser *parser) {
+static bool parse_wait(ScriptParser *parser) {
     char *sign = find_relation(parser->rest);
     if (sign)
         return parse_watch(parser, sign);
@@ -160,7 +160,7 @@ static bool parse_wait(Parser *parser) {
            add_last_of_stretch(parser, STEP_WAIT);
 }
 
-static bool parse_count(Parser *parser) {
+static bool parse_count(ScriptParser *parser) {
     const char *unit = next_word(parser);
     if (!is_word(unit, "frames") && !is_word(unit, "pictures"))
         return fail(parser->error, "write 'count frames' or 'count pictures'");
@@ -169,7 +169,7 @@ static bool parse_count(Parser *parser) {
     return check_end(parser, "unit");
 }
 
-static bool parse_set(Parser *parser) {
+static bool parse_set(ScriptParser *parser) {
     if (!parse_place(parser, "set ADDR BYTE..."))
         return false;
     if (parser->step.place.hit)
@@ -205,7 +205,7 @@ static int parse_escape(char **at) {
 }
 
 /* Reads `"TEXT"`, which must end the line. */
-static bool parse_text(Parser *parser, GByteArray *text) {
+static bool parse_text(ScriptParser *parser, GByteArray *text) {
     char *at = parser->rest + strspn(parser->rest, BLANKS);
     if (*at++ != '"')
         return fail(parser->error, "the text must be in straight double quotes");
@@ -221,7 +221,7 @@ static bool parse_text(Parser *parser, GByteArray *text) {
     return (text->len || fail(parser->error, "the text is empty")) && check_end(parser, "text");
 }
 
-static bool parse_typing(Parser *parser, const char *word, bool has_time) {
+static bool parse_typing(ScriptParser *parser, const char *word, bool has_time) {
     g_autoptr(GByteArray) text = g_byte_array_new();
     bool types = is_word(word, "type");
     if (!types && (has_time || !is_word(word, "wait")))
@@ -255,7 +255,7 @@ static bool to_time(const char *word, uint64_t *number, uint64_t *polls) {
     return text_to_number(plus + 1, polls) && (!*first || text_to_number(first, number));
 }
 
-static bool set_time(Parser *parser, const char *word, uint64_t number, uint64_t polls) {
+static bool set_time(ScriptParser *parser, const char *word, uint64_t number, uint64_t polls) {
     Step *step = &parser->step;
     uint64_t *last = step->in_pictures ? &step->picture : &step->frame;
     const char *unit = parser->script->prompts ? "millisecond"
@@ -273,7 +273,7 @@ static bool set_time(Parser *parser, const char *word, uint64_t number, uint64_t
 }
 
 /* `SOURCE#N TICKS` */
-static bool parse_delay(Parser *parser) {
+static bool parse_delay(ScriptParser *parser) {
     const char *firing = next_word(parser), *ticks = firing ? next_word(parser) : NULL;
     const char *mark = ticks ? strchr(firing, '#') : NULL;
     Delay delay = {0};
@@ -285,7 +285,7 @@ static bool parse_delay(Parser *parser) {
     return check_end(parser, "delay");
 }
 
-static bool parse_line(Parser *parser) {
+static bool parse_line(ScriptParser *parser) {
     const char *word = next_word(parser);
     if (!word)
         return true;
@@ -331,7 +331,7 @@ Script *script_parse(const char *lines, const char *path, ScriptKind kind, const
     g_autofree char *text = g_strdup(lines);
     g_autoptr(Script) script = script_new(symbols);
     script->prompts = kind == SCRIPT_TYPING ? g_byte_array_new() : NULL;
-    Parser parser = {.script = script, .error = error};
+    ScriptParser parser = {.script = script, .error = error};
     for (char *rest = text; (parser.rest = text_next_line(&rest));) {
         parser.step.line++;
         if (!parse_line(&parser)) {

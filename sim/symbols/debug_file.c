@@ -14,17 +14,17 @@ typedef struct {
     Symbols *symbols;
     DebugRecords records;
     Segment **segments; /* by id; NULL for those that are never in memory */
-} Reader;
+} DebugReader;
 
-static uint32_t count_of(const Reader *reader, DebugRecordKind kind) {
+static uint32_t count_of(const DebugReader *reader, DebugRecordKind kind) {
     return reader->records.of[kind].count;
 }
 
-static const void *record_of(const Reader *reader, DebugRecordKind kind, uint32_t id) {
+static const void *record_of(const DebugReader *reader, DebugRecordKind kind, uint32_t id) {
     return debug_record(&reader->records, kind, id);
 }
 
-static Segment *segment_of(const Reader *reader, uint32_t id) {
+static Segment *segment_of(const DebugReader *reader, uint32_t id) {
     return id < count_of(reader, RECORD_SEGMENT) ? reader->segments[id] : NULL;
 }
 
@@ -40,7 +40,7 @@ static GBytes *linked_bytes(const Image *image) {
 }
 
 /* Of the files that the linker wrote, the one being run. */
-static const char *find_output(const Reader *reader) {
+static const char *find_output(const DebugReader *reader) {
     const char *output = "";
     for (uint32_t id = 0; id < count_of(reader, RECORD_SEGMENT); id++) {
         const SegmentRecord *record = record_of(reader, RECORD_SEGMENT, id);
@@ -52,7 +52,7 @@ static const char *find_output(const Reader *reader) {
 
 /* What to add to the debug file's offsets. A cart's header is often put on or taken off after the
  * link, as is a PRG's, and hex records leave out any padding before the first segment. */
-static int64_t find_shift(const Reader *reader, const Image *image, const char *output) {
+static int64_t find_shift(const DebugReader *reader, const Image *image, const char *output) {
     bool is_converted = image->kind == IMAGE_RAW && (image->header_size || image->unpacked);
     bool linked_with_header = false;
     const SegmentRecord *first = NULL;
@@ -90,7 +90,7 @@ static bool starts_in_memory(const Image *image, int64_t offset, const Segment *
     return false;
 }
 
-static bool add_segments(Reader *reader, const Image *image, GError **error) {
+static bool add_segments(DebugReader *reader, const Image *image, GError **error) {
     const char *output = find_output(reader);
     int64_t shift = image ? find_shift(reader, image, output) : 0;
     size_t total = 0;
@@ -129,7 +129,7 @@ static bool holds_whole_instructions(const uint8_t *lengths, const uint8_t *byte
 enum { LONGEST_INSTRUCTION = 3 };
 
 /* NULL if the span is not wholly in a segment that is ever in memory. */
-static const Segment *segment_holding(const Reader *reader, const SpanRecord *span) {
+static const Segment *segment_holding(const DebugReader *reader, const SpanRecord *span) {
     const Segment *segment = segment_of(reader, span->seg);
     bool holds = segment && (uint64_t)span->start + span->size <= segment->end - segment->start;
     return holds ? segment : NULL;
@@ -137,7 +137,7 @@ static const Segment *segment_holding(const Reader *reader, const SpanRecord *sp
 
 /* By segment id and offset. A directive such as .byte gives a span with a type, but the line or the
  * macro that it stands in may give the same bytes another with none. */
-static GPtrArray *find_data(const Reader *reader) {
+static GPtrArray *find_data(const DebugReader *reader) {
     GPtrArray *data = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_set_size(data, (int)count_of(reader, RECORD_SEGMENT));
     for (uint32_t id = 0; id < count_of(reader, RECORD_SPAN); id++) {
@@ -165,7 +165,7 @@ static bool is_too_often_wrong(Tested tested) {
  * hardly any may be wrong. Elsewhere a short span may be data that has no type, as from .res, .dbyt
  * or .lobytes. But such a table has entries of one size, whereas other bytes than the file was
  * written for get many instructions of each size wrong. */
-static void check_lengths(const Reader *reader, const Outline *outline) {
+static void check_lengths(const DebugReader *reader, const Outline *outline) {
     enum { FEWEST_SURE = 2 };
     g_autofree bool *is_code = g_new0(bool, count_of(reader, RECORD_SEGMENT));
     for (uint32_t id = 0; id < count_of(reader, RECORD_SEGMENT); id++)
@@ -200,7 +200,7 @@ static void check_lengths(const Reader *reader, const Outline *outline) {
                        first);
 }
 
-static void prepend_scopes(const Reader *reader, uint32_t id, GString *name) {
+static void prepend_scopes(const DebugReader *reader, uint32_t id, GString *name) {
     const ScopeRecord *scope = record_of(reader, RECORD_SCOPE, id);
     for (int depth = 0; scope && depth < DEEPEST_SCOPE && name->len < LONGEST_NAME; depth++) {
         if (scope->name[0]) {
@@ -212,7 +212,7 @@ static void prepend_scopes(const Reader *reader, uint32_t id, GString *name) {
 }
 
 /* `draw::loop`, or `draw@loop` for a cheap local. */
-static void qualify(const Reader *reader, const SymbolRecord *record, GString *name) {
+static void qualify(const DebugReader *reader, const SymbolRecord *record, GString *name) {
     const SymbolRecord *parent = record_of(reader, RECORD_SYMBOL, record->parent);
     g_string_assign(name, record->name);
     if (parent)
@@ -224,11 +224,11 @@ static void qualify(const Reader *reader, const SymbolRecord *record, GString *n
 typedef struct {
     uint32_t body : 31; /* if it heads a .proc, 1 + the id of that scope */
     uint32_t is_imported : 1;
-} Use;
+} SymbolUse;
 
-static Use *find_uses(const Reader *reader) {
+static SymbolUse *find_uses(const DebugReader *reader) {
     uint32_t count = count_of(reader, RECORD_SYMBOL);
-    Use *uses = g_new0(Use, count + 1); /* the spare one takes what refers to nothing */
+    SymbolUse *uses = g_new0(SymbolUse, count + 1); /* the spare one takes what refers to nothing */
     for (uint32_t id = 0; id < count_of(reader, RECORD_SCOPE); id++) {
         const ScopeRecord *scope = record_of(reader, RECORD_SCOPE, id);
         uses[MIN(scope->sym, count)].body = (id + 1) & INT32_MAX;
@@ -240,7 +240,7 @@ static Use *find_uses(const Reader *reader) {
     return uses;
 }
 
-static Rank rank_of(const SymbolRecord *record, const Use *use, const Segment *segment) {
+static Rank rank_of(const SymbolRecord *record, const SymbolUse *use, const Segment *segment) {
     bool is_label = record->type == TAG_LABEL;
     if (record->seg == ABSENT)
         return !is_label ? RANK_CONSTANT : use->body ? RANK_FUNCTION : RANK_ALIAS;
@@ -254,7 +254,7 @@ static Rank rank_of(const SymbolRecord *record, const Use *use, const Segment *s
 }
 
 /* The symbol's module, if that came from a library. */
-static const ModuleRecord *library_module(const Reader *reader, const SymbolRecord *record) {
+static const ModuleRecord *library_module(const DebugReader *reader, const SymbolRecord *record) {
     const SymbolRecord *parent = record_of(reader, RECORD_SYMBOL, record->parent);
     const ScopeRecord *scope = record_of(reader, RECORD_SCOPE, (parent ? parent : record)->scope);
     const ModuleRecord *module = scope ? record_of(reader, RECORD_MODULE, scope->mod) : NULL;
@@ -268,8 +268,8 @@ static void prepend_module(const ModuleRecord *module, GString *name) {
 }
 
 /* Most symbols are the constants of a header, again for each module that includes it. */
-static bool is_repeat(const Reader *reader, GHashTable *constants, const SymbolRecord *record,
-                      const Use *use) {
+static bool is_repeat(const DebugReader *reader, GHashTable *constants, const SymbolRecord *record,
+                      const SymbolUse *use) {
     if (record->seg != ABSENT || use->is_imported || record->type != TAG_EQUATE)
         return false;
     const SymbolRecord *first = g_hash_table_lookup(constants, record->name);
@@ -289,9 +289,9 @@ static void reserve(GArray *array, uint32_t more) {
     g_array_set_size(array, array->len - more);
 }
 
-static bool add_symbols(const Reader *reader, GError **error) {
+static bool add_symbols(const DebugReader *reader, GError **error) {
     reserve(reader->symbols->symbols, MIN(count_of(reader, RECORD_SYMBOL), MOST_SYMBOLS));
-    g_autofree Use *uses = find_uses(reader);
+    g_autofree SymbolUse *uses = find_uses(reader);
     g_autoptr(GString) full_name = g_string_new(NULL);
     g_autoptr(GHashTable) constants = g_hash_table_new(g_str_hash, g_str_equal);
     for (uint32_t id = 0; id < count_of(reader, RECORD_SYMBOL); id++) {
@@ -322,9 +322,9 @@ static bool add_symbols(const Reader *reader, GError **error) {
 typedef struct {
     bool is_c, is_generated, has_code;
     uint32_t index; /* into Symbols.files */
-} Source;
+} DebugSource;
 
-static bool is_librarys(const Reader *reader, const FileRecord *file) {
+static bool is_librarys(const DebugReader *reader, const FileRecord *file) {
     for (uint32_t i = 0; i < file->mod.count; i++) {
         const ModuleRecord *module =
             record_of(reader, RECORD_MODULE, debug_list_at(&reader->records, file->mod, i));
@@ -335,9 +335,9 @@ static bool is_librarys(const Reader *reader, const FileRecord *file) {
 }
 
 /* The assembly that the compiler wrote is gone by now, so its lines would lead nowhere. */
-static Source *classify_sources(const Reader *reader) {
+static DebugSource *classify_sources(const DebugReader *reader) {
     uint32_t count = count_of(reader, RECORD_FILE);
-    Source *sources = g_new0(Source, count + 1); /* the spare one as in find_uses() */
+    DebugSource *sources = g_new0(DebugSource, count + 1); /* the spare one as in find_uses() */
     for (uint32_t id = 0; id < count_of(reader, RECORD_LINE); id++) {
         const LineRecord *line = record_of(reader, RECORD_LINE, id);
         sources[MIN(line->file, count)].is_c |= line->type == LINE_TYPE_C;
@@ -376,7 +376,7 @@ typedef struct {
     size_t bytes;         /* claimed in all */
 } Claims;
 
-static void claim_span(const Reader *reader, Claims *claims, const LineRecord *line,
+static void claim_span(const DebugReader *reader, Claims *claims, const LineRecord *line,
                        const SpanRecord *span) {
     Segment *segment = span ? segment_of(reader, span->seg) : NULL;
     uint32_t length = segment ? segment->end - segment->start : 0;
@@ -397,11 +397,11 @@ static void claim_span(const Reader *reader, Claims *claims, const LineRecord *l
     }
 }
 
-static bool add_lines(const Reader *reader, GError **error) {
+static bool add_lines(const DebugReader *reader, GError **error) {
     if (count_of(reader, RECORD_FILE) > MOST_FILES)
         return fail(error, "names more than %d source files, which is the limit", MOST_FILES);
     reserve(reader->symbols->lines, count_of(reader, RECORD_LINE));
-    g_autofree Source *sources = classify_sources(reader);
+    g_autofree DebugSource *sources = classify_sources(reader);
     Claims claims = {g_new0(uint32_t *, count_of(reader, RECORD_SEGMENT)), 0};
     for (uint32_t id = 0; id < count_of(reader, RECORD_LINE); id++) {
         const LineRecord *line = record_of(reader, RECORD_LINE, id);
@@ -448,7 +448,7 @@ bool debug_file_parse(Symbols *symbols, GBytes *text, const Image *image, GError
     symbols->has_debug_file = true;
     Origin *origin = symbols_origin(symbols);
     origin->is_debug_file = origin->is_linkers = origin->tells_constants = true;
-    Reader reader = {.symbols = symbols};
+    DebugReader reader = {.symbols = symbols};
     bool parsed = debug_records_parse(&reader.records, text, error);
     reader.segments = g_new0(Segment *, count_of(&reader, RECORD_SEGMENT));
     parsed = parsed && add_segments(&reader, image, error) && add_symbols(&reader, error) &&

@@ -8,19 +8,19 @@
 
 enum { MOST_FIELDS = 12, SHORTEST_RECORD = sizeof "sym id=0", STRING_CHUNK = 1 << 16 };
 
-typedef enum { VALUE_SKIPPED, VALUE_NUMBER, VALUE_TEXT, VALUE_TAG, VALUE_LIST } ValueKind;
+typedef enum { VALUE_SKIPPED, VALUE_NUMBER, VALUE_TEXT, VALUE_TAG, VALUE_LIST } FieldKind;
 
 typedef struct {
     const char *key; /* with its `=` */
     size_t length, offset;
-    ValueKind kind;
+    FieldKind kind;
 } Field;
 
 typedef struct {
     const char *keyword;
     size_t length, size;
     Field fields[MOST_FIELDS];
-} Layout;
+} RecordLayout;
 
 typedef struct {
     union {
@@ -45,7 +45,7 @@ typedef struct {
     { SIZED(#key "="), 0, VALUE_SKIPPED }
 
 /* Fields may come in any order, but are found soonest in this one, which is ld65's. */
-static const Layout layouts[RECORD_KINDS] = {
+static const RecordLayout layouts[RECORD_KINDS] = {
     [RECORD_LINE] = {KEYWORD(line),
                      {ID, FIELD(LineRecord, file, NUMBER), FIELD(LineRecord, line, NUMBER),
                       FIELD(LineRecord, type, NUMBER), SKIP(count), FIELD(LineRecord, span, LIST)}},
@@ -77,14 +77,14 @@ static const Layout layouts[RECORD_KINDS] = {
 /* A stretch of the text. The byte at `end` can be read, and is no digit. */
 typedef struct {
     const char *at, *end;
-} Slice;
+} TextRange;
 
 typedef struct {
     DebugRecords *records;
     size_t text_size;
     uint32_t seen[RECORD_KINDS], promised[RECORD_KINDS];
     GError **error;
-} Parser;
+} RecordParser;
 
 static void reserve(RecordList *list, uint32_t count) {
     if (count <= list->capacity)
@@ -99,7 +99,7 @@ INLINE void append(RecordList *list, const void *item, size_t size) {
     memcpy((char *)list->data + list->count++ * size, item, size);
 }
 
-INLINE bool take_prefix(Slice *rest, const char *prefix, size_t length) {
+INLINE bool take_prefix(TextRange *rest, const char *prefix, size_t length) {
     if ((size_t)(rest->end - rest->at) < length || memcmp(rest->at, prefix, length) != 0)
         return false;
     rest->at += length;
@@ -108,8 +108,8 @@ INLINE bool take_prefix(Slice *rest, const char *prefix, size_t length) {
 
 INLINE bool is_blank(char c) { return c == ' ' || c == '\t'; }
 
-INLINE bool take_keyword(Slice *line, const char *keyword, size_t length) {
-    Slice rest = *line;
+INLINE bool take_keyword(TextRange *line, const char *keyword, size_t length) {
+    TextRange rest = *line;
     if (!take_prefix(&rest, keyword, length) || rest.at == rest.end || !is_blank(*rest.at))
         return false;
     while (rest.at < rest.end && is_blank(*rest.at))
@@ -125,7 +125,7 @@ INLINE const char *skip_word(const char *at, const char *end) {
 }
 
 /* Values past 32 bits are negative constants, and count as absent. */
-static uint32_t take_digits(Slice *rest, unsigned base) {
+static uint32_t take_digits(TextRange *rest, unsigned base) {
     uint64_t value = 0;
     for (; rest->at < rest->end && g_ascii_isxdigit(*rest->at); rest->at++) {
         unsigned digit = ((uint8_t)*rest->at & 0xFU) + (*rest->at > '9' ? 9 : 0);
@@ -137,14 +137,14 @@ static uint32_t take_digits(Slice *rest, unsigned base) {
 }
 
 /* False if there is none. Most are short and decimal. */
-INLINE bool take_number(Slice *rest, uint32_t *number) {
+INLINE bool take_number(TextRange *rest, uint32_t *number) {
     enum { SAFE_DIGITS = 9 };
     const char *start = rest->at, *at = start;
     uint32_t value = 0;
     for (unsigned digit = 0; (digit = (uint8_t)*at - (unsigned)'0') <= 9; at++)
         value = value * 10 + digit;
     if (G_UNLIKELY(*at == 'x' || at - start > SAFE_DIGITS)) {
-        Slice digits = *rest;
+        TextRange digits = *rest;
         value = take_digits(&digits, take_prefix(&digits, SIZED("0x")) ? 16 : 10);
         at = digits.at;
     }
@@ -153,7 +153,7 @@ INLINE bool take_number(Slice *rest, uint32_t *number) {
     return at != start;
 }
 
-INLINE bool take_separator(Slice *rest) {
+INLINE bool take_separator(TextRange *rest) {
     if (*rest->at != ',' || rest->at == rest->end)
         return rest->at == rest->end;
     rest->at++;
@@ -188,18 +188,18 @@ INLINE const char *closing_quote(const char *at, const char *end) {
 }
 
 /* False if it has no closing quote. */
-INLINE bool take_text(Slice *rest, Slice *text) {
+INLINE bool take_text(TextRange *rest, TextRange *text) {
     bool quoted = take_prefix(rest, SIZED("\""));
     const char *end =
         quoted ? closing_quote(rest->at, rest->end) : find_byte(rest->at, rest->end, ',');
     if (!end)
         return false;
-    *text = (Slice){rest->at, end};
+    *text = (TextRange){rest->at, end};
     rest->at = end + quoted;
     return take_separator(rest);
 }
 
-INLINE uint32_t tag_of(Slice text) {
+INLINE uint32_t tag_of(TextRange text) {
     size_t length = (size_t)(text.end - text.at);
     uint32_t tag = 0;
     for (size_t i = 0; i < length && length <= sizeof tag; i++)
@@ -207,7 +207,7 @@ INLINE uint32_t tag_of(Slice text) {
     return tag;
 }
 
-static IdList keep_list(RecordList *ids, Slice text) {
+static IdList keep_list(RecordList *ids, TextRange text) {
     IdList list = {ids->count, 0};
     for (uint32_t id = 0; take_number(&text, &id); list.count++) {
         append(ids, &id, sizeof id);
@@ -216,7 +216,7 @@ static IdList keep_list(RecordList *ids, Slice text) {
     return list;
 }
 
-INLINE void keep_text(DebugRecords *records, ValueKind kind, Slice text, void *member) {
+INLINE void keep_text(DebugRecords *records, FieldKind kind, TextRange text, void *member) {
     if (kind == VALUE_TEXT)
         *(const char **)member =
             g_string_chunk_insert_len(records->strings, text.at, text.end - text.at);
@@ -226,19 +226,20 @@ INLINE void keep_text(DebugRecords *records, ValueKind kind, Slice text, void *m
         *(IdList *)member = keep_list(&records->ids, text);
 }
 
-INLINE bool take_value(Parser *parser, const Field *field, AnyRecord *record, Slice *rest) {
+INLINE bool take_value(RecordParser *parser, const Field *field, AnyRecord *record,
+                       TextRange *rest) {
     void *member = (char *)record + field->offset;
     if (field->kind == VALUE_NUMBER)
         return (take_number(rest, member) && take_separator(rest)) ||
                fail(parser->error, "%.*s is not a number", (int)field->length - 1, field->key);
-    Slice text;
+    TextRange text;
     if (!take_text(rest, &text))
         return fail(parser->error, "a quote is not closed");
     keep_text(parser->records, field->kind, text, member);
     return true;
 }
 
-INLINE bool skip_pair(Parser *parser, AnyRecord *record, Slice *rest) {
+INLINE bool skip_pair(RecordParser *parser, AnyRecord *record, TextRange *rest) {
     const char *key = rest->at;
     rest->at = skip_word(key, rest->end);
     if (rest->at == key || !take_prefix(rest, SIZED("=")))
@@ -257,7 +258,8 @@ INLINE void clear_fields(const Field *fields, AnyRecord *record) {
     }
 }
 
-INLINE bool take_fields(Parser *parser, const Field *fields, AnyRecord *record, Slice rest) {
+INLINE bool take_fields(RecordParser *parser, const Field *fields, AnyRecord *record,
+                        TextRange rest) {
     clear_fields(fields, record);
     while (rest.at < rest.end) {
         const char *start = rest.at;
@@ -272,7 +274,7 @@ INLINE bool take_fields(Parser *parser, const Field *fields, AnyRecord *record, 
     return true;
 }
 
-INLINE bool parse_record(Parser *parser, DebugRecordKind kind, Slice rest) {
+INLINE bool parse_record(RecordParser *parser, DebugRecordKind kind, TextRange rest) {
     AnyRecord record = {0};
     if (!take_fields(parser, layouts[kind].fields, &record, rest))
         return false;
@@ -284,16 +286,16 @@ INLINE bool parse_record(Parser *parser, DebugRecordKind kind, Slice rest) {
 }
 
 /* How many records of each kind the `info` line promises. ld65 overstates lines and files. */
-static void parse_counts(Parser *parser, Slice rest) {
+static void parse_counts(RecordParser *parser, TextRange rest) {
     for (uint32_t count = 0;;) {
-        Slice key = {rest.at, skip_word(rest.at, rest.end)};
+        TextRange key = {rest.at, skip_word(rest.at, rest.end)};
         rest.at = key.end;
         if (!take_prefix(&rest, SIZED("=")) || !take_number(&rest, &count) ||
             !take_separator(&rest))
             return;
         for (DebugRecordKind kind = 0; kind <= RECORD_SCOPE; kind++) {
-            const Layout *layout = &layouts[kind];
-            Slice word = key;
+            const RecordLayout *layout = &layouts[kind];
+            TextRange word = key;
             if (!take_prefix(&word, layout->keyword, layout->length) || word.at != word.end)
                 continue;
             reserve(&parser->records->of[kind],
@@ -303,7 +305,7 @@ static void parse_counts(Parser *parser, Slice rest) {
     }
 }
 
-static bool parse_other(Parser *parser, Slice line) {
+static bool parse_other(RecordParser *parser, TextRange line) {
     const char *end = skip_word(line.at, line.end);
     if (end == line.end || !is_blank(*end))
         return fail(parser->error, "expected a keyword and its fields");
@@ -315,7 +317,7 @@ static bool parse_other(Parser *parser, Slice line) {
     return true;
 }
 
-INLINE bool parse_line(Parser *parser, Slice line) {
+INLINE bool parse_line(RecordParser *parser, TextRange line) {
     while (line.at < line.end && g_ascii_isspace(line.end[-1]))
         line.end--;
     while (line.at < line.end && g_ascii_isspace(*line.at))
@@ -336,12 +338,12 @@ bool debug_records_parse(DebugRecords *records, GBytes *text, GError **error) {
     for (int kind = 0; kind < RECORD_KINDS; kind++)
         records->of[kind].size = layouts[kind].size;
     records->ids.size = sizeof(uint32_t);
-    Parser parser = {records, .error = error};
+    RecordParser parser = {records, .error = error};
     const char *data = g_bytes_get_data(text, &parser.text_size);
     unsigned number = 0;
     for (size_t start = 0; start < parser.text_size;) {
         size_t left = parser.text_size - start;
-        Slice line = {data + start, memchr(data + start, '\n', left)};
+        TextRange line = {data + start, memchr(data + start, '\n', left)};
         if (!line.end) {
             line.at = g_string_chunk_insert_len(records->strings, line.at, (gssize)left);
             line.end = line.at + left;

@@ -78,7 +78,7 @@ typedef struct {
     uint32_t nameless;   /* the first routine that is called and has no name; 0 for none */
     const Symbol *stray; /* the first label that nothing uses, or the first inside an instruction */
     bool splits;         /* it is inside an instruction */
-} Stretch;
+} LabelGap;
 
 enum { SLIGHT = 1, FAIR = 3, TELLING = 6 };
 
@@ -87,7 +87,7 @@ static bool is_c_name(const char *name) { return name[0] == '_' && name[1] != '_
 /* A stray may be a constant that looks like an address, if the file does not tell them apart.
  * Between two instructions it may be a second entry or a marker. But a C function has neither, and
  * a module that lists its private labels would have listed every routine. */
-static unsigned weigh(const Origin *origin, const Stretch *stretch) {
+static unsigned weigh(const Origin *origin, const LabelGap *stretch) {
     const Symbol *stray = stretch->stray;
     if (!stray || !stretch->nameless)
         return 0;
@@ -115,23 +115,23 @@ static bool should_have_name(const Symbols *symbols, const Origin *origin, uint3
 
 typedef struct {
     const Origin *origin;
-    Stretch stretch, worst;
+    LabelGap stretch, worst;
     unsigned weight, routines, nameless;
-} Walk;
+} FitWalk;
 
-static void end_stretch(Walk *walk, uint32_t address) {
+static void end_stretch(FitWalk *walk, uint32_t address) {
     walk->stretch.end = address;
     unsigned weight = weigh(walk->origin, &walk->stretch);
     if (weight > weigh(walk->origin, &walk->worst))
         walk->worst = walk->stretch;
     walk->weight += weight;
-    walk->stretch = (Stretch){.start = address};
+    walk->stretch = (LabelGap){.start = address};
 }
 
-static void meet_label(Walk *walk, const Symbol *label, uint8_t marks) {
+static void meet_label(FitWalk *walk, const Symbol *label, uint8_t marks) {
     bool splits = (marks & (OUTLINE_OPERAND | OUTLINE_OPCODE)) == OUTLINE_OPERAND;
     bool is_midway = splits || ((marks & OUTLINE_OPCODE) && (marks & OUTLINE_FOLLOWS));
-    Stretch *stretch = &walk->stretch;
+    LabelGap *stretch = &walk->stretch;
     if (!is_midway || (marks & OUTLINE_NAMED)) {
         end_stretch(walk, label->address);
     } else if ((!stretch->stray || (splits && !stretch->splits)) &&
@@ -158,7 +158,7 @@ static void check_labels(const Symbols *symbols, Origin *origin, const Image *im
         if (!label_at[offset] && is_about_loaded_code(symbol))
             label_at[offset] = i + 1;
     }
-    Walk walk = {origin, .stretch = {.start = first}};
+    FitWalk walk = {origin, .stretch = {.start = first}};
     for (uint32_t offset = 0; offset < size; offset++) {
         uint8_t marks = outline->marks[first + offset];
         bool is_routine = (marks & OUTLINE_CALLED) && (marks & OUTLINE_OPCODE);

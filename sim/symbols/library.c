@@ -17,24 +17,24 @@ enum { TABLE_SEGMENTS = 2, TABLE_IMPORTS = 3, TABLE_EXPORTS = 4, TABLE_STRINGS =
 typedef struct {
     const uint8_t *data;
     size_t at, end;
-} Cursor;
+} ByteCursor;
 
 typedef struct {
     Library *library;
-    Cursor object;
+    ByteCursor object;
     GArray *strings; /* uint32_t: where each is in the object */
     GArray *imports; /* uint32_t: the number of each one's name */
     uint32_t first_pattern;
 } Module;
 
-static bool is_sound(const Cursor *cursor) { return cursor->at <= cursor->end; }
+static bool is_sound(const ByteCursor *cursor) { return cursor->at <= cursor->end; }
 
-static inline uint8_t take_byte(Cursor *cursor) {
+static inline uint8_t take_byte(ByteCursor *cursor) {
     size_t at = cursor->at++;
     return at < cursor->end ? cursor->data[at] : 0;
 }
 
-static uint32_t take_fixed(Cursor *cursor, unsigned size) {
+static uint32_t take_fixed(ByteCursor *cursor, unsigned size) {
     uint32_t value = 0;
     for (unsigned i = 0; i < size; i++)
         value |= (uint32_t)take_byte(cursor) << 8 * i;
@@ -42,7 +42,7 @@ static uint32_t take_fixed(Cursor *cursor, unsigned size) {
 }
 
 /* Seven bits a byte, the lowest first. */
-static inline uint32_t take_number(Cursor *cursor) {
+static inline uint32_t take_number(ByteCursor *cursor) {
     uint32_t value = 0;
     for (unsigned shift = 0; shift < 32; shift += 7) {
         uint8_t byte = take_byte(cursor);
@@ -53,13 +53,13 @@ static inline uint32_t take_number(Cursor *cursor) {
     return value;
 }
 
-static inline void skip_line_list(Cursor *cursor) {
+static inline void skip_line_list(ByteCursor *cursor) {
     for (uint32_t count = take_number(cursor); count > 0 && is_sound(cursor); count--)
         take_number(cursor);
 }
 
-static Cursor open_table(const Module *module, unsigned table) {
-    Cursor header = module->object, cursor = module->object;
+static ByteCursor open_table(const Module *module, unsigned table) {
+    ByteCursor header = module->object, cursor = module->object;
     header.at = 8 + 8 * table;
     cursor.at = take_fixed(&header, 4);
     return cursor;
@@ -67,7 +67,7 @@ static Cursor open_table(const Module *module, unsigned table) {
 
 /* Sets `length`. The string has no zero at its end. */
 static const char *string_at(const Module *module, uint32_t number, size_t *length) {
-    Cursor cursor = module->object;
+    ByteCursor cursor = module->object;
     cursor.at = number < module->strings->len ? g_array_index(module->strings, uint32_t, number)
                                               : cursor.end;
     *length = take_number(&cursor);
@@ -84,7 +84,7 @@ static const char *keep_string(const Module *module, uint32_t number) {
 }
 
 static void read_strings(Module *module) {
-    Cursor cursor = open_table(module, TABLE_STRINGS);
+    ByteCursor cursor = open_table(module, TABLE_STRINGS);
     uint32_t count = take_number(&cursor);
     g_array_set_size(module->strings,
                      is_sound(&cursor) && count <= cursor.end - cursor.at ? count : 0);
@@ -96,7 +96,7 @@ static void read_strings(Module *module) {
 }
 
 static void read_imports(Module *module) {
-    Cursor cursor = open_table(module, TABLE_IMPORTS);
+    ByteCursor cursor = open_table(module, TABLE_IMPORTS);
     g_array_set_size(module->imports, 0);
     for (uint32_t count = take_number(&cursor); count > 0 && is_sound(&cursor); count--) {
         take_byte(&cursor);
@@ -111,37 +111,41 @@ static void read_imports(Module *module) {
 typedef struct {
     enum { SUM_CONSTANT, SUM_IMPORT, SUM_SEGMENT, SUM_OTHER } kind;
     uint32_t number, constant;
-} Sum;
+} LinkExpression;
 
-static Sum take_expression(Cursor *cursor, unsigned depth) {
+static LinkExpression take_expression(ByteCursor *cursor, unsigned depth) {
     enum { NONE = 0, PLUS = 1, MINUS = 2, LITERAL = 0x81, IMPORT = 0x82, SEGMENT = 0x83 };
     uint8_t operation = take_byte(cursor);
     if (operation == LITERAL)
-        return (Sum){SUM_CONSTANT, 0, take_fixed(cursor, 4)};
+        return (LinkExpression){SUM_CONSTANT, 0, take_fixed(cursor, 4)};
     if (operation == IMPORT || operation == SEGMENT)
-        return (Sum){operation == IMPORT ? SUM_IMPORT : SUM_SEGMENT, take_number(cursor), 0};
+        return (LinkExpression){operation == IMPORT ? SUM_IMPORT : SUM_SEGMENT, take_number(cursor),
+                                0};
     if (depth == DEEPEST_EXPRESSION)
         cursor->at = cursor->end + 1;
     if (operation == NONE || !is_sound(cursor))
-        return (Sum){.kind = SUM_OTHER};
-    Sum left = take_expression(cursor, depth + 1), right = take_expression(cursor, depth + 1);
+        return (LinkExpression){.kind = SUM_OTHER};
+    LinkExpression left = take_expression(cursor, depth + 1),
+                   right = take_expression(cursor, depth + 1);
     if (operation == PLUS && left.kind == SUM_CONSTANT)
-        return (Sum){right.kind, right.number, left.constant + right.constant};
+        return (LinkExpression){right.kind, right.number, left.constant + right.constant};
     if ((operation != PLUS && operation != MINUS) || right.kind != SUM_CONSTANT)
-        return (Sum){.kind = SUM_OTHER};
+        return (LinkExpression){.kind = SUM_OTHER};
     left.constant += operation == PLUS ? right.constant : -right.constant;
     return left;
 }
 
-static bool is_near(Sum sum) { return sum.constant + LARGEST_PATTERN < 2U * LARGEST_PATTERN; }
+static bool is_near(LinkExpression sum) {
+    return sum.constant + LARGEST_PATTERN < 2U * LARGEST_PATTERN;
+}
 
-static Spot spot_of(const Module *module, Sum sum) {
+static Spot spot_of(const Module *module, LinkExpression sum) {
     bool is_spot = sum.kind == SUM_SEGMENT && sum.number < LARGEST_PATTERN && is_near(sum);
     return is_spot ? (Spot){module->first_pattern + sum.number, (int32_t)sum.constant}
                    : (Spot){NO_PATTERN, 0};
 }
 
-static void add_reference(const Module *module, uint32_t offset, Sum sum) {
+static void add_reference(const Module *module, uint32_t offset, LinkExpression sum) {
     Reference reference = {offset, spot_of(module, sum), NULL, (int32_t)sum.constant};
     if (sum.kind == SUM_IMPORT && sum.number < module->imports->len && is_near(sum))
         reference.import =
@@ -151,7 +155,7 @@ static void add_reference(const Module *module, uint32_t offset, Sum sum) {
 }
 
 /* False if the fragments do not add up to the pattern's size. */
-static bool read_fragments(const Module *module, Cursor *cursor, Pattern *pattern) {
+static bool read_fragments(const Module *module, ByteCursor *cursor, Pattern *pattern) {
     uint8_t *bytes = module->library->bytes->data + pattern->first_byte;
     uint8_t *masks = module->library->masks->data + pattern->first_byte;
     memset(bytes, 0, pattern->size);
@@ -171,7 +175,7 @@ static bool read_fragments(const Module *module, Cursor *cursor, Pattern *patter
             }
             pattern->fixed_count += size;
         } else if (kind != KIND_FILL) {
-            Sum sum = take_expression(cursor, 0);
+            LinkExpression sum = take_expression(cursor, 0);
             if (size == 2)
                 add_reference(module, filled, sum);
         }
@@ -190,7 +194,7 @@ static bool names_code(const char *name, size_t length) {
  */
 static void read_segments(const Module *module) {
     Library *library = module->library;
-    Cursor cursor = open_table(module, TABLE_SEGMENTS);
+    ByteCursor cursor = open_table(module, TABLE_SEGMENTS);
     for (uint32_t count = take_number(&cursor); count > 0 && is_sound(&cursor); count--) {
         size_t next = cursor.at + 4;
         next += take_fixed(&cursor, 4);
@@ -221,13 +225,14 @@ static void read_segments(const Module *module) {
 
 static void read_exports(const Module *module) {
     enum { PRIORITIES_MASK = 7, HAS_SIZE = 8, HAS_EXPRESSION = 0x10 };
-    Cursor cursor = open_table(module, TABLE_EXPORTS);
+    ByteCursor cursor = open_table(module, TABLE_EXPORTS);
     for (uint32_t count = take_number(&cursor); count > 0 && is_sound(&cursor); count--) {
         uint32_t type = take_number(&cursor);
         cursor.at += 1 + (type & PRIORITIES_MASK);
         uint32_t name = take_number(&cursor);
-        Sum sum = type & HAS_EXPRESSION ? take_expression(&cursor, 0)
-                                        : (Sum){SUM_CONSTANT, 0, take_fixed(&cursor, 4)};
+        LinkExpression sum = type & HAS_EXPRESSION
+                                 ? take_expression(&cursor, 0)
+                                 : (LinkExpression){SUM_CONSTANT, 0, take_fixed(&cursor, 4)};
         Export export = {keep_string(module, name), spot_of(module, sum)};
         if (export.spot.pattern >= module->library->patterns->len)
             export.spot.pattern = NO_PATTERN;
@@ -242,7 +247,7 @@ static void read_exports(const Module *module) {
 
 /* Goes by the first segment, which is always CODE. */
 static bool may_be_present(const Module *module, const PairSet *present) {
-    Cursor cursor = open_table(module, TABLE_SEGMENTS);
+    ByteCursor cursor = open_table(module, TABLE_SEGMENTS);
     take_number(&cursor);
     cursor.at += 4;
     for (int field = 0; field < 4; field++) /* its name, flags, size and alignment */
@@ -268,7 +273,7 @@ static bool may_be_present(const Module *module, const PairSet *present) {
 }
 
 static void read_module(Module *module, const PairSet *present) {
-    Cursor header = module->object;
+    ByteCursor header = module->object;
     if (header.end < 4 || memcmp(header.data, "Uzna", 4) != 0)
         return;
     header.at = 4;
@@ -301,7 +306,7 @@ static void link_references(const Library *library) {
 }
 
 Library *library_parse(GBytes *file, const PairSet *present) {
-    Cursor index = {0};
+    ByteCursor index = {0};
     index.data = g_bytes_get_data(file, &index.end);
     index.at = 4;
     if (index.end < 4 || memcmp(index.data, "naUz", 4) != 0 ||

@@ -8,7 +8,7 @@
 typedef struct {
     const char *module, *segment;
     uint64_t offset;
-} Share;
+} ModuleShare;
 
 typedef struct {
     Symbols *symbols;
@@ -27,7 +27,7 @@ static bool parse_module(Map *map, char *line, G_GNUC_UNUSED GError **error) {
         return true;
     }
     LineWords words = words_split(line);
-    Share share = {.module = map->module, .segment = words.at[0]};
+    ModuleShare share = {.module = map->module, .segment = words.at[0]};
     if (map->module && words.count >= 3 && g_str_has_prefix(words.at[1], "Offs=") &&
         word_to_hex(words.at[1] + strlen("Offs="), &share.offset) && share.offset < MEMORY_SIZE &&
         strcmp(words.at[2], "Size=000000") != 0)
@@ -76,7 +76,7 @@ static bool parse_exports(Map *map, char *line, GError **error) {
 /* Otherwise a module's private routines would be named after the last export of its neighbour. */
 static bool name_modules(const Map *map, GError **error) {
     for (unsigned i = 0; i < map->shares->len; i++) {
-        const Share *share = &g_array_index(map->shares, Share, i);
+        const ModuleShare *share = &g_array_index(map->shares, ModuleShare, i);
         size_t start = GPOINTER_TO_SIZE(g_hash_table_lookup(map->starts, share->segment));
         g_autofree char *name =
             g_strdup_printf("[%.*s]", (int)strcspn(share->module, "."), share->module);
@@ -90,7 +90,7 @@ static bool name_modules(const Map *map, GError **error) {
 }
 
 bool map_file_parse(Symbols *symbols, char *text, GError **error) {
-    g_autoptr(GArray) shares = g_array_new(false, false, sizeof(Share));
+    g_autoptr(GArray) shares = g_array_new(false, false, sizeof(ModuleShare));
     g_autoptr(GHashTable) starts = g_hash_table_new(g_str_hash, g_str_equal);
     Map map = {.symbols = symbols, .shares = shares, .starts = starts};
     bool (*parse)(Map *, char *, GError **) = NULL;

@@ -31,13 +31,14 @@ typedef struct {
     uint32_t *owners;    /* by offset: 1 + the pattern that was found there, or 0 */
     uint32_t *addresses; /* by pattern; NOWHERE until it is found */
     GArray *sightings;
-} Search;
+} LibrarySearch;
 
-static const Pattern *pattern_at(const Search *search, uint32_t number) {
+static const Pattern *pattern_at(const LibrarySearch *search, uint32_t number) {
     return &g_array_index(search->library->patterns, Pattern, number);
 }
 
-static const Reference *reference_at(const Search *search, const Pattern *pattern, uint32_t index) {
+static const Reference *reference_at(const LibrarySearch *search, const Pattern *pattern,
+                                     uint32_t index) {
     return &g_array_index(search->library->references, Reference, pattern->first_reference + index);
 }
 
@@ -47,7 +48,7 @@ static unsigned bucket_of(const uint8_t *pair) {
 
 static bool is_jump(uint8_t opcode) { return opcode == 0x20 || opcode == 0x4C; }
 
-static void index_memory(Search *search) {
+static void index_memory(LibrarySearch *search) {
     uint32_t size = search->end - search->start;
     for (uint32_t offset = 0; offset + 1 < size; offset++) {
         const uint8_t *at = search->memory + search->start + offset;
@@ -65,7 +66,7 @@ static void index_memory(Search *search) {
     }
 }
 
-static bool matches(const Search *search, const Pattern *pattern, uint32_t address) {
+static bool matches(const LibrarySearch *search, const Pattern *pattern, uint32_t address) {
     if (address < search->start || address >= search->end || pattern->size > search->end - address)
         return false;
     const uint8_t *bytes = search->library->bytes->data + pattern->first_byte;
@@ -76,19 +77,20 @@ static bool matches(const Search *search, const Pattern *pattern, uint32_t addre
     return true;
 }
 
-static uint16_t word_in(const Search *search, uint32_t address, const Reference *reference) {
+static uint16_t word_in(const LibrarySearch *search, uint32_t address, const Reference *reference) {
     const uint8_t *hole = search->memory + address + reference->offset;
     return (uint16_t)(hole[0] | hole[1] << 8);
 }
 
 /* Where the reference says that its target's pattern starts. */
-static uint32_t implied_by(const Search *search, uint32_t address, const Reference *reference) {
+static uint32_t implied_by(const LibrarySearch *search, uint32_t address,
+                           const Reference *reference) {
     return (uint16_t)(word_in(search, address, reference) - reference->target.offset);
 }
 
 /* 0 if it is not there. A program may bring its own version of a routine that a module calls, so a
  * long module stands even if that call leads elsewhere. */
-static uint32_t merit_of(const Search *search, uint32_t number, uint32_t address) {
+static uint32_t merit_of(const LibrarySearch *search, uint32_t number, uint32_t address) {
     const Pattern *pattern = pattern_at(search, number);
     if (!matches(search, pattern, address))
         return 0;
@@ -113,7 +115,7 @@ static uint32_t merit_of(const Search *search, uint32_t number, uint32_t address
     return merit;
 }
 
-static void try_at(Search *search, uint32_t number, uint32_t address) {
+static void try_at(LibrarySearch *search, uint32_t number, uint32_t address) {
     Sighting sighting = {number, address, merit_of(search, number, address)};
     if (sighting.merit >= FEWEST_AT_ENTRY && address == search->entry)
         sighting.merit += FEWEST_ALONE;
@@ -123,7 +125,7 @@ static void try_at(Search *search, uint32_t number, uint32_t address) {
 
 /* Tries each place where the rarest of the pattern's first pairs of fixed bytes occurs. One with no
  * such pair is all calls, and is tried wherever a call leads. */
-static void look_for(Search *search, uint32_t number) {
+static void look_for(LibrarySearch *search, uint32_t number) {
     const Pattern *pattern = pattern_at(search, number);
     const uint8_t *bytes = search->library->bytes->data + pattern->first_byte;
     const uint8_t *masks = search->library->masks->data + pattern->first_byte;
@@ -144,20 +146,20 @@ static void look_for(Search *search, uint32_t number) {
             try_at(search, number, g_array_index(search->targets, uint16_t, i));
 }
 
-static uint32_t owner_at(const Search *search, uint32_t address) {
+static uint32_t owner_at(const LibrarySearch *search, uint32_t address) {
     return address >= search->start && address < search->end
                ? search->owners[address - search->start]
                : 0;
 }
 
-static bool is_free(const Search *search, uint32_t number, uint32_t address) {
+static bool is_free(const LibrarySearch *search, uint32_t number, uint32_t address) {
     uint32_t at = address, end = address + pattern_at(search, number)->size;
     while (search->addresses[number] == NOWHERE && at < end && !owner_at(search, at))
         at++;
     return search->addresses[number] == NOWHERE && at == end;
 }
 
-static void take(Search *search, uint32_t number, uint32_t address) {
+static void take(LibrarySearch *search, uint32_t number, uint32_t address) {
     const Pattern *pattern = pattern_at(search, number);
     search->addresses[number] = address;
     for (uint32_t i = 0; i < pattern->size; i++)
@@ -174,7 +176,7 @@ static void take(Search *search, uint32_t number, uint32_t address) {
 
 /* The linker keeps the library's order. With a neighbour on one side only, it could still be the
  * end of the user's own code, unless something calls it. */
-static bool has_neighbour(const Search *search, const Sighting *sighting) {
+static bool has_neighbour(const LibrarySearch *search, const Sighting *sighting) {
     uint32_t size = pattern_at(search, sighting->pattern)->size;
     uint32_t before = owner_at(search, sighting->address - 1),
              after = owner_at(search, sighting->address + size);
@@ -192,7 +194,7 @@ static int by_merit(const void *left, const void *right) {
 
 /* Two modules that fit one place equally well cannot be told apart, nor two places for one module.
  */
-static bool has_rival(const Search *search, unsigned index, bool needs_neighbour) {
+static bool has_rival(const LibrarySearch *search, unsigned index, bool needs_neighbour) {
     const Sighting *all = (const Sighting *)search->sightings->data, *own = &all[index];
     while (index > 0 && all[index - 1].merit == own->merit)
         index--;
@@ -206,7 +208,7 @@ static bool has_rival(const Search *search, unsigned index, bool needs_neighbour
 }
 
 /* Returns whether it took any. */
-static bool take_sightings(Search *search, bool needs_neighbour) {
+static bool take_sightings(LibrarySearch *search, bool needs_neighbour) {
     bool took = false;
     for (unsigned i = 0; i < search->sightings->len; i++) {
         Sighting sighting = g_array_index(search->sightings, Sighting, i);
@@ -228,7 +230,7 @@ static void add_name(Symbols *symbols, bool *has_name, const char *name, uint32_
 }
 
 /* The start-up code tells where `main` is. */
-static void name_main(Symbols *symbols, const Search *search, bool *has_name) {
+static void name_main(Symbols *symbols, const LibrarySearch *search, bool *has_name) {
     for (uint32_t number = 0; number < search->library->patterns->len; number++) {
         const Pattern *pattern = pattern_at(search, number);
         for (uint32_t i = 0; search->addresses[number] != NOWHERE && i < pattern->reference_count;
@@ -242,7 +244,7 @@ static void name_main(Symbols *symbols, const Search *search, bool *has_name) {
 }
 
 /* A name from a file is never displaced. */
-static void name_routines(Symbols *symbols, const Search *search) {
+static void name_routines(Symbols *symbols, const LibrarySearch *search) {
     g_autofree bool *has_name = g_new0(bool, MEMORY_SIZE);
     for (unsigned i = 0; i < symbols->symbols->len; i++) {
         const Symbol *symbol = &g_array_index(symbols->symbols, Symbol, i);
@@ -269,9 +271,9 @@ bool symbols_lack_library(const Symbols *symbols) {
     return true;
 }
 
-static Search *search_new(const Outline *outline, const Image *image) {
+static LibrarySearch *search_new(const Outline *outline, const Image *image) {
     const ImagePart *last = &image->parts[image->part_count - 1];
-    Search *search = g_new0(Search, 1);
+    LibrarySearch *search = g_new0(LibrarySearch, 1);
     search->memory = outline->memory;
     search->start = image->parts[0].address;
     search->end = last->address + last->size;
@@ -285,7 +287,7 @@ static Search *search_new(const Outline *outline, const Image *image) {
     return search;
 }
 
-static void search_free(Search *search) {
+static void search_free(LibrarySearch *search) {
     g_free(search->earlier);
     g_free(search->is_target);
     g_free(search->owners);
@@ -295,7 +297,7 @@ static void search_free(Search *search) {
     g_free(search);
 }
 
-static void find_modules(Search *search, const Library *library) {
+static void find_modules(LibrarySearch *search, const Library *library) {
     search->library = library;
     search->addresses = g_new(uint32_t, library->patterns->len);
     for (uint32_t number = 0; number < library->patterns->len; number++) {
@@ -310,7 +312,7 @@ static void find_modules(Search *search, const Library *library) {
 
 void symbols_recognise(Symbols *symbols, const Image *image, GBytes *library_file) {
     g_assert(image->part_count > 0);
-    Search *search = search_new(symbols_outline(symbols, image), image);
+    LibrarySearch *search = search_new(symbols_outline(symbols, image), image);
     g_autoptr(Library) library = library_parse(library_file, &search->pairs);
     if (library) {
         find_modules(search, library);

@@ -14,24 +14,24 @@ enum { FEWEST_ENTRIES = 3, AMPLE_ENTRIES = 32 };
 typedef struct {
     Site site;
     uint64_t writes, served[SLICE_LOADS];
-} Writer;
+} StoreSite;
 
 typedef struct {
-    uint64_t written; /* when it last was; 0 if that is not known */
-    Writer *writer;   /* NULL for a plain store */
+    uint64_t written;  /* when it last was; 0 if that is not known */
+    StoreSite *writer; /* NULL for a plain store */
     bool in_interrupt;
     uint64_t taken[SLICE_LOADS];      /* when each load last took it, or 0 */
     uint64_t superseded[SLICE_LOADS]; /* ... and when it next took another, or 0 */
 } Slot;
 
-typedef enum { HOLDS_NOTHING, HOLDS_STALE, HOLDS_UNKNOWN, HOLDS_ENTRY } Holding;
+typedef enum { HOLDS_NOTHING, HOLDS_STALE, HOLDS_UNKNOWN, HOLDS_ENTRY } SlotState;
 
 /* One load, and what has come of the values that it read. */
 typedef struct {
     Site site;
     bool refuted;
-    Holding holds;
-    Writer *writer; /* of the entry that it holds */
+    SlotState holds;
+    StoreSite *writer; /* of the entry that it holds */
     Slot *last, *first_of_burst;
     uint64_t last_take;
     uint64_t dispatches, unknown; /* that followed it; ... with a slot from before the trial */
@@ -89,7 +89,7 @@ static void note_write(Trial *trial, const Record *record) {
     if (opcode.kind != KIND_STORE || opcode.mode == MODE_ZP || opcode.mode == MODE_ABS)
         return;
     Site site = sites_at(&trial->sites, record->pc, record->marks);
-    slot->writer = member(trial->writers, site, sizeof(Writer));
+    slot->writer = member(trial->writers, site, sizeof(StoreSite));
     slot->writer->site = site;
     slot->writer->writes++;
 }
@@ -167,7 +167,7 @@ static uint64_t count_served(const Trial *trial, unsigned i, GArray *posts) {
     uint64_t served = 0;
     GHashTableIter iterator;
     g_hash_table_iter_init(&iterator, trial->writers);
-    for (Writer *writer; g_hash_table_iter_next(&iterator, NULL, (void **)&writer);) {
+    for (StoreSite *writer; g_hash_table_iter_next(&iterator, NULL, (void **)&writer);) {
         if (2 * writer->served[i] < writer->writes)
             continue;
         served += writer->served[i];

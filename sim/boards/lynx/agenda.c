@@ -8,7 +8,7 @@ enum { UART_BIT = 1 << SOURCE_UART, TURBO_BIT_TICKS = 16 };
 static unsigned lowest_bit(unsigned bits) { return (unsigned)__builtin_ctz(bits); }
 
 static void raise_source(Lynx *lynx, unsigned bit, uint64_t times, uint64_t tick) {
-    Interrupts *interrupts = &lynx->interrupts;
+    InterruptBits *interrupts = &lynx->interrupts;
     bool again = interrupts->pending & bit;
     uint64_t refires = again ? times : times - 1;
     interrupts->fresh |= (uint8_t)(again ? 0 : bit);
@@ -139,7 +139,7 @@ G_GNUC_NO_INLINE FLAT void agenda_work(Lynx *lynx, uint64_t now) {
 }
 
 static void set_line(Lynx *lynx) {
-    Interrupts *interrupts = &lynx->interrupts;
+    InterruptBits *interrupts = &lynx->interrupts;
     unsigned enabled = lynx->timers.enabled | interrupts->forced;
     if (interrupts->pending & UART_BIT && uart_may_interrupt(&lynx->uart))
         enabled |= UART_BIT;
@@ -189,7 +189,7 @@ void agenda_force(Lynx *lynx, uint8_t sources, uint64_t now) {
 }
 
 void agenda_acknowledge(Lynx *lynx, uint8_t sources, uint64_t now) {
-    Interrupts *interrupts = &lynx->interrupts;
+    InterruptBits *interrupts = &lynx->interrupts;
     sources &= interrupts->pending;
     if (!sources)
         return;

@@ -5,13 +5,13 @@
 enum { VOLUME, FEEDBACK, OUTPUT, SHIFT, BACKUP, CONTROL, COUNT, OTHER };
 enum { CONTROL_TAP_7 = 0x80, CONTROL_INTEGRATE = 0x20, SHIFTER_MASK = 0xFFF };
 
-Tone audio_tone(const Channel *channel, const Timer *timer) {
+Timbre audio_tone(const Channel *channel, const Timer *timer) {
     unsigned taps = (channel->feedback & 0x3FU) | (channel->feedback & 0xC0U) << 4 |
                     (timer->control & CONTROL_TAP_7);
-    return (Tone){(uint16_t)taps, channel->volume, timer->control & CONTROL_INTEGRATE};
+    return (Timbre){(uint16_t)taps, channel->volume, timer->control & CONTROL_INTEGRATE};
 }
 
-Wave audio_step(Wave wave, Tone tone) {
+Wave audio_step(Wave wave, Timbre tone) {
     unsigned bit = !__builtin_parity(wave.shifter & tone.taps);
     int level = bit ? tone.volume : -tone.volume;
     if (tone.integrate)
@@ -24,7 +24,7 @@ Wave audio_step(Wave wave, Tone tone) {
 void audio_catch_up(Channel *channel, Timers *timers, unsigned unit, uint64_t tick) {
     const Timer *timer = &timers->units[unit];
     timers_pass(timers, unit, tick);
-    Tone tone = audio_tone(channel, timer);
+    Timbre tone = audio_tone(channel, timer);
     Wave wave = channel->wave, mark = wave;
     uint64_t owed = timer->total - channel->steps, since_mark = 0, stride = 1;
     while (owed) {

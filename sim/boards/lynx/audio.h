@@ -23,10 +23,10 @@ typedef struct {
     uint16_t taps;
     int8_t volume;
     bool integrate;
-} Tone;
+} Timbre;
 
-Tone audio_tone(const Channel *channel, const Timer *timer);
-Wave audio_step(Wave wave, Tone tone);
+Timbre audio_tone(const Channel *channel, const Timer *timer);
+Wave audio_step(Wave wave, Timbre tone);
 
 /* Brings the wave of the channel whose timer is `unit` up to `tick`. */
 void audio_catch_up(Channel *channel, Timers *timers, unsigned unit, uint64_t tick);

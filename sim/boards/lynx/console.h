@@ -26,7 +26,7 @@ typedef struct {
     uint8_t fresh;   /* raised since the last entry to a handler */
     uint8_t held;    /* have fired, and the script holds them back */
     bool line;
-} Interrupts;
+} InterruptBits;
 
 /* When the lazy devices next have something to do, in real ticks. */
 typedef struct {
@@ -47,7 +47,7 @@ typedef struct {
 
     /* Plain data, which a snapshot copies whole. */
     Agenda agenda;
-    Interrupts interrupts;
+    InterruptBits interrupts;
     Timers timers;
     Channel channels[AUDIO_CHANNELS];
     uint8_t stereo[STEREO_REGISTERS];

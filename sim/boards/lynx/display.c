@@ -15,7 +15,7 @@ enum { ROTATE_LEFT = 1, ROTATE_RIGHT = 2 };
 typedef struct {
     uint32_t at; /* ticks into the frame; once placed, the first pixel that it affects */
     uint8_t index, value;
-} Change;
+} PaletteChange;
 
 typedef struct {
     bool latched, flipped;
@@ -25,10 +25,10 @@ typedef struct {
     Raster raster;
     uint8_t palette[PALETTE_SIZE]; /* at the first pixel */
     uint8_t bytes[FRAME_BYTES];    /* in the order of memory, so from the end if flipped */
-    Change changes[MAX_CHANGES];
+    PaletteChange changes[MAX_CHANGES];
 } Frame;
 
-struct Recording {
+struct FrameRecording {
     Frame frames[2], kept;
     Frame *current, *shown;
     bool raced;
@@ -39,7 +39,7 @@ void display_init(Display *display, bool pictures) {
     memset(display->palette, GREEN_MASK, PENS);
     memset(display->palette + PENS, 0xFF, PENS);
     if (pictures) {
-        Recording *recording = display->recording = g_new0(Recording, 1);
+        FrameRecording *recording = display->recording = g_new0(FrameRecording, 1);
         recording->current = &recording->frames[0];
         recording->shown = &recording->frames[1];
         memcpy(recording->current->palette, display->palette, PALETTE_SIZE);
@@ -50,7 +50,7 @@ void display_deinit(Display *display) { g_free(display->recording); }
 
 static void transfer_frame(Frame *frame, Transfer *transfer) {
     TRANSFER_MEMBERS(transfer, frame, latched, changes);
-    transfer_bytes(transfer, frame->changes, frame->change_count * sizeof(Change));
+    transfer_bytes(transfer, frame->changes, frame->change_count * sizeof(PaletteChange));
 }
 
 void display_transfer(Display *display, Transfer *transfer) {
@@ -115,7 +115,7 @@ void display_scan(Display *display, Beam beam) {
     fetch(frame, beam.memory, MIN(groups, visible) * GROUP_BYTES, raster->dma);
 }
 
-static uint32_t pixel_of(const Frame *frame, const Change *change) {
+static uint32_t pixel_of(const Frame *frame, const PaletteChange *change) {
     if (change < frame->changes + frame->placed)
         return change->at;
     Beam beam = {&frame->raster, change->at, NULL};
@@ -140,7 +140,7 @@ void display_note_color(Display *display, Beam beam, unsigned index) {
     if (!raster_equal(raster, &frame->raster))
         change_raster(frame, raster);
     if (frame->change_count < MAX_CHANGES)
-        frame->changes[frame->change_count++] = (Change){beam.offset, (uint8_t)index, value};
+        frame->changes[frame->change_count++] = (PaletteChange){beam.offset, (uint8_t)index, value};
 }
 
 /* Whether the buffer changed while on show: since it was fetched, or since the frame before. */
@@ -152,7 +152,7 @@ static bool was_raced(const Frame *frame, const Frame *before, const uint8_t *me
 }
 
 void display_end_frame(Display *display, Beam beam) {
-    Recording *recording = display->recording;
+    FrameRecording *recording = display->recording;
     Frame *frame = recording->current, *next = recording->shown;
     beam.offset = beam.raster->lines * beam.raster->line_ticks;
     display_scan(display, beam);
@@ -181,7 +181,7 @@ size_t display_rotate(size_t pixel, unsigned rotation) {
 void display_keep(Display *display) {
     const Frame *shown = display->recording->shown;
     memcpy(&display->recording->kept, shown,
-           offsetof(Frame, changes) + shown->change_count * sizeof(Change));
+           offsetof(Frame, changes) + shown->change_count * sizeof(PaletteChange));
 }
 
 void display_render(const Display *display, bool kept, unsigned rotation, Screen *screen) {
@@ -192,7 +192,7 @@ void display_render(const Display *display, bool kept, unsigned rotation, Screen
 
     uint8_t palette[PALETTE_SIZE];
     memcpy(palette, frame->palette, PALETTE_SIZE);
-    const Change *change = frame->changes, *end = change + frame->change_count;
+    const PaletteChange *change = frame->changes, *end = change + frame->change_count;
     for (size_t pixel = 0; pixel < PIXELS; pixel++) {
         for (; change < end && pixel_of(frame, change) <= pixel; change++)
             palette[change->index] = change->value;

@@ -11,13 +11,13 @@ enum { PENS = 16, PALETTE_SIZE = 2 * PENS, GREEN_MASK = 0x0F };
 
 enum { DISPCTL_DMA = 0x01, DISPCTL_FLIP = 0x02 };
 
-typedef struct Recording Recording;
+typedef struct FrameRecording FrameRecording;
 
 typedef struct {
     uint8_t palette[PALETTE_SIZE];
     uint16_t address;
     uint8_t control;
-    Recording *recording; /* NULL if no picture will be asked for */
+    FrameRecording *recording; /* NULL if no picture will be asked for */
 } Display;
 
 /* The present, as the display sees it. */

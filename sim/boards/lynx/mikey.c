@@ -73,7 +73,7 @@ G_GNUC_NO_INLINE static BusRead read_other(Lynx *lynx, uint8_t offset, uint64_t 
 
 /* Each case is a last call or none, so that the common ones save no registers. */
 static BusRead read_register(Lynx *lynx, uint8_t offset, uint64_t now) {
-    const Interrupts *interrupts = &lynx->interrupts;
+    const InterruptBits *interrupts = &lynx->interrupts;
     if (offset < MIKEY_AUDIO)
         return read_timer(lynx, offset, now);
     if (offset == MIKEY_INTRST || offset == MIKEY_INTSET)

@@ -13,7 +13,7 @@ enum { MIXER_BLOCK = 128 };
 
 /* A channel as it stood after the last write to any. */
 typedef struct {
-    Tone tone;
+    Timbre tone;
     Wave wave;
     Pulses steps;
     int gains[SOUND_SIDES];

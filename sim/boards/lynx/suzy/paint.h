@@ -13,10 +13,10 @@ typedef struct {
     unsigned rows;
 } Target;
 
-static inline void paint_video(Target target, const Row *row) {
-    const Chunk *end = row->chunks + row->chunk_count;
+static inline void paint_video(Target target, const DrawnRow *row) {
+    const PixelChunk *end = row->chunks + row->chunk_count;
     ptrdiff_t column = 0;
-    for (const Chunk *chunk = row->chunks; chunk < end; chunk++, column += target.chunk_step) {
+    for (const PixelChunk *chunk = row->chunks; chunk < end; chunk++, column += target.chunk_step) {
         uint64_t keep = chunk->keep;
         uint64_t flip = chunk->flip;
         ptrdiff_t at = column;
@@ -32,11 +32,11 @@ static inline bool any_nibble_above(uint64_t chunk, unsigned value) {
 }
 
 /* Returns the highest number overwritten, or `highest` if that is more. */
-static inline unsigned paint_collisions(Target target, const Row *row, unsigned number,
+static inline unsigned paint_collisions(Target target, const DrawnRow *row, unsigned number,
                                         unsigned highest) {
-    const Chunk *end = row->chunks + row->chunk_count;
+    const PixelChunk *end = row->chunks + row->chunk_count;
     ptrdiff_t column = 0;
-    for (const Chunk *chunk = row->chunks; chunk < end; chunk++, column += target.chunk_step) {
+    for (const PixelChunk *chunk = row->chunks; chunk < end; chunk++, column += target.chunk_step) {
         uint64_t mask = chunk->collide;
         ptrdiff_t at = column;
         for (unsigned i = target.rows; i > 0; i--, at += target.row_step) {

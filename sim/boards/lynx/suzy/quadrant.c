@@ -24,7 +24,7 @@ typedef struct {
     int16_t y;
     unsigned rows;
     int64_t credit;
-} Cursor;
+} RowCursor;
 
 static inline RowStyle quadrant_style(const Suzy *suzy) {
     const Engine *engine = &suzy->engine;
@@ -92,7 +92,8 @@ SPECIALISED void transform(Suzy *suzy, unsigned rows) {
 /* Finds or builds a row that is not in its first place. Each has a second, which it takes if it is
  * cut short by the far edge and would displace the whole row, and otherwise now and then, so that
  * rivals settle apart. NULL if the line has been overwritten by an end. */
-static const Row *make_row(Suzy *suzy, Row *row, const Placement *placement, uint16_t address) {
+static const DrawnRow *make_row(Suzy *suzy, DrawnRow *row, const Placement *placement,
+                                uint16_t address) {
     RowStyle style = placement->style;
     unsigned room = placement->room;
     uint8_t copy[RECORD_REACH];
@@ -101,7 +102,7 @@ static const Row *make_row(Suzy *suzy, Row *row, const Placement *placement, uin
         return NULL;
     bool cut = room < row->least_room && row_has_style(row, style.palette, placement->shape);
     unsigned distance = cut ? 97 * room : 97 * style.size + 1001U;
-    Row *second = &suzy->rows[((size_t)(row - suzy->rows) + distance) % KEPT_ROWS];
+    DrawnRow *second = &suzy->rows[((size_t)(row - suzy->rows) + distance) % KEPT_ROWS];
     if (row_matches(second, style.palette, placement->shape, room, record))
         return second;
     if (cut || ++suzy->rows_built % 5 == 0)
@@ -110,8 +111,8 @@ static const Row *make_row(Suzy *suzy, Row *row, const Placement *placement, uin
     return row;
 }
 
-SPECIALISED const Row *find_row(Suzy *suzy, const Placement *placement, uint16_t address) {
-    Row *row = &suzy->rows[(placement->slot + address / 2U) % KEPT_ROWS];
+SPECIALISED const DrawnRow *find_row(Suzy *suzy, const Placement *placement, uint16_t address) {
+    DrawnRow *row = &suzy->rows[(placement->slot + address / 2U) % KEPT_ROWS];
     if (G_LIKELY(address <= MEMORY_SIZE - RECORD_REACH &&
                  row_matches(row, placement->style.palette, placement->shape, placement->room,
                              suzy->memory + address)))
@@ -132,7 +133,7 @@ static inline bool buffers_wrap(const Suzy *suzy, RowStyle style) {
            (style.mode & MODE_COLLIDES && buffer_wraps(suzy->words[COLLBAS]));
 }
 
-SPECIALISED void paint_buffer(Engine *engine, Word buffer, Target target, const Row *row) {
+SPECIALISED void paint_buffer(Engine *engine, Word buffer, Target target, const DrawnRow *row) {
     if (buffer == VIDBAS)
         paint_video(target, row);
     else
@@ -141,7 +142,7 @@ SPECIALISED void paint_buffer(Engine *engine, Word buffer, Target target, const 
 }
 
 /* Paints one row, through a copy, into buffers that run over the end of memory. */
-static void paint_wrapped(Suzy *suzy, int offset, int stride, const Row *row, int y) {
+static void paint_wrapped(Suzy *suzy, int offset, int stride, const DrawnRow *row, int y) {
     Word last = collides(suzy) ? COLLBAS : VIDBAS;
     for (Word buffer = VIDBAS; buffer <= last; buffer++) {
         uint8_t copy[ROW_BYTES + 2 * MARGIN];
@@ -153,7 +154,7 @@ static void paint_wrapped(Suzy *suzy, int offset, int stride, const Row *row, in
     }
 }
 
-SPECIALISED void paint(Suzy *suzy, const Placement *placement, const Row *row, int y, int step,
+SPECIALISED void paint(Suzy *suzy, const Placement *placement, const DrawnRow *row, int y, int step,
                        unsigned rows) {
     int offset = y * ROW_BYTES + placement->offset;
     Target target = {suzy->memory + (suzy->words[VIDBAS] + offset), placement->stride,
@@ -165,8 +166,8 @@ SPECIALISED void paint(Suzy *suzy, const Placement *placement, const Row *row, i
     }
 }
 
-G_GNUC_NO_INLINE static void tell_pixels(const Suzy *suzy, int offset, int stride, const Row *row,
-                                         int y) {
+G_GNUC_NO_INLINE static void tell_pixels(const Suzy *suzy, int offset, int stride,
+                                         const DrawnRow *row, int y) {
     for (int i = 0; i < row->chunk_count; i++) {
         uint64_t written =
             chunk_swap_nibbles(GUINT64_FROM_LE(~row->chunks[i].keep | row->chunks[i].flip));
@@ -180,8 +181,8 @@ G_GNUC_NO_INLINE static void tell_pixels(const Suzy *suzy, int offset, int strid
 
 /* How many of the line's rows can be painted together: all that are sure to start in time and on
  * the screen, unless painting one could change the next. */
-SPECIALISED unsigned rows_together(const Suzy *suzy, const Cursor *cursor, RowStyle style, int step,
-                                   int64_t cost) {
+SPECIALISED unsigned rows_together(const Suzy *suzy, const RowCursor *cursor, RowStyle style,
+                                   int step, int64_t cost) {
     enum { CLOSEST_REQUESTS = 96 };
     cost += HANDOVER_TICKS * (cost / CLOSEST_REQUESTS + 1);
     const uint16_t *words = suzy->words;
@@ -198,7 +199,7 @@ SPECIALISED unsigned rows_together(const Suzy *suzy, const Cursor *cursor, RowSt
 }
 
 /* Fetches a record's length and scales it. False if the record is not a line. */
-SPECIALISED bool next_line(Suzy *suzy, Cursor *cursor) {
+SPECIALISED bool next_line(Suzy *suzy, RowCursor *cursor) {
     uint8_t length = suzy->memory[cursor->next_record];
     suzy->words[SPRDOFF] = length;
     cursor->record = cursor->next_record;
@@ -221,7 +222,7 @@ static inline unsigned transform_ticks(const Engine *engine) {
 
 /* An `ordinary` quadrant has no stretch, tilt or watcher, and buffers that are each in one piece.
  */
-SPECIALISED bool draw_lines(Suzy *suzy, Cursor *cursor, RowStyle style, bool ordinary) {
+SPECIALISED bool draw_lines(Suzy *suzy, RowCursor *cursor, RowStyle style, bool ordinary) {
     unsigned surcharge = transform_ticks(&suzy->engine);
     int step = vertical_step(&suzy->engine);
     Placement placement = place(suzy, style);
@@ -238,7 +239,7 @@ SPECIALISED bool draw_lines(Suzy *suzy, Cursor *cursor, RowStyle style, bool ord
             placement = place(suzy, resize(suzy, style, cursor->record));
         int y = cursor->y;
         bool inside = y >= 0 && y < BUFFER_ROWS;
-        const Row *row =
+        const DrawnRow *row =
             inside && placement.room ? find_row(suzy, &placement, cursor->record) : NULL;
         unsigned rows = 1;
         if (G_LIKELY(row)) {
@@ -273,7 +274,7 @@ SPECIALISED bool draw_lines(Suzy *suzy, Cursor *cursor, RowStyle style, bool ord
 
 SPECIALISED bool draw_from_registers(Suzy *suzy, RowStyle style, int64_t *credit, bool ordinary) {
     uint16_t *words = suzy->words;
-    Cursor cursor = {
+    RowCursor cursor = {
         .record = words[PROCADR],
         .next_record = words[SPRDLINE],
         .sum = words[VSIZACUM],

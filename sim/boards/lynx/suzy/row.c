@@ -172,11 +172,12 @@ static inline void count_collisions(RowCounts *counts, unsigned type, uint64_t u
 }
 
 /* Applies the sprite's type to the pixels in `used`. */
-static inline Chunk make_chunk(uint64_t pens, uint64_t used, unsigned mode, RowCounts *counts) {
+static inline PixelChunk make_chunk(uint64_t pens, uint64_t used, unsigned mode,
+                                    RowCounts *counts) {
     unsigned type = mode & MODE_TYPE;
     uint64_t solid = BACKGROUNDS >> type & 1 ? used : used & other_than(pens, 0);
     uint64_t drawn = BOUNDARIES >> type & 1 ? solid & other_than(pens, 15) : solid;
-    Chunk chunk = {.keep = UINT64_MAX, .flip = as_in_memory(pens & drawn, mode)};
+    PixelChunk chunk = {.keep = UINT64_MAX, .flip = as_in_memory(pens & drawn, mode)};
     uint64_t merged = (type == TYPE_XOR ? drawn | drawn >> 4 : drawn ^ drawn >> 4) & BYTES(1);
     counts->merged_bytes += sum_bytes(merged);
     counts->last_merged_bytes = sum_bytes(used >> 32 ? merged >> 32 : merged);
@@ -191,7 +192,8 @@ static inline Chunk make_chunk(uint64_t pens, uint64_t used, unsigned mode, RowC
     return chunk;
 }
 
-static inline void make_chunks(Row *row, RowStyle style, const uint8_t *pens, RowCounts *counts) {
+static inline void make_chunks(DrawnRow *row, RowStyle style, const uint8_t *pens,
+                               RowCounts *counts) {
     unsigned end = style.lead + counts->visible;
     unsigned count = counts->visible ? (end + CHUNK_PIXELS - 1) / CHUNK_PIXELS : 0;
     unsigned mode = style.mode;
@@ -206,7 +208,7 @@ static inline void make_chunks(Row *row, RowStyle style, const uint8_t *pens, Ro
 }
 
 /* A row whose record is too long to keep is made to match nothing. */
-static inline void keep_source(Row *row, const uint8_t *record, unsigned size) {
+static inline void keep_source(DrawnRow *row, const uint8_t *record, unsigned size) {
     if (size > sizeof row->source) {
         row->most_room = 0;
         return;
@@ -217,7 +219,7 @@ static inline void keep_source(Row *row, const uint8_t *record, unsigned size) {
         memcpy(row->source, record, (size + CHUNK_BYTES - 1) / CHUNK_BYTES * (size_t)CHUNK_BYTES);
 }
 
-void row_build(Row *row, RowStyle style, unsigned room, const uint8_t *record) {
+void row_build(DrawnRow *row, RowStyle style, unsigned room, const uint8_t *record) {
     uint8_t palette[16];
     spread(palette, (uint32_t)style.palette);
     spread(palette + 8, (uint32_t)(style.palette >> 32));

@@ -52,7 +52,7 @@ typedef struct {
 typedef struct {
     uint64_t keep, flip; /* video becomes (video & keep) ^ flip */
     uint64_t collide;    /* the cells of the collision buffer to write */
-} Chunk;
+} PixelChunk;
 
 typedef struct {
     uint64_t palette, shape;
@@ -62,8 +62,8 @@ typedef struct {
     uint8_t chunk_count;           /* 0 if no pixel is on the screen */
     uint8_t source_size;
     uint8_t source[11 * CHUNK_BYTES]; /* as much of the record as was used */
-    Chunk chunks[ROW_CHUNKS];
-} Row;
+    PixelChunk chunks[ROW_CHUNKS];
+} DrawnRow;
 
 static inline uint64_t chunk_load(const uint8_t *bytes) {
     uint64_t chunk;
@@ -85,7 +85,7 @@ static inline uint64_t chunk_swap_nibbles(uint64_t chunk) {
 
 /* Builds the row for a record of 2 or more bytes, with `room` pixels (1 to 160) from the first
  * visible one to the far edge. */
-void row_build(Row *row, RowStyle style, unsigned room, const uint8_t *record);
+void row_build(DrawnRow *row, RowStyle style, unsigned room, const uint8_t *record);
 
 /* All of a style but the palette, in one word. */
 static inline uint64_t row_style_shape(RowStyle style) {
@@ -93,12 +93,12 @@ static inline uint64_t row_style_shape(RowStyle style) {
            (uint64_t)style.mode << 48 | (uint64_t)style.lead << 56;
 }
 
-static inline bool row_has_style(const Row *row, uint64_t palette, uint64_t shape) {
+static inline bool row_has_style(const DrawnRow *row, uint64_t palette, uint64_t shape) {
     return row->palette == palette && row->shape == shape;
 }
 
 /* Whether row_build() would give the row that is already there. A zeroed row matches nothing. */
-static inline bool row_matches(const Row *row, uint64_t palette, uint64_t shape, unsigned room,
+static inline bool row_matches(const DrawnRow *row, uint64_t palette, uint64_t shape, unsigned room,
                                const uint8_t *record) {
     if (!row_has_style(row, palette, shape) || room < row->least_room || room > row->most_room)
         return false;

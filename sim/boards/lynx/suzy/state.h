@@ -65,12 +65,12 @@ typedef enum {
     STAGE_BLOCK,  /* about to fetch a control block */
     STAGE_LINES,  /* inside a quadrant */
     STAGE_ENDING, /* nothing is left but to pay for the last step */
-} Stage;
+} EngineStage;
 
 /* The sprite engine works in steps: a control block, or a row. A step takes effect as it starts and
  * is then paid for, so the engine can be paused at any tick. */
 typedef struct {
-    Stage stage;
+    EngineStage stage;
     int64_t credit; /* bus time granted and not yet used; negative during a step */
     Work work;      /* the step that is being paid for, or one of its rows */
     unsigned after; /* its ticks after the last row */
@@ -107,7 +107,7 @@ struct Suzy {
     const Stall *request;
     int64_t mark;
 
-    Row rows[KEPT_ROWS]; /* rows built lately, since most are drawn again and again */
+    DrawnRow rows[KEPT_ROWS]; /* rows built lately, since most are drawn again and again */
 };
 
 /* Whether a write to `offset` sets anything off. */
