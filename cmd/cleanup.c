@@ -1,3 +1,4 @@
+/* Removes temporary files and ends child processes, even when a signal ends the program. */
 #include "cmd/cleanup.h"
 
 #include "cmd/paths.h"

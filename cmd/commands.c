@@ -1,3 +1,4 @@
+/* The table of subcommands. */
 #include "cmd/commands.h"
 
 #include <string.h>

@@ -1,3 +1,4 @@
+/* Writes messages, the simulated program's output and progress to standard error. */
 #include "cmd/console.h"
 
 #include "cmd/cleanup.h"

@@ -1,3 +1,4 @@
+/* Works out from -o and -f which format goes to which file. */
 #include "cmd/destinations.h"
 
 #include <string.h>

@@ -1,3 +1,4 @@
+/* Finds the runtime and the named profiles, in the source tree or where they are installed. */
 #include "cmd/home.h"
 
 #include <stdbool.h>

@@ -1,3 +1,4 @@
+/* Parses a user's JSON, and says where it goes wrong. */
 #include "cmd/json_file.h"
 
 #include "cmd/paths.h"

@@ -1,3 +1,4 @@
+/* Writes an output file so that it appears whole or not at all. */
 #include "cmd/output.h"
 
 #include "cmd/cleanup.h"

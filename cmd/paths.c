@@ -1,3 +1,4 @@
+/* Takes file names apart. */
 #include "cmd/paths.h"
 
 #include <glib.h>

@@ -1,3 +1,4 @@
+/* Sends the result of `compare` or `sweep` to each of its destinations. */
 #include "cmd/tables.h"
 
 #include "cmd/console.h"

@@ -1,3 +1,4 @@
+/* Makes the errors that the command layer prints. */
 #include "sim/error.h"
 
 bool fail(GError **error, const char *format, ...) {

@@ -1,3 +1,4 @@
+/* Makes the machine that a setup asks for, and names the models. */
 #include "sim/machine.h"
 
 #include "sim/boards/bare/bare.h"

@@ -1,3 +1,4 @@
+/* Finds the known word that is nearest to a misspelt one. */
 #include "sim/nearest.h"
 
 #include <glib.h>

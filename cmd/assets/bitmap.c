@@ -1,3 +1,4 @@
+/* Reads a PNG and gives each of its pixels a pen. */
 #include "cmd/assets/bitmap.h"
 
 #include "sim/image/text.h"

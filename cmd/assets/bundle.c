@@ -1,3 +1,4 @@
+/* Writes the folder that `qprof pack` delivers. */
 #include "cmd/assets/bundle.h"
 
 #include "cmd/assets/linking.h"

@@ -1,3 +1,4 @@
+/* Converts each of a profile's assets, and numbers them. */
 #include "cmd/assets/catalog.h"
 
 #include "cmd/assets/sharing.h"

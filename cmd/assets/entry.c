@@ -1,3 +1,4 @@
+/* Reads and checks one entry of a profile's `assets`. */
 #include "cmd/assets/entry.h"
 
 #include "cmd/options/inputs.h"

@@ -1,3 +1,4 @@
+/* Places the assets on the cart. */
 #include "cmd/assets/layout.h"
 
 #include "cmd/assets/stream.h"

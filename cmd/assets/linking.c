@@ -1,3 +1,4 @@
+/* Writes the sources and the linker configuration for a catalog of assets. */
 #include "cmd/assets/linking.h"
 
 const char *const LINKING_BANK_FILES[2] = {"assets.bank0", "assets.bank1"};

@@ -1,3 +1,4 @@
+/* Adds a profile's assets to a build. */
 #include "cmd/assets/pack.h"
 
 #include "cmd/assets/linking.h"

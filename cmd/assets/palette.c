@@ -1,3 +1,4 @@
+/* Finds one of Mikey's sixteen pens for a colour. */
 #include "cmd/assets/palette.h"
 
 static unsigned to_nibble(uint8_t level) { return (level + 8U) / 17; }

@@ -1,3 +1,4 @@
+/* Gives pictures their pens from a palette that they share. */
 #include "cmd/assets/sharing.h"
 
 #include <string.h>

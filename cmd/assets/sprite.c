@@ -1,3 +1,4 @@
+/* Encodes pens as Suzy's sprite data. */
 #include "cmd/assets/sprite.h"
 
 enum { LONGEST_LINE = 255, LONGEST_PACKET = 16, HEADER_BITS = 5, LITERAL_PACKET = 0x10 };

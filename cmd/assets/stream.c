@@ -1,3 +1,4 @@
+/* Compresses an asset for the runtime's unpacker. */
 #include "cmd/assets/stream.h"
 
 #include <lz4hc.h>

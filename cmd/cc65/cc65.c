@@ -1,3 +1,4 @@
+/* Takes a build through its steps, from the sources to the linked program. */
 #include "cmd/cc65/cc65.h"
 
 #include "cmd/assets/pack.h"

@@ -1,3 +1,4 @@
+/* Runs the cc65 tools for the steps of a build. */
 #include "cmd/cc65/toolchain.h"
 
 #include "cmd/cleanup.h"

@@ -1,3 +1,4 @@
+/* Parses tolerances, and finds the one that applies to a metric. */
 #include "cmd/compare/tolerance.h"
 
 #include <math.h>

@@ -1,3 +1,4 @@
+/* Parses the command line into options. */
 #include "cmd/options/arguments.h"
 
 #include "sim/nearest.h"

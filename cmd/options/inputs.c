@@ -1,3 +1,4 @@
+/* Tells programs, sources, profiles and workloads apart among the INPUTs. */
 #include "cmd/options/inputs.h"
 
 #include "cmd/home.h"

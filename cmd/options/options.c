@@ -1,3 +1,4 @@
+/* Checks, keeps and merges the values of options. */
 #include "cmd/options/options.h"
 
 #include "cmd/paths.h"

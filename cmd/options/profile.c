@@ -1,3 +1,4 @@
+/* Reads a profile into options. */
 #include "cmd/options/profile.h"
 
 #include "cmd/assets/entry.h"

@@ -1,3 +1,4 @@
+/* Resolves the names in a program's options to the addresses that the analysis needs. */
 #include "cmd/program/run_spec.h"
 
 #include <string.h>

@@ -1,3 +1,4 @@
+/* Joins the costs of the code that ran to its source or its disassembly. */
 #include "cmd/report/annotation.h"
 
 #include "cmd/report/figures.h"

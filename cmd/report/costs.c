@@ -1,3 +1,4 @@
+/* Lists the figures that baselines keep and comparisons judge. */
 #include "cmd/report/costs.h"
 
 enum { VITAL = COST_GATED | COST_REQUIRED, FINE_GATE = COST_GATED | COST_DETAIL };

@@ -1,3 +1,4 @@
+/* Looks up a report's figures by path. */
 #include "cmd/report/figures.h"
 
 #include <string.h>

@@ -1,3 +1,4 @@
+/* Writes annotations for GitHub Actions. */
 #include "cmd/report/github.h"
 
 #include "cmd/report/alerts.h"

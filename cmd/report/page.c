@@ -1,3 +1,4 @@
+/* Lays out notes and tables as terminal text or Markdown. */
 #include "cmd/report/page.h"
 
 #include "cmd/report/quote.h"

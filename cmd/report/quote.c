@@ -1,3 +1,4 @@
+/* Escapes users' text for each kind of output. */
 #include "cmd/report/quote.h"
 
 bool quote_is_unprintable(gunichar c) {

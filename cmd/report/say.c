@@ -1,3 +1,4 @@
+/* Puts numbers, times and places into words. */
 #include "cmd/report/say.h"
 #include "sim/cpu/cpu.h"
 

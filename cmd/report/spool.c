@@ -1,3 +1,4 @@
+/* Writes a run's spans to a temporary file, and reads them back. */
 #include "cmd/report/spool.h"
 
 #include <errno.h>

@@ -1,3 +1,4 @@
+/* The table of output formats, and the life of a writer. */
 #include "cmd/report/formats.h"
 #include "sim/nearest.h"
 

@@ -1,3 +1,4 @@
+/* Lists the runs of a sweep. */
 #include "cmd/sweep/plan.h"
 
 #include "cmd/options/arguments.h"

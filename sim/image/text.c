@@ -1,3 +1,4 @@
+/* Reads users' files, and decodes those that are text. */
 #include "sim/image/text.h"
 
 #include <errno.h>

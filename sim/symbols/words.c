@@ -1,3 +1,4 @@
+/* Splits a line of a symbol list into words. */
 #include "sim/symbols/words.h"
 
 #include "sim/image/text.h"

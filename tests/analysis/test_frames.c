@@ -1,3 +1,4 @@
+/* Missed frames, waiting and wake-ups, on programs with known timing. */
 #include "tests/support/known.h"
 
 enum { FRAME_TICKS = 105 * 2544 };

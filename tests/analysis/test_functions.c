@@ -1,3 +1,4 @@
+/* The call tree and each function's costs, with unusual calls and returns. */
 #include "tests/support/known.h"
 
 static void assert_function(const cJSON *report, const char *name, int calls, int self, int total) {

@@ -1,3 +1,4 @@
+/* Interrupts that are served, lost or never acknowledged. */
 #include "tests/support/known.h"
 
 static const cJSON *run(Sandbox *box, const char *fault) {

@@ -1,3 +1,4 @@
+/* Queues and their jobs: latency, blame and keys. */
 #include "tests/support/known.h"
 
 static const cJSON *run_queue(Sandbox *box) {

@@ -1,3 +1,4 @@
+/* The statistics of a series, against sorting it. */
 #include "sim/analysis/stats.h"
 #include "tests/support/command.h"
 

@@ -1,3 +1,4 @@
+/* Finding threads, and costing the switches between them. */
 #include "tests/support/known.h"
 
 /* 12 interrupts in the run, so each thread is left four times. */

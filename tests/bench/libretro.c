@@ -1,3 +1,4 @@
+/* Loads a libretro core and runs a cart in it. */
 #include "tests/bench/libretro.h"
 
 #include "cmd/cleanup.h"

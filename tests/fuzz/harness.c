@@ -1,3 +1,4 @@
+/* Runs a fuzzer's bytes as a program, and checks that the books balance. */
 #include "tests/fuzz/harness.h"
 
 #include "cmd/report/budget.h"

@@ -1,3 +1,4 @@
+/* Mikey's audio channels and the sound that they make. */
 #include "sim/boards/lynx/audio.h"
 #include "tests/support/lab.h"
 

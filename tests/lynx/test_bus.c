@@ -1,3 +1,4 @@
+/* The Lynx's bus: DMA bursts, page mode, waits and overlays. */
 #include "sim/boards/lynx/stalls.h"
 #include "tests/support/lab.h"
 

@@ -1,3 +1,4 @@
+/* Booting a cart, its pages and banks, and its EEPROM. */
 #include "sim/boards/lynx/loader.h"
 #include "tests/support/lab.h"
 

@@ -1,3 +1,4 @@
+/* What reaches the screen, and when it is fetched. */
 #include "tests/support/lab.h"
 
 /* Pen 1 is red, 2 green and 0 black. `line N` waits for the start of the frame's Nth line. */

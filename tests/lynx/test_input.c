@@ -1,3 +1,4 @@
+/* Input scripts, as a program on the Lynx sees them. */
 #include "sim/boards/lynx/player.h"
 #include "tests/support/lab.h"
 

@@ -1,3 +1,4 @@
+/* Mikey's timers. */
 #include "sim/boards/lynx/timers.h"
 #include "tests/support/lab.h"
 

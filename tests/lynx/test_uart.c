@@ -1,3 +1,4 @@
+/* Mikey's serial port. */
 #include "tests/support/lab.h"
 
 #define FAST "timer 4, 1, $18 |"  /* 62,500 baud */

@@ -1,3 +1,4 @@
+/* Runs programs in a test's own folder, and checks what they did. */
 #include "tests/support/command.h"
 
 #include <fcntl.h>

@@ -1,3 +1,4 @@
+/* Builds the small game that the suites of reports share. */
 #include "tests/support/game.h"
 
 const char *game_profile(Sandbox *box) { return tree_path(box, "tests/report/programs/game.json"); }

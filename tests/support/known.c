@@ -1,3 +1,4 @@
+/* Profiles a program with known costs, and checks that its report balances. */
 #include "tests/support/known.h"
 
 static double sum_of(const cJSON *list, const char *key) {

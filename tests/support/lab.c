@@ -1,3 +1,4 @@
+/* Assembles a short program and runs it on a Lynx. */
 #include "tests/support/lab.h"
 
 enum { MARK_ADDRESS = 0x02FF, RESULT_COUNT_ADDRESS = 0xFF, TIME_LIMIT_TICKS = 160000000 };

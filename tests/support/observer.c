@@ -1,3 +1,4 @@
+/* Reads a machine's log for a test. */
 #include "tests/support/observer.h"
 
 #include <glib.h>

@@ -1,3 +1,4 @@
+/* Builds a cart against the runtime, and calls its routines. */
 #include "tests/support/rig.h"
 
 #include "sim/symbols/symbols.h"

@@ -1,3 +1,4 @@
+/* Finds cc65's zero page and C stack pointer in a program. */
 #include "sim/analysis/guests/cc65.h"
 
 #include "sim/cpu/cpu.h"

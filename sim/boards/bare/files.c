@@ -1,3 +1,4 @@
+/* Opens, reads and writes the host's files for a sim65 program. */
 #include "sim/boards/bare/files.h"
 
 #include <errno.h>

@@ -1,3 +1,4 @@
+/* Serves the system calls and counters of cc65's simulator targets. */
 #include "sim/boards/bare/sim65.h"
 
 #include "sim/boards/bare/files.h"

@@ -1,3 +1,4 @@
+/* Steps Mikey's four audio channels. */
 #include "sim/boards/lynx/audio.h"
 
 #include <glib.h>

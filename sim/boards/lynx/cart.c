@@ -1,3 +1,4 @@
+/* Addresses and reads the cartridge. */
 #include "sim/boards/lynx/cart.h"
 
 enum { BLOCKS = 256, COUNTER_MASK = 0x7FF, EEPROM_SELECT = 0x80, EEPROM_CLOCK = 0x02 };

@@ -1,3 +1,4 @@
+/* Turns writes to the debug port into text. */
 #include "sim/boards/lynx/debug_port.h"
 
 static void append(DebugPort *port, char character) {

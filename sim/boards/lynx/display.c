@@ -1,3 +1,4 @@
+/* Records what the display fetches, and makes pixels of it on request. */
 #include "sim/boards/lynx/display.h"
 
 #include <string.h>

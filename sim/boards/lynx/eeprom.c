@@ -1,3 +1,4 @@
+/* Follows the serial protocol of a cart's EEPROM. */
 #include "sim/boards/lynx/eeprom.h"
 
 #include <string.h>

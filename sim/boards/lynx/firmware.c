@@ -1,3 +1,4 @@
+/* Loads a program, and does the work of the boot ROM's routines. */
 #include "sim/boards/lynx/firmware.h"
 
 #include "sim/boards/lynx/loader.h"

@@ -1,3 +1,4 @@
+/* Decrypts the first frame of a cart. */
 #include "sim/boards/lynx/loader.h"
 
 #include <gmp.h>

@@ -1,3 +1,4 @@
+/* Routes the CPU's accesses to RAM, Suzy, Mikey and the ROM. */
 #include "sim/boards/lynx/memory.h"
 
 #include "sim/boards/lynx/agenda.h"

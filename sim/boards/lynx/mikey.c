@@ -1,3 +1,4 @@
+/* Reads and writes Mikey's registers. */
 #include "sim/boards/lynx/mikey.h"
 
 #include "sim/boards/lynx/agenda.h"

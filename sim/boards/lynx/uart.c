@@ -1,3 +1,4 @@
+/* Sends and receives on Mikey's serial port. */
 #include "sim/boards/lynx/uart.h"
 
 #include <glib.h>

@@ -1,3 +1,4 @@
+/* Logs the program's uses of Suzy and the cart. */
 #include "sim/boards/lynx/usage.h"
 
 enum { USE_CHAIN = 0x10, USE_MATH = 0x50, USE_MULTIPLY = 0x55, USE_DIVIDE = 0x63, USE_GO = 0x91 };
