@@ -18,7 +18,8 @@ fuzz: $(FUZZ_RUNS)
 
 $(FUZZ_RUNS): fuzz-%: fuzzers fuzz-seeds
 	@mkdir -p $(FUZZ_CORPUS)/$* $(FUZZ_SEEDS)/$*
-	G_SLICE=always-malloc G_DEBUG=fatal-warnings $(FUZZ_BUILD)/tests/fuzz/fuzz_$* \
+	FUZZ_GAME=$(FUZZ_BUILD)/game G_SLICE=always-malloc G_DEBUG=fatal-warnings \
+	    $(FUZZ_BUILD)/tests/fuzz/fuzz_$* \
 	    -max_total_time=$(FUZZ_SECONDS) -timeout=20 -rss_limit_mb=1024 -max_len=16384 -len_control=0 -close_fd_mask=3 \
 	    -dict=tests/fuzz/words.dict -artifact_prefix=$(FUZZ_BUILD)/$*- $(FUZZ_OPTIONS) \
 	    $(FUZZ_CORPUS)/$* $(FUZZ_SEEDS)/$*
@@ -39,7 +40,7 @@ $(FUZZ_SOURCES:%.c=$(BUILD)/%): %: %.o $(BUILD)/tests/fuzz/harness.o $(BUILD)/li
 
 # Sound files of each kind to start from.
 fuzz-seeds: all
-	@mkdir -p $(addprefix $(FUZZ_SEEDS)/,board image symbols profile script report assets)
+	@mkdir -p $(addprefix $(FUZZ_SEEDS)/,board image symbols profile script report assets requests)
 	$(BUILD)/qprof build tests/image/programs/overlays.s -C tests/image/programs/overlays.cfg \
 	    --load 0x400 -o $(FUZZ_SEEDS)/symbols/overlays
 	cd $(FUZZ_SEEDS)/symbols && ca65 -g $(CURDIR)/tests/cmd/programs/counter.s -o counter.o && \
@@ -57,12 +58,16 @@ fuzz-seeds: all
 	for name in switch signal; do (echo switches.cost_cycles.max && \
 	    $(BUILD)/qprof run $$name --frames 30 -f baseline) > $(FUZZ_SEEDS)/report/$$name; done
 	cp tests/fuzz/profile.json $(wildcard profiles/*.json) $(FUZZ_SEEDS)/profile
-	for name in font.png logo.png ../world.h; do for keys in '"as": "palette"' \
+	for name in font.png logo.png ../world.h ../../../../starter/art/ship.png; do for keys in '"as": "palette"' \
 	    '"as": "data", "compress": true' '"as": "sprite", "tile": [7, 7], "bits": 4, "split": 1'; do \
 	    (echo "$$keys" && cat runtime/workloads/world/art/$$name) > $(FUZZ_SEEDS)/assets/$$((n += 1)); \
 	    done; done
 	cp tests/cmd/programs/play.txt $(FUZZ_SEEDS)/script
 	printf 'wait "> "\n10 type "a\\x41\\r"\n' > $(FUZZ_SEEDS)/script/typing
+	printf 'count pictures\n2+1 a\nwait word $$80 >= 2\nset $$90 1 2\ndelay timer2#1 9\n' \
+	    > $(FUZZ_SEEDS)/script/pictures
+	$(BUILD)/qprof build tests/report/programs/game.s -o $(FUZZ_BUILD)/game.lnx
+	cp tests/fuzz/requests.txt $(FUZZ_SEEDS)/requests
 	cp profiles/boards/*.json $(FUZZ_SEEDS)/board
 
 -include $(FUZZ_SOURCES:%.c=$(BUILD)/%.d) $(BUILD)/tests/fuzz/harness.d

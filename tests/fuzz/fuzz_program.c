@@ -1,15 +1,16 @@
-/* Random code on each machine, with random places marked as jobs, schedulers and queues. */
+/* Random code on each machine, with random places marked as jobs, schedulers, queues and zones. */
 #include "tests/fuzz/harness.h"
 
 #include <string.h>
 
-enum { ORIGIN = 0x200, CODE_SIZE = 0x400 };
+enum { ORIGIN = 0x200, CODE_SIZE = 0x400, PROLOGUE_SIZE = 15 };
 
 /* Places are offsets into the code; 0 leaves one out. */
 typedef struct {
     uint8_t model, format, irq_period, handler;
     uint8_t task, scheduler, idle, thread;
     uint8_t queue[4], queue_style;
+    uint8_t board, nmi_period, zone[2], watch;
 } Choices;
 
 static void add_queue(Options *options, const Choices *choices) {
@@ -27,12 +28,36 @@ static void add_queue(Options *options, const Choices *choices) {
         values_append(&queue[QUEUE_KEY], "X", "");
 }
 
-static Options *options_for(const Choices *choices) {
-    Options *options = options_new();
+static void set_machine(Options *options, const Choices *choices) {
+    static const char *const BOARDS[] = {"c64", "gecko", "py65"};
     CpuModel model = choices->model % 4;
-    harness_set(options, OPTION_MACHINE, "%s", machine_name(model));
+    if (model_is_lynx(model) || choices->board % 4 == 0) {
+        harness_set(options, OPTION_MACHINE, "%s", machine_name(model));
+    } else {
+        const char *board = BOARDS[choices->board % 4 - 1];
+        const char script[] = "type \"ab\\r\"\n1 type \"c\"\n";
+        harness_set(options, OPTION_MACHINE, "profiles/boards/%s.json", board);
+        harness_set(options, OPTION_ENTRY, "%d", ORIGIN - PROLOGUE_SIZE);
+        if (choices->board & 4)
+            harness_set_file(options, OPTION_INPUT, script, strlen(script));
+    }
     if (choices->irq_period && !model_is_lynx(model))
         harness_set(options, OPTION_IRQ_PERIOD, "%d", choices->irq_period * choices->irq_period);
+    if (choices->nmi_period > 0x80 && !model_is_lynx(model))
+        harness_set(options, OPTION_NMI_PERIOD, "%d", choices->nmi_period * 3);
+    if (choices->board & 8)
+        harness_set(options, OPTION_ALLOW_EMPTY_MEMORY, "true");
+}
+
+static Options *options_for(const Choices *choices) {
+    Options *options = options_new();
+    set_machine(options, choices);
+    if (choices->zone[0])
+        harness_set(options, OPTION_ZONE, "z=%d..%d", ORIGIN + choices->zone[0],
+                    ORIGIN + choices->zone[1]);
+    if (choices->watch)
+        harness_set(options, OPTION_WATCH, "%s%d", choices->watch & 1 ? "word " : "",
+                    choices->watch);
     const int marks[][2] = {{OPTION_TASK, choices->task},
                             {OPTION_SCHEDULER, choices->scheduler},
                             {OPTION_IDLE, choices->idle},
@@ -59,9 +84,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     memcpy(&choices, data, sizeof choices);
     size = MIN(size - sizeof choices, (size_t)CODE_SIZE);
     /* Maps RAM over the vectors, and points the interrupt into the code. */
-    const uint8_t prologue[] = {0xA9, 0x0C, 0x8D, 0xF9, 0xFF,        0xA9, choices.handler,
-                                0x8D, 0xFE, 0xFF, 0xA9, ORIGIN >> 8, 0x8D, 0xFF,
-                                0xFF};
+    const uint8_t prologue[PROLOGUE_SIZE] = {
+        0xA9, 0x0C, 0x8D,        0xF9, 0xFF, 0xA9, choices.handler, 0x8D, 0xFE,
+        0xFF, 0xA9, ORIGIN >> 8, 0x8D, 0xFF, 0xFF};
     const int start = ORIGIN - sizeof prologue;
     uint8_t file[10 + sizeof prologue + CODE_SIZE] = {0x80, 8,   start >> 8, start & 0xFF, 0,
                                                       0,    'B', 'S',        '9',          '3'};

@@ -7,14 +7,23 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+static const char *fill_file(OptionId id, const void *data, size_t size) {
+    static char paths[OPTION_COUNT][32];
+    static int files[OPTION_COUNT];
+    if (!files[id])
+        files[id] = memfd_create("input", 0);
+    g_assert_true(ftruncate(files[id], 0) == 0 &&
+                  pwrite(files[id], data, size, 0) == (ssize_t)size);
+    g_snprintf(paths[id], sizeof paths[id], "/proc/self/fd/%d", files[id]);
+    return paths[id];
+}
+
 const char *harness_file(const void *data, size_t size) {
-    static char path[32];
-    static int file = -1;
-    if (file < 0)
-        file = memfd_create("input", 0);
-    g_assert_true(ftruncate(file, 0) == 0 && pwrite(file, data, size, 0) == (ssize_t)size);
-    g_snprintf(path, sizeof path, "/proc/self/fd/%d", file);
-    return path;
+    return fill_file(OPTION_PROGRAM, data, size);
+}
+
+void harness_set_file(Options *options, OptionId id, const void *data, size_t size) {
+    values_append(&options->of[id], fill_file(id, data, size), "file");
 }
 
 FILE *harness_sink(void) {

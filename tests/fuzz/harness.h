@@ -11,6 +11,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 /* The path of a file that holds these bytes until the next call. */
 const char *harness_file(const void *data, size_t size);
 
+/* Gives an option a file of its own that holds these bytes. */
+void harness_set_file(Options *options, OptionId id, const void *data, size_t size);
+
 /* Where output goes to be forgotten. */
 FILE *harness_sink(void);
 
