@@ -21,8 +21,9 @@ INLINE uint64_t ask(CpuCore *core, size_t address, size_t count, Trap traps, boo
     memcpy(&asked, core->asked + address, count);
     memcpy(&summed, core->traps + address, count);
     asked = on ? asked | traps * each : asked & ~(traps * each);
-    summed = (summed & 0xF0 * each) | (asked & 0x0F * each) | (asked >> 4 & 0x0E * each) |
-             (asked & WATCH_TAP * each) >> 2;
+    uint64_t heeded = asked & ~((asked & TRAP_DEVICE * each) * (WATCH_LOAD | WATCH_STORE));
+    summed = (summed & 0xF0 * each) | (heeded & 0x0F * each) | (heeded >> 4 & 0x0E * each) |
+             (heeded & WATCH_TAP * each) >> 2;
     memcpy(core->asked + address, &asked, count);
     memcpy(core->traps + address, &summed, count);
     return summed;

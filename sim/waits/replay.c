@@ -3,25 +3,32 @@
 
 enum { LEAST_STEADY_TICKS = 128 };
 
-static bool inputs_hold(const Replay *replay, const Cpu *cpu, size_t index) {
-    CheckBytes wrong = {0};
+static bool any_bit(CheckBytes bytes) {
+    uint64_t halves[2];
+    memcpy(halves, &bytes, sizeof halves);
+    return halves[0] | halves[1];
+}
+
+/* A watch is no reason to record again: most are gone once they have been tripped. */
+static ReplayVerdict check_inputs(const Replay *replay, const Cpu *cpu, size_t index) {
+    CheckBytes changed = {0}, trapped = {0};
     for (const ReplayCheck *check = replay->checks; check < replay->checks + replay->check_count;
          check++) {
         CheckBytes values, traps;
         memcpy(&values, cpu->memory + check->address, CHECK_BYTES);
         memcpy(&traps, cpu->core->traps + check->address, CHECK_BYTES);
-        wrong |= ((values ^ check->values) & check->value_mask) |
-                 ((traps ^ check->traps) & check->trap_mask);
+        changed |= (values ^ check->values) & check->value_mask;
+        trapped |= (traps ^ check->traps) & check->trap_mask;
     }
     for (const ReplayOutput *output = replay->outputs;
          output < replay->outputs + replay->output_count; output++) {
         size_t age = index - output->index + (index > output->index ? 0 : replay->length);
         if (G_UNLIKELY(cpu->memory[output->address] != output->value) && age <= output->reach)
-            return false;
+            return REPLAY_DIFFERS;
     }
-    uint64_t halves[2];
-    memcpy(halves, &wrong, sizeof halves);
-    return !(halves[0] | halves[1]);
+    if (any_bit(changed | (trapped & TRAP_DEVICE)))
+        return REPLAY_DIFFERS;
+    return any_bit(trapped) ? REPLAY_LATER : REPLAY_HOLDS;
 }
 
 static uint16_t device_of(const TraceStep *step) { return step->reads[step->read_count - 1]; }
@@ -35,7 +42,7 @@ static ReplayVerdict check_devices(Replay *replay, Cpu *cpu) {
         replay->steady_until = MIN(replay->steady_until, until);
     }
     if (replay->steady_until < now + LEAST_STEADY_TICKS)
-        return REPLAY_BRIEF;
+        return REPLAY_LATER;
     bool same = true;
     cpu->core->peeking = true;
     for (size_t i = 0; i < replay->read_count; i++)
@@ -46,10 +53,12 @@ static ReplayVerdict check_devices(Replay *replay, Cpu *cpu) {
 }
 
 ReplayVerdict replay_check(Replay *replay, Cpu *cpu, size_t index) {
-    if (!replay || !replay->usable || !pose_is(&replay->steps[index].step.pose, cpu) ||
-        !inputs_hold(replay, cpu, index))
+    if (!replay || !replay->usable || !pose_is(&replay->steps[index].step.pose, cpu))
         return REPLAY_DIFFERS;
-    return replay->interruptible && cpu->core->alerts ? REPLAY_BRIEF : check_devices(replay, cpu);
+    ReplayVerdict verdict = check_inputs(replay, cpu, index);
+    if (verdict != REPLAY_HOLDS)
+        return verdict;
+    return replay->interruptible && cpu->core->alerts ? REPLAY_LATER : check_devices(replay, cpu);
 }
 
 INLINE void charge_wait(CpuCore *core, uint16_t pc, Tally cost) {

@@ -70,7 +70,7 @@ void replay_free(Replay *replay);
 
 typedef enum {
     REPLAY_HOLDS,
-    REPLAY_BRIEF, /* a device is about to change, or an interrupt to come */
+    REPLAY_LATER, /* the pass is watched, a device is about to change, or an interrupt to come */
     REPLAY_DIFFERS,
 } ReplayVerdict;
 
