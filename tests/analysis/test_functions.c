@@ -77,12 +77,24 @@ static void a_frame_may_fill_half_of_the_stack(void **state) {
     assert_figure(report, "tasks.main.stack_bytes", 2 + 150 + 2);
 }
 
+static void totals_stay_exact_when_the_tree_is_full(void **state) {
+    (void)state;
+    g_autoptr(Sandbox) box = sandbox_new();
+    const cJSON *report = known_bare(box, "many_paths");
+    assert_int_equal(count_of_kind(report, "notes", "call-paths-cut"), 1);
+    for (int level = 16, total = 6; level >= 0; total = 18 + 2 * total, level--) {
+        g_autofree char *name = g_strdup_printf("b%d", level);
+        assert_function(report, name, 1 << level, (level < 16 ? 18 : 6) << level, total << level);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_tree_survives_unusual_calls),
         cmocka_unit_test(a_routine_that_reads_inline_arguments_keeps_its_calls),
         cmocka_unit_test(a_frame_may_fill_half_of_the_stack),
         cmocka_unit_test(recursion_counts_once),
+        cmocka_unit_test(totals_stay_exact_when_the_tree_is_full),
         cmocka_unit_test(the_depth_ends_where_it_began),
         cmocka_unit_test(overlays_at_one_address_are_two_rows),
     };

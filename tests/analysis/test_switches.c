@@ -44,6 +44,15 @@ static const cJSON *check_yields(Sandbox *box, const char *shape, int least, int
     return report;
 }
 
+static void forty_threads_with_one_body(void **state) {
+    (void)state;
+    g_autoptr(Sandbox) box = sandbox_new();
+    const cJSON *report = known_bare(box, "crowd");
+    assert_int_equal(count_of_kind(report, "tasks", "thread"), 41);
+    assert_figure(report, "switches.count", 41 * 10);
+    assert_figure(report, "tasks.body#40.runs", 10);
+}
+
 static void coroutines(void **state) {
     (void)state;
     g_autoptr(Sandbox) box = sandbox_new();
@@ -263,6 +272,7 @@ int main(void) {
         cmocka_unit_test(switch_in_a_nested_call),
         cmocka_unit_test(switch_by_way_of_a_kernel_stack),
         cmocka_unit_test(coroutines),
+        cmocka_unit_test(forty_threads_with_one_body),
         cmocka_unit_test(yield_by_brk),
         cmocka_unit_test(resuming_by_an_indirect_jump),
         cmocka_unit_test(building_a_first_frame_is_no_switch),
