@@ -44,7 +44,7 @@ static void gather_lines(Graph *graph) {
             continue;
         if (!function->lines)
             function->lines = g_string_new(NULL);
-        uint64_t ticks = code->busy_ticks;
+        uint64_t ticks = code->busy_ticks + code->cost.wait_ticks;
         g_string_append_printf(function->lines, EVENTS_LINE,
                                line_within(graph, function, code->address, code->overlay),
                                code->cost.cycles, ticks, code->busy_ticks);

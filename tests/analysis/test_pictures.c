@@ -51,11 +51,13 @@ static void a_line_pays_for_its_calls_and_suzy_but_not_for_waiting(void **state)
     (void)state;
     g_autoptr(Sandbox) box = sandbox_new();
     const cJSON *report = qprof_json(box, "run", game(box), "--pictures", "100", "-f", "json");
-    const cJSON *division = find_line(report, DIVISION);
+    const cJSON *division = find_line(report, DIVISION), *wait = find_line(report, WAIT);
     assert_figure(division, "count", 8 * 300);
     assert_true(json_number(division, "library_ticks") > 5 * json_number(division, "self_ticks"));
     assert_true(json_number(find_line(report, CLEAR), "total_ticks") >
                 json_number(report, "bus.suzy"));
+    assert_true(json_number(wait, "total_ticks") <
+                json_number(report, "tasks.main.wait_ticks") / 20);
 
     const char *text =
         expect_status(
@@ -67,9 +69,8 @@ static void a_line_pays_for_its_calls_and_suzy_but_not_for_waiting(void **state)
 
 static void the_lines_of_a_function_add_up_to_its_total(void **state) {
     (void)state;
-    static const char *const names[] = {
-        "_play", "_stutter", "_fibonacci", "_ping", "_pong",
-    };
+    static const char *const names[] = {"_play", "_stutter", "_fibonacci",
+                                        "_ping", "_pong",    "_main"};
     g_autoptr(Sandbox) box = sandbox_new();
     for (int seed = 1; seed <= 4; seed++) {
         g_autofree char *define = g_strdup_printf("SEED=%d", seed);
