@@ -104,6 +104,8 @@ const Option OPTIONS[OPTION_COUNT] = {
         .kind = VALUE_ADDRESS, RUNS, REPEATS},
     [OPTION_CURRENT_THREAD] = {"current-thread", NULL, "CELL", "the variable naming the thread",
         .kind = VALUE_ADDRESS, RUNS},
+    [OPTION_ACCEPT] = {"accept", NULL, "KIND@ADDR", "this hazard is meant here",
+        .kind = VALUE_TEXT, RUNS, REPEATS},
     [OPTION_FRAME_RATE] = {"frame-rate", NULL, "HZ", "pictures a second that count as on time",
         .kind = VALUE_REAL, RUNS, ONLY_LYNX, .most = 1000},
     [OPTION_FRAME_END] = {"frame-end", NULL, "ADDR", "a picture is done here, not at a swap",

@@ -1,6 +1,8 @@
 /* Resolves the names in a program's options to the addresses that the analysis needs. */
 #include "cmd/program/run_spec.h"
 
+#include "sim/analysis/hazards/hazards.h"
+
 #include <string.h>
 
 /* Never NULL, so that an empty list still has an end. */
@@ -211,6 +213,27 @@ static bool resolve_queues(Program *program, GError **error) {
     return true;
 }
 
+static bool resolve_accepted(Program *program, const Values *values, GError **error) {
+    Accepted *accepted = allocate(program, values->count, sizeof *accepted);
+    program->spec.accepted = accepted;
+    program->spec.accepted_count = values->count;
+    for (size_t i = 0; i < values->count; i++, accepted++) {
+        g_auto(GStrv) parts = g_strsplit(values->text[i], "@", 2);
+        if (g_strv_length(parts) < 2)
+            return fail(error, "%s: '%s': expected a kind and a place, as in lost-update@seed",
+                        values->origin[i], values->text[i]);
+        while (accepted->kind < HAZARD_KINDS &&
+               g_ascii_strcasecmp(g_strstrip(parts[0]), hazard_name(accepted->kind)) != 0)
+            accepted->kind++;
+        if (accepted->kind == HAZARD_KINDS)
+            return fail(error, "%s: '%s' is no kind of hazard; qprof-report(5) lists them",
+                        values->origin[i], parts[0]);
+        if (!resolve(program, g_strstrip(parts[1]), values->origin[i], &accepted->place, error))
+            return false;
+    }
+    return true;
+}
+
 bool run_spec_resolve(Program *program, GError **error) {
     const Options *options = program->options;
     const Values *of = options->of;
@@ -242,6 +265,7 @@ bool run_spec_resolve(Program *program, GError **error) {
         check_most(&of[OPTION_ZONE], ZONE_LIMIT, "zones", error) &&
         check_most(&of[OPTION_WATCH], WATCH_LIMIT, "watched cells", error) &&
         resolve_zones(program, &of[OPTION_ZONE], error) &&
+        resolve_accepted(program, &of[OPTION_ACCEPT], error) &&
         resolve_watches(program, &of[OPTION_WATCH], error) && resolve_queues(program, error);
     spec->from = from.count ? from.at : NULL;
     spec->until = until.count ? until.at : NULL;

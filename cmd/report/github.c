@@ -68,7 +68,7 @@ static void annotate_hazard(FILE *out, const Report *report, GHashTable *paths,
     g_autoptr(cJSON) place = cJSON_CreateObject();
     figure_add_text(place, "file", source.file);
     figure_add(place, "line", source.line);
-    g_autofree char *text = say_hazard(hazard);
+    g_autofree char *text = say_hazard(hazard, true);
     g_autoptr(cJSON) located = github_relocate(place, paths);
     github_annotate(out, "warning", located, "Hazard", text);
 }

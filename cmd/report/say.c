@@ -96,11 +96,12 @@ Words say_change(double before, double after) {
                say_decimal(after - before, fabs(after - before) < 100 ? 2 : 0).text);
 }
 
-char *say_hazard(const cJSON *hazard) {
+char *say_hazard(const cJSON *hazard, bool with_advice) {
     const cJSON *first = figure(hazard, "first");
-    return g_strdup_printf("%s: %s (%s, first at %s in %s, %s). %s", figure_text(hazard, "kind"),
+    return g_strdup_printf("%s: %s (%s, first at %s in %s, %s).%s%s", figure_text(hazard, "kind"),
                            figure_text(hazard, "message"),
                            say_many(figure_number(hazard, "count"), "time", "times").text,
                            figure_text(first, "place"), figure_text(first, "task"),
-                           say_when(first).text, figure_text(hazard, "advice"));
+                           say_when(first).text, with_advice ? " " : "",
+                           with_advice ? figure_text(hazard, "advice") : "");
 }

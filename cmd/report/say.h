@@ -40,6 +40,6 @@ Words say_flags(unsigned p);
 Words say_change(double before, double after);
 
 /* An entry of `hazards` in full: what, where, how often and what to do. Free with g_free(). */
-char *say_hazard(const cJSON *hazard);
+char *say_hazard(const cJSON *hazard, bool with_advice);
 
 #endif

@@ -182,10 +182,12 @@ static void put_latencies(const Summary *summary) {
 static void put_hazards(const Summary *summary) {
     unsigned shown = 0, count = figure_length(summary->figures, "hazards");
     unsigned limit = summary->rows == TEXT_ROWS ? HAZARDS_SHOWN : summary->rows;
+    const char *last_kind = "";
     FOR_EACH (hazard, summary->figures, "hazards") {
         if (shown++ == limit)
             break;
-        g_autofree char *text = say_hazard(hazard);
+        g_autofree char *text = say_hazard(hazard, !figure_is(hazard, "kind", last_kind));
+        last_kind = figure_text(hazard, "kind");
         page_note(summary->page, TONE_WARNING, "Hazard", "%s", text);
     }
     if (count > limit)

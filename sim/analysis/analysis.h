@@ -32,6 +32,12 @@ typedef struct {
     Key post_key, dispatch_key; /* KEY_NONE for first in, first out */
 } QueueSpec;
 
+/* A hazard that the program's author means. */
+typedef struct {
+    unsigned kind; /* HazardKind */
+    Place place;
+} Accepted;
+
 typedef struct {
     const char *name;
     Place from, to;
@@ -62,6 +68,8 @@ typedef struct {
     Key current_thread;
     double frame_rate;       /* pictures a second that count as on time; 0 for the display's rate */
     bool allow_empty_memory; /* running it is no crash */
+    const Accepted *accepted;
+    size_t accepted_count;
 
     const Timeline *timelines;
     size_t timeline_count;

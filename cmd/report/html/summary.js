@@ -39,9 +39,9 @@ function showAlerts({ figures: { run, notes, budgets, hazards } }, timeline) {
     alert('bad', 'Budget broken', `${budget.path ?? budget.metric} is ${budgetAmount(budget, budget.value)}, ` +
       `and must be ${budget.relation} ${budgetAmount(budget, budget.limit)}.${budget.doubt ? ' The figure is in doubt.' : ''}`, budget);
   }
-  for (const { kind, message, count: times, first, advice } of hazards) {
+  for (const [index, { kind, message, count: times, first, advice }] of hazards.entries()) {
     alert('warning', kind, `${message} (${many(times, 'time', 'times')}, first at ${first.place} ` +
-      `in ${first.task}). ${advice}`, first);
+      `in ${first.task}). ${hazards[index - 1]?.kind === kind ? '' : advice}`, first);
   }
 }
 

@@ -46,6 +46,8 @@ Books *books_new(References references) {
     *window = (Window){{UINT64_MAX, UINT64_MAX}, UINT64_MAX, spec->timelines, spec->timeline_count};
     tasks_init(&accounts->tasks);
     hazards_init(&accounts->hazards, window, references.symbols);
+    for (size_t i = 0; i < spec->accepted_count; i++)
+        hazards_accept(&accounts->hazards, spec->accepted[i].kind, spec->accepted[i].place.address);
     queues_init(&accounts->queues, window, &accounts->hazards, &books->history);
     zones_init(&accounts->zones, spec->zone_count, window, &books->history);
     changes_init(&accounts->changes, spec->watch_count, window);

@@ -46,16 +46,18 @@ static void sample_latency(Interrupts *interrupts, Source *source, uint64_t tick
     }
 }
 
-G_GNUC_NO_INLINE static void note_unacknowledged(Interrupts *interrupts, unsigned number,
-                                                 Scene scene, bool nested) {
-    hazards_raise(interrupts->hazards,
-                  nested ? HAZARD_REENTERED_HANDLER : HAZARD_UNACKNOWLEDGED_INTERRUPT, number, 1,
-                  scene, "%s was still pending when its handler %s",
-                  source_name(interrupts, number), nested ? "let interrupts in" : "returned");
+G_GNUC_NO_INLINE static void note_unacknowledged(Interrupts *interrupts, HazardKind kind,
+                                                 unsigned number, Scene scene) {
+    hazards_raise(interrupts->hazards, kind, number, 1, scene,
+                  "%s was still pending when its handler %s", source_name(interrupts, number),
+                  kind == HAZARD_REENTERED_HANDLER ? "let interrupts in, so it was entered again"
+                                                   : "returned");
 }
 
 void interrupts_enter(Interrupts *interrupts, unsigned sources, Scene scene, bool nested) {
     unsigned again = sources & interrupts->entered;
+    if (G_UNLIKELY(nested && again == sources))
+        note_unacknowledged(interrupts, HAZARD_REENTERED_HANDLER, lowest_source(again), scene);
     /* A handler may serve one source at a time; the others then come back, and count once. */
     unsigned counted = interrupts->progress || nested ? sources & ~again : sources;
     for (; counted; counted &= counted - 1) {
@@ -63,7 +65,7 @@ void interrupts_enter(Interrupts *interrupts, unsigned sources, Scene scene, boo
         Source *source = &interrupts->sources[number];
         source->count += window_has(interrupts->window, scene.tick);
         if (again >> number & 1)
-            note_unacknowledged(interrupts, number, scene, nested);
+            note_unacknowledged(interrupts, HAZARD_UNACKNOWLEDGED_INTERRUPT, number, scene);
         else if (interrupts->pending >> number & 1)
             sample_latency(interrupts, source, scene.tick);
     }

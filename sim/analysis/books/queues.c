@@ -89,6 +89,7 @@ void queues_drop(Queues *queues, Queue *queue, Scene scene) {
 void queue_flush(Queue *queue) { queue->depth = 0; }
 
 Ticket queue_take(Queue *queue, uint32_t key) {
+    queue->has_served = true;
     for (uint32_t i = 0; i < queue->depth; i++) {
         if (waiting_at(queue, i)->key == key) {
             Ticket ticket = waiting_at(queue, i)->ticket;
@@ -133,6 +134,7 @@ uint64_t queues_check_starvation(Queues *queues, uint64_t patience, Scene now) {
         Queue *queue = queues->list->pdata[i];
         /* For all we know, an inferred queue's entries are timers, or have been cancelled. */
         bool is_urgent = queue->kind->has_jobs && !queue->kind->inferred;
+        is_urgent |= queue->kind->needs_serving && !queue->has_served;
         for (uint32_t old = 0; old < queue->depth && is_urgent; old++) {
             Posted *posted = waiting_at(queue, old);
             uint64_t due = posted->ticket.posted.ticks + patience;
@@ -143,8 +145,9 @@ uint64_t queues_check_starvation(Queues *queues, uint64_t patience, Scene now) {
             if (!posted->starved)
                 hazards_raise(queues->hazards, HAZARD_STARVATION, queue->index, 1,
                               (Scene){due, posted->pc, now.task, posted->ticket.poster},
-                              "a job that %s posted to queue %s has waited a second",
-                              posted->ticket.poster->name, queue->kind->name);
+                              "a %s that %s posted to queue %s has waited a second",
+                              queue->kind->has_jobs ? "job" : "request", posted->ticket.poster->name,
+                              queue->kind->name);
             posted->starved = true;
         }
     }

@@ -36,6 +36,7 @@ struct Queue {
     uint64_t overwritten; /* entries whose slots were posted to again while they waited */
     Posted *waiting;      /* a ring */
     uint32_t capacity, head, depth;
+    bool has_served;     /* an entry has been taken from it */
     bool lost_track;     /* it has held more entries than any 6502 can */
     Ticket released;     /* of a queue with a counter: the entry that has left it */
     Handler unhandled;   /* entries served without a job */

@@ -201,6 +201,8 @@ void figures_hazards(Figures *figures, cJSON *root) {
         put_text(row, "message", hazard->message);
         put_scene(figures, cJSON_AddObjectToObject(row, "first"), &hazard->first);
         put_text(row, "other", hazard->first.other ? hazard->first.other->name : NULL);
+        put_text(row, "variable", hazard->variable);
+        put_optional(row, "other_pc", hazard->variable, hazard->clash.other_pc);
         put_text(row, "advice", hazard_advice(hazard->kind));
     }
 }

@@ -2,12 +2,12 @@
 #include "sim/analysis/guests/heap.h"
 
 #include <glib.h>
-#include <stdbool.h>
 
 enum { DESCRIPTOR_MODE = 2, DESCRIPTOR_ENDS = 3 };
 enum { NEXT = 2, PLAIN_HEADER = 4, NAME = 4, NAME_BYTES = 8, LONG_HEADER = 16 };
 enum { OWNER_BEFORE_DATA = 4, FLAGS_BEFORE_DATA = 2, ALIGN_BEFORE_DATA = 1 };
 enum { LONG_GUARD = 0xFCA5, RELEASED = 0xFD, RAM_START = 0x200, RAM_END = 0xFC00 };
+enum { ZERO_PAGE_BYTES = 18 };
 enum { FIXED = 1, INTERRUPT = 2 };
 
 typedef struct {
@@ -37,6 +37,10 @@ static Block block_read(const Heap *heap, unsigned at, bool is_long) {
                    .flags = is_long ? byte_at(heap, data - FLAGS_BEFORE_DATA) : 0,
                    .align = is_long ? byte_at(heap, data - ALIGN_BEFORE_DATA) : 0,
                    .is_long = is_long};
+}
+
+static Block block_at(const Heap *heap, unsigned at) {
+    return block_read(heap, at, byte_at(heap, at + 1) == LONG_GUARD >> 8);
 }
 
 static bool is_free(const Block *block) { return block->owner >> 8 == RELEASED; }
@@ -109,7 +113,7 @@ static void add_blocks(cJSON *json, const Heap *heap) {
     cJSON *damage = NULL;
     unsigned number = 0, used = 0;
     for (unsigned at = heap->start; at < heap->top && !damage;) {
-        Block block = block_read(heap, at, byte_at(heap, at + 1) == LONG_GUARD >> 8);
+        Block block = block_at(heap, at);
         if (block_fault(heap, &block)) {
             damage = damage_json(heap, &block, number);
         } else if (!is_free(&block)) {
@@ -125,18 +129,45 @@ static void add_blocks(cJSON *json, const Heap *heap) {
     cJSON_AddItemToObject(json, "damage", damage ? damage : cJSON_CreateNull());
 }
 
-cJSON *heap_describe(const uint8_t *memory, uint16_t descriptor) {
-    static const char *const modes[] = {"static", "messy", "tidy"};
+/* Its limit is 0 if it is not set up. */
+static Heap heap_at(const uint8_t *memory, uint16_t descriptor) {
     Heap heap = {.memory = memory};
     unsigned ends = word_at(&heap, descriptor + DESCRIPTOR_ENDS);
     heap.start = word_at(&heap, descriptor);
     heap.top = word_at(&heap, ends);
     heap.limit = word_at(&heap, ends + 2);
     if (heap.start < RAM_START || heap.limit <= heap.start)
-        return cJSON_CreateNull();
+        return (Heap){.memory = memory};
     /* With its top overwritten, the walk runs into free space and reports damage there. */
     if (heap.top < heap.start || heap.top > heap.limit)
         heap.top = heap.limit;
+    return heap;
+}
+
+HeapFault heap_fault(const uint8_t *memory, uint16_t descriptor) {
+    Heap heap = heap_at(memory, descriptor);
+    for (unsigned at = heap.start; at < heap.top;) {
+        Block block = block_at(&heap, at);
+        if (block_fault(&heap, &block)) {
+            block = block_salvage(&heap, &block);
+            return (HeapFault){block_fault(&heap, &block), (uint16_t)at, (uint16_t)block.owner,
+                               block.data - at};
+        }
+        at = block.next;
+    }
+    return (HeapFault){0};
+}
+
+bool heap_has_pointer(const uint8_t *memory, uint16_t descriptor, uint16_t pointer) {
+    return pointer - word_at(&(Heap){.memory = memory}, descriptor + DESCRIPTOR_ENDS) <
+           ZERO_PAGE_BYTES;
+}
+
+cJSON *heap_describe(const uint8_t *memory, uint16_t descriptor) {
+    static const char *const modes[] = {"static", "messy", "tidy"};
+    Heap heap = heap_at(memory, descriptor);
+    if (!heap.limit)
+        return cJSON_CreateNull();
 
     unsigned mode = byte_at(&heap, descriptor + DESCRIPTOR_MODE);
     cJSON *json = cJSON_CreateObject();

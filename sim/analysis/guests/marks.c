@@ -1,6 +1,8 @@
 /* Finds the tables by their headers, and turns each mark into a role or a probe. */
 #include "sim/analysis/guests/marks.h"
 
+#include "sim/analysis/guests/runtime.h"
+
 #include <string.h>
 
 /* The high nibble of a mark's first byte. */
@@ -16,6 +18,8 @@ enum {
     MARK_BACKGROUND,
     MARK_KEY,
     MARK_HEAP,
+    MARK_THREAD,
+    MARK_LOCK,
 };
 
 /* A table begins with two magic bytes and its own address. */
@@ -25,8 +29,8 @@ enum { MARK_SIZE = 3, MARKS_PER_TABLE = 64, TABLE_LIMIT = 1024 };
 
 static const struct {
     const char *name;
-    bool has_jobs;
-} queues[] = {{"jobs", true}, {"loader", false}, {"messages", false}};
+    bool has_jobs, needs_serving;
+} queues[] = {{"jobs", true, false}, {"loader", false, true}, {"messages", false, false}};
 
 static const Key keys[] = {
     {.source = KEY_A},
@@ -47,6 +51,8 @@ static const uint8_t steps[] = {
     [MARK_CALL] = LOG_JOB,
     [MARK_WAKE] = LOG_WAKE,
     [MARK_BACKGROUND] = LOG_BACKGROUND,
+    [MARK_THREAD] = LOG_THREAD,
+    [MARK_LOCK] = LOG_LOCK,
 };
 
 void marks_init(Marks *marks, Probes *probes, Functions *functions, Watchers *watchers) {
@@ -59,10 +65,12 @@ static bool names_queue(unsigned kind) { return kind >= MARK_POST && kind <= MAR
 
 static bool is_valid(uint8_t first) {
     unsigned kind = first >> 4, number = first & 0xF;
-    size_t numbers = names_queue(kind)  ? G_N_ELEMENTS(queues)
-                     : kind == MARK_KEY ? G_N_ELEMENTS(keys)
-                                        : 1;
-    return kind >= MARK_SCHEDULER && kind <= MARK_HEAP && number < numbers;
+    size_t numbers = names_queue(kind)     ? G_N_ELEMENTS(queues)
+                     : kind == MARK_KEY    ? G_N_ELEMENTS(keys)
+                     : kind == MARK_THREAD ? THREAD_STACK_TOP + 1
+                     : kind == MARK_LOCK   ? LOCK_GIVE + 1
+                                           : 1;
+    return kind >= MARK_SCHEDULER && kind <= MARK_LOCK && number < numbers;
 }
 
 /* The size of the table's marks; 0 if it is malformed, or is still being loaded. */
@@ -83,11 +91,18 @@ static void read_table(Marks *marks, uint16_t table, const uint8_t *mark, const 
                              kind == MARK_IDLE ? ROLE_IDLE : ROLE_SCHEDULER);
         } else if (kind == MARK_HEAP) {
             marks->heap = place.address;
+            watchers_heap(marks->watchers, place.address);
+        } else if (kind == MARK_LOCK && number == LOCK_TAKE) {
+            last = NULL; /* a lock names its owner */
         } else if (kind != MARK_KEY) {
-            Probe probe = {.kind = steps[kind], .place = place, .anchor = table + MARKS_ADDRESS};
+            Probe probe = {.kind = steps[kind],
+                           .place = place,
+                           .queue = (uint16_t)number,
+                           .anchor = table + MARKS_ADDRESS};
             if (names_queue(kind)) {
                 QueueKind *queue = probes_queue(marks->probes, queues[number].name);
                 queue->has_jobs = queues[number].has_jobs;
+                queue->needs_serving = queues[number].needs_serving;
                 probe.queue = queue->index;
             }
             last = probes_add(marks->probes, probe);

@@ -91,8 +91,8 @@ static void deepen_c_stack(CStacks *stacks, CStack *stack, const Record *record,
     stack->low = record->target;
     if (stack->low < stack->bottom)
         hazards_raise(stacks->hazards, HAZARD_STACK_OVERFLOW, 1U << 16 | scene.task->index, 1,
-                      scene, "the C stack of %s, which has %u bytes, needed at least %u more",
-                      scene.task->name, stack->top - stack->bottom, stack->bottom - stack->low);
+                      scene, "the C stack of %s needed at least %d bytes more than its %d",
+                      scene.task->name, stack->bottom - stack->low, stack->top - stack->bottom);
 }
 
 static bool goes_beneath(const CStack *stack, uint16_t sp, unsigned reach) {

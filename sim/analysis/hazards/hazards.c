@@ -1,5 +1,11 @@
 #include "sim/analysis/hazards/hazards.h"
 
+/* Addresses at which a kind of hazard is accepted. */
+typedef struct {
+    HazardKind kind;
+    unsigned first, bytes;
+} Pardon;
+
 static const struct {
     const char *name, *advice;
 } kinds[] = {
@@ -59,13 +65,43 @@ static void hazard_clear(void *data) {
 
 void hazards_init(Hazards *hazards, const Window *window, const Symbols *symbols) {
     *hazards = (Hazards){window, symbols, g_array_new(false, false, sizeof(Hazard)),
+                         .accepted = g_array_new(false, false, sizeof(Pardon)),
                          .rows = g_hash_table_new(NULL, NULL)};
     g_array_set_clear_func(hazards->list, hazard_clear);
 }
 
 void hazards_deinit(Hazards *hazards) {
     g_array_unref(hazards->list);
+    g_array_unref(hazards->accepted);
     g_hash_table_unref(hazards->rows);
+}
+
+/* Whether the routine, labelled stretch or source line at `first` goes on at `next`. */
+static bool goes_on(const Symbols *symbols, uint16_t first, uint16_t next) {
+    SourceLine line = symbols_line(symbols, first, NO_OVERLAY);
+    SourceLine other = symbols_line(symbols, next, NO_OVERLAY);
+    if (symbols_is_function(symbols, first, NO_OVERLAY))
+        return !symbols_is_function(symbols, next, NO_OVERLAY);
+    if (symbols_name(symbols, first, NO_OVERLAY))
+        return !symbols_name(symbols, next, NO_OVERLAY);
+    return line.file && other.file && line.source == other.source && line.line == other.line;
+}
+
+void hazards_accept(Hazards *hazards, HazardKind kind, uint16_t address) {
+    Pardon pardon = {kind, address, 1};
+    while (address + pardon.bytes <= UINT16_MAX &&
+           goes_on(hazards->symbols, address, (uint16_t)(address + pardon.bytes)))
+        pardon.bytes++;
+    g_array_append_val(hazards->accepted, pardon);
+}
+
+static bool is_accepted(const Hazards *hazards, HazardKind kind, unsigned address) {
+    for (guint i = 0; i < hazards->accepted->len; i++) {
+        const Pardon *pardon = &g_array_index(hazards->accepted, Pardon, i);
+        if (pardon->kind == kind && address - pardon->first < pardon->bytes)
+            return true;
+    }
+    return false;
 }
 
 static void *row_key(HazardKind kind, uint32_t subject) {
@@ -80,7 +116,9 @@ bool hazards_may_follow(const Hazards *hazards, uint32_t subject) {
 G_GNUC_NO_INLINE Hazard *hazards_count(Hazards *hazards, HazardKind kind, uint32_t subject,
                                        uint64_t times, Scene scene, const Clash *clash) {
     guint place = GPOINTER_TO_UINT(g_hash_table_lookup(hazards->rows, row_key(kind, subject)));
-    if (!window_has(hazards->window, scene.tick))
+    if (!window_has(hazards->window, scene.tick) || is_accepted(hazards, kind, scene.pc) ||
+        (clash && (is_accepted(hazards, kind, clash->address) ||
+                   is_accepted(hazards, kind, clash->other_pc))))
         return NULL;
     if (place)
         g_array_index(hazards->list, Hazard, place - 1).count += times;

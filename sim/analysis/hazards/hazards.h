@@ -54,10 +54,14 @@ typedef struct {
     const Symbols *symbols;
     GArray *list;     /* Hazard, in order of first appearance until it is sorted */
     GHashTable *rows; /* places in that, from 1, by kind and subject */
-    bool wrecked;     /* memory has been overrun, so whatever comes next may be an effect of that */
+    GArray *accepted;
+    bool wrecked; /* memory has been overrun, so whatever comes next may be an effect of that */
 } Hazards;
 
 void hazards_init(Hazards *hazards, const Window *window, const Symbols *symbols);
+
+/* Drops every occurrence of this kind in the routine, source line or variable at an address. */
+void hazards_accept(Hazards *hazards, HazardKind kind, uint16_t address);
 void hazards_deinit(Hazards *hazards);
 
 /* Counts an occurrence `times` times. Those with one kind and subject share a row and a message. */

@@ -1,5 +1,6 @@
 #include "sim/analysis/hazards/stacks.h"
 
+#include "sim/analysis/guests/runtime.h"
 #include "sim/analysis/records.h"
 
 /* A TXS that lowers S by no more than this makes room on the same stack. */
@@ -22,22 +23,41 @@ G_GNUC_NO_INLINE static void lay_floors(Stacks *stacks) {
     Stack *all = (Stack *)(void *)stacks->threads->data, *end = all + stacks->threads->len;
     for (Stack *stack = all; stack < end; stack++) {
         stack->floor = 0;
-        for (unsigned s = 0; s <= stack->base; s++)
-            if (stacks->bottoms[s])
-                stack->floor =
-                    (uint8_t)(stacks->bottoms[stack->base] ? stacks->bottoms[s] - 1U : s);
         for (const Stack *other = all; other < end; other++)
             if (lies_below(other, stack))
                 stack->floor = MAX(stack->floor, other->base);
     }
 }
 
-void stacks_declare(Stacks *stacks, uint8_t top, uint8_t size) {
-    for (unsigned s = (unsigned)MAX(top - size, 1); s < top; s++) {
-        stacks->bottoms[s] = (uint8_t)MAX(top - size, 1);
-        stacks->sizes[s] = size;
+/* The runtime lays stacks upward from the bottom of the page, and main keeps the rest. */
+void stacks_declare(Stacks *stacks, uint8_t top, uint8_t size, uint16_t entry) {
+    unsigned floor = (unsigned)MAX(top - size - RUNTIME_EXIT_BYTES - 1, 0);
+    for (unsigned s = floor; s < G_N_ELEMENTS(stacks->rooms); s++) {
+        Room *room = &stacks->rooms[s];
+        if (s + 1 < top)
+            *room = (Room){(uint8_t)floor, size, entry};
+        else if (!room->size)
+            room->floor = MAX(room->floor, top - 1);
     }
-    lay_floors(stacks);
+}
+
+/* This goes by S alone, since an overflow may leave too little for a thread to be known by. */
+G_GNUC_NO_INLINE static void outgrow_room(Stacks *stacks, int lowest_s, Scene scene) {
+    const Room *room = &stacks->rooms[stacks->set_s];
+    uint32_t subject = 2U << 16 | room->floor;
+    if (!hazards_may_follow(stacks->hazards, subject))
+        return;
+    g_autofree char *name = symbols_describe(stacks->hazards->symbols, room->entry, NO_OVERLAY);
+    g_autofree char *size = g_strdup_printf("its %u", room->size);
+    hazards_raise(stacks->hazards, HAZARD_STACK_OVERFLOW, subject, 1, scene,
+                  "the stack of %s needed at least %d bytes more than %s",
+                  room->size ? name : "main", room->floor - lowest_s,
+                  room->size ? size : "the threads have left it");
+}
+
+static void check_room(Stacks *stacks, uint8_t lowest_s, uint16_t pc, const Present *present) {
+    if (G_UNLIKELY(lowest_s < stacks->rooms[stacks->set_s].floor))
+        outgrow_room(stacks, lowest_s, (Scene){present->now.ticks, pc, present->thread, NULL});
 }
 
 void stacks_resume(Stacks *stacks, const Present *present, bool is_new) {
@@ -58,16 +78,6 @@ void stacks_resume(Stacks *stacks, const Present *present, bool is_new) {
 
 G_GNUC_NO_INLINE static void note_overflow(Stacks *stacks, const Stack *stack, uint8_t lowest_s,
                                            Scene scene) {
-    unsigned bottom = stacks->bottoms[stack->base], size = stacks->sizes[stack->base];
-    if (bottom && lowest_s + 1U < bottom) {
-        hazards_raise(stacks->hazards, HAZARD_STACK_OVERFLOW, scene.task->index, 1, scene,
-                      "the stack of %s, which has %u bytes, needed %u more", scene.task->name, size,
-                      bottom - lowest_s - 1);
-    } else if (!bottom && stacks->bottoms[stack->floor]) {
-        hazards_raise(stacks->hazards, HAZARD_STACK_OVERFLOW, scene.task->index, 1, scene,
-                      "the stack of %s grew %u bytes into those of the threads", scene.task->name,
-                      stack->floor - lowest_s);
-    }
     for (guint i = 0; i < stacks->threads->len && !stacks->copied; i++) {
         Stack *other = &g_array_index(stacks->threads, Stack, i);
         if (lies_below(other, stack) && other->suspended && lowest_s < other->base &&
@@ -111,6 +121,7 @@ G_GNUC_NO_INLINE static void check_damage(Stacks *stacks, uint8_t s) {
 
 void stacks_txs(Stacks *stacks, const Record *txs, const Present *present) {
     Stack *stack = stacks->running;
+    check_room(stacks, txs->value, txs->pc, present);
     stacks->set_s = txs->s;
     if (stack) {
         measure_stack(stacks, txs->value, txs->pc, present);
@@ -127,6 +138,10 @@ void stacks_txs(Stacks *stacks, const Record *txs, const Present *present) {
 
 void stacks_wrap(Stacks *stacks, const Record *wrap, const Present *present) {
     const Task *task = present->thread;
+    if (stacks->rooms[stacks->set_s].size) {
+        outgrow_room(stacks, -1, (Scene){present->now.ticks, wrap->pc, task, NULL});
+        return;
+    }
     /* A stack may start near 0 on purpose: a cart's loader is handed one, and BLL sets S to 0. */
     if (stacks->threads->len == 1 && stacks->set_s < 0x80)
         stacks->depth_unknown |= stacks->set_s != 0;
@@ -137,6 +152,7 @@ void stacks_wrap(Stacks *stacks, const Record *wrap, const Present *present) {
 }
 
 void stacks_close(Stacks *stacks, const Cpu *cpu, const Present *present) {
+    check_room(stacks, cpu->lowest_s, cpu->pc, present);
     if (stacks->running)
         measure_stack(stacks, cpu->lowest_s, cpu->pc, present);
 }

@@ -9,11 +9,18 @@
 typedef struct {
     Task *task; /* NULL until it has run */
     uint8_t base, saved_s;
-    uint8_t floor; /* an S below this is in another thread's room, or past its own */
+    uint8_t floor; /* an S below this is in another thread's room */
     bool is_away;  /* S has been pointed elsewhere, from `saved_s` */
     bool suspended;
     Scene damage; /* when `other` pushed over what it had left on its stack */
 } Stack;
+
+/* A stack whose size is declared. */
+typedef struct {
+    uint8_t floor; /* S when it is full */
+    uint8_t size;  /* 0 for main's */
+    uint16_t entry;
+} Room;
 
 typedef struct {
     Hazards *hazards;
@@ -22,15 +29,15 @@ typedef struct {
     unsigned damaged;
     uint8_t set_s; /* by the last TXS */
     bool depth_unknown;
-    bool copied; /* the program copies stacks out of the page, so they may overlap */
-    uint8_t bottoms[256], sizes[256]; /* of the declared stack that holds each byte; or 0 */
+    bool copied;     /* the program copies stacks out of the page, so they may overlap */
+    Room rooms[256]; /* by an S that is in it */
 } Stacks;
 
 void stacks_init(Stacks *stacks, Hazards *hazards, uint8_t s);
 void stacks_deinit(Stacks *stacks);
 
-/* A thread is given the `size` bytes beneath `top`. */
-void stacks_declare(Stacks *stacks, uint8_t top, uint8_t size);
+/* The runtime gives a thread `size` bytes, beneath `top` and its exit. */
+void stacks_declare(Stacks *stacks, uint8_t top, uint8_t size, uint16_t entry);
 
 void stacks_resume(Stacks *stacks, const Present *present, bool is_new);
 void stacks_txs(Stacks *stacks, const Record *txs, const Present *present);

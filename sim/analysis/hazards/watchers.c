@@ -1,10 +1,13 @@
 #include "sim/analysis/hazards/watchers.h"
 
+#include "sim/analysis/guests/runtime.h"
 #include "sim/analysis/hazards/blocks.h"
 #include "sim/analysis/hazards/c_stacks.h"
 #include "sim/analysis/hazards/devices.h"
+#include "sim/analysis/hazards/heap_damage.h"
 #include "sim/analysis/hazards/races.h"
 #include "sim/analysis/hazards/stacks.h"
+#include "sim/analysis/hazards/stuck.h"
 #include "sim/analysis/records.h"
 #include "sim/notes.h"
 
@@ -16,6 +19,10 @@ struct Watchers {
     Blocks *blocks;
     Stacks stacks;
     CStacks c_stacks;
+    HeapDamage heap;
+    uint64_t second_ticks;
+    uint8_t stack_top; /* of the thread that is being started */
+    Stuck stuck;
     Sharing sharing;
 };
 
@@ -26,15 +33,19 @@ FLAT static void watch_turn(void *context, const Record *record) {
         c_stacks_turn(&watchers->c_stacks, is_new);
 }
 
-Watchers *watchers_new(Watches *watches, CpuModel model, Hazards *hazards) {
+Watchers *watchers_new(Watches *watches, const Machine *machine, Hazards *hazards,
+                       Hindsight *hindsight) {
     Watchers *watchers = g_new0(Watchers, 1);
     watchers->cc65 = cc65_from_symbols(hazards->symbols);
-    sharing_init(&watchers->sharing, model, watches, &watchers->cc65);
+    sharing_init(&watchers->sharing, machine->model, watches, &watchers->cc65);
     watchers->races = races_new(hazards, &watchers->cc65);
     watchers->devices = devices_new(hazards);
     watchers->blocks = blocks_new(hazards, &watchers->sharing);
     stacks_init(&watchers->stacks, hazards, watches->cpu->s);
     c_stacks_init(&watchers->c_stacks, hazards, &watchers->sharing);
+    watchers->heap = (HeapDamage){hazards, watches, .hindsight = hindsight};
+    watchers->stuck.hazards = hazards;
+    watchers->second_ticks = machine->ticks_per_second;
     watches->cpu->log.turn = watch_turn;
     watches->cpu->log.turn_context = watchers;
     return watchers;
@@ -64,12 +75,31 @@ void watchers_tap(Watchers *watchers, TapReason reason, uint16_t address) {
         spans_remove(&sharing->spans, address);
     } else if (reason == TAP_DRAW) {
         blocks_tap(watchers->blocks, address);
+    } else {
+        heap_damage_tap(&watchers->heap, &sharing->spans, address);
     }
 }
 
 void watchers_scan(Watchers *watchers) {
     if (cc65_scan(&watchers->cc65, watchers->sharing.cpu->memory))
         c_stacks_turn(&watchers->c_stacks, true);
+}
+
+void watchers_heap(Watchers *watchers, uint16_t descriptor) {
+    heap_damage_watch(&watchers->heap, descriptor);
+}
+
+static void declare_thread(Watchers *watchers, const Record *record) {
+    RuntimeObject thread = {record->data};
+    uint8_t size = thread.stack_bytes + RUNTIME_EXIT_BYTES;
+    if (record->value == THREAD_STACK_TOP) {
+        watchers->stack_top = (uint8_t)record->target;
+    } else if (record->value == THREAD_IN_C) {
+        c_stacks_declare(&watchers->c_stacks, thread.c_stack_top, thread.c_stack_bytes);
+    } else {
+        stacks_declare(&watchers->stacks, watchers->stack_top, thread.stack_bytes, thread.entry);
+        stuck_declare(&watchers->stuck, thread.number, watchers->stack_top, size);
+    }
 }
 
 G_GNUC_NO_INLINE static void watch_record(Watchers *watchers, const Record *record,
@@ -90,6 +120,16 @@ G_GNUC_NO_INLINE static void watch_record(Watchers *watchers, const Record *reco
         break;
     case LOG_STACK_COPY:
         watchers->stacks.copied = true;
+        break;
+    case LOG_THREAD:
+        declare_thread(watchers, record);
+        break;
+    case LOG_LOCK:
+    case LOG_BACKGROUND:
+        stuck_take(&watchers->stuck, record, present);
+        break;
+    case LOG_HEAP_STORE:
+        heap_damage_take(&watchers->heap, record, present);
         break;
     case LOG_BLOCK:
     case LOG_WRITE:
@@ -121,12 +161,16 @@ void watchers_take(Watchers *watchers, const Record *record, const Present *pres
 
 void watchers_resume(Watchers *watchers, const Present *present, bool is_new) {
     stacks_resume(&watchers->stacks, present, is_new);
-    if (G_UNLIKELY(is_new))
+    if (G_UNLIKELY(is_new)) {
         c_stacks_begin(&watchers->c_stacks, present);
+        stuck_begin(&watchers->stuck, present);
+    }
 }
 
 void watchers_close(Watchers *watchers, const Present *present) {
     stacks_close(&watchers->stacks, watchers->sharing.cpu, present);
+    stuck_close(&watchers->stuck, present, watchers->second_ticks);
+    heap_damage_close(&watchers->heap);
     hazards_sort(watchers->stacks.hazards);
 }
 

@@ -3,20 +3,25 @@
 #define QPROF_WATCHERS_H
 
 #include "sim/analysis/hazards/hazards.h"
+#include "sim/analysis/hindsight.h"
 #include "sim/analysis/present.h"
 #include "sim/analysis/watches.h"
+#include "sim/machine.h"
 
 #include <cjson/cJSON.h>
 
 typedef struct Watchers Watchers;
 
 /* Takes the CPU's Log.turn. */
-Watchers *watchers_new(Watches *watches, CpuModel model, Hazards *hazards);
+Watchers *watchers_new(Watches *watches, const Machine *machine, Hazards *hazards,
+                       Hindsight *hindsight);
 void watchers_free(Watchers *watchers);
 
-/* At the machine's present: for every tap, and when memory may hold a new program. */
+/* At the machine's present: for every tap; when memory may hold a new program; and when the
+ * runtime's marks name a heap. */
 void watchers_tap(Watchers *watchers, TapReason reason, uint16_t address);
 void watchers_scan(Watchers *watchers);
+void watchers_heap(Watchers *watchers, uint16_t descriptor);
 
 /* In the books: for every record but calls, jumps, returns and waits; at the end of a switch; and
  * at the end of the run. */

@@ -1,6 +1,7 @@
 /* Keeps the probes by address, and reads their keys from the machine. */
 #include "sim/analysis/taps/probes.h"
 
+#include "sim/analysis/guests/runtime.h"
 #include "sim/cpu/disassemble.h"
 #include "sim/cpu/instructions.h"
 
@@ -218,6 +219,11 @@ static void log_probe(const Probes *probes, const Probe *probe) {
     record->target = probe->queue;
     record->data = read_key(&probe->key, cpu, probes->model);
     record->value = enters;
+    if (probe->kind == LOG_THREAD || probe->kind == LOG_LOCK) {
+        record->target = (uint16_t)record->data;
+        record->value = (uint8_t)probe->queue;
+        record->data = runtime_object(cpu->memory, record->target, probe->kind == LOG_LOCK).data;
+    }
 }
 
 void probes_fire(Probes *probes, uint16_t pc, bool (*stops)(void *context, const Probe *probe),

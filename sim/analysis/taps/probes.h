@@ -14,6 +14,7 @@ typedef struct {
     bool has_jobs, counts_drops;
     bool by_depth; /* entries leave when its counter falls */
     bool by_slot;  /* entries leave when a take reads the slot that their post wrote */
+    bool needs_serving; /* it has no jobs, but something must take its entries */
     bool inferred;
 } QueueKind;
 
@@ -23,7 +24,7 @@ enum { PROBE_FROM = 0xF0, PROBE_UNTIL, PROBE_CALL /* the `after` of another */ }
 typedef struct Probe {
     uint8_t kind;
     Place place;
-    uint16_t queue; /* or zone */
+    uint16_t queue; /* or zone, or the low nibble of a mark */
     Key key;
     /* If not 0: it applies only while the word at this address holds the address less 2. */
     uint16_t anchor;
