@@ -146,8 +146,8 @@ uint64_t queues_check_starvation(Queues *queues, uint64_t patience, Scene now) {
                 hazards_raise(queues->hazards, HAZARD_STARVATION, queue->index, 1,
                               (Scene){due, posted->pc, now.task, posted->ticket.poster},
                               "a %s that %s posted to queue %s has waited a second",
-                              queue->kind->has_jobs ? "job" : "request", posted->ticket.poster->name,
-                              queue->kind->name);
+                              queue->kind->has_jobs ? "job" : "request",
+                              posted->ticket.poster->name, queue->kind->name);
             posted->starved = true;
         }
     }

@@ -62,13 +62,13 @@ static bool has_label(const Races *races, unsigned address) {
 }
 
 /* Whether a cell and the next hold one number. Without a carry to prove it, they must not be two
- * variables, nor two elements of an array. */
-static bool is_joined(const Races *races, uint16_t low, bool indexed) {
+ * variables, and must pass through A and X together or be one variable that is no array. */
+static bool is_joined(const Races *races, uint16_t low) {
     const Cell *cell = &races->cells[low];
     bool in_array = cell->indexed || races->cells[(uint16_t)(low + 1)].indexed;
-    if (cell->carried || has_label(races, low + 1U) || (in_array && !indexed))
+    if (cell->carried || has_label(races, low + 1U))
         return cell->carried;
-    return cell->paired || (!indexed && has_label(races, low) && has_label(races, low + 2U));
+    return cell->paired || (!in_array && has_label(races, low) && has_label(races, low + 2U));
 }
 
 /* The cells of one variable, and all that one instruction indexes, share their hazards. */
@@ -77,7 +77,7 @@ static uint32_t subject_of(Races *races, const Case *c, uint16_t address) {
     if (c->touch.indexed)
         return (uint32_t)MEMORY_SIZE + c->record->pc;
     for (int low = address - 1; low <= address && !cell->subject; low++)
-        if (is_joined(races, (uint16_t)low, false))
+        if (is_joined(races, (uint16_t)low))
             cell->subject = races->cells[(uint16_t)(low == address ? low + 1 : low)].subject;
     return cell->subject = cell->subject ? cell->subject : address + 1U;
 }
@@ -143,7 +143,7 @@ static void check_parts(Races *races, const Case *c, uint16_t neighbour) {
         else if (was_only_read(c, cell) && was_only_read(c, other))
             intruder = &cell->read;
     }
-    if (intruder && is_joined(races, low, c->touch.indexed))
+    if (intruder && is_joined(races, low))
         report(races, c, HAZARD_TORN_ACCESS, subject_of(races, c, low), low, intruder,
                writes ? "wrote the bytes of" : "read the bytes of", "and between them",
                intruder == &cell->read ? "read it" : "wrote it");

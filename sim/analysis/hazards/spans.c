@@ -115,10 +115,11 @@ typedef struct {
 
 enum { UNRELATED = MEMORY_SIZE };
 
+static const uint8_t index_registers[MODE_ZPR + 1] = {
+    [MODE_ZPX] = IN_X, [MODE_ABX] = IN_X, [MODE_IZX] = IN_X,
+    [MODE_ZPY] = IN_Y, [MODE_ABY] = IN_Y, [MODE_IZY] = IN_Y};
+
 static bool walk_back(Walk *walk) {
-    static const uint8_t indexes[MODE_ZPR + 1] = {
-        [MODE_ZPX] = IN_X, [MODE_ABX] = IN_X, [MODE_IZX] = IN_X,
-        [MODE_ZPY] = IN_Y, [MODE_ABY] = IN_Y, [MODE_IZY] = IN_Y};
     const Spans *spans = walk->spans;
     Mode mode = spans_opcode(spans, walk->last).mode;
     if (!(walk->pc = before(spans, walk->pc, walk->by_branch)))
@@ -126,7 +127,7 @@ static bool walk_back(Walk *walk) {
     walk->opcode = spans_opcode(spans, walk->pc);
     bool call = walk->opcode.kind == KIND_CALL;
     walk->effect = call ? call_effect(spans, walk->pc) : effect_of(walk->opcode);
-    if (walk->effect.gives & indexes[mode]) {
+    if (walk->effect.gives & index_registers[mode]) {
         walk->moved += walk->effect.step;
         return walk->effect.step && mode != MODE_IZX;
     }
@@ -139,9 +140,11 @@ static bool walk_back(Walk *walk) {
 static int walk_offset(const Walk *walk) {
     Opcode last = spans_opcode(walk->spans, walk->last);
     int offset = spans_operand(walk->spans, walk->pc) - spans_operand(walk->spans, walk->last);
-    bool alike =
-        opcode_is_direct(last) ? opcode_is_direct(walk->opcode) : walk->opcode.mode == last.mode;
-    if (!opcode_has_cell(walk->opcode) || !alike || (mode_has_pointer(last.mode) && offset))
+    Mode mode = walk->opcode.mode;
+    bool alike = mode_has_pointer(mode) || mode_has_pointer(last.mode)
+                     ? mode == last.mode && !offset
+                     : index_registers[mode] == index_registers[last.mode];
+    if (!opcode_has_cell(walk->opcode) || !alike)
         return UNRELATED;
     return offset - walk->moved;
 }
@@ -220,7 +223,7 @@ static bool checks_again(const Spans *spans, uint16_t pc) {
             return true;
         if (at > pc && !falls_through(opcode))
             break;
-        if (!opcode_has_cell(opcode) || !opcode_is_direct(opcode) || opcode_writes(opcode))
+        if (!opcode_has_cell(opcode) || mode_has_pointer(opcode.mode) || opcode_writes(opcode))
             continue;
         for (unsigned i = 0; i < count; i++)
             again |= cells[i] == spans_operand(spans, at);

@@ -12,8 +12,8 @@ typedef struct {
     char *name;
     uint16_t index;
     bool has_jobs, counts_drops;
-    bool by_depth; /* entries leave when its counter falls */
-    bool by_slot;  /* entries leave when a take reads the slot that their post wrote */
+    bool by_depth;      /* entries leave when its counter falls */
+    bool by_slot;       /* entries leave when a take reads the slot that their post wrote */
     bool needs_serving; /* it has no jobs, but something must take its entries */
     bool inferred;
 } QueueKind;
