@@ -32,6 +32,14 @@ INLINE uint64_t ask(CpuCore *core, size_t address, size_t count, Trap traps, boo
 G_STATIC_ASSERT(WATCH_LOAD >> 4 == TRAP_READS && WATCH_STORE >> 4 == TRAP_WRITES &&
                 TRAP_ENTER >> 4 == TRAP_STOP && WATCH_TAP >> 2 == TRAP_WRITES);
 
+FLAT void cpu_arm(Cpu *cpu, uint16_t address, Trap traps, bool on) {
+    ask(cpu->core, address, 1, traps, on);
+    if (address < STACK_PAGE && traps & WATCH_LOAD) {
+        review_pointer(cpu->core, (uint8_t)address);
+        review_pointer(cpu->core, (uint8_t)(address - 1));
+    }
+}
+
 G_GNUC_NO_INLINE void cpu_trap(Cpu *cpu, uint16_t address, size_t count, Trap traps, bool on) {
     CpuCore *core = cpu->core;
     size_t next = address, end = MIN(address + count, MEMORY_SIZE);

@@ -126,6 +126,8 @@ void cpu_trap(Cpu *cpu, uint16_t address, size_t count, Trap traps, bool on);
 
 /* Makes memory above page 1 ignore stores, until a snapshot is restored. */
 void cpu_protect(Cpu *cpu, uint16_t address, size_t count);
+/* The same in less time, for WATCH_LOAD and WATCH_STORE on one address. */
+void cpu_arm(Cpu *cpu, uint16_t address, Trap traps, bool on);
 
 bool cpu_is_device(const Cpu *cpu, uint16_t address);
 

@@ -25,8 +25,10 @@ void c_stacks_turn(CStacks *stacks, bool is_new) {
     Sharing *sharing = stacks->sharing;
     if (is_new)
         stacks->settled &= (Strands)~sharing->strand;
-    if (!(stacks->settled & sharing->strand) && sharing->cc65->has_stack)
-        cpu_trap(sharing->cpu, sharing->cc65->sp, 1, WATCH_LOAD, true);
+    if (!stacks->probing && !(stacks->settled & sharing->strand)) {
+        stacks->probing = sharing->page_kept[0] = true;
+        cpu_arm(sharing->cpu, sharing->cc65->sp, WATCH_LOAD, true);
+    }
 }
 
 static void arm_beneath(CStacks *stacks, uint16_t sp) {
@@ -46,11 +48,13 @@ static void arm_beneath(CStacks *stacks, uint16_t sp) {
 void c_stacks_touch(CStacks *stacks, uint16_t address, bool stores) {
     Sharing *sharing = stacks->sharing;
     Cpu *cpu = sharing->cpu;
+    if (!sharing->cc65->has_stack || !(stores || address == sharing->cc65->sp))
+        return;
+    stacks->probing &= stores;
     uint16_t sp = cc65_stack_pointer(sharing->cc65, cpu->memory);
     bool by_pointer = mode_has_pointer(spans_opcode(&sharing->spans, cpu->pc).mode);
-    bool probes = !stores && address == sharing->cc65->sp && !(stacks->settled & sharing->strand);
-    if (!sharing->cc65->has_stack ||
-        !(probes || (stores && by_pointer && (unsigned)address - sp < FRAME_BYTES)))
+    bool probes = !stores && !(stacks->settled & sharing->strand);
+    if (!(probes || (stores && by_pointer && (unsigned)address - sp < FRAME_BYTES)))
         return;
     arm_beneath(stacks, sp);
     if (probes && by_pointer)

@@ -19,6 +19,7 @@ typedef struct {
 
     /* At the machine's present. */
     Strands settled;     /* those that have reached memory through the stack pointer */
+    bool probing;        /* the stack pointer is armed */
     uint16_t lowest[16]; /* by strand: the stack pointer beneath which memory is armed */
 
     /* In the books. */

@@ -16,10 +16,10 @@ typedef struct {
     uint32_t subject;  /* of its hazards, once it has one */
     uint8_t value, changes;
     bool blind : 1, read_back : 1; /* the last writer did not read the cell first; it did after */
-    bool carried : 1, paired : 1;  /* with the next cell, as in CodeSpan */
+    bool joined : 1;               /* it and the next cell hold one number */
+    bool proven : 1;               /* it is scratch that two tasks have clashed over */
     bool meant : 1;                /* a task has expected another's value here */
     bool restored : 1;             /* by a switcher */
-    bool indexed : 1;              /* it has been reached by an index or a pointer */
     bool lost : 1;                 /* an update of it has been */
 } Cell;
 
@@ -57,27 +57,13 @@ void races_cell_store(Races *races, const Record *store, const Present *present)
     races->all_restored |= is_switcher(present) && store->value;
 }
 
-static bool has_label(const Races *races, unsigned address) {
-    return symbols_name(races->hazards->symbols, (uint16_t)address, NO_OVERLAY);
-}
-
-/* Whether a cell and the next hold one number. Without a carry to prove it, they must not be two
- * variables, and must pass through A and X together or be one variable that is no array. */
-static bool is_joined(const Races *races, uint16_t low) {
-    const Cell *cell = &races->cells[low];
-    bool in_array = cell->indexed || races->cells[(uint16_t)(low + 1)].indexed;
-    if (cell->carried || has_label(races, low + 1U))
-        return cell->carried;
-    return cell->paired || (!in_array && has_label(races, low) && has_label(races, low + 2U));
-}
-
 /* The cells of one variable, and all that one instruction indexes, share their hazards. */
 static uint32_t subject_of(Races *races, const Case *c, uint16_t address) {
     Cell *cell = &races->cells[address];
     if (c->touch.indexed)
         return (uint32_t)MEMORY_SIZE + c->record->pc;
     for (int low = address - 1; low <= address && !cell->subject; low++)
-        if (is_joined(races, (uint16_t)low))
+        if (races->cells[(uint16_t)low].joined)
             cell->subject = races->cells[(uint16_t)(low == address ? low + 1 : low)].subject;
     return cell->subject = cell->subject ? cell->subject : address + 1U;
 }
@@ -109,7 +95,8 @@ static bool was_changed(const Case *c, const Cell *cell) {
 }
 
 static bool is_scratch(const Case *c) {
-    return c->touch.scratch && c->cell->blind && c->cell->read_back && !c->cell->meant;
+    const Cell *cell = c->cell;
+    return cell->proven || (c->touch.scratch && cell->blind && cell->read_back && !cell->meant);
 }
 
 static void check_update(Races *races, const Case *c) {
@@ -143,7 +130,7 @@ static void check_parts(Races *races, const Case *c, uint16_t neighbour) {
         else if (was_only_read(c, cell) && was_only_read(c, other))
             intruder = &cell->read;
     }
-    if (intruder && is_joined(races, low))
+    if (intruder)
         report(races, c, HAZARD_TORN_ACCESS, subject_of(races, c, low), low, intruder,
                writes ? "wrote the bytes of" : "read the bytes of", "and between them",
                intruder == &cell->read ? "read it" : "wrote it");
@@ -161,13 +148,14 @@ static void check_scratch(Races *races, const Case *c, bool masked) {
     if (c->touch.of_cc65) {
         if (!c->touch.away && (cell->restored || races->all_restored))
             return;
-    } else {
+    } else if (!cell->proven) {
         cell->meant |= c->touch.ordered || masked;
         bool same_code = cell->earlier.task == task && cell->earlier.pc == cell->write.pc;
         if (!is_scratch(c) || other != &cell->write ||
             !(same_code || cell->careless & task_bit(task)))
             return;
     }
+    cell->proven = true;
     uint32_t subject = task->index << 16 | (c->touch.of_cc65 ? 0 : other->task->index + 1);
     report(races, c, HAZARD_SHARED_ZERO_PAGE, subject, c->record->target, other, "read back",
            "after", "had overwritten it");
@@ -205,9 +193,7 @@ void races_touch(Races *races, const Record *record, const Present *present, uin
     Cell *cell = c.cell;
     uint16_t neighbour = (uint16_t)(record->target + (c.touch.part_above ? 1 : -1));
     Cell *low = c.touch.part_above ? cell : &races->cells[neighbour];
-    low->carried |= c.touch.carried;
-    low->paired |= c.touch.paired;
-    cell->indexed |= c.touch.indexed;
+    low->joined |= c.touch.joined;
     see_value(cell, record->value);
     if (is_switcher(present) && c.touch.scratch)
         return;

@@ -12,11 +12,17 @@ enum { SURVEY_TURNS = 128 };
 /* How soon after an RTI the span that it returned to must end, without and with a call in it. */
 enum { SPAN_CYCLES = 80, CALL_SPAN_CYCLES = 400 };
 
+/* After a cell proves shared, and after each of the first few times that it drifts, this many turns
+ * are watched to see what the other task does with it. */
+enum { ALERT_TURNS = 12, ALERT_DRIFTS = 64 };
+
 enum { PAGE = 0x100, TOUCHES = WATCH_LOAD | WATCH_STORE };
 
-void sharing_init(Sharing *sharing, CpuModel model, Watches *watches, const Cc65 *cc65) {
+void sharing_init(Sharing *sharing, CpuModel model, Watches *watches, const Symbols *symbols,
+                  const Cc65 *cc65) {
     sharing->cpu = watches->cpu;
     sharing->watches = watches;
+    sharing->symbols = symbols;
     sharing->cc65 = cc65;
     sharing->strand = sharing->next_strand = FIRST_THREAD_STRAND;
     sharing->credit = FULL_CREDIT;
@@ -25,15 +31,17 @@ void sharing_init(Sharing *sharing, CpuModel model, Watches *watches, const Cc65
 
 /* Running a patched instruction is a load of its operand's bytes. */
 static void arm(Sharing *sharing, uint16_t address, Trap traps) {
-    cpu_trap(sharing->cpu, address, 1, traps, true);
+    cpu_arm(sharing->cpu, address, traps, true);
     uint16_t patched = spans_patched(&sharing->spans, address);
     if (patched)
         watches_set(sharing->watches, patched, WATCHER_PATCH, true);
 }
 
 static void share(Sharing *sharing, uint16_t address) {
-    if (!sharing->uses[address].shared)
-        arm(sharing, address, (Trap)TOUCHES);
+    if (sharing->uses[address].shared)
+        return;
+    arm(sharing, address, (Trap)TOUCHES);
+    sharing->alert_turn = sharing->cpu->turns + ALERT_TURNS;
     sharing->uses[address].shared = sharing->page_kept[address / PAGE] = true;
 }
 
@@ -52,18 +60,46 @@ static bool clash(unsigned some, unsigned others) {
     return some && others && strands_are_many(some | others);
 }
 
-static void review(Sharing *sharing, uint16_t address) {
+static bool is_labelled(const Sharing *sharing, unsigned address) {
+    return symbols_name(sharing->symbols, (uint16_t)address, NO_OVERLAY);
+}
+
+/* Whether a cell and the next hold one number. Without a carry to prove it, they must not be two
+ * variables, and must pass through A and X together or be one variable that is no array. */
+static bool is_joined(const Sharing *sharing, uint16_t low) {
+    const CellUse *use = &sharing->uses[low];
+    if (use->carried || is_labelled(sharing, low + 1U))
+        return use->carried;
+    return use->paired || (!use->indexed && !sharing->uses[(uint16_t)(low + 1)].indexed &&
+                           is_labelled(sharing, low) && is_labelled(sharing, low + 2U));
+}
+
+static void review_pair(Sharing *sharing, uint16_t low) {
+    CellUse *use = &sharing->uses[low], *high = &sharing->uses[(uint16_t)(low + 1)];
+    unsigned writers = use->writers & high->writers, readers = use->readers & high->readers;
+    if (use->joined || cc65_cell(sharing->cc65, low) ||
+        !(clash(use->part_readers, writers) || clash(use->part_writers, writers | readers)) ||
+        !is_joined(sharing, low))
+        return;
+    use->joined = true;
+    share(sharing, low);
+    share(sharing, low + 1);
+}
+
+G_GNUC_NO_INLINE static void review(Sharing *sharing, uint16_t address) {
     CellUse *use = &sharing->uses[address];
-    bool of_cc65 = cc65_cell(sharing->cc65, address);
-    unsigned readers = spans_patched(&sharing->spans, address) ? UINT16_MAX : use->readers;
-    bool scratch = of_cc65 ? strands_are_many(use->writers)
-                           : sharing->unmasked && strands_are_many(use->setters & readers);
-    if (scratch && !use->scratch)
-        add_scratch(sharing, address);
-    if (!of_cc65 && sharing->unmasked &&
-        (clash(use->span_reads, use->writers) ||
-         clash(use->span_writes, use->writers | use->readers)))
-        share(sharing, address);
+    if (cc65_cell(sharing->cc65, address)) {
+        if (!use->scratch && strands_are_many(use->writers))
+            add_scratch(sharing, address);
+    } else if (sharing->interrupted) {
+        unsigned readers = spans_patched(&sharing->spans, address) ? UINT16_MAX : use->readers;
+        if (!use->scratch && strands_are_many(use->setters & readers))
+            add_scratch(sharing, address);
+        if (clash(use->updaters, use->writers))
+            share(sharing, address);
+        review_pair(sharing, address - 1);
+        review_pair(sharing, address);
+    }
 }
 
 /* The span of an access, unless that is to a pointer or to the instruction's own operand. */
@@ -76,6 +112,28 @@ static CodeSpan span_of(Sharing *sharing, uint16_t address) {
     return (unsigned)address - pc < opcode.length ? (CodeSpan){0} : spans_at(&sharing->spans, pc);
 }
 
+static bool is_in_shared_span(const Sharing *sharing, unsigned pc) {
+    return sharing->span_cells[pc] && sharing->uses[sharing->span_cells[pc] - 1].shared;
+}
+
+G_GNUC_NO_INLINE static void notice_span(Sharing *sharing, uint16_t address, CodeSpan span) {
+    uint16_t pc = sharing->cpu->pc;
+    CellUse *low = &sharing->uses[(uint16_t)(address - !span.part_above)];
+    low->carried |= span.carried;
+    low->paired |= span.paired;
+    if (sharing->cpu->p & FLAG_I)
+        return;
+    if (span.update)
+        sharing->uses[address].updaters |= sharing->strand;
+    if (span.part && opcode_writes(spans_opcode(&sharing->spans, pc)))
+        low->part_writers |= sharing->strand;
+    else if (span.part)
+        low->part_readers |= sharing->strand;
+    for (unsigned at = MIN(span.update ?: pc, span.part ?: pc) + 1U; at <= pc; at++)
+        if (!is_in_shared_span(sharing, at))
+            sharing->span_cells[at] = address + 1U;
+}
+
 /* Adds an access by the present instruction to what is known of a cell. True if it is the strand's
  * first store there. */
 static bool notice(Sharing *sharing, uint16_t address, bool stores, CodeSpan span) {
@@ -85,21 +143,13 @@ static bool notice(Sharing *sharing, uint16_t address, bool stores, CodeSpan spa
     bool is_news = stores && !(use->writers & strand);
     sharing->news += is_news;
     *(stores ? &use->writers : &use->readers) |= strand;
+    use->indexed |= span.known && !opcode_is_direct(opcode);
     if (stores && opcode.kind == KIND_STORE && opcode_is_direct(opcode) && !span.update)
         use->setters |= strand;
-    if (!(sharing->cpu->p & FLAG_I)) {
-        if (span.update)
-            use->span_reads |= strand;
-        if (span.part) {
-            uint16_t other = (uint16_t)(span.part_above ? address + 1 : address - 1);
-            bool writes = opcode_writes(opcode);
-            *(writes ? &use->span_writes : &use->span_reads) |= strand;
-            *(writes ? &sharing->uses[other].span_writes : &sharing->uses[other].span_reads) |=
-                strand;
-            review(sharing, other);
-        }
-    }
-    review(sharing, address);
+    if (span.update || span.part || span.carried)
+        notice_span(sharing, address, span);
+    if (use->writers && strands_are_many(use->readers | use->writers))
+        review(sharing, address);
     return is_news;
 }
 
@@ -114,7 +164,8 @@ static bool was_split(const Sharing *sharing, uint16_t first, bool calls) {
            tally_cycles(since) < (calls ? CALL_SPAN_CYCLES : SPAN_CYCLES);
 }
 
-static void log_touch(Sharing *sharing, uint16_t address, bool stores, CodeSpan span, bool stale) {
+G_GNUC_NO_INLINE static void log_touch(Sharing *sharing, uint16_t address, bool stores,
+                                       CodeSpan span, bool stale) {
     Cpu *cpu = sharing->cpu;
     Opcode opcode = spans_opcode(&sharing->spans, cpu->pc);
     Touch touch = {0};
@@ -123,15 +174,15 @@ static void log_touch(Sharing *sharing, uint16_t address, bool stores, CodeSpan 
     touch.stores = stores;
     touch.modifies = opcode.kind == KIND_MODIFY;
     touch.indexed = span.known && !opcode_is_direct(opcode);
-    touch.carried = span.carried;
-    touch.paired = span.paired;
+    touch.joined = span.part && sharing->uses[(uint16_t)(address - !span.part_above)].joined;
     touch.part_above = span.part_above;
     touch.splits_update = was_split(sharing, span.update, span.calls);
-    touch.splits_parts = was_split(sharing, span.part, false);
+    touch.splits_parts = touch.joined && was_split(sharing, span.part, false);
     touch.scratch = sharing->uses[address].scratch;
     touch.of_cc65 = cc65_cell(sharing->cc65, address);
     touch.stale = stale && !touch.indexed;
     touch.ordered = span.polls || !sharing->away || cpu->p & FLAG_I;
+    sharing->uses[address].meant |= touch.stale && touch.ordered && !touch.of_cc65;
     Record *record = cpu_append(cpu, LOG_TOUCH);
     record->target = address;
     record->value = cpu->memory[address];
@@ -142,7 +193,7 @@ void sharing_touch(Sharing *sharing, uint16_t address, bool stores) {
     CellUse *use = &sharing->uses[address];
     CodeSpan span = span_of(sharing, address);
     bool is_news = notice(sharing, address, stores, span), stale = false;
-    cpu_trap(sharing->cpu, address, 1, stores ? WATCH_STORE : WATCH_LOAD, false);
+    cpu_arm(sharing->cpu, address, stores ? WATCH_STORE : WATCH_LOAD, false);
     sharing->page_armed[address / PAGE] = false;
     if (use->scratch) {
         stale = !stores && sharing->drift[use->scratch - 1];
@@ -194,7 +245,7 @@ void sharing_first(Sharing *sharing, uint16_t pc) {
     if (mode_has_pointer(opcode.mode))
         cpu_trap(cpu, operand, 2, WATCH_LOAD, true);
     if (!cpu_is_device(cpu, address))
-        cpu_trap(cpu, address, 1, opcode_writes(opcode) ? WATCH_STORE : WATCH_LOAD, true);
+        cpu_arm(cpu, address, opcode_writes(opcode) ? WATCH_STORE : WATCH_LOAD, true);
     sharing->credit++;
 
     /* Every store to cc65's cells is logged once, to learn which of them a switcher restores. */
@@ -207,6 +258,8 @@ void sharing_first(Sharing *sharing, uint16_t pc) {
 
 static void park(Sharing *sharing, uint8_t s, bool with_values) {
     Parked *parked = &sharing->parked[s];
+    sharing->alerts -= parked->alert;
+    parked->alert = false;
     parked->strand = sharing->strand;
     parked->turn = sharing->cpu->turns;
     for (unsigned i = 0; with_values && i < sharing->scratch_count; i++) {
@@ -221,13 +274,17 @@ G_GNUC_NO_INLINE static void compare_scratch(Sharing *sharing, const Parked *par
         sharing->drift[i] = sharing->cpu->memory[address] ^ parked->values[i];
         if (!sharing->drift[i])
             continue;
-        if (!(sharing->uses[address].writers & sharing->strand)) {
+        CellUse *use = &sharing->uses[address];
+        if (!(use->writers & sharing->strand) || use->meant || sharing->paused) {
             sharing->drift[i] = 0;
             continue;
         }
         arm(sharing, address, (Trap)TOUCHES);
-        if (sharing->away)
+        if (sharing->away && use->drifts < ALERT_DRIFTS) {
+            use->drifts++;
             share(sharing, address);
+            sharing->alert_turn = sharing->cpu->turns + ALERT_TURNS;
+        }
     }
 }
 
@@ -275,6 +332,11 @@ static bool arrive(Sharing *sharing, const Record *turn) {
     }
     sharing->strand = parked->strand;
     parked->strand = 0;
+    if (G_UNLIKELY(parked->alert)) {
+        parked->alert = false;
+        sharing->alerts--;
+        sharing->alert_turn = MAX(sharing->alert_turn, sharing->cpu->turns);
+    }
     if (returns) {
         sharing->away = (uint16_t)MIN(sharing->cpu->turns - parked->turn, UINT16_MAX);
         sharing->resumed_pc = turn->target;
@@ -286,13 +348,25 @@ static bool arrive(Sharing *sharing, const Record *turn) {
     return false;
 }
 
+/* Whether an interrupt has come in a span on a shared cell, or in a routine called from one. */
+static bool splits_span(const Sharing *sharing, const Record *interrupt) {
+    const uint8_t *stack = sharing->cpu->memory + STACK_PAGE;
+    unsigned call =
+        (unsigned)stack[(uint8_t)(interrupt->s + 5)] << 8 | stack[(uint8_t)(interrupt->s + 4)];
+    return is_in_shared_span(sharing, interrupt->pc) || is_in_shared_span(sharing, call);
+}
+
 bool sharing_turn(Sharing *sharing, const Record *turn) {
     bool is_new = false, in_handler = sharing->strand & HANDLER_STRANDS;
     sharing->away = 0;
     if (turn->kind == LOG_INTERRUPT) {
         park(sharing, (uint8_t)(turn->s + 3), true);
         sharing->strand = in_handler ? NESTED_STRAND : HANDLER_STRAND;
-        sharing->unmasked = true;
+        sharing->interrupted = true;
+        if (sharing->alert_turn && splits_span(sharing, turn)) {
+            sharing->parked[(uint8_t)(turn->s + 3)].alert = true;
+            sharing->alerts++;
+        }
     } else if (turn->kind == LOG_RTI) {
         is_new = arrive(sharing, turn);
     } else if (sharing->saves_s) {
@@ -301,7 +375,8 @@ bool sharing_turn(Sharing *sharing, const Record *turn) {
     } else {
         return false;
     }
-    if (sharing->spent_count)
+    if (sharing->alerts || sharing->cpu->turns <= sharing->alert_turn || sharing->credit < 0 ||
+        sharing->paused)
         arm_spent(sharing);
     if (sharing->cpu->turns >= sharing->survey_turn)
         survey(sharing);

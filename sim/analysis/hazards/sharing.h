@@ -4,8 +4,12 @@
  * strands apart instead: code that left the CPU with some S and came back with the same. Taking one
  * task for two strands only costs time, as races.c judges each record by the real tasks.
  *
- * A turn is an interrupt, an RTI or a TXS. A cell is watched for its first load and store after it
- * is armed. Shared cells are armed at every turn, and all memory now and then, in a survey. */
+ * A turn is an interrupt, an RTI or a TXS. A cell is tapped at its first load and store after it is
+ * armed. A new instruction's cell is armed, and now and then all memory is, in a survey. That finds
+ * the shared cells, which are then followed in two ways:
+ *
+ *   - Those used in a span are armed while a strand that was interrupted in that span is away.
+ *   - Those used as scratch are copied when a strand leaves, and armed if it finds them changed. */
 #ifndef QPROF_SHARING_H
 #define QPROF_SHARING_H
 
@@ -22,8 +26,8 @@ typedef union {
         uint16_t away;     /* the turns since the strand was interrupted, if it is just back */
         uint8_t neighbour; /* what the other cell of `splits_parts` holds */
         bool stores : 1, modifies : 1, indexed : 1;
-        bool carried : 1, paired : 1, part_above : 1; /* as in CodeSpan */
-        bool splits_update : 1, splits_parts : 1;     /* the interrupt came in that span */
+        bool part_above : 1, joined : 1; /* where that neighbour is; the two hold one number */
+        bool splits_update : 1, splits_parts : 1; /* the interrupt came in that span */
         bool scratch : 1; /* two strands store to the cell without looking, and both load it */
         bool of_cc65 : 1;
         bool stale : 1;   /* the strand had left another value there */
@@ -36,10 +40,15 @@ enum { HANDLER_STRAND = 1, NESTED_STRAND = 2, HANDLER_STRANDS = 3, FIRST_THREAD_
 
 typedef struct {
     Strands readers, writers;
-    Strands setters;                 /* stored to it by name, and not a value made from it */
-    Strands span_reads, span_writes; /* used it in a span, with interrupts on */
-    uint8_t scratch;                 /* its place in Sharing.scratch, from 1 */
-    bool shared : 1, spent : 1;      /* it is logged; and has been since it was last armed */
+    Strands setters;                    /* stored to it by name, and not a value made from it */
+    Strands updaters;                   /* used it in an update's span, with interrupts on */
+    Strands part_readers, part_writers; /* likewise, it and the next cell */
+    uint8_t scratch;                    /* its place in Sharing.scratch, from 1 */
+    uint8_t drifts;                     /* how often a strand has come back to find it changed */
+    bool carried : 1, paired : 1;       /* with the next cell, as in CodeSpan */
+    bool joined : 1, indexed : 1;
+    bool meant : 1;             /* a strand has expected another's value here */
+    bool shared : 1, spent : 1; /* it is logged; and has been since it was last armed */
 } CellUse;
 
 enum { SCRATCH_LIMIT = 255 };
@@ -47,6 +56,7 @@ enum { SCRATCH_LIMIT = 255 };
 /* What a strand left behind at some S. */
 typedef struct {
     Strands strand;
+    bool alert; /* it was in a span on a shared cell */
     uint32_t turn;
     uint8_t values[SCRATCH_LIMIT];
 } Parked;
@@ -54,10 +64,11 @@ typedef struct {
 typedef struct {
     Cpu *cpu;
     Watches *watches;
+    const Symbols *symbols;
     const Cc65 *cc65;
     Strands strand, next_strand;
-    bool saves_s;  /* a TSX has run, so a TXS may be a switch */
-    bool unmasked; /* an interrupt has come */
+    bool saves_s;     /* a TSX has run, so a TXS may be a switch */
+    bool interrupted; /* an interrupt has come */
 
     /* The RTI that was the last turn; `away` is 0 if that was something else. */
     uint16_t away, resumed_pc;
@@ -70,7 +81,9 @@ typedef struct {
     uint64_t credit_cycles, unwatched_turns;
     uint32_t survey_turn;
     bool paused;
-    uint32_t news; /* counts the changes to any `writers` */
+    unsigned alerts;
+    uint32_t alert_turn; /* shared cells are armed until then, with or without alerts */
+    uint32_t news;       /* counts the changes to any `writers` */
 
     unsigned spent_count, scratch_count;
     bool scratch_full;
@@ -78,13 +91,15 @@ typedef struct {
     uint8_t drift[SCRATCH_LIMIT]; /* how each differs from what the running strand left there */
     bool page_armed[256], page_kept[256];
     uint16_t spent[MEMORY_SIZE];
+    uint16_t span_cells[MEMORY_SIZE]; /* of the span that each instruction lies in, from 1 */
     Parked parked[256];
     CellUse uses[MEMORY_SIZE];
     Spans spans;
 } Sharing;
 
 /* `sharing` starts as zeros. */
-void sharing_init(Sharing *sharing, CpuModel model, Watches *watches, const Cc65 *cc65);
+void sharing_init(Sharing *sharing, CpuModel model, Watches *watches, const Symbols *symbols,
+                  const Cc65 *cc65);
 
 /* For TAP_FIRST, TAP_EXECUTE, and TAP_LOAD or TAP_STORE, which is disarmed. */
 void sharing_first(Sharing *sharing, uint16_t pc);

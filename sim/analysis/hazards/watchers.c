@@ -37,7 +37,7 @@ Watchers *watchers_new(Watches *watches, const Machine *machine, Hazards *hazard
                        Hindsight *hindsight) {
     Watchers *watchers = g_new0(Watchers, 1);
     watchers->cc65 = cc65_from_symbols(hazards->symbols);
-    sharing_init(&watchers->sharing, machine->model, watches, &watchers->cc65);
+    sharing_init(&watchers->sharing, machine->model, watches, hazards->symbols, &watchers->cc65);
     watchers->races = races_new(hazards, &watchers->cc65);
     watchers->devices = devices_new(hazards);
     watchers->blocks = blocks_new(hazards, &watchers->sharing);
