@@ -48,15 +48,16 @@ static void sample_latency(Interrupts *interrupts, Source *source, uint64_t tick
 
 G_GNUC_NO_INLINE static void note_unacknowledged(Interrupts *interrupts, HazardKind kind,
                                                  unsigned number, Scene scene) {
-    hazards_raise(interrupts->hazards, kind, number, 1, scene,
-                  "%s was still pending when its handler %s", source_name(interrupts, number),
+    hazards_raise(interrupts->hazards, kind, kind == HAZARD_REENTERED_HANDLER ? scene.pc : number,
+                  1, scene, "%s was still pending when its handler %s",
+                  source_name(interrupts, number),
                   kind == HAZARD_REENTERED_HANDLER ? "let interrupts in, so it was entered again"
                                                    : "returned");
 }
 
 void interrupts_enter(Interrupts *interrupts, unsigned sources, Scene scene, bool nested) {
     unsigned again = sources & interrupts->entered;
-    if (G_UNLIKELY(nested && again == sources))
+    if (G_UNLIKELY(nested && again == sources && !interrupts->progress))
         note_unacknowledged(interrupts, HAZARD_REENTERED_HANDLER, lowest_source(again), scene);
     /* A handler may serve one source at a time; the others then come back, and count once. */
     unsigned counted = interrupts->progress || nested ? sources & ~again : sources;

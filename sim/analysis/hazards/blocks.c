@@ -10,7 +10,7 @@ enum { UPDATE_CYCLES = 400 };
 
 /* What the taps know of the block that starts at an address. */
 typedef struct {
-    uint32_t news; /* Sharing.news when its writers were last looked at */
+    uint32_t news; /* Touches.news when its writers were last looked at */
     uint32_t draw; /* the last that included it, which ends a chain that runs in a circle */
     Strands users;
 } Drawn;
@@ -30,17 +30,17 @@ typedef struct {
 
 struct Blocks {
     Hazards *hazards;
-    Sharing *sharing;
+    Touches *touches;
     uint32_t draws;
     GHashTable *shared; /* Block by its address */
     Drawn drawn[MEMORY_SIZE];
     Block *holders[MEMORY_SIZE];
 };
 
-Blocks *blocks_new(Hazards *hazards, Sharing *sharing) {
+Blocks *blocks_new(Hazards *hazards, Touches *touches) {
     Blocks *blocks = g_new0(Blocks, 1);
     blocks->hazards = hazards;
-    blocks->sharing = sharing;
+    blocks->touches = touches;
     blocks->shared = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     return blocks;
 }
@@ -51,25 +51,25 @@ void blocks_free(Blocks *blocks) {
 }
 
 static void tap_block(Blocks *blocks, uint16_t address, uint8_t control) {
-    Sharing *sharing = blocks->sharing;
+    Touches *touches = blocks->touches;
     Drawn *drawn = &blocks->drawn[address];
     uint8_t size = control & RELOAD_MASK ? SIZED_BYTES : PLACED_BYTES;
     bool was_shared = strands_are_many(drawn->users);
-    drawn->users |= sharing->strand;
-    for (unsigned i = 0; i < size && drawn->news != sharing->news; i++)
-        drawn->users |= sharing->uses[address + i].writers;
-    drawn->news = sharing->news;
+    drawn->users |= touches->strand;
+    for (unsigned i = 0; i < size && drawn->news != touches->news; i++)
+        drawn->users |= touches->uses[address + i].writers;
+    drawn->news = touches->news;
     if (!strands_are_many(drawn->users))
         return;
     for (uint16_t i = 0; i < size && !was_shared; i++)
-        watches_set(sharing->watches, address + i, WATCHER_BLOCK, true);
-    Record *record = cpu_append(sharing->cpu, LOG_BLOCK);
+        watches_set(touches->watches, address + i, WATCHER_BLOCK, true);
+    Record *record = cpu_append(touches->cpu, LOG_BLOCK);
     record->target = address;
     record->value = size;
 }
 
 void blocks_tap(Blocks *blocks, uint16_t chain) {
-    const uint8_t *memory = blocks->sharing->cpu->memory;
+    const uint8_t *memory = blocks->touches->cpu->memory;
     blocks->draws++;
     while (chain >> 8 && chain < MEMORY_SIZE - SIZED_BYTES &&
            blocks->drawn[chain].draw != blocks->draws) {

@@ -3,12 +3,12 @@
 #define QPROF_BLOCKS_H
 
 #include "sim/analysis/hazards/hazards.h"
-#include "sim/analysis/hazards/sharing.h"
+#include "sim/analysis/hazards/touches.h"
 #include "sim/analysis/present.h"
 
 typedef struct Blocks Blocks;
 
-Blocks *blocks_new(Hazards *hazards, Sharing *sharing);
+Blocks *blocks_new(Hazards *hazards, Touches *touches);
 void blocks_free(Blocks *blocks);
 
 /* At the machine's present, for TAP_DRAW. Once two strands have used a block, every draw of it and

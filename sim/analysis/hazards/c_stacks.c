@@ -11,8 +11,8 @@ enum { PUSH_BYTES = 8 };
 /* The largest labelled array that is taken for a stack's room. */
 enum { ROOM_BYTES = 4096 };
 
-void c_stacks_init(CStacks *stacks, Hazards *hazards, Sharing *sharing) {
-    *stacks = (CStacks){hazards, sharing, .threads = g_array_new(false, true, sizeof(CStack)),
+void c_stacks_init(CStacks *stacks, Hazards *hazards, Touches *touches) {
+    *stacks = (CStacks){hazards, touches, .threads = g_array_new(false, true, sizeof(CStack)),
                         .declared = g_hash_table_new(NULL, NULL)};
 }
 
@@ -22,43 +22,43 @@ void c_stacks_deinit(CStacks *stacks) {
 }
 
 void c_stacks_turn(CStacks *stacks, bool is_new) {
-    Sharing *sharing = stacks->sharing;
+    Touches *touches = stacks->touches;
     if (is_new)
-        stacks->settled &= (Strands)~sharing->strand;
-    if (!stacks->probing && !(stacks->settled & sharing->strand)) {
-        stacks->probing = sharing->page_kept[0] = true;
-        cpu_arm(sharing->cpu, sharing->cc65->sp, WATCH_LOAD, true);
+        stacks->settled &= (Strands)~touches->strand;
+    if (!stacks->probing && !(stacks->settled & touches->strand)) {
+        stacks->probing = touches->page_kept[0] = true;
+        cpu_arm(touches->cpu, touches->cc65->sp, WATCH_LOAD, true);
     }
 }
 
 static void arm_beneath(CStacks *stacks, uint16_t sp) {
-    Sharing *sharing = stacks->sharing;
-    uint16_t *lowest = &stacks->lowest[__builtin_ctz(sharing->strand)];
-    if ((unsigned)sp - *lowest < FRAME_BYTES && stacks->settled & sharing->strand)
+    Touches *touches = stacks->touches;
+    uint16_t *lowest = &stacks->lowest[__builtin_ctz(touches->strand)];
+    if ((unsigned)sp - *lowest < FRAME_BYTES && stacks->settled & touches->strand)
         return;
     int from = MAX(sp - FRAME_BYTES, 2 * STACK_PAGE);
     int until = (unsigned)*lowest - sp < FRAME_BYTES ? *lowest - FRAME_BYTES : sp;
     for (int page = from >> 8; page <= sp >> 8; page++)
-        sharing->page_kept[page] = true;
+        touches->page_kept[page] = true;
     if (from < until)
-        cpu_trap(sharing->cpu, (uint16_t)from, (size_t)(until - from), WATCH_STORE, true);
+        cpu_trap(touches->cpu, (uint16_t)from, (size_t)(until - from), WATCH_STORE, true);
     *lowest = sp;
 }
 
 void c_stacks_touch(CStacks *stacks, uint16_t address, bool stores) {
-    Sharing *sharing = stacks->sharing;
-    Cpu *cpu = sharing->cpu;
-    if (!sharing->cc65->has_stack || !(stores || address == sharing->cc65->sp))
+    Touches *touches = stacks->touches;
+    Cpu *cpu = touches->cpu;
+    if (!touches->cc65->has_stack || !(stores || address == touches->cc65->sp))
         return;
     stacks->probing &= stores;
-    uint16_t sp = cc65_stack_pointer(sharing->cc65, cpu->memory);
-    bool by_pointer = mode_has_pointer(spans_opcode(&sharing->spans, cpu->pc).mode);
-    bool probes = !stores && !(stacks->settled & sharing->strand);
+    uint16_t sp = cc65_stack_pointer(touches->cc65, cpu->memory);
+    bool by_pointer = mode_has_pointer(spans_opcode(&touches->spans, cpu->pc).mode);
+    bool probes = !stores && !(stacks->settled & touches->strand);
     if (!(probes || (stores && by_pointer && (unsigned)address - sp < FRAME_BYTES)))
         return;
     arm_beneath(stacks, sp);
     if (probes && by_pointer)
-        stacks->settled |= sharing->strand;
+        stacks->settled |= touches->strand;
     c_stacks_turn(stacks, false);
     Record *record = cpu_append(cpu, LOG_C_STACK);
     record->target = sp;

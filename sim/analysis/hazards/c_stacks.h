@@ -5,7 +5,7 @@
 #define QPROF_C_STACKS_H
 
 #include "sim/analysis/hazards/hazards.h"
-#include "sim/analysis/hazards/sharing.h"
+#include "sim/analysis/hazards/touches.h"
 #include "sim/analysis/present.h"
 
 typedef struct {
@@ -15,7 +15,7 @@ typedef struct {
 
 typedef struct {
     Hazards *hazards;
-    Sharing *sharing;
+    Touches *touches;
 
     /* At the machine's present. */
     Strands settled;     /* those that have reached memory through the stack pointer */
@@ -28,11 +28,11 @@ typedef struct {
     GHashTable *declared; /* sizes, by top */
 } CStacks;
 
-void c_stacks_init(CStacks *stacks, Hazards *hazards, Sharing *sharing);
+void c_stacks_init(CStacks *stacks, Hazards *hazards, Touches *touches);
 void c_stacks_deinit(CStacks *stacks);
 
 /* At the machine's present: after a turn, or when cc65's runtime has been found; and after
- * sharing_touch(). */
+ * touches_tap(). */
 void c_stacks_turn(CStacks *stacks, bool is_new);
 void c_stacks_touch(CStacks *stacks, uint16_t address, bool stores);
 

@@ -1,6 +1,6 @@
 #include "sim/analysis/hazards/races.h"
 
-#include "sim/analysis/hazards/sharing.h"
+#include "sim/analysis/hazards/touches.h"
 
 typedef struct {
     const Task *task; /* NULL for none */
@@ -84,6 +84,14 @@ static void report(Races *races, const Case *c, HazardKind kind, uint32_t subjec
                                    row->variable, here, but, other->task->name, also, there);
 }
 
+static void see_value(Cell *cell, uint8_t value) {
+    if (cell->value != value && cell->write.task) {
+        cell->changed = cell->write.turn;
+        cell->changes = (uint8_t)MIN(cell->changes + 1, UINT8_MAX);
+    }
+    cell->value = value;
+}
+
 /* Whether an access was another task's, and came while this one was interrupted. */
 static bool intruded(const Case *c, const Access *other) {
     return other->task && other->run != c->access.run &&
@@ -114,10 +122,12 @@ static bool was_only_read(const Case *c, const Cell *cell) {
 }
 
 static void check_parts(Races *races, const Case *c, uint16_t neighbour) {
-    const Cell *cell = c->cell, *other = &races->cells[neighbour];
+    Cell *cell = c->cell, *other = &races->cells[neighbour];
+    bool harmless = c->touch.tests_zero && (other->value || cell->value);
+    see_value(other, c->touch.neighbour);
     uint16_t low = MIN(neighbour, c->record->target);
     const Access *intruder = NULL;
-    if (cell->lost || other->lost || other->read.turn == c->access.turn ||
+    if (harmless || cell->lost || other->lost || other->read.turn == c->access.turn ||
         other->write.turn == c->access.turn)
         return;
     bool writes = c->touch.stores || c->touch.modifies;
@@ -150,23 +160,16 @@ static void check_scratch(Races *races, const Case *c, bool masked) {
             return;
     } else if (!cell->proven) {
         cell->meant |= c->touch.ordered || masked;
+        /* What a routine that both call leaves behind for its callers is meant for either. */
         bool same_code = cell->earlier.task == task && cell->earlier.pc == cell->write.pc;
-        if (!is_scratch(c) || other != &cell->write ||
-            !(same_code || cell->careless & task_bit(task)))
+        if (!is_scratch(c) || other != &cell->write || c->touch.cleared ||
+            !(same_code ? c->touch.common : cell->careless & task_bit(task)))
             return;
     }
     cell->proven = true;
     uint32_t subject = task->index << 16 | (c->touch.of_cc65 ? 0 : other->task->index + 1);
     report(races, c, HAZARD_SHARED_ZERO_PAGE, subject, c->record->target, other, "read back",
            "after", "had overwritten it");
-}
-
-static void see_value(Cell *cell, uint8_t value) {
-    if (cell->value != value && cell->write.task) {
-        cell->changed = cell->write.turn;
-        cell->changes = (uint8_t)MIN(cell->changes + 1, UINT8_MAX);
-    }
-    cell->value = value;
 }
 
 static void add_store(const Case *c) {
@@ -201,10 +204,8 @@ void races_touch(Races *races, const Record *record, const Present *present, uin
         check_scratch(races, &c, masked);
     if (c.touch.splits_update && !c.touch.of_cc65 && !is_scratch(&c))
         check_update(races, &c);
-    if (c.touch.splits_parts && !c.touch.of_cc65 && !is_scratch(&c)) {
-        see_value(&races->cells[neighbour], c.touch.neighbour);
+    if (c.touch.splits_parts && !c.touch.of_cc65 && !is_scratch(&c))
         check_parts(races, &c, neighbour);
-    }
     if (c.touch.stores) {
         add_store(&c);
     } else if (!c.touch.modifies) {

@@ -23,26 +23,33 @@ struct Watchers {
     uint64_t second_ticks;
     uint8_t stack_top; /* of the thread that is being started */
     Stuck stuck;
-    Sharing sharing;
+    Touches touches;
 };
+
+G_GNUC_NO_INLINE FLAT static void watch_turn_fully(Watchers *watchers, const Record *record) {
+    bool is_new = touches_turn(&watchers->touches, record);
+    if (watchers->cc65.has_stack)
+        c_stacks_turn(&watchers->c_stacks, is_new);
+}
 
 FLAT static void watch_turn(void *context, const Record *record) {
     Watchers *watchers = context;
-    bool is_new = sharing_turn(&watchers->sharing, record);
-    if (watchers->cc65.has_stack)
-        c_stacks_turn(&watchers->c_stacks, is_new);
+    if (!touches_turn_quietly(&watchers->touches, record))
+        watch_turn_fully(watchers, record);
+    else if (!watchers->c_stacks.probing && watchers->cc65.has_stack)
+        c_stacks_turn(&watchers->c_stacks, false);
 }
 
 Watchers *watchers_new(Watches *watches, const Machine *machine, Hazards *hazards,
                        Hindsight *hindsight) {
     Watchers *watchers = g_new0(Watchers, 1);
     watchers->cc65 = cc65_from_symbols(hazards->symbols);
-    sharing_init(&watchers->sharing, machine->model, watches, hazards->symbols, &watchers->cc65);
+    touches_init(&watchers->touches, machine->model, watches, hazards->symbols, &watchers->cc65);
     watchers->races = races_new(hazards, &watchers->cc65);
     watchers->devices = devices_new(hazards);
-    watchers->blocks = blocks_new(hazards, &watchers->sharing);
+    watchers->blocks = blocks_new(hazards, &watchers->touches);
     stacks_init(&watchers->stacks, hazards, watches->cpu->s);
-    c_stacks_init(&watchers->c_stacks, hazards, &watchers->sharing);
+    c_stacks_init(&watchers->c_stacks, hazards, &watchers->touches);
     watchers->heap = (HeapDamage){hazards, watches, .hindsight = hindsight};
     watchers->stuck.hazards = hazards;
     watchers->second_ticks = machine->ticks_per_second;
@@ -61,27 +68,27 @@ void watchers_free(Watchers *watchers) {
 }
 
 void watchers_tap(Watchers *watchers, TapReason reason, uint16_t address) {
-    Sharing *sharing = &watchers->sharing;
+    Touches *touches = &watchers->touches;
     if (reason == TAP_LOAD || reason == TAP_STORE) {
-        sharing_touch(sharing, address, reason == TAP_STORE);
+        touches_tap(touches, address, reason == TAP_STORE);
         c_stacks_touch(&watchers->c_stacks, address, reason == TAP_STORE);
     } else if (reason == TAP_EXECUTE) {
-        sharing_execute(sharing, address);
+        touches_execute(touches, address);
     } else if (reason == TAP_FIRST) {
-        sharing_first(sharing, address);
-        if (spans_copy_stack(&sharing->spans, address))
-            cpu_append(sharing->cpu, LOG_STACK_COPY);
+        touches_first(touches, address);
+        if (spans_copy_stack(&touches->spans, address))
+            cpu_append(touches->cpu, LOG_STACK_COPY);
     } else if (reason == TAP_OVERWRITE) {
-        spans_remove(&sharing->spans, address);
+        spans_remove(&touches->spans, address);
     } else if (reason == TAP_DRAW) {
         blocks_tap(watchers->blocks, address);
     } else {
-        heap_damage_tap(&watchers->heap, &sharing->spans, address);
+        heap_damage_tap(&watchers->heap, &touches->spans, address);
     }
 }
 
 void watchers_scan(Watchers *watchers) {
-    if (cc65_scan(&watchers->cc65, watchers->sharing.cpu->memory))
+    if (cc65_scan(&watchers->cc65, watchers->touches.cpu->memory))
         c_stacks_turn(&watchers->c_stacks, true);
 }
 
@@ -168,20 +175,20 @@ void watchers_resume(Watchers *watchers, const Present *present, bool is_new) {
 }
 
 void watchers_close(Watchers *watchers, const Present *present) {
-    stacks_close(&watchers->stacks, watchers->sharing.cpu, present);
+    stacks_close(&watchers->stacks, watchers->touches.cpu, present);
     stuck_close(&watchers->stuck, present, watchers->second_ticks);
     heap_damage_close(&watchers->heap);
     hazards_sort(watchers->stacks.hazards);
 }
 
 void watchers_notes(const Watchers *watchers, cJSON *root) {
-    const Sharing *sharing = &watchers->sharing;
-    if (sharing->unwatched_turns)
+    const Touches *touches = &watchers->touches;
+    if (touches->unwatched_turns)
         notes_add(root, "races-sampled", NULL,
                   "the tasks share so much memory that races were looked for at only %.0f%% of the "
                   "interrupts and switches; a rare one may have been missed",
-                  100 - 100.0 * (double)sharing->unwatched_turns / sharing->cpu->turns);
-    if (sharing->scratch_full)
+                  100 - 100.0 * (double)touches->unwatched_turns / touches->cpu->turns);
+    if (touches->scratch_full)
         notes_add(root, "races-sampled", NULL,
                   "the tasks share over %d cells of scratch memory, and the rest were not watched",
                   SCRATCH_LIMIT);

@@ -10,8 +10,8 @@
  *
  *   - Those used in a span are armed while a strand that was interrupted in that span is away.
  *   - Those used as scratch are copied when a strand leaves, and armed if it finds them changed. */
-#ifndef QPROF_SHARING_H
-#define QPROF_SHARING_H
+#ifndef QPROF_TOUCHES_H
+#define QPROF_TOUCHES_H
 
 #include "sim/analysis/guests/cc65.h"
 #include "sim/analysis/hazards/spans.h"
@@ -30,6 +30,9 @@ typedef union {
         bool splits_update : 1, splits_parts : 1; /* the interrupt came in that span */
         bool scratch : 1; /* two strands store to the cell without looking, and both load it */
         bool of_cc65 : 1;
+        bool tests_zero : 1; /* it is ORed with its neighbour */
+        bool common : 1;     /* another strand has run this load too */
+        bool cleared : 1; /* the value that it has lost was 0 or $FF, which often mean "nothing" */
         bool stale : 1;   /* the strand had left another value there */
         bool ordered : 1; /* it must expect that: it polls, has yielded or has masked interrupts */
     };
@@ -43,7 +46,7 @@ typedef struct {
     Strands setters;                    /* stored to it by name, and not a value made from it */
     Strands updaters;                   /* used it in an update's span, with interrupts on */
     Strands part_readers, part_writers; /* likewise, it and the next cell */
-    uint8_t scratch;                    /* its place in Sharing.scratch, from 1 */
+    uint8_t scratch;                    /* its place in Touches.scratch, from 1 */
     uint8_t drifts;                     /* how often a strand has come back to find it changed */
     bool carried : 1, paired : 1;       /* with the next cell, as in CodeSpan */
     bool joined : 1, indexed : 1;
@@ -80,6 +83,7 @@ typedef struct {
     int64_t credit;
     uint64_t credit_cycles, unwatched_turns;
     uint32_t survey_turn;
+    uint32_t quiet_until; /* before this turn, there is only the strand to keep track of */
     bool paused;
     unsigned alerts;
     uint32_t alert_turn; /* shared cells are armed until then, with or without alerts */
@@ -92,22 +96,26 @@ typedef struct {
     bool page_armed[256], page_kept[256];
     uint16_t spent[MEMORY_SIZE];
     uint16_t span_cells[MEMORY_SIZE]; /* of the span that each instruction lies in, from 1 */
+    Strands loaders[MEMORY_SIZE];     /* that have run each instruction */
     Parked parked[256];
     CellUse uses[MEMORY_SIZE];
     Spans spans;
-} Sharing;
+} Touches;
 
-/* `sharing` starts as zeros. */
-void sharing_init(Sharing *sharing, CpuModel model, Watches *watches, const Symbols *symbols,
+/* `touches` starts as zeros. */
+void touches_init(Touches *touches, CpuModel model, Watches *watches, const Symbols *symbols,
                   const Cc65 *cc65);
 
 /* For TAP_FIRST, TAP_EXECUTE, and TAP_LOAD or TAP_STORE, which is disarmed. */
-void sharing_first(Sharing *sharing, uint16_t pc);
-void sharing_execute(Sharing *sharing, uint16_t pc);
-void sharing_touch(Sharing *sharing, uint16_t address, bool stores);
+void touches_first(Touches *touches, uint16_t pc);
+void touches_execute(Touches *touches, uint16_t pc);
+void touches_tap(Touches *touches, uint16_t address, bool stores);
 
 /* Returns whether the turn has begun a thread's strand that is new. */
-bool sharing_turn(Sharing *sharing, const Record *turn);
+bool touches_turn(Touches *touches, const Record *turn);
+
+/* The same in less time, while nothing is shared. Returns false if it has done nothing. */
+bool touches_turn_quietly(Touches *touches, const Record *turn);
 
 static inline bool strands_are_many(unsigned strands) { return strands & (strands - 1); }
 
