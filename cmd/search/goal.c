@@ -72,7 +72,7 @@ static void find_fault(const Goal *goal, const cJSON *figures, Attempt *attempt)
     bool is_delayed = attempt->route->delays->len;
     FOR_EACH (hazard, figures, "hazards") {
         if (!is_delayed || hazard_heeds_delays(hazard)) {
-            set_finding(attempt, figure_text(hazard, "kind"), say_hazard(hazard),
+            set_finding(attempt, figure_text(hazard, "kind"), say_hazard(hazard, true),
                         figure_number(hazard, "first.frame"));
             return;
         }

@@ -35,7 +35,7 @@ enum {
     LOG_C_STACK, /* target = the C stack pointer, which it stores above if `value`, or else reads */
     LOG_STACK_COPY, /* it copies the stack page */
     LOG_BLOCK,      /* it draws the shared sprite block at `target`, of `value` bytes */
-    LOG_HEAP_STORE, /* it has damaged or mended the heap, at `target` */
+    LOG_HEAP_STORE, /* it has damaged or mended the heap at `target`; data = its site */
     LOG_THREAD,     /* see guests/runtime.h */
     LOG_LOCK,
 };

@@ -115,6 +115,84 @@ static void the_depth_of_the_c_stack(void **state) {
     assert_figure(report, "tasks.main.c_stack_bytes", 4 + 5 * 102);
 }
 
+static void careless_handlers(void **state) {
+    (void)state;
+    static const char *const kinds[] = {"reentered-handler", "shared-zero-page",
+                                        "interrupted-sprites", "interrupted-math", "eeprom-busy"};
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
+        g_autoptr(Sandbox) box = sandbox_new();
+        g_autofree char *fault = g_strdup_printf("-DFAULT=%zu", i);
+        assert_only(known_lynx(box, "careless", fault, "-DMENDED=0", "--frames", "20",
+                               "--eeprom-chip", "93c46"),
+                    kinds[i], i ? "main" : "timer1", NULL);
+        assert_none(known_lynx(box, "careless", fault, "-DMENDED=1", "--frames", "20",
+                               "--eeprom-chip", "93c46"));
+    }
+}
+
+#define run_fault(box, ...)                                                                        \
+    qprof(box, "run", tree_path(box, "tests/analysis/programs/faults.c"), "--seconds", "2",        \
+          __VA_ARGS__)
+
+/* An overflow may well end in a crash, so the status is not looked at. */
+static const cJSON *check_fault(Sandbox *box, const char *fault, const char *stack,
+                                const char *kind, const char *words) {
+    const cJSON *report = sandbox_json(box, run_fault(box, fault, stack, "-DMENDED=0").out);
+    assert_int_equal(count_of_kind(report, "hazards", NULL), 1);
+    assert_string_equal(json_string(report, "hazards.0.kind"), kind);
+    assert_contains(json_string(report, "hazards.0.message"), words);
+    return report;
+}
+
+static void faults_in_c_draw_one_hazard_each(void **state) {
+    (void)state;
+    static const char *const expected[][2] = {
+        {"stack-overflow", "C stack of _fill needed at least 22 bytes more than its 40"},
+        {"stack-overflow", "the stack of _dive"},
+        {"deadlock", "_rival waits for the lock _left, which main holds"},
+        {"heap-damage", "faults.c:"},
+        {"starvation", "background thread"},
+        {"shared-zero-page", "read back"},
+        {"lost-update", "value of _total at"},
+        {"lost-update", "overwritten at faults.c:"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(expected); i++) {
+        g_autoptr(Sandbox) box = sandbox_new();
+        g_autofree char *fault = g_strdup_printf("-DFAULT=%zu", i);
+        check_fault(box, fault, "-DSTACK=30", expected[i][0], expected[i][1]);
+        assert_none(sandbox_json(box, expect_status(run_fault(box, fault, "-DMENDED=1"), 0).out));
+    }
+}
+
+static void an_overflow_hides_its_own_effects(void **state) {
+    (void)state;
+    g_autoptr(Sandbox) box = sandbox_new();
+    check_fault(box, "-DFAULT=1", "-DSTACK=6", "stack-overflow", "more than its 6");
+    check_fault(box, "-DFAULT=1", "-DSTACK=16", "stack-overflow", "more than its 16");
+}
+
+static void a_hazard_can_be_accepted(void **state) {
+    (void)state;
+    static const struct {
+        const char *members;
+        int left;
+    } cases[] = {
+        {"\"accept\": \"shared-zero-page@ptr1\"", 0},
+        {"\"accept\": [\"lost-update@ptr1\", \"Shared-Zero-Page @ handler\"]", 0},
+        {"\"accept\": \"shared-zero-page@again\"", 0},
+        {"\"accept\": [\"lost-update@ptr1\", \"shared-zero-page@runs\"]", 1},
+    };
+    g_autoptr(Sandbox) box = sandbox_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        const cJSON *report = known_lynx(box, "careless", "-DFAULT=1", "-DMENDED=0", "--frames",
+                                         "5", "--profile", known_profile(box, cases[i].members));
+        assert_int_equal(count_of_kind(report, "hazards", NULL), cases[i].left);
+    }
+    assert_refused(qprof(box, "run", "guest.bin", "--accept", "ptr1"), "a kind and a place");
+    assert_refused(qprof(box, "run", "guest.bin", "--accept", "race@ptr1"), "no kind of hazard");
+    assert_refused(qprof(box, "run", "guest.bin", "--accept", "deadlock@nowhere"), "nowhere");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(math),
@@ -128,6 +206,10 @@ int main(void) {
         cmocka_unit_test(threads_share_the_zero_page),
         cmocka_unit_test(a_cell_is_followed_from_the_first_switch_and_for_long),
         cmocka_unit_test(the_depth_of_the_c_stack),
+        cmocka_unit_test(careless_handlers),
+        cmocka_unit_test(faults_in_c_draw_one_hazard_each),
+        cmocka_unit_test(an_overflow_hides_its_own_effects),
+        cmocka_unit_test(a_hazard_can_be_accepted),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -108,11 +108,6 @@ static void *row_key(HazardKind kind, uint32_t subject) {
     return GSIZE_TO_POINTER((size_t)subject * HAZARD_KINDS + kind);
 }
 
-bool hazards_may_follow(const Hazards *hazards, uint32_t subject) {
-    return !hazards->wrecked ||
-           g_hash_table_contains(hazards->rows, row_key(HAZARD_STACK_OVERFLOW, subject));
-}
-
 G_GNUC_NO_INLINE Hazard *hazards_count(Hazards *hazards, HazardKind kind, uint32_t subject,
                                        uint64_t times, Scene scene, const Clash *clash) {
     guint place = GPOINTER_TO_UINT(g_hash_table_lookup(hazards->rows, row_key(kind, subject)));
@@ -122,7 +117,7 @@ G_GNUC_NO_INLINE Hazard *hazards_count(Hazards *hazards, HazardKind kind, uint32
         return NULL;
     if (place)
         g_array_index(hazards->list, Hazard, place - 1).count += times;
-    if (place || (hazards->wrecked && kind != HAZARD_STACK_OVERFLOW))
+    if (place || hazards->wrecked)
         return NULL;
     hazards->wrecked |= kind <= HAZARD_HEAP_DAMAGE;
     Hazard hazard = {kind, subject, times, .first = scene, .clash = clash ? *clash : (Clash){0}};

@@ -72,9 +72,6 @@ void hazards_raise(Hazards *hazards, HazardKind kind, uint32_t subject, uint64_t
 Hazard *hazards_count(Hazards *hazards, HazardKind kind, uint32_t subject, uint64_t times,
                       Scene scene, const Clash *clash);
 
-/* Whether a stack overflow with this subject cannot be the mere effect of another one. */
-bool hazards_may_follow(const Hazards *hazards, uint32_t subject);
-
 /* Puts the list in order of harm. Nothing may be raised afterwards. */
 void hazards_sort(Hazards *hazards);
 

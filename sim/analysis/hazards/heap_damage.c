@@ -10,7 +10,8 @@ void heap_damage_watch(HeapDamage *damage, uint16_t descriptor) {
             watches_set(damage->watches, (uint16_t)address, WATCHER_HEAP, true);
 }
 
-void heap_damage_tap(HeapDamage *damage, const Spans *spans, uint16_t address) {
+void heap_damage_tap(HeapDamage *damage, const Touches *touches, uint16_t address) {
+    const Spans *spans = &touches->spans;
     Cpu *cpu = damage->watches->cpu;
     if (!watches_has(damage->watches, address, WATCHER_HEAP))
         return;
@@ -23,11 +24,13 @@ void heap_damage_tap(HeapDamage *damage, const Spans *spans, uint16_t address) {
     if (broken == damage->broken)
         return;
     damage->broken = broken;
-    cpu_append(cpu, LOG_HEAP_STORE)->target = address;
+    Record *record = cpu_append(cpu, LOG_HEAP_STORE);
+    record->target = address;
+    record->data = touches_site(touches);
 }
 
 void heap_damage_take(HeapDamage *damage, const Record *record, const Present *present) {
-    damage->culprit = (Scene){present->now.ticks, record->pc, present->task, NULL};
+    damage->culprit = (Scene){present->now.ticks, (uint16_t)record->data, present->task, NULL};
     damage->address = record->target;
 }
 

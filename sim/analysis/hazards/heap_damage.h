@@ -6,7 +6,7 @@
 #define QPROF_HEAP_DAMAGE_H
 
 #include "sim/analysis/hazards/hazards.h"
-#include "sim/analysis/hazards/spans.h"
+#include "sim/analysis/hazards/touches.h"
 #include "sim/analysis/hindsight.h"
 #include "sim/analysis/present.h"
 #include "sim/analysis/watches.h"
@@ -25,7 +25,7 @@ typedef struct {
 void heap_damage_watch(HeapDamage *damage, uint16_t descriptor);
 
 /* For TAP_WRITTEN, for LOG_HEAP_STORE, and at the end. */
-void heap_damage_tap(HeapDamage *damage, const Spans *spans, uint16_t address);
+void heap_damage_tap(HeapDamage *damage, const Touches *touches, uint16_t address);
 void heap_damage_take(HeapDamage *damage, const Record *record, const Present *present);
 void heap_damage_close(HeapDamage *damage);
 

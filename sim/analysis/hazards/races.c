@@ -2,10 +2,12 @@
 
 #include "sim/analysis/hazards/touches.h"
 
+#include <string.h>
+
 typedef struct {
     const Task *task; /* NULL for none */
     uint32_t run, turn;
-    uint16_t pc;
+    uint16_t pc, site;
 } Access;
 
 typedef struct {
@@ -61,7 +63,7 @@ void races_cell_store(Races *races, const Record *store, const Present *present)
 static uint32_t subject_of(Races *races, const Case *c, uint16_t address) {
     Cell *cell = &races->cells[address];
     if (c->touch.indexed)
-        return (uint32_t)MEMORY_SIZE + c->record->pc;
+        return (uint32_t)MEMORY_SIZE + c->touch.site;
     for (int low = address - 1; low <= address && !cell->subject; low++)
         if (races->cells[(uint16_t)low].joined)
             cell->subject = races->cells[(uint16_t)(low == address ? low + 1 : low)].subject;
@@ -72,16 +74,20 @@ static uint32_t subject_of(Races *races, const Case *c, uint16_t address) {
 static void report(Races *races, const Case *c, HazardKind kind, uint32_t subject, uint16_t address,
                    const Access *other, const char *did, const char *but, const char *also) {
     Hazards *hazards = races->hazards;
-    Scene scene = {c->tick, c->access.pc, c->access.task, other->task};
-    Hazard *row = hazards_count(hazards, kind, subject, 1, scene, &(Clash){address, other->pc});
+    Scene scene = {c->tick, c->access.site, c->access.task, other->task};
+    Hazard *row = hazards_count(hazards, kind, subject, 1, scene, &(Clash){address, other->site});
     if (!row)
         return;
     const char *cell = cc65_cell(races->cc65, address);
     row->variable = cell ? g_strdup(cell) : symbols_describe(hazards->symbols, address, NO_OVERLAY);
-    g_autofree char *here = hazards_place(hazards, c->access.pc);
-    g_autofree char *there = hazards_place(hazards, other->pc);
+    /* A static local has no label, so the one before it may be another variable's. */
+    g_autofree char *name = strchr(row->variable, '+')
+                                ? g_strdup_printf("$%04X (%s)", address, row->variable)
+                                : g_strdup(row->variable);
+    g_autofree char *here = hazards_place(hazards, c->access.site);
+    g_autofree char *there = hazards_place(hazards, other->site);
     row->message = g_strdup_printf("%s %s %s at %s, %s %s %s at %s", c->access.task->name, did,
-                                   row->variable, here, but, other->task->name, also, there);
+                                   name, here, but, other->task->name, also, there);
 }
 
 static void see_value(Cell *cell, uint8_t value) {
@@ -112,7 +118,8 @@ static void check_update(Races *races, const Case *c) {
     if (!was_changed(c, c->cell) || c->cell->read.turn == c->access.turn)
         return;
     c->cell->lost = true;
-    report(races, c, HAZARD_LOST_UPDATE, subject_of(races, c, address), address, &c->cell->write,
+    uint16_t first = (uint16_t)(address - races->cells[(uint16_t)(address - 1)].joined);
+    report(races, c, HAZARD_LOST_UPDATE, subject_of(races, c, address), first, &c->cell->write,
            "stored a new value of", "made from one that", "had since overwritten");
 }
 
@@ -167,7 +174,8 @@ static void check_scratch(Races *races, const Case *c, bool masked) {
             return;
     }
     cell->proven = true;
-    uint32_t subject = task->index << 16 | (c->touch.of_cc65 ? 0 : other->task->index + 1);
+    uint32_t one = MIN(task->index, other->task->index), two = MAX(task->index, other->task->index);
+    uint32_t subject = c->touch.of_cc65 ? task->index : two << 16 | one;
     report(races, c, HAZARD_SHARED_ZERO_PAGE, subject, c->record->target, other, "read back",
            "after", "had overwritten it");
 }
@@ -190,7 +198,7 @@ void races_touch(Races *races, const Record *record, const Present *present, uin
                  bool masked) {
     Case c = {record,
               {record->data},
-              {present->actor, present->actor_run, turn, record->pc},
+              {present->actor, present->actor_run, turn, record->pc, (Touch){record->data}.site},
               &races->cells[record->target],
               present->now.ticks};
     Cell *cell = c.cell;

@@ -56,16 +56,60 @@ static uint16_t target_of(const Spans *spans, uint16_t pc) {
     return opcode.kind == KIND_JUMP && opcode.mode == MODE_ABS ? spans_operand(spans, pc) : 0;
 }
 
+static bool uses_pointer(Opcode opcode, Kind kind) {
+    return opcode.kind == kind && mode_has_pointer(opcode.mode);
+}
+
+/* Where a call, or a jump in place of one, first does that kind of access through a pointer; or 0.
+ */
+static uint16_t callee_access(const Spans *spans, uint16_t pc, Kind kind, unsigned steps) {
+    Opcode opcode = spans_opcode(spans, pc);
+    if (opcode.mode != MODE_ABS || opcode.kind < KIND_JUMP)
+        return 0;
+    for (pc = spans_operand(spans, pc); steps-- && spans_opcode(spans, pc).kind < KIND_JUMP;
+         pc = next_of(spans, pc))
+        if (uses_pointer(spans_opcode(spans, pc), kind))
+            return pc;
+    return 0;
+}
+
+static void find_assignment(Spans *spans, uint16_t push) {
+    uint16_t load = next_of(spans, push), store = 0, pc;
+    while (load - push < PART_STEPS + 2 && spans_opcode(spans, load).length == 2 &&
+           (spans_opcode(spans, load).kind == KIND_STORE ||
+            spans_opcode(spans, load).operation == OP_LDY))
+        load = next_of(spans, load);
+    uint16_t inner = callee_access(spans, load, KIND_READ, POLL_STEPS) ?: load;
+    uint16_t pushing = callee_access(spans, push, KIND_STORE, UPDATE_STEPS);
+    if (!pushing || !uses_pointer(spans_opcode(spans, inner), KIND_READ) ||
+        spans_operand(spans, inner) == spans_operand(spans, pushing))
+        return;
+    for (pc = load; pc - load < 3 * PART_STEPS && !store; pc = next_of(spans, pc)) {
+        store = callee_access(spans, pc, KIND_STORE, UPDATE_STEPS);
+        if (store && spans_operand(spans, store) == spans_operand(spans, pushing))
+            store = 0;
+        if (!store && !falls_through(spans_opcode(spans, pc)))
+            return;
+    }
+    for (uint16_t at = load; store && at < pc; at++)
+        spans->assigning[at] = true;
+    for (; store && spans_opcode(spans, store).kind < KIND_BRANCH; store = next_of(spans, store))
+        spans->found[store].assigns |= uses_pointer(spans_opcode(spans, store), KIND_STORE);
+}
+
 void spans_add(Spans *spans, uint16_t pc) {
     spans->lengths[pc] = spans_opcode(spans, pc).length;
     uint16_t target = target_of(spans, pc);
     if (target > pc && target - pc < INT8_MAX)
         spans->sources[target] = pc;
+    if (spans_opcode(spans, pc).kind == KIND_CALL)
+        find_assignment(spans, pc);
 }
 
 void spans_remove(Spans *spans, uint16_t pc) {
     spans->lengths[pc] = 0;
     spans->sources[pc] = 0;
+    spans->assigning[pc] = false;
     spans->found[pc] = (CodeSpan){0};
 }
 

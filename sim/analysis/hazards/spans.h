@@ -13,6 +13,7 @@ typedef struct {
     bool carried : 1;    /* a carry joins the two cells into one number */
     bool paired : 1;     /* they pass through A and X together */
     bool calls : 1;      /* there is a JSR after `update` */
+    bool assigns : 1;    /* it stores the results of assignments; see Spans.assigning */
     bool polls : 1;      /* the access is a load that a short loop waits on */
 } CodeSpan;
 
@@ -21,6 +22,10 @@ typedef struct {
     Opcode opcodes[OPCODE_COUNT];
     uint8_t lengths[MEMORY_SIZE];  /* of the instructions that have run */
     uint16_t sources[MEMORY_SIZE]; /* a branch that has run, and leads forward to the address */
+
+    /* C's `*p += n` pushes the pointer, loads through it, and calls a routine to pull it and store.
+     * These are the instructions from the load to that call. */
+    bool assigning[MEMORY_SIZE];
     CodeSpan found[MEMORY_SIZE];
 } Spans;
 

@@ -45,8 +45,6 @@ void stacks_declare(Stacks *stacks, uint8_t top, uint8_t size, uint16_t entry) {
 G_GNUC_NO_INLINE static void outgrow_room(Stacks *stacks, int lowest_s, Scene scene) {
     const Room *room = &stacks->rooms[stacks->set_s];
     uint32_t subject = 2U << 16 | room->floor;
-    if (!hazards_may_follow(stacks->hazards, subject))
-        return;
     g_autofree char *name = symbols_describe(stacks->hazards->symbols, room->entry, NO_OVERLAY);
     g_autofree char *size = g_strdup_printf("its %u", room->size);
     hazards_raise(stacks->hazards, HAZARD_STACK_OVERFLOW, subject, 1, scene,
@@ -110,7 +108,7 @@ G_GNUC_NO_INLINE static void check_damage(Stacks *stacks, uint8_t s) {
         Scene scene = stack->damage;
         if (!scene.other || stack->saved_s != s)
             continue;
-        if (!stacks->copied && hazards_may_follow(stacks->hazards, ~scene.task->index))
+        if (!stacks->copied)
             hazards_raise(stacks->hazards, HAZARD_STACK_OVERFLOW, ~scene.task->index, 1, scene,
                           "%s pushed over the stack of %s, from $01%02X down", scene.other->name,
                           scene.task->name, stack->base);
@@ -145,7 +143,7 @@ void stacks_wrap(Stacks *stacks, const Record *wrap, const Present *present) {
     /* A stack may start near 0 on purpose: a cart's loader is handed one, and BLL sets S to 0. */
     if (stacks->threads->len == 1 && stacks->set_s < 0x80)
         stacks->depth_unknown |= stacks->set_s != 0;
-    else if (stacks->set_s && hazards_may_follow(stacks->hazards, task->index))
+    else if (stacks->set_s)
         hazards_raise(stacks->hazards, HAZARD_STACK_OVERFLOW, task->index, 1,
                       (Scene){present->now.ticks, wrap->pc, task, NULL},
                       "the stack of %s wrapped from $0100 to $01FF", task->name);

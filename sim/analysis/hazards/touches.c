@@ -18,6 +18,9 @@ enum { SPAN_CYCLES = 80, CALL_SPAN_CYCLES = 400 };
  * are watched to see what the other task does with it. */
 enum { ALERT_TURNS = 12, ALERT_DRIFTS = 64 };
 
+/* How far up the stack a call with a source line is looked for. */
+enum { SITE_BYTES = 16 };
+
 enum { PAGE = 0x100, TOUCHES = WATCH_LOAD | WATCH_STORE };
 
 void touches_init(Touches *touches, CpuModel model, Watches *watches, const Symbols *symbols,
@@ -131,7 +134,7 @@ G_GNUC_NO_INLINE static void notice_span(Touches *touches, uint16_t address, Cod
     low->paired |= span.paired;
     if (touches->cpu->p & FLAG_I)
         return;
-    if (span.update)
+    if (span.update || span.assigns)
         touches->uses[address].updaters |= touches->strand;
     if (span.part && opcode_writes(spans_opcode(&touches->spans, pc)))
         low->part_writers |= touches->strand;
@@ -155,22 +158,40 @@ static bool notice(Touches *touches, uint16_t address, bool stores, CodeSpan spa
     use->indexed |= span.known && !opcode_is_direct(opcode);
     if (stores && opcode.kind == KIND_STORE && opcode_is_direct(opcode) && !span.update)
         use->setters |= strand;
-    if (span.update || span.part || span.carried)
+    if (span.update || span.assigns || span.part || span.carried)
         notice_span(touches, address, span);
     if (use->writers && strands_are_many(use->readers | use->writers))
         review(touches, address);
     return is_news;
 }
 
+static bool is_just_back(const Touches *touches, unsigned cycles) {
+    return touches->away && !(touches->cpu->p & FLAG_I) &&
+           tally_cycles(cpu_tally(touches->cpu) - touches->resumed_at) < cycles;
+}
+
 /* Whether the last turn returned to somewhere between the instruction at `first` and this one. */
 static bool was_split(const Touches *touches, uint16_t first, bool calls) {
     const Cpu *cpu = touches->cpu;
-    if (!first || !touches->away || cpu->p & FLAG_I)
-        return false;
-    Tally since = cpu_tally(cpu) - touches->resumed_at;
     bool within = first < touches->resumed_pc && touches->resumed_pc <= cpu->pc;
-    return (within || (calls && touches->resumed_s < cpu->s)) &&
-           tally_cycles(since) < (calls ? CALL_SPAN_CYCLES : SPAN_CYCLES);
+    return first && (within || (calls && touches->resumed_s < cpu->s)) &&
+           is_just_back(touches, calls ? CALL_SPAN_CYCLES : SPAN_CYCLES);
+}
+
+uint16_t touches_site(const Touches *touches) {
+    const Cpu *cpu = touches->cpu;
+    const Spans *spans = &touches->spans;
+    const uint8_t *stack = cpu->memory + STACK_PAGE;
+    if (symbols_line(touches->symbols, cpu->pc, NO_OVERLAY).file)
+        return cpu->pc;
+    for (unsigned s = cpu->s + 1U; s < MIN(cpu->s + (unsigned)SITE_BYTES, 0xFFU); s++) {
+        uint16_t call = (uint16_t)((stack[s + 1] << 8 | stack[s]) - 2);
+        if (spans->lengths[call] && spans_opcode(spans, call).kind == KIND_CALL &&
+            (spans->found[cpu->pc].assigns ||
+             symbols_line(touches->symbols, call, NO_OVERLAY).file))
+            return call;
+    }
+    return cpu->pc;
 }
 
 G_GNUC_NO_INLINE static void log_touch(Touches *touches, uint16_t address, bool stores,
@@ -178,6 +199,7 @@ G_GNUC_NO_INLINE static void log_touch(Touches *touches, uint16_t address, bool 
     Cpu *cpu = touches->cpu;
     Opcode opcode = spans_opcode(&touches->spans, cpu->pc);
     Touch touch = {0};
+    touch.site = touches_site(touches);
     touch.away = touches->away;
     touch.neighbour = cpu->memory[(uint16_t)(span.part_above ? address + 1 : address - 1)];
     touch.stores = stores;
@@ -185,7 +207,9 @@ G_GNUC_NO_INLINE static void log_touch(Touches *touches, uint16_t address, bool 
     touch.indexed = span.known && !opcode_is_direct(opcode);
     touch.joined = span.part && touches->uses[(uint16_t)(address - !span.part_above)].joined;
     touch.part_above = span.part_above;
-    touch.splits_update = was_split(touches, span.update, span.calls);
+    touch.splits_update =
+        was_split(touches, span.update, span.calls) ||
+        (span.assigns && touches->resumed_assigning && is_just_back(touches, CALL_SPAN_CYCLES));
     touch.splits_parts = touch.joined && was_split(touches, span.part, false);
     touch.scratch = touches->uses[address].scratch;
     touch.of_cc65 = cc65_cell(touches->cc65, address);
@@ -327,12 +351,15 @@ G_GNUC_NO_INLINE static void arm_spent(Touches *touches) {
     }
 }
 
-/* Whether an interrupt has come in a span on a shared cell, or in a routine called from one. */
-static bool splits_span(const Touches *touches, const Record *interrupt) {
+/* Sees whether an interrupt has come in a span on a shared cell, or in a routine called from one.
+ */
+static void look_for_span(const Touches *touches, const Record *interrupt, Parked *parked) {
     const uint8_t *stack = touches->cpu->memory + STACK_PAGE;
     unsigned call =
         (unsigned)stack[(uint8_t)(interrupt->s + 5)] << 8 | stack[(uint8_t)(interrupt->s + 4)];
-    return is_in_shared_span(touches, interrupt->pc) || is_in_shared_span(touches, call);
+    parked->assigning = touches->spans.assigning[interrupt->pc] || touches->spans.assigning[call];
+    parked->alert = parked->assigning || is_in_shared_span(touches, interrupt->pc) ||
+                    is_in_shared_span(touches, call);
 }
 
 /* Returns whether the strand that takes over at this S is new. */
@@ -357,6 +384,7 @@ static bool arrive(Touches *touches, const Record *turn, Parked *parked) {
         touches->away = (uint16_t)MIN(touches->cpu->turns - parked->turn, UINT16_MAX);
         touches->resumed_pc = turn->target;
         touches->resumed_s = turn->s;
+        touches->resumed_assigning = parked->assigning;
         touches->resumed_at = turn->end;
     }
     if (touches->scratch_count && (returns || !(touches->strand & HANDLER_STRANDS)))
@@ -371,7 +399,9 @@ static void leave(Touches *touches, const Record *turn, Parked *parked) {
     if (touches->scratch_count && (interrupts || !in_handler))
         copy_scratch(touches, parked);
     touches->alerts -= parked->alert;
-    parked->alert = interrupts && touches->alert_turn && splits_span(touches, turn);
+    parked->alert = parked->assigning = false;
+    if (interrupts && touches->alert_turn)
+        look_for_span(touches, turn, parked);
     touches->alerts += parked->alert;
     if (interrupts)
         touches->strand = in_handler ? NESTED_STRAND : HANDLER_STRAND;

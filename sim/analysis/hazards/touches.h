@@ -24,6 +24,7 @@ typedef union {
     uint64_t data;
     struct {
         uint16_t away;     /* the turns since the strand was interrupted, if it is just back */
+        uint16_t site;     /* see touches_site() */
         uint8_t neighbour; /* what the other cell of `splits_parts` holds */
         bool stores : 1, modifies : 1, indexed : 1;
         bool part_above : 1, joined : 1; /* where that neighbour is; the two hold one number */
@@ -59,7 +60,8 @@ enum { SCRATCH_LIMIT = 255 };
 /* What a strand left behind at some S. */
 typedef struct {
     Strands strand;
-    bool alert; /* it was in a span on a shared cell */
+    bool alert;     /* it was in a span on a shared cell */
+    bool assigning; /* ... or in an assignment */
     uint32_t turn;
     uint8_t values[SCRATCH_LIMIT];
 } Parked;
@@ -76,6 +78,7 @@ typedef struct {
     /* The RTI that was the last turn; `away` is 0 if that was something else. */
     uint16_t away, resumed_pc;
     uint8_t resumed_s;
+    bool resumed_assigning;
     Tally resumed_at;
 
     /* Touches that may still be paid for, and how many turns have gone unwatched for want of any.
@@ -116,6 +119,9 @@ bool touches_turn(Touches *touches, const Record *turn);
 
 /* The same in less time, while nothing is shared. Returns false if it has done nothing. */
 bool touches_turn_quietly(Touches *touches, const Record *turn);
+
+/* The present instruction; or, if it has no source line, the innermost call that has. */
+uint16_t touches_site(const Touches *touches);
 
 static inline bool strands_are_many(unsigned strands) { return strands & (strands - 1); }
 

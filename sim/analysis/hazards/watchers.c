@@ -83,7 +83,7 @@ void watchers_tap(Watchers *watchers, TapReason reason, uint16_t address) {
     } else if (reason == TAP_DRAW) {
         blocks_tap(watchers->blocks, address);
     } else {
-        heap_damage_tap(&watchers->heap, &touches->spans, address);
+        heap_damage_tap(&watchers->heap, touches, address);
     }
 }
 

@@ -1,0 +1,133 @@
+/* A program for each FAULT that needs the runtime or cc65's library. MENDED=1 puts it right. */
+#include <qp_heap.h>
+#include <qp_suzy.h>
+#include <qp_thread.h>
+#include <string.h>
+
+#if MENDED
+#define ROOM(faulty, mended) mended
+#else
+#define ROOM(faulty, mended) faulty
+#endif
+
+static void rest(void) {
+    for (;;)
+        qp_wait_blank();
+}
+
+#if FAULT == 0 /* a C stack that is too small */
+static void fill(void) {
+    char locals[60];
+    memset(locals, 1, sizeof locals);
+    rest();
+}
+QP_C_THREAD(thread, 2, fill, QP_NORMAL, 48, ROOM(40, 80));
+
+void main(void) {
+    qp_c_thread_start(&thread);
+    rest();
+}
+
+#elif FAULT == 1 /* a hardware stack that grows over its neighbour's */
+static void nest(unsigned char levels) {
+    if (levels)
+        nest(levels - 1);
+    else
+        qp_wait_blank();
+}
+
+static void dive(void) {
+    for (;;)
+        nest(14);
+}
+QP_C_THREAD(below, 3, rest, QP_NORMAL, 40, 32);
+QP_C_THREAD(thread, 2, dive, QP_NORMAL, ROOM(STACK, 64), 64);
+
+void main(void) {
+    qp_c_thread_start(&below);
+    qp_c_thread_start(&thread);
+    rest();
+}
+
+#elif FAULT == 2 /* two locks, taken in two orders */
+static qp_device_lock left, right;
+
+static void take(qp_device_lock *first, qp_device_lock *second) {
+    for (;;) {
+        qp_lock(first);
+        qp_wait_blank();
+        qp_lock(second);
+        qp_unlock(second);
+        qp_unlock(first);
+    }
+}
+
+static void rival(void) { take(ROOM(&right, &left), ROOM(&left, &right)); }
+QP_C_THREAD(thread, 2, rival, QP_NORMAL, 48, 64);
+
+void main(void) {
+    qp_c_thread_start(&thread);
+    take(&left, &right);
+}
+
+#elif FAULT == 3 /* a store past the end of a block */
+static char area[200], *name, *next;
+
+void main(void) {
+    qp_heap_init(area, sizeof area);
+    qp_heap_claim(&name, 8);
+    qp_heap_claim(&next, 8);
+    name[ROOM(8, 7)] = 0x55; /* the overrun */
+    rest();
+}
+
+#elif FAULT == 4 /* a background thread beneath one that never blocks */
+QP_C_THREAD(thread, 2, rest, QP_BACKGROUND, 48, 32);
+
+void main(void) {
+    qp_c_thread_start(&thread);
+    while (!MENDED)
+        ;
+    rest();
+}
+
+#else /* two pre-empted threads in one routine */
+static qp_device_lock lock;
+static unsigned total;
+
+#if FAULT == 5   /* which keeps a static local */
+static void work(unsigned char seed) {
+    static unsigned char kept;
+    unsigned char pause;
+    kept = seed;
+    for (pause = 0; pause < 9; ++pause)
+        ;
+    if (kept != seed)
+        total = 1;
+}
+#elif FAULT == 6 /* which adds to a total */
+static void work(unsigned char seed) { total += seed; }
+#else            /* which does that through a pointer */
+static unsigned *where = &total;
+static void work(unsigned char seed) { *where += seed; }
+#endif
+
+static void repeat(unsigned char seed) {
+    for (;;) {
+        if (MENDED)
+            qp_lock(&lock);
+        work(seed);
+        if (MENDED)
+            qp_unlock(&lock);
+    }
+}
+
+static void rival(void) { repeat(3); }
+QP_C_THREAD(thread, 2, rival, QP_NORMAL, 48, 64);
+
+void main(void) {
+    qp_c_thread_start(&thread);
+    qp_preempt(3, QP_HZ(240));
+    repeat(5);
+}
+#endif
