@@ -277,7 +277,8 @@ G_GNUC_NO_INLINE FLAT static void take_interrupt(Books *books, const Record *rec
         books->was_resting =
             books->rest_tick == now_of(books).ticks || outer->run.task->kind == TASK_IDLE;
     turns_post(roster->turns, now_of(books));
-    interrupts_enter(interrupts, move.other, scene_at(books, record->target), outer->interrupts);
+    interrupts_enter(interrupts, move.other, scene_at(books, record->target),
+                     outer->interrupts ? &roster->thread->stack.top->node->calls : NULL);
 
     RecentHandler *recent = &books->handlers[move.other % G_N_ELEMENTS(books->handlers)];
     if (!recent->node || recent->sources != move.other ||

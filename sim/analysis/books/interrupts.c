@@ -55,10 +55,20 @@ G_GNUC_NO_INLINE static void note_unacknowledged(Interrupts *interrupts, HazardK
                                                    : "returned");
 }
 
-void interrupts_enter(Interrupts *interrupts, unsigned sources, Scene scene, bool nested) {
+/* No harm is done if a dispatcher acknowledges before it calls the routine again. */
+static void judge_reentry(Interrupts *interrupts) {
+    Reentry *reentry = &interrupts->reentry;
+    if (G_UNLIKELY(reentry->calls) && *reentry->calls > reentry->calls_before)
+        note_unacknowledged(interrupts, HAZARD_REENTERED_HANDLER, reentry->source, reentry->scene);
+    reentry->calls = NULL;
+}
+
+void interrupts_enter(Interrupts *interrupts, unsigned sources, Scene scene,
+                      const uint64_t *nested) {
     unsigned again = sources & interrupts->entered;
-    if (G_UNLIKELY(nested && again == sources && !interrupts->progress))
-        note_unacknowledged(interrupts, HAZARD_REENTERED_HANDLER, lowest_source(again), scene);
+    judge_reentry(interrupts);
+    if (G_UNLIKELY(nested && again && again == sources && !interrupts->progress))
+        interrupts->reentry = (Reentry){nested, *nested, lowest_source(again), scene};
     /* A handler may serve one source at a time; the others then come back, and count once. */
     unsigned counted = interrupts->progress || nested ? sources & ~again : sources;
     for (; counted; counted &= counted - 1) {
@@ -173,6 +183,7 @@ static void raise_sources(Interrupts *interrupts, unsigned raised, uint64_t tick
 }
 
 static void acknowledge(Interrupts *interrupts, unsigned sources, Scene scene) {
+    judge_reentry(interrupts);
     resolve_poll(interrupts, scene.pc);
     interrupts->seen |= sources & interrupts->read_clears;
     unsigned unseen = sources & interrupts->pending & ~interrupts->seen & ~interrupts->levels;

@@ -6,6 +6,14 @@
 #include "sim/analysis/hazards/hazards.h"
 #include "sim/analysis/taps/code.h"
 
+/* An entry that came before its handler had acknowledged anything. */
+typedef struct {
+    const uint64_t *calls; /* of the routine that let it in; NULL for none */
+    uint64_t calls_before;
+    unsigned source;
+    Scene scene;
+} Reentry;
+
 typedef struct {
     uint64_t count, lost;
     uint64_t raised_tick;
@@ -33,6 +41,7 @@ typedef struct {
     unsigned entered; /* ... those that a handler has been entered for */
     unsigned polled;  /* ... those that the instruction at poll_pc found */
     uint16_t poll_pc;
+    Reentry reentry;
     bool progress; /* since the last entry, a source was acknowledged and stayed so */
     unsigned acknowledged;
     uint64_t acknowledged_tick;
@@ -51,7 +60,9 @@ void interrupts_deinit(Interrupts *interrupts);
 char *interrupts_name(const Interrupts *interrupts, unsigned sources);
 
 /* The scene is the entry's first tick, the handler's address and the task that was running. */
-void interrupts_enter(Interrupts *interrupts, unsigned sources, Scene scene, bool nested);
+/* `nested` is NULL, or counts the calls of the routine that it interrupts in another handler. */
+void interrupts_enter(Interrupts *interrupts, unsigned sources, Scene scene,
+                      const uint64_t *nested);
 
 /* For LOG_RAISE, LOG_REFIRE, LOG_POLL and LOG_ACKNOWLEDGE. */
 void interrupts_take(Interrupts *interrupts, const Record *record, Scene scene);
