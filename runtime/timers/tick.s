@@ -1,4 +1,6 @@
 ; A timing wheel. A running timer is in the list of the slot given by its deadline's low byte.
+; A wheel of 32 slots would save 224 bytes, but each running timer would then be passed over once in
+; 32 ticks, at 50 cycles.
 
         .include "timers.inc"
 
