@@ -84,7 +84,9 @@ void harness_run(Options *options, const void *data, size_t size, unsigned choic
     Writer *writer = writer_new(format, harness_sink(), (WriterOptions){0});
     Observers observers = {.timelines = &writer->timeline,
                            .timeline_count = format->listens,
-                           .pictures = format->pictures};
+                           .pictures = format->pictures,
+                           .snapshots = format->snapshots,
+                           .steps = format->steps};
     Report *report = program_run(program, &observers, NULL);
     if (report) {
         check_books(report->figures);
