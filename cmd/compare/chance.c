@@ -37,6 +37,7 @@ typedef struct {
 
 typedef struct {
     Contender before, after;
+    MetricIndex *old_index;
     SeededRun old_trials[TRIALS], new_trials[TRIALS];
     SeededRun same_pictures;
     bool has_parted, has_twins;
@@ -109,7 +110,7 @@ static double cost_in(const Review *review, const SeededRun *trial, const char *
     if (!readings)
         return NAN;
     double value = g_array_index(readings, Reading, 0).value;
-    value -= excuses_layout(review->before.figures, trial->figures, path, value);
+    value -= excuses_layout(review->old_index, trial->index, path, value);
     return costs_more_is_better(path) ? -value : value;
 }
 
@@ -278,8 +279,11 @@ static void run_trials(Review *review, const cJSON *result) {
 }
 
 void chance_review(cJSON *result, Contender before, Contender after) {
-    Review review = {
-        .before = before, .after = after, .has_parted = figure_is_true(result, "diverged")};
+    g_autoptr(MetricIndex) old_index = metric_index_new(before.figures);
+    Review review = {.before = before,
+                     .after = after,
+                     .old_index = old_index,
+                     .has_parted = figure_is_true(result, "diverged")};
     if (is_worth_trials(result, before, after)) {
         run_trials(&review, result);
         revise(&review, result);

@@ -7,7 +7,9 @@
 
 typedef struct {
     const cJSON *before, *after;
+    MetricIndex *old_index, *new_index;
     const GArray *tolerances;
+    GHashTable *by_stem;  /* their index */
     bool *used;           /* by tolerance */
     GHashTable *values;   /* in NEW: path to a double */
     GHashTable *compared; /* paths */
@@ -24,12 +26,12 @@ static void remember(void *context, G_GNUC_UNUSED const Cost *cost, const Readin
 /* The last that the user gave for a path, or NULL. */
 static const Tolerance *given_tolerance(const Comparison *comparison, const char *path) {
     const Tolerance *found = NULL;
-    for (unsigned i = 0; i < comparison->tolerances->len; i++) {
-        const Tolerance *tolerance = &g_array_index(comparison->tolerances, Tolerance, i);
-        if (tolerance_covers(tolerance, path)) {
-            comparison->used[i] = true;
+    g_autoptr(GPtrArray) covering = tolerances_covering(comparison->by_stem, path);
+    for (unsigned i = 0; i < covering->len; i++) {
+        const Tolerance *tolerance = covering->pdata[i];
+        comparison->used[tolerance - (const Tolerance *)comparison->tolerances->data] = true;
+        if (!found || tolerance > found)
             found = tolerance;
-        }
     }
     return found;
 }
@@ -59,7 +61,7 @@ static void add_change(const Comparison *comparison, const char *path, double be
         return;
     double worsening = costs_more_is_better(path) ? before - after : after - before;
     bool seems_worse = is_held && !tolerance_allows(tolerance, before, worsening);
-    worsening -= excuses_layout(comparison->before, comparison->after, path, after);
+    worsening -= excuses_layout(comparison->old_index, comparison->new_index, path, after);
     bool is_worse = is_held && !tolerance_allows(tolerance, before, worsening) &&
                     !excuses_cover(comparison->before, comparison->after, path, worsening);
     g_autofree char *allowed = tolerance ? tolerance_text(tolerance) : NULL;
@@ -127,22 +129,19 @@ static void compare_hazards(const Comparison *comparison, const cJSON *listed, c
 }
 
 /* A tolerance on any other metric has that compared too. One that fits nothing is a slip. */
-static bool compare_others(Comparison *comparison, const cJSON *before, const cJSON *after,
-                           GError **error) {
-    g_autoptr(MetricIndex) old_index = metric_index_new(before);
-    g_autoptr(MetricIndex) new_index = metric_index_new(after);
+static bool compare_others(Comparison *comparison, GError **error) {
     for (unsigned i = 0; i < comparison->tolerances->len; i++) {
         const char *metric = g_array_index(comparison->tolerances, Tolerance, i).metric;
         bool is_known = comparison->used[i] || g_str_has_prefix(metric, "hazards");
         g_autoptr(GArray) old_readings =
-            metric_index_read(old_index, metric, is_known ? NULL : error);
+            metric_index_read(comparison->old_index, metric, is_known ? NULL : error);
         if (!old_readings && !is_known) {
             g_prefix_error(error, "tolerance: in OLD, ");
             return false;
         }
         if (!old_readings || !cJSON_IsNumber(g_array_index(old_readings, Reading, 0).node))
             continue;
-        g_autoptr(GArray) new_readings = metric_index_read(new_index, metric, NULL);
+        g_autoptr(GArray) new_readings = metric_index_read(comparison->new_index, metric, NULL);
         for (unsigned n = 0; new_readings && n < new_readings->len; n++)
             remember(comparison, NULL, &g_array_index(new_readings, Reading, n));
         for (unsigned n = 0; n < old_readings->len; n++)
@@ -207,13 +206,17 @@ bool comparison_add(cJSON *result, const cJSON *before, const cJSON *after,
     g_autoptr(GHashTable) values = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(GHashTable) compared = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(cJSON) changes = cJSON_CreateArray();
-    Comparison comparison = {before, after, tolerances, used, values, compared, changes};
+    g_autoptr(MetricIndex) old_index = metric_index_new(before);
+    g_autoptr(MetricIndex) new_index = metric_index_new(after);
+    g_autoptr(GHashTable) by_stem = tolerances_index(tolerances);
+    Comparison comparison = {before,  after, old_index, new_index, tolerances,
+                             by_stem, used,  values,    compared,  changes};
     costs_visit(after, remember, &comparison);
     costs_visit(before, compare_cost, &comparison);
     costs_visit(after, add_new_cost, &comparison);
     compare_hazards(&comparison, after, before, after);
     compare_hazards(&comparison, before, before, after);
-    if (!compare_others(&comparison, before, after, error))
+    if (!compare_others(&comparison, error))
         return false;
     add_findings(result, before, after, g_steal_pointer(&changes));
     return true;

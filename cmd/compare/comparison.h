@@ -2,7 +2,7 @@
 #ifndef QPROF_COMPARISON_H
 #define QPROF_COMPARISON_H
 
-#include "cmd/report/figures.h"
+#include "cmd/report/metric.h"
 #include "cmd/report/page.h"
 
 /* Fails, giving the reason, unless the two runs had the same machine, length, start and input. */
@@ -30,7 +30,7 @@ bool parting_is_same_game(const cJSON *before, const cJSON *after);
 /* Of a figure `value` at `path`, the part that may come of where the code lies. It
  * is negative if that has become cheaper, and 0 for anything but a rise in a task's cycles in a
  * run. */
-double excuses_layout(const cJSON *before, const cJSON *after, const char *path, double value);
+double excuses_layout(MetricIndex *before, MetricIndex *after, const char *path, double value);
 
 /* Whether a change for the worse at `path` comes of chance, or of a game that got faster. */
 bool excuses_cover(const cJSON *before, const cJSON *after, const char *path, double worsening);

@@ -1,8 +1,6 @@
 /* Changes for the worse that do not mean that a program got slower. */
 #include "cmd/compare/comparison.h"
 
-#include "cmd/report/metric.h"
-
 /* A program with fewer swaps than this only set up its display. */
 enum { STEADY_PICTURES = 8 };
 
@@ -63,18 +61,18 @@ static bool switch_only_moved(const cJSON *before, const cJSON *after, const cha
 }
 
 /* How a field of a task's `code` has changed; NAN if either lacks it. */
-static double code_change(const cJSON *before, const cJSON *after, const char *task,
+static double code_change(MetricIndex *before, MetricIndex *after, const char *task,
                           const char *field) {
     g_autofree char *path = g_strconcat(task, ".code.", field, NULL);
-    return metric_highest(after, path, NULL) - metric_highest(before, path, NULL);
+    return metric_index_highest(after, path) - metric_index_highest(before, path);
 }
 
 /* The longest run may have many more crossings than the usual one, so they count double for it, and
  * never against it. And a comparison of two pointers ends early if their high bytes differ. */
-double excuses_layout(const cJSON *before, const cJSON *after, const char *path, double value) {
+double excuses_layout(MetricIndex *before, MetricIndex *after, const char *path, double value) {
     enum { POINTER_CYCLES = 8 };
     const char *field = g_str_has_prefix(path, "tasks.") ? g_strrstr(path, ".run_cycles.") : NULL;
-    if (!field || g_str_has_suffix(path, ".count") || !(value > metric_highest(before, path, NULL)))
+    if (!field || g_str_has_suffix(path, ".count") || !(value > metric_index_highest(before, path)))
         return 0;
     g_autofree char *task = g_strndup(path, (size_t)(field - path));
     double crossings = value * code_change(before, after, task, "crossing_share");

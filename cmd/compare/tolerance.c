@@ -43,15 +43,54 @@ static char *c_spelling(const char *path) {
                                 : g_strdup(path);
 }
 
-bool tolerance_covers(const Tolerance *tolerance, const char *path) {
-    g_autofree char *family = tolerance_family(path), *in_c = c_spelling(path);
+/* The whole steps with which a metric starts, before any that holds a wildcard. */
+static char *stem_of(const char *metric) {
+    size_t plain = strcspn(metric, "*?");
+    if (!metric[plain])
+        return g_strdup(metric);
+    const char *dot = memrchr(metric, '.', plain);
+    return g_strndup(metric, dot ? (size_t)(dot - metric) : 0);
+}
+
+GHashTable *tolerances_index(const GArray *tolerances) {
+    GHashTable *index =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
+    for (unsigned i = 0; i < tolerances->len; i++) {
+        Tolerance *tolerance = &g_array_index(tolerances, Tolerance, i);
+        g_autofree char *stem = stem_of(tolerance->metric);
+        GPtrArray *group = g_hash_table_lookup(index, stem);
+        if (!group)
+            g_hash_table_insert(index, g_steal_pointer(&stem), group = g_ptr_array_new());
+        g_ptr_array_add(group, tolerance);
+    }
+    return index;
+}
+
+static bool covers(const Tolerance *tolerance, const char *path) {
     g_autofree char *within = g_strconcat(tolerance->metric, ".*", NULL);
+    return g_pattern_match_simple(tolerance->metric, path) || g_pattern_match_simple(within, path);
+}
+
+static void add_covering(GPtrArray *found, GHashTable *index, const char *path) {
+    for (size_t length = 0, end = strlen(path); length <= end; length++) {
+        if (length > 0 && length < end && path[length] != '.')
+            continue;
+        g_autofree char *stem = g_strndup(path, length);
+        const GPtrArray *group = g_hash_table_lookup(index, stem);
+        for (unsigned i = 0; group && i < group->len; i++)
+            if (covers(group->pdata[i], path))
+                g_ptr_array_add(found, group->pdata[i]);
+    }
+}
+
+GPtrArray *tolerances_covering(GHashTable *index, const char *path) {
+    GPtrArray *found = g_ptr_array_new();
+    g_autofree char *family = tolerance_family(path), *in_c = c_spelling(path);
     const char *spellings[] = {path, family, in_c};
     for (size_t i = 0; i < G_N_ELEMENTS(spellings); i++)
-        if (g_pattern_match_simple(tolerance->metric, spellings[i]) ||
-            g_pattern_match_simple(within, spellings[i]))
-            return true;
-    return false;
+        if (i == 0 || !g_str_equal(spellings[i], path))
+            add_covering(found, index, spellings[i]);
+    return found;
 }
 
 bool tolerance_allows(const Tolerance *tolerance, double before, double worsening) {

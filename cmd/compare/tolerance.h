@@ -13,8 +13,12 @@ typedef struct {
 /* The Tolerances in `texts`, which ends in NULL. */
 GArray *tolerances_parse(const char *const *texts, GError **error);
 
-/* Whether it names this path, or something that holds it. */
-bool tolerance_covers(const Tolerance *tolerance, const char *path);
+/* Files tolerances by how their metrics start, so that a path is tried against few of them. The
+ * result points into the array. */
+GHashTable *tolerances_index(const GArray *tolerances);
+
+/* The Tolerances that name this path, or something that holds it, in no order. */
+GPtrArray *tolerances_covering(GHashTable *index, const char *path);
 
 /* A path with any kind or pair of threads taken out: what is said of `switches.cost_cycles` goes
  * for each part of it too. Free with g_free(). */

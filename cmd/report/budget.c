@@ -101,20 +101,37 @@ static bool holds(const char *relation, double value, double limit) {
     return relation[0] == (value < limit ? '<' : '>');
 }
 
-/* The reading that comes nearest to breaking the budget, or breaks it most. */
-static const Reading *worst_reading(const GArray *readings, const char *relation, double limit) {
-    const Reading *worst = NULL;
-    double worst_excess = 0;
-    for (unsigned i = 0; i < readings->len; i++) {
-        const Reading *reading = &g_array_index(readings, Reading, i);
-        double over = reading->value - limit;
-        double excess = *relation == '<' ? over : *relation == '>' ? -over : fabs(over);
-        if (!worst || excess > worst_excess) {
-            worst = reading;
-            worst_excess = excess;
-        }
+/* All that any budget needs to know of a metric, however many readings it has. */
+typedef struct {
+    GArray *readings;
+    const Reading *lowest, *highest; /* the first of each */
+    const cJSON *doubt;              /* a note that puts any of the readings in doubt, or NULL */
+} Extremes;
+
+static Extremes *extremes_new(const cJSON *figures, GArray *readings) {
+    const Reading *first = &g_array_index(readings, Reading, 0);
+    Extremes extremes = {readings, first, first, NULL};
+    for (const Reading *reading = first; reading < first + readings->len; reading++) {
+        if (reading->value < extremes.lowest->value)
+            extremes.lowest = reading;
+        if (reading->value > extremes.highest->value)
+            extremes.highest = reading;
+        if (!extremes.doubt)
+            extremes.doubt = notes_doubting(figures, reading->path);
     }
-    return worst;
+    return g_memdup2(&extremes, sizeof extremes);
+}
+
+static void extremes_free(void *extremes) {
+    g_array_unref(((Extremes *)extremes)->readings);
+    g_free(extremes);
+}
+
+/* The reading that comes nearest to breaking the budget, or breaks it most. */
+static const Reading *worst_reading(const Extremes *extremes, const char *relation, double limit) {
+    bool is_upper = *relation == '<' || (*relation == '=' && extremes->highest->value - limit >=
+                                                                 limit - extremes->lowest->value);
+    return is_upper ? extremes->highest : extremes->lowest;
 }
 
 typedef struct {
@@ -154,6 +171,7 @@ static Moment worst_case(const Report *report, const Reading *reading) {
 typedef struct {
     const Report *report;
     MetricIndex *index;
+    GHashTable *extremes;  /* by metric */
     const cJSON *switcher; /* the function with the most cycles in switches, or NULL */
     cJSON *entries;
 } Audit;
@@ -175,22 +193,24 @@ static const cJSON *responsible_function(const Audit *audit, const Reading *read
                               figure_text(reading->owner, "name"));
 }
 
-/* A note that puts any of the readings in doubt, or NULL. */
-static const cJSON *find_doubt(const cJSON *figures, const GArray *readings) {
-    const cJSON *note = NULL;
-    for (unsigned i = 0; readings && i < readings->len && !note; i++)
-        note = notes_doubting(figures, g_array_index(readings, Reading, i).path);
-    return note;
+/* NULL if the metric matches nothing. */
+static const Extremes *find_extremes(const Audit *audit, const char *metric) {
+    Extremes *extremes = g_hash_table_lookup(audit->extremes, metric);
+    GArray *readings = extremes ? NULL : metric_index_read(audit->index, metric, NULL);
+    if (readings) {
+        extremes = extremes_new(audit->report->figures, readings);
+        g_hash_table_insert(audit->extremes, g_strdup(metric), extremes);
+    }
+    return extremes;
 }
 
-/* `readings` is NULL if the metric matches nothing. */
-static void add_entry(const Audit *audit, const Budget *budget, const GArray *readings,
+static void add_entry(const Audit *audit, const Budget *budget, const Extremes *extremes,
                       double limit) {
-    const Reading *reading = readings ? worst_reading(readings, budget->relation, limit) : NULL;
+    const Reading *reading = extremes ? worst_reading(extremes, budget->relation, limit) : NULL;
     bool upper = reading && *budget->relation != '>';
     Moment worst = upper ? worst_case(audit->report, reading) : (Moment){NAN, NAN};
     const cJSON *function = reading ? responsible_function(audit, reading) : NULL;
-    const cJSON *doubt = find_doubt(audit->report->figures, readings);
+    const cJSON *doubt = extremes ? extremes->doubt : NULL;
     cJSON *entry = figure_append(audit->entries);
     figure_add_text(entry, "metric", budget->metric);
     figure_add_text(entry, "relation", budget->relation);
@@ -215,10 +235,9 @@ static BudgetVerdict budget_check(const Audit *audit, const char *text, BudgetVe
     if (!budget_parse(&budget, text, error))
         return BUDGETS_MISSPELT;
     double limit = budget_limit(&budget, audit->report->figures);
-    g_autoptr(GArray) readings =
-        isnan(limit) ? NULL : metric_index_read(audit->index, budget.metric, NULL);
-    add_entry(audit, &budget, readings, limit);
-    if (readings)
+    const Extremes *extremes = isnan(limit) ? NULL : find_extremes(audit, budget.metric);
+    add_entry(audit, &budget, extremes, limit);
+    if (extremes)
         return BUDGETS_KEPT;
     if (isnan(limit)) {
         fail(error, "budget '%s': this run has no frames to take a share of; give ticks", text);
@@ -234,7 +253,9 @@ static BudgetVerdict budget_check(const Audit *audit, const char *text, BudgetVe
 BudgetVerdict budgets_check(Report *report, const char *const *texts, GError **error) {
     cJSON_DeleteItemFromObjectCaseSensitive(report->figures, "budgets");
     g_autoptr(MetricIndex) index = metric_index_new(report->figures);
-    Audit audit = {report, index, busiest_switcher(report->figures), cJSON_CreateArray()};
+    g_autoptr(GHashTable) extremes =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, extremes_free);
+    Audit audit = {report, index, extremes, busiest_switcher(report->figures), cJSON_CreateArray()};
     BudgetVerdict verdict = BUDGETS_KEPT;
     for (; texts && *texts; texts++) {
         GError *cause = NULL;

@@ -281,12 +281,20 @@ bool metric_is_misspelt(MetricIndex *index, const char *metric) {
     return is_misspelt;
 }
 
-double metric_highest(const cJSON *figures, const char *metric, GError **error) {
-    g_autoptr(GArray) readings = metric_read(figures, metric, error);
+static double take_highest(GArray *readings) {
     double highest = NAN;
     for (unsigned i = 0; readings && i < readings->len; i++)
         highest = fmax(highest, g_array_index(readings, Reading, i).value);
+    g_clear_pointer(&readings, g_array_unref);
     return highest;
+}
+
+double metric_highest(const cJSON *figures, const char *metric, GError **error) {
+    return take_highest(metric_read(figures, metric, error));
+}
+
+double metric_index_highest(MetricIndex *index, const char *metric) {
+    return take_highest(metric_index_read(index, metric, NULL));
 }
 
 const Histogram *metric_histogram(const Report *report, const Reading *reading) {

@@ -30,6 +30,9 @@ const cJSON *metric_index_entry(MetricIndex *index, const cJSON *list, const cha
 /* As metric_read(). */
 GArray *metric_index_read(MetricIndex *index, const char *metric, GError **error);
 
+/* As metric_highest(). */
+double metric_index_highest(MetricIndex *index, const char *metric);
+
 /* Whether it matches nothing here, and not merely for want of a sample or of a list's entry. */
 bool metric_is_misspelt(MetricIndex *index, const char *metric);
 
