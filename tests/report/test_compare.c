@@ -100,6 +100,9 @@ static void a_job_may_grow_within_its_tolerance(void **state) {
                  {"tasks.draw=5", 1},
                  {"tasks.*.run_cycles = 3%", 0},
                  {"tasks=2.9%", 1},
+                 {"*.run_cycles=3%", 0},
+                 {"tasks.dr?w=6", 0},
+                 {"tasks.d*=6", 0},
                  {"tasks.draw.run_cycles=ANY", 0},
                  {"tasks.score=any", 1},
                  {"tasks.drew=any", 2},
@@ -108,6 +111,13 @@ static void a_job_may_grow_within_its_tolerance(void **state) {
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
         expect_status(qprof(box, "compare", before, after, "--tolerance", cases[i].tolerance),
                       cases[i].status);
+    /* The last one given holds, however wide it is. */
+    expect_status(qprof(box, "compare", before, after, "--tolerance", "tasks.draw=6", "--tolerance",
+                        "tasks=1"),
+                  1);
+    expect_status(qprof(box, "compare", before, after, "--tolerance", "tasks=1", "--tolerance",
+                        "tasks.draw=6"),
+                  0);
 }
 
 static void a_tolerance_can_hold_any_metric(void **state) {
