@@ -294,7 +294,10 @@ void touches_first(Touches *touches, uint16_t pc) {
     }
 }
 
-G_GNUC_NO_INLINE static void copy_scratch(Touches *touches, Parked *parked) {
+G_GNUC_NO_INLINE static void copy_scratch(Touches *touches, Parked *parked, bool interrupts) {
+    /* A switcher may have changed them on purpose, so an interrupt must not take the blame. */
+    if (interrupts && touches->yielded)
+        memset(touches->drift, 0, touches->scratch_count);
     for (unsigned i = 0; i < touches->scratch_count; i++) {
         parked->values[i] = touches->cpu->memory[touches->scratch[i]] ^ touches->drift[i];
         touches->drift[i] = 0;
@@ -302,6 +305,7 @@ G_GNUC_NO_INLINE static void copy_scratch(Touches *touches, Parked *parked) {
 }
 
 G_GNUC_NO_INLINE static void compare_scratch(Touches *touches, const Parked *parked) {
+    touches->yielded = !touches->away;
     for (unsigned i = 0; i < touches->scratch_count; i++) {
         uint16_t address = touches->scratch[i];
         touches->drift[i] = touches->cpu->memory[address] ^ parked->values[i];
@@ -365,7 +369,7 @@ static void look_for_span(const Touches *touches, const Record *interrupt, Parke
 /* Returns whether the strand that takes over at this S is new. */
 static bool arrive(Touches *touches, const Record *turn, Parked *parked) {
     bool returns = turn->kind == LOG_RTI;
-    if (!parked->strand) {
+    if (!parked->strand || (returns && parked->frame != turn->data)) {
         if (returns && !(touches->strand & HANDLER_STRANDS))
             return false;
         touches->next_strand = (Strands)(touches->next_strand << 1) ?: FIRST_THREAD_STRAND;
@@ -396,8 +400,9 @@ static void leave(Touches *touches, const Record *turn, Parked *parked) {
     bool interrupts = turn->kind == LOG_INTERRUPT, in_handler = touches->strand & HANDLER_STRANDS;
     parked->strand = touches->strand;
     parked->turn = touches->cpu->turns;
+    parked->frame = turn->end;
     if (touches->scratch_count && (interrupts || !in_handler))
-        copy_scratch(touches, parked);
+        copy_scratch(touches, parked, interrupts);
     touches->alerts -= parked->alert;
     parked->alert = parked->assigning = false;
     if (interrupts && touches->alert_turn)
@@ -434,11 +439,13 @@ bool touches_turn_quietly(Touches *touches, const Record *turn) {
     if (turn->kind == LOG_INTERRUPT) {
         parked = &touches->parked[(uint8_t)(turn->s + 3)];
         parked->turn = touches->cpu->turns;
+        parked->frame = turn->end;
         parked->strand = strand;
         touches->strand = strand & HANDLER_STRANDS ? NESTED_STRAND : HANDLER_STRAND;
         return true;
     }
-    if (!parked->strand || (turn->kind == LOG_TXS && !touches->saves_s))
+    if (!parked->strand ||
+        (turn->kind == LOG_TXS ? !touches->saves_s : parked->frame != turn->data))
         return false;
     touches->away = 0;
     touches->strand = parked->strand;

@@ -63,6 +63,7 @@ typedef struct {
     bool alert;     /* it was in a span on a shared cell */
     bool assigning; /* ... or in an assignment */
     uint32_t turn;
+    Tag frame; /* the end of the record with which it left */
     uint8_t values[SCRATCH_LIMIT];
 } Parked;
 
@@ -94,6 +95,7 @@ typedef struct {
 
     unsigned spent_count, scratch_count;
     bool scratch_full;
+    bool yielded; /* the drift arose across a yield */
     uint16_t scratch[SCRATCH_LIMIT];
     uint8_t drift[SCRATCH_LIMIT]; /* how each differs from what the running strand left there */
     bool page_armed[256], page_kept[256];
