@@ -13,7 +13,7 @@ void races_free(Races *races);
 
 /* `turn` counts the interrupts, RTIs and TXSs so far. `masked` says that the program has masked
  * interrupts since the last of them. */
-void races_touch(Races *races, const Record *touch, const Present *present, uint32_t turn,
+void races_touch(Races *races, const Record *record, const Present *present, uint32_t turn,
                  bool masked);
 
 /* For LOG_CELL_STORE. */
