@@ -24,11 +24,13 @@ typedef struct {
     bool alarms;   /* a read that finds the device ready raises the IRQ line */
     Time accessed; /* when the device last was */
     uint8_t written;
+    unsigned reads, writes;
 } Board;
 
 static inline BusRead board_read(void *context, uint16_t address, uint64_t now) {
     Board *board = context;
     board->accessed = cpu_now(&board->cpu);
+    board->reads++;
     bool ready = address == DEVICE_STATUS && now >= board->ready_tick;
     if (ready && board->alarms)
         cpu_set_irq(&board->cpu, true);
@@ -40,6 +42,7 @@ static inline uint64_t board_write(void *context, G_GNUC_UNUSED uint16_t address
     Board *board = context;
     board->accessed = cpu_now(&board->cpu);
     board->written = value;
+    board->writes++;
     return 0;
 }
 
@@ -54,6 +57,8 @@ static inline uint16_t board_pending(void *context) {
     cpu_set_irq(&((Board *)context)->cpu, false);
     return 1;
 }
+
+static inline uint16_t board_nmi_pending(G_GNUC_UNUSED void *context) { return 2; }
 
 static inline void board_event(void *context, const Event *event) {
     Board *board = context;
@@ -77,7 +82,7 @@ static inline Board *board_new(CpuModel model, const uint8_t *program, size_t si
                       .read = board_read,
                       .write = board_write,
                       .steady_until = board_steady_until,
-                      .pending = board_pending},
+                      .pending = board_pending, .nmi_pending = board_nmi_pending},
              SHORTCUT_ALL);
     if (model >= CPU_LYNX1)
         cpu_set_timing(&board->cpu, &lynx_timing);

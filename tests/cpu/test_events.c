@@ -225,6 +225,31 @@ static void one_instruction_runs_after_cli(G_GNUC_UNUSED void **state) {
     assert_int_equal(interrupted_at(CPU_LYNX2, BYTES(NOP, 0x40, NOP)), 2); /* but RTI is prompt */
 }
 
+/* Where an entry returns to, if a line became active at a tick of the second instruction. */
+static unsigned polled_at(CpuModel model, bool nmi, uint64_t tick, const uint8_t *program, size_t size) {
+    g_autoptr(Board) board = board_new(model, program, size);
+    board_load(board, ORIGIN + size, BYTES(NOP, NOP, NOP));
+    board_step(board, 2);
+    (nmi ? cpu_raise_nmi : cpu_raise_irq)(&board->cpu, tick);
+    board_step(board, 2);
+    const Event *entry = board_find(board, LOG_INTERRUPT, 0);
+    return entry ? entry->pc - ORIGIN : 0;
+}
+
+static void the_lines_are_polled_in_the_last_cycle_but_one(G_GNUC_UNUSED void **state) {
+    for (unsigned nmi = 0; nmi < 2; nmi++) {
+        /* lda abs, in cycles 2 to 5; and a taken branch, in cycles 2 to 4 */
+        assert_int_equal(polled_at(CPU_6502, nmi, 4, BYTES(CLI, 0xAD, 0, 0)), 4);
+        assert_int_equal(polled_at(CPU_6502, nmi, 5, BYTES(CLI, 0xAD, 0, 0)), 5);
+        assert_int_equal(polled_at(CPU_6502, nmi, 2, BYTES(CLI, 0xD0, 0)), 3);
+        assert_int_equal(polled_at(CPU_6502, nmi, 3, BYTES(CLI, 0xD0, 0)), 4);
+        assert_int_equal(polled_at(CPU_65C02, nmi, 3, BYTES(CLI, 0xD0, 0)), 3);
+        assert_int_equal(polled_at(CPU_6502, nmi, 2, BYTES(CLI, SEI)), 2);
+        assert_int_equal(polled_at(CPU_6502, nmi, 3, BYTES(CLI, SEI)), nmi ? 3 : 0);
+        assert_int_equal(polled_at(CPU_6502, nmi, 2, BYTES(NOP, CLI)), nmi ? 2 : 3);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(flows_are_logged),
@@ -238,6 +263,7 @@ int main(void) {
         cmocka_unit_test(tags_follow_moves_and_sums),
         cmocka_unit_test(a_saved_stack_pointer_keeps_its_tag_through_an_interrupt),
         cmocka_unit_test(a_trace_has_every_instruction),
+        cmocka_unit_test(the_lines_are_polled_in_the_last_cycle_but_one),
         cmocka_unit_test(one_instruction_runs_after_cli),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

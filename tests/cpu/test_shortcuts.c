@@ -1,6 +1,6 @@
 /* Random programs full of waits give the same results with each shortcut on and off, and wherever
  * the slices end. */
-#include "sim/machine.h"
+#include "sim/analysis/analysis.h"
 #include "tests/cpu/random_program.h"
 
 enum { SEEDS = 200, CYCLES = 120000 };
@@ -120,6 +120,34 @@ static void the_observer_hears_the_same(G_GNUC_UNUSED void **state) {
     assert_true(skips > SEEDS);
 }
 
+static char *report_text(const Program *program, unsigned shortcuts) {
+    MachineSetup setup;
+    Image image;
+    Machine *machine = boot(program, &setup, &image, shortcuts);
+    Symbols *symbols = symbols_new();
+    Report *report = analysis_run(machine, symbols, &(RunSpec){.cycles = CYCLES});
+    char *text = cJSON_Print(report->figures);
+    report_free(report);
+    symbols_free(symbols);
+    machine->ops->free(machine);
+    return text;
+}
+
+static void the_reports_are_the_same(G_GNUC_UNUSED void **state) {
+    unsigned different = 0;
+    for (unsigned seed = 0; seed < SEEDS; seed++) {
+        g_autoptr(Program) program = program_new(seed);
+        g_autofree char *slow = report_text(program, 0), *fast = report_text(program, SHORTCUT_ALL);
+        size_t same = 0;
+        while (slow[same] && slow[same] == fast[same])
+            same++;
+        size_t from = same - MIN(same, 200);
+        if ((slow[same] || fast[same]) && different++ < 8)
+            print_error("seed %u:\n%.240s\nbecomes\n%.240s\n", seed, slow + from, fast + from);
+    }
+    assert_int_equal(different, 0);
+}
+
 static uint64_t run_on(Machine *machine, uint64_t cycles) {
     while (cpu_now(&machine->cpu).cycles < cycles && machine->state == MACHINE_RUNNING)
         machine->ops->advance(machine, (Time){cycles, UINT64_MAX});
@@ -152,6 +180,7 @@ static void a_snapshot_runs_on_the_same(G_GNUC_UNUSED void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_observer_hears_the_same),
+        cmocka_unit_test(the_reports_are_the_same),
         cmocka_unit_test(a_snapshot_runs_on_the_same),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -130,7 +130,38 @@ static void a_loop_may_work_and_wait_by_turns(G_GNUC_UNUSED void **state) {
     assert_in_range(waited(board), SPELL, SPELL + 4 * PASS);
     board->cpu.memory[FLAG] = 0;
     board_run_to(board, 12 * SPELL);
-    assert_in_range(waited(board), 9 * SPELL, 11 * SPELL + 4 * PASS);
+    assert_in_range(waited(board), 11 * SPELL, 11 * SPELL + 4 * PASS);
+}
+
+static void an_event_loop_waits_as_soon_as_its_work_is_done(G_GNUC_UNUSED void **state) {
+    /* loop: lda FLAG; beq next; dec FLAG; next: bra loop */
+    enum { WORK = 3 + 2 + 5 + 3, IDLE = 3 + 3 + 3, ITEMS = 200, ROUND = ITEMS * WORK + 100 * IDLE };
+    g_autoptr(Board) board = board_new(CPU_65C02, BYTES(0xA5, FLAG, 0xF0, 2, 0xC6, FLAG, 0x80, 0xF8));
+    uint64_t before = 0;
+    for (unsigned round = 1; round <= 300; round++) {
+        board->cpu.memory[FLAG] = ITEMS;
+        board_run_to(board, round * ROUND);
+        /* The first time, it takes a pass to notice. Later, the wait ends where the ways part. */
+        if (round == 1)
+            assert_in_range(waited(board), 99 * IDLE, 100 * IDLE);
+        else
+            assert_int_equal(waited(board) - before, 3 + 2 + 100 * IDLE);
+        before = waited(board);
+    }
+}
+
+static void a_loop_may_wait_in_several_ways(G_GNUC_UNUSED void **state) {
+    /* loop: lda FLAG; beq next; nop; next: bra loop */
+    enum { SPELL = 9 * 10 * 20 };
+    g_autoptr(Board) board = board_new(CPU_65C02, BYTES(0xA5, FLAG, 0xF0, 1, 0xEA, 0x80, 0xF9));
+    uint64_t learning = 0;
+    for (unsigned spell = 1; spell <= 20; spell++) {
+        board->cpu.memory[FLAG] = spell % 2;
+        board_run_to(board, spell * SPELL);
+        learning = spell <= 2 ? spell * SPELL - waited(board) : learning;
+        assert_int_equal(waited(board), spell * SPELL - learning);
+    }
+    assert_in_range(learning, 0, 2 * 10);
 }
 
 static void a_flag_that_is_already_set_is_no_wait(G_GNUC_UNUSED void **state) {
@@ -190,6 +221,8 @@ int main(void) {
         cmocka_unit_test(a_brk_written_into_a_loop_is_no_part_of_a_wait),
         cmocka_unit_test(work_is_not_waiting),
         cmocka_unit_test(a_loop_may_work_and_wait_by_turns),
+        cmocka_unit_test(an_event_loop_waits_as_soon_as_its_work_is_done),
+        cmocka_unit_test(a_loop_may_wait_in_several_ways),
         cmocka_unit_test(a_flag_that_is_already_set_is_no_wait),
         cmocka_unit_test(watched_passes_are_all_run),
         cmocka_unit_test(wai_waits_for_the_line),
