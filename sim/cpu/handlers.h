@@ -29,6 +29,10 @@ typedef struct {
 
 /* Costs */
 
+INLINE unsigned cycles_on_model(const CpuCore *core, unsigned cmos, unsigned nmos) {
+    return nmos && nmos != cmos && core->model == CPU_6502 ? nmos : cmos;
+}
+
 /* False if the instruction is not free to run. */
 INLINE bool begin(Running *s, Opcode op, unsigned cycles) {
     unsigned row = price_row(op.kind, op.mode, cycles);
@@ -355,7 +359,7 @@ INLINE void log_mask(const Running *s, unsigned before) {
                 take_branch(&s, op);                                                               \
             else                                                                                   \
                 refuse(&s);                                                                        \
-        } else if (begin(&s, op, (nmos) && core->model == CPU_6502 ? (nmos) : (cmos))) {           \
+        } else if (begin(&s, op, cycles_on_model(core, cmos, nmos))) {                             \
             RUN_##kind(name)                                                                       \
         } else {                                                                                   \
             refuse(&s);                                                                            \

@@ -168,6 +168,7 @@ INLINE bool place_stall(Replay *replay, const Stall *stall, uint32_t phase) {
  * there are two or more. Returns how many. */
 static uint32_t place_passes(Replay *replay, const StallTable *table, uint32_t from, uint32_t to) {
     const uint32_t stride = replay->stride;
+    g_assert(stride > 0);
     const Stall *stall = table ? stall_table_after(table, from) : NULL;
     uint32_t stalls = table ? (uint32_t)(stall_table_after(table, to) - stall) : 0;
     uint32_t passes = (to - from - stalls - 1) / stride;

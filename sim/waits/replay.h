@@ -62,8 +62,8 @@ typedef struct {
 
 /* recording.c */
 
-/* Records the trace, which must be one idle pass. Makes the replay if it is NULL. */
-void replay_record(Replay **replay, const Cpu *cpu, Trace *trace);
+/* Records the trace, which must be one idle pass. Makes the replay if `*place` is NULL. */
+void replay_record(Replay **place, const Cpu *cpu, Trace *trace);
 void replay_free(Replay *replay);
 
 /* replay.c */

@@ -82,7 +82,8 @@ static inline Board *board_new(CpuModel model, const uint8_t *program, size_t si
                       .read = board_read,
                       .write = board_write,
                       .steady_until = board_steady_until,
-                      .pending = board_pending, .nmi_pending = board_nmi_pending},
+                      .pending = board_pending,
+                      .nmi_pending = board_nmi_pending},
              SHORTCUT_ALL);
     if (model >= CPU_LYNX1)
         cpu_set_timing(&board->cpu, &lynx_timing);

@@ -226,7 +226,8 @@ static void one_instruction_runs_after_cli(G_GNUC_UNUSED void **state) {
 }
 
 /* Where an entry returns to, if a line became active at a tick of the second instruction. */
-static unsigned polled_at(CpuModel model, bool nmi, uint64_t tick, const uint8_t *program, size_t size) {
+static unsigned polled_at(CpuModel model, bool nmi, uint64_t tick, const uint8_t *program,
+                          size_t size) {
     g_autoptr(Board) board = board_new(model, program, size);
     board_load(board, ORIGIN + size, BYTES(NOP, NOP, NOP));
     board_step(board, 2);

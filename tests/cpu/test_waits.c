@@ -136,7 +136,8 @@ static void a_loop_may_work_and_wait_by_turns(G_GNUC_UNUSED void **state) {
 static void an_event_loop_waits_as_soon_as_its_work_is_done(G_GNUC_UNUSED void **state) {
     /* loop: lda FLAG; beq next; dec FLAG; next: bra loop */
     enum { WORK = 3 + 2 + 5 + 3, IDLE = 3 + 3 + 3, ITEMS = 200, ROUND = ITEMS * WORK + 100 * IDLE };
-    g_autoptr(Board) board = board_new(CPU_65C02, BYTES(0xA5, FLAG, 0xF0, 2, 0xC6, FLAG, 0x80, 0xF8));
+    g_autoptr(Board) board =
+        board_new(CPU_65C02, BYTES(0xA5, FLAG, 0xF0, 2, 0xC6, FLAG, 0x80, 0xF8));
     uint64_t before = 0;
     for (unsigned round = 1; round <= 300; round++) {
         board->cpu.memory[FLAG] = ITEMS;

@@ -1,5 +1,5 @@
-/* Each rule of the Lynx's bus by itself. The ticks are counted from the rules in docs/accuracy.md: a
- * slow cycle takes 5, and a fast one 4. */
+/* Each rule of the Lynx's bus by itself. The ticks are counted from the rules in docs/accuracy.md:
+ * a slow cycle takes 5, and a fast one 4. */
 #include "tests/support/lab.h"
 
 /* After sim/error.h, whose fail() cmocka hides with a macro. */
@@ -8,7 +8,8 @@
 enum { NOP = 0xEA, LDA_IMMEDIATE = 0xA9, LDA = 0xAD, INDEX = 0x10 };
 
 /* The ticks of the last of `count` instructions from `start` on. */
-static uint64_t last_takes(uint16_t start, bool irq, unsigned count, const uint8_t *code, size_t size) {
+static uint64_t last_takes(uint16_t start, bool irq, unsigned count, const uint8_t *code,
+                           size_t size) {
     g_autoptr(Board) board = board_new(CPU_LYNX2, code, 0);
     board_load(board, start, code, size);
     board->cpu.pc = start;
@@ -47,7 +48,8 @@ static void the_cycle_after_the_end_of_a_row_is_slow(G_GNUC_UNUSED void **state)
     assert_int_equal(last_takes(0x040E, false, 1, BYTES(LDA, 0x00, 0x20)), 5 + 4 + 5 + 5);
     assert_int_equal(last_takes(0x040E, false, 2, BYTES(LDA_IMMEDIATE, 0, NOP)), 5 + 4);
     assert_int_equal(last_takes(0x040E, false, 2, BYTES(NOP, NOP)), 5 + 5);
-    assert_int_equal(last_takes(0x040F, false, 2, BYTES(NOP, NOP)), 4 + 4); /* $0410 is read twice */
+    assert_int_equal(last_takes(0x040F, false, 2, BYTES(NOP, NOP)),
+                     4 + 4); /* $0410 is read twice */
 }
 
 static void a_high_irq_line_leaves_only_the_second_cycle_fast(G_GNUC_UNUSED void **state) {
@@ -60,7 +62,8 @@ static void a_high_irq_line_leaves_only_the_second_cycle_fast(G_GNUC_UNUSED void
 /* Three of LDA abs, whose cycles start at 0, 5, 9 and 13, and then at 18, 23, 27 and 31. */
 static void a_burst_slows_the_cycle_after_it(G_GNUC_UNUSED void **state) {
     for (uint32_t request = 1; request <= 36; request++) {
-        g_autoptr(Board) board = board_new(CPU_LYNX2, BYTES(LDA, 0, 0x20, LDA, 0, 0x20, LDA, 0, 0x20));
+        g_autoptr(Board) board =
+            board_new(CPU_LYNX2, BYTES(LDA, 0, 0x20, LDA, 0, 0x20, LDA, 0, 0x20));
         StallTable table;
         stall_table_init(&table, 1000);
         stall_table_clear(&table);
@@ -108,7 +111,8 @@ static void a_timer_access_ends_at_its_turn(G_GNUC_UNUSED void **state) {
 }
 
 static void the_line_and_frame_interrupts_follow_the_borrow(G_GNUC_UNUSED void **state) {
-    g_autoptr(Lab) lab = lab_new("poke TIM2CTLA, $9F | await INTSET, 4 | poke TIM0CTLA, $98 | await INTSET, 1");
+    g_autoptr(Lab) lab =
+        lab_new("poke TIM2CTLA, $9F | await INTSET, 4 | poke TIM0CTLA, $98 | await INTSET, 1");
     lab_run(lab);
     uint64_t extra_burst = FRAME_TICKS + 9 + 3 * LINE_TICKS;
     uint64_t line_start = lab_event(lab, LOG_RAISE, 1)->start.ticks;

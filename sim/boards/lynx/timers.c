@@ -152,6 +152,7 @@ static void inject_clock(Timers *timers, unsigned start, uint64_t tick) {
 
 /* The plan that follows a write knows only of borrows to come, and so not of one on its way. */
 static void take_link(Timers *timers, unsigned unit, uint64_t tick) {
+    g_assert(unit < TIMER_COUNT);
     Timer *timer = &timers->units[unit];
     if (!timer_is_linked(timer) || predecessors[unit] == NONE)
         return;
