@@ -50,7 +50,7 @@ const Subcommand SUBCOMMANDS[] = {
      "The status is 1 if the picture rate fell, the longest gap between pictures grew, a switch\n"
      "costs more cycles, a job's cost rose by over 2%, a queue's latency by over 5% (its\n"
      "maximum, 10%), more frames are missed, or a hazard is new.\n"
-     "The formats are text, markdown, json and github.\n",
+     "The formats are text, markdown, html, json and github.\n",
      "  qprof compare old.lnx new.lnx --seed 1\n"
      "  qprof run game.lnx -o game.baseline.json\n"
      "  qprof compare game.baseline.json game.lnx --tolerance tasks.draw=5% -o changes.md\n"},

@@ -2,6 +2,7 @@
 #include "cmd/paths.h"
 
 #include <glib.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* Points at the dot, or at the end if there is none. */
@@ -36,4 +37,17 @@ char *path_beside(const char *owner, char *path) {
         return g_strdup(path);
     g_autofree char *whole = g_build_filename(folder, path, NULL);
     return g_strdup(path_is_stock(path) && !g_file_test(whole, G_FILE_TEST_EXISTS) ? path : whole);
+}
+
+char *path_relative(const char *path) {
+    g_autofree char *here = realpath(".", NULL);
+    g_autofree char *folder = g_strconcat(g_strcmp0(here, "/") ? here : "", "/", NULL);
+    size_t shared = 0;
+    for (size_t i = 0; folder[i] && folder[i] == path[i]; i++)
+        shared = folder[i] == '/' ? i + 1 : shared;
+    GString *relative = g_string_new(NULL);
+    for (const char *rest = folder + shared; *rest; rest++)
+        g_string_append(relative, *rest == '/' ? "../" : "");
+    g_string_append(relative, path[shared] || relative->len ? path + shared : ".");
+    return g_string_free(relative, false);
 }

@@ -18,6 +18,9 @@ char *path_with_extension(const char *path, const char *extension);
  * Free with g_free(). */
 char *path_absolute(const char *path);
 
+/* The way from the working folder to an absolute path. Free with g_free(). */
+char *path_relative(const char *path);
+
 /* A path that was written in the file `owner`, and so is relative to it. Its backslashes become
  * slashes. Free with g_free(). */
 char *path_beside(const char *owner, char *path);

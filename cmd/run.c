@@ -4,6 +4,7 @@
 #include "cmd/cleanup.h"
 #include "cmd/console.h"
 #include "cmd/destinations.h"
+#include "cmd/options/arguments.h"
 #include "cmd/options/inputs.h"
 #include "cmd/output.h"
 #include "cmd/program/program.h"
@@ -38,7 +39,7 @@ static void play_to_destinations(void *context, uint64_t first, const Sample *sa
     }
 }
 
-static bool open_destinations(const Options *options, GArray *destinations, GArray *timelines,
+static bool open_destinations(WriterOptions wishes, GArray *destinations, GArray *timelines,
                               Observers *observers, GError **error) {
     for (unsigned i = 0; i < destinations->len; i++) {
         Destination *destination = &g_array_index(destinations, Destination, i);
@@ -46,14 +47,14 @@ static bool open_destinations(const Options *options, GArray *destinations, GArr
         if (!destination->output)
             return false;
         FILE *stream = output_stream(destination->output);
-        WriterOptions wishes = {console_has_colour(stream), option_choice(options, OPTION_SORT) > 0,
-                                option_text(options, OPTION_CALLERS)};
+        wishes.colour = console_has_colour(stream);
         destination->writer = writer_new(destination->format, stream, wishes);
         if (destination->format->listens)
             g_array_append_val(timelines, destination->writer->timeline);
         if (destination->format->needs_sound)
             observers->sound = (SoundSink){play_to_destinations, destinations};
         observers->pictures |= destination->format->pictures;
+        observers->closeups |= destination->format->closeups;
         observers->snapshots |= destination->format->snapshots;
         observers->steps |= destination->format->steps;
     }
@@ -101,7 +102,14 @@ static Status conclude(const Options *options, const GArray *destinations, Repor
     return verdict == BUDGETS_BROKEN ? STATUS_BROKEN : STATUS_FINE;
 }
 
-static Status run_program(const Program *program, GArray *destinations, GError **error) {
+static Status run_program(const Options *command_line, const Program *program, GArray *destinations,
+                          GError **error) {
+    bool has_frames = model_is_lynx(program->model);
+    g_autofree char *command = arguments_replay_command(command_line, !has_frames);
+    WriterOptions wishes = {.by_total = option_choice(program->options, OPTION_SORT) > 0,
+                            .callers_of = option_text(program->options, OPTION_CALLERS),
+                            .command = command,
+                            .has_frames = has_frames};
     const char *save_path = option_text(program->options, OPTION_SAVE_EEPROM);
     g_autoptr(Output) save_file = save_path ? output_open(save_path, error) : NULL;
     g_autoptr(GBytes) save = NULL;
@@ -112,7 +120,7 @@ static Status run_program(const Program *program, GArray *destinations, GError *
                            .print = console_print,
                            .progress = console_progress};
     if ((save_path && !save_file) ||
-        !open_destinations(program->options, destinations, timelines, &observers, error))
+        !open_destinations(wishes, destinations, timelines, &observers, error))
         return STATUS_BAD_INPUT;
     observers.timelines = (const Timeline *)timelines->data;
     observers.timeline_count = timelines->len;
@@ -136,7 +144,7 @@ static Status run_program(const Program *program, GArray *destinations, GError *
 Status run_loaded(const Program *program, GError **error) {
     g_autoptr(GArray) destinations = destinations_choose(program->options, error);
     return destinations && check_destinations(program, destinations, error)
-               ? run_program(program, destinations, error)
+               ? run_program(program->options, program, destinations, error)
                : STATUS_BAD_INPUT;
 }
 
@@ -148,5 +156,5 @@ Status run_main(const Options *command_line, GError **error) {
     g_autoptr(Program) program = program_load(options, error);
     if (!program || !check_destinations(program, destinations, error))
         return STATUS_BAD_INPUT;
-    return run_program(program, destinations, error);
+    return run_program(command_line, program, destinations, error);
 }

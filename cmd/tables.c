@@ -8,14 +8,15 @@
 
 #include <string.h>
 
-GArray *tables_open(const Options *command_line, GError **error) {
-    static const char *const NAMES[] = {"text", "markdown", "json", "github", NULL};
+GArray *tables_open(const Options *command_line, bool has_html, GError **error) {
+    const char *const names[] = {"text", "markdown", "json", "github", has_html ? "html" : NULL,
+                                 NULL};
     g_autoptr(GArray) destinations = destinations_choose(command_line, error);
     for (unsigned i = 0; destinations && i < destinations->len; i++) {
         Destination *destination = &g_array_index(destinations, Destination, i);
-        if (!g_strv_contains(NAMES, destination->format->name)) {
-            fail(error, "the format %s is for qprof run; choose text, markdown, json or github",
-                 destination->format->name);
+        if (!g_strv_contains(names, destination->format->name)) {
+            fail(error, "the format %s is for qprof run; choose text, markdown, %sjson or github",
+                 destination->format->name, has_html ? "html, " : "");
             return NULL;
         }
         destination->output = output_open(destination->path, error);
@@ -46,6 +47,8 @@ static bool show(const Destination *destination, const void *context,
     } else if (strcmp(format, "github") == 0) {
         g_autoptr(cJSON) located = github_relocate(showing->result, showing->views.paths);
         showing->views.annotate(out, located);
+    } else if (strcmp(format, "html") == 0) {
+        showing->views.write_html(out, showing->result, showing->views.context);
     } else {
         PageStyle terminal = console_has_colour(out) ? PAGE_COLOUR : PAGE_PLAIN;
         g_autoptr(Page) page =

@@ -163,8 +163,9 @@ static Status conclude(const Options *command_line, const Side *before, const Si
     cJSON_AddItemToObject(result, "budgets", cJSON_Duplicate(figure(new_figures, "budgets"), true));
     g_autoptr(GHashTable) paths =
         after->program ? symbols_locate_sources(after->program->symbols) : NULL;
-    if (!tables_write(destinations, result, (Views){comparison_lay_out, comparison_annotate, paths},
-                      error))
+    const Report *reports[] = {before->report, after->report};
+    Views views = {comparison_lay_out, comparison_annotate, paths, comparison_write_html, reports};
+    if (!tables_write(destinations, result, views, error))
         return STATUS_BAD_INPUT;
 
     if (!destinations_show_text(destinations))
@@ -192,7 +193,7 @@ Status compare_main(const Options *command_line, GError **error) {
     g_auto(Side) before = {0};
     g_auto(Side) after = {0};
     g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GArray) destinations = tables_open(command_line, error);
+    g_autoptr(GArray) destinations = tables_open(command_line, true, error);
     if (!destinations || !side_resolve(&before, command_line, inputs[0], files, error) ||
         !side_resolve(&after, command_line, inputs[1], files, error) ||
         !side_load(&before, &after, files, error) || !side_load(&after, &before, files, error) ||

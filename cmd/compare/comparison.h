@@ -51,4 +51,7 @@ char *comparison_headline(const cJSON *result);
 void comparison_lay_out(Page *page, const cJSON *result);
 void comparison_annotate(FILE *out, const cJSON *result);
 
+/* Views.write_html. `reports` is an array of two pointers to Report, OLD and NEW. */
+void comparison_write_html(FILE *out, const cJSON *result, const void *reports);
+
 #endif

@@ -1,6 +1,7 @@
 /* Parses the command line into options. */
 #include "cmd/options/arguments.h"
 
+#include "cmd/paths.h"
 #include "sim/nearest.h"
 
 #include <getopt.h>
@@ -151,4 +152,20 @@ char *arguments_run_command(const Options *options) {
         }
     }
     return g_string_free(command, false);
+}
+
+char *arguments_replay_command(const Options *command_line, bool keeps_start) {
+    g_autoptr(Options) options = options_copy(command_line);
+    for (OptionId id = 0; id < OPTION_COUNT; id++) {
+        if (OPTIONS[id].traits & (keeps_start ? IS_LENGTH : IS_LENGTH | IS_START) ||
+            id == OPTION_BUDGET || id == OPTION_SAVE_EEPROM)
+            options_unset(options, id);
+        for (char **text = options->of[id].text; text && *text; text++) {
+            if (!g_path_is_absolute(*text) || !option_is_path(&OPTIONS[id], *text))
+                continue;
+            g_autofree char *absolute = *text;
+            *text = path_relative(absolute);
+        }
+    }
+    return arguments_run_command(options);
 }

@@ -19,7 +19,7 @@ enum { REPORT_METHOD = 2 };
 
 typedef struct {
     Options *options;
-    char *name; /* of the first file, or of a profile that lists sources; no folder */
+    char *name;       /* of the first file, or of a profile that lists sources; no folder */
     char **arguments; /* a sim65 program's argv */
     Image image;
     Symbols *symbols;
@@ -49,7 +49,7 @@ typedef struct {
         picture_count; /* in place of the start and length, if there is a count */
     const Timeline *timelines;
     size_t timeline_count;
-    bool pictures, snapshots, steps;
+    bool pictures, snapshots, closeups, steps;
     GBytes **save; /* receives the EEPROM's contents; an error if there is no EEPROM */
 
     void *context;

@@ -195,6 +195,7 @@ static RunSpec spec_of(const Program *program, const Observers *observers, const
     spec.timeline_count = observers->timeline_count;
     spec.pictures = observers->pictures;
     spec.snapshots = observers->snapshots;
+    spec.closeups = observers->closeups;
     spec.steps = observers->steps;
     spec.progress = observers->progress;
     spec.progress_context = observers->context;

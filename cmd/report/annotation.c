@@ -36,6 +36,7 @@ static void section_free(void *pointer) {
     Section *section = pointer;
     g_free(section->title);
     g_array_unref(section->rows);
+    g_array_unref(section->members);
     g_free(section);
 }
 
@@ -45,7 +46,8 @@ static Section *add_section(Builder *builder, const char *name, bool is_source) 
         segment ? g_strdup_printf("%s, overlay %s", name, segment) : g_strdup(name);
     Section *section = g_new(Section, 1);
     *section =
-        (Section){quote_printable(title), is_source, 0, g_array_new(false, false, sizeof(Row))};
+        (Section){quote_printable(title), is_source, 0, g_array_new(false, false, sizeof(Row)),
+                  g_array_new(false, false, sizeof(Member))};
     g_array_set_clear_func(section->rows, row_clear);
     g_ptr_array_add(builder->sections, section);
     return section;
@@ -137,15 +139,20 @@ static AnnotatedSource *find_source(Builder *builder, SourceLine where) {
     return source;
 }
 
-static uint64_t *total_of(const Builder *builder, const CodeCost *code) {
-    return &builder->totals[code - (const CodeCost *)builder->report->code->data];
+/* Returns the instruction's total. */
+static uint64_t add_member(const Builder *builder, Section *section, const CodeCost *code,
+                           unsigned position) {
+    Member member = {(unsigned)(code - (const CodeCost *)builder->report->code->data), position};
+    g_array_append_val(section->members, member);
+    return builder->totals[member.code];
 }
 
 static bool charge_source(Builder *builder, const CodeCost *code, SourceLine where) {
     AnnotatedSource *source = find_source(builder, where);
     if (!source || where.line < 1 || where.line > source->lines->len)
         return false;
-    source->costs[where.line - 1].total_ticks += *total_of(builder, code);
+    source->costs[where.line - 1].total_ticks +=
+        add_member(builder, source->section, code, where.line);
     AddressCost *line = &source->costs[where.line - 1].cost;
     *line = (AddressCost){MAX(line->count, code->cost.count), line->cycles + code->cost.cycles,
                           line->ticks + code->cost.ticks, line->crossings + code->cost.crossings,
@@ -186,7 +193,8 @@ static void add_instruction(Builder *builder, const CodeCost *code, SourceLine w
                                 ? g_strdup_printf("    %-24s; %s:%u", plain, where.file, where.line)
                                 : g_strdup_printf("    %s", plain);
     add_row(builder->disassembly, ROW_CODE, code->address, text,
-            (Row){.cost = code->cost, .total_ticks = *total_of(builder, code)});
+            (Row){.cost = code->cost,
+                  .total_ticks = add_member(builder, builder->disassembly, code, code->address)});
 }
 
 static int by_cycles(const void *a, const void *b) {

@@ -18,11 +18,18 @@ typedef struct {
     uint64_t total_ticks; /* busy, with its calls and Suzy */
 } Row;
 
+/* An instruction that is charged to a section. */
+typedef struct {
+    unsigned code;     /* index into Report.code */
+    unsigned position; /* of its row */
+} Member;
+
 typedef struct {
     char *title; /* printable */
     bool is_source;
     uint64_t cycles;
     GArray *rows;
+    GArray *members; /* Member */
 } Section;
 
 /* The Sections, dearest first: one for each source file, and for the rest one for each overlay.

@@ -108,6 +108,16 @@ static void draw_box(const RgbImage *canvas, unsigned left, unsigned top, unsign
             memcpy(pixel(canvas, left + x, top + y), HEAT[MIN(heat, G_N_ELEMENTS(HEAT) - 1)], RGB);
 }
 
+char *picture_overdraw_url(const Overdraw *overdraw) {
+    g_autofree Screen *map = g_new(Screen, 1);
+    map->width = overdraw->width;
+    map->height = G_N_ELEMENTS(overdraw->writes) / overdraw->width;
+    RgbImage canvas = {map->width, map->height, map->rgb};
+    for (unsigned i = 0; i < G_N_ELEMENTS(overdraw->writes); i++)
+        draw_box(&canvas, i % map->width, i / map->width, 1, overdraw->writes[i]);
+    return picture_url(map);
+}
+
 bool overdraw_write(Writer *writer, const Report *report, GError **error) {
     enum { SCALE = 4, KEY_SIDE = DIGIT_ROWS * DOT, KEY_PITCH = 4 * KEY_SIDE };
     const Overdraw *overdraw = report->overdraw;

@@ -2,9 +2,12 @@
 #ifndef QPROF_PICTURE_H
 #define QPROF_PICTURE_H
 
-#include "sim/machine.h"
+#include "sim/analysis/report.h"
 
 /* A `data:` URL of the screen. Free with g_free(). */
 char *picture_url(const Screen *screen);
+
+/* Likewise, in the colours of the `overdraw` format. */
+char *picture_overdraw_url(const Overdraw *overdraw);
 
 #endif

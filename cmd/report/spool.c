@@ -1,11 +1,14 @@
 /* Writes a run's spans to a temporary file, and reads them back. */
 #include "cmd/report/spool.h"
 
+#include "cmd/report/varint.h"
+
 #include <errno.h>
 #include <glib/gstdio.h>
 #include <stdio.h>
+#include <unistd.h>
 
-enum { KIND_BITS = 3, LONGEST_RECORD = 6 * 10 };
+enum { KIND_BITS = 3, LONGEST_RECORD = 6 * VARINT_BYTES };
 
 struct Spool {
     FILE *file; /* made when the first chunk is complete */
@@ -13,12 +16,16 @@ struct Spool {
     GArray *chunks;
     Chunk open;
     uint64_t previous_end;
+    uint64_t size;
+    GByteArray *read;
     uint8_t bytes[CHUNK_BYTES];
+    char buffer[1 << 16]; /* the file's */
 };
 
 Spool *spool_new(void) {
     Spool *spool = g_new0(Spool, 1);
     spool->chunks = g_array_new(false, false, sizeof(Chunk));
+    spool->read = g_byte_array_new();
     return spool;
 }
 
@@ -27,6 +34,7 @@ void spool_free(Spool *spool) {
         fclose(spool->file);
     g_clear_error(&spool->error);
     g_array_unref(spool->chunks);
+    g_byte_array_unref(spool->read);
     g_free(spool);
 }
 
@@ -35,7 +43,7 @@ void spool_restart(void *context) {
     g_clear_pointer(&spool->file, fclose);
     g_array_set_size(spool->chunks, 0);
     spool->open = (Chunk){0};
-    spool->previous_end = 0;
+    spool->previous_end = spool->size = 0;
 }
 
 static bool fail_on_file(GError **error) {
@@ -52,17 +60,20 @@ static FILE *open_nameless(void) {
     return fdopen(descriptor, "w+b");
 }
 
+Extent spool_store(Spool *spool, const uint8_t *bytes, size_t size) {
+    if (!spool->error && !spool->file && (spool->file = open_nameless()))
+        setvbuf(spool->file, spool->buffer, _IOFBF, sizeof spool->buffer);
+    if (!spool->error && (!spool->file || fwrite(bytes, 1, size, spool->file) != size))
+        fail_on_file(&spool->error);
+    spool->size += size;
+    return (Extent){spool->size - size, size};
+}
+
 static void close_chunk(Spool *spool) {
     Chunk *chunk = &spool->open;
-    if (!spool->error) {
-        if (!spool->file)
-            spool->file = open_nameless();
-        if (spool->file && fwrite(spool->bytes, 1, chunk->size, spool->file) == chunk->size)
-            g_array_append_val(spool->chunks, *chunk);
-        else
-            fail_on_file(&spool->error);
-    }
-    *chunk = (Chunk){chunk->offset + chunk->size, 0, chunk->end_ticks, chunk->end_ticks};
+    chunk->extent = spool_store(spool, spool->bytes, chunk->extent.size);
+    g_array_append_val(spool->chunks, *chunk);
+    *chunk = (Chunk){{0}, chunk->end_ticks, chunk->end_ticks};
     spool->previous_end = 0;
 }
 
@@ -70,38 +81,21 @@ static bool has_others(unsigned kind) {
     return kind == SPAN_SWITCH || kind == SPAN_QUEUE || kind == SPAN_FRAME;
 }
 
-static inline uint8_t *put_number(uint8_t *out, uint64_t number) {
-    for (; number >= 0x80; number >>= 7)
-        *out++ = (uint8_t)(number | 0x80);
-    *out++ = (uint8_t)number;
-    return out;
-}
-
-static inline uint64_t take_number(const uint8_t **in) {
-    uint64_t number = 0;
-    for (unsigned shift = 0;; shift += 7) {
-        uint8_t byte = *(*in)++;
-        number |= (uint64_t)(byte & 0x7F) << shift;
-        if (byte < 0x80)
-            return number;
-    }
-}
-
 void spool_span(void *context, const Span *span) {
     Spool *spool = context;
     uint64_t start = span->start_ticks, previous = spool->previous_end;
-    uint8_t *out = spool->bytes + spool->open.size;
-    out = put_number(out, span->kind | (uint64_t)span->task << KIND_BITS);
-    out = put_number(out, start >= previous ? (start - previous) * 2 : (previous - start) * 2 - 1);
-    out = put_number(out, span->end_ticks - start);
-    out = put_number(out, span->cycles);
+    uint8_t *out = spool->bytes + spool->open.extent.size;
+    out = varint_put(out, span->kind | (uint64_t)span->task << KIND_BITS);
+    out = varint_put(out, start >= previous ? (start - previous) * 2 : (previous - start) * 2 - 1);
+    out = varint_put(out, span->end_ticks - start);
+    out = varint_put(out, span->cycles);
     if (has_others(span->kind))
-        out = put_number(put_number(out, span->other), span->queue);
+        out = varint_put(varint_put(out, span->other), span->queue);
     spool->previous_end = span->end_ticks;
-    spool->open.size = (uint64_t)(out - spool->bytes);
+    spool->open.extent.size = (uint64_t)(out - spool->bytes);
     if (span->kind == SPAN_TASK)
         spool->open.end_ticks = span->end_ticks;
-    if (spool->open.size > CHUNK_BYTES - LONGEST_RECORD)
+    if (spool->open.extent.size > CHUNK_BYTES - LONGEST_RECORD)
         close_chunk(spool);
 }
 
@@ -115,32 +109,35 @@ void spool_frame(void *spool, const FrameLoad *frame) {
 }
 
 const GArray *spool_finish(Spool *spool, GError **error) {
-    if (spool->open.size)
+    if (spool->open.extent.size)
         close_chunk(spool);
+    if (!spool->error && spool->file && fflush(spool->file))
+        fail_on_file(&spool->error);
     if (!spool->error)
         return spool->chunks;
     fail(error, "%s", spool->error->message);
     return NULL;
 }
 
-const uint8_t *spool_read(Spool *spool, const Chunk *chunk, GError **error) {
-    if (fseeko(spool->file, (off_t)chunk->offset, SEEK_SET) == 0 &&
-        fread(spool->bytes, 1, chunk->size, spool->file) == chunk->size)
-        return spool->bytes;
+const uint8_t *spool_read(Spool *spool, Extent extent, GError **error) {
+    uint8_t *bytes = g_byte_array_set_size(spool->read, (guint)extent.size + 1)->data;
+    if (pread(fileno(spool->file), bytes, extent.size, (off_t)extent.offset) ==
+        (ssize_t)extent.size)
+        return bytes;
     fail_on_file(error);
     return NULL;
 }
 
 static Span take_span(const uint8_t **in, uint64_t previous_end) {
-    uint64_t head = take_number(in), step = take_number(in);
+    uint64_t head = varint_take(in), step = varint_take(in);
     Span span = {.kind = (SpanKind)(head % (1 << KIND_BITS)),
                  .task = (uint32_t)(head >> KIND_BITS)};
     span.start_ticks = step % 2 ? previous_end - (step + 1) / 2 : previous_end + step / 2;
-    span.end_ticks = span.start_ticks + take_number(in);
-    span.cycles = take_number(in);
+    span.end_ticks = span.start_ticks + varint_take(in);
+    span.cycles = varint_take(in);
     if (has_others(span.kind)) {
-        span.other = (uint32_t)take_number(in);
-        span.queue = (uint32_t)take_number(in);
+        span.other = (uint32_t)varint_take(in);
+        span.queue = (uint32_t)varint_take(in);
     }
     return span;
 }
@@ -150,11 +147,11 @@ bool spool_replay(Spool *spool, void (*visit)(void *context, const Span *span), 
     const GArray *chunks = spool_finish(spool, error);
     for (unsigned i = 0; chunks && i < chunks->len; i++) {
         const Chunk *chunk = &g_array_index(chunks, Chunk, i);
-        const uint8_t *bytes = spool_read(spool, chunk, error);
+        const uint8_t *bytes = spool_read(spool, chunk->extent, error);
         if (!bytes)
             return false;
         Span span = {0};
-        for (const uint8_t *in = bytes; in < bytes + chunk->size;) {
+        for (const uint8_t *in = bytes; in < bytes + chunk->extent.size;) {
             span = take_span(&in, span.end_ticks);
             visit(context, &span);
         }

@@ -144,8 +144,11 @@ static void put_span(void *context, const Span *span) {
     case SPAN_QUEUE:
         trace->end = put_queue(trace->end, trace, span);
         break;
-    default:
+    case SPAN_FRAME:
         trace->end = put_frame(trace->end, trace, span);
+        break;
+    default:
+        break;
     }
     if (trace->end - trace->buffer >= FLUSH_BYTES)
         flush(trace);
@@ -196,7 +199,7 @@ static void put_heading(const TraceFile *trace, const cJSON *figures) {
 }
 
 void trace_open(Writer *writer) {
-    writer->timeline = (Timeline){spool_new(), spool_span, spool_frame, spool_restart};
+    writer->timeline = (Timeline){spool_new(), spool_span, spool_frame, .restart = spool_restart};
 }
 
 void trace_close(Writer *writer) { spool_free(writer->timeline.context); }

@@ -10,7 +10,7 @@ const Format FORMATS[] = {
     {"text", "*.txt", "the summary, for a terminal", .write = text_write},
     {"markdown", "*.md *.markdown", "the summary, for a pull request", .write = markdown_write},
     {"html", "*.html *.htm", "one page with a timeline, a flame graph and the source",
-     .pictures = true, .listens = true, .open = html_open, .write = html_write,
+     .pictures = true, .closeups = true, .listens = true, .open = html_open, .write = html_write,
      .close = html_close},
     {"listing", "*.lst *.listing", "source or disassembly, with counts and cycles",
      .write = listing_write},

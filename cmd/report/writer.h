@@ -12,6 +12,8 @@ typedef struct {
     bool colour;            /* whether the text format may use terminal colours */
     bool by_total;          /* whether it ranks routines and lines with all that they call */
     const char *callers_of; /* a routine whose callers it lists; may be NULL */
+    const char *command;    /* one that repeats the run, given a length and a start */
+    bool has_frames;
 } WriterOptions;
 
 typedef struct Format Format;
@@ -32,6 +34,7 @@ struct Format {
     bool pictures;        /* wants MachineSetup.pictures and RunSpec.pictures */
     bool snapshots;       /* wants Report.snapshots too, which are dear */
     bool steps;           /* wants Report.steps */
+    bool closeups;        /* wants Report.closeups */
     bool needs_screen;    /* impossible on a bare machine: refuse before the run */
     bool needs_sound;     /* likewise */
     bool listens;         /* wants Writer.timeline to hear the run */

@@ -98,8 +98,8 @@ static Status conclude(const SearchJob *job, const Haul *haul, double plain_valu
     g_autofree char *command = has_route ? repeating_command(job->command_line) : NULL;
     g_autoptr(cJSON) result = findings_describe(goal, haul, plain_value, plain->figures, command);
     if ((has_route && !write_script(job, haul->best, error)) ||
-        !tables_write(job->destinations, result, (Views){findings_lay_out, findings_annotate, NULL},
-                      error))
+        !tables_write(job->destinations, result,
+                      (Views){findings_lay_out, findings_annotate, .paths = NULL}, error))
         return STATUS_BAD_INPUT;
     if (cleanup_interrupted())
         return STATUS_INTERRUPTED;
@@ -129,7 +129,7 @@ static GArray *open_result(const Options *command_line, GError **error) {
     options_unset(options, OPTION_OUTPUT);
     if (!option_given(options, OPTION_FORMAT))
         options_set(options, OPTION_FORMAT, "text", NULL, NULL);
-    return tables_open(options, error);
+    return tables_open(options, false, error);
 }
 
 static Output *open_script(const Program *program, const char *path, GError **error) {

@@ -293,7 +293,7 @@ Status sweep_main(const Options *command_line, GError **error) {
         plan.seeds->len ? g_strdup_printf("%" G_GUINT64_FORMAT, *plan_seed(&plan, 0)) : NULL;
     if (seed && !options_set(options, OPTION_SEED, seed, "--seeds", error))
         return STATUS_BAD_INPUT;
-    g_autoptr(GArray) destinations = tables_open(command_line, error);
+    g_autoptr(GArray) destinations = tables_open(command_line, false, error);
     g_autoptr(cJSON) result = cJSON_CreateObject();
     figure_add(result, "schema", REPORT_SCHEMA);
     Sweep sweep = {command_line, options,          &plan,
@@ -307,8 +307,9 @@ Status sweep_main(const Options *command_line, GError **error) {
         console_message("interrupted before any run had finished");
         return STATUS_INTERRUPTED;
     }
-    if (has_table && !tables_write(destinations, result,
-                                   (Views){results_lay_out, results_annotate, paths}, error))
+    if (has_table &&
+        !tables_write(destinations, result,
+                      (Views){results_lay_out, results_annotate, .paths = paths}, error))
         return STATUS_BAD_INPUT;
     if (flaw) {
         g_propagate_error(error, g_steal_pointer(&flaw));

@@ -1,6 +1,7 @@
 /* Runs passes until one has needed no hindsight, and makes the report from that one. */
 #include "sim/analysis/analysis.h"
 
+#include "sim/analysis/closeups.h"
 #include "sim/analysis/figures/figures.h"
 #include "sim/analysis/inference/inference.h"
 #include "sim/analysis/steps.h"
@@ -37,8 +38,8 @@ void report_free(Report *report) {
     g_array_unref(report->histograms);
     g_array_unref(report->snapshots);
     g_clear_pointer(&report->steps, g_array_unref);
+    g_clear_pointer(&report->closeups, g_array_unref);
     g_free(report->screen);
-    g_free(report->worst);
     g_free(report->overdraw);
     g_free(report);
 }
@@ -93,8 +94,9 @@ Report *analysis_run(Machine *machine, const Symbols *symbols, const RunSpec *sp
     figures_fill_in(report, session);
     if (spec->steps)
         add_steps(report, session);
-    screens_hand_over(&session->screens, report, power_on,
-                      books_accounts(session->books)->worst_screen);
+    if (spec->closeups && machine->ops->screen)
+        report->closeups = closeups_take(session, report);
+    screens_hand_over(&session->screens, report);
     session_free(session);
     hindsight_free(hindsight);
     return report;

@@ -75,6 +75,7 @@ typedef struct {
     size_t timeline_count;
     bool pictures;  /* fill in the report's screens; needs MachineSetup.pictures */
     bool snapshots; /* ... and its snapshots too */
+    bool closeups;  /* ... and its closeups */
     bool steps;     /* fill in the report's steps */
 
     /* Called now and then with the share done, from 0 to 1. False cuts the run short. May be NULL.

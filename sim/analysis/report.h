@@ -15,7 +15,10 @@ typedef struct {
     uint32_t function; /* index into `functions` of the figures */
     uint32_t task;     /* index into `tasks` of the figures */
     uint64_t calls;
-    Time self; /* over all nodes these sum to the run, and by task to each task's row */
+    Time self;           /* over all nodes these sum to the run, and by task to each task's row */
+    uint64_t wait_ticks; /* of those */
+    uint32_t context;    /* its number in stints. A second node with it has its time in switches. */
+    bool is_background;
 } CallNode;
 
 /* The calls from one instruction to one function. Their cost ends where the caller is entered
@@ -78,6 +81,20 @@ typedef struct {
     uint32_t writes[SCREEN_WIDTH * SCREEN_HEIGHT];
 } Overdraw;
 
+/* How much one instruction ran within one picture. */
+typedef struct {
+    uint32_t code; /* index into Report.code */
+    uint64_t count, cycles;
+} CodeShare;
+
+/* A late or bad picture that has been run again. */
+typedef struct {
+    uint64_t start_tick, end_tick;
+    Screen *screen;     /* as it was shown; NULL if the run ended first */
+    Overdraw *overdraw; /* NULL if Suzy drew nothing in the whole run */
+    GArray *code;       /* CodeShare */
+} Closeup;
+
 typedef struct {
     cJSON *figures; /* as qprof-report(5) describes them */
     CpuModel model;
@@ -89,8 +106,8 @@ typedef struct {
     GArray *snapshots;  /* Snapshot; empty without RunSpec.snapshots */
     GArray *steps;      /* TracedStep, timed from the start; NULL without RunSpec.steps. If the run
                            had over STEP_LIMIT, there is one more than that */
+    GArray *closeups;   /* Closeup, in time order; NULL without RunSpec.closeups */
     Screen *screen;     /* at the end; NULL without RunSpec.pictures or on a bare machine */
-    Screen *worst;      /* at the worst frame; likewise */
     Overdraw *overdraw; /* of the worst picture; NULL if there is none */
     uint8_t ram[MEMORY_SIZE];
 } Report;

@@ -30,4 +30,17 @@ static inline void window_span(const Window *window, Span span) {
         window->timelines[i].span(window->timelines[i].context, &span);
 }
 
+static inline void window_picture(const Window *window, uint64_t number, uint64_t frames,
+                                  bool ends_run) {
+    for (size_t i = 0; i < window->timeline_count; i++)
+        if (window->timelines[i].picture)
+            window->timelines[i].picture(window->timelines[i].context, number, frames, ends_run);
+}
+
+static inline void window_busy_frame(const Window *window, BusyFrame frame) {
+    for (size_t i = 0; i < window->timeline_count; i++)
+        if (window->timelines[i].busy_frame)
+            window->timelines[i].busy_frame(window->timelines[i].context, frame);
+}
+
 #endif

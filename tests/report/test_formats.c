@@ -256,24 +256,6 @@ static void the_listing_keeps_overlays_apart(void **state) {
     assert_line(listing, "^== .*overlay SECOND:[^=]*^ +3 +\\d+ ");
 }
 
-/* 20,000 frames make 5,000 bars, and the one that takes longest must be among them. */
-static void a_long_page_keeps_the_busiest_frames(void **state) {
-    (void)state;
-    g_autoptr(Sandbox) box = sandbox_new();
-    sandbox_write(box, "press.txt", "12345 B\n12346\n");
-    const cJSON *report = qprof_json(box, "run", game_profile(box), "--frames", "20000", "--input",
-                                     "press.txt", "-o", "r.html", "-f", "json");
-    const char *page = sandbox_read(box, "r.html", NULL), *data = strstr(page, "{\"figures\":");
-    g_autofree char *json = g_strndup(data, (size_t)(strstr(data, "</script>") - data));
-    const cJSON *columns = json_find(sandbox_json(box, json), "columns");
-    assert_int_equal(cJSON_GetArraySize(columns), 5000);
-    double worst = json_number(report, "frames.worst.0.frame");
-    const cJSON *bar =
-        cJSON_GetArrayItem(columns, (int)(worst - json_number(report, "run.start_frame") - 1) / 4);
-    assert_in_range(worst, 12345, 12346);
-    assert_int_equal(json_number(bar, "0"), worst);
-}
-
 static void the_text_opens_with_the_answer_and_fits_a_screen(void **state) {
     (void)state;
     g_autoptr(Sandbox) box = sandbox_new();
@@ -337,7 +319,6 @@ int main(void) {
         cmocka_unit_test(callgrind_has_calls_and_source_lines),
         cmocka_unit_test(the_listing_shows_source_or_else_disassembly),
         cmocka_unit_test(the_listing_keeps_overlays_apart),
-        cmocka_unit_test(a_long_page_keeps_the_busiest_frames),
         cmocka_unit_test(the_text_opens_with_the_answer_and_fits_a_screen),
         cmocka_unit_test(the_text_says_what_to_add),
         cmocka_unit_test(a_failed_run_shows_in_each_summary),

@@ -32,6 +32,7 @@ struct Books {
     RecentHandler handlers[37]; /* a prime under which single sources do not collide */
     Accounts accounts;
     History history;
+    Stints stints;
 };
 
 Books *books_new(References references) {
@@ -54,7 +55,7 @@ Books *books_new(References references) {
     interrupts_init(&accounts->interrupts, references.machine, references.code, &accounts->hazards,
                     &books->history);
     frames_init(&accounts->frames, window);
-    pictures_init(&accounts->pictures, window, &accounts->tree);
+    pictures_init(&accounts->pictures, window, &accounts->tree, spec->closeups);
     sprites_init(&accounts->sprites, window, references.symbols);
     arcs_init(&accounts->sleeps);
     switches_init(&accounts->switches, window);
@@ -123,6 +124,12 @@ static void charge(Books *books, Tally until) {
     }
     if (use == USE_SWITCH)
         node->switching = time_add(node->switching, time);
+    if (G_UNLIKELY(books->stints.next)) {
+        StintKind kind = use == USE_WAIT     ? STINT_WAIT
+                         : use == USE_SWITCH ? STINT_SWITCH
+                                             : STINT_WORK;
+        stints_add(&books->stints, stint_key(node->id, node->is_background, kind), time);
+    }
 }
 
 static int compare_function_ticks(const void *left, const void *right) {
@@ -174,8 +181,8 @@ G_GNUC_NO_INLINE static void end_frame(Books *books) {
                       .presented = frames->swapped};
     turns_post(&accounts->turns, now_of(books));
     calltree_settle(&accounts->tree);
-    if (frames_end(frames, tick, accounts->turns.spare, !is_resting(books)))
-        accounts->worst_screen = load.number + 1;
+    stints_flush(&books->stints);
+    frames_end(frames, tick, accounts->turns.spare, !is_resting(books));
     WorstFrame *worst = frames_worst(frames, load.number);
     turns_end_frame(&accounts->turns, load.number >= accounts->window.first_frame ? &load : NULL,
                     worst ? worst->tasks : NULL);
@@ -189,6 +196,7 @@ G_GNUC_NO_INLINE static void end_frame(Books *books) {
 G_GNUC_NO_INLINE static void end_picture(Books *books) {
     Accounts *accounts = &books->accounts;
     turns_post(&accounts->turns, now_of(books));
+    stints_flush(&books->stints);
     frames_swap(&accounts->frames, now_of(books).ticks);
     turn_picture(books);
 }
@@ -470,6 +478,9 @@ G_GNUC_NO_INLINE static void start_measuring(Books *books, bool with_frame) {
     accounts->pictures.is_measured =
         books->references.spec->from_picture ||
         window_has(&accounts->window, accounts->pictures.open.start.ticks);
+    stints_start(&books->stints, &accounts->window);
+    if (accounts->frames.swaps) /* the timelines learn that this is no loading */
+        window_picture(&accounts->window, accounts->frames.swaps - 1, 0, false);
     if (now_of(books).ticks)
         roster_start_measuring(&books->roster);
 }
@@ -529,6 +540,9 @@ static void take_other(Books *books, const Record *record) {
         break;
     case LOG_SPRITE:
         sprites_take_block(&accounts->sprites, record, &roster->thread->stack, now_of(books));
+        if (books->stints.next && record->value != SPRITE_SKIPPED)
+            stints_add(&books->stints, stint_key(record->target, false, STINT_SPRITE),
+                       (Time){sprite_pixels(record->data), sprite_ticks(record->data)});
         return;
     case LOG_SLEEP:
         take_sleep(books, record);
@@ -601,7 +615,8 @@ G_GNUC_NO_INLINE FLAT void books_take(Books *books, const Record *record, const 
     for (; record < end; record++) {
         if (record->kind < LOG_RTI && accounts->turns.use == USE_WORK && roster->times == 1 &&
             (record = callstack_take_plain(&roster->thread->stack, &accounts->tree, record, end,
-                                           &books->last, &roster->present.now)) == end)
+                                           &books->last, &roster->present.now, &books->stints)) ==
+                end)
             break;
         take_record(books, record);
     }
@@ -616,6 +631,7 @@ void books_close(Books *books, bool exited) {
     end_firmware(books);
     if (!exited)
         interrupts_unmask(&accounts->interrupts, now, UINT64_MAX);
+    stints_flush(&books->stints);
     pictures_close(&accounts->pictures, &accounts->frames, now_of(books), accounts->turns.spare);
     frames_finish(&accounts->frames, now);
     history_settle(&books->history);

@@ -26,7 +26,6 @@ typedef struct {
     Pictures pictures;
     Sprites sprites;
     Switches switches;
-    uint64_t worst_screen; /* the frame whose screen the report shows, plus 1; or 0 */
     Turns turns;
     CallTree tree;
     Arcs sleeps; /* the busy time that each instruction slept, as a call of function 0 */

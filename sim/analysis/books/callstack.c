@@ -152,9 +152,15 @@ static inline bool is_plain_tail(const Record *record) {
            move.flags == (MOVE_ENTER | MOVE_TAIL);
 }
 
-G_GNUC_NO_INLINE FLAT const Record *callstack_take_plain(CallStack *stack, CallTree *tree,
-                                                         const Record *record, const Record *end,
-                                                         Tally *last, Time *now) {
+static inline void charge_work(CallTree *tree, Stints *stints, Node *node, Tally length) {
+    calltree_charge(tree, node, length);
+    if (stints)
+        stints_add(stints, stint_key(node->id, node->is_background, STINT_WORK),
+                   tally_time(length));
+}
+
+static inline const Record *take_plain(CallStack *stack, CallTree *tree, const Record *record,
+                                       const Record *end, Tally *last, Time *now, Stints *stints) {
     const Tally base = *last;
     const Time own_base = time_sub(*now, stack->away);
     const uint64_t waited = stack->waited_ticks;
@@ -168,11 +174,11 @@ G_GNUC_NO_INLINE FLAT const Record *callstack_take_plain(CallStack *stack, CallT
             if (!(node = calltree_plain_child(tree, top->node, record->data)) ||
                 G_UNLIKELY(top == stack->limit))
                 break;
-            calltree_charge(tree, top->node, record->end - at);
+            charge_work(tree, stints, top->node, record->end - at);
             Arc *arc = count_call(tree, top, node, record);
             at = record->end;
             if (record + 1 < end && record[1].kind == LOG_RETURN && !record[1].marks) {
-                calltree_charge(tree, node, (++record)->end - at); /* a leaf is never pushed */
+                charge_work(tree, stints, node, (++record)->end - at); /* a leaf is never pushed */
                 node_time_call(node, tally_cycles(record->end - at));
                 time_arc(top, node, arc, tally_time(record->end - at), 0);
                 at = record->end;
@@ -182,7 +188,7 @@ G_GNUC_NO_INLINE FLAT const Record *callstack_take_plain(CallStack *stack, CallT
         } else if (sort == LOG_RETURN) {
             if (G_UNLIKELY(!top->is_plain))
                 break;
-            calltree_charge(tree, top->node, record->end - at);
+            charge_work(tree, stints, top->node, record->end - at);
             at = record->end;
             do {
                 Time length = time_sub(own, top->began);
@@ -193,7 +199,7 @@ G_GNUC_NO_INLINE FLAT const Record *callstack_take_plain(CallStack *stack, CallT
             if (!is_plain_tail(record) || top == stack->limit ||
                 !(node = calltree_plain_child(tree, top->node, move_of(record).function)))
                 break;
-            calltree_charge(tree, top->node, record->end - at);
+            charge_work(tree, stints, top->node, record->end - at);
             at = record->end;
             top = push_call(top, node, count_call(tree, top, node, record), own, waited, true);
         }
@@ -202,4 +208,12 @@ G_GNUC_NO_INLINE FLAT const Record *callstack_take_plain(CallStack *stack, CallT
     *now = time_add(*now, tally_time(at - base));
     *last = at;
     return record;
+}
+
+/* The loop is compiled twice, so that stints cost nothing unless they are wanted. */
+G_GNUC_NO_INLINE FLAT const Record *callstack_take_plain(CallStack *stack, CallTree *tree,
+                                                         const Record *record, const Record *end,
+                                                         Tally *last, Time *now, Stints *stints) {
+    return G_UNLIKELY(stints->next) ? take_plain(stack, tree, record, end, last, now, stints)
+                                    : take_plain(stack, tree, record, end, last, now, NULL);
 }

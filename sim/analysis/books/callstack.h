@@ -3,6 +3,7 @@
 #define QPROF_CALLSTACK_H
 
 #include "sim/analysis/books/calltree.h"
+#include "sim/analysis/books/stints.h"
 
 typedef struct {
     Node *node;
@@ -54,6 +55,6 @@ void callstack_rehang(CallStack *stack, CallTree *tree, Node *root);
 /* Takes the records that are only calls, jumps and returns within one task, up to `end`. `now` is
  * the time at `*last`, and both move on. Returns the first record that it has left. */
 const Record *callstack_take_plain(CallStack *stack, CallTree *tree, const Record *record,
-                                   const Record *end, Tally *last, Time *now);
+                                   const Record *end, Tally *last, Time *now, Stints *stints);
 
 #endif

@@ -82,6 +82,8 @@ static void judge_previous(Frames *frames) {
         stats_add(&frames->holds, frames->age, frames->start_tick);
     if (counted && frames->ended_busy) {
         stats_add(&frames->ages, frames->age, frames->start_tick);
+        window_busy_frame(frames->window,
+                          (BusyFrame){frames->number - 1, frames->age, !frames->pictures});
         WorstFrame *worst = frames_worst(frames, frames->number - 1);
         if (worst)
             worst->age = frames->age;
@@ -96,9 +98,8 @@ static bool is_worse(const WorstFrame *a, const WorstFrame *b) {
     return a->streak != b->streak ? a->streak > b->streak : a->busy_ticks > b->busy_ticks;
 }
 
-/* One long stall takes one place in the list. Returns whether the frame comes first, those of
- * loading aside. */
-static bool rank(Frames *frames, WorstFrame frame) {
+/* One long stall takes one place in the list. */
+static void rank(Frames *frames, WorstFrame frame) {
     size_t place = MIN(frames->worst_count, WORST_FRAMES - 1);
     bool replaces = frames->worst_count == WORST_FRAMES;
     for (size_t i = 0; i < frames->worst_count; i++) {
@@ -108,7 +109,7 @@ static bool rank(Frames *frames, WorstFrame frame) {
         }
     }
     if (replaces && !is_worse(&frame, &frames->worst[place]))
-        return false;
+        return;
     if (replaces)
         worst_clear(&frames->worst[place]);
     else
@@ -118,13 +119,9 @@ static bool rank(Frames *frames, WorstFrame frame) {
     frame.tasks = g_array_new(false, false, sizeof(Holding));
     frame.functions = g_array_new(false, false, sizeof(FunctionTicks));
     frames->worst[place] = frame;
-    for (size_t i = 0; i < place; i++)
-        if (frames->worst[i].playing || !frame.playing)
-            return false;
-    return true;
 }
 
-static bool measure_frame(Frames *frames, uint64_t period, Spare spare) {
+static void measure_frame(Frames *frames, uint64_t period, Spare spare) {
     uint64_t busy = period - MIN(period, spare.waiting - frames->spare.waiting);
     frames->count++;
     frames->presented += frames->swapped;
@@ -133,13 +130,13 @@ static bool measure_frame(Frames *frames, uint64_t period, Spare spare) {
     stats_add(&frames->busy_ticks, busy, frames->start_tick);
     stats_add(&frames->period_ticks, period, frames->start_tick);
     uint64_t background = MIN(busy, spare.background - frames->spare.background);
-    return rank(frames, (WorstFrame){.load_ticks = MIN(busy - background,
-                                                       period - period * BLANK_LINES / FRAME_LINES),
-                                     .playing = frames->pictures || frames->swapped,
-                                     .streak = frames->streak,
-                                     .number = frames->number,
-                                     .start_tick = frames->start_tick,
-                                     .busy_ticks = busy});
+    rank(frames, (WorstFrame){.load_ticks = MIN(busy - background,
+                                                period - period * BLANK_LINES / FRAME_LINES),
+                              .playing = frames->pictures || frames->swapped,
+                              .streak = frames->streak,
+                              .number = frames->number,
+                              .start_tick = frames->start_tick,
+                              .busy_ticks = busy});
 }
 
 /* Past SERIES_LIMIT changes of the frame's length, neighbouring series are averaged in pairs. */
@@ -160,14 +157,14 @@ static void note_period(Frames *frames, uint64_t period) {
     g_array_set_size(series, SERIES_LIMIT / 2 + 1);
 }
 
-bool frames_end(Frames *frames, uint64_t tick, Spare spare, bool busy) {
+void frames_end(Frames *frames, uint64_t tick, Spare spare, bool busy) {
     if (frames->number)
         judge_previous(frames);
     uint64_t period = tick - frames->start_tick;
     note_period(frames, period);
     frames->streak = busy ? (frames->swapped ? 0 : frames->streak) + 1 : 0;
-    bool worst =
-        frames->number >= frames->window->first_frame && measure_frame(frames, period, spare);
+    if (frames->number >= frames->window->first_frame)
+        measure_frame(frames, period, spare);
 
     frames->number++;
     frames->start_tick = tick;
@@ -175,7 +172,6 @@ bool frames_end(Frames *frames, uint64_t tick, Spare spare, bool busy) {
     frames->ended_busy = busy;
     frames->previous_swapped = frames->swapped_late;
     frames->swapped = frames->swapped_early = frames->swapped_late = false;
-    return worst;
 }
 
 void frames_finish(Frames *frames, uint64_t tick) {

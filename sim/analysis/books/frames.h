@@ -70,9 +70,8 @@ void frames_swap(Frames *frames, uint64_t tick);
 /* The first frame that would show a picture which was swapped in now. */
 uint64_t frames_next_shown(const Frames *frames, uint64_t tick);
 
-/* Ends the present frame; `busy` is about the code beneath any interrupts. Returns whether it is
- * the worst so far. */
-bool frames_end(Frames *frames, uint64_t tick, Spare spare, bool busy);
+/* Ends the present frame; `busy` is about the code beneath any interrupts. */
+void frames_end(Frames *frames, uint64_t tick, Spare spare, bool busy);
 
 /* Judges the last frame, if the run has shown enough; and closes the gap after the last swap. */
 void frames_finish(Frames *frames, uint64_t tick);

@@ -3,14 +3,17 @@
 
 static void picture_clear(void *picture) { g_array_unref(((Picture *)picture)->parts); }
 
-void pictures_init(Pictures *pictures, const Window *window, CallTree *tree) {
-    *pictures = (Pictures){window, tree, .worst = g_array_new(false, false, sizeof(Picture))};
+void pictures_init(Pictures *pictures, const Window *window, CallTree *tree, bool keeps_slow) {
+    *pictures =
+        (Pictures){window, tree, .worst = g_array_new(false, false, sizeof(Picture)),
+                   .slow = g_array_new(false, false, sizeof(Picture)), .keeps_slow = keeps_slow};
     g_array_set_clear_func(pictures->worst, picture_clear);
 }
 
 void pictures_deinit(Pictures *pictures) {
     stats_clear(&pictures->work_ticks);
     g_array_unref(pictures->worst);
+    g_array_unref(pictures->slow);
 }
 
 static Picture *listed(const Pictures *pictures, guint place) {
@@ -70,13 +73,26 @@ static void rank_picture(Pictures *pictures) {
             g_array_remove_index(pictures->worst, place);
 }
 
+static bool is_slower(const Picture *a, const Picture *b) {
+    return a->frames != b->frames ? a->frames > b->frames : a->work_ticks > b->work_ticks;
+}
+
+static void rank_slow(GArray *slow, const Picture *picture) {
+    guint place = slow->len;
+    while (place && is_slower(picture, &g_array_index(slow, Picture, place - 1)))
+        place--;
+    g_array_insert_vals(slow, place, picture, 1);
+    g_array_set_size(slow, MIN(slow->len, SLOW_PICTURES));
+}
+
 static void measure_picture(Pictures *pictures, const Frames *frames, Time now, Spare spare) {
     Picture *picture = &pictures->open;
     picture->end = now;
     picture->work_ticks = now.ticks - picture->start.ticks -
                           (spare.waiting - pictures->spare.waiting) -
                           (spare.background - pictures->spare.background);
-    picture->frames = frames_next_shown(frames, now.ticks) - pictures->shown_frame;
+    picture->shown_frame = frames_next_shown(frames, now.ticks);
+    picture->frames = picture->shown_frame - pictures->shown_frame;
     calltree_settle(pictures->tree);
 }
 
@@ -84,6 +100,8 @@ static void count_picture(Pictures *pictures) {
     const Picture *picture = &pictures->open;
     const GPtrArray *nodes = pictures->tree->pictured;
     rank_picture(pictures);
+    if (pictures->keeps_slow && picture->number && picture->frames > 1)
+        rank_slow(pictures->slow, picture);
     stats_add(&pictures->work_ticks, picture->work_ticks, picture->start.ticks);
     pictures->work_total += picture->work_ticks;
     for (guint i = 0; i < nodes->len; i++) {
@@ -104,6 +122,8 @@ static void forget_loading(Pictures *pictures) {
 G_GNUC_NO_INLINE void pictures_end(Pictures *pictures, const Frames *frames, Time now,
                                    Spare spare) {
     measure_picture(pictures, frames, now, spare);
+    if (frames->swaps && window_has(pictures->window, now.ticks))
+        window_picture(pictures->window, pictures->open.number, pictures->open.frames, false);
     if (frames->swaps == 1)
         forget_loading(pictures);
     else if (pictures->is_measured)
@@ -117,16 +137,23 @@ G_GNUC_NO_INLINE void pictures_end(Pictures *pictures, const Frames *frames, Tim
 
 void pictures_close(Pictures *pictures, const Frames *frames, Time now, Spare spare) {
     measure_picture(pictures, frames, now, spare);
+    window_picture(pictures->window, pictures->open.number, pictures->open.frames, true);
     if (pictures->is_measured &&
         pictures->open.work_ticks > (pictures->work_ticks.count ? pictures->work_ticks.max : 0))
         count_picture(pictures);
 }
 
-bool pictures_start_within(const Pictures *pictures, uint64_t from, uint64_t until) {
-    for (guint i = 0; i <= pictures->worst->len; i++) {
-        const Picture *picture = i < pictures->worst->len ? listed(pictures, i) : &pictures->open;
-        if (picture->start.cycles > from && picture->start.cycles <= until)
+static bool any_starts_within(const Picture *list, guint count, uint64_t from, uint64_t until) {
+    for (guint i = 0; i < count; i++)
+        if (list[i].start.cycles > from && list[i].start.cycles <= until)
             return true;
-    }
     return false;
+}
+
+bool pictures_start_within(const Pictures *pictures, uint64_t from, uint64_t until) {
+    return any_starts_within(&pictures->open, 1, from, until) ||
+           any_starts_within((const Picture *)pictures->worst->data, pictures->worst->len, from,
+                             until) ||
+           any_starts_within((const Picture *)pictures->slow->data, pictures->slow->len, from,
+                             until);
 }

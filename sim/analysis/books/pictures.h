@@ -7,7 +7,7 @@
 #include "sim/analysis/books/frames.h"
 
 /* The list has the WORST_PICTURES with most work, and then the worst of each other cause. */
-enum { WORST_PICTURES = 5, LISTED_PICTURES = 8 };
+enum { WORST_PICTURES = 5, LISTED_PICTURES = 8, SLOW_PICTURES = 128 };
 
 typedef struct {
     const Node *node;
@@ -20,6 +20,7 @@ typedef struct {
     Time start, end;
     uint64_t work_ticks;
     uint64_t frames;       /* for which the picture before it was on show */
+    uint64_t shown_frame;  /* the first that shows it */
     const Function *cause; /* what did most to make it unusual; NULL if it is not */
     GArray *parts;         /* NodeTicks, of the foreground; they add up to its work */
 } Picture;
@@ -34,9 +35,11 @@ typedef struct {
     Stats work_ticks;
     uint64_t work_total;
     GArray *worst; /* Picture; most work first */
+    GArray *slow;  /* Picture, without parts: those that took most frames, if more than one */
+    bool keeps_slow;
 } Pictures;
 
-void pictures_init(Pictures *pictures, const Window *window, CallTree *tree);
+void pictures_init(Pictures *pictures, const Window *window, CallTree *tree, bool keeps_slow);
 void pictures_deinit(Pictures *pictures);
 
 /* Ends the open picture, after frames_swap() or at the end of a frame. */

@@ -58,6 +58,9 @@ static void end_passage(Zones *zones, Zone *zone, Passer *passer, const Present 
     if (passer->actor_run == present->actor_run)
         stats_add(&zone->own_cycles, present->own_cycles - passer->start_own_cycles, start);
     blame_offer(&zone->worst, zones->history, start, present->now.ticks);
+    window_span(zones->window,
+                (Span){SPAN_ZONE, (uint32_t)(zone - zones->list), 0, 0, start, present->now.ticks,
+                       present->now.cycles - passer->start.cycles});
 }
 
 /* One who never begins a passage ends those of others who never end theirs, as when an interrupt

@@ -99,12 +99,15 @@ static void list_calls(const Figures *figures, const bool *used) {
                          .function = figures->functions[node->function_id].place,
                          .task = node->task->index,
                          .calls = node->calls,
-                         .self = time_sub(node_self(node), splits ? node->switching : (Time){0})};
+                         .self = time_sub(node_self(node), splits ? node->switching : (Time){0}),
+                         .wait_ticks = node->waiting.ticks,
+                         .context = id,
+                         .is_background = node->is_background};
         places[id] = twins[id] = add_call(figures->report->calls, call);
         if (splits)
-            twins[id] =
-                add_call(figures->report->calls, (CallNode){twins[parent], call.function,
-                                                            scheduler->index, 0, node->switching});
+            twins[id] = add_call(figures->report->calls,
+                                 (CallNode){twins[parent], call.function, scheduler->index, 0,
+                                            node->switching, 0, id, node->is_background});
     }
 }
 

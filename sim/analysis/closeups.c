@@ -1,0 +1,102 @@
+/* Takes the pictures in time order, so that one rerun serves those that lie close together. */
+#include "sim/analysis/closeups.h"
+
+/* A longer picture is left out. Running on is cheaper than seeking across a shorter gap. */
+enum { LONGEST_CYCLES = 1 << 23, NEAR_CYCLES = 1 << 19 };
+
+static void closeup_clear(void *pointer) {
+    Closeup *closeup = pointer;
+    g_free(closeup->screen);
+    g_free(closeup->overdraw);
+    g_array_unref(closeup->code);
+}
+
+static gint compare_starts(const void *left, const void *right) {
+    const Picture *a = left, *b = right;
+    return (a->start.ticks > b->start.ticks) - (a->start.ticks < b->start.ticks);
+}
+
+static GArray *choose_pictures(const Pictures *pictures, const Report *report) {
+    const cJSON *frames = cJSON_GetObjectItem(report->figures, "frames");
+    double interval = cJSON_GetNumberValue(cJSON_GetObjectItem(frames, "picture_interval"));
+    GArray *chosen = g_array_new(false, false, sizeof(Picture));
+    g_array_append_vals(chosen, pictures->worst->data, pictures->worst->len);
+    for (guint i = 0; i < pictures->slow->len; i++)
+        if ((double)g_array_index(pictures->slow, Picture, i).frames > interval)
+            g_array_append_vals(chosen, &g_array_index(pictures->slow, Picture, i), 1);
+    g_array_sort(chosen, compare_starts);
+    return chosen;
+}
+
+/* Of the instructions that have been at one address, the one that is there now gets the cost. */
+static GArray *share_code(const Cpu *cpu, const Report *report) {
+    GArray *shares = g_array_new(false, false, sizeof(CodeShare));
+    g_autofree bool *taken = g_new0(bool, MEMORY_SIZE);
+    for (guint i = 0; i < report->code->len; i++) {
+        const CodeCost *code = &g_array_index(report->code, CodeCost, i);
+        AddressCost cost = cpu_cost(cpu, code->address);
+        if (!cost.count || taken[code->address] || cpu->memory[code->address] != code->bytes[0] ||
+            (code->overlay != NO_OVERLAY &&
+             code->overlay != symbols_overlay_at(report->symbols, code->address, cpu->memory)))
+            continue;
+        taken[code->address] = true;
+        g_array_append_vals(shares, &(CodeShare){i, cost.count, cost.cycles}, 1);
+    }
+    return shares;
+}
+
+static void count_write(void *overdraw, G_GNUC_UNUSED uint16_t block, size_t pixel) {
+    ((Overdraw *)overdraw)->writes[pixel]++;
+}
+
+static Overdraw *run_picture(Rerun *rerun, const Picture *picture, bool has_sprites) {
+    Machine *machine = rerun_machine(rerun);
+    Overdraw *overdraw = has_sprites ? g_new0(Overdraw, 1) : NULL;
+    if (overdraw)
+        overdraw->width =
+            machine->ops->watch_pixels(machine, (PixelWatcher){count_write, overdraw});
+    cpu_clear_costs(&machine->cpu);
+    rerun_read(rerun, picture->end.cycles, (RerunReader){0});
+    machine->ops->watch_pixels(machine, (PixelWatcher){0});
+    return overdraw;
+}
+
+/* Looks ahead until that frame has been shown, and comes back. */
+static Screen *await_screen(Rerun *rerun, uint64_t frame) {
+    Machine *machine = rerun_machine(rerun);
+    g_autoptr(MachineSnapshot) here = machine_snapshot(machine);
+    Screen *screen = NULL;
+    while (machine->frames <= frame &&
+           rerun_advance(rerun, (Time){UINT64_MAX / 2, UINT64_MAX / 2}, (RerunReader){0}))
+        continue;
+    if (machine->frames > frame)
+        machine->ops->screen(machine, screen = g_new(Screen, 1));
+    machine_restore(machine, here);
+    return screen;
+}
+
+GArray *closeups_take(const Session *session, const Report *report) {
+    const Accounts *accounts = books_accounts(session->books);
+    g_autoptr(GArray) chosen = choose_pictures(&accounts->pictures, report);
+    g_autoptr(Rerun) rerun = rerun_new(&session->waypoints);
+    Cpu *cpu = &session->machine->cpu;
+    GArray *closeups = g_array_new(false, false, sizeof(Closeup));
+    g_array_set_clear_func(closeups, closeup_clear);
+    for (guint i = 0; i < chosen->len; i++) {
+        const Picture *picture = &g_array_index(chosen, Picture, i);
+        if ((i && !compare_starts(picture, picture - 1)) ||
+            picture->end.cycles - picture->start.cycles > LONGEST_CYCLES)
+            continue;
+        if (closeups->len && picture->start.cycles <= cpu_now(cpu).cycles + NEAR_CYCLES)
+            rerun_read(rerun, picture->start.cycles, (RerunReader){0});
+        else
+            rerun_seek(rerun, picture->start.cycles);
+        Overdraw *overdraw = run_picture(rerun, picture, accounts->sprites.all->len);
+        Closeup closeup = {window_tick(&accounts->window, picture->start.ticks),
+                           window_tick(&accounts->window, picture->end.ticks), .overdraw = overdraw,
+                           .code = share_code(cpu, report)};
+        closeup.screen = await_screen(rerun, picture->shown_frame);
+        g_array_append_val(closeups, closeup);
+    }
+    return closeups;
+}
