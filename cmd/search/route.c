@@ -54,7 +54,7 @@ static uint16_t next_buttons(GRand *random, PlayStyle style, uint16_t held) {
     static const uint16_t horizontal[] = {0, BUTTON_LEFT, BUTTON_RIGHT};
     static const uint16_t fire[] = {0, BUTTON_A, BUTTON_A, BUTTON_B, FIRE};
     if (style == STYLE_TAPS)
-        return held ? 0 : (uint16_t)(1 << g_rand_int_range(random, 0, 8));
+        return (uint16_t)(held ? 0 : 1 << g_rand_int_range(random, 0, 8));
     uint16_t pad = held & PAD;
     if (g_rand_int_range(random, 0, style == STYLE_HAMMERING ? 8 : 2) == 0) {
         pad = any_of(random, vertical, G_N_ELEMENTS(vertical));
