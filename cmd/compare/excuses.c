@@ -57,6 +57,8 @@ static bool switch_only_moved(const cJSON *before, const cJSON *after, const cha
     double crossings = figure_number(after, "switches.code.crossings");
     return figure_number(before, "switches.code.checksum") ==
                figure_number(after, "switches.code.checksum") &&
+           figure_number(before, "switches.code.placement") !=
+               figure_number(after, "switches.code.placement") &&
            crossings > 0 && rise <= crossings + 0.01 * metric_highest(before, path, NULL);
 }
 

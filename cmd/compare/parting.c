@@ -3,6 +3,9 @@
 
 #include <string.h>
 
+/* Two runs that share this many different pictures are playing one game. */
+enum { TELLING_PICTURES = 8 };
+
 enum { MARK_DIGITS = 3, MARK_MASK = 0xFFF };
 
 typedef struct {
@@ -61,7 +64,6 @@ static bool agrees_at(const Overlap *overlap, size_t index) {
 /* Sparks that a busy frame leaves out make pictures differ for a while, and then agree again. Two
  * different games do not come back together, except on a screen that stands still or blinks. */
 bool parting_is_same_game(const cJSON *before, const cJSON *after) {
-    enum { TELLING_PICTURES = 8 };
     Overlap overlap = overlap_of(before, after);
     size_t last_third = overlap.count - (overlap.count - overlap.first) / 3;
     g_autoptr(GHashTable) shared = g_hash_table_new(NULL, NULL);
@@ -75,12 +77,29 @@ bool parting_is_same_game(const cJSON *before, const cJSON *after) {
     return all_agree || g_hash_table_size(shared) >= TELLING_PICTURES;
 }
 
-/* A difference that was over before the measured pictures began is no parting. */
+/* Where the runs part for good; or `count`. A picture or two that were caught half drawn are no
+ * parting, nor is a difference after which the same game goes on. */
+static size_t find_parting(const Overlap *overlap) {
+    enum { FLICKER_PICTURES = 2 };
+    g_autoptr(GHashTable) shared = g_hash_table_new(NULL, NULL);
+    size_t parting = overlap->count;
+    for (size_t at = overlap->first; at < overlap->count; at++) {
+        if (!agrees_at(overlap, at)) {
+            parting = MIN(parting, at);
+            g_hash_table_remove_all(shared);
+        } else if (parting < at) {
+            g_hash_table_add(shared, GUINT_TO_POINTER(mark_at(overlap->before, at)));
+            if (at - parting <= FLICKER_PICTURES || g_hash_table_size(shared) >= TELLING_PICTURES)
+                parting = overlap->count;
+        }
+    }
+    return parting;
+}
+
+/* A difference that was over before the measured pictures began is no parting either. */
 void parting_add(cJSON *result, const cJSON *before, const cJSON *after) {
     Overlap overlap = overlap_of(before, after);
-    size_t at = overlap.first;
-    while (at < overlap.count && agrees_at(&overlap, at))
-        at++;
+    size_t at = find_parting(&overlap);
     bool parted = at < overlap.count;
     while (parted && at && !agrees_at(&overlap, at - 1))
         at--;

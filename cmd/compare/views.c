@@ -13,7 +13,7 @@ enum { CHANGES_SHOWN = 12, FUNCTIONS_SHOWN = 8, CAUSES_SHOWN = 3 };
 static char *divergence_text(const cJSON *result) {
     g_autofree char *when =
         figure(result, "diverged_picture")
-            ? g_strdup_printf(", first at picture %.0f", figure_number(result, "diverged_picture"))
+            ? g_strdup_printf(" from picture %.0f on", figure_number(result, "diverged_picture"))
             : g_strdup("");
     return g_strdup_printf(
         "the runs showed different pictures%s, so costs may differ for that reason alone. %s If "

@@ -6,20 +6,38 @@
 
 #include <zlib.h>
 
+/* Code that several routines jump into counts for the first of them that ran it, which need not
+ * have switched. So a function that holds a TXS belongs to the switches too. */
+static bool *find_switchers(const Report *report, const GPtrArray *functions) {
+    enum { OPCODE_TXS = 0x9A };
+    bool *switches = g_new(bool, functions->len);
+    for (unsigned i = 0; i < functions->len; i++)
+        switches[i] = figure_or_zero(functions->pdata[i], "switch_cycles") > 0;
+    for (unsigned i = 0; i < report->code->len; i++) {
+        const CodeCost *code = &g_array_index(report->code, CodeCost, i);
+        if (code->function < functions->len && code->bytes[0] == OPCODE_TXS && code->cost.count > 1)
+            switches[code->function] = true;
+    }
+    return switches;
+}
+
 static void describe_switch_code(Report *report, const GPtrArray *functions) {
-    unsigned long checksum = 0;
+    g_autofree bool *switches = find_switchers(report, functions);
+    unsigned long checksum = 0, placement = 0;
     unsigned crossings = 0;
     for (unsigned i = 0; i < report->code->len; i++) {
         const CodeCost *code = &g_array_index(report->code, CodeCost, i);
-        if (!code->cost.count || code->function >= functions->len ||
-            figure_or_zero(functions->pdata[code->function], "switch_cycles") == 0)
+        if (!code->cost.count || code->function >= functions->len || !switches[code->function])
             continue;
         checksum = crc32(checksum, code->bytes, 1);
         crossings += code->cost.crossings > 0;
+        if (code->cost.crossings) /* which of the instructions it is, wherever they lie */
+            placement ^= checksum;
     }
     cJSON *object =
         cJSON_AddObjectToObject(cJSON_GetObjectItem(report->figures, "switches"), "code");
     figure_add(object, "checksum", (double)checksum);
+    figure_add(object, "placement", (double)placement);
     figure_add(object, "crossings", crossings);
 }
 

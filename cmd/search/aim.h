@@ -5,7 +5,7 @@
 #include "cmd/search/ground.h"
 
 /* How many interrupts one volley aims. */
-enum { VOLLEY_SHOTS = 16 };
+enum { VOLLEY_SHOTS = 32 };
 
 /* What the volleys so far have learnt and hit. */
 typedef struct Targets Targets;

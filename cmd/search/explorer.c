@@ -167,7 +167,7 @@ void explorer_send(Explorer *explorer, Crew *crew, unsigned count, GRand *random
     bool is_first = g_array_index(explorer->openings, Lead, 0).tries == 0;
     for (unsigned i = 0; i < count; i++) {
         Outing *outing = plan_outing(explorer, random);
-        if (is_first && i < count / 2)
+        if (is_first && i < count / 8)
             outing->stretch.last_frame =
                 MIN(explorer->ground->last_frame, MOST_SPANS * CHECKPOINT_FRAMES * 2) +
                 outing->stretch.start->frame;

@@ -8,7 +8,8 @@
 #include "cmd/search/explorer.h"
 #include "cmd/search/shorten.h"
 
-enum { ROUND_STRETCHES = 32 };
+/* A whole run costs about as much as 30 stretches. */
+enum { ROUND_STRETCHES = 96 };
 
 typedef struct {
     const Goal *goal;
@@ -18,6 +19,7 @@ typedef struct {
     GRand *random;
     Explorer *explorer; /* NULL if the buttons are not varied */
     Targets *targets;   /* NULL if the interrupts are not */
+    unsigned rounds;
     GPtrArray *entries; /* of this round */
 } Hunt;
 
@@ -87,8 +89,8 @@ static void start_round(Hunt *hunt) {
         enter_volley(hunt);
         return;
     }
-    enter_offer(hunt, true);
-    if (!enter_offer(hunt, false) || !hunt->targets)
+    enter_offer(hunt, hunt->goal->metric || hunt->rounds % 2 == 0);
+    if (hunt->rounds++ % 2 || !enter_offer(hunt, false))
         enter_variation(hunt);
     explorer_send(hunt->explorer, hunt->crew, ROUND_STRETCHES, hunt->random);
     hunt->haul->tries += ROUND_STRETCHES;

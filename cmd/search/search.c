@@ -10,7 +10,7 @@
 #include "cmd/tables.h"
 #include "sim/image/text.h"
 
-enum { DEFAULT_TRIES = 5000 };
+enum { DEFAULT_TRIES = 10000 };
 
 typedef struct {
     const Options *command_line;

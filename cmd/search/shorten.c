@@ -4,7 +4,7 @@
 #include "cmd/cleanup.h"
 
 /* The size of a batch is fixed, so that the result does not depend on the number of cores. */
-enum { BATCH = 2, MOST_RUNS = 120 };
+enum { BATCH = 2, MOST_RUNS = 80 };
 
 typedef struct {
     const Goal *goal;

@@ -75,9 +75,11 @@ static void a_cheaper_switch_is_no_regression(void **state) {
 static void a_switch_that_only_moved_across_a_page_is_no_regression(void **state) {
     (void)state;
     g_autoptr(Sandbox) box = sandbox_new();
-    save_edited(box, ".switches.cost_cycles.max += 1 | .switches.code.crossings = 1");
+    save_edited(box,
+                ".switches.cost_cycles.max += 1 | .switches.code += {crossings: 1, placement: 1}");
     compare(box, 0, "old.json", "new.json");
-    save_edited(box, ".switches.cost_cycles.max += 2 | .switches.code.crossings = 1");
+    save_edited(box,
+                ".switches.cost_cycles.max += 2 | .switches.code += {crossings: 1, placement: 1}");
     compare(box, 1, "old.json", "new.json");
     save_edited(box,
                 ".switches.cost_cycles.max += 1 | .switches.code = {checksum: 1, crossings: 1}");

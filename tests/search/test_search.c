@@ -44,7 +44,7 @@ static void it_goes_on_from_the_users_script(G_GNUC_UNUSED void **state) {
         result_of(box,
                   qprof(box, "search", program(box, "cheat.c"), "--input", "start.txt", "--frames",
                         "90", "--task", "steer", "--worst", "tasks.steer.run_cycles.max", "--tries",
-                        "600", "-o", "found.txt", "-f", "json"),
+                        "1500", "-o", "found.txt", "-f", "json"),
                   0);
     assert_true(json_number(result, "value") > 9000 * 10);
     assert_true(json_number(result, "plain_value") < 1000);
@@ -79,7 +79,7 @@ static void it_hits_a_window_of_one_instruction(G_GNUC_UNUSED void **state) {
 
         result = result_of(box,
                            qprof(box, "search", race, "--profile", "p.json", "-D", "MENDED",
-                                 "--tries", "300", "-o", "none.txt", "-f", "json"),
+                                 "--tries", "700", "-o", "none.txt", "-f", "json"),
                            0);
         assert_true(json_number(result, "instructions_hit") > 100);
         assert_false(sandbox_has(box, "none.txt"));
