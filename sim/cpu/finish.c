@@ -10,27 +10,6 @@ INLINE Opcode present_opcode(const Cpu *cpu) { return cpu->core->opcodes[cpu->me
 
 /* Accesses. Each is in the cycle that starts `cycles` before the instruction's end. */
 
-INLINE uint8_t read_device(Cpu *cpu, uint16_t address, unsigned cycles) {
-    CpuCore *core = cpu->core;
-    core->elapsed -= cycles * core->cycle;
-    BusRead read = cpu->bus.read(cpu->bus.context, address, core_time(core, core->elapsed).ticks);
-    core->elapsed += cycles * core->cycle;
-    core->wait = (uint8_t)read.wait;
-    if (read.wait)
-        core_charge(cpu, tally_make(0, 0, read.wait));
-    return (uint8_t)read.value;
-}
-
-INLINE void write_device(Cpu *cpu, uint16_t address, uint8_t value, unsigned cycles) {
-    CpuCore *core = cpu->core;
-    core->elapsed -= cycles * core->cycle;
-    uint64_t wait =
-        cpu->bus.write(cpu->bus.context, address, value, core_time(core, core->elapsed).ticks);
-    core->elapsed += cycles * core->cycle;
-    if (wait)
-        core_charge(cpu, tally_make(0, 0, wait));
-}
-
 INLINE uint8_t load(Cpu *cpu, uint16_t address, unsigned cycles) {
     if (cpu->core->traps[address] & TRAP_DEVICE)
         return read_device(cpu, address, cycles);
@@ -149,15 +128,12 @@ FLAT void finish_store(Cpu *cpu) {
     cpu->pc += opcode.length;
 }
 
-/* Between the read and the write, an NMOS 6502 writes the old value, and a 65C02 reads again. */
 void finish_modify(Cpu *cpu) {
     Opcode opcode = present_opcode(cpu);
     uint16_t address = approach(cpu, opcode);
     uint8_t old = load(cpu, address, 3), value = apply(cpu, opcode.row, old);
-    if (cpu_is_device(cpu, address) && cpu->core->model == CPU_6502)
-        write_device(cpu, address, old, 2);
-    else if (cpu_is_device(cpu, address))
-        read_device(cpu, address, 2);
+    if (cpu_is_device(cpu, address))
+        access_again(cpu, address, old);
     store(cpu, address, value);
     report_read(cpu, address, old);
     report_write(cpu, address, value, old);

@@ -6,6 +6,38 @@
 
 #include "sim/cpu/core.h"
 
+/* Accesses to a device, in the cycle that starts `cycles` before the instruction's end. */
+
+INLINE uint8_t read_device(Cpu *cpu, uint16_t address, unsigned cycles) {
+    CpuCore *core = cpu->core;
+    core->elapsed -= cycles * core->cycle;
+    BusRead read = cpu->bus.read(cpu->bus.context, address, core_time(core, core->elapsed).ticks);
+    core->elapsed += cycles * core->cycle;
+    core->wait = (uint8_t)read.wait;
+    if (read.wait)
+        core_charge(cpu, tally_make(0, 0, read.wait));
+    return (uint8_t)read.value;
+}
+
+INLINE void write_device(Cpu *cpu, uint16_t address, uint8_t value, unsigned cycles) {
+    CpuCore *core = cpu->core;
+    core->elapsed -= cycles * core->cycle;
+    uint64_t wait =
+        cpu->bus.write(cpu->bus.context, address, value, core_time(core, core->elapsed).ticks);
+    core->elapsed += cycles * core->cycle;
+    if (wait)
+        core_charge(cpu, tally_make(0, 0, wait));
+}
+
+/* Between the read and the write of a modification, an NMOS 6502 writes the old value, and a 65C02
+ * reads again. */
+INLINE void access_again(Cpu *cpu, uint16_t address, uint8_t old) {
+    if (cpu->core->model == CPU_6502)
+        write_device(cpu, address, old, 2);
+    else
+        read_device(cpu, address, 2);
+}
+
 /* A load, a store of `value` or a modification. */
 Finisher finish_read, finish_store, finish_modify;
 

@@ -162,6 +162,50 @@ INLINE bool locate(Running *s, Opcode op, bool pays_crossing, unsigned traps, si
            pass_tags(s, op, *address, traps);
 }
 
+/* Devices. The commonest accesses go on to the next instruction with no return. */
+
+INLINE bool is_direct(const Running *s, Opcode op, size_t address) {
+    bool indexes = (op.mode == MODE_ABX || op.mode == MODE_ABY) && op.kind < KIND_STORE;
+    FORGET_MEMORY();
+    return (op.mode == MODE_ABS || (indexes && s->core->model != CPU_6502)) &&
+           s->core->traps[address] == TRAP_DEVICE && s->core->deadline;
+}
+
+/* `end` is the instruction's, and `value` is to be stored, or is its row. */
+INLINE void use_device(Kind kind, Cpu *cpu, size_t pc, uint16_t address, Tally end,
+                       unsigned value) {
+    cpu->pc = (uint16_t)pc;
+    cpu->core->elapsed = end;
+    if (kind == KIND_STORE) {
+        write_device(cpu, address, (uint8_t)value, 1);
+    } else if (kind == KIND_READ) {
+        apply(cpu, value, read_device(cpu, address, 1));
+    } else {
+        uint8_t old = read_device(cpu, address, 3);
+        access_again(cpu, address, old);
+        write_device(cpu, address, apply(cpu, value, old), 1);
+    }
+    Running s = {cpu, cpu->core, NULL, (size_t)cpu->pc + 3, 0, cpu->core->elapsed, 0, 0};
+    next(&s, STREAM_CLOSED, POLLS_AS_USUAL);
+}
+
+#define DEVICE_USE(kind)                                                                           \
+    G_GNUC_NO_INLINE static void device_##kind(Cpu *cpu, unsigned value, size_t pc,                \
+                                               uint16_t address, Tally end) {                      \
+        use_device(KIND_##kind, cpu, pc, address, end, value);                                     \
+    }
+
+DEVICE_USE(READ)
+DEVICE_USE(STORE)
+DEVICE_USE(MODIFY)
+
+/* For a trapped operand. */
+#define ACCESS(kind, finisher, value)                                                              \
+    if (is_direct(&s, op, address))                                                                \
+        device_##kind(cpu, value, s.pc, (uint16_t)address, s.clock + s.cost + s.slowing);          \
+    else                                                                                           \
+        finish(&s, finisher, address);
+
 /* Transfers of control */
 
 G_STATIC_ASSERT(offsetof(Record, s) == offsetof(Record, kind) + 1 &&
@@ -270,7 +314,7 @@ INLINE void log_mask(const Running *s, unsigned before) {
     if (decimal) {                                                                                 \
         finish(&s, finish_decimal, address);                                                       \
     } else if (!plain) {                                                                           \
-        finish(&s, finish_read, address);                                                          \
+        ACCESS(READ, finish_read, op.row)                                                          \
     } else {                                                                                       \
         operation(cpu, cpu->memory[address], op.row);                                              \
         step(&s, op);                                                                              \
@@ -283,7 +327,7 @@ INLINE void log_mask(const Running *s, unsigned before) {
         step(&s, op);                                                                              \
     } else {                                                                                       \
         core->value = do_##name(cpu);                                                              \
-        finish(&s, finish_store, address);                                                         \
+        ACCESS(STORE, finish_store, core->value)                                                   \
     }
 
 #define RUN_MODIFY(name)                                                                           \
@@ -297,7 +341,7 @@ INLINE void log_mask(const Running *s, unsigned before) {
         cpu->memory[address] = do_##name(cpu, cpu->memory[address], op.row);                       \
         step(&s, op);                                                                              \
     } else {                                                                                       \
-        finish(&s, finish_modify, address);                                                        \
+        ACCESS(MODIFY, finish_modify, op.row)                                                      \
     }
 
 #define RUN_IMPLIED(name)                                                                          \

@@ -20,23 +20,36 @@ void interpreter_init(CpuCore *core, bool timed) {
     }
 }
 
-/* An instruction that is admitted but not free runs alone, with its counter lowered meanwhile. */
 INLINE void run_handlers(Cpu *cpu, CpuCore *core, bool step) {
     size_t pc = cpu->pc;
-    Tally now = core->elapsed, stint = now + tally_make(0, 0, STINT_TICKS);
-    Tally loan = now == core->admitted && !costs_is_free(core, cpu->pc)
-                     ? tally_make(0, 0, 2 * COSTS_ROOM_TICKS)
-                     : 0;
-    bool tagged = tags_in_registers(core);
-    core->deadline = step || tagged || loan ? 0 : MIN(core->limit, stint);
-    core->counters[pc] -= loan;
-    Handler *handler = (tagged ? core->taggers : core->handlers)[cpu->memory[pc]];
-    handler(cpu, core, pc, core->gaps[tally_ticks(now)], now, core->now + core->stream);
-    core->counters[pc] += loan;
+    Tally now = core->elapsed;
+    Handler *const *handlers = core->handlers;
+    if (tags_in_registers(core)) {
+        handlers = core->taggers;
+        core->deadline = 0;
+    } else {
+        core->deadline = step ? 0 : MIN(core->limit, now + tally_make(0, 0, STINT_TICKS));
+    }
+    handlers[cpu->memory[pc]](cpu, core, pc, core->gaps[tally_ticks(now)], now,
+                              core->now + core->stream);
+}
+
+/* An instruction that is admitted but not free runs alone, with its counter lowered meanwhile. */
+INLINE void run_from_pc(Cpu *cpu, CpuCore *core, bool step, bool admitted) {
+    const Tally loan = tally_make(0, 0, 2 * COSTS_ROOM_TICKS);
+    if (admitted && !costs_is_free(core, cpu->pc)) {
+        Tally *counter = &core->counters[cpu->pc];
+        *counter -= loan;
+        run_handlers(cpu, core, true);
+        *counter += loan;
+    } else {
+        run_handlers(cpu, core, step);
+    }
     Finisher *finisher = core->finisher;
-    core->finisher = NULL;
-    if (finisher)
+    if (finisher) {
+        core->finisher = NULL;
         finisher(cpu);
+    }
 }
 
 INLINE bool keeps_to_track(const Cpu *cpu, CpuCore *core) {
@@ -44,23 +57,28 @@ INLINE bool keeps_to_track(const Cpu *cpu, CpuCore *core) {
     return core->track[core->tracked++] == cpu->pc;
 }
 
+/* Takes an interrupt, or runs some instructions. */
+INLINE void attend(Cpu *cpu, CpuCore *core, bool first) {
+    if (G_LIKELY(!core->alerts)) {
+        run_from_pc(cpu, core, core->track, first);
+    } else if (!core_interrupt_is_due(cpu, core->elapsed)) {
+        bool due = core_is_interruptible(core, cpu->p);
+        core->alerts |= due ? ALERT_DUE : 0;
+        run_from_pc(cpu, core, due || core->track, first);
+    } else if (core->careful) {
+        core_stop(core);
+    } else {
+        core->bookmarked[cpu->s] &= first;
+        finish_interrupt(cpu);
+    }
+}
+
 G_GNUC_NO_INLINE void interpret(Cpu *cpu) {
     CpuCore *core = cpu->core;
     set_status(cpu, cpu->p);
     core->admitted = core->elapsed;
-    do {
-        if (G_LIKELY(!core->alerts)) {
-            run_handlers(cpu, core, core->track);
-        } else if (!core_interrupt_is_due(cpu, core->elapsed)) {
-            bool due = core_is_interruptible(core, cpu->p);
-            core->alerts |= due ? ALERT_DUE : 0;
-            run_handlers(cpu, core, due || core->track);
-        } else if (core->careful) {
-            break;
-        } else {
-            core->bookmarked[cpu->s] &= core->elapsed == core->admitted;
-            finish_interrupt(cpu);
-        }
-    } while (core->elapsed < core->limit && (!core->track || keeps_to_track(cpu, core)));
+    attend(cpu, core, true);
+    while (core->elapsed < core->limit && (!core->track || keeps_to_track(cpu, core)))
+        attend(cpu, core, false);
     cpu->p = status(cpu);
 }
