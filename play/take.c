@@ -27,12 +27,12 @@ typedef struct {
     uint64_t polls_per_picture; /* in the last one */
     unsigned load_count;
     bool is_at_frame_end;
-} Progress;
+} TakeProgress;
 
 typedef struct {
     MachineSnapshot *snapshot;
     uint64_t tick;
-    Progress progress;
+    TakeProgress progress;
 } RewindPoint;
 
 struct Take {
@@ -41,7 +41,7 @@ struct Take {
     char *opening; /* the text of the steps that were given */
     unsigned opening_steps;
     uint16_t held, tapped;
-    Progress progress;
+    TakeProgress progress;
     MarkedScene scene;
     GArray *loads, *waypoints;
     Record records[LOG_RECORDS + LOG_SLACK];
@@ -174,7 +174,7 @@ static void plan_next_step(Take *take) {
 }
 
 static void end_load(Take *take, bool is_picture) {
-    Progress *progress = &take->progress;
+    TakeProgress *progress = &take->progress;
     cpu_settle(&take->machine->cpu);
     drain_log(take);
     uint64_t ticks = now_ticks(take) - progress->load_tick;
@@ -187,7 +187,7 @@ static void end_load(Take *take, bool is_picture) {
 }
 
 static void end_picture(Take *take, uint64_t polls) {
-    Progress *progress = &take->progress;
+    TakeProgress *progress = &take->progress;
     progress->longest_gap_ticks =
         MAX(progress->longest_gap_ticks, now_ticks(take) - progress->swap_tick);
     progress->swap_tick = now_ticks(take);

@@ -9,7 +9,7 @@
 
 static void note_missing_devices(const Machine *machine, const Program *program,
                                  const MachineSetup *setup, Report *report) {
-    Polling polling;
+    StuckPoll polling;
     if (bare_shifting_chip(machine))
         notes_add(report->figures, "missing-device", "*",
                   "the program uses the shift register of %s, which is not simulated",

@@ -22,7 +22,7 @@ typedef struct {
     const Explorer *explorer;
     GPtrArray *history; /* the checkpoints up to the stretch's start */
     enum { PLAY_AFRESH, PLAY_PATCHED } manner;
-    Stretch stretch;
+    ScoutedStretch stretch;
 } Outing;
 
 struct Explorer {
@@ -120,7 +120,7 @@ static double highest_load(const Explorer *explorer) {
 
 static void play(void *context, Scout *scout, GRand *random) {
     Outing *outing = context;
-    Stretch *stretch = &outing->stretch;
+    ScoutedStretch *stretch = &outing->stretch;
     uint64_t first = stretch->start->frame, last = stretch->last_frame;
     if (outing->manner == PLAY_PATCHED) {
         first += g_rand_int(random) % (last - first);
@@ -188,7 +188,7 @@ static void learn_peak(Explorer *explorer, const Outing *outing, Peak peak) {
         g_ptr_array_remove_range(lead->checkpoints, 0, lead->checkpoints->len - KEPT_CHECKPOINTS);
 }
 
-static void learn_novelties(Explorer *explorer, const Stretch *stretch) {
+static void learn_novelties(Explorer *explorer, const ScoutedStretch *stretch) {
     const Novelty *novelty = (const Novelty *)stretch->novelties->data;
     for (guint i = 0, taken = 0; i < stretch->arrivals->len; i++) {
         Checkpoint *arrival = stretch->arrivals->pdata[i];
@@ -205,7 +205,7 @@ static void learn_novelties(Explorer *explorer, const Stretch *stretch) {
 void explorer_learn(Explorer *explorer) {
     for (guint i = 0; i < explorer->outings->len; i++) {
         Outing *outing = explorer->outings->pdata[i];
-        Stretch *stretch = &outing->stretch;
+        ScoutedStretch *stretch = &outing->stretch;
         learn_novelties(explorer, stretch);
         for (guint n = 0; n < stretch->peaks->len; n++)
             learn_peak(explorer, outing, g_array_index(stretch->peaks, Peak, n));

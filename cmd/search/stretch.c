@@ -51,7 +51,7 @@ typedef struct {
 } Visit;
 
 typedef struct {
-    Stretch *stretch;
+    ScoutedStretch *stretch;
     const Ground *ground;
     const Reach *reach;
     Scout *scout;
@@ -143,7 +143,7 @@ static void look_for_steps(Watch *watch) {
 }
 
 static void end_frame(Watch *watch, guint *novelties) {
-    Stretch *stretch = watch->stretch;
+    ScoutedStretch *stretch = watch->stretch;
     Peak peak = {scout_frame(watch->scout) - 1, watch->load};
     if (peak.load && peak.frame >= watch->ground->first_frame)
         g_array_append_val(stretch->peaks, peak);
@@ -160,7 +160,7 @@ static void end_frame(Watch *watch, guint *novelties) {
         g_ptr_array_add(stretch->checkpoints, checkpoint_new(watch->scout));
 }
 
-void stretch_play(Stretch *stretch, const Ground *ground, const Reach *reach, Scout *scout) {
+void stretch_play(ScoutedStretch *stretch, const Ground *ground, const Reach *reach, Scout *scout) {
     stretch->checkpoints = g_ptr_array_new_with_free_func(checkpoint_release);
     stretch->arrivals = g_ptr_array_new_with_free_func(checkpoint_release);
     stretch->peaks = g_array_new(false, false, sizeof(Peak));
@@ -188,7 +188,7 @@ void stretch_play(Stretch *stretch, const Ground *ground, const Reach *reach, Sc
         end_frame(watch, &novelties);
 }
 
-void stretch_deinit(Stretch *stretch) {
+void stretch_deinit(ScoutedStretch *stretch) {
     route_free(stretch->route);
     g_ptr_array_unref(stretch->checkpoints);
     g_array_unref(stretch->peaks);

@@ -51,9 +51,9 @@ typedef struct {
     GArray *peaks;          /* in order of their frames */
     GArray *novelties;      /* likewise */
     GPtrArray *arrivals; /* Checkpoints: after the first few frames with novelties, and the last */
-} Stretch;
+} ScoutedStretch;
 
-void stretch_play(Stretch *stretch, const Ground *ground, const Reach *reach, Scout *scout);
-void stretch_deinit(Stretch *stretch);
+void stretch_play(ScoutedStretch *stretch, const Ground *ground, const Reach *reach, Scout *scout);
+void stretch_deinit(ScoutedStretch *stretch);
 
 #endif

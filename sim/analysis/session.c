@@ -15,10 +15,10 @@ enum { ADVANCES_PER_PROGRESS = 256 };
 /* A spoilt pass goes on until this many times as far from power-on, to learn all it can at once. */
 enum { SCOUTING_FACTOR = 4 };
 
-static Reading take_reading(const Session *session) {
+static Counters take_reading(const Session *session) {
     Machine *machine = session->machine;
-    return (Reading){cpu_now(&machine->cpu), cpu_instructions(&machine->cpu), machine->frames,
-                     machine->ops->bus(machine)};
+    return (Counters){cpu_now(&machine->cpu), cpu_instructions(&machine->cpu), machine->frames,
+                      machine->ops->bus(machine)};
 }
 
 static Time safety_limit(const Session *session, uint64_t frames, uint64_t cycles) {
@@ -224,7 +224,7 @@ static double fraction(uint64_t now, uint64_t start, uint64_t end) {
 }
 
 static double share_done(const Session *session, Time now) {
-    const Reading *start = &session->course.start;
+    const Counters *start = &session->course.start;
     if (!session->course.started)
         return 0;
     if (session->spec->picture_count)

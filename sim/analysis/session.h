@@ -26,7 +26,7 @@ typedef struct {
     Time time;
     uint64_t instructions, frame;
     BusTicks bus;
-} Reading;
+} Counters;
 
 /* How the run went. */
 typedef struct {
@@ -35,7 +35,7 @@ typedef struct {
     bool crashed;
     Stop stop;
     uint16_t pc; /* where it stopped or crashed */
-    Reading start, end;
+    Counters start, end;
 } Course;
 
 typedef struct {

@@ -113,7 +113,7 @@ static bool add_segments(DebugReader *reader, const Image *image, GError **error
             segment->bytes = copy_bytes(image, record->ooffs + shift, segment);
             segment->is_loaded = starts_in_memory(image, record->ooffs + shift, segment);
         }
-        Extent extent = {segment->start, segment->end};
+        AddressRange extent = {segment->start, segment->end};
         g_array_append_val(symbols_origin(reader->symbols)->extents, extent);
     }
     return true;

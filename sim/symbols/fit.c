@@ -32,7 +32,8 @@ static void add_listed_extents(const Symbols *symbols, Origin *origin) {
         g_autofree char *name = g_strdup_printf(
             "%.*s_SIZE__", (int)(strlen(start->name) - strlen("_LOAD__")), start->name);
         const Symbol *size = g_hash_table_lookup(values, name);
-        Extent extent = {start->address, (uint32_t)start->address + (size ? size->address : 0)};
+        AddressRange extent = {start->address,
+                               (uint32_t)start->address + (size ? size->address : 0)};
         g_array_append_val(origin->extents, extent);
     }
 }
@@ -50,7 +51,7 @@ static void check_length(Origin *origin, const Image *image) {
     size_t header = image->header_size;
     bool is_inside = false, has_start = false;
     for (unsigned i = 0; i < origin->extents->len; i++) {
-        Extent extent = g_array_index(origin->extents, Extent, i);
+        AddressRange extent = g_array_index(origin->extents, AddressRange, i);
         if (extent.start == end || extent.end == end ||
             (image->kind == IMAGE_BS93 && extent.end == end + header))
             return;

@@ -47,7 +47,7 @@ static bool parse_segment(Map *map, char *line, GError **error) {
         return true;
     if (strcmp(name, "BOOTLDR") != 0)
         g_hash_table_insert(map->starts, (void *)name, GSIZE_TO_POINTER(start));
-    Extent extent = {(uint32_t)start, (uint32_t)(start + MIN(size, MEMORY_SIZE))};
+    AddressRange extent = {(uint32_t)start, (uint32_t)(start + MIN(size, MEMORY_SIZE))};
     g_array_append_val(symbols_origin(map->symbols)->extents, extent);
     if (map->symbols->has_debug_file)
         return true;

@@ -39,7 +39,7 @@ bool symbols_parse(Symbols *symbols, GBytes *file, const char *name, const Image
     Origin *origin = g_new(Origin, 1);
     *origin = (Origin){.name = g_strdup(name),
                        .first = symbols->symbols->len,
-                       .extents = g_array_new(false, false, sizeof(Extent))};
+                       .extents = g_array_new(false, false, sizeof(AddressRange))};
     g_ptr_array_add(symbols->origins, origin);
     bool parsed = parse_format(symbols, file, image, error);
     origin->count = symbols->symbols->len - origin->first;

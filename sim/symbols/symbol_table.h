@@ -59,7 +59,7 @@ typedef struct {
 
 typedef struct {
     uint32_t start, end;
-} Extent;
+} AddressRange;
 
 /* A symbol file that has been read. */
 typedef struct {

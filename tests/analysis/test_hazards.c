@@ -1,3 +1,4 @@
+/* Hazards, each on a program that has it and on one that does not. */
 #include "tests/support/known.h"
 
 static void assert_only(const cJSON *report, const char *kind, const char *task,

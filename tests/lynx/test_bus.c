@@ -30,7 +30,7 @@ static void check_schedule(unsigned line_backup, unsigned frame_backup, bool dma
     uint64_t now = 1, refresh = 0;
     stalls_follow(&stalls, &timers, dma, now);
     while (now < 4 * FRAME_TICKS) {
-        Window window = stalls_window(&stalls, now, now + g_rand_int_range(random, 1, 60000));
+        BusWindow window = stalls_window(&stalls, now, now + g_rand_int_range(random, 1, 60000));
         unsigned used = window.ticks + g_rand_int_range(random, 0, CPU_OVERRUN_TICKS);
         uint64_t start = now;
         for (unsigned tick = 1; tick <= used; tick++) {

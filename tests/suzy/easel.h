@@ -136,7 +136,7 @@ static inline uint64_t give(Easel *easel, uint64_t ticks) {
     uint64_t start = easel->ticks;
     while (easel->ticks - start < ticks && suzy_wants_bus(easel->suzy)) {
         size_t phase = easel->ticks % (easel->display ? LINE_FREE_TICKS : REFRESH_FREE_TICKS);
-        Window window = {table, phase, MIN(ticks - (easel->ticks - start), MOST)};
+        BusWindow window = {table, phase, MIN(ticks - (easel->ticks - start), MOST)};
         uint32_t used = suzy_draw(easel->suzy, window, easel->now);
         easel->ticks += used;
         easel->now += window_length(window, used);

@@ -185,7 +185,7 @@ static void bursts_seen_on_the_bus(void **state G_GNUC_UNUSED) {
         stall_table_clear(&table);
         stall_table_add(&table, 70 + bursts[i].request, 28);
         stall_table_fill(&table, 1000);
-        Window window = {&table, 0, 700};
+        BusWindow window = {&table, 0, 700};
         assert_int_equal(window_length(window, suzy_draw(easel->suzy, window, 0)),
                          70 + 394 + 4 + 18 + bursts[i].delay);
         stall_table_deinit(&table);

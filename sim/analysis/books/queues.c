@@ -4,7 +4,7 @@
 /* No 6502 can hold more; a deeper queue has an exit that we were not told of. */
 enum { QUEUE_LIMIT = 1 << 14 };
 
-static void handler_clear(Handler *handler) {
+static void handler_clear(QueueHandler *handler) {
     time_stats_clear(&handler->latency);
     blame_clear(&handler->worst);
 }
@@ -100,13 +100,14 @@ Ticket queue_take(Queue *queue, uint32_t key) {
     return (Ticket){.queue = queue};
 }
 
-static Handler *handler_for(Queue *queue, const Task *task) {
+static QueueHandler *handler_for(Queue *queue, const Task *task) {
     if (!task)
         return &queue->unhandled;
     if (task->index >= queue->handlers->len)
         g_ptr_array_set_size(queue->handlers, (gint)task->index + 1);
     if (!queue->handlers->pdata[task->index])
-        queue->handlers->pdata[task->index] = g_memdup2(&(Handler){.task = task}, sizeof(Handler));
+        queue->handlers->pdata[task->index] =
+            g_memdup2(&(QueueHandler){.task = task}, sizeof(QueueHandler));
     return queue->handlers->pdata[task->index];
 }
 
@@ -114,7 +115,7 @@ G_GNUC_NO_INLINE void queues_served(Queues *queues, const Ticket *ticket, const 
                                     Time now) {
     if (!window_has(queues->window, now.ticks))
         return;
-    Handler *handler = handler_for(ticket->queue, task);
+    QueueHandler *handler = handler_for(ticket->queue, task);
     ticket->queue->dispatched++;
     handler->dispatched++;
     uint64_t posted = ticket->posted.ticks;

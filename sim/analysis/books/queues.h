@@ -20,7 +20,7 @@ typedef struct {
     uint64_t dispatched;
     TimeStats latency;
     Blame worst;
-} Handler;
+} QueueHandler;
 
 typedef struct {
     Ticket ticket;
@@ -36,11 +36,11 @@ struct Queue {
     uint64_t overwritten; /* entries whose slots were posted to again while they waited */
     Posted *waiting;      /* a ring */
     uint32_t capacity, head, depth;
-    bool has_served;     /* an entry has been taken from it */
-    bool lost_track;     /* it has held more entries than any 6502 can */
-    Ticket released;     /* of a queue with a counter: the entry that has left it */
-    Handler unhandled;   /* entries served without a job */
-    GPtrArray *handlers; /* by task index; NULL where a task handles nothing */
+    bool has_served;        /* an entry has been taken from it */
+    bool lost_track;        /* it has held more entries than any 6502 can */
+    Ticket released;        /* of a queue with a counter: the entry that has left it */
+    QueueHandler unhandled; /* entries served without a job */
+    GPtrArray *handlers;    /* by task index; NULL where a task handles nothing */
 };
 
 typedef struct {

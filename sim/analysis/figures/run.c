@@ -74,7 +74,7 @@ void figures_run(Figures *figures, cJSON *root) {
                                         "exit", "halt",    "fault",  "interrupted", "pictures"};
     const Session *session = figures->session;
     const Machine *machine = session->machine;
-    const Reading *start = &session->course.start, *end = &session->course.end;
+    const Counters *start = &session->course.start, *end = &session->course.end;
     g_autofree char *error = describe_failure(figures);
     cJSON *run = cJSON_AddObjectToObject(root, "run");
     put_text(run, "stop", stops[session->course.stop]);

@@ -119,7 +119,7 @@ static void add_queue(Figures *figures, cJSON *list, const Queue *queue) {
     const Blame *worst = &queue->unhandled.worst;
     cJSON *handlers = cJSON_CreateArray();
     for (guint i = 0; i < queue->handlers->len; i++) {
-        const Handler *handler = queue->handlers->pdata[i];
+        const QueueHandler *handler = queue->handlers->pdata[i];
         if (!handler)
             continue;
         time_stats_merge(&latency, &handler->latency);

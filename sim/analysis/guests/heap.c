@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
     unsigned at, data, next, owner, flags, align;
     bool is_long;
-} Block;
+} HeapBlock;
 
 static unsigned byte_at(const Heap *heap, unsigned address) {
     return heap->memory[address & 0xFFFF];
@@ -28,31 +28,31 @@ static unsigned word_at(const Heap *heap, unsigned address) {
     return byte_at(heap, address) | byte_at(heap, address + 1) << 8;
 }
 
-static Block block_read(const Heap *heap, unsigned at, bool is_long) {
+static HeapBlock block_read(const Heap *heap, unsigned at, bool is_long) {
     unsigned data = at + (is_long ? LONG_HEADER : PLAIN_HEADER);
-    return (Block){.at = at,
-                   .data = data,
-                   .next = word_at(heap, at + NEXT),
-                   .owner = word_at(heap, data - OWNER_BEFORE_DATA),
-                   .flags = is_long ? byte_at(heap, data - FLAGS_BEFORE_DATA) : 0,
-                   .align = is_long ? byte_at(heap, data - ALIGN_BEFORE_DATA) : 0,
-                   .is_long = is_long};
+    return (HeapBlock){.at = at,
+                       .data = data,
+                       .next = word_at(heap, at + NEXT),
+                       .owner = word_at(heap, data - OWNER_BEFORE_DATA),
+                       .flags = is_long ? byte_at(heap, data - FLAGS_BEFORE_DATA) : 0,
+                       .align = is_long ? byte_at(heap, data - ALIGN_BEFORE_DATA) : 0,
+                       .is_long = is_long};
 }
 
-static Block block_at(const Heap *heap, unsigned at) {
+static HeapBlock block_at(const Heap *heap, unsigned at) {
     return block_read(heap, at, byte_at(heap, at + 1) == LONG_GUARD >> 8);
 }
 
-static bool is_free(const Block *block) { return block->owner >> 8 == RELEASED; }
+static bool is_free(const HeapBlock *block) { return block->owner >> 8 == RELEASED; }
 
-static bool is_ownerless(const Block *block) { return block->is_long && block->owner == 0; }
+static bool is_ownerless(const HeapBlock *block) { return block->is_long && block->owner == 0; }
 
-static bool is_owned(const Heap *heap, const Block *block) {
+static bool is_owned(const Heap *heap, const HeapBlock *block) {
     return block->owner < RAM_END && word_at(heap, block->owner) == block->data;
 }
 
 /* What is wrong with a block, or NULL. */
-static const char *block_fault(const Heap *heap, const Block *block) {
+static const char *block_fault(const Heap *heap, const HeapBlock *block) {
     if (block->is_long && word_at(heap, block->at) != LONG_GUARD)
         return "its guard word was overwritten";
     if (!is_free(block) && !is_owned(heap, block) && !is_ownerless(block))
@@ -65,8 +65,8 @@ static const char *block_fault(const Heap *heap, const Block *block) {
 }
 
 /* A damaged guard no longer tells which header it began, but the rest of a long one may. */
-static Block block_salvage(const Heap *heap, const Block *damaged) {
-    Block block = block_read(heap, damaged->at, true);
+static HeapBlock block_salvage(const Heap *heap, const HeapBlock *damaged) {
+    HeapBlock block = block_read(heap, damaged->at, true);
     bool ownerless = is_ownerless(&block) && (block.flags & ~(unsigned)INTERRUPT) == FIXED;
     return is_owned(heap, &block) || ownerless ? block : *damaged;
 }
@@ -75,7 +75,7 @@ static cJSON *number_or_null(bool known, unsigned value) {
     return known ? cJSON_CreateNumber(value) : cJSON_CreateNull();
 }
 
-static cJSON *name_json(const Heap *heap, const Block *block) {
+static cJSON *name_json(const Heap *heap, const HeapBlock *block) {
     char bytes[NAME_BYTES + 1] = "";
     for (unsigned i = 0; block->is_long && i < NAME_BYTES; i++)
         bytes[i] = (char)byte_at(heap, block->at + NAME + i);
@@ -83,7 +83,7 @@ static cJSON *name_json(const Heap *heap, const Block *block) {
     return *name ? cJSON_CreateString(name) : cJSON_CreateNull();
 }
 
-static cJSON *identity_json(const Heap *heap, const Block *block, unsigned number) {
+static cJSON *identity_json(const Heap *heap, const HeapBlock *block, unsigned number) {
     cJSON *json = cJSON_CreateObject();
     cJSON_AddNumberToObject(json, "number", number);
     cJSON_AddNumberToObject(json, "address", block->data & 0xFFFF);
@@ -91,7 +91,7 @@ static cJSON *identity_json(const Heap *heap, const Block *block, unsigned numbe
     return json;
 }
 
-static cJSON *block_json(const Heap *heap, const Block *block, unsigned number) {
+static cJSON *block_json(const Heap *heap, const HeapBlock *block, unsigned number) {
     cJSON *json = identity_json(heap, block, number);
     cJSON_AddNumberToObject(json, "size", block->next - block->data);
     cJSON_AddItemToObject(json, "owner", number_or_null(!is_ownerless(block), block->owner));
@@ -101,8 +101,8 @@ static cJSON *block_json(const Heap *heap, const Block *block, unsigned number) 
     return json;
 }
 
-static cJSON *damage_json(const Heap *heap, const Block *damaged, unsigned number) {
-    Block block = block_salvage(heap, damaged);
+static cJSON *damage_json(const Heap *heap, const HeapBlock *damaged, unsigned number) {
+    HeapBlock block = block_salvage(heap, damaged);
     cJSON *json = identity_json(heap, &block, number);
     cJSON_AddStringToObject(json, "message", block_fault(heap, &block));
     return json;
@@ -113,7 +113,7 @@ static void add_blocks(cJSON *json, const Heap *heap) {
     cJSON *damage = NULL;
     unsigned number = 0, used = 0;
     for (unsigned at = heap->start; at < heap->top && !damage;) {
-        Block block = block_at(heap, at);
+        HeapBlock block = block_at(heap, at);
         if (block_fault(heap, &block)) {
             damage = damage_json(heap, &block, number);
         } else if (!is_free(&block)) {
@@ -147,7 +147,7 @@ static Heap heap_at(const uint8_t *memory, uint16_t descriptor) {
 HeapFault heap_fault(const uint8_t *memory, uint16_t descriptor) {
     Heap heap = heap_at(memory, descriptor);
     for (unsigned at = heap.start; at < heap.top;) {
-        Block block = block_at(&heap, at);
+        HeapBlock block = block_at(&heap, at);
         if (block_fault(&heap, &block)) {
             block = block_salvage(&heap, &block);
             return (HeapFault){block_fault(&heap, &block), (uint16_t)at, (uint16_t)block.owner,

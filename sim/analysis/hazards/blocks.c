@@ -1,3 +1,4 @@
+/* Follows the writers of shared sprite control blocks. */
 #include "sim/analysis/hazards/blocks.h"
 
 #include "sim/analysis/records.h"

@@ -1,3 +1,4 @@
+/* Follows how deep each thread's C stack goes. */
 #include "sim/analysis/hazards/c_stacks.h"
 
 #include "sim/analysis/records.h"

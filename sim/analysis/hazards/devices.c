@@ -1,3 +1,4 @@
+/* Follows which task is using Suzy, the cart and the EEPROM. */
 #include "sim/analysis/hazards/devices.h"
 
 enum { BLOCK_BITS = 8, COUNTER_BITS = 0x00FF };

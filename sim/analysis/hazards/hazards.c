@@ -1,3 +1,4 @@
+/* Names the kinds of hazard, and keeps those that a run has raised. */
 #include "sim/analysis/hazards/hazards.h"
 
 /* Addresses at which a kind of hazard is accepted. */

@@ -1,3 +1,4 @@
+/* Catches damage to the runtime's heap. */
 #include "sim/analysis/hazards/heap_damage.h"
 
 #include "sim/analysis/guests/heap.h"

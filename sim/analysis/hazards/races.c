@@ -1,3 +1,4 @@
+/* Decides whether the touches of a shared cell make a race. */
 #include "sim/analysis/hazards/races.h"
 
 #include "sim/analysis/hazards/touches.h"

@@ -1,3 +1,4 @@
+/* Walks back through the code from an access to the one that it belongs with. */
 #include "sim/analysis/hazards/spans.h"
 
 #include <glib.h>

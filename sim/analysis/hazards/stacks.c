@@ -1,3 +1,4 @@
+/* Follows how deep each thread's hardware stack goes. */
 #include "sim/analysis/hazards/stacks.h"
 
 #include "sim/analysis/guests/runtime.h"

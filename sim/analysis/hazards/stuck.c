@@ -1,3 +1,4 @@
+/* Catches tasks that can no longer go on. */
 #include "sim/analysis/hazards/stuck.h"
 
 #include "sim/analysis/guests/runtime.h"

@@ -1,3 +1,4 @@
+/* Logs the touches of the cells that tasks share. */
 #include "sim/analysis/hazards/touches.h"
 
 #include "sim/analysis/records.h"

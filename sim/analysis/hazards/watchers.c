@@ -1,3 +1,4 @@
+/* Hands the log's records to each watcher of hazards. */
 #include "sim/analysis/hazards/watchers.h"
 
 #include "sim/analysis/guests/runtime.h"

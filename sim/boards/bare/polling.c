@@ -17,7 +17,7 @@ typedef struct {
     Machine *machine;
     Record records[DRAINED_RECORDS + LOG_SLACK];
     uint16_t reads[MEMORY_SIZE];
-    Polling most;
+    StuckPoll most;
     bool has_stored; /* in the trace, anywhere; afterwards, at the watched address */
 } Survey;
 
@@ -27,7 +27,7 @@ static void survey_step(Survey *survey, const Record *step) {
         opcode_has_operand(opcode) && (opcode.kind == KIND_STORE || opcode.kind == KIND_MODIFY);
     if (opcode.kind <= KIND_SUM && opcode_has_operand(opcode) && step->target >= FIRST_DEVICE &&
         ++survey->reads[step->target] > survey->reads[survey->most.address])
-        survey->most = (Polling){step->target, step->pc};
+        survey->most = (StuckPoll){step->target, step->pc};
 }
 
 static void survey_drain(void *context) {
@@ -63,7 +63,7 @@ static void survey_run(Survey *survey, uint64_t until, bool stops_at_store) {
 }
 
 bool polling_find(const Machine *ended, const MachineSetup *setup, const Image *image,
-                  Polling *found) {
+                  StuckPoll *found) {
     if (image->kind != IMAGE_RAW || ended->state != MACHINE_RUNNING)
         return false;
     g_autofree Survey *survey = g_new0(Survey, 1);

@@ -7,10 +7,10 @@
 typedef struct {
     uint16_t address;
     uint16_t pc; /* of the instruction that reads it */
-} Polling;
+} StuckPoll;
 
 /* `ended` is a bare machine after its run, and is left as it is. */
 bool polling_find(const Machine *ended, const MachineSetup *setup, const Image *image,
-                  Polling *found);
+                  StuckPoll *found);
 
 #endif

@@ -169,7 +169,7 @@ void firmware_end(Lynx *lynx) {
         return;
     }
     uint64_t start = lynx_now(lynx);
-    Window window = stalls_window(&lynx->stalls, start, start + 1);
+    BusWindow window = stalls_window(&lynx->stalls, start, start + 1);
     cpu_return(cpu);
     uint64_t ticks = lynx_now(lynx) - start;
     cpu_pause(cpu, window_length(window, ticks) - ticks);

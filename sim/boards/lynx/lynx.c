@@ -21,7 +21,7 @@ G_GNUC_NO_INLINE static void serve_stalls(Lynx *lynx) {
     lynx->stalls_owed = 0;
 }
 
-static void run_cpu(Lynx *lynx, Window window, uint64_t deadline, uint64_t until_cycles) {
+static void run_cpu(Lynx *lynx, BusWindow window, uint64_t deadline, uint64_t until_cycles) {
     lynx->agenda.slice_end = deadline;
     cpu_run(&lynx->machine.cpu, &(CpuSlice){window.ticks, until_cycles, window.table, window.at});
     lynx->agenda.slice_end = 0;
@@ -34,7 +34,7 @@ static void run_cpu(Lynx *lynx, Window window, uint64_t deadline, uint64_t until
 }
 
 /* Lets the first `ticks` of a window pass with the CPU stopped. */
-static Record *pass(Lynx *lynx, RecordKind kind, Window window, uint64_t ticks) {
+static Record *pass(Lynx *lynx, RecordKind kind, BusWindow window, uint64_t ticks) {
     Cpu *cpu = &lynx->machine.cpu;
     Tally start = cpu_tally(cpu);
     cpu_pause(cpu, window_length(window, ticks));
@@ -58,7 +58,7 @@ static void log_block(void *context, const DrawnBlock *block) {
                     block->look & SPRITE_LOOK_MASK);
 }
 
-static void run_suzy(Lynx *lynx, Window window) {
+static void run_suzy(Lynx *lynx, BusWindow window) {
     /* A block takes 14 ticks or more, so the records of this many fit into the log's slack. */
     enum { MOST_TICKS = 4 * LOG_SLACK };
     window.ticks = MIN(window.ticks, MOST_TICKS);
@@ -71,7 +71,7 @@ static void run_suzy(Lynx *lynx, Window window) {
     pass(lynx, LOG_SLEEP, window, ticks)->value = !lynx->asleep;
 }
 
-G_GNUC_NO_INLINE static void run_firmware(Lynx *lynx, Window window) {
+G_GNUC_NO_INLINE static void run_firmware(Lynx *lynx, BusWindow window) {
     uint64_t ticks = MIN(lynx->firmware.ticks, window.ticks);
     lynx->firmware.ticks -= ticks;
     lynx->firmware_ticks += ticks;
@@ -94,7 +94,7 @@ FLAT static void lynx_advance(Machine *machine, Time limit) {
     if (lynx->interrupts.line)
         lynx->asleep = false;
 
-    Window window = stalls_window(&lynx->stalls, now, deadline);
+    BusWindow window = stalls_window(&lynx->stalls, now, deadline);
     if (lynx->firmware.ticks)
         run_firmware(lynx, window);
     else if (lynx->asleep)

@@ -225,7 +225,7 @@ G_GNUC_NO_INLINE static void make_tables(Stalls *stalls, uint64_t now) {
     tabulate(stalls, &stalls->passing, now, (uint32_t)ticks + MARGIN_TICKS);
 }
 
-Window stalls_window(Stalls *stalls, uint64_t now, uint64_t deadline) {
+BusWindow stalls_window(Stalls *stalls, uint64_t now, uint64_t deadline) {
     if (now >= stalls->passing_end && !lasting_serves(stalls, now))
         make_tables(stalls, now);
     const StallTable *table = &stalls->passing;
@@ -237,5 +237,5 @@ Window stalls_window(Stalls *stalls, uint64_t now, uint64_t deadline) {
     }
     uint32_t at = stall_table_find(table, (uint32_t)(now - start));
     uint32_t until = stall_table_find(table, (uint32_t)(MIN(deadline, end) - start));
-    return (Window){table, at, MAX(until - at, 1)};
+    return (BusWindow){table, at, MAX(until - at, 1)};
 }

@@ -54,7 +54,7 @@ typedef struct {
 typedef struct {
     const StallTable *table;
     uint32_t at, ticks;
-} Window;
+} BusWindow;
 
 void stalls_init(Stalls *stalls);
 void stalls_deinit(Stalls *stalls);
@@ -71,10 +71,10 @@ uint32_t stalls_requested(const Stalls *stalls, uint64_t after, uint64_t until);
 
 /* The window from `now` to a later `deadline`, or a first part of it. Earlier ones become invalid.
  */
-Window stalls_window(Stalls *stalls, uint64_t now, uint64_t deadline);
+BusWindow stalls_window(Stalls *stalls, uint64_t now, uint64_t deadline);
 
 /* The real length of a window's first `ticks`, with the stalls requested at their end. */
-static inline uint64_t window_length(Window window, uint64_t ticks) {
+static inline uint64_t window_length(BusWindow window, uint64_t ticks) {
     return ticks + stall_table_total(window.table, window.at + (uint32_t)ticks) -
            stall_table_total(window.table, window.at);
 }

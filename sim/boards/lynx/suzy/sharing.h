@@ -48,7 +48,7 @@ static inline int64_t sharing_pay(Suzy *suzy, int64_t credit, Work work) {
 }
 
 /* Takes a window, and returns the credit that the step under way leaves. */
-static inline int64_t sharing_open(Suzy *suzy, Window window) {
+static inline int64_t sharing_open(Suzy *suzy, BusWindow window) {
     Engine *engine = &suzy->engine;
     suzy->window_end = (int64_t)window.at + window.ticks + 1;
     suzy->request = stall_table_after(window.table, window.at);

@@ -120,7 +120,7 @@ static Work end_quadrant(Suzy *suzy) {
 }
 
 /* Her clock has half the machine's rate, and she starts on an even tick. */
-G_GNUC_NO_INLINE uint32_t suzy_draw(Suzy *suzy, Window window, uint64_t now) {
+G_GNUC_NO_INLINE uint32_t suzy_draw(Suzy *suzy, BusWindow window, uint64_t now) {
     Engine *engine = &suzy->engine;
     if (!suzy_wants_bus(suzy) || !window.ticks)
         return 0;

@@ -53,6 +53,6 @@ bool suzy_wants_bus(const Suzy *suzy);
 /* Draws through a window that opens at the real tick `now`, or until the list ends, and returns the
  * ticks used. The list has ended if suzy_wants_bus() is then false. How a drawing is divided into
  * calls changes nothing. */
-uint32_t suzy_draw(Suzy *suzy, Window window, uint64_t now);
+uint32_t suzy_draw(Suzy *suzy, BusWindow window, uint64_t now);
 
 #endif
