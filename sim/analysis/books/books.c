@@ -4,8 +4,6 @@
 #include "sim/analysis/books/identities.h"
 #include "sim/analysis/books/roster.h"
 
-enum { WORST_FUNCTIONS = 8 };
-
 typedef struct {
     uint16_t sources;
     Node *node;
@@ -132,30 +130,6 @@ static void charge(Books *books, Tally until) {
     }
 }
 
-static int compare_function_ticks(const void *left, const void *right) {
-    const FunctionTicks *a = left, *b = right;
-    if (a->ticks != b->ticks)
-        return a->ticks < b->ticks ? 1 : -1;
-    return (int)a->function->id - (int)b->function->id;
-}
-
-static void list_busy_functions(const CallTree *tree, GArray *list) {
-    g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < tree->busy->len; i++) {
-        const Node *node = tree->busy->pdata[i];
-        guint place = GPOINTER_TO_UINT(g_hash_table_lookup(places, node->function));
-        if (!node->frame_ticks)
-            continue;
-        if (!place) {
-            place = g_array_append_vals(list, &(FunctionTicks){node->function, 0}, 1)->len;
-            g_hash_table_insert(places, (void *)node->function, GUINT_TO_POINTER(place));
-        }
-        g_array_index(list, FunctionTicks, place - 1).ticks += node->frame_ticks;
-    }
-    g_array_sort(list, compare_function_ticks);
-    g_array_set_size(list, MIN(list->len, WORST_FUNCTIONS));
-}
-
 static bool is_resting(const Books *books) {
     const Roster *roster = &books->roster;
     const Context *context = roster->thread->context;
@@ -187,7 +161,7 @@ G_GNUC_NO_INLINE static void end_frame(Books *books) {
     turns_end_frame(&accounts->turns, load.number >= accounts->window.first_frame ? &load : NULL,
                     worst ? worst->tasks : NULL);
     if (worst)
-        list_busy_functions(&accounts->tree, worst->functions);
+        calltree_list_busiest(&accounts->tree, worst->functions);
     if (!frames->swaps && !frames->ended_busy)
         turn_picture(books);
     calltree_begin_frame(&accounts->tree);
@@ -388,43 +362,14 @@ static void set_alarm(Books *books) {
         MIN(books->alarm_tick, now_of(books).ticks + books->references.machine->ticks_per_second);
 }
 
-static void dispatch(Books *books, Queue *queue, const Record *record) {
-    Ticket ticket = queue->kind->by_depth || queue->kind->by_slot
-                        ? queue->released
-                        : queue_take(queue, (uint32_t)record->data);
-    queue->released.queue = NULL;
-    if (record->value)
-        books->roster.thread->ticket = ticket;
-    else if (ticket.queue)
-        queues_served(&books->accounts.queues, &ticket, NULL, now_of(books));
-}
-
 G_GNUC_NO_INLINE static void take_queue_record(Books *books, const Record *record) {
     Queues *queues = &books->accounts.queues;
     queues_follow(queues, probes_queues(books->references.probes));
-    Queue *queue = queues->list->pdata[record->target];
-    /* The record of a counter's change comes at the end of the store, and says how long that was.
-     */
-    Time start = time_sub(now_of(books), tally_time(record->end - record->start));
     turns_post(&books->accounts.turns, now_of(books));
-    if (record->kind == LOG_POST) {
-        queues_post(queues, queue, (uint32_t)record->data, start, record->pc,
-                    roster_task(&books->roster));
+    queues_take(queues, record, now_of(books), roster_task(&books->roster),
+                &books->roster.thread->ticket);
+    if (record->kind == LOG_POST)
         set_alarm(books);
-    } else if (record->kind == LOG_DISPATCH) {
-        dispatch(books, queue, record);
-    } else if (record->kind == LOG_RELEASE) {
-        Ticket ticket = queue_take(queue, (uint32_t)record->data);
-        if (queue->kind->by_slot && !ticket.poster) /* it only looked at an empty slot */
-            return;
-        if (queue->released.queue) /* an entry that no dispatch has followed had no handler */
-            queues_served(queues, &(Ticket){.queue = queue}, NULL, start);
-        queue->released = ticket;
-    } else if (record->kind == LOG_DROP) {
-        queues_drop(queues, queue, scene_at(books, record->pc));
-    } else {
-        queue_flush(queue);
-    }
 }
 
 /* The other records */

@@ -183,3 +183,28 @@ void calltree_reset(CallTree *tree) {
         node->work = node->waiting = node->switching = node->beyond = (Time){0};
     }
 }
+
+static int compare_function_ticks(const void *left, const void *right) {
+    const FunctionTicks *a = left, *b = right;
+    if (a->ticks != b->ticks)
+        return a->ticks < b->ticks ? 1 : -1;
+    return (int)a->function->id - (int)b->function->id;
+}
+
+void calltree_list_busiest(const CallTree *tree, GArray *list) {
+    enum { WORST_FUNCTIONS = 8 };
+    g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < tree->busy->len; i++) {
+        const Node *node = tree->busy->pdata[i];
+        guint place = GPOINTER_TO_UINT(g_hash_table_lookup(places, node->function));
+        if (!node->frame_ticks)
+            continue;
+        if (!place) {
+            place = g_array_append_vals(list, &(FunctionTicks){node->function, 0}, 1)->len;
+            g_hash_table_insert(places, (void *)node->function, GUINT_TO_POINTER(place));
+        }
+        g_array_index(list, FunctionTicks, place - 1).ticks += node->frame_ticks;
+    }
+    g_array_sort(list, compare_function_ticks);
+    g_array_set_size(list, MIN(list->len, WORST_FUNCTIONS));
+}

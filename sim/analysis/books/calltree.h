@@ -101,4 +101,12 @@ void calltree_begin_picture(CallTree *tree);
 /* Forgets every call and cost so far. */
 void calltree_reset(CallTree *tree);
 
+typedef struct {
+    const Function *function;
+    uint64_t ticks;
+} FunctionTicks;
+
+/* Fills a list of FunctionTicks with the busiest functions of the present frame. */
+void calltree_list_busiest(const CallTree *tree, GArray *list);
+
 #endif

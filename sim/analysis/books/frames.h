@@ -2,6 +2,7 @@
 #ifndef QPROF_FRAMES_H
 #define QPROF_FRAMES_H
 
+#include "sim/analysis/books/calltree.h"
 #include "sim/analysis/taps/functions.h"
 #include "sim/analysis/tasks.h"
 #include "sim/analysis/window.h"
@@ -12,11 +13,6 @@ enum { WORST_FRAMES = 5 };
 typedef struct {
     uint64_t waiting, background;
 } Spare;
-
-typedef struct {
-    const Function *function;
-    uint64_t ticks;
-} FunctionTicks;
 
 /* Frames are ranked by the first four fields, in that order. */
 typedef struct {

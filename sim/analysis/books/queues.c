@@ -66,8 +66,22 @@ static void grow_queue(Queue *queue) {
     queue->head = 0;
 }
 
-void queues_post(Queues *queues, Queue *queue, uint32_t key, Time now, uint16_t pc,
-                 const Task *poster) {
+/* Takes the oldest entry with this key. With none, the ticket has no poster. */
+static Ticket queue_take(Queue *queue, uint32_t key) {
+    queue->has_served = true;
+    for (uint32_t i = 0; i < queue->depth; i++) {
+        if (waiting_at(queue, i)->key == key) {
+            Ticket ticket = waiting_at(queue, i)->ticket;
+            remove_at(queue, i);
+            return ticket;
+        }
+    }
+    return (Ticket){.queue = queue};
+}
+
+/* A queue with no keys passes 0 for every key. */
+static void queues_post(Queues *queues, Queue *queue, uint32_t key, Time now, uint16_t pc,
+                        const Task *poster) {
     if (queue->kind->by_slot && queue_take(queue, key).poster)
         queue->overwritten += window_has(queues->window, now.ticks);
     if (queue->depth == queue->capacity)
@@ -79,26 +93,14 @@ void queues_post(Queues *queues, Queue *queue, uint32_t key, Time now, uint16_t 
     }
 }
 
-void queues_drop(Queues *queues, Queue *queue, Scene scene) {
+static void queues_drop(Queues *queues, Queue *queue, Scene scene) {
     queue->dropped += window_has(queues->window, scene.tick);
     hazards_raise(queues->hazards, HAZARD_QUEUE_OVERFLOW, queue->index, 1, scene,
                   "queue %s was full and refused an entry from %s", queue->kind->name,
                   scene.task->name);
 }
 
-void queue_flush(Queue *queue) { queue->depth = 0; }
-
-Ticket queue_take(Queue *queue, uint32_t key) {
-    queue->has_served = true;
-    for (uint32_t i = 0; i < queue->depth; i++) {
-        if (waiting_at(queue, i)->key == key) {
-            Ticket ticket = waiting_at(queue, i)->ticket;
-            remove_at(queue, i);
-            return ticket;
-        }
-    }
-    return (Ticket){.queue = queue};
-}
+static void queue_flush(Queue *queue) { queue->depth = 0; }
 
 static QueueHandler *handler_for(Queue *queue, const Task *task) {
     if (!task)
@@ -153,4 +155,42 @@ uint64_t queues_check_starvation(Queues *queues, uint64_t patience, Scene now) {
         }
     }
     return next;
+}
+
+static void queues_dispatch(Queues *queues, Queue *queue, const Record *record, Time now,
+                            Ticket *held) {
+    Ticket ticket = queue->kind->by_depth || queue->kind->by_slot
+                        ? queue->released
+                        : queue_take(queue, (uint32_t)record->data);
+    queue->released.queue = NULL;
+    if (record->value)
+        *held = ticket;
+    else if (ticket.queue)
+        queues_served(queues, &ticket, NULL, now);
+}
+
+static void queues_release(Queues *queues, Queue *queue, uint32_t key, Time start) {
+    Ticket ticket = queue_take(queue, key);
+    if (queue->kind->by_slot && !ticket.poster) /* it only looked at an empty slot */
+        return;
+    if (queue->released.queue) /* an entry that no dispatch has followed had no handler */
+        queues_served(queues, &(Ticket){.queue = queue}, NULL, start);
+    queue->released = ticket;
+}
+
+void queues_take(Queues *queues, const Record *record, Time now, const Task *task, Ticket *held) {
+    Queue *queue = queues->list->pdata[record->target];
+    /* The record of a counter's change comes at the end of the store, and says how long that was.
+     */
+    Time start = time_sub(now, tally_time(record->end - record->start));
+    if (record->kind == LOG_POST)
+        queues_post(queues, queue, (uint32_t)record->data, start, record->pc, task);
+    else if (record->kind == LOG_DISPATCH)
+        queues_dispatch(queues, queue, record, now, held);
+    else if (record->kind == LOG_RELEASE)
+        queues_release(queues, queue, (uint32_t)record->data, start);
+    else if (record->kind == LOG_DROP)
+        queues_drop(queues, queue, (Scene){now.ticks, record->pc, task, NULL});
+    else
+        queue_flush(queue);
 }

@@ -56,14 +56,9 @@ void queues_deinit(Queues *queues);
 /* Adds the queues that the probes have come to know since the last call. */
 void queues_follow(Queues *queues, const GPtrArray *kinds);
 
-/* A queue with no keys passes 0 for every key. */
-void queues_post(Queues *queues, Queue *queue, uint32_t key, Time now, uint16_t pc,
-                 const Task *poster);
-void queues_drop(Queues *queues, Queue *queue, Scene scene);
-void queue_flush(Queue *queue);
-
-/* Takes the oldest entry with this key. With none, the ticket has no poster. */
-Ticket queue_take(Queue *queue, uint32_t key);
+/* A post, dispatch, release, drop or flush by `task`. A dispatch that goes on to a handler leaves
+ * its ticket in `held`. */
+void queues_take(Queues *queues, const Record *record, Time now, const Task *task, Ticket *held);
 
 /* The ticket's handler has started; `task` is NULL if it is no job. */
 void queues_served(Queues *queues, const Ticket *ticket, const Task *task, Time now);
