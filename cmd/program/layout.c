@@ -63,8 +63,9 @@ static uint32_t skipped_opcodes(const Report *report, unsigned from, unsigned to
 }
 
 static void sum_functions(const Report *report, CodeSum *sums, size_t count) {
-    const CodeCost *all = (const CodeCost *)report->code->data, *end = all + report->code->len;
-    for (const CodeCost *code = all; code < end; code++) {
+    const CodeCost *all = (const CodeCost *)report->code->data;
+    for (unsigned i = 0; i < report->code->len; i++) {
+        const CodeCost *code = &all[i];
         if (code->function >= count)
             continue;
         CodeSum *sum = &sums[code->function];
@@ -72,7 +73,7 @@ static void sum_functions(const Report *report, CodeSum *sums, size_t count) {
         sum->crossings += (double)code->cost.crossings;
         sum->opcodes += opcode_checksum(code->bytes);
         sum->addresses += code->address + (instruction.has_address ? instruction.address : 0U);
-        if (code + 1 < end && code[1].function == code->function)
+        if (i + 1 < report->code->len && code[1].function == code->function)
             sum->opcodes +=
                 skipped_opcodes(report, code->address + instruction.length, code[1].address);
     }

@@ -24,7 +24,7 @@ typedef struct {
 } Digester;
 
 static Digester digester_make(const Report *report) {
-    const CallNode *calls = &g_array_index(report->calls, CallNode, 0);
+    const CallNode *calls = (const CallNode *)report->calls->data;
     uint32_t tasks = figure_length(report->figures, "tasks"), count = tasks + report->calls->len;
     uint32_t contexts = report->calls->len ? calls[report->calls->len - 1].context + 1 : 1;
     Digester digester = {tasks,

@@ -65,7 +65,7 @@ static void list_moments(const cJSON *node, GArray *ticks) {
 static void keep_moments(Chooser *chooser, const cJSON *linked) {
     g_autoptr(GArray) ticks = g_array_new(false, false, sizeof(uint64_t));
     list_moments(linked, ticks);
-    const uint64_t *tick = &g_array_index(ticks, uint64_t, 0);
+    const uint64_t *tick = (const uint64_t *)ticks->data;
     for (guint i = 0; i < ticks->len; i++)
         keep_spans(chooser, tick[i], tick[i]);
     keep_stretch(chooser, chooser->stretches->len - 1);

@@ -65,8 +65,8 @@ static bool is_sprite(const Stint *stint) { return (stint->key & STINT_KIND_MASK
 /* Neighbours with one key become one. */
 static Extent store_stints(Recording *recording) {
     uint8_t *out = packing_room(recording, recording->stints->len * STINT_BYTES);
-    const Stint *stint = &g_array_index(recording->stints, Stint, 0);
-    for (const Stint *end = stint + recording->stints->len; stint < end;) {
+    const Stint *stint = (const Stint *)recording->stints->data;
+    for (const Stint *end = stint ? stint + recording->stints->len : NULL; stint != end;) {
         uint32_t key = stint->key;
         Time length = {0};
         do
