@@ -11,6 +11,7 @@ enum { LONG_SEEK_CYCLES = 1 << 16 };
 typedef struct {
     uint64_t cycle;
     MachineSnapshot *snapshot;
+    uint64_t next_cycle; /* of the waypoint that was made after it */
 } Resumable;
 
 struct Rerun {
@@ -39,14 +40,16 @@ void waypoints_deinit(Waypoints *waypoints) { g_array_unref(waypoints->list); }
 void waypoints_add(Waypoints *waypoints, bool (*is_wanted)(void *context, uint64_t, uint64_t),
                    void *context) {
     GArray *list = waypoints->list;
-    if (list->len > RECENT_WAYPOINTS) {
-        guint index = list->len - RECENT_WAYPOINTS - 1;
+    for (guint index = list->len - MIN(list->len, RECENT_WAYPOINTS); index-- > 0;) {
         const Resumable *old = &g_array_index(list, Resumable, index);
-        if (!is_wanted(context, old[0].cycle, old[1].cycle))
+        if (!is_wanted(context, old->cycle, old->next_cycle))
             g_array_remove_index(list, index);
     }
     Time now = cpu_now(&waypoints->machine->cpu);
-    g_array_append_vals(list, &(Resumable){now.cycles, machine_snapshot(waypoints->machine)}, 1);
+    if (list->len)
+        g_array_index(list, Resumable, list->len - 1).next_cycle = now.cycles;
+    g_array_append_vals(
+        list, &(Resumable){now.cycles, .snapshot = machine_snapshot(waypoints->machine)}, 1);
     waypoints->due_tick = now.ticks + WAYPOINT_TICKS;
 }
 
@@ -120,5 +123,5 @@ void rerun_seek(Rerun *rerun, uint64_t cycle) {
     if (!is_long)
         return;
     g_clear_pointer(&rerun->last.snapshot, machine_snapshot_free);
-    rerun->last = (Resumable){cpu_now(&machine->cpu).cycles, machine_snapshot(machine)};
+    rerun->last = (Resumable){cpu_now(&machine->cpu).cycles, .snapshot = machine_snapshot(machine)};
 }

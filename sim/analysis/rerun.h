@@ -16,8 +16,8 @@ typedef struct {
 void waypoints_init(Waypoints *waypoints, Machine *machine, const MachineSnapshot *power_on);
 void waypoints_deinit(Waypoints *waypoints);
 
-/* Between slices, once `due_tick` has come. An older one is dropped unless `is_wanted` says that a
- * rerun may start between these two cycles. */
+/* Between slices, once `due_tick` has come. Each older one is dropped unless `is_wanted` says that
+ * a rerun may start between these two cycles. */
 void waypoints_add(Waypoints *waypoints, bool (*is_wanted)(void *context, uint64_t, uint64_t),
                    void *context);
 
