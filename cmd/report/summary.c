@@ -182,12 +182,12 @@ static void put_latencies(const Summary *summary) {
 static void put_hazards(const Summary *summary) {
     unsigned shown = 0, count = figure_length(summary->figures, "hazards");
     unsigned limit = summary->rows == TEXT_ROWS ? HAZARDS_SHOWN : summary->rows;
-    const char *last_kind = "";
+    const char *last_advice = "";
     FOR_EACH (hazard, summary->figures, "hazards") {
         if (shown++ == limit)
             break;
-        g_autofree char *text = say_hazard(hazard, !figure_is(hazard, "kind", last_kind));
-        last_kind = figure_text(hazard, "kind");
+        g_autofree char *text = say_hazard(hazard, !figure_is(hazard, "advice", last_advice));
+        last_advice = figure_text(hazard, "advice");
         page_note(summary->page, TONE_WARNING, "Hazard", "%s", text);
     }
     if (count > limit)

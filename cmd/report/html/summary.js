@@ -49,7 +49,7 @@ export function showAlerts({ run: { figures }, cases }, goTo) {
       'warning',
       kind,
       `${message} (${many(times, 'time')}, first at ${first.place} in ${first.task}). ` +
-        (hazards[index - 1]?.kind === kind ? '' : advice),
+        (hazards[index - 1]?.advice === advice ? '' : advice),
       goTo(sayMoment(cases.hazards[index], first), cases.hazards[index]),
     ),
   );

@@ -85,17 +85,28 @@ void interrupts_enter(Interrupts *interrupts, unsigned sources, Scene scene,
     interrupts->pending &= ~(sources & interrupts->self_clearing);
     interrupts->seen |= sources & interrupts->pending;
     interrupts->entered |= sources & interrupts->pending;
+    interrupts->served |= sources;
     interrupts->progress = false;
 }
 
 G_GNUC_NO_INLINE static void lose(Interrupts *interrupts, unsigned sources, uint64_t times,
-                                  Scene scene, const char *how) {
+                                  Scene scene, bool unseen) {
     for (; sources; sources &= sources - 1) {
         unsigned number = lowest_source(sources);
         if (window_has(interrupts->window, scene.tick))
             interrupts->sources[number].lost += times;
-        hazards_raise(interrupts->hazards, HAZARD_LOST_INTERRUPT, number, times, scene, "%s %s",
-                      source_name(interrupts, number), how);
+        /* A driver often starts its timer some time before it is ready to serve it. */
+        Hazard *row = unseen || interrupts->served >> number & 1
+                          ? hazards_count(interrupts->hazards, HAZARD_LOST_INTERRUPT,
+                                          2 * number + unseen, times, scene, NULL)
+                          : NULL;
+        if (row)
+            row->message = g_strdup_printf("%s %s", source_name(interrupts, number),
+                                           unseen ? "was acknowledged unseen"
+                                                  : "fired again while still pending");
+        if (row && unseen)
+            row->advice = "Acknowledge only the sources that were served. The interrupt code of "
+                          "cc65's own library acknowledges all that are pending.";
     }
 }
 
@@ -184,11 +195,12 @@ static void raise_sources(Interrupts *interrupts, unsigned raised, uint64_t tick
 
 static void acknowledge(Interrupts *interrupts, unsigned sources, Scene scene) {
     judge_reentry(interrupts);
+    interrupts->served |= sources;
     resolve_poll(interrupts, scene.pc);
     interrupts->seen |= sources & interrupts->read_clears;
     unsigned unseen = sources & interrupts->pending & ~interrupts->seen & ~interrupts->levels;
     if (unseen)
-        lose(interrupts, unseen, 1, scene, "was acknowledged unseen");
+        lose(interrupts, unseen, 1, scene, true);
     interrupts->acknowledged = sources & interrupts->entered;
     interrupts->acknowledged_tick = scene.tick;
     interrupts->progress |= (sources & ~interrupts->levels) != 0;
@@ -211,7 +223,7 @@ void interrupts_take(Interrupts *interrupts, const Record *record, Scene scene) 
         interrupts->polled = sources & interrupts->pending;
         interrupts->poll_pc = scene.pc;
     } else if (record->data) {
-        lose(interrupts, fired, record->data, scene, "fired again while still pending");
+        lose(interrupts, fired, record->data, scene, false);
     }
 }
 

@@ -41,6 +41,7 @@ typedef struct {
     unsigned entered; /* ... those that a handler has been entered for */
     unsigned polled;  /* ... those that the instruction at poll_pc found */
     uint16_t poll_pc;
+    unsigned served; /* the sources that have ever been acknowledged, or entered a handler */
     Reentry reentry;
     bool progress; /* since the last entry, a source was acknowledged and stayed so */
     unsigned acknowledged;

@@ -203,6 +203,6 @@ void figures_hazards(Figures *figures, cJSON *root) {
         put_text(row, "other", hazard->first.other ? hazard->first.other->name : NULL);
         put_text(row, "variable", hazard->variable);
         put_optional(row, "other_pc", hazard->variable, hazard->clash.other_pc);
-        put_text(row, "advice", hazard_advice(hazard->kind));
+        put_text(row, "advice", hazard->advice);
     }
 }

@@ -13,9 +13,9 @@ static const struct {
     [HAZARD_UNACKNOWLEDGED_INTERRUPT] = {"unacknowledged-interrupt",
                                          "Clear the source's bit in INTRST before returning. For "
                                          "the UART, first remove or disable the cause."},
-    [HAZARD_LOST_INTERRUPT] = {"lost-interrupt",
-                               "Acknowledge only the sources that were served, and keep handlers "
-                               "and stretches with interrupts off shorter than the period."},
+    [HAZARD_LOST_INTERRUPT] =
+        {"lost-interrupt",
+         "Keep handlers and stretches with interrupts off shorter than the period."},
     [HAZARD_STACK_OVERFLOW] = {"stack-overflow",
                                "Give the task a larger stack, with room for the deepest "
                                "interrupt, or nest calls less deeply."},
@@ -56,7 +56,6 @@ const char *hazard_name(HazardKind kind) { return kinds[kind].name; }
 const char *report_hazard_kind(unsigned number) {
     return number < G_N_ELEMENTS(kinds) ? kinds[number].name : NULL;
 }
-const char *hazard_advice(HazardKind kind) { return kinds[kind].advice; }
 
 static void hazard_clear(void *data) {
     Hazard *hazard = data;
@@ -121,7 +120,9 @@ G_GNUC_NO_INLINE Hazard *hazards_count(Hazards *hazards, HazardKind kind, uint32
     if (place || hazards->wrecked)
         return NULL;
     hazards->wrecked |= kind <= HAZARD_HEAP_DAMAGE;
-    Hazard hazard = {kind, subject, times, .first = scene, .clash = clash ? *clash : (Clash){0}};
+    Hazard hazard = {kind,           subject,
+                     times,          .advice = kinds[kind].advice,
+                     .first = scene, .clash = clash ? *clash : (Clash){0}};
     g_array_append_val(hazards->list, hazard);
     g_hash_table_insert(hazards->rows, row_key(kind, subject),
                         GUINT_TO_POINTER(hazards->list->len));

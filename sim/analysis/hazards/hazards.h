@@ -44,6 +44,7 @@ typedef struct {
     uint32_t subject;
     uint64_t count;
     char *message;
+    const char *advice; /* that of its kind, unless the raiser knows better */
     Scene first;
     char *variable; /* NULL unless it has a clash */
     Clash clash;
@@ -79,6 +80,5 @@ void hazards_sort(Hazards *hazards);
 char *hazards_place(const Hazards *hazards, uint16_t pc);
 
 const char *hazard_name(HazardKind kind);
-const char *hazard_advice(HazardKind kind);
 
 #endif

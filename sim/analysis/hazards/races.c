@@ -26,13 +26,6 @@ typedef struct {
     bool lost : 1;                 /* an update of it has been */
 } Cell;
 
-struct Races {
-    Hazards *hazards;
-    const Cc65 *cc65;
-    bool all_restored;
-    Cell cells[MEMORY_SIZE];
-};
-
 /* One touch, while it is being judged. */
 typedef struct {
     const Record *record;
@@ -41,6 +34,21 @@ typedef struct {
     Cell *cell;
     uint64_t tick;
 } Case;
+
+typedef struct {
+    Case write; /* without its record */
+    Access intruder;
+    uint16_t low;
+    const char *how; /* what the intruder did; NULL for no such write */
+} TornWrite;
+
+struct Races {
+    Hazards *hazards;
+    const Cc65 *cc65;
+    bool all_restored;
+    TornWrite torn; /* the last, until it has been reported */
+    Cell cells[MEMORY_SIZE];
+};
 
 Races *races_new(Hazards *hazards, const Cc65 *cc65) {
     Races *races = g_new0(Races, 1);
@@ -134,24 +142,30 @@ static void check_parts(Races *races, const Case *c, uint16_t neighbour) {
     bool harmless = c->touch.tests_zero && (other->value || cell->value);
     see_value(other, c->touch.neighbour);
     uint16_t low = MIN(neighbour, c->record->target);
-    const Access *intruder = NULL;
     if (harmless || cell->lost || other->lost || other->read.turn == c->access.turn ||
         other->write.turn == c->access.turn)
         return;
-    bool writes = c->touch.stores || c->touch.modifies;
-    if (!writes) {
-        intruder = was_changed(c, cell) && was_changed(c, other) ? &cell->write : NULL;
-    } else if (c->touch.stores && (c->touch.modifies || MIN(cell->changes, other->changes) > 1)) {
-        /* A pointer of which one byte never changes is written in one step. */
-        if (intruded(c, &cell->write) && intruded(c, &other->write) && cell->blind && other->blind)
-            intruder = &cell->write;
-        else if (was_only_read(c, cell) && was_only_read(c, other))
-            intruder = &cell->read;
+    if (!c->touch.stores) {
+        if (!c->touch.modifies && was_changed(c, cell) && was_changed(c, other))
+            report(races, c, HAZARD_TORN_ACCESS, subject_of(races, c, low), low, &cell->write,
+                   "read the bytes of", "and between them", "wrote it");
+        return;
     }
-    if (intruder)
-        report(races, c, HAZARD_TORN_ACCESS, subject_of(races, c, low), low, intruder,
-               writes ? "wrote the bytes of" : "read the bytes of", "and between them",
-               intruder == &cell->read ? "read it" : "wrote it");
+    if (intruded(c, &cell->write) && intruded(c, &other->write) && cell->blind && other->blind)
+        races->torn = (TornWrite){*c, cell->write, low, "wrote it"};
+    else if (was_only_read(c, cell) && was_only_read(c, other))
+        races->torn = (TornWrite){*c, cell->read, low, "read it"};
+}
+
+/* A pointer of which one byte never changes is written in one step, so both must be seen to. */
+static void judge_torn_write(Races *races) {
+    TornWrite *torn = &races->torn;
+    const Cell *low = &races->cells[torn->low], *high = &races->cells[(uint16_t)(torn->low + 1)];
+    if (!torn->how || !(torn->write.touch.modifies || MIN(low->changes, high->changes) > 1))
+        return;
+    report(races, &torn->write, HAZARD_TORN_ACCESS, subject_of(races, &torn->write, torn->low),
+           torn->low, &torn->intruder, "wrote the bytes of", "and between them", torn->how);
+    torn->how = NULL;
 }
 
 static uint32_t task_bit(const Task *task) { return 1U << task->index % 32; }
@@ -215,6 +229,7 @@ void races_touch(Races *races, const Record *record, const Present *present, uin
         check_update(races, &c);
     if (c.touch.splits_parts && !c.touch.of_cc65 && !is_scratch(&c))
         check_parts(races, &c, neighbour);
+    judge_torn_write(races);
     if (c.touch.stores) {
         add_store(&c);
     } else if (!c.touch.modifies) {

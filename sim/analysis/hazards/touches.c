@@ -88,7 +88,7 @@ static bool is_joined(const Touches *touches, uint16_t low) {
 
 static void review_pair(Touches *touches, uint16_t low) {
     CellUse *use = &touches->uses[low], *high = &touches->uses[(uint16_t)(low + 1)];
-    unsigned writers = use->writers & high->writers, readers = use->readers & high->readers;
+    unsigned writers = use->writers | high->writers, readers = use->readers | high->readers;
     if (use->joined || cc65_cell(touches->cc65, low) ||
         !(clash(use->part_readers, writers) || clash(use->part_writers, writers | readers)) ||
         !is_joined(touches, low))
