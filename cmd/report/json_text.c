@@ -1,5 +1,5 @@
 /* JSON in cJSON's layout, but with blanks for tabs. cJSON prints each number and scans it back,
- * which adds 5% to the instructions of a game's default run and 19% to those of a one-second run.
+ * which adds 4% to the instructions of a game's default run and 9% to those of a one-second run.
  * So it gets only the values that are hard. */
 #include "cmd/report/quote.h"
 
