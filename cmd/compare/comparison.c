@@ -177,13 +177,27 @@ static void add_notes(cJSON *result, const cJSON *before, const cJSON *after) {
     method_add_note(result, before, after);
 }
 
+/* A picture that is overdue at the end is late, though it is not counted. */
+static double late_share(const cJSON *figures) {
+    double count = figure_number(figures, "pictures.count");
+    double late = figure_number(figures, "pictures.late");
+    return count > 0 ? late / fmax(count, late) : NAN;
+}
+
 static void add_findings(cJSON *result, const cJSON *before, const cJSON *after, cJSON *changes) {
     add_notes(result, before, after);
     figure_add(result, "old_rate", figure_number(before, "pictures.rate"));
     figure_add(result, "new_rate", figure_number(after, "pictures.rate"));
+    figure_add(result, "old_late_share", late_share(before));
+    figure_add(result, "new_late_share", late_share(after));
+    figure_add_text(cJSON_AddObjectToObject(result, "program"), "machine",
+                    figure_text(after, "program.machine"));
+    figure_add(cJSON_AddObjectToObject(result, "run"), "ticks_per_second",
+               figure_number(after, "run.ticks_per_second"));
     parting_add(result, before, after);
     cJSON_AddItemToObject(result, "changes", changes);
     cJSON_AddItemToObject(result, "functions", comparison_functions(before, after));
+    cJSON_AddItemToObject(result, "sprites", comparison_sprites(before, after));
 }
 
 unsigned comparison_count_regressions(const cJSON *result) {

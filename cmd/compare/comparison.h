@@ -44,6 +44,9 @@ void method_add_note(cJSON *result, const cJSON *before, const cJSON *after);
 /* The result's `functions`: those whose cost per switch or per call changed, by effect. */
 cJSON *comparison_functions(const cJSON *before, const cJSON *after);
 
+/* The result's `sprites`: those whose ticks in a picture changed, by the size of the change. */
+cJSON *comparison_sprites(const cJSON *before, const cJSON *after);
+
 /* The largest regression and its cause in a sentence, or NULL. Free with g_free(). */
 char *comparison_headline(const cJSON *result);
 

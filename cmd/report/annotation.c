@@ -171,8 +171,13 @@ static void add_heading(Builder *builder, const CodeCost *code) {
     if (!follows)
         add_gap(builder->disassembly);
     const char *label = symbols_name(report->symbols, code->address, code->overlay);
-    if (!label && (!previous || previous->function != code->function))
-        label = figure_text(builder->functions->pdata[code->function], "name");
+    g_autofree char *within = NULL;
+    if (!label && (!previous || previous->function != code->function)) {
+        const cJSON *function = builder->functions->pdata[code->function];
+        within = g_strconcat(figure_number(function, "address") == code->address ? "" : "in ",
+                             figure_text(function, "name"), NULL);
+        label = within;
+    }
     if (label)
         add_row(builder->disassembly, ROW_LABEL, code->address, label, (Row){0});
 }

@@ -55,7 +55,7 @@ bool listing_write(Writer *writer, const Report *report, G_GNUC_UNUSED GError **
 
     for (unsigned i = 0; i < sections->len; i++) {
         const Section *section = sections->pdata[i];
-        fprintf(out, "\n== %s: %" PRIu64 " cycles, %s\n" COLUMNS " %6s\n", section->title,
+        fprintf(out, "\n== %s: %" PRIu64 " cycles, %s of all\n" COLUMNS " %6s\n", section->title,
                 section->cycles, say_share((double)section->cycles / run_cycles).text, "Count",
                 "Cycles", "Share", "Crossing", section->is_source ? "Line" : "Addr");
         for (unsigned index = 0; index < section->rows->len; index++) {

@@ -55,18 +55,22 @@ static uint8_t *pixel(const RgbImage *canvas, unsigned x, unsigned y) {
     return canvas->rgb + ((size_t)y * canvas->width + x) * RGB;
 }
 
+/* One octal digit of a glyph is one row of three dots. */
+static void draw_glyph(const RgbImage *canvas, unsigned left, unsigned top, unsigned glyph) {
+    for (unsigned y = 0; y < DIGIT_ROWS * DOT; y++)
+        for (unsigned x = 0; x < DIGIT_COLUMNS * DOT; x++) {
+            unsigned bit = (DIGIT_ROWS - y / DOT) * DIGIT_COLUMNS - 1 - x / DOT;
+            if (glyph >> bit & 1)
+                memset(pixel(canvas, left + x, top + y), 0xFF, RGB);
+        }
+}
+
 static void draw_number(const RgbImage *canvas, unsigned left, unsigned top, uint64_t number) {
-    /* One octal digit is one row of three dots. */
     static const uint16_t DIGITS[] = {075557, 026227, 071747, 071717, 055711,
                                       074717, 074757, 071111, 075757, 075717};
     g_autofree char *text = g_strdup_printf("%" PRIu64, number);
     for (const char *digit = text; *digit; digit++, left += (DIGIT_COLUMNS + 1) * DOT)
-        for (unsigned y = 0; y < DIGIT_ROWS * DOT; y++)
-            for (unsigned x = 0; x < DIGIT_COLUMNS * DOT; x++) {
-                unsigned bit = (DIGIT_ROWS - y / DOT) * DIGIT_COLUMNS - 1 - x / DOT;
-                if (DIGITS[*digit - '0'] >> bit & 1)
-                    memset(pixel(canvas, left + x, top + y), 0xFF, RGB);
-            }
+        draw_glyph(canvas, left, top, DIGITS[*digit - '0']);
 }
 
 static void write_sheet(FILE *out, const Snapshot *shots, unsigned count) {
@@ -119,7 +123,7 @@ char *picture_overdraw_url(const Overdraw *overdraw) {
 }
 
 bool overdraw_write(Writer *writer, const Report *report, GError **error) {
-    enum { SCALE = 4, KEY_SIDE = DIGIT_ROWS * DOT, KEY_PITCH = 4 * KEY_SIDE };
+    enum { SCALE = 4, KEY_SIDE = DIGIT_ROWS * DOT, KEY_PITCH = 4 * KEY_SIDE, PLUS = 002720 };
     const Overdraw *overdraw = report->overdraw;
     if (!overdraw)
         return fail(error, "there is no overdraw to show: the run holds no picture with any work");
@@ -131,7 +135,10 @@ bool overdraw_write(Writer *writer, const Report *report, GError **error) {
                  overdraw->writes[i]);
     for (unsigned heat = 0; heat < G_N_ELEMENTS(HEAT); heat++) {
         draw_box(&map, BORDER + heat * KEY_PITCH, key_top, KEY_SIDE, heat);
-        draw_number(&map, 2 * BORDER + heat * KEY_PITCH + KEY_SIDE, key_top, heat);
+        unsigned left = 2 * BORDER + heat * KEY_PITCH + KEY_SIDE;
+        draw_number(&map, left, key_top, heat);
+        if (heat == G_N_ELEMENTS(HEAT) - 1)
+            draw_glyph(&map, left + (DIGIT_COLUMNS + 1) * DOT, key_top, PLUS);
     }
     write_png(writer->out, map.width, map.height, map.rgb);
     g_free(map.rgb);

@@ -28,8 +28,14 @@ void summary_count(const Summary *summary, double count);
 /* summary_pictures.c: the pictures and frames, and why the worst were slow. */
 void summary_pictures(const Summary *summary);
 
+/* Whether a sprite or a line that takes these ticks deserves this row, counted from 0. */
+bool summary_has_room(const Summary *summary, unsigned row, double ticks);
+
+/* summary_sprites.c: the busiest sprites and what Suzy wasted; and her time for one of `lines`. */
+void summary_sprites(const Summary *summary);
+double summary_suzy_ticks(const Summary *summary, const cJSON *line);
+
 /* summary_code.c: the busiest sprites, lines and routines; and the callers that were asked for. */
-void summary_sprites(const Summary *summary, unsigned rows, double least_ticks);
 void summary_code(const Summary *summary);
 void summary_callers(const Summary *summary);
 

@@ -9,3 +9,9 @@ void summary_share(const Summary *summary, double ticks) {
 void summary_count(const Summary *summary, double count) {
     page_cell(summary->page, isnan(count) ? "" : say_count(count).text);
 }
+
+bool summary_has_room(const Summary *summary, unsigned row, double ticks) {
+    enum { LEADING_ROWS = 3 };
+    double least_share = row < LEADING_ROWS ? 0.002 : 0.02;
+    return row <= summary->rows / 2 && ticks >= least_share * summary->run_ticks;
+}

@@ -1,12 +1,7 @@
 /* Ranks the source lines and routines, and lists the callers of a routine. */
 #include "cmd/report/summary.h"
 
-/* A sprite or a line with less of the run than this is not shown. */
-static const double least_share = 0.02;
-
 enum { MOST_HOPS = 8 };
-
-static unsigned short_rows(const Summary *summary) { return summary->rows / 2 + 1; }
 
 static double line_total(const cJSON *line) { return figure_or_zero(line, "total_ticks"); }
 
@@ -18,9 +13,9 @@ static void put_lines(const Summary *summary) {
     double (*rank)(const cJSON *) = summary->options->by_total ? line_total : line_own;
     g_autoptr(GPtrArray) lines = figure_ranked(summary->figures, "lines", rank);
     unsigned shown = 0;
-    for (; shown < MIN(lines->len, short_rows(summary)); shown++) {
+    for (; shown < lines->len; shown++) {
         const cJSON *line = lines->pdata[shown], *call = figure_first(line, "calls");
-        if (rank(line) < least_share * summary->run_ticks)
+        if (!summary_has_room(summary, shown, rank(line)))
             break;
         if (!shown)
             page_columns(summary->page, "Line|>Busy||>Runs|>Each|In|Mostly");
@@ -30,7 +25,8 @@ static void put_lines(const Summary *summary) {
         page_cell(summary->page,
                   say_time(summary->figures, rank(line) / figure_number(line, "count")).text);
         page_toned_cell(summary->page, TONE_FAINT, figure_text(line, "function"));
-        page_cell(summary->page, figure_or_zero(call, "ticks") > figure_number(line, "self_ticks")
+        page_cell(summary->page, summary_suzy_ticks(summary, line) > line_total(line) / 2 ? "Suzy"
+                                 : figure_or_zero(call, "ticks") > figure_number(line, "self_ticks")
                                      ? figure_text(call, "name")
                                      : "");
     }
@@ -66,8 +62,9 @@ static void put_routines(const Summary *summary) {
     bool by_total = summary->options->by_total;
     double (*rank)(const cJSON *) = by_total ? routine_total : figure_busy_ticks;
     g_autoptr(GPtrArray) functions = figure_ranked(summary->figures, "functions", rank);
-    page_columns(summary->page, by_total ? "Routine|>Total||>Self|>Calls|>Cycles/call|Source"
-                                         : "Routine|>Self||>Total|>Calls|>Cycles/call|Source");
+    page_columns(summary->page, by_total
+                                    ? "Routine|>Total||>Self|>Suzy|>Calls|>Cycles/call|Source"
+                                    : "Routine|>Self||>Total|>Suzy|>Calls|>Cycles/call|Source");
     for (unsigned i = 0; i < MIN(functions->len, summary->rows * (by_total ? 2 : 1) - 1); i++) {
         const cJSON *function = functions->pdata[i];
         if (rank(function) == 0)
@@ -78,6 +75,8 @@ static void put_routines(const Summary *summary) {
         page_cell(summary->page, figure_text(function, "name"));
         summary_share(summary, rank(function));
         page_cell(summary->page, say_share(other / summary->run_ticks).text);
+        double suzy = figure_or_zero(function, "suzy_ticks");
+        page_cell(summary->page, suzy > 0 ? say_share(suzy / summary->run_ticks).text : "");
         summary_count(summary, calls > 0 ? calls : NAN);
         summary_count(summary, figure_number(function, "call_cycles.mean"));
         page_toned_cell(summary->page, TONE_FAINT, source);
@@ -86,7 +85,7 @@ static void put_routines(const Summary *summary) {
 }
 
 void summary_code(const Summary *summary) {
-    summary_sprites(summary, short_rows(summary), least_share * summary->run_ticks);
+    summary_sprites(summary);
     put_lines(summary);
     put_routines(summary);
 }

@@ -69,24 +69,51 @@ static void put_overdraw(const Summary *summary) {
     double pixels = figure_or_zero(overdraw, "pixels"),
            covered = figure_or_zero(overdraw, "covered_pixels");
     if (covered > pixels / 3)
-        page_note(
-            summary->page, TONE_STRONG, "Overdraw",
-            "%s of the %s pixels of picture %.0f were drawn over; -o overdraw.png shows where",
-            say_share(covered / pixels).text, say_count(pixels).text,
-            figure_number(overdraw, "picture"));
+        page_note(summary->page, TONE_STRONG, "Overdraw",
+                  "%s of the pixels of picture %.0f were drawn over (-o overdraw.png)",
+                  say_share(covered / pixels).text, figure_number(overdraw, "picture"));
 }
 
-void summary_sprites(const Summary *summary, unsigned rows, double least_ticks) {
+/* Each repeated draw is taken to cost what its block's draws do on average. */
+static void put_repeats(const Summary *summary) {
+    double ticks = 0, repeats = 0, wasted = 0;
+    FOR_EACH (sprite, summary->figures, "sprites") {
+        double own = figure_or_zero(sprite, "ticks"), again = figure_or_zero(sprite, "repeats");
+        ticks += own;
+        repeats += again;
+        wasted += own * again / fmax(figure_or_zero(sprite, "draws"), 1);
+    }
+    if (wasted > ticks / 10)
+        page_note(summary->page, TONE_STRONG, "Repeated",
+                  "%s draws, about %.0f%% of Suzy's time, were already in their picture",
+                  say_count(repeats).text, 100 * wasted / ticks);
+}
+
+double summary_suzy_ticks(const Summary *summary, const cJSON *line) {
+    double ticks = 0;
+    FOR_EACH (sprite, summary->figures, "sprites") {
+        FOR_EACH (source, sprite, "lines") {
+            if (figure_number(source, "line") == figure_number(line, "line") &&
+                figure_is(source, "file", figure_text(line, "file")))
+                ticks += figure_or_zero(source, "ticks");
+        }
+    }
+    return ticks;
+}
+
+void summary_sprites(const Summary *summary) {
     g_autoptr(GArray) groups = group_sprites(summary->figures);
     const SpriteGroup *ranked = (const SpriteGroup *)groups->data;
     unsigned shown = 0;
-    for (; shown < MIN(groups->len, rows) && ranked[shown].sums[TICKS] >= least_ticks; shown++) {
+    for (; shown < groups->len && summary_has_room(summary, shown, ranked[shown].sums[TICKS]);
+         shown++) {
         if (!shown)
             page_columns(summary->page, "Sprite|>Suzy||>Draws|>Pixels each|Draws that were|From");
         put_group(summary, &ranked[shown]);
     }
     if (!shown)
         return;
+    put_repeats(summary);
     put_overdraw(summary);
     page_break(summary->page);
 }

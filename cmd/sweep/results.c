@@ -127,7 +127,7 @@ static const char *heading_of(const cJSON *result, const char *metric) {
 /* Empty where there is nothing to say, so that a column of none is left out. */
 static Words say_value(const cJSON *result, const cJSON *value) {
     if (!cJSON_IsNumber(value))
-        return (Words){""};
+        return figure(result, "metrics") ? (Words){"-"} : (Words){""};
     Unit unit = metric_unit(value->string);
     if (unit == UNIT_SHARE)
         return say_share(value->valuedouble);

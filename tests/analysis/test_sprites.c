@@ -1,6 +1,7 @@
 /* Suzy's profile, of a program whose draws and pixels can be counted. */
 #include "tests/support/known.h"
 
+#include <math.h>
 #include <png.h>
 
 enum { PICTURES = 20, SCREEN = 160 * 102, DOT = 4 * 3 };
@@ -72,7 +73,9 @@ static void a_c_program_is_told_its_lines_and_shown_a_map(G_GNUC_UNUSED void **s
                                 0);
     assert_contains(run.out, "_boxes (2 blocks)");
     assert_contains(run.out, "50% repeated");
-    assert_contains(run.out, "62.5% of the 32,640 pixels");
+    assert_contains(run.out, "62.5% of the pixels");
+    assert_contains(run.out, "Repeated 20 draws, about 50% of Suzy's time");
+    assert_contains(run.out, "_main  Suzy\n");
     const cJSON *report = sandbox_json(box, sandbox_read(box, "boxes.json", NULL));
     assert_figure(report, "sprites._boxes.line", 11);
     assert_figure(report, "sprites._boxes.lines.0.draws", 20);
@@ -94,11 +97,32 @@ static void a_c_program_is_told_its_lines_and_shown_a_map(G_GNUC_UNUSED void **s
                              heat == writes[quarter]);
 }
 
+static void a_comparison_blames_the_sprite(G_GNUC_UNUSED void **state) {
+    g_autoptr(Sandbox) box = sandbox_new();
+    g_autoptr(GString) more = g_string_new(two_lines);
+    g_string_replace(more, "tgi_sprite(boxes + 1);",
+                     "{ char i; for (i = 0; i < 13; ++i) tgi_sprite(boxes + 1); }", 1);
+    sandbox_write(box, "old.c", two_lines);
+    sandbox_write(box, "new.c", more->str);
+    Outcome outcome = expect_status(qprof(box, "compare", "old.c", "new.c", "--from-picture", "3",
+                                          "--pictures", "10", "-o", "result.json"),
+                                    1);
+    assert_contains(outcome.out, "100.0% late, from 0%");
+    assert_contains(outcome.err, "ms for _boxes (new.c:11)");
+    assert_null(strstr(outcome.out, "pictures.late"));
+
+    /* Sixteen draws of one size, where there were four. */
+    const cJSON *result = sandbox_json(box, sandbox_read(box, "result.json", NULL));
+    double ratio = json_number(result, "sprites.0.new") / json_number(result, "sprites.0.old");
+    assert_true(fabs(ratio - 4) < 0.1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(draws_pixels_and_waste_are_counted),
         cmocka_unit_test(the_books_balance_wherever_the_run_is_cut),
         cmocka_unit_test(a_c_program_is_told_its_lines_and_shown_a_map),
+        cmocka_unit_test(a_comparison_blames_the_sprite),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

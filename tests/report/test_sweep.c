@@ -103,6 +103,10 @@ static void a_figure_that_one_run_lacks_is_an_empty_cell(void **state) {
         qprof_json(box, "sweep", game_profile(box), "-D", "SPIKE=200,10", "--metric", metric);
     assert_true(isnan(value_of(run_at(result, 0), metric)));
     assert_int_equal(value_of(run_at(result, 1), metric), 1);
+    assert_contains(qprof(box, "sweep", game_profile(box), "-D", "SPIKE=200,10", "--metric", metric,
+                          "-f", "text")
+                        .out,
+                    " -\n");
 }
 
 static void markdown_fits_a_github_summary(void **state) {
