@@ -184,10 +184,13 @@ G_GNUC_NO_INLINE static void stay_stopped(Cpu *cpu, Tally limit) {
     }
 }
 
-/* A limit that is not past either of the slice's. */
+/* A limit that is not past either of the slice's, nor past stalls that lie close together. */
 static Tally next_limit(const CpuCore *core, const CpuSlice *slice) {
     uint64_t cycles = core->base.cycles + tally_cycles(core->elapsed),
              end = slice->at + slice->ticks;
+    if (core->stalls)
+        end =
+            MIN(end, stall_table_next_crowded(core->stalls, (uint32_t)tally_ticks(core->elapsed)));
     if (G_LIKELY(cycles + CPU_SLICE_TICKS < slice->until_cycles))
         return tally_make(0, 0, end);
     uint64_t least_ticks = core->timing->cycle_ticks - (core->timing->short_cycles != NULL);

@@ -203,6 +203,12 @@ void finish_call(Cpu *cpu) {
     cpu->pc = target;
 }
 
+void finish_RTS(Cpu *cpu) {
+    uint16_t target = (uint16_t)(pull_word(cpu) + 1);
+    report(cpu, LOG_RETURN, target, cpu->core->tags[stack_address(cpu, 0)]);
+    cpu->pc = target;
+}
+
 /* Interrupts and the stack pointer */
 
 void finish_wrap(Cpu *cpu) {
@@ -310,9 +316,7 @@ void finish_return(Cpu *cpu) {
     costs_make_room(core, cpu->pc);
     core->cost = 0;
     core_charge(cpu, price_now(cpu, RTS_CYCLES));
-    uint16_t target = (uint16_t)(pull_word(cpu) + 1);
-    report(cpu, LOG_RETURN, target, core->tags[stack_address(cpu, 0)]);
-    cpu->pc = target;
+    finish_RTS(cpu);
     core->stream = STREAM_CLOSED;
     core->held = (HeldTags){0};
 }

@@ -41,8 +41,8 @@ INLINE void access_again(Cpu *cpu, uint16_t address, uint8_t old) {
 /* A load, a store of `value` or a modification. */
 Finisher finish_read, finish_store, finish_modify;
 
-/* ADC or SBC in decimal mode; BBR or BBS; an indirect JMP; a JSR. */
-Finisher finish_decimal, finish_test, finish_jump, finish_call;
+/* ADC or SBC in decimal mode; BBR or BBS; an indirect JMP; a JSR or RTS. */
+Finisher finish_decimal, finish_test, finish_jump, finish_call, finish_RTS;
 
 /* A push that has taken S from 0 to $FF. */
 Finisher finish_wrap;

@@ -91,7 +91,7 @@ typedef enum { POLLS_AS_USUAL, POLLS_EARLY, POLLS_NOT } Polling;
  *
  * To look up whether a stall slows an instruction takes the host longer than the instruction, so
  * the next lookup does not wait for the answer. It is then a tick early, which does no harm so soon
- * after a stall, if the length of the last cycle is known. */
+ * after a stall, if the length of the last cycle is known; see stall_table_next_crowded(). */
 INLINE void next(Running *s, Stream stream, Polling polling) {
     CpuCore *core = s->core;
     Tally early = s->clock + s->cost, clock = early + s->slowing;
@@ -287,8 +287,15 @@ INLINE void run_call(Running *s) {
 }
 
 INLINE void run_return(Running *s) {
-    size_t target = pull_word(s->cpu) + 1;
-    log_instruction(s, LOG_RETURN, target, s->core->tags[STACK_PAGE + (size_t)s->cpu->s]);
+    Cpu *cpu = s->cpu;
+    size_t high = STACK_PAGE + (size_t)cpu->s + 2;
+    if (RARELY(high >= 2 * STACK_PAGE)) {
+        finish(s, finish_RTS, 0);
+        return;
+    }
+    cpu->s = (uint8_t)high;
+    size_t target = word_at(cpu->memory + high - 1) + 1;
+    log_instruction(s, LOG_RETURN, target, s->core->tags[high]);
     s->pc = target;
     next(s, STREAM_CLOSED, POLLS_AS_USUAL);
 }

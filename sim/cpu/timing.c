@@ -6,6 +6,9 @@
 
 enum { BUCKET_TICKS = 1 << STALL_BUCKET_BITS };
 
+/* More than the longest instruction with no device in it, and a stall's reach. */
+enum { NEAR_TICKS = 60 };
+
 void stall_table_init(StallTable *table, uint32_t ticks) {
     size_t buckets = ticks / BUCKET_TICKS + 2;
     *table = (StallTable){.gaps = g_new(uint8_t, buckets * BUCKET_TICKS),
@@ -24,6 +27,7 @@ void stall_table_deinit(StallTable *table) {
 void stall_table_clear(StallTable *table) {
     table->stalls[0] = (Stall){0};
     table->count = 1;
+    table->crowded_until = 0;
 }
 
 void stall_table_add(StallTable *table, uint32_t tick, uint32_t length) {
@@ -32,6 +36,8 @@ void stall_table_add(StallTable *table, uint32_t tick, uint32_t length) {
         last->length += length;
         last->stolen += length;
     } else {
+        if (table->count > 1 && tick - last->stolen - last->at < NEAR_TICKS)
+            table->crowded_until = last->at + STALL_LEAD;
         table->stalls[table->count++] = (Stall){tick - last->stolen, length, last->stolen + length};
     }
 }
@@ -72,4 +78,13 @@ const Stall *stall_table_after(const StallTable *table, uint32_t at) {
     while (stall->at <= at)
         stall++;
     return stall;
+}
+
+uint32_t stall_table_next_crowded(const StallTable *table, uint32_t at) {
+    if (at >= table->crowded_until)
+        return UINT32_MAX;
+    const Stall *stall = stall_table_after(table, at - MIN(at, STALL_LEAD));
+    while (stall[1].at - stall->at >= NEAR_TICKS)
+        stall++;
+    return stall->at + STALL_LEAD;
 }

@@ -54,7 +54,8 @@ typedef struct {
     uint16_t *totals; /* by bucket of free ticks and that count: all that has been stolen by then */
     Stall *stalls;    /* after a first that is empty, and before a last that never comes */
     size_t count;
-    uint16_t *buckets; /* by real tick: the last stall requested before the bucket starts */
+    uint32_t crowded_until; /* the free tick after the last stall that another follows closely */
+    uint16_t *buckets;      /* by real tick: the last stall requested before the bucket starts */
 } StallTable;
 
 /* With room for `ticks` real ticks. */
@@ -86,6 +87,10 @@ static inline uint32_t stall_table_find(const StallTable *table, uint32_t tick) 
         stall++;
     return tick > stall->at + stall->stolen ? tick - stall->stolen : stall->at;
 }
+
+/* The handlers look ahead a tick early after a slowed cycle, which is right unless another stall is
+ * near. This is the first free tick after `at` at which they must therefore stop, or UINT32_MAX. */
+uint32_t stall_table_next_crowded(const StallTable *table, uint32_t at);
 
 /* The first stall that is requested after a free tick. */
 const Stall *stall_table_after(const StallTable *table, uint32_t at);

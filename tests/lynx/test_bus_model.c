@@ -112,7 +112,7 @@ static void put_loop(Program *program) {
 
 /* Sets the machine up, and lets the display settle for two frames. */
 static void put_setup(Program *program) {
-    static const uint8_t line_backups[] = {158, 158, 126, 189, 120};
+    static const uint8_t line_backups[] = {158, 158, 126, 189, 120, 121, 122, 123};
     PUT(POKE(0xFFFE, (uint8_t)HANDLER), POKE(0xFFFF, HANDLER >> 8));
     PUT(POKE(0xFFF9, below(program, 6) ? 0x0C : 0x8C),
         POKE(0xFD92, below(program, 6) ? 0x0D : 0x0C));

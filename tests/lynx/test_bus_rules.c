@@ -76,6 +76,38 @@ static void a_burst_slows_the_cycle_after_it(G_GNUC_UNUSED void **state) {
     }
 }
 
+/* Pairs of bursts, as in lines of 123 to 126 us. Returns a sum of the ticks of each address. */
+static uint64_t run_through_pairs(uint32_t spacing, uint32_t slice) {
+    enum { TICKS = 200000, PERIOD = 256 };
+    /* loop: inx; lda abs; ldy #0; inc $10; bra loop */
+    g_autoptr(Board) board =
+        board_new(CPU_LYNX2, BYTES(0xE8, LDA, 0, 0x20, 0xA0, 0, 0xE6, 0x10, 0x80, 0xF6));
+    Cpu *cpu = &board->cpu;
+    g_autoptr(GRand) random = g_rand_new_with_seed(spacing);
+    StallTable table;
+    stall_table_init(&table, TICKS);
+    stall_table_clear(&table);
+    for (uint32_t tick = PERIOD; tick + PERIOD < TICKS;
+         tick += PERIOD - g_rand_int_range(random, 0, 72)) {
+        stall_table_add(&table, tick, 4);
+        stall_table_add(&table, tick + 4 + spacing, 28);
+    }
+    stall_table_fill(&table, TICKS);
+    for (uint32_t at; (at = cpu_ticks(cpu)) < TICKS / 2;)
+        cpu_run(cpu, &(CpuSlice){MIN(slice, TICKS / 2 - at), UINT64_MAX, &table, at});
+    stall_table_deinit(&table);
+    uint64_t sum = 0;
+    for (uint16_t address = ORIGIN; address < ORIGIN + 10; address++)
+        sum = sum * 1009 + cpu_cost(cpu, address).ticks;
+    return sum;
+}
+
+static void close_bursts_cost_what_they_do_step_by_step(G_GNUC_UNUSED void **state) {
+    for (uint32_t spacing = STALL_REACH; spacing < 70; spacing += 3)
+        assert_int_equal(run_through_pairs(spacing, CPU_SLICE_TICKS),
+                         run_through_pairs(spacing, 1));
+}
+
 static void dummy_cycles_reach_devices(G_GNUC_UNUSED void **state) {
     static const struct {
         CpuModel model;
@@ -149,6 +181,7 @@ int main(void) {
         cmocka_unit_test(the_cycle_after_the_end_of_a_row_is_slow),
         cmocka_unit_test(a_high_irq_line_leaves_only_the_second_cycle_fast),
         cmocka_unit_test(a_burst_slows_the_cycle_after_it),
+        cmocka_unit_test(close_bursts_cost_what_they_do_step_by_step),
         cmocka_unit_test(dummy_cycles_reach_devices),
         cmocka_unit_test(a_timer_access_ends_at_its_turn),
         cmocka_unit_test(the_line_and_frame_interrupts_follow_the_borrow),
