@@ -1,7 +1,7 @@
 /* Says how fast the pictures came, and why the worst were slow. */
 #include "cmd/report/summary.h"
 
-enum { CAUSES_SHOWN = 3, PICTURES_SHOWN = 3 };
+enum { CAUSES_SHOWN = 3, OTHERS_SHOWN = 2 };
 
 /* A game that holds a lower rate than the display's may well mean to. */
 static void suggest_frame_rate(const Summary *summary) {
@@ -16,9 +16,8 @@ static void suggest_frame_rate(const Summary *summary) {
         return;
     double second = figure_number(figures, "run.ticks_per_second");
     page_note(summary->page, TONE_FAINT, "",
-              "it holds a steady %.3g pictures a second on a display of %.3g; if that is meant, "
-              "give --frame-rate %.2g",
-              second / usual, second / period, second / period / frames);
+              "that rate is steady; if it is meant, give --frame-rate %.2g",
+              second / period / frames);
 }
 
 static double allowed_ticks(const Summary *summary) {
@@ -42,7 +41,7 @@ static void put_rate(const Summary *summary) {
         return;
     }
     g_autoptr(GString) work = g_string_new(NULL);
-    if (figure(pictures, "work_ticks"))
+    if (figure(pictures, "work_ticks") && !shows_usual(summary))
         g_string_printf(work, "; median work %s of %s",
                         summary_time(summary, pictures, "work_ticks.p50").text,
                         say_time(summary->figures, allowed_ticks(summary)).text);
@@ -80,17 +79,18 @@ static void append_causes(const Summary *summary, GString *text, const cJSON *pi
 }
 
 /* A picture that came late with time to spare was held up by its waits. */
-static void put_picture(const Summary *summary, const char *label, const cJSON *picture) {
+static void put_picture(const Summary *summary, const char *label, const char *lead,
+                        const cJSON *picture) {
     double work = figure_number(picture, "work_ticks"), allowed = allowed_ticks(summary);
     bool is_late = figure_is_true(picture, "late");
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(lead);
     if (figure(picture, "picture"))
-        g_string_printf(text, "picture %.0f (%s)", figure_number(picture, "picture"),
-                        say_when(picture).text);
+        g_string_append_printf(text, "picture %.0f (%s)", figure_number(picture, "picture"),
+                               say_when(picture).text);
     else
-        g_string_printf(text, "the work from %s", say_when(picture).text);
+        g_string_append_printf(text, "the work from %s", say_when(picture).text);
     g_string_append_printf(text, " took %s", say_time(summary->figures, work).text);
-    if (work > allowed)
+    if (work > allowed && is_late)
         g_string_append_printf(text, ", %s over", say_time(summary->figures, work - allowed).text);
     else if (is_late && figure(picture, "picture"))
         g_string_append_printf(text, ", and was late only with its waits (%s in all)",
@@ -109,15 +109,16 @@ static void put_usual(const Summary *summary) {
     const cJSON *usual = figure(summary->figures, "pictures.usual");
     g_autoptr(GString) text = g_string_new(NULL);
     append_causes(summary, text, usual);
-    page_note(summary->page, TONE_STRONG, "Usual", "a picture takes %s%s",
-              summary_time(summary, usual, "work_ticks").text, text->str);
+    page_note(summary->page, TONE_STRONG, "Usual", "a picture takes %s of the %s allowed%s",
+              summary_time(summary, usual, "work_ticks").text,
+              say_time(summary->figures, allowed_ticks(summary)).text, text->str);
 }
 
 /* After the worst come those that were late for another reason. The first picture holds the rest of
  * the program's setting up, so it is told of only if there is no other. */
 static void put_worst_pictures(const Summary *summary) {
     g_autoptr(GHashTable) told = g_hash_table_new(g_str_hash, g_str_equal);
-    unsigned shown = 0;
+    unsigned shown = 0, others = 0;
     FOR_EACH (picture, summary->figures, "pictures.worst") {
         if (figure_number(picture, "picture") == 1 && figure(summary->figures, "pictures.usual") &&
             figure_length(summary->figures, "pictures.worst") > 1)
@@ -125,8 +126,11 @@ static void put_worst_pictures(const Summary *summary) {
         bool is_new =
             g_hash_table_add(told, (void *)figure_text(figure_first(picture, "causes"), "name"));
         bool matters = figure_is_true(picture, "late") && figure_is_true(picture, "unusual");
-        if (!shown || (is_new && matters && shown < PICTURES_SHOWN))
-            put_picture(summary, shown++ ? "Also" : "Worst", picture);
+        bool is_worst = picture == figure_first(summary->figures, "pictures.worst");
+        if (!shown++)
+            put_picture(summary, "Worst", is_worst ? "" : "after the first, ", picture);
+        else if (is_new && matters && others++ < OTHERS_SHOWN)
+            put_picture(summary, "Also", "", picture);
     }
 }
 

@@ -39,7 +39,8 @@ typedef struct {
     uint8_t bytes[3];
     uint32_t function; /* the first that ran it */
     AddressCost cost;
-    uint64_t busy_ticks; /* with its sleep for Suzy and its share of the stalls, without waiting */
+    uint64_t early_count; /* of its runs, those before the first picture */
+    uint64_t busy_ticks;  /* with its sleep for Suzy and its share of the stalls, without waiting */
 } CodeCost;
 
 /* How often a value occurred. */

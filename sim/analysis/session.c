@@ -238,6 +238,8 @@ static double share_done(const Session *session, Time now) {
 G_GNUC_NO_INLINE static void pass_frames(Session *session) {
     const RunSpec *spec = session->spec;
     session->frame = session->machine->frames;
+    if (!session->has_pictures && (session->has_pictures = pictures_so_far(session)))
+        code_end_early(&session->taps->code);
     if (session->course.started)
         screens_frame(&session->screens, session->frame - 1);
     else if (!spec->from && !spec->from_picture && session->frame >= spec->from_frame)

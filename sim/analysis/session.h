@@ -57,6 +57,7 @@ typedef struct {
     Flow *flow;
     Books *books;
     Clerk clerk;
+    bool has_pictures;
     Watchers *watchers;
     Screens screens;
     Suspects *suspects;

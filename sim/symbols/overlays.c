@@ -53,6 +53,8 @@ void overlays_index(Symbols *symbols) {
 }
 
 const Segment *overlays_segment(const Symbols *symbols, uint16_t address, Overlay overlay) {
+    if (overlay > symbols->segments->len && overlays_contest(symbols, address))
+        return NULL;
     if (overlay != NO_OVERLAY && overlay <= symbols->segments->len) {
         const Segment *segment = symbols->segments->pdata[overlay - 1];
         if (covers(segment, address))
@@ -108,7 +110,7 @@ Overlay symbols_overlay_at(const Symbols *symbols, uint16_t address, const uint8
         if (vote.best && (vote.saw_all || vote.next_fewest - vote.fewest_wrong >= CLEAR_LEAD))
             return vote.best->overlay;
         if (vote.saw_all)
-            return vote.unknown ? vote.unknown->overlay : NO_OVERLAY;
+            return vote.unknown ? vote.unknown->overlay : (Overlay)(symbols->segments->len + 1);
     }
 }
 

@@ -97,7 +97,8 @@ void symbols_list_sources(const Symbols *symbols, GPtrArray *paths);
  */
 bool symbols_resolve(const Symbols *symbols, const char *text, Place *place, GError **error);
 
-/* The overlay that `memory` holds at an address, or NO_OVERLAY. */
+/* The overlay that `memory` holds at an address, or NO_OVERLAY. If it holds none of those that
+ * belong there, this is one that has no names. */
 Overlay symbols_overlay_at(const Symbols *symbols, uint16_t address, const uint8_t *memory);
 
 /* The segment's name; NULL for NO_OVERLAY. */

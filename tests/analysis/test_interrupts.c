@@ -56,8 +56,19 @@ static void interrupts_off_for_three_periods_lose_two(void **state) {
     assert_in_range(json_number(report, "interrupts_off.ticks"), 1151 * 4, 1200 * 5);
 }
 
+static void an_interrupt_with_no_vector_is_a_crash(void **state) {
+    (void)state;
+    g_autoptr(Sandbox) box = sandbox_new();
+    /* It leaves a NOP and a BRK at $0000, with more beyond, and waits with interrupts on. */
+    sandbox_write(box, "lost.s", "lda #$EA\nsta 0\nsta 2\ncli\nidle: inx\njmp idle\n");
+    Outcome outcome = qprof(box, "run", "lost.s", "--machine", "65c02", "--load", "0x200",
+                            "--irq-period", "100", "--cycles", "1000");
+    assert_contains(expect_status(outcome, 3).err, "crashed");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_interrupt_with_no_vector_is_a_crash),
         cmocka_unit_test(a_careful_handler_loses_nothing),
         cmocka_unit_test(acknowledging_everything_loses_a_late_one),
         cmocka_unit_test(a_reading_may_be_tested_after_the_acknowledge),

@@ -5,6 +5,7 @@ enum { FIRST_CALLS = 16 };
 
 G_GNUC_NO_INLINE static void resize_calls(CallStack *stack, size_t count) {
     size_t top = stack->calls ? callstack_depth(stack) - 1 : 0;
+    g_assert(count > top + 1);
     stack->calls = g_renew(OpenCall, stack->calls, count);
     stack->top = stack->calls + top;
     stack->limit = stack->calls + count - 1;

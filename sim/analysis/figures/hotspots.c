@@ -48,7 +48,8 @@ void hotspots_study(Hotspots *hotspots, const Picture *picture) {
         double part =
             picture ? MIN(1, (double)cpu_cost(cpu, code->address).count / (double)code->cost.count)
                     : 0;
-        hotspots->weights[i] = hotspots->totals[i] * (picture ? part - (1 - part) / others : 1);
+        double all = 1 - (double)code->early_count / (double)code->cost.count;
+        hotspots->weights[i] = hotspots->totals[i] * (picture ? part - (all - part) / others : all);
     }
 }
 

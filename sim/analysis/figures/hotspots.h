@@ -10,7 +10,7 @@ Hotspots *hotspots_new(const Figures *figures);
 void hotspots_free(Hotspots *hotspots);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Hotspots, hotspots_free)
 
-/* Runs a picture again, to see what it did more than a usual one. With NULL, goes by the whole run.
+/* Runs a picture again, to see what it did more than a usual one. With NULL, goes by them all.
  */
 void hotspots_study(Hotspots *hotspots, const Picture *picture);
 

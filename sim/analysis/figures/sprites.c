@@ -65,6 +65,23 @@ static void add_sprite_row(const Figures *figures, cJSON *list, const char *name
     }
 }
 
+/* Of several overlays, a block lies in that of the code which drew it. It is never named after a
+ * routine that it only follows. */
+static char *describe_block(const Figures *figures, const Sprite *sprite) {
+    const Symbols *symbols = figures->report->symbols;
+    Overlay overlay =
+        sprite->sites->len ? g_array_index(sprite->sites, SiteCost, 0).site.overlay : NO_OVERLAY;
+    if (overlay == NO_OVERLAY)
+        overlay = symbols_overlay_at(symbols, sprite->address, figures->report->ram);
+    char *name = symbols_describe(symbols, sprite->address, overlay);
+    const char *plus = strrchr(name, '+');
+    uint16_t label = (uint16_t)(sprite->address - (plus ? g_ascii_strtoull(plus, NULL, 10) : 0));
+    if (!plus || !code_has_run(&figures->session->taps->code, label))
+        return name;
+    g_free(name);
+    return g_strdup_printf("$%04X", sprite->address);
+}
+
 static void list_sprites(const Figures *figures, cJSON *list, const uint64_t *covered) {
     const Sprites *sprites = &figures->accounts->sprites;
     g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -83,10 +100,7 @@ static void list_sprites(const Figures *figures, cJSON *list, const uint64_t *co
             rest_covered += covered[sprite->address];
             continue;
         }
-        const Symbols *symbols = figures->report->symbols;
-        g_autofree char *described =
-            symbols_describe(symbols, sprite->address,
-                             symbols_overlay_at(symbols, sprite->address, figures->report->ram));
+        g_autofree char *described = describe_block(figures, sprite);
         g_autofree char *name = name_unique(taken, described);
         add_sprite_row(figures, list, name, sprite, covered[sprite->address]);
         rest.ticks -= sprite->ticks;

@@ -144,7 +144,7 @@ void yields_mark(Yields *yields, FlowThread *thread, Record *leaving) {
         inner->kind == LINK_CALL && !inner->role)
         hindsight_learn(yields->hindsight, FACT_JUMPS_AWAY, inner->entry, SPOILT_BOOKS);
     thread->after_jump = 0;
-    if (found.by_call && start->kind == LINK_CALL) {
+    if (start && found.by_call && start->kind == LINK_CALL) {
         const Save *save = chain_last_save(chain);
         if (save->jump > start->record && is_recent(yields, thread, save->jump, leaving))
             thread->after_jump = tape_at(yields->tape, save->jump)->pc + JMP_BYTES;

@@ -106,8 +106,19 @@ G_GNUC_NO_INLINE void code_unload(Code *code, Overlay overlay) {
 
 void code_reset(Code *code) {
     cpu_clear_costs(code->cpu);
-    for (uint32_t number = 1; number <= code->records->len; number++)
+    for (uint32_t number = 1; number <= code->records->len; number++) {
         code_record(code, number)->cost.cost = (AddressCost){0};
+        code_record(code, number)->cost.early_count = 0;
+    }
+}
+
+void code_end_early(Code *code) {
+    for (uint32_t number = 1; number <= code->records->len; number++) {
+        CodeRecord *record = code_record(code, number);
+        record->cost.early_count = record->cost.cost.count;
+        if (record->live)
+            record->cost.early_count += cpu_cost(code->cpu, record->cost.address).count;
+    }
 }
 
 void code_close(Code *code) {

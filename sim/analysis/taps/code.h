@@ -63,6 +63,9 @@ void code_unload(Code *code, Overlay overlay);
 /* Forgets every cost so far. */
 void code_reset(Code *code);
 
+/* Sets every record's early_count to its count so far. */
+void code_end_early(Code *code);
+
 /* Brings every record up to date, at the end of the run. */
 void code_close(Code *code);
 

@@ -2,8 +2,9 @@
 #include "sim/analysis/taps/taps.h"
 
 /* Empty memory is a stretch of zeros, which the CPU takes for BRKs. A BRK that is meant has an
- * opcode at most three bytes before it, or code soon after it. */
-enum { EMPTY_BEFORE = 3, EMPTY_AFTER = 8, BRK_BYTES = 2 };
+ * opcode at most three bytes before it, or code soon after it, and does not open its own handler.
+ */
+enum { EMPTY_BEFORE = 3, EMPTY_AFTER = 8, BRK_BYTES = 2, BRK_VECTOR = 0xFFFE };
 
 static void assign_roles(Taps *taps, Places places, Role role) {
     for (size_t i = 0; i < places.count; i++)
@@ -47,8 +48,12 @@ void taps_free(Taps *taps) {
 
 static void check_for_crash(Taps *taps, uint16_t pc) {
     const uint8_t *memory = taps->machine->cpu.memory;
+    unsigned handler = (unsigned)memory[BRK_VECTOR + 1] << 8 | memory[BRK_VECTOR];
+    bool is_handler = pc - handler <= EMPTY_BEFORE &&
+                      code_has_run(&taps->code, (uint16_t)handler) &&
+                      !cpu_is_device(&taps->machine->cpu, BRK_VECTOR);
     for (int at = MAX(pc - EMPTY_BEFORE, 0); at < MIN(pc + EMPTY_AFTER, MEMORY_SIZE); at++)
-        if (memory[at])
+        if (memory[at] && !is_handler)
             return;
     while (pc >= BRK_BYTES && !memory[pc - BRK_BYTES] && code_has_run(&taps->code, pc - BRK_BYTES))
         pc -= BRK_BYTES;
