@@ -136,7 +136,7 @@ static void overlays_are_told_apart_by_their_bytes(void **state) {
     add(test, "out.lbl");
     Overlay title = place_of(test, "title").overlay, level = place_of(test, "LEVEL:level").overlay;
     assert_true(title != level && title != NO_OVERLAY && level != NO_OVERLAY);
-    assert_int_equal(loaded(test, 0x2000), NO_OVERLAY);
+    assert_null(symbols_name(test->symbols, 0x2000, loaded(test, 0x2000)));
 
     memcpy(test->memory + 0x2000, test->image.body + 0x200, 140);
     assert_int_equal(loaded(test, 0x2000), level);
