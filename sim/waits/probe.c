@@ -12,7 +12,8 @@ enum {
 
 static void begin(LoopProbe *probe, size_t budget) {
     if (!probe->active || probe->trace.count + budget > TRACE_STEPS)
-        probe->trace.count = 0;
+        probe->trace.count = probe->trace.unbroken = 0;
+    probe->suspended = false;
     probe->active = true;
     probe->aimed = false;
     probe->passes = 0;
@@ -75,6 +76,26 @@ void probe_give_up(LoopProbe *probe, CpuCore *core) {
             probe_note_working(probe, probe->closer);
     }
     probe->active = false;
+}
+
+bool probe_suspend(LoopProbe *probe, Cpu *cpu) {
+    bool aimed = probe->active && probe->aimed;
+    if (aimed) {
+        probe->suspended = true;
+        probe->broken_at = pose_of(cpu);
+        probe->interval = probe->intervals[probe->closer];
+    }
+    probe_give_up(probe, cpu->core);
+    return aimed;
+}
+
+void probe_resume(LoopProbe *probe, const Cpu *cpu) {
+    if (!probe->suspended || !pose_is(&probe->broken_at, cpu))
+        return;
+    probe->suspended = false;
+    probe->active = true;
+    probe->intervals[probe->closer] = probe->interval;
+    probe->trace.unbroken = probe->trace.count;
 }
 
 /* Whether the CPU is at the loop's own depth or above, but not between its ends. */

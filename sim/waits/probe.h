@@ -17,6 +17,11 @@ typedef struct {
     unsigned passes;
     size_t steps, budget;
 
+    /* An aimed spell that an interrupt has broken off, and that may go on after its RTI */
+    bool suspended;
+    Pose broken_at;
+    int32_t interval; /* its closer's, as it was */
+
     uint16_t working[WORKING_LOOPS]; /* the closers of the loops last seen to work */
     size_t working_count;
     int32_t intervals[MEMORY_SIZE]; /* the patience that each jump starts from */
@@ -39,5 +44,12 @@ const TraceStep *probe_step(LoopProbe *probe, Cpu *cpu);
 
 /* Ends the probe, if any. The loop that it was aimed at is left alone for longer than before. */
 void probe_give_up(LoopProbe *probe, CpuCore *core);
+
+/* Before an interrupt: ends the probe. True if it could go on afterwards, as it must if interrupts
+ * come more often than a pass takes. */
+bool probe_suspend(LoopProbe *probe, Cpu *cpu);
+
+/* After an RTI: goes on with it, if the CPU is back where it was and nothing else was traced. */
+void probe_resume(LoopProbe *probe, const Cpu *cpu);
 
 #endif

@@ -135,6 +135,13 @@ const TraceStep *trace_visit(const Trace *trace, uint16_t address) {
     return index < trace->count && step->pose.pc == address ? step : NULL;
 }
 
+/* Whether a write was a push that has been pulled again, which an interrupt may have written over.
+ */
+static bool is_pulled(const TraceStep *step, const Write *write, const Cpu *cpu) {
+    return (step->opcode.kind == KIND_PUSH || step->opcode.kind == KIND_CALL) &&
+           write->address <= stack_address(cpu, 0);
+}
+
 bool trace_is_idle(Trace *trace, const Cpu *cpu, const TraceStep *first) {
     if (!pose_is(&first->pose, cpu))
         return false;
@@ -144,8 +151,9 @@ bool trace_is_idle(Trace *trace, const Cpu *cpu, const TraceStep *first) {
         for (unsigned i = 0; i < step->write_count; i++)
             trace->scratch[step->writes[i].address] = step->writes[i].before;
     for (const TraceStep *step = first; step < end; step++)
-        for (unsigned i = 0; i < step->write_count; i++)
-            if (trace->scratch[step->writes[i].address] != cpu->memory[step->writes[i].address])
+        for (const Write *write = step->writes; write < step->writes + step->write_count; write++)
+            if (trace->scratch[write->address] != cpu->memory[write->address] &&
+                !(trace->unbroken && is_pulled(step, write, cpu)))
                 return false;
     return true;
 }

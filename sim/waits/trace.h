@@ -46,6 +46,7 @@ typedef struct {
 
 typedef struct {
     size_t count;
+    size_t unbroken; /* the first step since an interrupt, if one has come between them; else 0 */
     TraceStep steps[TRACE_STEPS];
 
     /* Indexes by address, which are never cleared: a user checks what it finds. */

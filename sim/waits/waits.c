@@ -16,7 +16,7 @@ enum {
 
 /* Where an interrupt found the CPU in a loop. */
 typedef struct {
-    Loop *loop;
+    Loop *loop; /* NULL if it was being probed */
     size_t index;
 } Bookmark;
 
@@ -62,7 +62,7 @@ static void follow(CpuCore *core, Loop *loop, size_t index, Tally start) {
     waits->index = index;
     waits->digest = waits->changes = 0;
     waits->held_count = 0;
-    waits->recording = waits->may_replay = false;
+    waits->recording = waits->may_replay = waits->probe.suspended = false;
     core->span =
         (WaitSpan){.state = SPAN_POSSIBLE, .head = (uint16_t)loop->path[0], .start = start};
 }
@@ -113,19 +113,26 @@ void waits_stop(Cpu *cpu) {
 void waits_interrupt(Cpu *cpu) {
     CpuCore *core = cpu->core;
     Waits *waits = core->waits;
-    core->bookmarked[cpu->s] = waits->loop;
-    if (waits->loop) {
-        waits->bookmarks[cpu->s] = (Bookmark){waits->loop, waits->index};
+    core->bookmarked[cpu->s] = false;
+    if (!core->careful)
+        return;
+    hear_of_frame(core);
+    if (waits->loop)
         make_sure(core);
-    }
-    if (core->careful)
-        waits_stop(cpu);
+    core->bookmarked[cpu->s] = waits->loop || probe_suspend(&waits->probe, cpu);
+    waits->bookmarks[cpu->s] = (Bookmark){waits->loop, waits->index};
+    waits_stop(cpu);
 }
 
 void waits_resume(Cpu *cpu) {
     CpuCore *core = cpu->core;
     Bookmark bookmark = core->waits->bookmarks[cpu->s];
     core->resumed = false;
+    if (!bookmark.loop) {
+        probe_resume(&core->waits->probe, cpu);
+        update_care(core);
+        return;
+    }
     if (bookmark.loop->path[bookmark.index] != cpu->pc ||
         !(core->marks[bookmark.loop->path[0]] & MARK_LOOP))
         return;
@@ -262,6 +269,7 @@ G_GNUC_NO_INLINE static void step_in_probe(Cpu *cpu) {
     memset(core->bookmarked, 0, sizeof core->bookmarked);
     Loop *loop = loops_learn(&waits->loops, core, pass, length, &index);
     const TraceStep *first = find_start(trace, pass, length);
+    first = MAX(first, trace->steps + trace->unbroken);
     follow(core, loop, index, first->start);
     for (const TraceStep *step = first; step < pass + length; step++)
         core->totals[step->pose.pc].wait_ticks += step->ticks;
@@ -273,7 +281,7 @@ G_GNUC_NO_INLINE static void step_in_probe(Cpu *cpu) {
 static void start_recording(Waits *waits) {
     Loop *loop = waits->loop;
     waits->recording = !loop->delay;
-    waits->probe.trace.count = 0;
+    waits->probe.trace.count = waits->probe.trace.unbroken = 0;
     if (loop->delay) {
         loop->delay--;
         return;

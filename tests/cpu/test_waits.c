@@ -151,6 +151,21 @@ static void an_event_loop_waits_as_soon_as_its_work_is_done(G_GNUC_UNUSED void *
     }
 }
 
+static void a_wait_is_found_though_every_pass_is_interrupted(G_GNUC_UNUSED void **state) {
+    /* cli; wait: 20 of nop; pha; pla; bra wait */
+    enum { NOPS = 20, PERIOD = 40, ENTRY_AND_RTI = 7 + 6, SETTLED = 50, LATER = 100 };
+    g_autoptr(Board) board = board_new(CPU_65C02, BYTES(0x58));
+    memset(board->cpu.memory + ORIGIN + 1, 0xEA, NOPS);
+    board_load(board, ORIGIN + 1 + NOPS, BYTES(0x48, 0x68, 0x80, -NOPS - 4));
+    uint64_t busy[2];
+    for (unsigned period = 1; period <= SETTLED + LATER; period++) {
+        interrupt(board);
+        board_run_to(board, period * PERIOD);
+        busy[period > SETTLED] = cpu_now(&board->cpu).cycles - waited(board);
+    }
+    assert_int_equal(busy[1] - busy[0], LATER * ENTRY_AND_RTI);
+}
+
 static void a_loop_may_wait_in_several_ways(G_GNUC_UNUSED void **state) {
     /* loop: lda FLAG; beq next; nop; next: bra loop */
     enum { SPELL = 9 * 10 * 20 };
@@ -223,6 +238,7 @@ int main(void) {
         cmocka_unit_test(work_is_not_waiting),
         cmocka_unit_test(a_loop_may_work_and_wait_by_turns),
         cmocka_unit_test(an_event_loop_waits_as_soon_as_its_work_is_done),
+        cmocka_unit_test(a_wait_is_found_though_every_pass_is_interrupted),
         cmocka_unit_test(a_loop_may_wait_in_several_ways),
         cmocka_unit_test(a_flag_that_is_already_set_is_no_wait),
         cmocka_unit_test(watched_passes_are_all_run),
