@@ -47,7 +47,8 @@ static void put_rate(const Summary *summary) {
                         say_time(summary->figures, allowed_ticks(summary)).text);
     page_note(summary->page, late > 0 ? TONE_WARNING : TONE_STRONG, "Pictures",
               "%.1f a second; %s of %s late%s", figure_or_zero(pictures, "rate"),
-              say_count(late).text, say_count(figure_number(pictures, "count")).text, work->str);
+              say_count(late).text, say_count(fmax(late, figure_number(pictures, "count"))).text,
+              work->str);
     suggest_frame_rate(summary);
 }
 

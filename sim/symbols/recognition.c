@@ -222,9 +222,14 @@ static bool take_sightings(LibrarySearch *search, bool needs_neighbour) {
     return took;
 }
 
-static void add_name(Symbols *symbols, bool *has_name, const char *name, uint32_t address) {
-    Symbol symbol = {
-        .name = name, .address = (uint16_t)address, .rank = RANK_EXPORT, .is_private = true};
+/* The name reaches no further than `size`, unless that is 0. */
+static void add_name(Symbols *symbols, bool *has_name, const char *name, uint32_t address,
+                     uint32_t size) {
+    Symbol symbol = {.name = name,
+                     .address = (uint16_t)address,
+                     .size = size,
+                     .rank = RANK_EXPORT,
+                     .is_private = true};
     if (address < MEMORY_SIZE && !has_name[address])
         symbols_add(symbols, symbol, NULL);
 }
@@ -238,7 +243,7 @@ static void name_main(Symbols *symbols, const LibrarySearch *search, bool *has_n
             const Reference *reference = reference_at(search, pattern, i);
             if (g_strcmp0(reference->import, "_main") == 0)
                 add_name(symbols, has_name, reference->import,
-                         word_in(search, search->addresses[number], reference));
+                         word_in(search, search->addresses[number], reference), 0);
         }
     }
 }
@@ -257,7 +262,8 @@ static void name_routines(Symbols *symbols, const LibrarySearch *search) {
         if (spot.pattern != NO_PATTERN && search->addresses[spot.pattern] != NOWHERE &&
             (uint32_t)spot.offset < pattern_at(search, spot.pattern)->size)
             add_name(symbols, has_name, export->name,
-                     search->addresses[spot.pattern] + (uint32_t)spot.offset);
+                     search->addresses[spot.pattern] + (uint32_t)spot.offset,
+                     pattern_at(search, spot.pattern)->size - (uint32_t)spot.offset);
     }
     name_main(symbols, search, has_name);
 }

@@ -81,7 +81,9 @@ static const Symbol *preceding(const Symbols *symbols, uint16_t address, const S
         const Symbol *symbol = symbol_at(symbols, i);
         if (symbol->rank <= RANK_LOCAL || symbol->home != segment)
             continue;
-        if (symbol->rank == RANK_FUNCTION && address < symbol->address + symbol->size)
+        bool is_routine =
+            symbol->rank == RANK_FUNCTION || (symbol->rank == RANK_EXPORT && symbol->is_private);
+        if (is_routine && address < symbol->address + symbol->size)
             return symbol;
         if (symbol->in_function)
             continue;
