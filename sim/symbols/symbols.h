@@ -16,9 +16,9 @@ enum { NO_OVERLAY = 0 };
 typedef struct {
     uint16_t address;
     Overlay overlay;   /* it matches only while this one is loaded */
-    uint64_t hit;      /* N of `#N`, from 1; 0 if not given */
     uint16_t after;    /* of a queue's places: it matches only once after this call, unless 0 */
     uint16_t y_plus_1; /* ... and only while Y holds 1 less than this, unless 0 */
+    uint64_t hit;      /* N of `#N`, from 1; 0 if not given */
 } Place;
 
 typedef struct {

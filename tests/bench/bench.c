@@ -1,4 +1,5 @@
-/* bench [OPTION...] PROGRAM...: times qprof and its peers side by side, in processor time. */
+/* bench [OPTION...] PROGRAM...: times qprof and its peers side by side. qprof uses two cores, so it
+ * is given both in elapsed time and in processor time. */
 #include "sim/error.h"
 
 #include <math.h>
@@ -15,6 +16,15 @@ typedef struct {
     int seconds, repeats;
 } Bench;
 
+typedef struct {
+    double elapsed, processor;
+} Seconds;
+
+/* Ratios of speeds, by qprof's elapsed time unless it says otherwise. */
+typedef struct {
+    GArray *to_faster, *to_faster_by_processor, *to_gearlynx;
+} Ratios;
+
 static double children_seconds(void) {
     struct rusage usage;
     getrusage(RUSAGE_CHILDREN, &usage);
@@ -23,15 +33,17 @@ static double children_seconds(void) {
 }
 
 /* Runs a command. Returns what it printed, or NULL if it failed. */
-static char *run(const char *const *argv, double *seconds, GError **error) {
+static char *run(const char *const *argv, Seconds *seconds, GError **error) {
     g_autofree char *out = NULL;
     g_autofree char *messages = NULL;
     int status;
     double start = children_seconds();
+    int64_t began = g_get_monotonic_time();
     if (!g_spawn_sync(NULL, (char **)argv, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &out, &messages,
                       &status, error))
         return NULL;
-    *seconds = children_seconds() - start;
+    *seconds = (Seconds){(double)(g_get_monotonic_time() - began) / G_USEC_PER_SEC,
+                         children_seconds() - start};
     if (!status)
         return g_steal_pointer(&out);
     g_autofree char *command = g_strjoinv(" ", (char **)argv);
@@ -40,11 +52,12 @@ static char *run(const char *const *argv, double *seconds, GError **error) {
 }
 
 /* Lowers `least` to a command's time. */
-static bool time_command(const char *const *argv, double *least, GError **error) {
-    double seconds;
+static bool time_command(const char *const *argv, Seconds *least, GError **error) {
+    Seconds seconds;
     g_autofree char *out = run(argv, &seconds, error);
     if (out)
-        *least = MIN(*least, seconds);
+        *least = (Seconds){MIN(least->elapsed, seconds.elapsed),
+                           MIN(least->processor, seconds.processor)};
     return out;
 }
 
@@ -62,7 +75,7 @@ static bool time_peer(const Bench *bench, Peer peer, const char *cart, double *b
                           bench->cores[peer],
                           cart,
                           NULL};
-    double seconds;
+    Seconds seconds;
     g_autofree char *out = run(argv, &seconds, error);
     if (!out)
         return false;
@@ -101,11 +114,11 @@ static void print_summary(const char *rival, GArray *ratios) {
            all[0]);
 }
 
-static bool bench_cart(const Bench *bench, const char *cart, GArray *to_faster, GArray *to_gearlynx,
-                       GError **error) {
+static bool bench_cart(const Bench *bench, const char *cart, Ratios ratios, GError **error) {
     g_autofree char *length = g_strdup_printf("--seconds=%d", bench->seconds);
     const char *argv[] = {bench->qprof, "run", length, "--format=json", cart, NULL};
-    double least = INFINITY, speeds[PEER_COUNT] = {0};
+    Seconds least = {INFINITY, INFINITY};
+    double speeds[PEER_COUNT] = {0};
     for (int i = 0; i < bench->repeats; i++) {
         if (!time_command(argv, &least, error))
             return false;
@@ -114,42 +127,49 @@ static bool bench_cart(const Bench *bench, const char *cart, GArray *to_faster, 
                 return false;
     }
     g_autofree char *name = g_path_get_basename(cart);
-    double speed = bench->seconds / least;
-    printf("%-20s %8.0f", name, speed);
+    double speed = bench->seconds / least.elapsed, by_processor = bench->seconds / least.processor;
+    double faster = MAX(speeds[PEER_HANDY], speeds[PEER_BEETLE]);
+    printf("%-20s %8.0f %8.0f", name, speed, by_processor);
     for (Peer peer = 0; peer < PEER_COUNT; peer++)
         speeds[peer] > 0 ? printf(" %8.0f", speeds[peer]) : printf(" %8s", "-");
-    print_ratio(to_faster, speed, MAX(speeds[PEER_HANDY], speeds[PEER_BEETLE]));
-    print_ratio(to_gearlynx, speed, speeds[PEER_GEARLYNX]);
+    print_ratio(ratios.to_faster, speed, faster);
+    print_ratio(ratios.to_faster_by_processor, by_processor, faster);
+    print_ratio(ratios.to_gearlynx, speed, speeds[PEER_GEARLYNX]);
     printf("\n");
     return true;
 }
 
 static bool bench_carts(const Bench *bench, char **carts, GError **error) {
     g_autoptr(GArray) to_faster = g_array_new(false, false, sizeof(double));
+    g_autoptr(GArray) by_processor = g_array_new(false, false, sizeof(double));
     g_autoptr(GArray) to_gearlynx = g_array_new(false, false, sizeof(double));
-    printf("Machine seconds per processor second\n%-20s %8s %8s %8s %8s %9s %9s\n", "cart", "qprof",
-           "Handy", "Beetle", "Gearlynx", "/ faster", "/ Gearl.");
+    printf("Machine seconds per second\n%-20s %8s %8s %8s %8s %8s %9s %9s %9s\n", "cart", "qprof",
+           "(proc.)", "Handy", "Beetle", "Gearlynx", "/ faster", "(proc.)", "/ Gearl.");
     for (; *carts; carts++)
-        if (!bench_cart(bench, *carts, to_faster, to_gearlynx, error))
+        if (!bench_cart(bench, *carts, (Ratios){to_faster, by_processor, to_gearlynx}, error))
             return false;
     print_summary("the faster of Handy and Beetle", to_faster);
+    print_summary("the same, in processor time", by_processor);
     print_summary("Gearlynx", to_gearlynx);
     return true;
 }
 
 static bool bench_bare(const Bench *bench, char **programs, GError **error) {
-    printf("Processor seconds\n%-20s %8s %8s %9s\n", "program", "qprof", "sim65", "ratio");
+    printf("Seconds\n%-20s %8s %8s %8s %9s %9s\n", "program", "qprof", "(proc.)", "sim65", "ratio",
+           "(proc.)");
     for (; *programs; programs++) {
         const char *ours[] = {bench->qprof, "run", "--format=json", *programs, NULL};
         const char *theirs[] = {bench->sim65 ? bench->sim65 : "sim65", *programs, NULL};
-        double our_seconds = INFINITY, their_seconds = INFINITY;
+        Seconds our_seconds = {INFINITY, INFINITY}, their_seconds = our_seconds;
         for (int i = 0; i < bench->repeats; i++)
             if (!time_command(ours, &our_seconds, error) ||
                 !time_command(theirs, &their_seconds, error))
                 return false;
         g_autofree char *name = g_path_get_basename(*programs);
-        printf("%-20s %8.3f %8.3f", name, our_seconds, their_seconds);
-        print_ratio(NULL, their_seconds, our_seconds);
+        printf("%-20s %8.3f %8.3f %8.3f", name, our_seconds.elapsed, our_seconds.processor,
+               their_seconds.processor);
+        print_ratio(NULL, their_seconds.processor, our_seconds.elapsed);
+        print_ratio(NULL, their_seconds.processor, our_seconds.processor);
         printf("\n");
     }
     printf("\n");
