@@ -3,6 +3,12 @@
  *
  * It is compiled twice. The file that includes it names its table, as HANDLERS, and says whether
  * the board is TIMED. */
+#if !defined(__clang__)
+/* These passes move work from rare paths into common ones, or arguments out of their registers. */
+#pragma GCC optimize("no-ipa-sra", "no-ipa-cp", "no-ipa-ra", "no-gcse", "no-tree-pre")
+#pragma GCC optimize("no-code-hoisting", "no-tree-reassoc", "no-tree-slp-vectorize")
+#endif
+
 #include "sim/cpu/costs.h"
 #include "sim/cpu/finish.h"
 #include "sim/cpu/tags.h"
@@ -55,29 +61,37 @@ INLINE void charge_crossing(Running *s) {
     s->core->totals[s->pc].crossings++;
 }
 
-/* Ways out */
+/* Ways out. They are functions of their own, so that they hold no registers on the usual way. */
 
-INLINE void leave(const Running *s, Tally clock, Stream stream) {
-    s->cpu->pc = (uint16_t)s->pc;
-    s->core->elapsed = clock;
-    s->core->stream = stream;
+#define WAY_OUT G_GNUC_NO_INLINE LIGHTLY_CHECKED static void
+
+WAY_OUT leave(Cpu *cpu, CpuCore *core, size_t pc, G_GNUC_UNUSED size_t gap, Tally clock,
+              const Prices *prices) {
+    cpu->pc = (uint16_t)pc;
+    core->elapsed = clock;
+    core->stream = TIMED ? prices->stream : STREAM_CLOSED;
 }
 
-/* Before the instruction. */
-INLINE void refuse(Running *s) {
-    FORGET_USES(s->pc);
-    FORGET_USES(s->slowing);
-    s->core->counters[s->pc] -= s->cost + s->slowing;
-    s->core->finisher = finish_refusal;
-    leave(s, s->clock, TIMED ? s->prices->stream : STREAM_CLOSED);
+WAY_OUT leave_before(Cpu *cpu, CpuCore *core, size_t pc, Tally cost, Tally clock,
+                     const Prices *prices) {
+    core->counters[pc] -= cost;
+    core->finisher = finish_refusal;
+    leave(cpu, core, pc, 0, clock, prices);
 }
 
-INLINE void finish(Running *s, Finisher *finisher, size_t address) {
-    FORGET_USES(s->slowing);
-    s->core->address = address;
-    s->core->cost = s->cost + s->slowing;
-    leave(s, s->clock + s->cost + s->slowing, STREAM_CLOSED);
+WAY_OUT leave_within(Cpu *cpu, CpuCore *core, size_t pc, size_t address, Tally start, Tally end) {
+    core->address = address;
+    core->cost = end - start;
+    leave(cpu, core, pc, 0, end, core->now + STREAM_CLOSED);
+}
+
+INLINE void refuse(const Running *s) {
+    leave_before(s->cpu, s->core, s->pc, s->cost + s->slowing, s->clock, s->prices);
+}
+
+INLINE void finish(const Running *s, Finisher *finisher, size_t address) {
     s->core->finisher = finisher;
+    leave_within(s->cpu, s->core, s->pc, address, s->clock, s->clock + s->cost + s->slowing);
 }
 
 INLINE Tally moment(const Running *s, Tally tally) {
@@ -102,13 +116,13 @@ INLINE void next(Running *s, Stream stream, Polling polling) {
                                               TIMED ? prices : s->prices);
         return;
     }
-    leave(s, clock, TIMED ? prices->stream : STREAM_CLOSED);
     if (polling == POLLS_EARLY && core->model == CPU_6502)
         core->branched = moment(s, clock);
     if (polling == POLLS_NOT) {
         core->unpolled = moment(s, clock);
         core->alerts &= (uint8_t)~ALERT_DUE;
     }
+    leave(s->cpu, core, s->pc, gap, clock, prices);
 }
 
 INLINE void step(Running *s, Opcode op) {
@@ -224,9 +238,9 @@ INLINE Tally log_instruction(const Running *s, RecordKind kind, size_t target, u
     if (RARELY(record + 1 >= cpu->log.limit))
         core_stop(s->core);
     FORGET_MEMORY();
-    Tally start = moment(s, s->clock), end = moment(s, s->clock + s->cost + s->slowing);
-    record->start = start;
-    return record->end = end;
+    record->start = moment(s, s->clock);
+    FORGET_MEMORY();
+    return record->end = moment(s, s->clock + s->cost + s->slowing);
 }
 
 INLINE void go_to(Running *s, size_t target, Polling polling) {
