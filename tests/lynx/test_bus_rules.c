@@ -97,7 +97,7 @@ static uint64_t run_through_pairs(uint32_t spacing, uint32_t slice) {
         cpu_run(cpu, &(CpuSlice){MIN(slice, TICKS / 2 - at), UINT64_MAX, &table, at});
     stall_table_deinit(&table);
     uint64_t sum = 0;
-    for (uint16_t address = ORIGIN; address < ORIGIN + 10; address++)
+    for (unsigned address = ORIGIN; address < ORIGIN + 10; address++)
         sum = sum * 1009 + cpu_cost(cpu, address).ticks;
     return sum;
 }
