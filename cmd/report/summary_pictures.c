@@ -80,11 +80,10 @@ static void append_causes(const Summary *summary, GString *text, const cJSON *pi
 }
 
 /* A picture that came late with time to spare was held up by its waits. */
-static void put_picture(const Summary *summary, const char *label, const char *lead,
-                        const cJSON *picture) {
+static void put_picture(const Summary *summary, const char *label, const cJSON *picture) {
     double work = figure_number(picture, "work_ticks"), allowed = allowed_ticks(summary);
     bool is_late = figure_is_true(picture, "late");
-    g_autoptr(GString) text = g_string_new(lead);
+    g_autoptr(GString) text = g_string_new(NULL);
     if (figure(picture, "picture"))
         g_string_append_printf(text, "picture %.0f (%s)", figure_number(picture, "picture"),
                                say_when(picture).text);
@@ -115,24 +114,33 @@ static void put_usual(const Summary *summary) {
               say_time(summary->figures, allowed_ticks(summary)).text, text->str);
 }
 
-/* After the worst come those that were late for another reason. The first picture holds the rest of
- * the program's setting up, so it is told of only if there is no other. */
+/* The first picture holds the rest of the program's setting up, so it is explained only if there is
+ * no other. */
+static bool is_setting_up(const Summary *summary, const cJSON *picture) {
+    return figure_number(picture, "picture") == 1 && figure(summary->figures, "pictures.usual") &&
+           figure_length(summary->figures, "pictures.worst") > 1;
+}
+
+/* After the worst come those that were late for another reason. */
 static void put_worst_pictures(const Summary *summary) {
     g_autoptr(GHashTable) told = g_hash_table_new(g_str_hash, g_str_equal);
     unsigned shown = 0, others = 0;
     FOR_EACH (picture, summary->figures, "pictures.worst") {
-        if (figure_number(picture, "picture") == 1 && figure(summary->figures, "pictures.usual") &&
-            figure_length(summary->figures, "pictures.worst") > 1)
+        if (is_setting_up(summary, picture))
             continue;
         bool is_new =
             g_hash_table_add(told, (void *)figure_text(figure_first(picture, "causes"), "name"));
         bool matters = figure_is_true(picture, "late") && figure_is_true(picture, "unusual");
-        bool is_worst = picture == figure_first(summary->figures, "pictures.worst");
         if (!shown++)
-            put_picture(summary, "Worst", is_worst ? "" : "after the first, ", picture);
+            put_picture(summary, "Worst", picture);
         else if (is_new && matters && others++ < OTHERS_SHOWN)
-            put_picture(summary, "Also", "", picture);
+            put_picture(summary, "Also", picture);
     }
+    const cJSON *worst = figure_first(summary->figures, "pictures.worst");
+    if (is_setting_up(summary, worst))
+        page_note(summary->page, TONE_FAINT, "",
+                  "that leaves out picture 1, which took %s with the setting up",
+                  summary_time(summary, worst, "work_ticks").text);
 }
 
 void summary_pictures(const Summary *summary) {
