@@ -141,10 +141,10 @@ static Status run_program(const Options *command_line, const Program *program, G
     return status;
 }
 
-Status run_loaded(const Program *program, GError **error) {
+Status run_loaded(const Options *command_line, const Program *program, GError **error) {
     g_autoptr(GArray) destinations = destinations_choose(program->options, error);
     return destinations && check_destinations(program, destinations, error)
-               ? run_program(program->options, program, destinations, error)
+               ? run_program(command_line, program, destinations, error)
                : STATUS_BAD_INPUT;
 }
 

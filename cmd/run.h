@@ -5,7 +5,8 @@
 #include "cmd/commands.h"
 #include "cmd/program/program.h"
 
-/* Runs it, checks its budgets, and writes the results where its options say. */
-Status run_loaded(const Program *program, GError **error);
+/* Runs it, checks its budgets, and writes the results where its options say.
+ * `command_line` is what would give qprof run the same play. */
+Status run_loaded(const Options *command_line, const Program *program, GError **error);
 
 #endif

@@ -78,8 +78,11 @@ static Status record_and_report(Program *program, const Options *command_line, G
         return STATUS_INTERRUPTED;
     script_free(program->script);
     program->script = script_parse(text, path, SCRIPT_BUTTONS, program->symbols, error);
-    return program->script && run_spec_resolve(program, error) ? run_loaded(program, error)
-                                                               : STATUS_BAD_INPUT;
+    g_autoptr(Options) replay = options_copy(command_line);
+    if (!program->script || !options_set(replay, OPTION_INPUT, path, NULL, error) ||
+        !run_spec_resolve(program, error))
+        return STATUS_BAD_INPUT;
+    return run_loaded(replay, program, error);
 }
 
 static Status play_main(int argc, char **argv, GError **error) {

@@ -10,7 +10,7 @@
 
 #include <inttypes.h>
 
-enum { MOST_HISTOGRAMS = 48, JOB_HISTOGRAMS = 6, BUCKETS = 40 };
+enum { MOST_HISTOGRAMS = 48, JOB_HISTOGRAMS = 6, BUCKETS = 40, CLOSEUP_BYTES = 4000 * 1000 };
 
 void html_data_begin(FILE *out, const unsigned char *page, size_t size, const char *key,
                      const cJSON *value) {
@@ -117,7 +117,8 @@ void html_data_screens(FILE *out, const Report *report) {
     fputs(",\n\"screen\":", out);
     put_screen(out, report->screen);
     fputs(",\n\"closeups\":[", out);
-    for (guint i = 0; report->closeups && i < report->closeups->len; i++) {
+    long limit = ftell(out) + CLOSEUP_BYTES;
+    for (guint i = 0; report->closeups && i < report->closeups->len && ftell(out) < limit; i++) {
         fputs(i ? ",\n" : "", out);
         put_closeup(out, &g_array_index(report->closeups, Closeup, i));
     }

@@ -18,7 +18,7 @@ void html_data_bytes(FILE *out, const uint8_t *bytes, size_t size);
 
 void html_data_calls(FILE *out, const Report *report);
 void html_data_code(FILE *out, const Report *report);
-void html_data_screens(FILE *out, const Report *report);
+void html_data_screens(FILE *out, const Report *report); /* `out` can tell its position */
 
 /* The histograms that a page draws, each with the `metric` and the `tick` of its largest value. */
 cJSON *html_data_histograms(const Report *report);

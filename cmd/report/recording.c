@@ -8,7 +8,7 @@ enum {
     LYNX_STRETCH_TICKS = 1 << 23, /* for when the display stands still */
     BARE_STRETCH_TICKS = 1 << 14,
     TIMED_STRETCHES = 2048, /* about so many more for each time that the run's length trebles */
-    HEAVIEST = 32,
+    HEAVIEST = 128,
     RECORDS = 1 << 12,
     STINT_BYTES = 15,
 };

@@ -16,6 +16,11 @@ static gint compare_starts(const void *left, const void *right) {
     return (a->start.ticks > b->start.ticks) - (a->start.ticks < b->start.ticks);
 }
 
+static gint compare_closeups(const void *left, const void *right) {
+    const Closeup *a = left, *b = right;
+    return (a->work_ticks < b->work_ticks) - (a->work_ticks > b->work_ticks);
+}
+
 static GArray *choose_pictures(const Pictures *pictures, const Report *report) {
     const cJSON *frames = cJSON_GetObjectItem(report->figures, "frames");
     double interval = cJSON_GetNumberValue(cJSON_GetObjectItem(frames, "picture_interval"));
@@ -93,10 +98,11 @@ GArray *closeups_take(const Session *session, const Report *report) {
             rerun_seek(rerun, picture->start.cycles);
         Overdraw *overdraw = run_picture(rerun, picture, accounts->sprites.all->len);
         Closeup closeup = {window_tick(&accounts->window, picture->start.ticks),
-                           window_tick(&accounts->window, picture->end.ticks), .overdraw = overdraw,
-                           .code = share_code(cpu, report)};
+                           window_tick(&accounts->window, picture->end.ticks), picture->work_ticks,
+                           .overdraw = overdraw, .code = share_code(cpu, report)};
         closeup.screen = await_screen(rerun, picture->shown_frame);
         g_array_append_val(closeups, closeup);
     }
+    g_array_sort(closeups, compare_closeups);
     return closeups;
 }

@@ -90,7 +90,7 @@ typedef struct {
 
 /* A late or bad picture that has been run again. */
 typedef struct {
-    uint64_t start_tick, end_tick;
+    uint64_t start_tick, end_tick, work_ticks;
     Screen *screen;     /* as it was shown; NULL if the run ended first */
     Overdraw *overdraw; /* NULL if Suzy drew nothing in the whole run */
     GArray *code;       /* CodeShare */
@@ -107,7 +107,7 @@ typedef struct {
     GArray *snapshots;  /* Snapshot; empty without RunSpec.snapshots */
     GArray *steps;      /* TracedStep, timed from the start; NULL without RunSpec.steps. If the run
                            had over STEP_LIMIT, there is one more than that */
-    GArray *closeups;   /* Closeup, in time order; NULL without RunSpec.closeups */
+    GArray *closeups;   /* Closeup, most work first; NULL without RunSpec.closeups */
     Screen *screen;     /* at the end; NULL without RunSpec.pictures or on a bare machine */
     Overdraw *overdraw; /* of the worst picture; NULL if there is none */
     uint8_t ram[MEMORY_SIZE];

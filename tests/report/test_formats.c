@@ -1,4 +1,5 @@
 /* Each format, read by a program that its users would read it with. */
+#include "cmd/report/varint.h"
 #include "tests/support/game.h"
 #include "tests/support/known.h"
 
@@ -256,6 +257,42 @@ static void the_listing_keeps_overlays_apart(void **state) {
     assert_line(listing, "^== .*overlay SECOND:[^=]*^ +3 +\\d+ ");
 }
 
+/* digest.h describes the encoding. */
+static void a_pages_stretches_add_up_to_each_task(void **state) {
+    enum { MOST_TASKS = 16 };
+    (void)state;
+    g_autoptr(Sandbox) box = sandbox_new();
+    const cJSON *report =
+        qprof_json(box, "run", game_profile(box), "-D", "SPIKE=10", "-o", "r.html", "-f", "json");
+    const char *data = strstr(sandbox_read(box, "r.html", NULL), "{\"figures\":");
+    g_autofree char *json = g_strndup(data, (size_t)(strstr(data, "</script>") - data));
+    const cJSON *page = sandbox_json(box, json), *tasks = json_find(report, "tasks");
+    uint64_t count = (uint64_t)cJSON_GetArraySize(tasks), sums[MOST_TASKS][2] = {0};
+    size_t size = 0;
+    g_autofree uint8_t *digest = g_base64_decode(json_find(page, "digest")->valuestring, &size);
+    for (const uint8_t *in = digest; in < digest + size;) {
+        uint64_t unexplained = varint_take(&in);
+        for (int skipped = 0; skipped < 4; skipped++)
+            varint_take(&in);
+        for (uint64_t left = varint_take(&in), slot = 0; left; left--) {
+            slot += varint_take(&in);
+            uint64_t task = slot / 2, ticks = varint_take(&in);
+            if (task >= count)
+                task = (uint64_t)json_number(
+                    cJSON_GetArrayItem(json_find(page, "calls"), (int)(task - count)), "2");
+            sums[task][slot % 2] += ticks;
+            unexplained -= ticks;
+        }
+        assert_int_equal(unexplained, 0);
+    }
+    assert_in_range(count, 5, MOST_TASKS);
+    for (int i = 0; i < (int)count; i++) {
+        assert_int_equal(sums[i][0] + sums[i][1],
+                         json_number(cJSON_GetArrayItem(tasks, i), "ticks"));
+        assert_int_equal(sums[i][1], json_number(cJSON_GetArrayItem(tasks, i), "wait_ticks"));
+    }
+}
+
 static void the_text_opens_with_the_answer_and_fits_a_screen(void **state) {
     (void)state;
     g_autoptr(Sandbox) box = sandbox_new();
@@ -319,6 +356,7 @@ int main(void) {
         cmocka_unit_test(callgrind_has_calls_and_source_lines),
         cmocka_unit_test(the_listing_shows_source_or_else_disassembly),
         cmocka_unit_test(the_listing_keeps_overlays_apart),
+        cmocka_unit_test(a_pages_stretches_add_up_to_each_task),
         cmocka_unit_test(the_text_opens_with_the_answer_and_fits_a_screen),
         cmocka_unit_test(the_text_says_what_to_add),
         cmocka_unit_test(a_failed_run_shows_in_each_summary),

@@ -92,7 +92,7 @@ export function callBand(state) {
       drawTicks(sheet, sheet.theme.accent, stretches, y + 3, 4);
       const advice = stretches.length
         ? 'Zoom in on the blue parts to see their calls.'
-        : 'The page has no calls here. Select something, and the details give the command that shows them.';
+        : 'The page has only sums here. The details of a selection give the command that shows its calls.';
       sheet.text(sheet.theme.faint, advice, sheet.left + 4, y + CALL_HEIGHT + 4, sheet.width - sheet.left - 8);
     },
     pick(tick, reach, y) {

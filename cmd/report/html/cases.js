@@ -1,7 +1,7 @@
 // The moments that the report singles out. Each has a `title`, a `tick` and the `select` that leads
 // to it; one that is no picture or frame has its own `from`, `to` and `facts`.
 import { indexAt } from './track.js';
-import { count, many, sayBrokenBudget, where } from './words.js';
+import { count, many, sayBrokenBudget, sayCall } from './words.js';
 
 const HISTOGRAM_TITLES = {
   switches: 'Switch cost',
@@ -89,7 +89,7 @@ export class Cases {
     if (!error) return null;
     const failure = this.add('Failure', this.run.figures.run.ticks, 0, [
       error,
-      ...backtrace.map((call, depth) => `${depth ? 'from' : 'in'} ${call.name} (${where(call)})`),
+      ...backtrace.map((call, depth) => `${depth ? 'from' : 'in'} ${sayCall(call)}`),
     ]);
     return Object.assign(failure, { steps });
   }

@@ -76,7 +76,10 @@ export class Costs {
     });
     this.busy = this.tasks.reduce((sum, { busy }) => sum + busy, 0);
     this.totals = calls.map((_, call) => this.ticksAt(this.taskCount + call));
-    this.routines = figures.functions.map((routine, index) => ({ routine, index, self: 0, total: 0 }));
+    this.routines = figures.functions.map((routine, index) => ({ routine, index, self: 0, total: 0, waiting: 0 }));
+    calls.forEach(({ routine }, call) => {
+      this.routines[routine].waiting += this.slots[2 * (this.taskCount + call) + 1];
+    });
     for (let call = calls.length - 1; call >= 0; call--) {
       if (!this.totals[call]) continue;
       const { parent, routine } = calls[call];

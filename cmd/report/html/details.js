@@ -2,7 +2,7 @@
 import { byId, link, make, swatched } from './dom.js';
 import { chooseRoutine } from './profile.js';
 import { overlapping } from './track.js';
-import { count, percent, where } from './words.js';
+import { hex, percent, where } from './words.js';
 
 const DETAIL_ROWS = 6;
 
@@ -161,9 +161,13 @@ function describeCosts(state) {
 }
 
 function describeSteps(steps = []) {
+  const byte = (value) => hex(value).slice(-2);
   return shortList(
     'The last instructions',
-    steps.map(({ place, text, a }) => [make('code', null, `${place}: ${text}`), `A = ${count(a)}`]),
+    steps.map(({ place, text, a, x, y }) => [
+      make('code', null, `${place}: ${text}`),
+      `A ${byte(a)} X ${byte(x)} Y ${byte(y)}`,
+    ]),
   );
 }
 

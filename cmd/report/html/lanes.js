@@ -59,6 +59,25 @@ function loadsInGaps(run, sheet) {
   return sheet.loads;
 }
 
+/** From close by, a task's time in each stretch is one bar, which says nothing of when it ran. */
+function drawSums(run, sheet, y, { task, colour }, stretches) {
+  for (const stretch of stretches) {
+    const { from, to } = stretch,
+      ticks = run.loadOf(stretch)[task];
+    if (!ticks || !overlapping(run.spans.gaps, from, to).some((gap) => gap.from <= from && gap.to >= to)) continue;
+    sheet.box(colour, from, from + ticks, y + 4, LANE_HEIGHT - 8, { alpha: 0.6 });
+    const x = sheet.clamped(from + ticks) + 4;
+    sheet.text(sheet.theme.faint, `${run.time(ticks)} in all`, x, y + LANE_HEIGHT / 2, sheet.clamped(to) - x);
+  }
+}
+
+function drawGaps(run, sheet, y, lane) {
+  const first = indexAt(run.stretches, sheet.from),
+    last = indexAt(run.stretches, sheet.to);
+  if (last - first < sheet.width / 150) drawSums(run, sheet, y, lane, run.stretches.slice(first, last + 1));
+  else drawShares(sheet, y, lane.colour, 0.6, (from, to, x) => loadsInGaps(run, sheet)[x]?.[lane.task] ?? 0);
+}
+
 function trackBand(state, fields) {
   const { run } = state,
     lane = { waits: new Track(), hasCycles: true, ...fields },
@@ -70,9 +89,7 @@ function trackBand(state, fields) {
     draw(sheet, y) {
       const isDense = inView(track, sheet) + inView(waits, sheet) > sheet.width / 2;
       (isDense ? drawDensity : drawSpans)(sheet, y, lane, 'waiting' in state.values);
-      if (task == null || !run.spans.gaps.length) return;
-      const loads = loadsInGaps(run, sheet);
-      drawShares(sheet, y, lane.colour, 0.55, (from, to, x) => loads[x]?.[task] ?? 0);
+      if (task != null && overlapping(run.spans.gaps, sheet.from, sheet.to).length) drawGaps(run, sheet, y, lane);
     },
     pick(tick, reach) {
       if (overlapping(run.spans.gaps, tick, tick + 1).length)

@@ -53,13 +53,11 @@ export function showRoutines(state) {
       values: { find = '', sort },
     } = state;
     const found = costs.routines.filter(({ routine }) => isFound(routine, find));
+    const elsewhere = `No match in this selection; the whole run has ${count(found.length)}.`;
     table.order = Number(sort) || BY_SELF;
     table.show(
       found.filter(({ total }) => total || costs.isWhole),
-      {
-        chosen,
-        whenEmpty: found.length ? `No match in this selection; the whole run has ${count(found.length)}.` : 'No match.',
-      },
+      { chosen, whenEmpty: !found.length ? 'No match.' : find ? elsewhere : 'None did any work.' },
     );
     byId('routines-hint').textContent =
       `${sayScope(state)}${costs.isWhole ? '' : " Calls and cycles are the whole run's."}`;

@@ -68,7 +68,7 @@ export class State {
     const { functions } = this.run.figures,
       { routines } = this.costs;
     this.chosen = routines[functions.findIndex(({ name }) => name === values.routine)] ?? null;
-    this.shown = this.chosen ?? highest(routines, ({ self }) => self);
+    this.shown = this.chosen ?? highest(routines, ({ self, waiting }) => (this.costs.busy ? self : waiting));
     this.view = this.readView(values.view) ?? this.frame(this.selection ?? this.opening());
     for (const { keys, draw } of this.listeners) if (keys.some(differs)) draw();
   }

@@ -2,7 +2,7 @@
 import { addAlert, addTile, addTip, byId, make } from './dom.js';
 import { Table } from './table.js';
 import { describeSelection } from './timeline.js';
-import { count, decimal, highest, many, percent, sayAmount, sayBrokenBudget, where } from './words.js';
+import { count, decimal, highest, many, percent, sayAmount, sayBrokenBudget, sayCall } from './words.js';
 
 export function showHeader({ run }) {
   const { program, frames, run: whole } = run.figures;
@@ -28,8 +28,7 @@ function sayMoment(found, { frame }) {
 export function showAlerts({ run: { figures }, cases }, goTo) {
   const { run, notes, budgets, hazards } = figures;
   if (run.error) addAlert('bad', 'Failed', run.error, goTo('the last moment', cases.failure));
-  if (run.backtrace.length)
-    addAlert('bad', 'At', run.backtrace.map((call) => `${call.name} (${where(call)})`).join(', from '));
+  if (run.backtrace.length) addAlert('bad', 'At', run.backtrace.map(sayCall).join(', from '));
   notes.forEach(({ message }, index) =>
     addAlert('warning', 'Note', message, cases.notes[index] && goTo('from here', cases.notes[index])),
   );

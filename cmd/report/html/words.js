@@ -10,6 +10,9 @@ export const percent = (share) => `${(100 * share || 0).toFixed(share > 0 && sha
 export const hex = (value) => `$${value.toString(16).toUpperCase().padStart(4, '0')}`;
 export const where = ({ file, line, address }) => (file ? `${file}:${line}` : address == null ? '' : hex(address));
 
+/** A step of a backtrace. */
+export const sayCall = (call) => (call.name === where(call) ? call.name : `${call.name} (${where(call)})`);
+
 /** Whether a routine's name or place holds the text of a search. */
 export function isFound(routine, search) {
   return `${routine.name}\n${where(routine)}`.toLowerCase().includes(search.trim().toLowerCase());

@@ -35,6 +35,7 @@ const viewOf = (page) =>
 const title = (page) => page.textContent('#selected');
 const press = (page, selector, hasText) => page.choose(page.locator(selector, { hasText }).first());
 const milliseconds = (ticks) => `${(ticks / 16000).toFixed(2)} ms`;
+const ticksOf = (time) => parseFloat(time) * { s: 16e6, ms: 16000, µs: 16 }[time.split(' ')[1]];
 
 async function goTo(page, unit, number) {
   await page.selectOption('#go-unit', unit);
@@ -146,6 +147,23 @@ pageTest('the ninth minute of ten has its routines and a command', long, async (
   assert.equal(await page.locator('#facts img').count(), 2);
 });
 
+pageTest(
+  'pictures whose small calls are left out still add up to each task',
+  long,
+  async (page, { run }) => {
+    const busyTimes = async () => (await rowsOf(page, '#tasks')).slice(0, 12).map((row) => row.slice(0, 2));
+    const whole = await busyTimes();
+    await page.evaluate((ticks) => {
+      location.hash = `select=range:1:${ticks}`;
+    }, run.ticks);
+    await page.waitForFunction(() =>
+      document.getElementById('flame-hint').textContent.includes('only the main routines'),
+    );
+    assert.deepEqual(await busyTimes(), whole);
+  },
+  DESKTOP,
+);
+
 pageTest('a box of the flame graph gives its source and its callers', spiky, async (page) => {
   await press(page, '#flame button', 'explode');
   assert.equal(
@@ -181,7 +199,7 @@ pageTest('the code opens at the busiest work, with Suzy in its cost', oids, asyn
   const [busiest] = functions.toSorted((a, b) => b.self_ticks - b.wait_ticks - a.self_ticks + a.wait_ticks);
   assert.equal(await page.textContent('#code-title'), `Code of ${busiest.name}`);
   const [total, , cycles] = await page.locator('#rows .chosen span').allTextContents();
-  assert.ok(parseFloat(total) * 16000 > 50 * Number(cycles.replaceAll(',', '')), `${total} for ${cycles} cycles`);
+  assert.ok(ticksOf(total) > 50 * Number(cycles.replaceAll(',', '')), `${total} for ${cycles} cycles`);
 });
 
 pageTest('a routine that ran no code says so', oids, async (page) => {
@@ -228,7 +246,7 @@ pageTest("a histogram's max is that run", oids, async (page, { tasks }) => {
     task = tasks.find((entry) => entry.name === name);
   await page.choose(figure.locator('button'));
   const [, busy] = (await rowsOf(page, '#tasks')).find((row) => row[0] === name);
-  assert.ok(parseFloat(busy) * 16000 > task.run_cycles.max * 4 && parseFloat(busy) * 16000 <= task.run_ticks.max + 80);
+  assert.ok(ticksOf(busy) > task.run_cycles.max * 4 && ticksOf(busy) <= task.run_ticks.max + 80);
   const { from, to } = await viewOf(page);
   assert.ok(Math.abs(from + (to - from) / 10 - task.worst_run.tick) < 2);
 });
