@@ -28,16 +28,24 @@ function listStacks({ calls, figures }) {
   return stacks;
 }
 
-/** Calls `visit` with each box: a call, its depth, and the ticks between which it stayed open. */
+/** Calls `visit` with each box: a call, its depth, the ticks between which it stayed open, and how
+ * many of those were spent waiting. */
 function eachCall(run, stacks, stretches, { from, to }, visit) {
   let open = [],
-    end = 0;
-  const starts = [];
+    end = 0,
+    waited = 0;
+  const starts = [],
+    waitedBefore = [];
   const change = (stack, tick) => {
     let depth = 0;
     while (depth < open.length && open[depth] === stack[depth]) depth++;
-    for (let closed = depth; closed < open.length; closed++) visit(open[closed], closed, starts[closed], tick);
-    for (; depth < stack.length; depth++) starts[depth] = tick;
+    for (let closed = depth; closed < open.length; closed++) {
+      visit(open[closed], closed, starts[closed], tick, waited - waitedBefore[closed]);
+    }
+    for (; depth < stack.length; depth++) {
+      starts[depth] = tick;
+      waitedBefore[depth] = waited;
+    }
     open = stack;
   };
   for (const stretch of stretches) {
@@ -46,6 +54,7 @@ function eachCall(run, stacks, stretches, { from, to }, visit) {
     for (let i = stints.after(from); i < stints.length && stints.times[i] < to; i++) {
       change(stacks[stints.calls[i]], stints.times[i]);
       end = stints.times[i + 1];
+      if (stints.slots[i] % 2) waited += end - stints.times[i];
     }
   }
   change([], end);
@@ -66,12 +75,12 @@ export function callBand(state) {
     const reached = new Array(rows).fill(0),
       { find } = state.values;
     const isLit = run.figures.functions.map((routine) => !find || isFound(routine, find));
-    eachCall(run, stacks, stretches, sheet, (call, depth, from, to) => {
-      const { task, routine, work, wait } = run.calls[call],
+    eachCall(run, stacks, stretches, sheet, (call, depth, from, to, waited) => {
+      const { task, routine } = run.calls[call],
         right = sheet.x(to);
       if (depth >= rows || right < reached[depth] + 1) return;
       reached[depth] = right;
-      const isPale = !isLit[routine] || wait > 20 * work;
+      const isPale = !isLit[routine] || waited > 0.9 * (to - from);
       sheet.box(run.colours[task], from, to, y + depth * CALL_HEIGHT + 2, CALL_HEIGHT - 1, {
         label: run.routineOf(call).name,
         alpha: isPale ? 0.25 : 1,

@@ -83,7 +83,7 @@ export class State {
     const { from, to } = (selection && (around || selection)) ?? { from: 0, to: run.ticks };
     this.selection = selection;
     this.costs = new Costs(run, from, to, 'waiting' in this.values);
-    this.closeup = run.closeups.find((closeup) => closeup.from === from && closeup.to === to) ?? null;
+    this.closeup = selection && run.closeups.find((closeup) => closeup.from === from && closeup.to === to);
   }
 
   /** What the timeline shows at first. */

@@ -26,10 +26,10 @@ void callstack_clear(CallStack *stack) { g_clear_pointer(&stack->calls, g_free);
 
 void callstack_push(CallStack *stack, Node *node, Arc *arc, bool is_tail, Time now,
                     uint64_t times) {
+    bool is_plain = !node->is_loose && (!is_tail || stack->top->is_plain);
     if (G_UNLIKELY(stack->top == stack->limit))
         resize_calls(stack, 2 * (size_t)callstack_depth(stack));
     Time own = time_sub(now, stack->away);
-    bool is_plain = !node->is_loose && (!is_tail || stack->top->is_plain);
     *++stack->top = (OpenCall){node, arc, own, stack->waited_ticks, is_tail, is_plain, true};
     node->calls += times;
     arc->calls += times;

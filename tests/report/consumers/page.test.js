@@ -39,7 +39,9 @@ const ticksOf = (time) => parseFloat(time) * { s: 16e6, ms: 16000, µs: 16 }[tim
 
 async function goTo(page, unit, number) {
   await page.selectOption('#go-unit', unit);
-  await page.fill('#go-number', String(number));
+  await page.focus('#go-number');
+  await page.keyboard.press('Control+a');
+  await page.keyboard.type(String(number));
   await page.keyboard.press('Enter');
 }
 
@@ -372,6 +374,17 @@ pageTest(
     }
     assert.equal(await page.locator('img').count(), 1);
   },
+);
+
+pageTest(
+  'a run that is all one picture opens',
+  pageOf('one', 0, ['run', GAME, '--from-picture', '5', '--pictures', '1']),
+  async (page) => {
+    await press(page, '#worst-cases button', 'Picture');
+    assert.equal(await title(page), 'Picture 5');
+    assert.match(await page.textContent('#code-hint'), /those of Picture 5/);
+  },
+  DESKTOP,
 );
 
 const bare = pageOf('bare', 0, () => {
