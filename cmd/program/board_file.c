@@ -26,7 +26,7 @@ typedef struct {
 
 typedef struct {
     uint64_t first, last;
-} AddressRange;
+} DecodedRange;
 
 G_GNUC_PRINTF(4, 5)
 static bool refuse(const BoardReader *reader, const cJSON *value, const char *key,
@@ -66,7 +66,7 @@ static bool check_keys(const BoardReader *reader, const cJSON *object, const cha
 }
 
 static bool to_number(const BoardReader *reader, const cJSON *value, const char *key,
-                      AddressRange allowed, uint64_t *number) {
+                      DecodedRange allowed, uint64_t *number) {
     double real = cJSON_GetNumberValue(value);
     bool is_whole = real >= 0 && real <= (double)allowed.last && real == floor(real);
     if (is_whole)
@@ -86,7 +86,7 @@ static bool to_number(const BoardReader *reader, const cJSON *value, const char 
 static bool read_number(const BoardReader *reader, const cJSON *object, const char *key,
                         uint64_t least, uint64_t most, uint64_t *number) {
     const cJSON *value = member_of(object, key);
-    return !value || to_number(reader, value, key, (AddressRange){least, most}, number);
+    return !value || to_number(reader, value, key, (DecodedRange){least, most}, number);
 }
 
 /* Likewise. A name such as 6522 may be written as a number. */
@@ -259,7 +259,7 @@ static bool claim(const BoardReader *reader, const cJSON *value, uint64_t addres
  * ticker has its control register only if a list gives that an address. */
 static bool read_addresses(const BoardReader *reader, const cJSON *object, BoardChip *chip) {
     const cJSON *address = member_of(object, "address");
-    const AddressRange allowed = {ALWAYS_RAM, UINT16_MAX};
+    const DecodedRange allowed = {ALWAYS_RAM, UINT16_MAX};
     unsigned count = chip_type(chip->setup.kind)->registers, reg = 0;
     bool is_ticker = chip->setup.kind == CHIP_TICKER;
     uint64_t first = 0;
