@@ -122,7 +122,7 @@ static void reconcile(Kernel *kernel) {
 
 /* Many threads fit in the stack page only if each needs little of it. */
 static void share_stack_page(Kernel *kernel) {
-    enum { ROOM = 252, MANY = 30 };
+    enum { ROOM = 251, MANY = 30 }; /* S must not wrap, as the switcher indexes a frame by it */
     if (kernel->keep > KERNEL)
         return;
     if (kernel->threads > MANY && kernel->enter != ENTER_IRQ)
