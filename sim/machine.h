@@ -87,9 +87,6 @@ typedef struct {
     BusTicks (*bus)(Machine *machine);
     /* The last whole frame displayed. NULL on a machine with no screen. */
     void (*screen)(Machine *machine, Screen *screen);
-    /* Sets that frame aside, which is cheap; and shows the one set aside last. Likewise. */
-    void (*keep_screen)(Machine *machine);
-    void (*kept_screen)(Machine *machine, Screen *screen);
     /* The line that the display is on: 0 at the top, and less in the blank. Likewise. */
     int (*line)(Machine *machine);
     /* Sets or clears the watcher, and returns the Screen's width. NULL with no sprite engine. */

@@ -30,7 +30,7 @@ typedef struct {
 } Frame;
 
 struct FrameRecording {
-    Frame frames[2], kept;
+    Frame frames[2];
     Frame *current, *shown;
     bool raced;
 };
@@ -179,15 +179,9 @@ size_t display_rotate(size_t pixel, unsigned rotation) {
     return rotation == ROTATE_RIGHT ? (SCREEN_WIDTH - 1 - x) * SCREEN_HEIGHT + y : pixel;
 }
 
-void display_keep(Display *display) {
-    const Frame *shown = display->recording->shown;
-    memcpy(&display->recording->kept, shown,
-           offsetof(Frame, changes) + shown->change_count * sizeof(PaletteChange));
-}
-
-void display_render(const Display *display, bool kept, unsigned rotation, Screen *screen) {
+void display_render(const Display *display, unsigned rotation, Screen *screen) {
     enum { NIBBLE_TO_BYTE = 0x11 };
-    const Frame *frame = kept ? &display->recording->kept : display->recording->shown;
+    const Frame *frame = display->recording->shown;
     screen->width = display_width(rotation);
     screen->height = PIXELS / screen->width;
 

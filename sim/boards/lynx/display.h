@@ -49,10 +49,7 @@ void display_end_frame(Display *display, Beam beam);
 /* Whether the program draws in the buffer on show, so that each line should be scanned in time. */
 bool display_is_raced(const Display *display);
 
-/* Sets the last whole frame aside. */
-void display_keep(Display *display);
-
-/* The last whole frame, or the one that was kept. `rotation` is as in Image. */
-void display_render(const Display *display, bool kept, unsigned rotation, Screen *screen);
+/* The last whole frame. `rotation` is as in Image. */
+void display_render(const Display *display, unsigned rotation, Screen *screen);
 
 #endif

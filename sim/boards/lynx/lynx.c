@@ -114,17 +114,11 @@ static BusTicks lynx_bus(Machine *machine) {
     return bus;
 }
 
-static void render(Machine *machine, bool kept, Screen *screen) {
+static void lynx_screen(Machine *machine, Screen *screen) {
     Lynx *lynx = as_lynx(machine);
     g_assert(lynx->display.recording);
-    display_render(&lynx->display, kept, lynx->cart.image->rotation, screen);
+    display_render(&lynx->display, lynx->cart.image->rotation, screen);
 }
-
-static void lynx_screen(Machine *machine, Screen *screen) { render(machine, false, screen); }
-
-static void lynx_keep_screen(Machine *machine) { display_keep(&as_lynx(machine)->display); }
-
-static void lynx_kept_screen(Machine *machine, Screen *screen) { render(machine, true, screen); }
 
 static int lynx_line(Machine *machine) {
     Beam beam = agenda_beam(as_lynx(machine), lynx_now(as_lynx(machine)));
@@ -187,8 +181,6 @@ static unsigned lynx_awaited_line(const Machine *machine) {
 static const MachineOps lynx_ops = {.advance = lynx_advance,
                                     .bus = lynx_bus,
                                     .screen = lynx_screen,
-                                    .keep_screen = lynx_keep_screen,
-                                    .kept_screen = lynx_kept_screen,
                                     .line = lynx_line,
                                     .watch_pixels = lynx_watch_pixels,
                                     .play = lynx_play,
