@@ -15,7 +15,7 @@ GArray *tables_open(const Options *command_line, bool has_html, GError **error) 
     for (unsigned i = 0; destinations && i < destinations->len; i++) {
         Destination *destination = &g_array_index(destinations, Destination, i);
         if (!g_strv_contains(names, destination->format->name)) {
-            fail(error, "the format %s is for qprof run; choose text, markdown, %sjson or github",
+            fail(error, "this command has no format %s; choose text, markdown, %sjson or github",
                  destination->format->name, has_html ? "html, " : "");
             return NULL;
         }

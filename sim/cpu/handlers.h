@@ -41,10 +41,13 @@ INLINE unsigned cycles_on_model(const CpuCore *core, unsigned cmos, unsigned nmo
 
 /* False if the instruction is not free to run. */
 INLINE bool begin(Running *s, Opcode op, unsigned cycles) {
-    unsigned row = price_row(op.kind, op.mode, cycles);
-    s->slowing = TIMED ? core_slowing(s->core, s->prices, row, s->pc, s->gap) : 0;
-    s->cost =
-        TIMED ? s->prices->costs[row][s->pc % TIMING_ROW_BYTES] : tally_make(1, cycles, cycles);
+    s->slowing = 0;
+    s->cost = tally_make(1, cycles, cycles);
+    if (TIMED) {
+        unsigned row = price_row(op.kind, op.mode, cycles);
+        s->slowing = core_slowing(s->core, s->prices, row, s->pc, s->gap);
+        s->cost = s->prices->costs[row][s->pc % TIMING_ROW_BYTES];
+    }
     return !RARELY((int64_t)(s->core->counters[s->pc] += s->cost + s->slowing) >= 0);
 }
 

@@ -194,7 +194,7 @@ static void unlike_runs_are_refused_with_the_reason(void **state) {
         {"--seed", "1", "seed is not given in OLD and 1 in NEW"},
         {"--input", "play.txt", "settings.input"},
         {"-o", "old.json", "old.json"},
-        {"-f", "trace", "for qprof run"},
+        {"-f", "trace", "has no format trace"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
         assert_refused(qprof(box, "compare", "old.json", cart, cases[i][0], cases[i][1]),
