@@ -126,7 +126,8 @@ bool overdraw_write(Writer *writer, const Report *report, GError **error) {
     enum { SCALE = 4, KEY_SIDE = DIGIT_ROWS * DOT, KEY_PITCH = 4 * KEY_SIDE, PLUS = 002720 };
     const Overdraw *overdraw = report->overdraw;
     if (!overdraw)
-        return fail(error, "there is no overdraw to show: the run holds no picture with any work");
+        return fail(
+            error, "there is no overdraw to show: none of the worst pictures lasts under a second");
     unsigned width = overdraw->width, height = G_N_ELEMENTS(overdraw->writes) / width;
     unsigned key_top = height * SCALE + 2 * BORDER;
     RgbImage map = canvas_new(width * SCALE + 2 * BORDER, key_top + LABEL_HEIGHT);

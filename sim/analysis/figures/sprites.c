@@ -123,12 +123,19 @@ static void put_overdraw(const Figures *figures, cJSON *object, const Picture *p
     put_count(object, "most_writes", most);
 }
 
-/* The first two pictures hold a program's start, which says little about its drawing. */
-static const Picture *pick_picture(const GArray *worst) {
-    for (guint i = 0; i < worst->len; i++)
-        if (g_array_index(worst, Picture, i).number > 1)
-            return &g_array_index(worst, Picture, i);
-    return (const Picture *)worst->data;
+/* The first two pictures hold a program's start, which says little about its drawing. What lasts
+ * over a second is no picture that a player sees drawn, and would be dear to run again. */
+static const Picture *pick_picture(const GArray *worst, uint64_t second) {
+    const Picture *early = NULL;
+    for (guint i = 0; i < worst->len; i++) {
+        const Picture *picture = &g_array_index(worst, Picture, i);
+        if (picture->end.ticks - picture->start.ticks > second)
+            continue;
+        if (picture->number > 1)
+            return picture;
+        early = early ? early : picture;
+    }
+    return early;
 }
 
 void figures_sprites(Figures *figures, cJSON *root) {
@@ -141,8 +148,8 @@ void figures_sprites(Figures *figures, cJSON *root) {
     g_autofree uint64_t *covered = g_new0(uint64_t, sprites->all->len ? MEMORY_SIZE : 0);
     put_stats(figures, pictures, "suzy_ticks", &sprites->picture_ticks);
     put_stats(figures, pictures, "pixels", &sprites->picture_pixels);
-    if (worst->len) {
-        const Picture *picture = pick_picture(worst);
+    const Picture *picture = pick_picture(worst, figures->session->machine->ticks_per_second);
+    if (picture) {
         uint64_t until = sprites->all->len ? MIN(picture->end.cycles, sprites->last_cycle + 1) : 0;
         figures->report->overdraw =
             overdraw_count(&figures->session->waypoints, picture->start.cycles, until, covered);

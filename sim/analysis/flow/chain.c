@@ -46,9 +46,11 @@ void chain_copy_top(const Chain *chain, const Link *first, Chain *piece) {
 bool link_is_passed(const Link *link, uint8_t s) {
     /* A base may be only a guess, so S this little above it is taken for above, not far beneath. */
     enum { ABOVE_BASE = 0x20 };
+    if (!link_may_be_passed(link, s))
+        return false;
     unsigned depth = (uint8_t)(link_base(link) - link->s);
     unsigned room = depth > UINT8_MAX - ABOVE_BASE ? INT8_MAX : depth + ABOVE_BASE;
-    return link_may_be_passed(link, s) && (uint8_t)(s - link->s) <= room;
+    return (uint8_t)(s - link->s) <= room;
 }
 
 const Save *chain_find_save(const Chain *chain, Tag tag) {
