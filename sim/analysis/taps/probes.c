@@ -49,7 +49,7 @@ static void add_each(Probes *probes, Places places, Probe probe) {
         probe.place = places.at[i];
         probes_add(probes, probe);
         if (probe.place.after)
-            probes_add(probes, (Probe){.kind = PROBE_CALL, .place = {probe.place.after}});
+            probes_add(probes, (Probe){.kind = PROBE_CALL, .place.address = probe.place.after});
     }
 }
 
