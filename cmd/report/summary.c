@@ -237,8 +237,8 @@ static void put_scheduling(const Summary *summary) {
 static void put_answers(const Summary *summary) {
     const cJSON *figures = summary->figures;
     bool schedules = figure(figures, "switches.cost_cycles") || figure_length(figures, "queues");
-    bool is_slow = figure_or_zero(figures, "frames.missed") > 0 ||
-                   figure_or_zero(figures, "pictures.late") > 0;
+    bool is_slow = figure_or_zero(figures, "pictures.late") > 0 &&
+                   figure_or_zero(figures, "pictures.count") > 1;
     if (!schedules || is_slow)
         summary_pictures(summary);
     if (schedules)

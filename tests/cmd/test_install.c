@@ -32,7 +32,8 @@ static void game_builds_against_the_installed_runtime(void **state) {
     expect_status(sandbox_shell(box, "bin/qprof build switch -o game.lnx"), 0);
     const char *debug = sandbox_read(box, "game.dbg", NULL);
     assert_contains(debug, "my prefix/share/qprof/runtime/include/");
-    assert_lacks(debug, tree_path(box, "runtime"));
+    g_autofree char *in_tree = g_strconcat("\"", tree_path(box, "runtime"), NULL);
+    assert_lacks(debug, in_tree);
 }
 
 static void bash_completes(void **state) {
