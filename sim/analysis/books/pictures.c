@@ -38,13 +38,16 @@ static const Function *find_cause(const Pictures *pictures) {
     return cause;
 }
 
-static bool earns_place(const Pictures *pictures, const Picture *picture, guint place) {
-    if (place < WORST_PICTURES)
-        return true;
+bool pictures_cause_is_new(const Pictures *pictures, const Picture *picture, guint place) {
     for (guint i = 0; i < place; i++)
         if (listed(pictures, i)->cause == picture->cause)
             return false;
-    return picture->cause && place < LISTED_PICTURES;
+    return true;
+}
+
+static bool earns_place(const Pictures *pictures, const Picture *picture, guint place) {
+    return place < WORST_PICTURES || (picture->cause && place < LISTED_PICTURES &&
+                                      pictures_cause_is_new(pictures, picture, place));
 }
 
 static void rank_picture(Pictures *pictures) {

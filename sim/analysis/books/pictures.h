@@ -53,6 +53,9 @@ static inline bool picture_stands_out(const Picture *picture, uint64_t usual_tic
     return picture->work_ticks > usual_ticks + usual_ticks / 8;
 }
 
+/* Whether no picture before this place in the list has the same cause. */
+bool pictures_cause_is_new(const Pictures *pictures, const Picture *picture, guint place);
+
 /* Whether a picture that is listed, or may yet be, starts between these two cycles. */
 bool pictures_start_within(const Pictures *pictures, uint64_t from, uint64_t until);
 

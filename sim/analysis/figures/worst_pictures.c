@@ -192,13 +192,6 @@ static void put_tasks(const Study *study, cJSON *row, const Picture *picture) {
     put_holdings(row, "tasks", "name", holdings);
 }
 
-static bool is_first_of_cause(const Study *study, guint place) {
-    for (guint i = 0; i < place; i++)
-        if (worst_at(study, i)->cause == worst_at(study, place)->cause)
-            return false;
-    return true;
-}
-
 static void put_picture(const Study *study, cJSON *row, const Picture *picture, uint64_t interval) {
     g_autofree Share *shares = share_out(study, picture);
     put_optional(row, "picture", picture->number, picture->number);
@@ -242,7 +235,7 @@ void figures_worst_pictures(Figures *figures, cJSON *object, uint64_t interval) 
         const Picture *picture = worst_at(&study, place);
         bool studies = studied < STUDIED_PICTURES && is_unusual(&study, picture) &&
                        picture->frames > interval && picture->number != 1 &&
-                       is_first_of_cause(&study, place) &&
+                       pictures_cause_is_new(study.pictures, picture, place) &&
                        picture->end.ticks - picture->start.ticks <=
                            figures->session->machine->ticks_per_second;
         studied += studies;
