@@ -101,13 +101,7 @@ handler:
         stz     block + 7
         inc     runs
 :       poke_word SCBNEXT, block
-        poke    SPRGO, 1
-        stz     SDONEACK
-:       stz     CPUSLEEP
-        lda     SPRSYS
-        lsr     a
-        bcs     :-
-        stz     SDONEACK
+        run_suzy
 .elseif FAULT = 3
         sta     MATHD + $1A
 .endif

@@ -92,3 +92,15 @@ DISPADRH = $FD95
         .byte   "BS93"
         .code
 .endmacro
+
+; Starts Suzy on the chain at SCBNEXT, and sleeps until she has drawn it.
+.macro run_suzy
+        .local  @sleep
+        poke    SPRGO, 1
+        stz     SDONEACK
+@sleep: stz     CPUSLEEP
+        lda     SPRSYS
+        lsr     a
+        bcs     @sleep
+        stz     SDONEACK
+.endmacro

@@ -98,13 +98,7 @@ again:
 .endproc
 
 .proc draw
-        poke    SPRGO, 1
-        stz     SDONEACK
-:       stz     CPUSLEEP
-        lda     SPRSYS
-        lsr     a
-        bcs     :-
-        stz     SDONEACK
+        run_suzy
         rts
 .endproc
 
