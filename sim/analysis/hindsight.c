@@ -68,7 +68,7 @@ G_GNUC_NO_INLINE Yielder *hindsight_yielder(Hindsight *hindsight, uint16_t entry
 }
 
 static gboolean is_wrapped(G_GNUC_UNUSED void *entry, void *yielder, G_GNUC_UNUSED void *unused) {
-    return ((const Yielder *)yielder)->wrappers > 0;
+    return ((const Yielder *)yielder)->wrappers > 0 || ((const Yielder *)yielder)->is_shared;
 }
 
 bool hindsight_has_wrappers(const Hindsight *hindsight) {

@@ -52,6 +52,8 @@ typedef struct {
 typedef struct {
     CallerLevel levels[WRAPPER_LEVELS];
     unsigned wrappers; /* how many of its callers are part of the yield */
+    uint64_t worker;   /* the first thread for which it worked and then jumped on; else 0 */
+    bool is_shared;    /* it has done so for another too, so it is taken for a wrapper itself */
 } Yielder;
 
 /* A queue that was found by its data flow. */

@@ -29,6 +29,7 @@ static void a_reading_may_be_tested_after_the_acknowledge(void **state) {
     (void)state;
     g_autoptr(Sandbox) box = sandbox_new();
     assert_int_equal(count_of_kind(run(box, "-DFAULT=5"), "hazards", NULL), 0);
+    assert_int_equal(count_of_kind(run(box, "-DFAULT=6"), "hazards", NULL), 0);
 }
 
 static void a_handler_that_does_not_acknowledge(void **state) {

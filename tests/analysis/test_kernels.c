@@ -296,6 +296,9 @@ static char *try_tricks(Trial *trial) {
         return fault;
     fault = differs("the program's own count",
                     trial->ram[LANDINGS] + 256 * trial->ram[LANDINGS + 1], rounds * count);
+    fault = fault ? fault
+                  : differs("the number of doubts about threads",
+                            json_find(trial->report, "notes.thread-unproven") != NULL, 0);
     return fault ? fault : check_counts(trial, 1, 0);
 }
 

@@ -102,6 +102,46 @@ static void a_wrapper_widens_the_switch_unless_a_routine_is_named(void **state) 
     assert_figure(report, "tasks.scheduler.cycles", 20 * 40 - 8);
 }
 
+static void a_tail_call_is_a_yield_unless_threads_share_the_routine(void **state) {
+    (void)state;
+    g_autoptr(Sandbox) box = sandbox_new();
+    const cJSON *report = check_yields(box, "-DSHAPE=6", 3 + 18, 6 + 18);
+    assert_figure(report, "tasks.second.cycles", 10 * (51 + 6 + 31) + 9 * 3);
+    assert_int_equal(count_of_kind(report, "notes", NULL), 0);
+    report = check_yields(box, "-DSHAPE=7", 6 + 31 + 3 + 18, 6 + 31 + 3 + 18);
+    assert_non_null(json_find(report, "notes.wrapped-yield"));
+}
+
+static void a_signal_handler_is_a_job_of_its_thread(void **state) {
+    (void)state;
+    g_autoptr(Sandbox) box = sandbox_new();
+    const cJSON *report = known_bare(box, "signal");
+    assert_int_equal(count_of_kind(report, "tasks", "thread"), 2);
+    assert_stats(report, "switches.cost_cycles", 20, 24, 24);
+    assert_string_equal(json_string(report, "tasks.handler.kind"), "job");
+    assert_figure(report, "tasks.handler.cycles", 37);
+}
+
+static void threads_that_cannot_be_proved_get_a_note(void **state) {
+    (void)state;
+    g_autoptr(Sandbox) box = sandbox_new();
+    const cJSON *report = known_bare(box, "unseen", "-DSHAPE=0", "--cycles", "1000");
+    assert_non_null(json_find(report, "notes.thread-unproven"));
+    report =
+        known_bare(box, "unseen", "-DSHAPE=0", "--cycles", "1000", "--current-thread", "current");
+    assert_figure(report, "switches.count", 1);
+    assert_int_equal(count_of_kind(report, "notes", NULL), 0);
+    report = known_bare(box, "unseen", "-DSHAPE=1", "--cycles", "200000");
+    assert_non_null(json_find(report, "notes.interpreter"));
+}
+
+static void a_lone_thread_may_move_its_stack(void **state) {
+    (void)state;
+    g_autoptr(Sandbox) box = sandbox_new();
+    assert_figure(known_bare(box, "moved_stack", "-DAGAIN=0"), "tasks.main.stack_bytes", 6);
+    assert_figure(known_bare(box, "moved_stack", "-DAGAIN=1"), "tasks.main.stack_bytes", 6);
+}
+
 static void other_uses_of_txs_are_no_switches(void **state) {
     (void)state;
     const int leaf_calls[] = {0, 10, 10, 20, 20};
@@ -278,6 +318,10 @@ int main(void) {
         cmocka_unit_test(building_a_first_frame_is_no_switch),
         cmocka_unit_test(a_thread_started_by_a_jump),
         cmocka_unit_test(a_wrapper_widens_the_switch_unless_a_routine_is_named),
+        cmocka_unit_test(a_tail_call_is_a_yield_unless_threads_share_the_routine),
+        cmocka_unit_test(a_signal_handler_is_a_job_of_its_thread),
+        cmocka_unit_test(threads_that_cannot_be_proved_get_a_note),
+        cmocka_unit_test(a_lone_thread_may_move_its_stack),
         cmocka_unit_test(a_yield_costs_the_same_wherever_it_is_pre_empted),
         cmocka_unit_test(a_job_is_no_part_of_the_switch_around_it),
         cmocka_unit_test(a_switch_may_wait_for_thousands_of_interrupts),

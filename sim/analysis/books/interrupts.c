@@ -158,12 +158,17 @@ G_GNUC_NO_INLINE static bool uses_reading(const Interrupts *interrupts, uint16_t
         case OP_ORA:
         case OP_BIT:
         case OP_CMP:
+        case OP_EOR:
+        case OP_ADC:
+        case OP_SBC:
             in_flags = true;
             break;
         case OP_ASL:
         case OP_LSR:
         case OP_ROL:
         case OP_ROR:
+        case OP_INC:
+        case OP_DEC:
             in_flags = opcode.mode == MODE_ACC;
             break;
         default:

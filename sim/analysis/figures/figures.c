@@ -4,6 +4,20 @@
 #include "sim/analysis/guests/heap.h"
 #include "sim/notes.h"
 
+/* An interpreter keeps its calls in data of its own, so no return address shows its threads. */
+static void note_interpreter(const Session *session, cJSON *root) {
+    enum { FEWEST_JUMPS = 10000, MOST_CYCLES_APART = 200 };
+    const Suspects *suspects = session->suspects;
+    uint64_t fewest = MAX(FEWEST_JUMPS, session->course.end.time.cycles / MOST_CYCLES_APART);
+    for (const Suspect *jump = suspects->list; jump < suspects->list + suspects->count; jump++)
+        if (jump->varies && jump->count >= fewest)
+            notes_add(root, "interpreter", NULL,
+                      "the program runs like an interpreter, through the jump at $%04X; if "
+                      "the code that it runs has threads, name the variable that tells them apart "
+                      "with --current-thread",
+                      jump->pc);
+}
+
 static void note_limits(const Figures *figures, cJSON *root) {
     const Session *session = figures->session;
     const Accounts *accounts = figures->accounts;
@@ -12,6 +26,8 @@ static void note_limits(const Figures *figures, cJSON *root) {
                   "some returns lead into calls that seemed to be over, in a way that could not be "
                   "followed; name the switcher with --scheduler if the program has threads");
     flow_add_notes(session->flow, root);
+    if (!accounts->switches.paths->len && !session->spec->current_thread.source)
+        note_interpreter(session, root);
     if (accounts->tree.is_full)
         notes_add(root, "call-paths-cut", NULL,
                   "there are too many call paths to keep, so the deepest are shown without their "

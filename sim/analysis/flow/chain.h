@@ -23,6 +23,7 @@ enum {
     LINK_LAST = 0x04,      /* the thread's entry has returned into it */
     LINK_UNSETTLED = 0x08, /* of a stack mark: no transfer of control has followed yet */
     LINK_SAVED = 0x10,     /* ... S had been read since the TXS before */
+    LINK_MAY_START = 0x20, /* ... it was left as a switcher leaves for a new thread */
     LINK_EXITED = 0x40,    /* `exit` is set */
     LINK_LIVED = 0x80,     /* of a stack mark: a thread has run on it, and has saved S there */
 };

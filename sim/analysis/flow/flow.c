@@ -280,6 +280,16 @@ void flow_add_notes(const Flow *flow, cJSON *figures) {
             figures, "address-list", NULL,
             "a thread ran through a list of return addresses; if the program only points S at "
             "such a list to call routines, that is no thread");
+    for (const Link *link = flow_chain(flow)->links; link <= flow_chain(flow)->top; link++) {
+        if (link->flags & LINK_MAY_START) {
+            notes_add(figures, "thread-unproven", NULL,
+                      "the TXS at $%04X may have started a thread, but the one that it left never "
+                      "ran again, so no switch was counted; run for longer, or name the variable "
+                      "that tells threads apart with --current-thread",
+                      link->site);
+            break;
+        }
+    }
     if (flow->transfers.threads.crowded)
         notes_add(figures, "too-many-threads", "tasks switches",
                   "more than %d threads may have been alive at once, so some share a row",

@@ -8,6 +8,9 @@ enum { RESUMES_ON_ITS_STACK = 1, RESUMES_AFTER_TXS = 2 };
  * is smaller than FIRST_FRAME_BYTES. */
 enum { SAVE_SLACK = 3, FIRST_FRAME_BYTES = 0x40 };
 
+/* A signal's frame is no larger. A switcher that copies a whole stack out takes no longer. */
+enum { SIGNAL_BYTES = 8, SWITCHER_CYCLES = 5000 };
+
 static Chain *running_chain(const Transfers *transfers) {
     return &transfers->threads.running->chain;
 }
@@ -63,22 +66,26 @@ static void suspend(Transfers *transfers, Record *record) {
     transfers->misses = transfers->miss_pc = 0;
 }
 
-/* `returning` is the thread's link that the record returns from; else `save` is the way back. */
-static void resume(Transfers *transfers, FlowThread *thread, Link *returning, const Save *save,
-                   Record *record) {
+/* Hands the CPU to a suspended thread, whose links stay as they are. */
+static Move take_up(Transfers *transfers, FlowThread *thread, Record *record) {
     const Link *mark = open_mark(running_chain(transfers));
     transfers->resumers[record->pc] |=
         mark && !is_own(running_chain(transfers), mark) ? RESUMES_AFTER_TXS : RESUMES_ON_ITS_STACK;
     suspend(transfers, record);
     threads_resume(&transfers->threads, thread, tape_number(transfers->calls.tape, record));
+    return (Move){.flags = MOVE_SWITCH, .other = thread->number};
+}
 
+/* `returning` is the thread's link that the record returns from; else `save` is the way back. */
+static void resume(Transfers *transfers, FlowThread *thread, Link *returning, const Save *save,
+                   Record *record) {
+    Move move = take_up(transfers, thread, record);
     Chain *chain = &thread->chain;
     Link *inner = returning ? returning - 1 : chain_before(chain, save->record);
     const Link *start = chain->links + thread->start_link;
     yields_resumed(&transfers->yields, thread, inner, returning, record->target);
     if (!returning && start->kind == LINK_TAIL && record->kind != LOG_TXS)
         inner = MIN(inner, (Link *)start - 1); /* the switcher was jumped into, and is left so */
-    Move move = {.flags = MOVE_SWITCH, .other = thread->number};
     calls_leave(&transfers->calls, chain, inner, record, &move);
     if (!returning && record->kind != LOG_TXS) {
         /* Here even a routine that holds its address has returned. */
@@ -191,6 +198,19 @@ static bool leaves_entry(const Transfers *transfers, const Record *record) {
            record->s == (uint8_t)(thread->chain.links->s + 1);
 }
 
+/* A routine that saves S, points it elsewhere and returns to where no call was made may be starting
+ * a thread. That is proved only when the old one is resumed, or by --current-thread. */
+static void suspect_start(Transfers *transfers, Link *mark, const Record *record) {
+    if (!(mark->flags & LINK_SAVED) || mark->born || record->data ||
+        tally_cycles(record->end - mark->save.tag) > SWITCHER_CYCLES)
+        return;
+    if (transfers->renamed)
+        hindsight_learn_start(transfers->calls.hindsight, record->pc, mark->site);
+    /* A TSX from deeper in the stack was that of a call or an interrupt that is over. */
+    if ((uint8_t)(mark->save.s - mark->old_s) <= SAVE_SLACK)
+        mark->flags |= LINK_MAY_START;
+}
+
 static void note_jump(Transfers *transfers, Link *link, const Record *record) {
     bool direct = record->kind == LOG_JUMP;
     /* A switcher may go through a table of jumps on its way from the TXS to its return. */
@@ -199,6 +219,8 @@ static void note_jump(Transfers *transfers, Link *link, const Record *record) {
     if (is_open && !passes) {
         link->exit = record->pc;
         link->flags |= LINK_EXITED;
+        if (link->kind == LINK_STACK) /* then the record is a return */
+            suspect_start(transfers, link, record);
     } else if (is_open && link->kind == LINK_STACK && link->jump_count < MARK_JUMPS) {
         link->jumps[link->jump_count++] = record->pc;
     }
@@ -265,6 +287,21 @@ static bool is_way_back(const FlowThread *thread, const Link *mark, const Record
            (int8_t)(record->s - mark->s) > 0;
 }
 
+/* A kernel delivers a signal by pushing a frame for the handler onto a suspended thread's stack.
+ * Returns whether the record has resumed a thread so. The handler then runs in it as a job. */
+static bool deliver_signal(Transfers *transfers, const Link *mark, Record *record) {
+    FlowThread *thread = threads_find(&transfers->threads, mark->born);
+    const Save *save = thread ? chain_find_save(&thread->chain, mark->born) : NULL;
+    if (!save || !thread->yield_link || (uint8_t)(save->s - (mark->s - 1)) > SIGNAL_BYTES ||
+        !pulls_first_frame(mark, record))
+        return false;
+    Move move = take_up(transfers, thread, record);
+    transfers->calls.job_next = true;
+    calls_jump(&transfers->calls, &thread->chain, record, &move);
+    move_write(record, move);
+    return true;
+}
+
 G_GNUC_NO_INLINE static void leave_untagged(Transfers *transfers, Record *record) {
     Chain *chain = running_chain(transfers);
     const Link *mark = foreign_mark(chain);
@@ -278,6 +315,8 @@ G_GNUC_NO_INLINE static void leave_untagged(Transfers *transfers, Record *record
                 stay(transfers, record);
             return;
         }
+        if (deliver_signal(transfers, mark, record))
+            return;
         if (record->kind != LOG_JUMP)
             scraps_consult(transfers->calls.scraps, mark->born, record->pc, mark);
     }

@@ -1,9 +1,13 @@
 /* A switch begins with the interrupt that it happens in; else with the outermost scheduler routine;
- * else with the call that is later resumed, widened over its wrappers; else with the last jump. */
+ * else with the call that is later resumed, widened over its wrappers or narrowed to its tail
+ * call; else with the last jump. */
 #include "sim/analysis/flow/yields.h"
 
 /* A jump further back than this did not lead to the switcher. */
 enum { JUMP_CYCLES = 1000, JUMP_RECORDS = TAPE_LAG / 4, JSR_BYTES = 3, JMP_BYTES = 3 };
+
+/* A stub that puts the registers aside on its way to the switcher takes no longer. */
+enum { STUB_CYCLES = 20 };
 
 static bool is_spent(const FlowThread *thread, const Link *link) {
     return link->flags & LINK_SPENT || link->record < thread->yielded;
@@ -69,6 +73,22 @@ static Link *widen(Yields *yields, const FlowThread *thread, Link *link) {
     for (; wrappers && find_wrapper(link); wrappers--)
         link = find_wrapper(link);
     return link;
+}
+
+/* A routine that works, and then jumps to another with the stack as it found it, has made a tail
+ * call. That is the yield, unless several threads share the routine as they would a wrapper. */
+G_GNUC_NO_INLINE static Link *narrow(Yields *yields, const FlowThread *thread, Link *call) {
+    const Record *jump = tape_at(yields->tape, call[1].record);
+    uint64_t saved = chain_last_save(&thread->chain)->record;
+    if (!jump || jump->s != (uint8_t)(call->s - 2) ||
+        (saved > call->record && saved < call[1].record) ||
+        tally_cycles(jump->start - call->tag) <= STUB_CYCLES)
+        return call;
+    Yielder *yielder = yielder_of(yields, call);
+    yielder->worker = yielder->worker ?: thread->serial;
+    if (yielder->worker != thread->serial && !yielder->is_shared)
+        yielder->is_shared = hindsight_spoil(yields->hindsight, SPOILT_BOOKS);
+    return yielder->is_shared ? call : call + 1;
 }
 
 typedef struct {
@@ -154,6 +174,9 @@ void yields_mark(Yields *yields, FlowThread *thread, Record *leaving) {
     thread->yield_link = inner ? (uint16_t)(inner - chain->links) : 0;
     thread->start_link = start ? (uint16_t)(start - chain->links) : 0;
 
+    if (start && found.by_call && start == inner && start->kind == LINK_CALL &&
+        start < chain->top && G_UNLIKELY(start[1].kind == LINK_TAIL))
+        start = narrow(yields, thread, start);
     if (!start)
         mark_by_jump(yields, thread, leaving);
     else if (G_LIKELY(now - start->record < TAPE_LAG / 2))

@@ -87,15 +87,20 @@ G_GNUC_NO_INLINE static void note_overflow(Stacks *stacks, const Stack *stack, u
     }
 }
 
-static void measure_stack(Stacks *stacks, uint8_t lowest_s, uint16_t pc, const Present *present) {
+static void measure_stack(Stacks *stacks, uint8_t lowest_s, uint16_t pc, bool is_last,
+                          const Present *present) {
     Stack *stack = stacks->running;
     Task *task = stack->task = present->thread;
     if (G_UNLIKELY(stack->base != present->base_s)) {
         stack->base = present->base_s;
         lay_floors(stacks);
     }
-    if (!stack->is_away && !stacks->depth_unknown && (lowest_s <= stack->base || !stack->base)) {
-        task->stack_bytes = MAX(task->stack_bytes, (uint8_t)(stack->base - lowest_s));
+    /* A lone thread that never goes back to its old stack has made this one its own. */
+    bool has_moved =
+        (stack->is_away || lowest_s > stack->base) && is_last && stacks->threads->len == 1;
+    uint8_t base = has_moved ? stacks->set_s : stack->base;
+    if ((!stack->is_away || has_moved) && !stacks->depth_unknown && (lowest_s <= base || !base)) {
+        task->stack_bytes = MAX(task->stack_bytes, (uint8_t)(base - lowest_s));
         if (G_UNLIKELY(lowest_s < stack->floor))
             note_overflow(stacks, stack, lowest_s, (Scene){present->now.ticks, pc, task, NULL});
     }
@@ -121,9 +126,8 @@ G_GNUC_NO_INLINE static void check_damage(Stacks *stacks, uint8_t s) {
 void stacks_txs(Stacks *stacks, const Record *txs, const Present *present) {
     Stack *stack = stacks->running;
     check_room(stacks, txs->value, txs->pc, present);
-    stacks->set_s = txs->s;
     if (stack) {
-        measure_stack(stacks, txs->value, txs->pc, present);
+        measure_stack(stacks, txs->value, txs->pc, txs->marks & FLOW_BASE, present);
         stack->saved_s = stack->is_away ? stack->saved_s : (uint8_t)txs->target;
         stack->is_away =
             !(txs->marks & FLOW_BASE) &&
@@ -131,6 +135,7 @@ void stacks_txs(Stacks *stacks, const Record *txs, const Present *present) {
         stack->suspended = present->switching || txs->marks & FLOW_YIELDS;
         stacks->running = stack->suspended ? NULL : stack;
     }
+    stacks->set_s = txs->s;
     if (G_UNLIKELY(stacks->damaged))
         check_damage(stacks, txs->s);
 }
@@ -153,5 +158,5 @@ void stacks_wrap(Stacks *stacks, const Record *wrap, const Present *present) {
 void stacks_close(Stacks *stacks, const Cpu *cpu, const Present *present) {
     check_room(stacks, cpu->lowest_s, cpu->pc, present);
     if (stacks->running)
-        measure_stack(stacks, cpu->lowest_s, cpu->pc, present);
+        measure_stack(stacks, cpu->lowest_s, cpu->pc, true, present);
 }

@@ -1,7 +1,7 @@
 ; Timer 1 fires after 100 us, and timer 3 while its handler is still at work. FAULT says what goes
 ; wrong: 0 nothing; 1 the handler acknowledges whatever is pending, as cc65's does; 2 it
 ; acknowledges nothing; 3 the UART asks for ever; 4 interrupts stay off for three periods.
-; In 5, which is correct, the handler acknowledges a late reading and only then tests it.
+; In 5 and 6, which are correct, the handler acknowledges a late reading and only then tests it.
         .include "guest.inc"
         lynx_start
         poke_word $FFFE, handler
@@ -31,7 +31,7 @@ rest:   bra     rest
         lda     INTSET
         beq     done
         spend   1001
-    .if ::FAULT = 1 || ::FAULT = 5
+    .if ::FAULT = 1 || ::FAULT >= 5
         lda     INTSET
     .endif
     .if ::FAULT <> 2
@@ -39,6 +39,10 @@ rest:   bra     rest
     .endif
     .if ::FAULT = 5
         and     #8
+    .elseif ::FAULT = 6
+        dec     a
+    .endif
+    .if ::FAULT >= 5
         beq     done
         inc     $10
     .endif

@@ -2,6 +2,8 @@
 ;   0  a plain routine           1  through a wrapper        2  by BRK
 ;   3  resuming by JMP (ind)     4  first frame built with TXS
 ;   5  the second starts by a jump, with no first frame
+;   6  the second by a tail call from a routine that works
+;   7  both so
         .include "guest.inc"
         .zeropage
 other:  .res    1
@@ -16,6 +18,8 @@ begun:  .res    1
     .elseif ::SHAPE = 2
         brk
         nop
+    .elseif ::SHAPE = 7
+        jsr     step
     .else
         jsr     yield
     .endif
@@ -41,8 +45,17 @@ first:  spend   101
 
 .proc second
         spend   51
+.if ::SHAPE = 6
+        jsr     step
+.else
         give_way
+.endif
         bra     second
+.endproc
+
+.proc step                      ; 6
+        spend   31
+        jmp     yield           ; 3
 .endproc
 
 .proc wrapper                   ; 6
