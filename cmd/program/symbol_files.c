@@ -163,6 +163,7 @@ bool symbol_files_load(Program *program, const Build *build, GError **error) {
     g_autoptr(GBytes) library = needs_names ? stock_library_read(&program->image) : NULL;
     if (library)
         symbols_recognise(program->symbols, &program->image, library);
+    symbols_name_boot_loader(program->symbols, &program->image);
     symbols_index(program->symbols);
     return true;
 }

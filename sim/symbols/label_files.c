@@ -124,18 +124,21 @@ static bool parse_nm(const LineWords *words, Entry *entry) {
     return word_to_hex(words->at[0], &entry->value);
 }
 
-/* Without any comment, and with blanks around the sign of `name=1` or `name := 1`. */
-static LineWords split_line(const char *line, GString *copy) {
+/* Without any comment. `as_equate` puts blanks around the sign of `name=1` or `name := 1`. */
+static LineWords split_line(const char *line, bool as_equate, GString *copy) {
     g_string_truncate(copy, 0);
     for (const char *at = line; *at && !(*at == ';' && (at == line || g_ascii_isspace(at[-1])));
          at++) {
-        if (*at == '=')
+        if (as_equate && *at == '=')
             g_string_append(copy, " = ");
-        else if (at[0] != ':' || at[1] != '=')
+        else if (!as_equate || at[0] != ':' || at[1] != '=')
             g_string_append_c(copy, *at);
     }
     return words_split(copy->str);
 }
+
+/* A spreadsheet puts a line's fields in quotes, or commas or semicolons between them. */
+static bool is_from_spreadsheet(const LineWords *words) { return strpbrk(words->at[0], ",;\""); }
 
 /* ld65 lists the exports in order of name, and then every label of each module. It alone writes six
  * digits. */
@@ -146,14 +149,21 @@ bool label_file_parse(Symbols *symbols, char *text, GError **error) {
     unsigned number = 0;
     for (char *line = text_next_line(&text); line; line = text_next_line(&text)) {
         number++;
-        LineWords words = split_line(line, copy);
+        LineWords words = split_line(line, false, copy);
         if (words.count == 0 || line[0] == '#')
             continue;
         Entry entry = {0};
         bool is_xas = parse_xa(&words, scratch, &entry);
         is_xa |= is_xas;
-        if (!is_xas && !parse_label(&words, scratch, &entry) &&
-            !parse_equate(&words, scratch, &entry) && !parse_nm(&words, &entry)) {
+        bool parsed = is_xas || parse_label(&words, scratch, &entry);
+        if (!parsed && strchr(line, '='))
+            words = split_line(line, true, copy);
+        if (!parsed && is_from_spreadsheet(&words) && !is_xa)
+            return fail(error,
+                        "line %u has a comma, a semicolon or a quote in a name, as if the file had "
+                        "been saved as CSV; give the one that the assembler wrote",
+                        number);
+        if (!parsed && !parse_equate(&words, scratch, &entry) && !parse_nm(&words, &entry)) {
             if (is_monitor_command(&words) || (is_xa && !strchr(line, ',')))
                 continue; /* xa -r lists where each name is used */
             return fail(error,

@@ -47,9 +47,3 @@ bool symbols_parse(Symbols *symbols, GBytes *file, const char *name, const Image
         g_prefix_error(error, "%s: ", name);
     return parsed;
 }
-
-bool symbols_read(Symbols *symbols, const char *path, const Image *image, GError **error) {
-    g_autoptr(GBytes) file = file_read(path, SYMBOL_FILE_LIMIT, error);
-    symbols_look_near(symbols, path);
-    return file && symbols_parse(symbols, file, path, image, error);
-}

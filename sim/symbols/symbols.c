@@ -117,15 +117,27 @@ static bool is_unrelated(const Symbols *symbols, const Symbol *label, uint16_t a
     return outline_parts_routines(symbols->outline, last_local(symbols, label, address), address);
 }
 
+/* The symbol that an address is named after, or NULL. */
+static const Symbol *namesake(const Symbols *symbols, uint16_t address, Overlay overlay) {
+    const Symbol *symbol = best_at(symbols, address, overlay);
+    if (symbol)
+        return symbol;
+    symbol = preceding(symbols, address, overlays_segment(symbols, address, overlay));
+    return symbol && !is_unrelated(symbols, symbol, address) ? symbol : NULL;
+}
+
+uint16_t symbols_label_of(const Symbols *symbols, uint16_t address, Overlay overlay) {
+    const Symbol *symbol = namesake(symbols, address, overlay);
+    return symbol ? symbol->address : address;
+}
+
 char *symbols_describe(const Symbols *symbols, uint16_t address, Overlay overlay) {
-    const char *name = symbols_name(symbols, address, overlay);
-    if (name)
-        return g_strdup(name);
-    const Segment *segment = overlays_segment(symbols, address, overlay);
-    const Symbol *symbol = preceding(symbols, address, segment);
-    if (symbol && !is_unrelated(symbols, symbol, address))
-        return g_strdup_printf("%s+%d", shown_name(symbol), address - symbol->address);
-    return g_strdup_printf("$%04X", address);
+    const Symbol *symbol = namesake(symbols, address, overlay);
+    if (!symbol)
+        return g_strdup_printf("$%04X", address);
+    if (symbol->address == address)
+        return g_strdup(shown_name(symbol));
+    return g_strdup_printf("%s+%d", shown_name(symbol), address - symbol->address);
 }
 
 /* How well a symbol answers to a name: 0 is not at all. The user's symbols beat a library's private

@@ -34,16 +34,14 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Symbols, symbols_free)
 /* Before reading: a folder in which to look for the sources that a debug file names. */
 void symbols_add_source_folder(Symbols *symbols, const char *folder);
 
-/* The same for the folders around a debug file, as symbols_read() does. */
+/* The same for the folders around a debug file. */
 void symbols_look_near(Symbols *symbols, const char *debug_path);
 
 /* Before reading: sources under this folder are shown relative to it. */
 void symbols_set_source_root(Symbols *symbols, const char *folder);
 
-/* Adds a file of any supported format. `image` supplies the bytes that tell overlays apart. */
-bool symbols_read(Symbols *symbols, const char *path, const Image *image, GError **error);
-
-/* The same for bytes already read. `name` is for messages. */
+/* Adds a file of any supported format. `name` is for messages, and `image` supplies the bytes that
+ * tell overlays apart. */
 bool symbols_parse(Symbols *symbols, GBytes *file, const char *name, const Image *image,
                    GError **error);
 
@@ -67,6 +65,9 @@ bool symbols_lack_library(const Symbols *symbols);
 /* Names the routines of a cc65 library that it finds in the image. It must have parts. Comes before
  * symbols_index(). */
 void symbols_recognise(Symbols *symbols, const Image *image, GBytes *library_file);
+
+/* Names the routines of cc65's boot loader, if the image is a cart with that. Comes likewise. */
+void symbols_name_boot_loader(Symbols *symbols, const Image *image);
 
 /* What symbols_resolve() adds when it does not know a name. */
 void symbols_set_excuse(Symbols *symbols, const char *excuse);
@@ -110,6 +111,9 @@ const char *symbols_name(const Symbols *symbols, uint16_t address, Overlay overl
 /* `name`, `name+N` from the label of the routine or data that holds it, or `$1234`. Free with
  * g_free(). */
 char *symbols_describe(const Symbols *symbols, uint16_t address, Overlay overlay);
+
+/* The address of the label that symbols_describe() counts from; `address` itself if it has none. */
+uint16_t symbols_label_of(const Symbols *symbols, uint16_t address, Overlay overlay);
 
 /* Whether a routine starts here: a C function, a .proc or an exported code label. */
 bool symbols_is_function(const Symbols *symbols, uint16_t address, Overlay overlay);

@@ -85,7 +85,8 @@ static bool has_passed(const cJSON *test, const uint8_t *ram, uint16_t results, 
 static bool find_results(const char *stem, Place *results, Place *screen, GError **error) {
     g_autofree char *path = g_strconcat(stem, ".sym", NULL);
     g_autoptr(Symbols) symbols = symbols_new();
-    if (!symbols_read(symbols, path, NULL, error))
+    g_autoptr(GBytes) file = file_read(path, SYMBOL_FILE_LIMIT, error);
+    if (!file || !symbols_parse(symbols, file, path, NULL, error))
         return false;
     symbols_index(symbols);
     return symbols_resolve(symbols, "_g_results", results, error) &&

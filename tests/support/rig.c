@@ -139,9 +139,11 @@ Rig *rig_new(const char *arguments, ...) {
     check(image_read(&rig->image, rig->cart, &(ImageHints){0}, &error), &error);
     /* Only the labels name what comes from a library built without debug information. */
     static const char *const files[] = {"cart.dbg", "cart.lbl"};
-    for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
-        check(symbols_read(rig->symbols, sandbox_path(rig->box, files[i]), &rig->image, &error),
-              &error);
+    for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
+        g_autoptr(GBytes) file =
+            file_read(sandbox_path(rig->box, files[i]), SYMBOL_FILE_LIMIT, &error);
+        check(file && symbols_parse(rig->symbols, file, files[i], &rig->image, &error), &error);
+    }
     symbols_index(rig->symbols);
     rig_boot(rig, CPU_LYNX2);
     return rig;

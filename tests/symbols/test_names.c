@@ -39,13 +39,25 @@ static void library_routines_get_the_linkers_names(G_GNUC_UNUSED void **state) {
             const char *name = json_string(each, "name");
             g_autofree char *label =
                 g_strdup_printf("al %06X .%s\n", (unsigned)json_number(each, "address"), name);
-            if (!strpbrk(name, "$+"))
+            if (!strpbrk(name, "$+") && !g_str_has_prefix(name, "boot_loader_"))
                 assert_contains(truth, label);
         }
         assert_int_equal(json_number(report, "functions.udiv32.calls"), 2);
         assert_int_equal(json_number(report, "functions._strlen.calls"), 1);
         assert_int_equal(json_number(report, "functions._main.calls"), 1);
     }
+}
+
+static void boot_loader_is_named(G_GNUC_UNUSED void **state) {
+    g_autoptr(Sandbox) box = new_program("-t lynx pad.s");
+    const cJSON *report = qprof_json(box, "run", "a.bin", "--seconds", "1");
+    for (const cJSON *each = json_find(report, "functions")->child; each; each = each->next)
+        assert_false(g_str_has_prefix(json_string(each, "name"), "$FB"));
+    /* It reads the whole cart, but for its header, itself and the directory, a byte at a time. */
+    size_t size = 0;
+    sandbox_read(box, "a.bin", &size);
+    const cJSON *byte = json_find(report, "functions.boot_loader_byte");
+    assert_true(json_number(byte, "calls") >= (double)(size - 64 - 0xCB - 8));
 }
 
 static void program_runs_with_no_cc65(G_GNUC_UNUSED void **state) {
@@ -99,6 +111,7 @@ static void file_of_a_line_must_be_unique(G_GNUC_UNUSED void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(library_routines_get_the_linkers_names),
+        cmocka_unit_test(boot_loader_is_named),
         cmocka_unit_test(program_runs_with_no_cc65),
         cmocka_unit_test(routine_is_not_named_after_the_one_before),
         cmocka_unit_test(debug_file_alone_gains_the_library),

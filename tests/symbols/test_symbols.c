@@ -28,10 +28,16 @@ static int tear_down(void **state) {
     return 0;
 }
 
+static bool read_file(Case *test, const char *path, GError **error) {
+    g_autoptr(GBytes) file = file_read(path, SYMBOL_FILE_LIMIT, error);
+    symbols_look_near(test->symbols, path);
+    return file &&
+           symbols_parse(test->symbols, file, path, test->image.file ? &test->image : NULL, error);
+}
+
 static void add(Case *test, const char *name) {
     g_autoptr(GError) error = NULL;
-    if (!symbols_read(test->symbols, sandbox_path(test->box, name),
-                      test->image.file ? &test->image : NULL, &error))
+    if (!read_file(test, sandbox_path(test->box, name), &error))
         fail_msg("%s", error->message);
     symbols_index(test->symbols);
 }
@@ -301,8 +307,16 @@ static void elf_symbol_table_is_read(void **state) {
     add(test, sandbox_write_bytes(test->box, "a.elf", &file, sizeof file));
     assert_described(test, 0x307, "main+7");
     assert_unresolved(test, "banked", "no symbol");
-    assert_false(symbols_read(
-        test->symbols, sandbox_write_bytes(test->box, "cut", &file, sizeof file - 20), NULL, NULL));
+    assert_false(
+        read_file(test, sandbox_write_bytes(test->box, "cut", &file, sizeof file - 20), NULL));
+}
+
+static void a_vice_label_may_hold_an_equals_sign(void **state) {
+    Case *test = *state;
+    add_text(test, "al C:0300 .0=\nal C:0310 .a:=b\nal=$320\n");
+    assert_described(test, 0x300, "0=");
+    assert_described(test, 0x310, "a:=b");
+    assert_described(test, 0x320, "al");
 }
 
 static void faults_are_placed(void **state) {
@@ -315,12 +329,14 @@ static void faults_are_placed(void **state) {
         {"version\tmajor=2,minor=0\ninfo\tsym=2\nsym\tid=0,name=\"a\"\n", "truncated"},
         {"version\tmajor=2,minor=0\nline\tid=0,file=x\n", "line 2: file is not a number"},
         {"version\tmajor=2,minor=0\nspan\tid=0,seg\n", "line 2: expected key=value"},
+        {"start,,= $1000\n", "saved as CSV"},
+        {"start;= $1000\n", "saved as CSV"},
+        {"\"start\t\t= $1000\"\n", "saved as CSV"},
         {"Segment list:\nCODE 0 0 x 1\n", "line 2"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(GError) error = NULL;
-        assert_false(symbols_read(test->symbols, sandbox_write(test->box, "bad", cases[i][0]), NULL,
-                                  &error));
+        assert_false(read_file(test, sandbox_write(test->box, "bad", cases[i][0]), &error));
         assert_contains(error->message, "/bad: ");
         assert_contains(error->message, cases[i][1]);
     }
@@ -343,6 +359,7 @@ int main(void) {
         WITH_CASE(map_keeps_library_modules_apart),
         WITH_CASE(lists_of_each_kind_are_read),
         WITH_CASE(elf_symbol_table_is_read),
+        WITH_CASE(a_vice_label_may_hold_an_equals_sign),
         WITH_CASE(faults_are_placed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

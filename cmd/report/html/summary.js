@@ -66,7 +66,7 @@ function showSchedulerTiles(run) {
     );
     addTile('Switch overhead', percent(switches.share), many(switches.count, 'switch', 'switches'));
   } else {
-    addTile('Context switch', 'none', 'the program stayed on one stack');
+    addTile('Context switch', 'none', 'only one thread ran');
   }
   const queue = highest(
     queues.filter(({ latency_ticks: latency }) => latency),
