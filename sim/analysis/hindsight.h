@@ -27,8 +27,6 @@ typedef enum {
     FACT_NO_TRAMPOLINE = 0x80,
     /* A switch ends with this instruction, so --current-thread is read before it. */
     FACT_ENDS_SWITCH = 0x100,
-    /* The run ends with the heap damaged here. */
-    FACT_DAMAGED = 0x8000,
 } Fact;
 
 /* How badly a fact has spoilt the pass. */
@@ -65,10 +63,9 @@ typedef struct {
 
 typedef struct {
     Spoilt spoilt;
-    bool frozen;       /* there have been too many passes, and this one is the last */
-    bool unsettled;    /* this pass has met something that it could not follow */
-    bool by_variable;  /* only --current-thread tells the threads apart */
-    bool heap_damaged; /* some address has FACT_DAMAGED */
+    bool frozen;      /* there have been too many passes, and this one is the last */
+    bool unsettled;   /* this pass has met something that it could not follow */
+    bool by_variable; /* only --current-thread tells the threads apart */
     GHashTable *starts, *yielders;
     GHashTable *early_yields; /* the ends of records that began a switch long before it showed */
     GArray *queues;           /* InferredQueue; NULL until they have been looked for */

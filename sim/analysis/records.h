@@ -33,10 +33,10 @@ enum {
     LOG_CELL_STORE, /* it is a new store to cc65's cell at `target`; value = whether it is indexed
                      */
     LOG_C_STACK, /* target = the C stack pointer, which it stores above if `value`, or else reads */
-    LOG_STACK_COPY, /* it copies the stack page */
-    LOG_BLOCK,      /* it draws the shared sprite block at `target`, of `value` bytes */
-    LOG_HEAP_STORE, /* it has damaged or mended the heap at `target`; data = its site */
-    LOG_THREAD,     /* see guests/runtime.h */
+    LOG_STACK_COPY,  /* it copies the stack page */
+    LOG_BLOCK,       /* it draws the shared sprite block at `target`, of `value` bytes */
+    LOG_HEAP_DAMAGE, /* it has damaged the heap by a store to `target` */
+    LOG_THREAD,      /* see guests/runtime.h */
     LOG_LOCK,
 };
 

@@ -166,7 +166,7 @@ Session *session_new(Machine *machine, const MachineSnapshot *power_on, const Sy
                                             taps->probes, &taps->code, hindsight});
     clerk_init(&session->clerk, session->books);
     session->watchers =
-        watchers_new(&taps->watches, machine, &books_accounts(session->books)->hazards, hindsight);
+        watchers_new(&taps->watches, machine, &books_accounts(session->books)->hazards);
     taps_serve(taps, session->watchers);
     books_open(session->books, session->watchers, cpu_tally(cpu), cpu->s);
     screens_init(&session->screens, machine, spec);

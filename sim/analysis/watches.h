@@ -14,7 +14,8 @@ typedef enum {
     WATCHER_VARIABLE = 0x8000, /* writes to the variable of --current-thread */
     WATCHER_PATCH = 0x100,     /* executes an instruction that two tasks patch */
     WATCHER_BLOCK = 0x200,     /* writes to a sprite control block */
-    WATCHER_HEAP = 0x400,      /* writes to what will be a damaged block of the heap */
+    WATCHER_HEAP = 0x400,      /* writes to a header or an owner of the heap */
+    WATCHER_HEAP_CODE = 0x800, /* executes a store of the heap's own */
 } Watcher;
 
 typedef struct {

@@ -115,6 +115,9 @@ char *symbols_describe(const Symbols *symbols, uint16_t address, Overlay overlay
 /* The address of the label that symbols_describe() counts from; `address` itself if it has none. */
 uint16_t symbols_label_of(const Symbols *symbols, uint16_t address, Overlay overlay);
 
+/* The same for a variable, which may be a static local of C: `_routine::name`. */
+char *symbols_describe_cell(const Symbols *symbols, uint16_t address);
+
 /* Whether a routine starts here: a C function, a .proc or an exported code label. */
 bool symbols_is_function(const Symbols *symbols, uint16_t address, Overlay overlay);
 

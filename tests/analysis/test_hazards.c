@@ -86,7 +86,7 @@ static void threads_share_the_zero_page(void **state) {
         g_autoptr(Sandbox) box = sandbox_new();
         const cJSON *report = known_bare(box, "cells", ways[i][0], "-DSAFE=0", "--irq-period",
                                          ways[i][1], "--cycles", "20000");
-        assert_int_equal(count_of_kind(report, "hazards", "shared-zero-page"), 2);
+        assert_int_equal(count_of_kind(report, "hazards", "shared-zero-page"), 1);
         assert_contains(json_string(report, "hazards.0.message"), "ptr1");
         report = known_bare(box, "cells", ways[i][0], "-DSAFE=1", "--irq-period", ways[i][1],
                             "--cycles", "20000");
@@ -118,14 +118,23 @@ static void the_depth_of_the_c_stack(void **state) {
 
 static void careless_handlers(void **state) {
     (void)state;
-    static const char *const kinds[] = {"reentered-handler", "shared-zero-page",
-                                        "interrupted-sprites", "interrupted-math", "eeprom-busy"};
-    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
+    static const char *const cases[][2] = {
+        {"reentered-handler", "timer1 was still pending"},
+        {"shared-zero-page", "main read back ptr1"},
+        {"interrupted-sprites", "while main had half written it"},
+        {"interrupted-math", "a sequence of main"},
+        {"eeprom-busy", "main sent"},
+        {"lost-interrupt", "timer1, timer3 and timer5 were acknowledged unseen"},
+        {"reentered-handler", "timer1 was still pending"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(Sandbox) box = sandbox_new();
         g_autofree char *fault = g_strdup_printf("-DFAULT=%zu", i);
-        assert_only(known_lynx(box, "careless", fault, "-DMENDED=0", "--frames", "20",
-                               "--eeprom-chip", "93c46"),
-                    kinds[i], i ? "main" : "timer1", NULL);
+        const cJSON *report = known_lynx(box, "careless", fault, "-DMENDED=0", "--frames", "20",
+                                         "--eeprom-chip", "93c46");
+        assert_int_equal(count_of_kind(report, "hazards", NULL), 1);
+        assert_string_equal(json_string(report, "hazards.0.kind"), cases[i][0]);
+        assert_contains(json_string(report, "hazards.0.message"), cases[i][1]);
         assert_none(known_lynx(box, "careless", fault, "-DMENDED=1", "--frames", "20",
                                "--eeprom-chip", "93c46"));
     }
@@ -136,9 +145,9 @@ static void careless_handlers(void **state) {
           __VA_ARGS__)
 
 /* An overflow may well end in a crash, so the status is not looked at. */
-static const cJSON *check_fault(Sandbox *box, const char *fault, const char *stack,
+static const cJSON *check_fault(Sandbox *box, const char *fault, const char *option,
                                 const char *kind, const char *words) {
-    const cJSON *report = sandbox_json(box, run_fault(box, fault, stack, "-DMENDED=0").out);
+    const cJSON *report = sandbox_json(box, run_fault(box, fault, option, "-DMENDED=0").out);
     assert_int_equal(count_of_kind(report, "hazards", NULL), 1);
     assert_string_equal(json_string(report, "hazards.0.kind"), kind);
     assert_contains(json_string(report, "hazards.0.message"), words);
@@ -153,9 +162,11 @@ static void faults_in_c_draw_one_hazard_each(void **state) {
         {"deadlock", "_rival waits for the lock _left, which main holds"},
         {"heap-damage", "faults.c:"},
         {"starvation", "background thread"},
-        {"shared-zero-page", "read back"},
+        {"shared-zero-page", "read back _work::kept at"},
         {"lost-update", "value of _total at"},
         {"lost-update", "overwritten at faults.c:"},
+        {"lost-update", "rand"},
+        {"starvation", "has waited a second; a background thread"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(expected); i++) {
         g_autoptr(Sandbox) box = sandbox_new();
@@ -163,6 +174,25 @@ static void faults_in_c_draw_one_hazard_each(void **state) {
         check_fault(box, fault, "-DSTACK=30", expected[i][0], expected[i][1]);
         assert_none(sandbox_json(box, expect_status(run_fault(box, fault, "-DMENDED=1"), 0).out));
     }
+}
+
+static void heap_damage_is_caught_at_its_store_however_it_is_hidden(void **state) {
+    (void)state;
+    g_autoptr(Sandbox) box = sandbox_new();
+    g_autofree char *source = NULL;
+    assert_true(g_file_get_contents(tree_path(box, "tests/analysis/programs/faults.c"), &source,
+                                    NULL, NULL));
+    g_auto(GStrv) lines = g_strsplit(source, "\n", -1);
+    for (int harm = 1; harm <= 6; harm++) {
+        g_autofree char *option = g_strdup_printf("-DHARM=%d", harm);
+        const cJSON *report = check_fault(box, "-DFAULT=3", option, "heap-damage", "faults.c:");
+        const char *place = strchr(json_string(report, "hazards.0.message"), ':');
+        assert_contains(lines[g_ascii_strtoull(place + 1, NULL, 10) - 1], "/* harm */");
+        assert_none(sandbox_json(box, run_fault(box, "-DFAULT=3", option, "-DMENDED=1").out));
+    }
+    assert_figure(
+        sandbox_json(box, run_fault(box, "-DFAULT=3", "-DMENDED=0", "--from-frame", "60").out),
+        "hazards.heap-damage.count", 1);
 }
 
 static void an_overflow_hides_its_own_effects(void **state) {
@@ -209,6 +239,7 @@ int main(void) {
         cmocka_unit_test(the_depth_of_the_c_stack),
         cmocka_unit_test(careless_handlers),
         cmocka_unit_test(faults_in_c_draw_one_hazard_each),
+        cmocka_unit_test(heap_damage_is_caught_at_its_store_however_it_is_hidden),
         cmocka_unit_test(an_overflow_hides_its_own_effects),
         cmocka_unit_test(a_hazard_can_be_accepted),
     };

@@ -32,6 +32,15 @@ static void a_reading_may_be_tested_after_the_acknowledge(void **state) {
     assert_int_equal(count_of_kind(run(box, "-DFAULT=6"), "hazards", NULL), 0);
 }
 
+static void what_no_handler_has_served_is_counted_but_is_no_hazard(void **state) {
+    (void)state;
+    g_autoptr(Sandbox) box = sandbox_new();
+    const cJSON *report = run(box, "-DFAULT=7");
+    assert_figure(report, "interrupts.timer1.lost", 3);
+    assert_int_equal(count_of_kind(report, "hazards", NULL), 0);
+    assert_int_equal(count_of_kind(run(box, "-DFAULT=4"), "hazards", NULL), 0);
+}
+
 static void a_handler_that_does_not_acknowledge(void **state) {
     (void)state;
     g_autoptr(Sandbox) box = sandbox_new();
@@ -55,6 +64,9 @@ static void interrupts_off_for_three_periods_lose_two(void **state) {
     assert_figure(report, "interrupts.timer1.lost", 2);
     assert_string_equal(json_string(report, "interrupts_off.place"), "blocked");
     assert_in_range(json_number(report, "interrupts_off.ticks"), 1151 * 4, 1200 * 5);
+    report = run(box, "-DFAULT=8");
+    assert_figure(report, "hazards.lost-interrupt.count", 2);
+    assert_string_equal(json_string(report, "hazards.0.first.place"), "blocked");
 }
 
 static void an_interrupt_with_no_vector_is_a_crash(void **state) {
@@ -73,6 +85,7 @@ int main(void) {
         cmocka_unit_test(a_careful_handler_loses_nothing),
         cmocka_unit_test(acknowledging_everything_loses_a_late_one),
         cmocka_unit_test(a_reading_may_be_tested_after_the_acknowledge),
+        cmocka_unit_test(what_no_handler_has_served_is_counted_but_is_no_hazard),
         cmocka_unit_test(a_handler_that_does_not_acknowledge),
         cmocka_unit_test(a_storm_ends_at_the_limit_and_is_named),
         cmocka_unit_test(interrupts_off_for_three_periods_lose_two),

@@ -20,7 +20,7 @@ static bool try_seed(unsigned seed, unsigned *failures) {
     g_autoptr(Sandbox) box = sandbox_new();
     g_autoptr(GRand) dice = g_rand_new_with_seed(seed);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add(builder, "race");
+    g_strv_builder_add_many(builder, "race", "-DLAPS=6", NULL);
     int race = define(builder, "RACE", g_rand_int_range(dice, 0, 4));
     int guard = define(builder, "GUARD", g_rand_boolean(dice) ? g_rand_int_range(dice, 1, 4) : 0);
     define(builder, "FORM", g_rand_int_range(dice, 0, 5));
@@ -65,8 +65,29 @@ static void wrong_results_draw_a_hazard_and_guards_draw_none(void **state) {
     assert_true(wrong >= count / 4);
 }
 
+/* These periods bring an interrupt between main's store and its load before the other task has
+ * ever used the cell. */
+static void one_clash_at_the_first_interrupt_is_enough(void **state) {
+    (void)state;
+    static const char *const cases[][3] = {
+        {"-DFORM=2", "-DTHREADS=0", "1934"},
+        {"-DFORM=0", "-DTHREADS=0", "20005"},
+        {"-DFORM=3", "-DTHREADS=1", "20063"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(Sandbox) box = sandbox_new();
+        const cJSON *report =
+            known_bare(box, "race", "-DLAPS=6", "-DRACE=3", "-DGUARD=0", "-DFAR=0", "-DOUTSIDE=26",
+                       cases[i][0], cases[i][1], "-DINSIDE=0", "--irq-period", cases[i][2],
+                       "--cycles", "5000000");
+        assert_figure(report, "run.pc", HALTS_WRONG);
+        assert_int_equal(count_of_kind(report, "hazards", "shared-zero-page"), 1);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(one_clash_at_the_first_interrupt_is_enough),
         cmocka_unit_test(wrong_results_draw_a_hazard_and_guards_draw_none),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

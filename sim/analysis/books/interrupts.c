@@ -1,6 +1,7 @@
 /* Follows each request from its source to its acknowledgement. */
 #include "sim/analysis/books/interrupts.h"
 
+#include "sim/analysis/hazards/losses.h"
 #include "sim/cpu/disassemble.h"
 #include "sim/cpu/instructions.h"
 
@@ -85,29 +86,47 @@ void interrupts_enter(Interrupts *interrupts, unsigned sources, Scene scene,
     interrupts->pending &= ~(sources & interrupts->self_clearing);
     interrupts->seen |= sources & interrupts->pending;
     interrupts->entered |= sources & interrupts->pending;
-    interrupts->served |= sources;
+    interrupts->served |= sources & interrupts->self_clearing;
+    interrupts->handler = scene.pc;
     interrupts->progress = false;
 }
 
-G_GNUC_NO_INLINE static void lose(Interrupts *interrupts, unsigned sources, uint64_t times,
-                                  Scene scene, bool unseen) {
-    for (; sources; sources &= sources - 1) {
-        unsigned number = lowest_source(sources);
-        if (window_has(interrupts->window, scene.tick))
-            interrupts->sources[number].lost += times;
-        /* A driver often starts its timer some time before it is ready to serve it. */
-        Hazard *row = unseen || interrupts->served >> number & 1
-                          ? hazards_count(interrupts->hazards, HAZARD_LOST_INTERRUPT,
-                                          2 * number + unseen, times, scene, NULL)
-                          : NULL;
-        if (row)
-            row->message = g_strdup_printf("%s %s", source_name(interrupts, number),
-                                           unseen ? "was acknowledged unseen"
-                                                  : "fired again while still pending");
-        if (row && unseen)
-            row->advice = "Acknowledge only the sources that were served. The interrupt code of "
-                          "cc65's own library acknowledges all that are pending.";
-    }
+static bool is_in_handler(Scene scene) { return scene.task && scene.task->kind == TASK_INTERRUPT; }
+
+/* Keeps the stretch with interrupts off that has held up the pending sources for longest. */
+static void weigh_stretch(Interrupts *interrupts, uint64_t tick) {
+    Scene start = interrupts->masked_since;
+    uint64_t since = MAX(start.tick, interrupts->pending_tick);
+    if (!interrupts->masked || tick < since + interrupts->holdup.ticks)
+        return;
+    start.pc = is_in_handler(start) ? interrupts->handler : start.pc;
+    interrupts->holdup = (Masked){tick - since, start};
+}
+
+G_GNUC_NO_INLINE static void count_losses(Interrupts *interrupts, unsigned sources, uint64_t times,
+                                          uint64_t tick) {
+    for (; sources && window_has(interrupts->window, tick); sources &= sources - 1)
+        interrupts->sources[lowest_source(sources)].lost += times;
+}
+
+/* It is no hazard until a handler has served the source: a driver often starts its timer some time
+ * before it is ready, and a source may be only polled. */
+G_GNUC_NO_INLINE static void lose_refired(Interrupts *interrupts, unsigned sources, uint64_t times,
+                                          Scene scene) {
+    count_losses(interrupts, sources, times, scene.tick);
+    weigh_stretch(interrupts, scene.tick);
+    Scene holder = interrupts->holdup.start.task ? interrupts->holdup.start : scene;
+    holder.tick = scene.tick;
+    losses_refired(interrupts->hazards, interrupts->machine, sources & interrupts->served, times,
+                   holder);
+}
+
+/* Code outside a handler that clears a request means to discard it. */
+G_GNUC_NO_INLINE static void lose_unseen(Interrupts *interrupts, unsigned sources, Scene scene) {
+    count_losses(interrupts, sources, 1, scene.tick);
+    if (is_in_handler(scene) || (interrupts->masked && is_in_handler(interrupts->masked_since)))
+        losses_unseen(interrupts->hazards, interrupts->machine, sources, interrupts->handler,
+                      scene);
 }
 
 /* Whether the code after `from` meets a branch before it gets to `to`. A return gets the benefit
@@ -189,6 +208,11 @@ static void resolve_poll(Interrupts *interrupts, uint16_t pc) {
 static void raise_sources(Interrupts *interrupts, unsigned raised, uint64_t tick) {
     for (unsigned sources = raised; sources; sources &= sources - 1)
         interrupts->sources[lowest_source(sources)].raised_tick = tick;
+    if (!interrupts->pending) {
+        interrupts->pending_tick = tick;
+        interrupts->holdup.ticks = 0;
+        interrupts->holdup.start.task = NULL;
+    }
     interrupts->pending |= raised;
     /* If a level comes straight back, nothing was acknowledged. */
     unsigned back = raised & interrupts->acknowledged & interrupts->levels;
@@ -200,12 +224,12 @@ static void raise_sources(Interrupts *interrupts, unsigned raised, uint64_t tick
 
 static void acknowledge(Interrupts *interrupts, unsigned sources, Scene scene) {
     judge_reentry(interrupts);
-    interrupts->served |= sources;
+    interrupts->served |= sources & interrupts->entered;
     resolve_poll(interrupts, scene.pc);
     interrupts->seen |= sources & interrupts->read_clears;
     unsigned unseen = sources & interrupts->pending & ~interrupts->seen & ~interrupts->levels;
     if (unseen)
-        lose(interrupts, unseen, 1, scene, true);
+        lose_unseen(interrupts, unseen, scene);
     interrupts->acknowledged = sources & interrupts->entered;
     interrupts->acknowledged_tick = scene.tick;
     interrupts->progress |= (sources & ~interrupts->levels) != 0;
@@ -228,7 +252,7 @@ void interrupts_take(Interrupts *interrupts, const Record *record, Scene scene) 
         interrupts->polled = sources & interrupts->pending;
         interrupts->poll_pc = scene.pc;
     } else if (record->data) {
-        lose(interrupts, fired, record->data, scene, false);
+        lose_refired(interrupts, fired, record->data, scene);
     }
 }
 
@@ -244,6 +268,8 @@ void interrupts_unmask(Interrupts *interrupts, uint64_t tick, uint64_t ignored_t
     if (interrupts->masked && tick - since->tick > interrupts->longest.ticks &&
         window_has(interrupts->window, since->tick) && since->tick < ignored_tick)
         interrupts->longest = (Masked){tick - since->tick, *since};
+    if (interrupts->pending)
+        weigh_stretch(interrupts, tick);
     interrupts->masked = false;
     interrupts->enabled = true;
 }

@@ -41,7 +41,10 @@ typedef struct {
     unsigned entered; /* ... those that a handler has been entered for */
     unsigned polled;  /* ... those that the instruction at poll_pc found */
     uint16_t poll_pc;
-    unsigned served; /* the sources that have ever been acknowledged, or entered a handler */
+    unsigned served;       /* the sources that a handler has ever dealt with */
+    uint16_t handler;      /* the last that was entered */
+    uint64_t pending_tick; /* when none was last pending */
+    Masked holdup;         /* the longest stretch since then */
     Reentry reentry;
     bool progress; /* since the last entry, a source was acknowledged and stayed so */
     unsigned acknowledged;

@@ -106,8 +106,8 @@ static void draw_block(Blocks *blocks, const Record *record, const Present *pres
     Update *update = own_update(block, present);
     scene.other = update->written_by;
     if (update->written && update->written_by && update->drawn_by)
-        hazards_raise(blocks->hazards, HAZARD_INTERRUPTED_SPRITES, ~scene.task->index, 1, scene,
-                      "%s reused the sprite block at $%04X before %s had drawn it",
+        hazards_raise(blocks->hazards, HAZARD_INTERRUPTED_SPRITES, ~hazards_parties(scene), 1,
+                      scene, "%s reused the sprite block at $%04X before %s had drawn it",
                       scene.other->name, block->address, scene.task->name);
     update->written = 0;
     block->updates[1].drawn_by = scene.task;
@@ -121,8 +121,8 @@ static void write_block(Blocks *blocks, Block *block, uint16_t address, const Pr
         update->written = 0;
     scene.other = update->drawn_by;
     if (update->written && update->drawn_by)
-        hazards_raise(blocks->hazards, HAZARD_INTERRUPTED_SPRITES, ~scene.task->index, 1, scene,
-                      "%s drew the sprite block at $%04X while %s had half written it",
+        hazards_raise(blocks->hazards, HAZARD_INTERRUPTED_SPRITES, ~hazards_parties(scene), 1,
+                      scene, "%s drew the sprite block at $%04X while %s had half written it",
                       scene.other->name, block->address, scene.task->name);
     *update = (Update){present->actor_run, present->own_cycles, .written = update->written | byte};
     block->updates[1].written_by = scene.task;

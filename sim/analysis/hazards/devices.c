@@ -54,7 +54,7 @@ static DeviceUser *user_at(Devices *devices, DeviceUser *likely, const Present *
 }
 
 static void raise_intrusion(Devices *devices, HazardKind kind, Scene scene, const char *what) {
-    hazards_raise(devices->hazards, kind, scene.task->index, 1, scene,
+    hazards_raise(devices->hazards, kind, hazards_parties(scene), 1, scene,
                   "%s used %s in the middle of a sequence of %s", scene.other->name, what,
                   scene.task->name);
 }
@@ -84,8 +84,8 @@ static void take_suzy(Devices *devices, DeviceUser *user, Scene scene) {
     devices->suzy_writer = user;
     if (devices->drawer && devices->drawer_run != user->run) {
         scene.other = devices->drawer;
-        hazards_raise(devices->hazards, HAZARD_INTERRUPTED_SPRITES, user->task->index, 1, scene,
-                      "%s used Suzy while she was paused in a draw of %s", user->task->name,
+        hazards_raise(devices->hazards, HAZARD_INTERRUPTED_SPRITES, hazards_parties(scene), 1,
+                      scene, "%s used Suzy while she was paused in a draw of %s", user->task->name,
                       devices->drawer->name);
         devices->drawer = NULL;
     }

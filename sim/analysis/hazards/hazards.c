@@ -1,6 +1,11 @@
 /* Names the kinds of hazard, and keeps those that a run has raised. */
 #include "sim/analysis/hazards/hazards.h"
 
+#include <string.h>
+
+/* The widest number, and the most code that works on one in a go. */
+enum { VARIABLE_BYTES = 4, STRETCH_BYTES = 64 };
+
 /* Addresses at which a kind of hazard is accepted. */
 typedef struct {
     HazardKind kind;
@@ -104,6 +109,12 @@ static bool is_accepted(const Hazards *hazards, HazardKind kind, unsigned addres
     return false;
 }
 
+bool hazards_have(const Hazards *hazards, HazardKind kind) { return hazards->raised >> kind & 1; }
+
+uint32_t hazards_parties(Scene scene) {
+    return scene.task->kind == TASK_INTERRUPT || scene.other->kind == TASK_INTERRUPT;
+}
+
 static void *row_key(HazardKind kind, uint32_t subject) {
     return GSIZE_TO_POINTER((size_t)subject * HAZARD_KINDS + kind);
 }
@@ -115,11 +126,14 @@ G_GNUC_NO_INLINE Hazard *hazards_count(Hazards *hazards, HazardKind kind, uint32
         (clash && (is_accepted(hazards, kind, clash->address) ||
                    is_accepted(hazards, kind, clash->other_pc))))
         return NULL;
-    if (place)
+    if (place) {
         g_array_index(hazards->list, Hazard, place - 1).count += times;
-    if (place || hazards->wrecked)
+        return &g_array_index(hazards->list, Hazard, place - 1);
+    }
+    if (hazards->wrecked || (kind == HAZARD_STARVATION && hazards_have(hazards, HAZARD_DEADLOCK)))
         return NULL;
     hazards->wrecked |= kind <= HAZARD_HEAP_DAMAGE;
+    hazards->raised |= 1U << kind;
     Hazard hazard = {kind,           subject,
                      times,          .advice = kinds[kind].advice,
                      .first = scene, .clash = clash ? *clash : (Clash){0}};
@@ -134,7 +148,7 @@ G_GNUC_NO_INLINE void hazards_raise(Hazards *hazards, HazardKind kind, uint32_t 
     Hazard *row = hazards_count(hazards, kind, subject, times, scene, NULL);
     va_list arguments;
     va_start(arguments, format);
-    if (row)
+    if (row && !row->message)
         row->message = g_strdup_vprintf(format, arguments);
     va_end(arguments);
 }
@@ -143,7 +157,47 @@ static int by_harm(const void *a, const void *b) {
     return (int)((const Hazard *)a)->kind - (int)((const Hazard *)b)->kind;
 }
 
-void hazards_sort(Hazards *hazards) { g_array_sort(hazards->list, by_harm); }
+/* Whether two races are for one cell, or for bytes of one variable in one stretch of code. */
+static bool race_for_one_variable(const Symbols *symbols, Clash a, Clash b) {
+    unsigned low = MIN(a.address, b.address), high = MAX(a.address, b.address);
+    if (low != high && (high - low >= VARIABLE_BYTES || ABS(a.own_pc - b.own_pc) > STRETCH_BYTES))
+        return false;
+    while (low < high && !symbols_name(symbols, (uint16_t)(low + 1), NO_OVERLAY))
+        low++;
+    return low == high;
+}
+
+/* All that starves is starved by whatever keeps the CPU. */
+static bool have_one_cause(const Symbols *symbols, const Hazard *a, const Hazard *b) {
+    if (a->variable && b->variable)
+        return race_for_one_variable(symbols, a->clash, b->clash);
+    return a->kind == HAZARD_STARVATION && b->kind == HAZARD_STARVATION;
+}
+
+static void absorb(Hazard *row, const Hazard *other) {
+    row->count += other->count;
+    if (row->variable || strstr(row->message, other->message))
+        return;
+    g_autofree char *before = row->message;
+    row->message = g_strdup_printf("%s; %s", before, other->message);
+}
+
+void hazards_close(Hazards *hazards) {
+    g_array_sort(hazards->list, by_harm);
+    Hazard *rows = (Hazard *)(void *)hazards->list->data;
+    g_autofree guint *causes = g_new(guint, hazards->list->len);
+    for (guint i = 0; i < hazards->list->len; i++) {
+        guint kin = 0;
+        while (kin < i && !have_one_cause(hazards->symbols, &rows[kin], &rows[i]))
+            kin++;
+        causes[i] = kin < i ? causes[kin] : i;
+        if (kin < i)
+            absorb(&rows[causes[i]], &rows[i]);
+    }
+    for (guint i = hazards->list->len; i-- > 0;)
+        if (causes[i] != i)
+            g_array_remove_index(hazards->list, i);
+}
 
 char *hazards_place(const Hazards *hazards, uint16_t pc) {
     SourceLine line = symbols_line(hazards->symbols, pc, NO_OVERLAY);

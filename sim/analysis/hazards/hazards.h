@@ -37,6 +37,7 @@ typedef struct {
 /* The cell that two tasks raced for, and where the other one touched it. */
 typedef struct {
     uint16_t address, other_pc;
+    uint16_t own_pc; /* the instruction itself, for which the scene may name a call */
 } Clash;
 
 typedef struct {
@@ -48,15 +49,17 @@ typedef struct {
     Scene first;
     char *variable; /* NULL unless it has a clash */
     Clash clash;
+    unsigned unseen, refired; /* the sources that were lost in each way */
 } Hazard;
 
 typedef struct {
     const Window *window;
     const Symbols *symbols;
-    GArray *list;     /* Hazard, in order of first appearance until it is sorted */
+    GArray *list;     /* Hazard, in order of first appearance until it is closed */
     GHashTable *rows; /* places in that, from 1, by kind and subject */
     GArray *accepted;
-    bool wrecked; /* memory has been overrun, so whatever comes next may be an effect of that */
+    unsigned raised; /* a bit for each kind that has a row */
+    bool wrecked;    /* memory has been overrun, so whatever comes next may be an effect of that */
 } Hazards;
 
 void hazards_init(Hazards *hazards, const Window *window, const Symbols *symbols);
@@ -69,12 +72,19 @@ void hazards_deinit(Hazards *hazards);
 void hazards_raise(Hazards *hazards, HazardKind kind, uint32_t subject, uint64_t times, Scene scene,
                    const char *format, ...) G_GNUC_PRINTF(6, 7);
 
-/* The same, but returns the row if it is new, for the caller to describe. `clash` may be NULL. */
+/* The same, but returns the row, which the caller describes if it has no message yet; or NULL if
+ * the occurrence does not count. `clash` may be NULL. */
 Hazard *hazards_count(Hazards *hazards, HazardKind kind, uint32_t subject, uint64_t times,
                       Scene scene, const Clash *clash);
 
-/* Puts the list in order of harm. Nothing may be raised afterwards. */
-void hazards_sort(Hazards *hazards);
+bool hazards_have(const Hazards *hazards, HazardKind kind);
+
+/* The subject for something that two tasks share unguarded. However many do, the cause is one
+ * missing guard between threads, or one against the handlers. */
+uint32_t hazards_parties(Scene scene);
+
+/* Puts the list in order of harm, with one row for each cause. Nothing may be raised afterwards. */
+void hazards_close(Hazards *hazards);
 
 /* An instruction's source line, or else its name or address. Free with g_free(). */
 char *hazards_place(const Hazards *hazards, uint16_t pc);

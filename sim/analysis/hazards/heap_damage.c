@@ -1,59 +1,77 @@
-/* Catches damage to the runtime's heap. */
+/* Follows the stores to the headers and owners of the runtime's heap. */
 #include "sim/analysis/hazards/heap_damage.h"
 
 #include "sim/analysis/guests/heap.h"
 #include "sim/analysis/records.h"
 
+/* The `data` of a LOG_HEAP_DAMAGE, whose `value` is a HeapHarm. */
+typedef union {
+    uint64_t data;
+    struct {
+        uint16_t site, block;
+    };
+} HeapStore;
+
 void heap_damage_watch(HeapDamage *damage, uint16_t descriptor) {
     damage->descriptor = descriptor;
-    for (unsigned address = 0; address < MEMORY_SIZE && damage->hindsight->heap_damaged; address++)
-        if (hindsight_knows(damage->hindsight, FACT_DAMAGED, (uint16_t)address))
-            watches_set(damage->watches, (uint16_t)address, WATCHER_HEAP, true);
+    damage->variables = heap_variables(damage->touches->cpu->memory, descriptor);
 }
 
-void heap_damage_tap(HeapDamage *damage, const Touches *touches, uint16_t address) {
-    const Spans *spans = &touches->spans;
-    Cpu *cpu = damage->watches->cpu;
-    if (!watches_has(damage->watches, address, WATCHER_HEAP))
+static void log_damage(const Touches *touches, HeapFault fault, uint16_t address) {
+    if (!fault.harm)
         return;
-    HeapFault fault = heap_fault(cpu->memory, damage->descriptor);
-    bool is_own = mode_has_pointer(spans_opcode(spans, cpu->pc).mode) &&
-                  heap_has_pointer(cpu->memory, damage->descriptor, spans_operand(spans, cpu->pc));
-    bool is_cause = address - (unsigned)fault.header < fault.header_bytes ||
-                    address - (unsigned)fault.owner < sizeof(uint16_t);
-    uint16_t broken = !fault.message ? 0 : is_cause && !is_own ? fault.header : damage->broken;
-    if (broken == damage->broken)
-        return;
-    damage->broken = broken;
-    Record *record = cpu_append(cpu, LOG_HEAP_STORE);
+    Record *record = cpu_append(touches->cpu, LOG_HEAP_DAMAGE);
     record->target = address;
-    record->data = touches_site(touches);
+    record->value = fault.harm;
+    record->data = (HeapStore){.site = touches_site(touches), .block = fault.block}.data;
+}
+
+void heap_damage_tap(HeapDamage *damage, TapReason reason, uint16_t address) {
+    Watches *watches = damage->touches->watches;
+    const Cpu *cpu = watches->cpu;
+    uint16_t heap = damage->descriptor;
+    if (!heap || heap_variables(cpu->memory, heap) != damage->variables)
+        return;
+    if (reason == TAP_FIRST) {
+        watches_set(watches, address, WATCHER_HEAP_CODE, heap_lays_out(cpu->memory, heap, address));
+    } else if (reason == TAP_EXECUTE && watches_has(watches, address, WATCHER_HEAP_CODE)) {
+        HeapBytes bytes = heap_laid_out(cpu->memory, heap, address, cpu->y);
+        for (uint16_t i = 0; i < bytes.count; i++)
+            watches_set(watches, bytes.first + i, WATCHER_HEAP, true);
+        log_damage(damage->touches, heap_fault_of_claim(cpu->memory, heap, address), 0);
+    } else if (reason == TAP_WRITTEN && watches_has(watches, address, WATCHER_HEAP) &&
+               !heap_owns_store(cpu->memory, heap, cpu->pc)) {
+        HeapFault fault = heap_fault_at(cpu->memory, heap, address);
+        watches_set(watches, address, WATCHER_HEAP, fault.block);
+        log_damage(damage->touches, fault, address);
+    }
+}
+
+static void raise_damage(Hazards *hazards, const Record *record, Scene scene) {
+    HeapStore store = {record->data};
+    Hazard *row = hazards_count(hazards, HAZARD_HEAP_DAMAGE, 0, 1, scene, NULL);
+    if (!row || row->message)
+        return;
+    g_autofree char *place = hazards_place(hazards, store.site);
+    g_autofree char *how = record->value == HEAP_CLAIMED_TWICE
+                               ? g_strdup("a claim")
+                               : g_strdup_printf("a store to $%04X", record->target);
+    row->message =
+        g_strdup_printf("%s damaged the heap's block at $%04X with %s at %s: %s", scene.task->name,
+                        store.block, how, place, heap_harm_text(record->value));
 }
 
 void heap_damage_take(HeapDamage *damage, const Record *record, const Present *present) {
-    damage->culprit = (Scene){present->now.ticks, (uint16_t)record->data, present->task, NULL};
-    damage->address = record->target;
+    Scene scene = {present->now.ticks, (HeapStore){record->data}.site, present->task, NULL};
+    if (!damage->early_scene.task && !window_has(damage->hazards->window, scene.tick)) {
+        damage->early = *record;
+        damage->early_scene = scene;
+    }
+    raise_damage(damage->hazards, record, scene);
 }
 
-/* A run may end while the heap's own code is rearranging it. No store is then to blame. */
 void heap_damage_close(HeapDamage *damage) {
-    const uint8_t *memory = damage->watches->cpu->memory;
-    HeapFault fault = damage->descriptor ? heap_fault(memory, damage->descriptor) : (HeapFault){0};
-    if (!fault.message)
-        return;
-    damage->hindsight->heap_damaged = true;
-    for (unsigned i = 0; i < fault.header_bytes + sizeof(uint16_t); i++)
-        hindsight_learn(damage->hindsight, FACT_DAMAGED,
-                        (uint16_t)(i < fault.header_bytes ? fault.header + i
-                                                          : fault.owner + i - fault.header_bytes),
-                        SPOILT_BOOKS);
-    if (damage->broken != fault.header)
-        return;
-    Scene scene = damage->culprit;
-    g_autofree char *place = hazards_place(damage->hazards, scene.pc);
-    scene.tick = MAX(scene.tick, damage->hazards->window->start.ticks);
-    hazards_raise(damage->hazards, HAZARD_HEAP_DAMAGE, 0, 1, scene,
-                  "%s damaged the heap's block at $%04X with a store to $%04X at %s: %s",
-                  scene.task->name, fault.header + fault.header_bytes, damage->address, place,
-                  fault.message);
+    damage->early_scene.tick = damage->hazards->window->start.ticks;
+    if (damage->early_scene.task)
+        raise_damage(damage->hazards, &damage->early, damage->early_scene);
 }

@@ -16,7 +16,6 @@ typedef struct {
     Access earlier;    /* the last write by another task than that of `write` */
     uint32_t changed;  /* the turn of the last write that changed the value */
     uint32_t careless; /* a bit for each task that has overwritten another's value unread */
-    uint32_t subject;  /* of its hazards, once it has one */
     uint8_t value, changes;
     bool blind : 1, read_back : 1; /* the last writer did not read the cell first; it did after */
     bool joined : 1;               /* it and the next cell hold one number */
@@ -35,18 +34,19 @@ typedef struct {
     uint64_t tick;
 } Case;
 
+/* A clash that is a race only if later touches bear it out. */
 typedef struct {
-    Case write; /* without its record */
+    Case clash; /* without its record */
     Access intruder;
-    uint16_t low;
-    const char *how; /* what the intruder did; NULL for no such write */
-} TornWrite;
+    uint16_t address;
+    const char *how; /* what the intruder did; NULL for no such clash */
+} Doubt;
 
 struct Races {
     Hazards *hazards;
     const Cc65 *cc65;
     bool all_restored;
-    TornWrite torn; /* the last, until it has been reported */
+    Doubt torn, overwritten; /* the last of each, until it has been reported */
     Cell cells[MEMORY_SIZE];
 };
 
@@ -68,28 +68,31 @@ void races_cell_store(Races *races, const Record *store, const Present *present)
     races->all_restored |= is_switcher(present) && store->value;
 }
 
-/* The cells of one variable, and all that one instruction indexes, share their hazards. */
-static uint32_t subject_of(Races *races, const Case *c, uint16_t address) {
-    Cell *cell = &races->cells[address];
-    if (c->touch.indexed)
-        return (uint32_t)MEMORY_SIZE + c->touch.site;
-    for (int low = address - 1; low <= address && !cell->subject; low++)
-        if (races->cells[(uint16_t)low].joined)
-            cell->subject = races->cells[(uint16_t)(low == address ? low + 1 : low)].subject;
-    return cell->subject = cell->subject ? cell->subject : address + 1U;
+static uint32_t party_of(const Task *task) {
+    return task->kind == TASK_INTERRUPT ? UINT16_MAX : task->index;
+}
+
+/* One row holds all of cc65's cells, all other scratch of two tasks, or all that one instruction
+ * indexes. hazards_close() joins the rows of one variable. */
+static uint32_t subject_of(const Case *c, HazardKind kind, uint16_t address, Scene scene) {
+    uint32_t one = party_of(scene.task), two = party_of(scene.other);
+    if (kind != HAZARD_SHARED_ZERO_PAGE)
+        return c->touch.indexed ? (uint32_t)MEMORY_SIZE + c->touch.site : address;
+    return c->touch.of_cc65 ? hazards_parties(scene) : MAX(one, two) << 16 | MIN(one, two);
 }
 
 /* Says "A `did` X at P, `but` B `also` at Q". */
-static void report(Races *races, const Case *c, HazardKind kind, uint32_t subject, uint16_t address,
+static void report(Races *races, const Case *c, HazardKind kind, uint16_t address,
                    const Access *other, const char *did, const char *but, const char *also) {
     Hazards *hazards = races->hazards;
     Scene scene = {c->tick, c->access.site, c->access.task, other->task};
-    Hazard *row = hazards_count(hazards, kind, subject, 1, scene, &(Clash){address, other->site});
-    if (!row)
+    Hazard *row = hazards_count(hazards, kind, subject_of(c, kind, address, scene), 1, scene,
+                                &(Clash){address, other->site, c->access.pc});
+    if (!row || row->message)
         return;
     const char *cell = cc65_cell(races->cc65, address);
-    row->variable = cell ? g_strdup(cell) : symbols_describe(hazards->symbols, address, NO_OVERLAY);
-    /* A static local has no label, so the one before it may be another variable's. */
+    row->variable = cell ? g_strdup(cell) : symbols_describe_cell(hazards->symbols, address);
+    /* Not every variable has a label, so the one before it may be another's. */
     g_autofree char *name = strchr(row->variable, '+')
                                 ? g_strdup_printf("$%04X (%s)", address, row->variable)
                                 : g_strdup(row->variable);
@@ -128,8 +131,8 @@ static void check_update(Races *races, const Case *c) {
         return;
     c->cell->lost = true;
     uint16_t first = (uint16_t)(address - races->cells[(uint16_t)(address - 1)].joined);
-    report(races, c, HAZARD_LOST_UPDATE, subject_of(races, c, address), first, &c->cell->write,
-           "stored a new value of", "made from one that", "had since overwritten");
+    report(races, c, HAZARD_LOST_UPDATE, first, &c->cell->write, "stored a new value of",
+           "made from one that", "had since overwritten");
 }
 
 /* Whether another task read the cell while this one was away, and left it alone. */
@@ -147,28 +150,35 @@ static void check_parts(Races *races, const Case *c, uint16_t neighbour) {
         return;
     if (!c->touch.stores) {
         if (!c->touch.modifies && was_changed(c, cell) && was_changed(c, other))
-            report(races, c, HAZARD_TORN_ACCESS, subject_of(races, c, low), low, &cell->write,
-                   "read the bytes of", "and between them", "wrote it");
+            report(races, c, HAZARD_TORN_ACCESS, low, &cell->write, "read the bytes of",
+                   "and between them", "wrote it");
         return;
     }
     if (intruded(c, &cell->write) && intruded(c, &other->write) && cell->blind && other->blind)
-        races->torn = (TornWrite){*c, cell->write, low, "wrote it"};
+        races->torn = (Doubt){*c, cell->write, low, "wrote it"};
     else if (was_only_read(c, cell) && was_only_read(c, other))
-        races->torn = (TornWrite){*c, cell->read, low, "read it"};
+        races->torn = (Doubt){*c, cell->read, low, "read it"};
 }
 
 /* A pointer of which one byte never changes is written in one step, so both must be seen to. */
 static void judge_torn_write(Races *races) {
-    TornWrite *torn = &races->torn;
-    const Cell *low = &races->cells[torn->low], *high = &races->cells[(uint16_t)(torn->low + 1)];
-    if (!torn->how || !(torn->write.touch.modifies || MIN(low->changes, high->changes) > 1))
+    Doubt *torn = &races->torn;
+    const Cell *low = &races->cells[torn->address],
+               *high = &races->cells[(uint16_t)(torn->address + 1)];
+    if (!torn->how || !(torn->clash.touch.modifies || MIN(low->changes, high->changes) > 1))
         return;
-    report(races, &torn->write, HAZARD_TORN_ACCESS, subject_of(races, &torn->write, torn->low),
-           torn->low, &torn->intruder, "wrote the bytes of", "and between them", torn->how);
+    report(races, &torn->clash, HAZARD_TORN_ACCESS, torn->address, &torn->intruder,
+           "wrote the bytes of", "and between them", torn->how);
     torn->how = NULL;
 }
 
 static uint32_t task_bit(const Task *task) { return 1U << task->index % 32; }
+
+static void report_scratch(Races *races, const Case *c, uint16_t address, const Access *other) {
+    c->cell->proven = true;
+    report(races, c, HAZARD_SHARED_ZERO_PAGE, address, other, "read back", "after",
+           "had overwritten it");
+}
 
 /* The task has read a cell that no longer holds what it left there. */
 static void check_scratch(Races *races, const Case *c, bool masked) {
@@ -182,24 +192,33 @@ static void check_scratch(Races *races, const Case *c, bool masked) {
             return;
     } else if (!cell->proven) {
         cell->meant |= c->touch.ordered || masked;
+        if (!is_scratch(c) || other != &cell->write || c->touch.cleared)
+            return;
         /* What a routine that both call leaves behind for its callers is meant for either. */
         bool same_code = cell->earlier.task == task && cell->earlier.pc == cell->write.pc;
-        if (!is_scratch(c) || other != &cell->write || c->touch.cleared ||
-            !(same_code ? c->touch.common : cell->careless & task_bit(task)))
+        if (!same_code)
+            races->overwritten = (Doubt){*c, *other, c->record->target, "overwrote it"};
+        if (!same_code || !c->touch.common)
             return;
     }
-    cell->proven = true;
-    uint32_t one = MIN(task->index, other->task->index), two = MAX(task->index, other->task->index);
-    uint32_t subject = c->touch.of_cc65 ? task->index : two << 16 | one;
-    report(races, c, HAZARD_SHARED_ZERO_PAGE, subject, c->record->target, other, "read back",
-           "after", "had overwritten it");
+    report_scratch(races, c, c->record->target, other);
+}
+
+/* The other's value may have been a message, unless the task is seen to overwrite one unread. */
+static void judge_overwritten(Races *races) {
+    Doubt *doubt = &races->overwritten;
+    const Cell *cell = doubt->clash.cell;
+    if (!doubt->how || cell->meant || !(cell->careless & task_bit(doubt->clash.access.task)))
+        return;
+    report_scratch(races, &doubt->clash, doubt->address, &doubt->intruder);
+    doubt->how = NULL;
 }
 
 static void add_store(const Case *c) {
     Cell *cell = c->cell;
     if (cell->write.run != c->access.run || !cell->write.task) {
         bool looked = cell->read.run == c->access.run && cell->read.turn >= cell->write.turn;
-        cell->blind = !looked && !c->touch.modifies;
+        cell->blind = !looked && !c->touch.looked && !c->touch.modifies;
         cell->read_back = false;
     }
     if (cell->write.task && cell->write.task != c->access.task) {
@@ -240,4 +259,5 @@ void races_touch(Races *races, const Record *record, const Present *present, uin
         if (!(intruded(&c, &cell->read) && !intruded(&c, &cell->write)))
             cell->read = c.access;
     }
+    judge_overwritten(races);
 }

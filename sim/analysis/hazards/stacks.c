@@ -7,6 +7,9 @@
 /* A TXS that lowers S by no more than this makes room on the same stack. */
 enum { LOCAL_BYTES = 32 };
 
+/* More handlers than this are never open on purpose. */
+enum { RUNAWAY_HANDLERS = 8 };
+
 void stacks_init(Stacks *stacks, Hazards *hazards, uint8_t s) {
     *stacks = (Stacks){hazards, g_array_new(false, true, sizeof(Stack)), .set_s = s};
     g_array_set_size(stacks->threads, 1);
@@ -142,6 +145,10 @@ void stacks_txs(Stacks *stacks, const Record *txs, const Present *present) {
 
 void stacks_wrap(Stacks *stacks, const Record *wrap, const Present *present) {
     const Task *task = present->thread;
+    /* No stack is large enough for a handler that is entered again without end. */
+    if (present->interrupts > RUNAWAY_HANDLERS &&
+        hazards_have(stacks->hazards, HAZARD_REENTERED_HANDLER))
+        stacks->hazards->wrecked = true;
     if (stacks->rooms[stacks->set_s].size) {
         outgrow_room(stacks, -1, (Scene){present->now.ticks, wrap->pc, task, NULL});
         return;

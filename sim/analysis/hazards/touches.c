@@ -56,15 +56,21 @@ static void share(Touches *touches, uint16_t address) {
     touches->uses[address].shared = touches->page_kept[address / PAGE] = true;
 }
 
+/* The store that gave the cell away may have come while a strand that needs it was parked. */
 static void add_scratch(Touches *touches, uint16_t address) {
+    CellUse *use = &touches->uses[address];
+    uint32_t turns = touches->cpu->turns, stored = turns - (uint16_t)(turns - use->displaced_turn);
     if ((touches->scratch_full = touches->scratch_count == SCRATCH_LIMIT))
         return;
-    for (size_t s = 0; s < G_N_ELEMENTS(touches->parked); s++)
-        if (touches->parked[s].strand)
-            touches->parked[s].values[touches->scratch_count] = touches->cpu->memory[address];
+    for (size_t s = 0; s < G_N_ELEMENTS(touches->parked); s++) {
+        Parked *parked = &touches->parked[s];
+        if (parked->strand)
+            parked->values[touches->scratch_count] =
+                parked->turn <= stored ? use->displaced : touches->cpu->memory[address];
+    }
     touches->scratch[touches->scratch_count++] = address;
     touches->quiet_until = 0;
-    touches->uses[address].scratch = (uint8_t)touches->scratch_count;
+    use->scratch = (uint8_t)touches->scratch_count;
     touches->page_kept[address / PAGE] = true;
 }
 
@@ -146,14 +152,11 @@ G_GNUC_NO_INLINE static void notice_span(Touches *touches, uint16_t address, Cod
             touches->span_cells[at] = address + 1U;
 }
 
-/* Adds an access by the present instruction to what is known of a cell. True if it is the strand's
- * first store there. */
-static bool notice(Touches *touches, uint16_t address, bool stores, CodeSpan span) {
+/* Adds an access by the present instruction to what is known of a cell. */
+static void notice(Touches *touches, uint16_t address, bool stores, CodeSpan span) {
     CellUse *use = &touches->uses[address];
     Strands strand = touches->strand;
     Opcode opcode = spans_opcode(&touches->spans, touches->cpu->pc);
-    bool is_news = stores && !(use->writers & strand);
-    touches->news += is_news;
     *(stores ? &use->writers : &use->readers) |= strand;
     touches->loaders[touches->cpu->pc] |= strand;
     use->indexed |= span.known && !opcode_is_direct(opcode);
@@ -163,7 +166,6 @@ static bool notice(Touches *touches, uint16_t address, bool stores, CodeSpan spa
         notice_span(touches, address, span);
     if (use->writers && strands_are_many(use->readers | use->writers))
         review(touches, address);
-    return is_news;
 }
 
 static bool is_just_back(const Touches *touches, unsigned cycles) {
@@ -179,24 +181,31 @@ static bool was_split(const Touches *touches, uint16_t first, bool calls) {
            is_just_back(touches, calls ? CALL_SPAN_CYCLES : SPAN_CYCLES);
 }
 
+static bool is_users_code(const Touches *touches, uint16_t pc) {
+    return symbols_source_is_users(touches->symbols,
+                                   symbols_line(touches->symbols, pc, NO_OVERLAY));
+}
+
 uint16_t touches_site(const Touches *touches) {
     const Cpu *cpu = touches->cpu;
     const Spans *spans = &touches->spans;
     const uint8_t *stack = cpu->memory + STACK_PAGE;
-    if (symbols_line(touches->symbols, cpu->pc, NO_OVERLAY).file)
+    if (is_users_code(touches, cpu->pc))
         return cpu->pc;
     for (unsigned s = cpu->s + 1U; s < MIN(cpu->s + (unsigned)SITE_BYTES, 0xFFU); s++) {
+        /* The calls from here up are those of the strand that the handler has interrupted. */
+        if (touches->strand & HANDLER_STRANDS && touches->parked[s].strand)
+            break;
         uint16_t call = (uint16_t)((stack[s + 1] << 8 | stack[s]) - 2);
         if (spans->lengths[call] && spans_opcode(spans, call).kind == KIND_CALL &&
-            (spans->found[cpu->pc].assigns ||
-             symbols_line(touches->symbols, call, NO_OVERLAY).file))
+            (spans->found[cpu->pc].assigns || is_users_code(touches, call)))
             return call;
     }
     return cpu->pc;
 }
 
 G_GNUC_NO_INLINE static void log_touch(Touches *touches, uint16_t address, bool stores,
-                                       CodeSpan span, uint8_t drift) {
+                                       CodeSpan span, uint8_t drift, bool is_first) {
     Cpu *cpu = touches->cpu;
     Opcode opcode = spans_opcode(&touches->spans, cpu->pc);
     Touch touch = {0};
@@ -217,6 +226,7 @@ G_GNUC_NO_INLINE static void log_touch(Touches *touches, uint16_t address, bool 
     touch.tests_zero = opcode.operation == OP_ORA;
     touch.common = strands_are_many(touches->loaders[cpu->pc]);
     touch.cleared = (uint8_t)((cpu->memory[address] ^ drift) + 1) <= 1;
+    touch.looked = is_first && stores && touches->uses[address].readers & touches->strand;
     touch.stale = drift && !touch.indexed;
     touch.ordered = span.polls || !touches->away || cpu->p & FLAG_I;
     touches->uses[address].meant |= touch.stale && touch.ordered && !touch.of_cc65;
@@ -229,18 +239,26 @@ G_GNUC_NO_INLINE static void log_touch(Touches *touches, uint16_t address, bool 
 void touches_tap(Touches *touches, uint16_t address, bool stores) {
     CellUse *use = &touches->uses[address];
     CodeSpan span = span_of(touches, address);
-    bool is_news = notice(touches, address, stores, span);
+    bool is_first = !((stores ? use->writers : use->readers) & touches->strand);
     uint8_t drift = 0;
+    if (is_first && stores) {
+        touches->news++;
+        use->displaced = touches->cpu->memory[address];
+        use->displaced_turn = (uint16_t)touches->cpu->turns;
+    }
+    notice(touches, address, stores, span);
     cpu_arm(touches->cpu, address, stores ? WATCH_STORE : WATCH_LOAD, false);
     touches->page_armed[address / PAGE] = false;
     if (use->scratch) {
         drift = stores ? 0 : touches->drift[use->scratch - 1];
         touches->drift[use->scratch - 1] = 0;
     }
-    is_news = is_news && (use->scratch || cc65_cell(touches->cc65, address));
+    /* The books must know how a cell came to be scratch, for its first clash may be its last. */
+    bool is_news = is_first && (use->scratch || (stores && (use->setters & touches->strand ||
+                                                            cc65_cell(touches->cc65, address))));
     if (drift || (use->shared ? !touches->paused : is_news))
-        log_touch(touches, address, stores, span, drift);
-    if (use->shared && stores)
+        log_touch(touches, address, stores, span, drift, is_first);
+    if (stores && (use->shared || (is_first && use->scratch)))
         arm(touches, address, WATCH_LOAD);
     if (use->shared && !use->spent) {
         use->spent = true;
@@ -451,7 +469,9 @@ bool touches_turn_quietly(Touches *touches, const Record *turn) {
     touches->away = 0;
     touches->strand = parked->strand;
     parked->strand = 0;
-    if (turn->kind == LOG_TXS)
+    if (turn->kind == LOG_TXS) {
         touches->parked[(uint8_t)turn->target].strand = strand;
+        touches->parked[(uint8_t)turn->target].turn = touches->cpu->turns;
+    }
     return true;
 }

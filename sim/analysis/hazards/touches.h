@@ -34,6 +34,8 @@ typedef union {
         bool tests_zero : 1; /* it is ORed with its neighbour */
         bool common : 1;     /* another strand has run this load too */
         bool cleared : 1; /* the value that it has lost was 0 or $FF, which often mean "nothing" */
+        bool looked : 1;  /* it is the strand's first store there, and it has loaded the cell before
+                           */
         bool stale : 1;   /* the strand had left another value there */
         bool ordered : 1; /* it must expect that: it polls, has yielded or has masked interrupts */
     };
@@ -49,6 +51,8 @@ typedef struct {
     Strands part_readers, part_writers; /* likewise, it and the next cell */
     uint8_t scratch;                    /* its place in Touches.scratch, from 1 */
     uint8_t drifts;                     /* how often a strand has come back to find it changed */
+    uint8_t displaced;                  /* by the last store that was a strand's first, ... */
+    uint16_t displaced_turn;            /* ... and the low bits of its turn */
     bool carried : 1, paired : 1;       /* with the next cell, as in CodeSpan */
     bool joined : 1, indexed : 1;
     bool meant : 1;             /* a strand has expected another's value here */
@@ -122,7 +126,7 @@ bool touches_turn(Touches *touches, const Record *turn);
 /* The same in less time, while nothing is shared. Returns false if it has done nothing. */
 bool touches_turn_quietly(Touches *touches, const Record *turn);
 
-/* The present instruction; or, if it has no source line, the innermost call that has. */
+/* The present instruction; or, if it is not in the user's sources, the innermost call that is. */
 uint16_t touches_site(const Touches *touches);
 
 static inline bool strands_are_many(unsigned strands) { return strands & (strands - 1); }

@@ -13,6 +13,7 @@
 #include "sim/notes.h"
 
 struct Watchers {
+    Hazards *hazards;
     Cc65 cc65;
     uint32_t turn, masked_turn; /* as far as the books have come */
     Races *races;
@@ -41,8 +42,7 @@ FLAT static void watch_turn(void *context, const Record *record) {
         c_stacks_turn(&watchers->c_stacks, false);
 }
 
-Watchers *watchers_new(Watches *watches, const Machine *machine, Hazards *hazards,
-                       Hindsight *hindsight) {
+Watchers *watchers_new(Watches *watches, const Machine *machine, Hazards *hazards) {
     Watchers *watchers = g_new0(Watchers, 1);
     watchers->cc65 = cc65_from_symbols(hazards->symbols);
     touches_init(&watchers->touches, machine->model, watches, hazards->symbols, &watchers->cc65);
@@ -51,7 +51,8 @@ Watchers *watchers_new(Watches *watches, const Machine *machine, Hazards *hazard
     watchers->blocks = blocks_new(hazards, &watchers->touches);
     stacks_init(&watchers->stacks, hazards, watches->cpu->s);
     c_stacks_init(&watchers->c_stacks, hazards, &watchers->touches);
-    watchers->heap = (HeapDamage){hazards, watches, .hindsight = hindsight};
+    watchers->heap = (HeapDamage){hazards, .touches = &watchers->touches};
+    watchers->hazards = hazards;
     watchers->stuck.hazards = hazards;
     watchers->second_ticks = machine->ticks_per_second;
     watches->cpu->log.turn = watch_turn;
@@ -83,9 +84,8 @@ void watchers_tap(Watchers *watchers, TapReason reason, uint16_t address) {
         spans_remove(&touches->spans, address);
     } else if (reason == TAP_DRAW) {
         blocks_tap(watchers->blocks, address);
-    } else {
-        heap_damage_tap(&watchers->heap, touches, address);
     }
+    heap_damage_tap(&watchers->heap, reason, address);
 }
 
 void watchers_scan(Watchers *watchers) {
@@ -136,7 +136,7 @@ G_GNUC_NO_INLINE static void watch_record(Watchers *watchers, const Record *reco
     case LOG_BACKGROUND:
         stuck_take(&watchers->stuck, record, present);
         break;
-    case LOG_HEAP_STORE:
+    case LOG_HEAP_DAMAGE:
         heap_damage_take(&watchers->heap, record, present);
         break;
     case LOG_BLOCK:
@@ -179,7 +179,7 @@ void watchers_close(Watchers *watchers, const Present *present) {
     stacks_close(&watchers->stacks, watchers->touches.cpu, present);
     stuck_close(&watchers->stuck, present, watchers->second_ticks);
     heap_damage_close(&watchers->heap);
-    hazards_sort(watchers->stacks.hazards);
+    hazards_close(watchers->hazards);
 }
 
 void watchers_notes(const Watchers *watchers, cJSON *root) {

@@ -3,7 +3,6 @@
 #define QPROF_WATCHERS_H
 
 #include "sim/analysis/hazards/hazards.h"
-#include "sim/analysis/hindsight.h"
 #include "sim/analysis/present.h"
 #include "sim/analysis/watches.h"
 #include "sim/machine.h"
@@ -13,8 +12,7 @@
 typedef struct Watchers Watchers;
 
 /* Takes the CPU's Log.turn. */
-Watchers *watchers_new(Watches *watches, const Machine *machine, Hazards *hazards,
-                       Hindsight *hindsight);
+Watchers *watchers_new(Watches *watches, const Machine *machine, Hazards *hazards);
 void watchers_free(Watchers *watchers);
 
 /* At the machine's present: for every tap; when memory may hold a new program; and when the

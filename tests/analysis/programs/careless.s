@@ -4,6 +4,8 @@
 ;   2 it draws a block that it wrote for its first 128 runs, and that main then writes
 ;   3 it stores where Suzy's registers are; mended, she is mapped out
 ;   4 none, but main sends the EEPROM two writes; mended, it waits between them
+;   5 it is slow, and acknowledges three timers at its end; mended, it takes those that it has seen
+;   6 it lets interrupts in at once, and so is entered again without end
         .include "guest.inc"
         lynx_start
         .zeropage
@@ -39,6 +41,12 @@ runs:   .res    1
         poke    IODAT - 1, $1A
     .endif
         send    %101000001 << 16 | 2, 25
+.endif
+.if FAULT = 5
+        poke    TIM3BKUP, 199
+        poke    TIM3CTLA, $98
+        poke    TIM3BKUP + 8, 210
+        poke    TIM3CTLA + 8, $9B
 .endif
         poke    TIM1BKUP, 250
         poke    TIM1CTLA, $9A
@@ -81,7 +89,20 @@ handler:
         stz     runs
 :
 .endif
+.if FAULT = 5 .and MENDED
+        lda     INTSET
+        sta     INTRST
+        beq     *
+.elseif FAULT = 5
+        spend   501
+        poke    INTRST, $FF
+.else
+    .if FAULT = 6 .and MENDED = 0
+        cli
+        nop
+    .endif
         poke    INTRST, 2
+.endif
 .if FAULT = 0 .and MENDED
         cli
         nop

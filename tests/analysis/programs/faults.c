@@ -2,6 +2,7 @@
 #include <qp_heap.h>
 #include <qp_suzy.h>
 #include <qp_thread.h>
+#include <stdlib.h>
 #include <string.h>
 
 #if MENDED
@@ -70,14 +71,36 @@ void main(void) {
     take(&left, &right);
 }
 
-#elif FAULT == 3 /* a store past the end of a block */
-static char area[200], *name, *next;
+#elif FAULT == 3 /* damage to the heap, which HARM chooses, and which all but the first then hide  \
+                  */
+static char area[600], *gap, *name, *next, *other, kept;
 
 void main(void) {
     qp_heap_init(area, sizeof area);
+    qp_heap_claim(&gap, 20);
     qp_heap_claim(&name, 8);
-    qp_heap_claim(&next, 8);
-    name[ROOM(8, 7)] = 0x55; /* the overrun */
+    qp_heap_claim(&next, 300);
+#if HARM == 4
+    qp_heap_release(&gap);
+    qp_heap_tidy();
+    memset(name, 1, 8);
+    memset(next, 1, 300);
+#endif
+    kept = name[ROOM(8, 7)];
+#if HARM == 5
+    name += ROOM(1, 0); /* harm */
+#elif HARM == 6
+    qp_heap_claim(ROOM(&name, &other), 8); /* harm */
+#else
+    name[ROOM(8, 7)] = kept ^ 0x55; /* harm */
+#endif
+#if HARM == 1
+    name[ROOM(8, 7)] = kept;
+#elif HARM == 2
+    qp_heap_release(&next);
+#elif HARM
+    qp_heap_done();
+#endif
     rest();
 }
 
@@ -91,15 +114,36 @@ void main(void) {
     rest();
 }
 
+#elif FAULT == 9 /* two background threads beneath one that never blocks */
+static qp_semaphore never;
+static void wait(void) {
+    for (;;)
+        qp_wait(&never);
+}
+QP_C_THREAD(one, 2, wait, QP_BACKGROUND, 48, 32);
+QP_C_THREAD(two, 3, rest, QP_BACKGROUND, 48, 32);
+
+void main(void) {
+    qp_c_thread_start(&one);
+    qp_wait_blank();
+    qp_signal(&never);
+    qp_c_thread_start(&two);
+    while (!MENDED)
+        ;
+    rest();
+}
+
 #else /* two pre-empted threads in one routine */
 static qp_device_lock lock;
 static unsigned total;
 
 #if FAULT == 5   /* which keeps a static local */
 static void work(unsigned char seed) {
-    static unsigned char kept;
-    unsigned char pause;
+    static const char *const words[] = {"static int a;", "}"}; /* static int b; */
+    unsigned char pause = sizeof words;
+    static unsigned char spare[2], kept;
     kept = seed;
+    (void)spare[0];
     for (pause = 0; pause < 9; ++pause)
         ;
     if (kept != seed)
@@ -107,6 +151,8 @@ static void work(unsigned char seed) {
 }
 #elif FAULT == 6 /* which adds to a total */
 static void work(unsigned char seed) { total += seed; }
+#elif FAULT == 8 /* which is the library's, and keeps four bytes */
+static void work(unsigned char seed) { rand(); }
 #else            /* which does that through a pointer */
 static unsigned *where = &total;
 static void work(unsigned char seed) { *where += seed; }

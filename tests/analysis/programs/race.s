@@ -6,6 +6,7 @@
 ;   THREADS  1 makes the intruder a second thread, not a handler
 ;   FAR      1 takes the value out of the zero page
 ;   INSIDE and OUTSIDE are how many NOPs lie in the race's window and beyond it.
+;   LAPS     main goes round 256 times for each
 ; They also share a flag, a counter and a ring, which is always right.
         .include "guest.inc"
 
@@ -221,7 +222,7 @@ retry:  read_pair
         bne     :+
         inc     mine + 1
         lda     mine + 1
-        cmp     #6
+        cmp     #LAPS
         beq     finish
 :       jmp     again
 
