@@ -114,10 +114,9 @@ static void put_usual(const Summary *summary) {
               say_time(summary->figures, allowed_ticks(summary)).text, text->str);
 }
 
-/* The first picture holds the rest of the program's setting up, so it is explained only if there is
- * no other. */
+/* The picture that holds the setting up is explained only if there is no other. */
 static bool is_setting_up(const Summary *summary, const cJSON *picture) {
-    return figure_number(picture, "picture") == 1 && figure(summary->figures, "pictures.usual") &&
+    return figure_is_true(picture, "setting_up") && figure(summary->figures, "pictures.usual") &&
            figure_length(summary->figures, "pictures.worst") > 1;
 }
 

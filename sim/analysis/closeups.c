@@ -1,6 +1,8 @@
 /* Takes the pictures in time order, so that one rerun serves those that lie close together. */
 #include "sim/analysis/closeups.h"
 
+#include "sim/analysis/overdraw.h"
+
 /* A longer picture is left out. Running on is cheaper than seeking across a shorter gap. */
 enum { LONGEST_CYCLES = 1 << 23, NEAR_CYCLES = 1 << 19 };
 
@@ -13,12 +15,12 @@ static void closeup_clear(void *pointer) {
 
 static gint compare_starts(const void *left, const void *right) {
     const Picture *a = left, *b = right;
-    return (a->start.ticks > b->start.ticks) - (a->start.ticks < b->start.ticks);
+    return COMPARE(a->start.ticks, b->start.ticks);
 }
 
 static gint compare_closeups(const void *left, const void *right) {
     const Closeup *a = left, *b = right;
-    return (a->work_ticks < b->work_ticks) - (a->work_ticks > b->work_ticks);
+    return COMPARE(b->work_ticks, a->work_ticks);
 }
 
 static GArray *choose_pictures(const Pictures *pictures, const Report *report) {
@@ -48,22 +50,6 @@ static GArray *share_code(const Cpu *cpu, const Report *report) {
         g_array_append_vals(shares, &(CodeShare){i, cost.count, cost.cycles}, 1);
     }
     return shares;
-}
-
-static void count_write(void *overdraw, G_GNUC_UNUSED uint16_t block, size_t pixel) {
-    ((Overdraw *)overdraw)->writes[pixel]++;
-}
-
-static Overdraw *run_picture(Rerun *rerun, const Picture *picture, bool has_sprites) {
-    Machine *machine = rerun_machine(rerun);
-    Overdraw *overdraw = has_sprites ? g_new0(Overdraw, 1) : NULL;
-    if (overdraw)
-        overdraw->width =
-            machine->ops->watch_pixels(machine, (PixelWatcher){count_write, overdraw});
-    cpu_clear_costs(&machine->cpu);
-    rerun_read(rerun, picture->end.cycles, (RerunReader){0});
-    machine->ops->watch_pixels(machine, (PixelWatcher){0});
-    return overdraw;
 }
 
 /* Looks ahead until that frame has been shown, and comes back. */
@@ -96,7 +82,10 @@ GArray *closeups_take(const Session *session, const Report *report) {
             rerun_read(rerun, picture->start.cycles, (RerunReader){0});
         else
             rerun_seek(rerun, picture->start.cycles);
-        Overdraw *overdraw = run_picture(rerun, picture, accounts->sprites.all->len);
+        cpu_clear_costs(cpu);
+        Overdraw *overdraw = overdraw_count(rerun, picture->end.cycles, NULL);
+        if (!accounts->sprites.all->len)
+            g_clear_pointer(&overdraw, g_free);
         Closeup closeup = {window_tick(&accounts->window, picture->start.ticks),
                            window_tick(&accounts->window, picture->end.ticks), picture->work_ticks,
                            .overdraw = overdraw, .code = share_code(cpu, report)};

@@ -9,24 +9,19 @@ typedef struct {
 
 static void count_pixel(void *context, uint16_t block, size_t pixel) {
     Counting *counting = context;
-    if (counting->overdraw->writes[pixel]++)
+    if (counting->overdraw->writes[pixel]++ && counting->covered)
         counting->covered[counting->writers[pixel]]++;
     counting->writers[pixel] = block;
 }
 
-Overdraw *overdraw_count(const Waypoints *waypoints, uint64_t from, uint64_t until,
-                         uint64_t *covered) {
-    Machine *machine = waypoints->machine;
+Overdraw *overdraw_count(Rerun *rerun, uint64_t until, uint64_t *covered) {
+    Machine *machine = rerun_machine(rerun);
     g_autofree Counting *counting = g_new(Counting, 1);
     counting->overdraw = g_new0(Overdraw, 1);
     counting->covered = covered;
-    g_autoptr(Rerun) rerun = rerun_new(waypoints);
-    if (from < until)
-        rerun_seek(rerun, from);
     counting->overdraw->width =
         machine->ops->watch_pixels(machine, (PixelWatcher){count_pixel, counting});
-    if (from < until)
-        rerun_read(rerun, until, (RerunReader){0});
+    rerun_read(rerun, until, (RerunReader){0});
     machine->ops->watch_pixels(machine, (PixelWatcher){0});
     return counting->overdraw;
 }

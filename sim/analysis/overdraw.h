@@ -5,9 +5,8 @@
 #include "sim/analysis/report.h"
 #include "sim/analysis/rerun.h"
 
-/* Counts between two cycles, and adds to `covered`, by each block's address, its pixels that were
- * written again. It clears the machine's watches and costs. Free the result with g_free(). */
-Overdraw *overdraw_count(const Waypoints *waypoints, uint64_t from, uint64_t until,
-                         uint64_t *covered);
+/* Runs on to a cycle. Unless `covered` is NULL, adds to it, by each block's address, its pixels
+ * that were written again. Free the result with g_free(). */
+Overdraw *overdraw_count(Rerun *rerun, uint64_t until, uint64_t *covered);
 
 #endif

@@ -3,6 +3,7 @@
 #define QPROF_REPORT_H
 
 #include "sim/machine.h"
+#include "sim/order.h"
 #include "sim/symbols/symbols.h"
 
 #include <cjson/cJSON.h>

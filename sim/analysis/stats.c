@@ -2,7 +2,6 @@
 #include "sim/analysis/stats.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum { FIRST_CAPACITY = 4, SMALL_CAPACITY = 64, DRAWN_BINS = 1024 };
 
@@ -74,32 +73,20 @@ void stats_clear(Stats *stats) {
 }
 
 static int compare_numbers(const void *left, const void *right) {
-    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
-    return (a > b) - (a < b);
-}
-
-/* The page of `stats->carries` with this number, if it has one. */
-static const StatsPage *carried_page(const Stats *stats, uint64_t number) {
-    const StatsPage *page = stats->carries ? find_page(stats->carries, number) : NULL;
-    return page && page->number ? page : NULL;
+    return COMPARE(*(const uint64_t *)left, *(const uint64_t *)right);
 }
 
 /* Writes the page's bins, and perhaps one more. Returns their end. */
 static Bin *read_page(const Stats *stats, uint64_t number, Bin *bin) {
-    const StatsPage *levels[sizeof(uint64_t)] = {find_page(stats, number)};
-    size_t depth = 1;
-    for (const StatsPage *page = NULL; (page = carried_page(stats, number)); stats = stats->carries)
-        levels[depth++] = page;
-    for (size_t start = 0; start < STATS_PAGE; start += sizeof(uint64_t)) {
-        uint64_t any = 0;
-        memcpy(&any, levels[0]->counts + start, sizeof any);
-        for (size_t i = start; (any || depth > 1) && i < start + sizeof any; i++) {
-            uint64_t count = levels[0]->counts[i];
-            for (size_t level = 1; level < depth; level++)
-                count |= (uint64_t)levels[level]->counts[i] << 8 * level;
-            *bin = (Bin){(number - 1) * STATS_PAGE + i, count};
-            bin += count != 0;
-        }
+    uint64_t counts[STATS_PAGE] = {0};
+    for (unsigned shift = 0; stats; stats = stats->carries, shift += 8) {
+        const StatsPage *page = find_page(stats, number); /* an empty slot counts nothing */
+        for (size_t i = 0; i < STATS_PAGE; i++)
+            counts[i] |= (uint64_t)page->counts[i] << shift;
+    }
+    for (size_t i = 0; i < STATS_PAGE; i++) {
+        *bin = (Bin){(number - 1) * STATS_PAGE + i, counts[i]};
+        bin += counts[i] != 0;
     }
     return bin;
 }

@@ -1,6 +1,8 @@
 /* Collects symbols from files, merges them and indexes them by address. */
 #include "sim/symbols/symbol_table.h"
 
+#include "sim/order.h"
+
 #include <string.h>
 
 static void free_segment(void *pointer) {
@@ -113,8 +115,6 @@ Segment *symbols_add_segment(Symbols *symbols, const char *name, uint32_t start,
     g_ptr_array_add(symbols->segments, segment);
     return segment;
 }
-
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
 /* A counting sort by one byte of the address, which otherwise keeps the order. */
 static void sort_by_byte(const Symbol *from, Symbol *to, unsigned count, unsigned shift) {

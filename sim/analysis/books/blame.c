@@ -14,9 +14,7 @@ G_GNUC_NO_INLINE void blame_replace(Blame *blame, History *history, uint64_t sta
 
 static int compare_holdings(const void *left, const void *right) {
     const Holding *a = left, *b = right;
-    if (a->ticks != b->ticks)
-        return a->ticks < b->ticks ? 1 : -1;
-    return (int)a->task->index - (int)b->task->index;
+    return COMPARE(b->ticks, a->ticks) ?: COMPARE(a->task->index, b->task->index);
 }
 
 void holdings_sort(GArray *holdings) { g_array_sort(holdings, compare_holdings); }

@@ -54,7 +54,7 @@ Books *books_new(References references) {
                     &books->history);
     frames_init(&accounts->frames, window);
     pictures_init(&accounts->pictures, window, &accounts->tree, spec->closeups);
-    sprites_init(&accounts->sprites, window, references.symbols);
+    sprites_init(&accounts->sprites, window);
     arcs_init(&accounts->sleeps);
     switches_init(&accounts->switches, window);
     calltree_init(&accounts->tree, &accounts->tasks, references.symbols, references.functions);

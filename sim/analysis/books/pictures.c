@@ -133,7 +133,8 @@ G_GNUC_NO_INLINE void pictures_end(Pictures *pictures, const Frames *frames, Tim
         count_picture(pictures);
     calltree_begin_picture(pictures->tree);
     pictures->shown_frame += pictures->open.frames;
-    pictures->open = (Picture){.number = frames->swaps, .start = now};
+    pictures->open =
+        (Picture){.number = frames->swaps, .start = now, .is_setting_up = frames->swaps == 1};
     pictures->is_measured = window_has(pictures->window, now.ticks);
     pictures->spare = spare;
 }

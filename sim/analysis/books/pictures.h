@@ -22,6 +22,7 @@ typedef struct {
     uint64_t frames;       /* for which the picture before it was on show */
     uint64_t shown_frame;  /* the first that shows it */
     const Function *cause; /* what did most to make it unusual; NULL if it is not */
+    bool is_setting_up;    /* it is the first, and holds the rest of the program's setting up */
     GArray *parts;         /* NodeTicks, of the foreground; they add up to its work */
 } Picture;
 

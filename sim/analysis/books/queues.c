@@ -17,7 +17,7 @@ static void handler_free(void *handler) {
 
 static void queue_free(void *data) {
     Queue *queue = data;
-    g_free(queue->waiting);
+    g_queue_clear_full(&queue->waiting, g_free);
     handler_clear(&queue->unhandled);
     g_ptr_array_unref(queue->handlers);
     g_free(queue);
@@ -33,46 +33,20 @@ void queues_follow(Queues *queues, const GPtrArray *kinds) {
     for (guint index = queues->list->len; index < kinds->len; index++) {
         Queue queue = {.index = index,
                        .kind = kinds->pdata[index],
-                       .waiting = g_new(Posted, 1),
-                       .capacity = 1,
                        .handlers = g_ptr_array_new_with_free_func(handler_free)};
         g_ptr_array_add(queues->list, g_memdup2(&queue, sizeof queue));
     }
 }
 
-static Posted *waiting_at(const Queue *queue, uint32_t position) {
-    return &queue->waiting[(queue->head + position) & (queue->capacity - 1)];
-}
-
-static void remove_at(Queue *queue, uint32_t position) {
-    for (; position; position--)
-        *waiting_at(queue, position) = *waiting_at(queue, position - 1);
-    queue->head++;
-    queue->depth--;
-}
-
-static void grow_queue(Queue *queue) {
-    if (queue->capacity == QUEUE_LIMIT) {
-        queue->lost_track = true;
-        remove_at(queue, 0);
-        return;
-    }
-    Posted *waiting = g_new(Posted, 2 * (size_t)queue->capacity);
-    for (uint32_t i = 0; i < queue->depth; i++)
-        waiting[i] = *waiting_at(queue, i);
-    g_free(queue->waiting);
-    queue->waiting = waiting;
-    queue->capacity *= 2;
-    queue->head = 0;
-}
-
 /* Takes the oldest entry with this key. With none, the ticket has no poster. */
 static Ticket queue_take(Queue *queue, uint32_t key) {
     queue->has_served = true;
-    for (uint32_t i = 0; i < queue->depth; i++) {
-        if (waiting_at(queue, i)->key == key) {
-            Ticket ticket = waiting_at(queue, i)->ticket;
-            remove_at(queue, i);
+    for (GList *link = queue->waiting.head; link; link = link->next) {
+        const Posted *posted = link->data;
+        if (posted->key == key) {
+            Ticket ticket = posted->ticket;
+            g_free(link->data);
+            g_queue_delete_link(&queue->waiting, link);
             return ticket;
         }
     }
@@ -84,12 +58,15 @@ static void queues_post(Queues *queues, Queue *queue, uint32_t key, Time now, ui
                         const Task *poster) {
     if (queue->kind->by_slot && queue_take(queue, key).poster)
         queue->overwritten += window_has(queues->window, now.ticks);
-    if (queue->depth == queue->capacity)
-        grow_queue(queue);
-    *waiting_at(queue, queue->depth++) = (Posted){{queue, now, poster}, key, pc, false};
+    if (queue->waiting.length == QUEUE_LIMIT) {
+        queue->lost_track = true;
+        g_free(g_queue_pop_head(&queue->waiting));
+    }
+    Posted posted = {{queue, now, poster}, key, pc, false};
+    g_queue_push_tail(&queue->waiting, g_memdup2(&posted, sizeof posted));
     if (window_has(queues->window, now.ticks)) {
         queue->posted++;
-        queue->max_depth = MAX(queue->max_depth, queue->depth);
+        queue->max_depth = MAX(queue->max_depth, queue->waiting.length);
     }
 }
 
@@ -99,8 +76,6 @@ static void queues_drop(Queues *queues, Queue *queue, Scene scene) {
                   "queue %s was full and refused an entry from %s", queue->kind->name,
                   scene.task->name);
 }
-
-static void queue_flush(Queue *queue) { queue->depth = 0; }
 
 static QueueHandler *handler_for(Queue *queue, const Task *task) {
     if (!task)
@@ -138,8 +113,8 @@ uint64_t queues_check_starvation(Queues *queues, uint64_t patience, Scene now) {
         /* For all we know, an inferred queue's entries are timers, or have been cancelled. */
         bool is_urgent = queue->kind->has_jobs && !queue->kind->inferred;
         is_urgent |= queue->kind->needs_serving && !queue->has_served;
-        for (uint32_t old = 0; old < queue->depth && is_urgent; old++) {
-            Posted *posted = waiting_at(queue, old);
+        for (GList *link = queue->waiting.head; link && is_urgent; link = link->next) {
+            Posted *posted = link->data;
             uint64_t due = posted->ticket.posted.ticks + patience;
             if (due > now.tick) {
                 next = MIN(next, due);
@@ -192,5 +167,5 @@ void queues_take(Queues *queues, const Record *record, Time now, const Task *tas
     else if (record->kind == LOG_DROP)
         queues_drop(queues, queue, (Scene){now.ticks, record->pc, task, NULL});
     else
-        queue_flush(queue);
+        g_queue_clear_full(&queue->waiting, g_free);
 }

@@ -33,9 +33,8 @@ struct Queue {
     uint32_t index;
     const QueueKind *kind;
     uint64_t posted, dispatched, dropped, max_depth;
-    uint64_t overwritten; /* entries whose slots were posted to again while they waited */
-    Posted *waiting;      /* a ring */
-    uint32_t capacity, head, depth;
+    uint64_t overwritten;   /* entries whose slots were posted to again while they waited */
+    GQueue waiting;         /* Posted, oldest first */
     bool has_served;        /* an entry has been taken from it */
     bool lost_track;        /* it has held more entries than any 6502 can */
     Ticket released;        /* of a queue with a counter: the entry that has left it */

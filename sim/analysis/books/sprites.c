@@ -6,17 +6,12 @@ static void sprite_free(void *sprite) {
     g_free(sprite);
 }
 
-void sprites_init(Sprites *sprites, const Window *window, const Symbols *symbols) {
-    *sprites = (Sprites){window,
-                         symbols,
-                         g_byte_array_new(),
-                         .all = g_ptr_array_new_with_free_func(sprite_free),
-                         .looks = g_hash_table_new(NULL, NULL),
-                         .picture = 1};
+void sprites_init(Sprites *sprites, const Window *window) {
+    *sprites = (Sprites){window, .all = g_ptr_array_new_with_free_func(sprite_free),
+                         .looks = g_hash_table_new(NULL, NULL), .picture = 1};
 }
 
 void sprites_deinit(Sprites *sprites) {
-    g_byte_array_unref(sprites->owners);
     g_free(sprites->by_address);
     g_ptr_array_unref(sprites->all);
     g_hash_table_unref(sprites->looks);
@@ -33,23 +28,11 @@ G_GNUC_NO_INLINE static Sprite *add_sprite(Sprites *sprites, uint16_t address) {
     return sprite;
 }
 
-static bool is_own(Sprites *sprites, const Function *function) {
-    enum { UNKNOWN, OWN, LIBRARY };
-    while (sprites->owners->len <= function->id)
-        g_byte_array_append(sprites->owners, &(guint8){UNKNOWN}, 1);
-    guint8 *owner = &sprites->owners->data[function->id];
-    if (*owner == UNKNOWN) {
-        SourceLine line = symbols_line(sprites->symbols, function->address, function->overlay);
-        *owner = symbols_source_is_users(sprites->symbols, line) ? OWN : LIBRARY;
-    }
-    return *owner == OWN;
-}
-
 /* The search ends at the root of the thread or of an interrupt. */
-static DrawSite site_of(Sprites *sprites, const CallStack *stack, uint16_t pc) {
+static DrawSite site_of(const CallStack *stack, uint16_t pc) {
     uint16_t address = pc;
     for (const OpenCall *call = stack->top;; address = arc_site((call--)->arc)) {
-        if (is_own(sprites, call->node->function))
+        if (call->node->function->is_users)
             return (DrawSite){address, call->node->function->overlay};
         if (call == stack->calls || (!call->node->parent && !call->node->is_loose))
             return (DrawSite){pc, stack->top->node->function->overlay};
@@ -96,7 +79,7 @@ void sprites_take_block(Sprites *sprites, const Record *record, const CallStack 
     Sprite *sprite = sprites->by_address ? sprites->by_address[record->target] : NULL;
     if (!sprite)
         sprite = add_sprite(sprites, record->target);
-    SiteCost *cost = find_site(sprite, site_of(sprites, stack, record->pc));
+    SiteCost *cost = find_site(sprite, site_of(stack, record->pc));
     sprite->ticks += ticks;
     cost->ticks += ticks;
     if (record->value == SPRITE_SKIPPED) {

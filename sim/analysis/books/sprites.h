@@ -30,8 +30,6 @@ typedef struct {
 
 typedef struct {
     const Window *window;
-    const Symbols *symbols;
-    GByteArray *owners;  /* by function id: whether it is the program's own, once that is known */
     Sprite **by_address; /* NULL until the first is drawn */
     GPtrArray *all;
     GHashTable *looks;                /* of the open picture, but for each block's first */
@@ -43,7 +41,7 @@ typedef struct {
     Stats picture_pixels, picture_ticks;
 } Sprites;
 
-void sprites_init(Sprites *sprites, const Window *window, const Symbols *symbols);
+void sprites_init(Sprites *sprites, const Window *window);
 void sprites_deinit(Sprites *sprites);
 
 /* A LOG_SPRITE, at the start of its sleep; and a LOG_SLEEP that began at a tick. */

@@ -14,6 +14,8 @@ typedef struct {
 typedef struct {
     const Session *session;
     const Accounts *accounts;
+    const Machine *machine;
+    const Symbols *symbols;
     Report *report;
     FunctionFacts *functions;     /* by Function id */
     const FunctionFacts **listed; /* by place */
@@ -24,7 +26,11 @@ void put_count(cJSON *object, const char *key, uint64_t count);
 void put_optional(cJSON *object, const char *key, bool known, uint64_t count);
 void put_ratio(cJSON *object, const char *key, double part, double whole);
 void put_text(cJSON *object, const char *key, const char *text); /* null for NULL */
-void put_line(cJSON *object, SourceLine line);                   /* file and line */
+/* Returns the new object; or adds null and returns NULL. */
+cJSON *put_object(cJSON *object, const char *key, bool known);
+void put_line(cJSON *object, SourceLine line); /* file and line */
+/* The place's name, file and line */
+void put_place(const Figures *figures, cJSON *object, uint16_t address, Overlay overlay);
 void put_stats(Figures *figures, cJSON *object, const char *key, const Stats *stats);
 /* NAME_cycles and NAME_ticks */
 void put_time_stats(Figures *figures, cJSON *object, const char *name, const TimeStats *stats);
@@ -42,7 +48,16 @@ cJSON *figures_functions(Figures *figures);
 void figures_ownership(Figures *figures);
 const Node *figures_owner(const Figures *figures, const Node *node);
 
-/* lines.c */
+/* The calls between one line and one function, or the draws that one line made. */
+typedef struct {
+    SourceLine line;
+    uint32_t function; /* a place in the report's list */
+    uint64_t count, ticks;
+    guint order; /* set by line_costs_sum() */
+} LineCost;
+
+/* lines.c. The first joins the LineCosts of each line and function, and puts the dearest first. */
+void line_costs_sum(GArray *costs);
 void figures_callers(Figures *figures, cJSON *functions);
 void figures_lines(Figures *figures, cJSON *root);
 

@@ -47,9 +47,7 @@ static void sum_nodes(const GPtrArray *nodes, Sum *sums, bool *used) {
 
 static int compare_sums(const void *left, const void *right) {
     const Sum *a = *(Sum *const *)left, *b = *(Sum *const *)right;
-    if (a->self.cycles != b->self.cycles)
-        return a->self.cycles < b->self.cycles ? 1 : -1;
-    return (int)a->function->id - (int)b->function->id;
+    return COMPARE(b->self.cycles, a->self.cycles) ?: COMPARE(a->function->id, b->function->id);
 }
 
 static void add_function(const Figures *figures, cJSON *list, const Sum *sum) {
@@ -62,19 +60,16 @@ static void add_function(const Figures *figures, cJSON *list, const Sum *sum) {
     put_count(row, "self_ticks", sum->self.ticks);
     put_count(row, "total_ticks", sum->total.ticks);
     put_count(row, "total_busy_ticks", sum->busy_ticks);
-    if (sum->timed && sum->min_cycles != UINT64_MAX) {
-        cJSON *call = cJSON_AddObjectToObject(row, "call_cycles");
+    cJSON *call = put_object(row, "call_cycles", sum->timed && sum->min_cycles != UINT64_MAX);
+    if (call) {
         put_count(call, "min", sum->min_cycles);
         put_ratio(call, "mean", (double)sum->call_cycles, (double)sum->timed);
         put_count(call, "max", sum->max_cycles);
-    } else {
-        cJSON_AddNullToObject(row, "call_cycles");
     }
     put_count(row, "wait_ticks", sum->wait_ticks);
     put_count(row, "switch_cycles", sum->switch_cycles);
     put_count(row, "suzy_ticks", sum->suzy_ticks);
-    SourceLine line = symbols_line(figures->report->symbols, function->address, function->overlay);
-    put_line(row, line);
+    put_line(row, symbols_line(figures->symbols, function->address, function->overlay));
 }
 
 static int32_t add_call(GArray *calls, CallNode call) {
@@ -212,7 +207,7 @@ cJSON *figures_functions(Figures *figures) {
         if (!function)
             continue;
         g_autofree char *name =
-            symbols_describe(figures->report->symbols, function->address, function->overlay);
+            symbols_describe(figures->symbols, function->address, function->overlay);
         figures->functions[id].name = name_unique(taken, name);
         g_ptr_array_add(order, &sums[id]);
     }

@@ -64,7 +64,7 @@ const CodeCost *hotspots_find(const Hotspots *hotspots, const Function *function
         const CodeCost *code = code_at(hotspots, i);
         if (code->function != figures->functions[function->id].place)
             continue;
-        SourceLine here = symbols_line(figures->report->symbols, code->address, code->overlay);
+        SourceLine here = symbols_line(figures->symbols, code->address, code->overlay);
         bool follows = here.file && here.file == line.file && here.line == line.line;
         line = here;
         sum = weights[i] + (follows ? sum : 0);

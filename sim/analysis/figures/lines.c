@@ -3,45 +3,45 @@
 
 enum { LISTED_LINES = 100, LISTED_CALLS = 3 };
 
-/* The calls between one line and one function. */
-typedef struct {
-    uint32_t function; /* a place in the report's list */
-    SourceLine line;
-    uint64_t calls, ticks;
-} CallSum;
-
 typedef struct {
     SourceLine line;
     uint32_t function;
     uint64_t count, self_ticks, library_ticks, total_ticks;
-    GArray *calls; /* CallSum, by callee */
+    GArray *calls; /* LineCost, with the callee */
 } LineSum;
 
 static uint64_t line_key(SourceLine line) { return (uint64_t)line.source << 32 | line.line; }
 
-static gint compare_calls(const void *left, const void *right) {
-    const CallSum *a = left, *b = right;
-    return (a->ticks < b->ticks) - (a->ticks > b->ticks);
+static gint by_line(const void *left, const void *right) {
+    const LineCost *a = left, *b = right;
+    return COMPARE(line_key(a->line), line_key(b->line)) ?: COMPARE(a->function, b->function);
 }
 
-static bool is_same_call(const CallSum *a, const CallSum *b) {
-    return a->function == b->function && line_key(a->line) == line_key(b->line);
+static gint by_cost(const void *left, const void *right) {
+    const LineCost *a = left, *b = right;
+    return COMPARE(b->ticks, a->ticks) ?: COMPARE(a->order, b->order);
 }
 
-/* The calls of one line are near each other, so only the last few entries are searched. */
-static void add_call_sum(GArray **list, CallSum call) {
-    enum { SEARCHED = 256 };
-    if (!*list)
-        *list = g_array_new(false, false, sizeof call);
-    for (guint i = (*list)->len; i-- && (*list)->len - i <= SEARCHED;) {
-        CallSum *sum = &g_array_index(*list, CallSum, i);
-        if (is_same_call(sum, &call)) {
-            sum->calls += call.calls;
-            sum->ticks += call.ticks;
-            return;
+void line_costs_sum(GArray *costs) {
+    LineCost *all = (LineCost *)(void *)costs->data;
+    guint kept = 0;
+    for (guint i = 0; i < costs->len; i++)
+        all[i].order = i;
+    g_array_sort(costs, by_line);
+    for (guint i = 0; i < costs->len; i++) {
+        if (kept && !by_line(&all[kept - 1], &all[i])) {
+            all[kept - 1].count += all[i].count;
+            all[kept - 1].ticks += all[i].ticks;
+        } else {
+            all[kept++] = all[i];
         }
     }
-    g_array_append_val(*list, call);
+    g_array_sort(g_array_set_size(costs, kept), by_cost);
+}
+
+static void add_calls(GArray **list, SourceLine line, uint32_t function, const CallArc *arc) {
+    *list = *list ?: g_array_new(false, false, sizeof(LineCost));
+    g_array_append_vals(*list, &(LineCost){line, function, arc->calls, arc->busy_ticks, 0}, 1);
 }
 
 /* Frees `calls`, which may be NULL. */
@@ -50,13 +50,13 @@ static void put_call_sums(const Figures *figures, cJSON *object, const char *key
     cJSON *list = cJSON_AddArrayToObject(object, key);
     if (!calls)
         return;
-    g_array_sort(calls, compare_calls);
+    line_costs_sum(calls);
     for (guint i = 0; i < MIN(calls->len, LISTED_CALLS); i++) {
-        const CallSum *call = &g_array_index(calls, CallSum, i);
+        const LineCost *call = &g_array_index(calls, LineCost, i);
         cJSON *row = list_entry(list, figures->listed[call->function]->name);
         if (with_lines)
             put_line(row, call->line);
-        put_count(row, "calls", call->calls);
+        put_count(row, "calls", call->count);
         put_count(row, "ticks", call->ticks);
     }
     g_array_unref(calls);
@@ -67,22 +67,12 @@ void figures_callers(Figures *figures, cJSON *functions) {
     g_autofree GArray **callers = g_new0(GArray *, (size_t)cJSON_GetArraySize(functions) + 1);
     for (guint i = 0; i < report->arcs->len; i++) {
         const CallArc *arc = &g_array_index(report->arcs, CallArc, i);
-        add_call_sum(&callers[arc->callee],
-                     (CallSum){arc->caller,
-                               symbols_line(report->symbols, arc->address, arc->overlay),
-                               arc->calls, arc->busy_ticks});
+        add_calls(&callers[arc->callee], symbols_line(report->symbols, arc->address, arc->overlay),
+                  arc->caller, arc);
     }
     GArray **next = callers;
     for (cJSON *row = functions->child; row; row = row->next)
         put_call_sums(figures, row, "callers", *next++, true);
-}
-
-static guint hash_line(const void *sum) {
-    return (guint)(line_key(((const LineSum *)sum)->line) * 0x9E3779B97F4A7C15U >> 32);
-}
-
-static gboolean is_same_line(const void *a, const void *b) {
-    return line_key(((const LineSum *)a)->line) == line_key(((const LineSum *)b)->line);
 }
 
 static void line_free(void *pointer) {
@@ -97,9 +87,10 @@ static LineSum *find_line(GHashTable *lines, const Symbols *symbols, uint16_t ad
     LineSum model = {.line = symbols_line(symbols, address, overlay), .function = function};
     if (!symbols_source_is_users(symbols, model.line))
         return NULL;
-    LineSum *sum = g_hash_table_lookup(lines, &model);
+    void *key = GSIZE_TO_POINTER(line_key(model.line));
+    LineSum *sum = g_hash_table_lookup(lines, key);
     if (!sum)
-        g_hash_table_add(lines, sum = g_memdup2(&model, sizeof model));
+        g_hash_table_insert(lines, key, sum = g_memdup2(&model, sizeof model));
     return sum;
 }
 
@@ -122,21 +113,19 @@ static void sum_lines(const Figures *figures, GHashTable *lines) {
             continue;
         sum->total_ticks += arc->busy_ticks;
         sum->library_ticks += figures->listed[arc->callee]->leads_to_own ? 0 : arc->busy_ticks;
-        add_call_sum(&sum->calls, (CallSum){arc->callee, sum->line, arc->calls, arc->busy_ticks});
+        add_calls(&sum->calls, sum->line, arc->callee, arc);
     }
 }
 
 static gint compare_lines(const void *left, const void *right) {
     const LineSum *a = left, *b = right;
-    if (a->total_ticks != b->total_ticks)
-        return a->total_ticks < b->total_ticks ? 1 : -1;
-    return line_key(a->line) < line_key(b->line) ? -1 : 1;
+    return COMPARE(b->total_ticks, a->total_ticks) ?: COMPARE(line_key(a->line), line_key(b->line));
 }
 
 void figures_lines(Figures *figures, cJSON *root) {
-    g_autoptr(GHashTable) lines = g_hash_table_new_full(hash_line, is_same_line, line_free, NULL);
+    g_autoptr(GHashTable) lines = g_hash_table_new_full(NULL, NULL, NULL, line_free);
     sum_lines(figures, lines);
-    g_autoptr(GList) order = g_list_sort(g_hash_table_get_keys(lines), compare_lines);
+    g_autoptr(GList) order = g_list_sort(g_hash_table_get_values(lines), compare_lines);
     cJSON *list = cJSON_AddArrayToObject(root, "lines");
     unsigned count = 0;
     for (const GList *item = order; item && count < LISTED_LINES; item = item->next, count++) {

@@ -2,18 +2,13 @@
  * under the code that called it. */
 #include "sim/analysis/figures/figures.h"
 
-static bool has_users_line(const Symbols *symbols, const Function *function) {
-    return symbols_source_is_users(symbols,
-                                   symbols_line(symbols, function->address, function->overlay));
-}
-
 /* Without source lines, only a routine that was recognised by its bytes is known as a library's. */
 static void find_own_functions(Figures *figures) {
-    const Symbols *symbols = figures->report->symbols;
+    const Symbols *symbols = figures->symbols;
     const GPtrArray *all = figures->session->taps->functions.all;
     bool has_lines = false;
     for (guint i = 0; i < all->len; i++)
-        has_lines |= figures->functions[i + 1].is_own = has_users_line(symbols, all->pdata[i]);
+        has_lines |= figures->functions[i + 1].is_own = ((const Function *)all->pdata[i])->is_users;
     for (guint i = 0; i < all->len && !has_lines; i++) {
         const Function *function = all->pdata[i];
         figures->functions[i + 1].is_own =

@@ -35,23 +35,18 @@ void figures_zones(Figures *figures, cJSON *root) {
     }
 }
 
-static void put_source(const Figures *figures, cJSON *row, uint16_t pc, Overlay overlay) {
-    SourceLine line = symbols_line(figures->report->symbols, pc, overlay);
-    put_text(row, "file", line.file);
-    put_optional(row, "line", line.file, line.line);
-}
-
 static cJSON *add_change(const Figures *figures, cJSON *list, const Change *change) {
     static const char *const changers[] = {
         [CHANGER_CPU] = "cpu", [CHANGER_SUZY] = "suzy", [CHANGER_MACHINE] = "machine"};
-    const Symbols *symbols = figures->report->symbols;
+    const Symbols *symbols = figures->symbols;
     g_autofree char *sprite = change->changer == CHANGER_SUZY
                                   ? symbols_describe(symbols, change->sprite, NO_OVERLAY)
                                   : NULL;
     cJSON *row = list_entry(list, NULL);
     put_count(row, "value", change->value);
     put_scene(figures, row, &change->scene);
-    put_source(figures, row, change->scene.pc, figures_overlay_at(figures, change->scene.pc));
+    put_line(row, symbols_line(symbols, change->scene.pc,
+                               figures_overlay_at(figures, change->scene.pc)));
     put_text(row, "by", changers[change->changer]);
     put_text(row, "sprite", sprite);
     return row;
@@ -100,12 +95,10 @@ void figures_last_instructions(const Figures *figures, cJSON *list) {
         steps_trace(&figures->session->waypoints, report->symbols, from, end, G_MAXUINT);
     for (guint i = steps->len - MIN(steps->len, LAST_INSTRUCTIONS); i < steps->len; i++) {
         const TracedStep *step = &g_array_index(steps, TracedStep, i);
-        g_autofree char *place = symbols_describe(report->symbols, step->pc, step->overlay);
         g_autofree char *text = steps_text(step, report);
         cJSON *row = list_entry(list, NULL);
         put_count(row, "pc", step->pc);
-        put_text(row, "place", place);
-        put_source(figures, row, step->pc, step->overlay);
+        put_place(figures, row, step->pc, step->overlay);
         put_text(row, "text", text);
         put_count(row, "a", step->a);
         put_count(row, "x", step->x);

@@ -7,8 +7,7 @@
 #include <math.h>
 
 static char *never_reached(const Figures *figures, const char *option, const Place *place) {
-    g_autofree char *name =
-        symbols_describe(figures->report->symbols, place->address, place->overlay);
+    g_autofree char *name = symbols_describe(figures->symbols, place->address, place->overlay);
     if (place->hit > 1)
         return g_strdup_printf("%s %s was not reached %" G_GUINT64_FORMAT " times", option, name,
                                place->hit);
@@ -50,13 +49,12 @@ static char *describe_failure(const Figures *figures) {
 }
 
 static void add_call_site(const Figures *figures, cJSON *list, uint16_t entry, uint16_t address) {
-    const Symbols *symbols = figures->report->symbols;
+    const Symbols *symbols = figures->symbols;
     Overlay overlay = symbols_overlay_at(symbols, address, figures->report->ram);
     g_autofree char *name = symbols_describe(symbols, entry, overlay);
-    SourceLine line = symbols_line(symbols, address, overlay);
     cJSON *row = list_entry(list, name);
     put_count(row, "address", address);
-    put_line(row, line);
+    put_line(row, symbols_line(symbols, address, overlay));
 }
 
 static void add_backtrace(const Figures *figures, cJSON *list) {
@@ -135,13 +133,11 @@ static void add_worst_frame(const Figures *figures, cJSON *list, const WorstFram
 
 void figures_frames(Figures *figures, cJSON *root) {
     const Frames *frames = &figures->accounts->frames;
-    if (!figures->session->machine->has_frames) {
-        cJSON_AddNullToObject(root, "frames");
+    cJSON *object = put_object(root, "frames", figures->machine->has_frames);
+    if (!object)
         return;
-    }
     uint64_t period = stats_mode(&frames->period_ticks);
     uint64_t interval = picture_interval(figures, period);
-    cJSON *object = cJSON_AddObjectToObject(root, "frames");
     put_count(object, "count", frames->count);
     put_count(object, "presented", frames->presented);
     put_count(object, "missed", frames_missed(frames, interval));
@@ -158,8 +154,7 @@ void figures_frames(Figures *figures, cJSON *root) {
 static void note_hang(const Figures *figures, cJSON *root) {
     enum { STEADY_SWAPS = 8 };
     const Frames *frames = &figures->accounts->frames;
-    double seconds =
-        (double)frames->open_ticks / (double)figures->session->machine->ticks_per_second;
+    double seconds = (double)frames->open_ticks / (double)figures->machine->ticks_per_second;
     if (frames->swaps >= STEADY_SWAPS && seconds >= 1 &&
         frames->open_ticks == frames->swap_intervals.max)
         notes_add(root, "pictures-stopped", "frames.missed frames.busy_*",
@@ -170,13 +165,11 @@ static void note_hang(const Figures *figures, cJSON *root) {
 
 void figures_pictures(Figures *figures, cJSON *root) {
     const Frames *frames = &figures->accounts->frames;
-    const Machine *machine = figures->session->machine;
-    if (!machine->has_frames) {
-        cJSON_AddNullToObject(root, "pictures");
+    const Machine *machine = figures->machine;
+    cJSON *object = put_object(root, "pictures", machine->has_frames);
+    if (!object)
         return;
-    }
     uint64_t interval = picture_interval(figures, stats_mode(&frames->period_ticks));
-    cJSON *object = cJSON_AddObjectToObject(root, "pictures");
     put_count(object, "count", frames->measured_swaps);
     put_ratio(object, "rate", (double)frames->measured_swaps * (double)machine->ticks_per_second,
               (double)figures_run_ticks(figures));

@@ -22,10 +22,9 @@ static void add_task(Figures *figures, cJSON *list, const Task *task) {
                  task->period_ticks.max - task->period_ticks.min);
     put_stats(figures, row, "wake_ticks", &task->wake_ticks);
     put_blame(figures, row, "worst_wake", &task->worst_wake);
-    if (task->run.cycles.count)
-        put_moment(figures, cJSON_AddObjectToObject(row, "worst_run"), task->run.cycles.max_tick);
-    else
-        cJSON_AddNullToObject(row, "worst_run");
+    cJSON *worst = put_object(row, "worst_run", task->run.cycles.count);
+    if (worst)
+        put_moment(figures, worst, task->run.cycles.max_tick);
 }
 
 void figures_tasks(Figures *figures, cJSON *root) {
@@ -59,11 +58,9 @@ static void add_paths(Figures *figures, cJSON *switches, const GPtrArray *paths)
         if (!worst || path->cycles.max > worst->cycles.max)
             worst = path;
     }
-    if (!worst) {
-        cJSON_AddNullToObject(switches, "worst");
+    cJSON *object = put_object(switches, "worst", worst);
+    if (!worst)
         return;
-    }
-    cJSON *object = cJSON_AddObjectToObject(switches, "worst");
     put_moment(figures, object, worst->cycles.max_tick);
     add_ends(object, worst);
 }
@@ -110,7 +107,7 @@ static cJSON *explain_inferred(const Figures *figures, const Queue *queue) {
                   "%s is taken for a queue, but is always filled from its start and then run "
                   "through, so it may be only a buffer or a table",
                   name);
-    return inference_profile(inferred, figures->report->symbols);
+    return inference_profile(inferred, figures->symbols);
 }
 
 static void add_queue(Figures *figures, cJSON *list, const Queue *queue) {
@@ -176,12 +173,12 @@ static Stats handler_cost(const Tasks *tasks, unsigned source) {
 void figures_interrupts(Figures *figures, cJSON *root) {
     const Interrupts *interrupts = &figures->accounts->interrupts;
     cJSON *list = cJSON_AddArrayToObject(root, "interrupts");
-    for (unsigned i = 0; i < figures->session->machine->source_count; i++) {
+    for (unsigned i = 0; i < figures->machine->source_count; i++) {
         const Source *source = &interrupts->sources[i];
         if (!source->count && !source->lost)
             continue;
         Stats cost = handler_cost(&figures->accounts->tasks, i);
-        cJSON *row = list_entry(list, figures->session->machine->sources[i].name);
+        cJSON *row = list_entry(list, figures->machine->sources[i].name);
         put_count(row, "count", source->count);
         put_count(row, "lost", source->lost);
         put_stats(figures, row, "latency_ticks", &source->latency);
@@ -189,11 +186,9 @@ void figures_interrupts(Figures *figures, cJSON *root) {
         put_blame(figures, row, "worst", &source->worst);
         stats_clear(&cost);
     }
-    if (!interrupts->longest.ticks) {
-        cJSON_AddNullToObject(root, "interrupts_off");
+    cJSON *off = put_object(root, "interrupts_off", interrupts->longest.ticks);
+    if (!off)
         return;
-    }
-    cJSON *off = cJSON_AddObjectToObject(root, "interrupts_off");
     put_count(off, "ticks", interrupts->longest.ticks);
     put_scene(figures, off, &interrupts->longest.start);
 }

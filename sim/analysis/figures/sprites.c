@@ -4,19 +4,9 @@
 
 enum { LISTED_SPRITES = 1000, LISTED_SPRITE_LINES = 10 };
 
-typedef struct {
-    SourceLine line;
-    uint64_t draws, ticks;
-} LineCost;
-
 static int compare_sprites(const void *left, const void *right) {
     const Sprite *a = *(Sprite *const *)left, *b = *(Sprite *const *)right;
-    return a->ticks != b->ticks ? (a->ticks < b->ticks ? 1 : -1) : a->address - b->address;
-}
-
-static int compare_line_costs(const void *left, const void *right) {
-    const LineCost *a = left, *b = right;
-    return (a->ticks < b->ticks) - (a->ticks > b->ticks);
+    return COMPARE(b->ticks, a->ticks) ?: a->address - b->address;
 }
 
 static GArray *sum_by_line(const Symbols *symbols, const Sprite *sprite) {
@@ -24,19 +14,10 @@ static GArray *sum_by_line(const Symbols *symbols, const Sprite *sprite) {
     for (guint i = 0; i < sprite->sites->len; i++) {
         const SiteCost *cost = &g_array_index(sprite->sites, SiteCost, i);
         SourceLine line = symbols_line(symbols, cost->site.address, cost->site.overlay);
-        if (!line.file)
-            continue;
-        guint place = 0;
-        while (place < lines->len &&
-               (g_array_index(lines, LineCost, place).line.line != line.line ||
-                g_array_index(lines, LineCost, place).line.source != line.source))
-            place++;
-        if (place == lines->len)
-            g_array_append_vals(lines, &(LineCost){.line = line}, 1);
-        g_array_index(lines, LineCost, place).draws += cost->draws;
-        g_array_index(lines, LineCost, place).ticks += cost->ticks;
+        if (line.file)
+            g_array_append_vals(lines, &(LineCost){line, 0, cost->draws, cost->ticks, 0}, 1);
     }
-    g_array_sort(lines, compare_line_costs);
+    line_costs_sum(lines);
     return lines;
 }
 
@@ -52,15 +33,14 @@ static void add_sprite_row(const Figures *figures, cJSON *list, const char *name
     put_count(row, "off_screen", sprite->off_screen);
     put_count(row, "skips", sprite->skips);
     put_optional(row, "covered_pixels", figures->report->overdraw, covered);
-    g_autoptr(GArray) costs = sum_by_line(figures->report->symbols, sprite);
+    g_autoptr(GArray) costs = sum_by_line(figures->symbols, sprite);
     put_line(row, costs->len ? g_array_index(costs, LineCost, 0).line : (SourceLine){0});
     cJSON *lines = cJSON_AddArrayToObject(row, "lines");
     for (guint i = 0; i < MIN(costs->len, LISTED_SPRITE_LINES); i++) {
         const LineCost *cost = &g_array_index(costs, LineCost, i);
-        cJSON *entry = cJSON_CreateObject();
-        cJSON_AddItemToArray(lines, entry);
+        cJSON *entry = list_entry(lines, NULL);
         put_line(entry, cost->line);
-        put_count(entry, "draws", cost->draws);
+        put_count(entry, "draws", cost->count);
         put_count(entry, "ticks", cost->ticks);
     }
 }
@@ -68,18 +48,15 @@ static void add_sprite_row(const Figures *figures, cJSON *list, const char *name
 /* Of several overlays, a block lies in that of the code which drew it. It is never named after a
  * routine that it only follows. */
 static char *describe_block(const Figures *figures, const Sprite *sprite) {
-    const Symbols *symbols = figures->report->symbols;
+    const Symbols *symbols = figures->symbols;
     Overlay overlay =
         sprite->sites->len ? g_array_index(sprite->sites, SiteCost, 0).site.overlay : NO_OVERLAY;
     if (overlay == NO_OVERLAY)
         overlay = symbols_overlay_at(symbols, sprite->address, figures->report->ram);
-    char *name = symbols_describe(symbols, sprite->address, overlay);
-    const char *plus = strrchr(name, '+');
-    uint16_t label = (uint16_t)(sprite->address - (plus ? g_ascii_strtoull(plus, NULL, 10) : 0));
-    if (!plus || !code_has_run(&figures->session->taps->code, label))
-        return name;
-    g_free(name);
-    return g_strdup_printf("$%04X", sprite->address);
+    uint16_t label = symbols_label_of(symbols, sprite->address, overlay);
+    if (label != sprite->address && code_has_run(&figures->session->taps->code, label))
+        return g_strdup_printf("$%04X", sprite->address);
+    return symbols_describe(symbols, sprite->address, overlay);
 }
 
 static void list_sprites(const Figures *figures, cJSON *list, const uint64_t *covered) {
@@ -123,7 +100,7 @@ static void put_overdraw(const Figures *figures, cJSON *object, const Picture *p
     put_count(object, "most_writes", most);
 }
 
-/* The first two pictures hold a program's start, which says little about its drawing. What lasts
+/* Loading and setting up say little about a program's drawing. What lasts
  * over a second is no picture that a player sees drawn, and would be dear to run again. */
 static const Picture *pick_picture(const GArray *worst, uint64_t second) {
     const Picture *early = NULL;
@@ -131,7 +108,7 @@ static const Picture *pick_picture(const GArray *worst, uint64_t second) {
         const Picture *picture = &g_array_index(worst, Picture, i);
         if (picture->end.ticks - picture->start.ticks > second)
             continue;
-        if (picture->number > 1)
+        if (picture->number && !picture->is_setting_up)
             return picture;
         early = early ? early : picture;
     }
@@ -143,19 +120,21 @@ void figures_sprites(Figures *figures, cJSON *root) {
     const GArray *worst = figures->accounts->pictures.worst;
     cJSON *list = cJSON_AddArrayToObject(root, "sprites");
     cJSON *pictures = cJSON_GetObjectItem(root, "pictures");
-    if (!figures->session->machine->ops->watch_pixels)
+    if (!figures->machine->ops->watch_pixels)
         return;
     g_autofree uint64_t *covered = g_new0(uint64_t, sprites->all->len ? MEMORY_SIZE : 0);
     put_stats(figures, pictures, "suzy_ticks", &sprites->picture_ticks);
     put_stats(figures, pictures, "pixels", &sprites->picture_pixels);
-    const Picture *picture = pick_picture(worst, figures->session->machine->ticks_per_second);
+    const Picture *picture = pick_picture(worst, figures->machine->ticks_per_second);
+    cJSON *overdraw = put_object(pictures, "overdraw", picture);
     if (picture) {
         uint64_t until = sprites->all->len ? MIN(picture->end.cycles, sprites->last_cycle + 1) : 0;
-        figures->report->overdraw =
-            overdraw_count(&figures->session->waypoints, picture->start.cycles, until, covered);
-        put_overdraw(figures, cJSON_AddObjectToObject(pictures, "overdraw"), picture);
-    } else {
-        cJSON_AddNullToObject(pictures, "overdraw");
+        g_autoptr(Rerun) rerun = rerun_new(&figures->session->waypoints);
+        if (picture->start.cycles <
+            until) /* else the machine stays at its end, and draws nothing */
+            rerun_seek(rerun, picture->start.cycles);
+        figures->report->overdraw = overdraw_count(rerun, until, covered);
+        put_overdraw(figures, overdraw, picture);
     }
     list_sprites(figures, list, covered);
 }

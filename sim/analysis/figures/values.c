@@ -13,10 +13,14 @@ void put_count(cJSON *object, const char *key, uint64_t count) {
 }
 
 void put_optional(cJSON *object, const char *key, bool known, uint64_t count) {
-    if (known)
-        put_count(object, key, count);
-    else
-        cJSON_AddNullToObject(object, key);
+    cJSON_AddItemToObject(object, key,
+                          known ? cJSON_CreateNumber((double)count) : cJSON_CreateNull());
+}
+
+cJSON *put_object(cJSON *object, const char *key, bool known) {
+    cJSON *member = known ? cJSON_CreateObject() : NULL;
+    cJSON_AddItemToObject(object, key, member ?: cJSON_CreateNull());
+    return member;
 }
 
 void put_ratio(cJSON *object, const char *key, double part, double whole) {
@@ -35,6 +39,12 @@ void put_line(cJSON *object, SourceLine line) {
     put_optional(object, "line", line.file, line.line);
 }
 
+void put_place(const Figures *figures, cJSON *object, uint16_t address, Overlay overlay) {
+    g_autofree char *place = symbols_describe(figures->symbols, address, overlay);
+    put_text(object, "place", place);
+    put_line(object, symbols_line(figures->symbols, address, overlay));
+}
+
 cJSON *list_entry(cJSON *list, const char *name) {
     cJSON *object = cJSON_CreateObject();
     if (name)
@@ -44,11 +54,9 @@ cJSON *list_entry(cJSON *list, const char *name) {
 }
 
 void put_stats(Figures *figures, cJSON *object, const char *key, const Stats *stats) {
-    if (!stats->count) {
-        cJSON_AddNullToObject(object, key);
+    cJSON *value = put_object(object, key, stats->count);
+    if (!value)
         return;
-    }
-    cJSON *value = cJSON_AddObjectToObject(object, key);
     Histogram histogram = stats_histogram(stats);
     put_count(value, "count", stats->count);
     put_count(value, "min", stats->min);
@@ -74,8 +82,7 @@ void put_time_stats(Figures *figures, cJSON *object, const char *name, const Tim
 void put_moment(const Figures *figures, cJSON *object, uint64_t tick) {
     const Accounts *accounts = figures->accounts;
     put_count(object, "tick", window_tick(&accounts->window, tick));
-    put_optional(object, "frame", figures->session->machine->has_frames,
-                 frames_at(&accounts->frames, tick));
+    put_optional(object, "frame", figures->machine->has_frames, frames_at(&accounts->frames, tick));
 }
 
 Overlay figures_overlay_at(const Figures *figures, uint16_t pc) {
@@ -84,7 +91,7 @@ Overlay figures_overlay_at(const Figures *figures, uint16_t pc) {
 
 void put_scene(const Figures *figures, cJSON *object, const Scene *scene) {
     Overlay overlay = figures_overlay_at(figures, scene->pc);
-    g_autofree char *place = symbols_describe(figures->report->symbols, scene->pc, overlay);
+    g_autofree char *place = symbols_describe(figures->symbols, scene->pc, overlay);
     put_moment(figures, object, scene->tick);
     put_count(object, "pc", scene->pc);
     put_text(object, "place", place);
@@ -102,11 +109,9 @@ void put_holdings(cJSON *object, const char *key, const char *name_key, const GA
 }
 
 void put_blame(const Figures *figures, cJSON *object, const char *key, const Blame *blame) {
-    if (!blame->held_by) {
-        cJSON_AddNullToObject(object, key);
+    cJSON *value = put_object(object, key, blame->held_by);
+    if (!value)
         return;
-    }
-    cJSON *value = cJSON_AddObjectToObject(object, key);
     put_count(value, "ticks", blame->ticks);
     put_moment(figures, value, blame->start_tick);
     if (blame->is_partial)

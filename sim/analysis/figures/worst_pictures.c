@@ -3,8 +3,7 @@
 
 enum { LISTED_FUNCTIONS = 12, LISTED_PATHS = 5, LISTED_CAUSES = 5 };
 
-/* To find the lines at fault, so many late pictures of up to a second are run again. The first
- * picture, which holds the rest of the program's setting up, is not. */
+/* To find the lines at fault, so many late pictures of up to a second are run again. */
 enum { STUDIED_PICTURES = 3 };
 
 /* A function's part in one picture. */
@@ -89,7 +88,7 @@ static Share *share_out(const Study *study, const Picture *picture) {
 
 static gint compare_shares(const void *left, const void *right) {
     const Share *a = left, *b = right;
-    return (a->rank < b->rank) - (a->rank > b->rank);
+    return COMPARE(b->rank, a->rank);
 }
 
 static int64_t by_ticks(const Share *share) { return (int64_t)share->ticks; }
@@ -135,7 +134,6 @@ static void put_functions(const Study *study, cJSON *row, const Share *shares) {
 }
 
 static void put_causes(const Study *study, cJSON *row, const Share *shares, bool by_more) {
-    const Symbols *symbols = study->figures->report->symbols;
     g_autoptr(GArray) ranked =
         rank_shares(study, shares, by_more ? by_excess : by_owned, LISTED_CAUSES);
     cJSON *list = cJSON_AddArrayToObject(row, "causes");
@@ -143,23 +141,18 @@ static void put_causes(const Study *study, cJSON *row, const Share *shares, bool
         const Share *share = &g_array_index(ranked, Share, i);
         const Function *function = share->function;
         const CodeCost *spot = hotspots_find(study->hotspots, function);
-        uint16_t address = spot ? spot->address : function->address;
-        Overlay overlay = spot ? spot->overlay : function->overlay;
-        g_autofree char *place = symbols_describe(symbols, address, overlay);
         cJSON *entry = list_entry(list, name_of(study, function));
         put_count(entry, "ticks", share->owned_ticks);
         put_optional(entry, "usual_ticks", study->usual_count, share->usual_owned_ticks);
-        put_text(entry, "place", place);
-        put_line(entry, symbols_line(symbols, address, overlay));
+        put_place(study->figures, entry, spot ? spot->address : function->address,
+                  spot ? spot->overlay : function->overlay);
         put_path(study, entry, share->heaviest);
     }
 }
 
 static gint compare_parts(const void *left, const void *right) {
     const NodeTicks *a = left, *b = right;
-    if (a->ticks != b->ticks)
-        return a->ticks < b->ticks ? 1 : -1;
-    return (int)a->node->id - (int)b->node->id;
+    return COMPARE(b->ticks, a->ticks) ?: COMPARE(a->node->id, b->node->id);
 }
 
 static void put_paths(const Study *study, cJSON *row, const Picture *picture) {
@@ -200,6 +193,7 @@ static void put_picture(const Study *study, cJSON *row, const Picture *picture, 
     put_count(row, "work_ticks", picture->work_ticks);
     cJSON_AddBoolToObject(row, "late", picture->frames > interval);
     cJSON_AddBoolToObject(row, "unusual", is_unusual(study, picture));
+    cJSON_AddBoolToObject(row, "setting_up", picture->is_setting_up);
     put_tasks(study, row, picture);
     put_functions(study, row, shares);
     put_causes(study, row, shares, is_unusual(study, picture));
@@ -207,17 +201,15 @@ static void put_picture(const Study *study, cJSON *row, const Picture *picture, 
 }
 
 static void put_usual(const Study *study, cJSON *object) {
-    if (!study->usual_count) {
-        cJSON_AddNullToObject(object, "usual");
+    cJSON *usual = put_object(object, "usual", study->usual_count);
+    if (!usual)
         return;
-    }
     g_autoptr(GArray) parts = g_array_new(false, false, sizeof(NodeTicks));
     for (guint id = 1; id <= study->nodes->len; id++)
         if (study->usual[id])
             g_array_append_vals(parts,
                                 &(NodeTicks){study->nodes->pdata[id - 1], study->usual[id], 0}, 1);
     g_autofree Share *shares = share_out(study, &(Picture){.parts = parts});
-    cJSON *usual = cJSON_AddObjectToObject(object, "usual");
     put_count(usual, "work_ticks", study->usual_work);
     hotspots_study(study->hotspots, NULL);
     put_causes(study, usual, shares, false);
@@ -233,11 +225,11 @@ void figures_worst_pictures(Figures *figures, cJSON *object, uint64_t interval) 
     cJSON *list = cJSON_AddArrayToObject(object, "worst");
     for (guint place = 0, studied = 0; place < study.pictures->worst->len; place++) {
         const Picture *picture = worst_at(&study, place);
-        bool studies = studied < STUDIED_PICTURES && is_unusual(&study, picture) &&
-                       picture->frames > interval && picture->number != 1 &&
-                       pictures_cause_is_new(study.pictures, picture, place) &&
-                       picture->end.ticks - picture->start.ticks <=
-                           figures->session->machine->ticks_per_second;
+        bool studies =
+            studied < STUDIED_PICTURES && is_unusual(&study, picture) &&
+            picture->frames > interval && !picture->is_setting_up &&
+            pictures_cause_is_new(study.pictures, picture, place) &&
+            picture->end.ticks - picture->start.ticks <= figures->machine->ticks_per_second;
         studied += studies;
         hotspots_study(hotspots, studies ? picture : NULL);
         put_picture(&study, list_entry(list, NULL), picture, interval);

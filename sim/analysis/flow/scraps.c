@@ -8,45 +8,40 @@ typedef struct {
     uint16_t by;
 } Scrap;
 
-typedef struct {
-    Scrap kept[2]; /* the first, and the latest */
-} ScrapPair;
-
 struct Scraps {
     Hindsight *hindsight;
-    GHashTable *by_place;
-    GPtrArray *pairs;
+    GHashTable *by_place; /* the index of its latest scrap, which its first follows */
+    GArray *all;          /* Scrap; one with no links is vacant */
 };
 
-static void pair_free(void *data) {
-    ScrapPair *pair = data;
-    chain_clear(&pair->kept[0].chain);
-    chain_clear(&pair->kept[1].chain);
-    g_free(pair);
+static Scrap *scrap_at(const Scraps *scraps, guint index) {
+    return &g_array_index(scraps->all, Scrap, index);
 }
 
 Scraps *scraps_new(Hindsight *hindsight) {
     Scraps scraps = {hindsight, g_hash_table_new(NULL, NULL),
-                     g_ptr_array_new_with_free_func(pair_free)};
+                     g_array_new(false, true, sizeof(Scrap))};
     return g_memdup2(&scraps, sizeof scraps);
 }
 
 void scraps_free(Scraps *scraps) {
     g_hash_table_unref(scraps->by_place);
-    g_ptr_array_unref(scraps->pairs);
+    for (guint i = 0; i < scraps->all->len; i++)
+        chain_clear(&scrap_at(scraps, i)->chain);
+    g_array_unref(scraps->all);
     g_free(scraps);
 }
 
 G_GNUC_NO_INLINE void scraps_keep(Scraps *scraps, const Chain *chain, const Link *first,
                                   ScrapKind kind, uint16_t by) {
     void *place = GUINT_TO_POINTER((guint)kind << 16 | link_owner(chain->top)->site);
-    ScrapPair *pair = g_hash_table_lookup(scraps->by_place, place);
-    Scrap *scrap = pair ? &pair->kept[1] : NULL;
-    if (!pair) {
-        g_ptr_array_add(scraps->pairs, pair = g_new0(ScrapPair, 1));
-        g_hash_table_insert(scraps->by_place, place, pair);
-        scrap = &pair->kept[0];
+    void *latest = NULL;
+    bool is_first = !g_hash_table_lookup_extended(scraps->by_place, place, NULL, &latest);
+    if (is_first) {
+        g_hash_table_insert(scraps->by_place, place, latest = GUINT_TO_POINTER(scraps->all->len));
+        g_array_set_size(scraps->all, scraps->all->len + 2);
     }
+    Scrap *scrap = scrap_at(scraps, GPOINTER_TO_UINT(latest) + is_first);
     chain_copy_top(chain, first, &scrap->chain);
     scrap->kind = kind;
     scrap->by = by;
@@ -144,19 +139,15 @@ static bool consult(Scraps *scraps, const Scrap *scrap, Tag tag, uint16_t pc, co
 }
 
 G_GNUC_NO_INLINE void scraps_consult(Scraps *scraps, Tag tag, uint16_t pc, const Link *mark) {
-    for (guint i = 0; i < scraps->pairs->len; i++) {
-        const ScrapPair *pair = scraps->pairs->pdata[i];
-        if (consult(scraps, &pair->kept[1], tag, pc, mark) ||
-            consult(scraps, &pair->kept[0], tag, pc, mark))
+    for (guint i = 0; i < scraps->all->len; i++)
+        if (consult(scraps, scrap_at(scraps, i), tag, pc, mark))
             return;
-    }
 }
 
 G_GNUC_NO_INLINE void scraps_forget(Scraps *scraps, Tag tag) {
-    for (guint i = 0; i < scraps->pairs->len; i++) {
-        ScrapPair *pair = scraps->pairs->pdata[i];
-        for (Scrap *scrap = pair->kept; scrap < pair->kept + 2; scrap++)
-            if (scrap->chain.links && chain_find(&scrap->chain, tag))
-                chain_clear(&scrap->chain);
+    for (guint i = 0; i < scraps->all->len; i++) {
+        Chain *chain = &scrap_at(scraps, i)->chain;
+        if (chain->links && chain_find(chain, tag))
+            chain_clear(chain);
     }
 }

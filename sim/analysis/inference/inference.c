@@ -27,7 +27,7 @@ static void add_site(Places *places, Site site) {
 /* By address, and then with every use of an instruction before a single one. */
 static int compare_sites(const void *left, const void *right) {
     Site a = *(const Site *)left, b = *(const Site *)right;
-    return site_pc(a) != site_pc(b) ? site_pc(a) - site_pc(b) : (a > b) - (a < b);
+    return COMPARE(site_pc(a), site_pc(b)) ?: COMPARE(a, b);
 }
 
 static void inferred_queue_clear(void *queue) {

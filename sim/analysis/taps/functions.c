@@ -93,7 +93,13 @@ static Function *identify(Functions *functions, uint16_t address) {
     }
 
     Function *function = g_new(Function, 1);
-    *function = (Function){functions->all->len + 1, address, overlay, code, ROLE_NONE, first};
+    SourceLine line = symbols_line(functions->symbols, address, overlay);
+    *function = (Function){functions->all->len + 1,
+                           address,
+                           overlay,
+                           code,
+                           .variant = first,
+                           .is_users = symbols_source_is_users(functions->symbols, line)};
     g_ptr_array_add(functions->all, function);
     g_hash_table_insert(functions->last, GUINT_TO_POINTER(address), function);
     for (guint i = 0; i < functions->roles->len; i++)

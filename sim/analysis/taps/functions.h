@@ -14,6 +14,7 @@ struct Function {
     Overlay overlay;
     uint32_t fingerprint; /* of its opening code, to tell overlays apart without symbols */
     Role role;
+    bool is_users;     /* it starts on a line of the program's own source */
     Function *variant; /* another that has been at this address */
 };
 
