@@ -195,6 +195,36 @@ static void heap_damage_is_caught_at_its_store_however_it_is_hidden(void **state
         "hazards.heap-damage.count", 1);
 }
 
+static void an_update_in_c_is_followed_through_the_c_stack(void **state) {
+    (void)state;
+    static const struct {
+        const char *type, *statement;
+        int lost;
+    } cases[] = {
+        {"long", "x += 1000", 1},
+        {"int", "x = x * y", 1},
+        {"char", "x = (x + 1) % 7", 1},
+        {"int", "x = next(x)", 1},
+        {"int", "{ int old = x; old += 2; x = old; }", 1},
+        {"int", "*p += y", 1},
+        {"char", "sum(x, 1); x = next(2)", 0},
+        {"char", "sum(x, 1); x = local + 1", 0},
+        {"char", "if (x * y > local) x = local + 1", 0},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(Sandbox) box = sandbox_new();
+        g_autofree char *text = g_strdup_printf("#define T %s\n#define STATEMENT %s\n",
+                                                cases[i].type, cases[i].statement);
+        sandbox_write(box, "case.h", text);
+        const cJSON *report =
+            qprof_json(box, "run", tree_path(box, "tests/analysis/programs/update.c"), "-I", ".",
+                       "--seconds", "1");
+        if (count_of_kind(report, "hazards", "lost-update") != cases[i].lost ||
+            count_of_kind(report, "hazards", NULL) != cases[i].lost)
+            fail_msg("%s was misjudged", cases[i].statement);
+    }
+}
+
 static void an_overflow_hides_its_own_effects(void **state) {
     (void)state;
     g_autoptr(Sandbox) box = sandbox_new();
@@ -240,6 +270,7 @@ int main(void) {
         cmocka_unit_test(careless_handlers),
         cmocka_unit_test(faults_in_c_draw_one_hazard_each),
         cmocka_unit_test(heap_damage_is_caught_at_its_store_however_it_is_hidden),
+        cmocka_unit_test(an_update_in_c_is_followed_through_the_c_stack),
         cmocka_unit_test(an_overflow_hides_its_own_effects),
         cmocka_unit_test(a_hazard_can_be_accepted),
     };

@@ -6,8 +6,12 @@
 /* In instructions: the longest span of an update and of two parts, and how far to look ahead. */
 enum { UPDATE_STEPS = 16, PART_STEPS = 8, AHEAD_STEPS = 12, POLL_STEPS = 4, POLL_BYTES = 16 };
 
-/* Where a value can be on its way from a load to a store. */
-enum { IN_A = 1, IN_X = 2, IN_Y = 4, PUSHED = 8 };
+/* The longest of cc65's routines that push, load or change a local. */
+enum { HELPER_STEPS = 20 };
+
+/* Where a value can be on its way from a load to a store. On the C stack it is an operand that the
+ * next routine takes off; in a local it stays there. */
+enum { IN_A = 1, IN_X = 2, IN_Y = 4, PUSHED = 8, ON_C_STACK = 16, IN_LOCAL = 32 };
 
 typedef struct {
     uint8_t takes, gives;
@@ -35,7 +39,8 @@ static const Effect effects[OP_ILLEGAL + 1] = {
 };
 /* clang-format on */
 
-void spans_init(Spans *spans, CpuModel model, const uint8_t *memory) {
+void spans_init(Spans *spans, CpuModel model, const uint8_t *memory, const Cc65 *cc65) {
+    spans->cc65 = cc65;
     spans->memory = memory;
     for (unsigned i = 0; i < OPCODE_COUNT; i++)
         spans->opcodes[i] = opcode_describe(model, (uint8_t)i);
@@ -134,18 +139,68 @@ static Effect effect_of(Opcode opcode) {
     return opcode.mode == MODE_ACC ? effects[OP_ADC] : effects[opcode.operation];
 }
 
-/* A routine that uses A before it loads it is taken to work its result out from A and X. */
+/* What an instruction does with the C stack, or the routine that it calls. */
+typedef enum {
+    STACK_UNUSED = 0,
+    STACK_READS = 1,
+    STACK_STORES = 2,
+    STACK_MOVES = 4, /* or it is too long to tell */
+    STACK_PUSHES = STACK_STORES | STACK_MOVES,
+} StackUse;
+
+static StackUse stack_use(const Spans *spans, uint16_t pc) {
+    unsigned use = STACK_UNUSED;
+    bool calls = spans_opcode(spans, pc).kind == KIND_CALL;
+    uint16_t entry = calls ? spans_operand(spans, pc) : pc;
+    pc = entry;
+    for (unsigned i = 0; i < HELPER_STEPS && spans->cc65->has_stack; i++, pc = next_of(spans, pc)) {
+        Opcode opcode = spans_opcode(spans, pc);
+        if (opcode_has_cell(opcode) && spans_operand(spans, pc) == spans->cc65->sp)
+            use |= !opcode_writes(opcode)     ? STACK_READS * mode_has_pointer(opcode.mode)
+                   : opcode_is_direct(opcode) ? STACK_MOVES
+                                              : STACK_STORES;
+        if (!calls || opcode.operation == OP_RTS)
+            return (StackUse)use;
+        /* A long is pushed by a routine that puts A aside and has another make room. */
+        if (opcode.kind >= KIND_JUMP)
+            return pc == entry + 1 && spans_opcode(spans, entry).operation == OP_PHA ? STACK_PUSHES
+                                                                                     : STACK_MOVES;
+    }
+    return STACK_MOVES;
+}
+
+/* A C function begins by pushing its argument, and is taken to work its result out from that. So is
+ * any other routine that uses A before it loads it, from the top of the C stack too. */
 static Effect call_effect(const Spans *spans, uint16_t pc) {
+    enum { REGISTERS = IN_A | IN_X | IN_Y };
+    if (stack_use(spans, pc) == STACK_PUSHES)
+        return (Effect){0, IN_Y, false, 0};
+    if (stack_use(spans, spans_operand(spans, pc)) == STACK_PUSHES)
+        return (Effect){IN_A | IN_X, REGISTERS, true, 0};
     for (unsigned i = 0; i < AHEAD_STEPS; i++) {
         Opcode opcode = spans_opcode(spans, pc);
         Effect effect = effect_of(opcode);
         if (effect.takes & IN_A && opcode.operation != OP_PHA)
-            return (Effect){IN_A | IN_X, IN_A | IN_X | IN_Y, true, 0};
+            return (Effect){IN_A | IN_X | ON_C_STACK, REGISTERS, true, 0};
         if (effect.gives & IN_A || opcode.kind > KIND_CALL)
             break;
         pc = opcode.kind >= KIND_JUMP ? spans_operand(spans, pc) : next_of(spans, pc);
     }
-    return (Effect){0, IN_A | IN_X | IN_Y, false, 0};
+    return (Effect){0, REGISTERS, false, 0};
+}
+
+/* Where a value was before some code, if it is in `places` after it. Any local may be the one, back
+ * to code that may have taken it off the stack. */
+static unsigned trace_back(Effect effect, StackUse use, unsigned places) {
+    enum { STACKED = ON_C_STACK | IN_LOCAL };
+    unsigned earlier = places & ~(unsigned)effect.gives;
+    if (use == STACK_PUSHES)
+        return places & STACKED ? (earlier & ~(unsigned)ON_C_STACK) | IN_A | IN_X : earlier;
+    if (use & STACK_MOVES)
+        earlier &= ~(unsigned)STACKED;
+    if (places & effect.gives || (earlier & IN_LOCAL && use & STACK_STORES))
+        earlier |= effect.takes | (use & STACK_READS && !(use & STACK_MOVES) ? IN_LOCAL : 0U);
+    return earlier;
 }
 
 /* A walk back from an access, which knows how far its index has moved on the way. */
@@ -181,10 +236,19 @@ static bool walk_back(Walk *walk) {
     return !mode_has_pointer(mode) || !(call || repoints);
 }
 
+/* What an access adds its index to. Two pointers may hold one address, as in C's `*p += n`. */
+static int base_of(const Spans *spans, uint16_t pc) {
+    uint16_t operand = spans_operand(spans, pc);
+    Mode mode = spans_opcode(spans, pc).mode;
+    if (!mode_has_pointer(mode) || mode == MODE_IZX)
+        return operand;
+    return spans->memory[(uint8_t)(operand + 1)] << 8 | spans->memory[(uint8_t)operand];
+}
+
 /* How far the cell of the instruction reached lies above that of the last. */
 static int walk_offset(const Walk *walk) {
     Opcode last = spans_opcode(walk->spans, walk->last);
-    int offset = spans_operand(walk->spans, walk->pc) - spans_operand(walk->spans, walk->last);
+    int offset = base_of(walk->spans, walk->pc) - base_of(walk->spans, walk->last);
     Mode mode = walk->opcode.mode;
     bool alike = mode_has_pointer(mode) || mode_has_pointer(last.mode)
                      ? mode == last.mode && !offset
@@ -208,16 +272,20 @@ static void find_update(Walk walk, CodeSpan *span) {
         if (walk.opcode.kind == KIND_STORE && cell >= 0 && cell == temporary) {
             wanted |= walk.effect.takes;
             temporary = -1;
-        } else if (walk.effect.gives & wanted) {
+            continue;
+        }
+        if (walk.effect.gives & wanted) {
             computed |= walk.effect.computes;
             if (!walk_offset(&walk)) {
                 span->update = computed ? walk.pc : 0;
                 span->calls = calls;
                 return;
             }
-            wanted = (wanted & ~(unsigned)walk.effect.gives) | walk.effect.takes;
             temporary = cell >= 0 ? cell : temporary;
         }
+        StackUse use = stack_use(walk.spans, walk.pc);
+        computed |= wanted & IN_LOCAL && use == (STACK_READS | STACK_STORES);
+        wanted = trace_back(walk.effect, use, wanted);
     }
 }
 

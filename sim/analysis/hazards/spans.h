@@ -3,6 +3,7 @@
 #ifndef QPROF_SPANS_H
 #define QPROF_SPANS_H
 
+#include "sim/analysis/guests/cc65.h"
 #include "sim/cpu/instructions.h"
 
 typedef struct {
@@ -19,6 +20,7 @@ typedef struct {
 
 typedef struct {
     const uint8_t *memory;
+    const Cc65 *cc65;
     Opcode opcodes[OPCODE_COUNT];
     uint8_t lengths[MEMORY_SIZE];  /* of the instructions that have run */
     uint16_t sources[MEMORY_SIZE]; /* a branch that has run, and leads forward to the address */
@@ -30,7 +32,7 @@ typedef struct {
 } Spans;
 
 /* `spans` starts as zeros. */
-void spans_init(Spans *spans, CpuModel model, const uint8_t *memory);
+void spans_init(Spans *spans, CpuModel model, const uint8_t *memory, const Cc65 *cc65);
 
 /* An instruction is about to run for the first time; or it is being overwritten. */
 void spans_add(Spans *spans, uint16_t pc);

@@ -32,7 +32,7 @@ void touches_init(Touches *touches, CpuModel model, Watches *watches, const Symb
     touches->cc65 = cc65;
     touches->strand = touches->next_strand = FIRST_THREAD_STRAND;
     touches->credit = FULL_CREDIT;
-    spans_init(&touches->spans, model, touches->cpu->memory);
+    spans_init(&touches->spans, model, touches->cpu->memory, cc65);
 }
 
 /* Running a patched instruction is a load of its operand's bytes. */
