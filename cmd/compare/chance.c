@@ -26,41 +26,73 @@ enum { LEAST_TWINS = 3 };
 /* How many standard deviations chance is allowed. */
 static const double SPREAD = 3.5;
 
+/* A report can take tens of megabytes, so a trial keeps only what the verdicts need of it. */
 typedef struct {
     const Program *program;
     uint64_t seed;
     Observers observers;
-    cJSON *figures; /* NULL unless it ran well */
-    MetricIndex *index;
+    double *costs;    /* by a path's place in Review.places; NULL unless it ran well */
+    cJSON *switches;  /* figures with nothing but `switches.code` */
+    cJSON *functions; /* from comparison_functions() */
     bool is_twin;
 } SeededRun;
 
 typedef struct {
     Contender before, after;
     MetricIndex *old_index;
+    GMutex index_lock;  /* reading an index adds to it */
+    GHashTable *places; /* each path that a verdict may need, to its number */
     SeededRun old_trials[TRIALS], new_trials[TRIALS];
     SeededRun same_pictures;
     bool has_parted, has_twins;
+    double sure_effect;
     GThreadPool *pool; /* while trials are being started */
     unsigned started;
 } Review;
 
-static void run_trial(void *pointer, void *context) {
+/* A figure, less what excuses.c puts down to other causes, and turned so that more is worse; or
+ * NAN. */
+static double read_cost(MetricIndex *old_index, MetricIndex *index, const char *path) {
+    g_autoptr(GArray) readings = metric_index_read(index, path, NULL);
+    if (!readings)
+        return NAN;
+    double value = g_array_index(readings, Reading, 0).value;
+    value -= excuses_share(old_index, index, path, value);
+    return costs_more_is_better(path) ? -value : value;
+}
+
+static void digest(Review *review, SeededRun *trial, cJSON *figures) {
+    comparison_pair_names(review->before.figures, figures);
+    trial->is_twin = parting_is_same_game(review->before.figures, figures);
+    trial->switches = cJSON_CreateObject();
+    cJSON_AddItemToObject(cJSON_AddObjectToObject(trial->switches, "switches"), "code",
+                          cJSON_Duplicate(figure(figures, "switches.code"), true));
+    trial->functions = comparison_functions(review->before.figures, figures);
+    trial->costs = g_new(double, g_hash_table_size(review->places) + 1);
+
+    g_autoptr(MetricIndex) index = metric_index_new(figures);
+    GHashTableIter places;
+    void *path, *place;
+    g_hash_table_iter_init(&places, review->places);
+    g_mutex_lock(&review->index_lock);
+    while (g_hash_table_iter_next(&places, &path, &place))
+        trial->costs[GPOINTER_TO_UINT(place)] = read_cost(review->old_index, index, path);
+    g_mutex_unlock(&review->index_lock);
+}
+
+static void run_trial(void *pointer, void *review) {
     SeededRun *trial = pointer;
-    const Review *review = context;
     Report *report = program_run(trial->program, &trial->observers, NULL);
-    if (report && !program_failure(report)) {
-        trial->figures = g_steal_pointer(&report->figures);
-        comparison_pair_names(review->before.figures, trial->figures);
-        trial->index = metric_index_new(trial->figures);
-        trial->is_twin = parting_is_same_game(review->before.figures, trial->figures);
-    }
+    if (report && !program_failure(report))
+        digest(review, trial, report->figures);
     report_free(report);
 }
 
 static void trial_clear(SeededRun *trial) {
-    g_clear_pointer(&trial->index, metric_index_free);
-    g_clear_pointer(&trial->figures, cJSON_Delete);
+    g_clear_pointer(&trial->costs, g_free);
+    g_clear_pointer(&trial->switches, cJSON_Delete);
+    g_clear_pointer(&trial->functions, cJSON_Delete);
+    trial->is_twin = false;
 }
 
 static void start_trial(Review *review, SeededRun *trial, const Program *program) {
@@ -104,14 +136,9 @@ static void start_same_pictures(Review *review) {
     start_trial(review, &review->same_pictures, review->after.program);
 }
 
-/* A trial's figure, less what comes of moved code, and turned so that more is worse; or NAN. */
 static double cost_in(const Review *review, const SeededRun *trial, const char *path) {
-    g_autoptr(GArray) readings = trial->index ? metric_index_read(trial->index, path, NULL) : NULL;
-    if (!readings)
-        return NAN;
-    double value = g_array_index(readings, Reading, 0).value;
-    value -= excuses_layout(review->old_index, trial->index, path, value);
-    return costs_more_is_better(path) ? -value : value;
+    return trial->costs ? trial->costs[GPOINTER_TO_UINT(g_hash_table_lookup(review->places, path))]
+                        : NAN;
 }
 
 typedef struct {
@@ -131,6 +158,11 @@ static double draws_deviation(const Draws *draws) {
     return sqrt(draws->squares / (draws->count - 1));
 }
 
+/* The least that one more draw can be expected to give. */
+static double draws_sure(const Draws *draws) {
+    return fmin(draws->least, draws->mean - SPREAD * draws_deviation(draws));
+}
+
 /* The least by which NEW can be said to be worse, or NAN if the trials do not tell.
  *
  * Over many games of both, that comes from their differences, pair by pair. Otherwise OLD is one
@@ -147,7 +179,7 @@ static double sure_worsening(const Review *review, const char *path, double old_
         return NAN;
     if (is_paired)
         return draws.mean - SPREAD * draws_deviation(&draws) / sqrt(draws.count);
-    return fmin(draws.least, draws.mean - SPREAD * draws_deviation(&draws));
+    return draws_sure(&draws);
 }
 
 /* Which instructions run depends on the game, so any trial may be the one that matches OLD. */
@@ -155,7 +187,8 @@ static bool switch_only_moved(const Review *review, const char *path, double wor
     bool moved = excuses_cover(review->before.figures, review->after.figures, path, worsening);
     for (unsigned i = 0; i < TRIALS; i++)
         moved |=
-            excuses_cover(review->before.figures, review->new_trials[i].figures, path, worsening);
+            review->new_trials[i].switches &&
+            excuses_cover(review->before.figures, review->new_trials[i].switches, path, worsening);
     return moved;
 }
 
@@ -169,13 +202,71 @@ static bool old_has_hazard_too(const Review *review, const cJSON *change) {
     return false;
 }
 
+/* OLD's timing was already too tight, and in how many ways that shows is luck. */
+static bool hazard_only_spread(const Review *review, const cJSON *change) {
+    const char *path = figure_text(change, "metric");
+    double before = figure_number(change, "old");
+    if (before == 0 || !costs_hazard_is_of_pace(path + strlen("hazards.")))
+        return false;
+    for (unsigned i = 0; i < TRIALS; i++)
+        if (cost_in(review, &review->new_trials[i], path) <= before)
+            return true;
+    return false;
+}
+
 /* A job or a queue that only some games get to. */
 static bool is_rare(const Review *review, const char *path) {
     for (unsigned i = 0; i < TRIALS; i++)
         if (!isnan(cost_in(review, &review->new_trials[i], path)) ||
-            (review->old_trials[i].figures && isnan(cost_in(review, &review->old_trials[i], path))))
+            (review->old_trials[i].costs && isnan(cost_in(review, &review->old_trials[i], path))))
             return true;
     return !isnan(cost_in(review, &review->same_pictures, path));
+}
+
+/* The path of another statistic of the same samples. */
+static char *statistic_beside(const char *path, const char *statistic) {
+    return g_strdup_printf("%.*s.%s", (int)(strrchr(path, '.') - path), path, statistic);
+}
+
+/* The most cycles that one routine surely adds to the run, whichever game is played. */
+static double find_sure_effect(const Review *review, const cJSON *result) {
+    double most = 0;
+    FOR_EACH (function, result, "functions") {
+        Draws draws = {0};
+        for (unsigned i = 0; i < TRIALS && figure_is(function, "per", "call"); i++)
+            if (review->new_trials[i].costs)
+                draws_add(&draws, comparison_call_rise(review->new_trials[i].functions,
+                                                       figure_text(function, "name")));
+        double rise = figure_number(function, "new") - figure_number(function, "old");
+        if (draws.count >= 2 && rise > 0 && figure_number(function, "old") > 0)
+            most = fmax(most, figure_number(function, "effect_cycles") * draws_sure(&draws) / rise);
+    }
+    return most;
+}
+
+/* A job's mean can differ by half from one game to the next, and hide a change. But its cheapest
+ * run is the same in most. If that has gained more than the mean may, and a routine that is dearer
+ * in every game bears it out, then all its runs have. The rest may have been made cheaper in
+ * return, but then no game has a mean that is too high. */
+static bool every_run_is_dearer(const Review *review, const char *path, const Tolerance *tolerance,
+                                double before) {
+    if (review->has_twins || !g_pattern_match_simple("tasks.*.run_cycles.mean", path))
+        return false;
+    g_autofree char *least = statistic_beside(path, "min"),
+                    *count = statistic_beside(path, "count");
+    double old_least = metric_index_highest(review->old_index, least);
+    unsigned dearer_least = 0, dearer_mean = 0;
+    for (const SeededRun *trial = review->new_trials; trial < review->new_trials + TRIALS;
+         trial++) {
+        if (isnan(cost_in(review, trial, path)))
+            continue;
+        dearer_least +=
+            !tolerance_allows(tolerance, before, cost_in(review, trial, least) - old_least);
+        dearer_mean += !tolerance_allows(tolerance, before, cost_in(review, trial, path) - before);
+    }
+    return dearer_least > TRIALS / 2 && dearer_mean &&
+           !tolerance_allows(tolerance, before,
+                             review->sure_effect / metric_index_highest(review->old_index, count));
 }
 
 /* The cheapest switch may be one that hardly ever happens. If the least cost has leapt and the mean
@@ -183,7 +274,7 @@ static bool is_rare(const Review *review, const char *path) {
 static bool lacks_cheapest_switch(const Review *review, const char *path, double worsening) {
     if (!g_str_has_suffix(path, ".min"))
         return false;
-    g_autofree char *mean = g_strdup_printf("%.*smean", (int)(strlen(path) - strlen("min")), path);
+    g_autofree char *mean = statistic_beside(path, "mean");
     double crossings = figure_or_zero(review->after.figures, "switches.code.crossings");
     double mean_rise =
         sure_worsening(review, mean, metric_highest(review->before.figures, mean, NULL));
@@ -194,13 +285,16 @@ static bool is_regression(const Review *review, const cJSON *change) {
     const char *path = figure_text(change, "metric");
     bool seemed_so = figure_is_true(change, "regression");
     if (g_str_has_prefix(path, "hazards."))
-        return seemed_so && !old_has_hazard_too(review, change);
+        return seemed_so && !old_has_hazard_too(review, change) &&
+               !hazard_only_spread(review, change);
     if (!figure(change, "new"))
         return seemed_so && !is_rare(review, path);
 
     Tolerance tolerance = tolerance_from_text(figure_text(change, "tolerance"));
     double before = figure_number(change, "old");
     double old_cost = costs_more_is_better(path) ? -before : before;
+    if (every_run_is_dearer(review, path, &tolerance, before))
+        return true;
     double worsening = sure_worsening(review, path, old_cost);
     if (tolerance_allows(&tolerance, before,
                          cost_in(review, &review->same_pictures, path) - old_cost) ||
@@ -259,7 +353,24 @@ static bool has_new_hazard(const cJSON *result) {
     return false;
 }
 
+/* Takes the path. */
+static void add_place(GHashTable *places, char *path) {
+    if (!g_hash_table_contains(places, path))
+        g_hash_table_insert(places, path, GUINT_TO_POINTER(g_hash_table_size(places)));
+    else
+        g_free(path);
+}
+
 static void run_trials(Review *review, const cJSON *result) {
+    FOR_EACH (change, result, "changes") {
+        if (!is_judged(change))
+            continue;
+        const char *path = figure_text(change, "metric");
+        add_place(review->places, g_strdup(path));
+        if (g_str_has_suffix(path, ".min") || g_str_has_suffix(path, ".mean"))
+            add_place(review->places,
+                      statistic_beside(path, g_str_has_suffix(path, ".min") ? "mean" : "min"));
+    }
     const Program *program = review->after.program;
     start_same_pictures(review);
     start_series(review, review->new_trials, program, false);
@@ -280,12 +391,17 @@ static void run_trials(Review *review, const cJSON *result) {
 
 void chance_review(cJSON *result, Contender before, Contender after) {
     g_autoptr(MetricIndex) old_index = metric_index_new(before.figures);
+    g_autoptr(GHashTable) places = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Review review = {.before = before,
                      .after = after,
                      .old_index = old_index,
+                     .places = places,
                      .has_parted = figure_is_true(result, "diverged")};
     if (is_worth_trials(result, before, after)) {
+        g_mutex_init(&review.index_lock);
         run_trials(&review, result);
+        g_mutex_clear(&review.index_lock);
+        review.sure_effect = find_sure_effect(&review, result);
         revise(&review, result);
     }
     figure_add(result, "trials", review.started);

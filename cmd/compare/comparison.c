@@ -61,7 +61,7 @@ static void add_change(const Comparison *comparison, const char *path, double be
         return;
     double worsening = costs_more_is_better(path) ? before - after : after - before;
     bool seems_worse = is_held && !tolerance_allows(tolerance, before, worsening);
-    worsening -= excuses_layout(comparison->old_index, comparison->new_index, path, after);
+    worsening -= excuses_share(comparison->old_index, comparison->new_index, path, after);
     bool is_worse = is_held && !tolerance_allows(tolerance, before, worsening) &&
                     !excuses_cover(comparison->before, comparison->after, path, worsening);
     g_autofree char *allowed = tolerance ? tolerance_text(tolerance) : NULL;
@@ -177,7 +177,7 @@ static void add_notes(cJSON *result, const cJSON *before, const cJSON *after) {
     method_add_note(result, before, after);
 }
 
-/* A picture that is overdue at the end is late, though it is not counted. */
+/* A run with no picture can still have one overdue. */
 static double late_share(const cJSON *figures) {
     double count = figure_number(figures, "pictures.count");
     double late = figure_number(figures, "pictures.late");

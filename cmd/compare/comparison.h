@@ -27,10 +27,10 @@ void parting_add(cJSON *result, const cJSON *before, const cJSON *after);
 /* Whether both played one game to the end, though some of their pictures may differ. */
 bool parting_is_same_game(const cJSON *before, const cJSON *after);
 
-/* Of a figure `value` at `path`, the part that may come of where the code lies. It
- * is negative if that has become cheaper, and 0 for anything but a rise in a task's cycles in a
- * run. */
-double excuses_layout(MetricIndex *before, MetricIndex *after, const char *path, double value);
+/* Of a figure `value` at `path`, the part that may come of where the code lies, or of more
+ * pictures. It is negative if the place has become cheaper, and 0 for anything but a rise in the
+ * cycles of a task's or a handler's run. */
+double excuses_share(MetricIndex *before, MetricIndex *after, const char *path, double value);
 
 /* Whether a change for the worse at `path` comes of chance, or of a game that got faster. */
 bool excuses_cover(const cJSON *before, const cJSON *after, const char *path, double worsening);
@@ -43,6 +43,9 @@ void method_add_note(cJSON *result, const cJSON *before, const cJSON *after);
 
 /* The result's `functions`: those whose cost per switch or per call changed, by effect. */
 cJSON *comparison_functions(const cJSON *before, const cJSON *after);
+
+/* By how many cycles a call got dearer, in such a list; 0 if the function is not in it. */
+double comparison_call_rise(const cJSON *functions, const char *name);
 
 /* The result's `sprites`: those whose ticks in a picture changed, by the size of the change. */
 cJSON *comparison_sprites(const cJSON *before, const cJSON *after);

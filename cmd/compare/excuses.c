@@ -1,6 +1,8 @@
 /* Changes for the worse that do not mean that a program got slower. */
 #include "cmd/compare/comparison.h"
 
+#include <string.h>
+
 /* A program with fewer swaps than this only set up its display. */
 enum { STEADY_PICTURES = 8 };
 
@@ -22,6 +24,12 @@ static bool both_came_to_rest(const cJSON *before, const cJSON *after) {
                     ? 2 * figure_number(before, "pictures.interval_ticks.p50")
                     : 0) &&
            pictures_since_power_on(after) == pictures_since_power_on(before);
+}
+
+/* A game that does not wait as it rests has a last picture whose work grows with the rest. */
+static bool rests_busily(const cJSON *figures) {
+    return figure_number(figures, "pictures.work_ticks.max") >
+           figure_number(figures, "pictures.open_ticks") / 2;
 }
 
 /* Whether the last picture falls inside the run is a matter of chance. */
@@ -62,6 +70,17 @@ static bool switch_only_moved(const cJSON *before, const cJSON *after, const cha
            crossings > 0 && rise <= crossings + 0.01 * metric_highest(before, path, NULL);
 }
 
+/* A switch that has gained a cycle may have lost a page crossing, and cost the same for now. Only
+ * then is its mean without crossings judged, since that moves with the mix of switches too. */
+static bool place_hides_dearer_switch(const cJSON *before, const cJSON *after, double rise) {
+    static const double LEAST_CYCLES = 0.25;
+    double saved = figure_number(before, "switches.code.crossing_cycles") -
+                   figure_number(after, "switches.code.crossing_cycles");
+    return rise > LEAST_CYCLES && saved > LEAST_CYCLES &&
+           figure_number(before, "switches.code.checksum") !=
+               figure_number(after, "switches.code.checksum");
+}
+
 /* How a field of a task's `code` has changed; NAN if either lacks it. */
 static double code_change(MetricIndex *before, MetricIndex *after, const char *task,
                           const char *field) {
@@ -69,14 +88,34 @@ static double code_change(MetricIndex *before, MetricIndex *after, const char *t
     return metric_index_highest(after, path) - metric_index_highest(before, path);
 }
 
+/* The path of the task whose cycles in a run these are, or NULL. A handler is a task too. */
+static char *task_of(const char *path) {
+    bool is_handler = g_str_has_prefix(path, "interrupts.");
+    const char *name = strchr(path, '.');
+    const char *field = g_strrstr(path, is_handler ? ".cost_cycles." : ".run_cycles.");
+    if (!field || !(is_handler || g_str_has_prefix(path, "tasks.")) ||
+        g_str_has_suffix(path, ".count"))
+        return NULL;
+    return g_strdup_printf("tasks%.*s", (int)(field - name), name);
+}
+
+/* A handler may do something for each picture, such as to show it. A faster game then raises its
+ * mean, at most in proportion, and never past the dearest run. */
+static double share_of_more_pictures(MetricIndex *before, MetricIndex *after, const char *path) {
+    if (!g_str_has_prefix(path, "interrupts.") || !g_str_has_suffix(path, ".mean"))
+        return 0;
+    g_autofree char *most = g_strdup_printf("%.*smax", (int)(strlen(path) - strlen("mean")), path);
+    double gain = metric_index_highest(after, "pictures.rate") /
+                  metric_index_highest(before, "pictures.rate");
+    double mean = metric_index_highest(before, path);
+    return gain > 1 ? fmin(mean * gain, metric_index_highest(before, most)) - mean : 0;
+}
+
 /* The longest run may have many more crossings than the usual one, so they count double for it, and
  * never against it. And a comparison of two pointers ends early if their high bytes differ. */
-double excuses_layout(MetricIndex *before, MetricIndex *after, const char *path, double value) {
+static double share_of_layout(MetricIndex *before, MetricIndex *after, const char *task,
+                              const char *path, double value) {
     enum { POINTER_CYCLES = 8 };
-    const char *field = g_str_has_prefix(path, "tasks.") ? g_strrstr(path, ".run_cycles.") : NULL;
-    if (!field || g_str_has_suffix(path, ".count") || !(value > metric_index_highest(before, path)))
-        return 0;
-    g_autofree char *task = g_strndup(path, (size_t)(field - path));
     double crossings = value * code_change(before, after, task, "crossing_share");
     bool only_moved = code_change(before, after, task, "checksum") == 0 &&
                       code_change(before, after, task, "placement") != 0;
@@ -85,12 +124,24 @@ double excuses_layout(MetricIndex *before, MetricIndex *after, const char *path,
            (only_moved ? POINTER_CYCLES : 0);
 }
 
+double excuses_share(MetricIndex *before, MetricIndex *after, const char *path, double value) {
+    g_autofree char *task = task_of(path);
+    if (!task || !(value > metric_index_highest(before, path)))
+        return 0;
+    return share_of_layout(before, after, task, path, value) +
+           share_of_more_pictures(before, after, path);
+}
+
 bool excuses_cover(const cJSON *before, const cJSON *after, const char *path, double worsening) {
+    if (g_str_equal(path, "switches.code.cost_cycles"))
+        return !place_hides_dearer_switch(before, after, worsening);
     if (g_str_has_prefix(path, "switches.") && metric_unit(path) == UNIT_CYCLES)
         return switch_only_moved(before, after, path, worsening);
     if (g_str_equal(path, "pictures.rate"))
         return lost_one_picture(before, after) || both_came_to_rest(before, after);
     if (g_str_equal(path, "pictures.interval_ticks.max"))
         return gap_is_not_seen(before, after) || both_came_to_rest(before, after);
+    if (g_str_has_prefix(path, "pictures.work_ticks."))
+        return both_came_to_rest(before, after) && rests_busily(before);
     return g_str_equal(path, "frames.missed") && pictures_kept_pace(before, after);
 }

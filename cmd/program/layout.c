@@ -21,24 +21,40 @@ static bool *find_switchers(const Report *report, const GPtrArray *functions) {
     return switches;
 }
 
+/* How many of an instruction's crossings were in switches. Code that the switches only jump into
+ * has no such share of its own, but it runs no more often than they do. */
+static double crossings_in_switches(const CodeCost *code, const cJSON *function, double switches) {
+    double cycles = figure_or_zero(function, "switch_cycles");
+    double share = cycles > 0 ? fmin(cycles / figure_number(function, "self_cycles"), 1)
+                              : (double)code->cost.count <= switches;
+    return code->cost.wait_ticks ? 0 : share * (double)code->cost.crossings;
+}
+
 static void describe_switch_code(Report *report, const GPtrArray *functions) {
     g_autofree bool *switches = find_switchers(report, functions);
     unsigned long checksum = 0, placement = 0;
     unsigned crossings = 0;
+    double crossing_cycles = 0, count = figure_number(report->figures, "switches.count");
     for (unsigned i = 0; i < report->code->len; i++) {
         const CodeCost *code = &g_array_index(report->code, CodeCost, i);
         if (!code->cost.count || code->function >= functions->len || !switches[code->function])
             continue;
         checksum = crc32(checksum, code->bytes, 1);
         crossings += code->cost.crossings > 0;
-        if (code->cost.crossings) /* which of the instructions it is, wherever they lie */
-            placement ^= checksum;
+        if (!code->cost.crossings)
+            continue;
+        placement ^= checksum; /* which of the instructions it is, wherever they lie */
+        crossing_cycles += crossings_in_switches(code, functions->pdata[code->function], count);
     }
     cJSON *object =
         cJSON_AddObjectToObject(cJSON_GetObjectItem(report->figures, "switches"), "code");
     figure_add(object, "checksum", (double)checksum);
     figure_add(object, "placement", (double)placement);
     figure_add(object, "crossings", crossings);
+    double mean = figure_number(report->figures, "switches.cost_cycles.mean");
+    crossing_cycles /= fmax(count, 1);
+    figure_add(object, "crossing_cycles", round(100 * crossing_cycles) / 100);
+    figure_add(object, "cost_cycles", round(100 * (mean - crossing_cycles)) / 100);
 }
 
 /* Of a function or a task. */

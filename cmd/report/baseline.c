@@ -15,7 +15,7 @@ static const struct {
     {"queues", "name dropped latency_ticks"},
     {"zones", "name count cycles ticks"},
     {"interrupts", "name cost_cycles latency_ticks"},
-    {"frames", "count missed busy_ticks period_ticks"},
+    {"frames", "count missed busy_ticks period_ticks picture_interval"},
     {"pictures", "count rate late interval_ticks work_ticks open_ticks longest_frames"},
     {"functions", "name address calls self_cycles call_cycles wait_ticks switch_cycles"},
     {"hazards", "kind"},

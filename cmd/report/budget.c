@@ -204,13 +204,40 @@ static const Extremes *find_extremes(const Audit *audit, const char *metric) {
     return extremes;
 }
 
+/* A slower game shows fewer pictures in the same time, and so fewer late ones. A limit on those is
+ * kept only if it would be at the full rate too. Returns why it would not, or NULL. */
+static char *doubt_late_pictures(const cJSON *figures, const Reading *reading, const char *relation,
+                                 double limit) {
+    static const char *const TIMED[] = {"seconds", "frames", "cycles", NULL};
+    if (!g_str_equal(reading->path, "pictures.late") || *relation != '<' ||
+        !g_strv_contains(TIMED, figure_text(figures, "run.stop")))
+        return NULL;
+    double ticks = figure_or_zero(figures, "pictures.interval_ticks.count") *
+                       figure_or_zero(figures, "pictures.interval_ticks.mean") +
+                   figure_or_zero(figures, "pictures.open_ticks");
+    double due = fmin(ticks, figure_number(figures, "run.ticks")) /
+                 figure_number(figures, "frames.period_ticks") /
+                 figure_number(figures, "frames.picture_interval");
+    double late = floor(due * reading->value / fmax(figure_number(figures, "pictures.count"), 1));
+    if (!holds(relation, reading->value, limit) || !(late > reading->value) ||
+        holds(relation, late, limit))
+        return NULL;
+    return g_strdup_printf(
+        "so few are late only because few came; at the full rate, the same share is %s",
+        say_count(late).text);
+}
+
 static void add_entry(const Audit *audit, const Budget *budget, const Extremes *extremes,
                       double limit) {
     const Reading *reading = extremes ? worst_reading(extremes, budget->relation, limit) : NULL;
     bool upper = reading && *budget->relation != '>';
     Moment worst = upper ? worst_case(audit->report, reading) : (Moment){NAN, NAN};
     const cJSON *function = reading ? responsible_function(audit, reading) : NULL;
-    const cJSON *doubt = extremes ? extremes->doubt : NULL;
+    g_autofree char *doubt =
+        !reading ? NULL
+        : extremes->doubt
+            ? g_strdup(figure_text(extremes->doubt, "message"))
+            : doubt_late_pictures(audit->report->figures, reading, budget->relation, limit);
     cJSON *entry = figure_append(audit->entries);
     figure_add_text(entry, "metric", budget->metric);
     figure_add_text(entry, "relation", budget->relation);
@@ -218,7 +245,7 @@ static void add_entry(const Audit *audit, const Budget *budget, const Extremes *
     figure_add(entry, "value", reading ? reading->value : NAN);
     cJSON_AddBoolToObject(entry, "ok",
                           reading && !doubt && holds(budget->relation, reading->value, limit));
-    figure_add_text(entry, "doubt", figure_text(doubt, "message"));
+    figure_add_text(entry, "doubt", doubt);
     figure_add_text(entry, "unit", unit_name(metric_unit(budget->metric)));
     figure_add_text(entry, "path", reading ? reading->path : NULL);
     figure_add(entry, "tick", worst.tick);

@@ -9,8 +9,8 @@ static const Cost COSTS[] = {
     {"pictures.rate", FINE_GATE, 2},
     {"pictures.interval_ticks.max", VITAL, 2},
     {"pictures.late", COST_DETAIL, 0},
-    {"pictures.work_ticks.mean", 0, 0},
-    {"pictures.work_ticks.max", 0, 0},
+    {"pictures.work_ticks.mean", COST_GATED, 5},
+    {"pictures.work_ticks.max", COST_GATED, 10},
     {"switches.cost_cycles.max", VITAL, 0},
     {"switches.cost_cycles.min", FINE_GATE, 0},
     {"switches.cost_cycles.mean", 0, 0},
@@ -21,6 +21,7 @@ static const Cost COSTS[] = {
     {"switches.yield.cost_cycles.min", FINE_GATE, 0},
     {"switches.yield.cost_cycles.mean", FINE_GATE, 2},
     {"switches.paths.*.cost_cycles.max", FINE_GATE, 0},
+    {"switches.code.cost_cycles", FINE_GATE, 0.1},
     {"switches.cost_ticks.mean", 0, 0},
     {"tasks.*.run_cycles.mean", VITAL | COST_OF_JOBS, 2},
     {"tasks.*.run_cycles.max", COST_GATED | COST_OF_JOBS, 2},
@@ -30,7 +31,8 @@ static const Cost COSTS[] = {
     {"queues.*.dropped", 0, 0},
     {"zones.*.ticks.mean", VITAL, 2},
     {"zones.*.ticks.max", COST_GATED, 5},
-    {"interrupts.*.cost_cycles.mean", 0, 0},
+    {"interrupts.*.cost_cycles.mean", COST_GATED, 5},
+    {"interrupts.*.cost_cycles.max", FINE_GATE, 10},
     {"interrupts.*.latency_ticks.max", 0, 0},
     {"frames.missed", VITAL, 2},
     {"frames.busy_ticks.mean", 0, 0},
@@ -40,6 +42,12 @@ static const Cost COSTS[] = {
 
 bool costs_more_is_better(const char *path) {
     return g_str_equal(path, "pictures.rate") || g_str_equal(path, "pictures.count");
+}
+
+bool costs_hazard_is_of_pace(const char *kind) {
+    static const char *const OF_PACE[] = {"lost-interrupt", "reentered-handler", "queue-overflow",
+                                          "starvation", NULL};
+    return g_strv_contains(OF_PACE, kind);
 }
 
 static bool applies(const Cost *cost, const Reading *reading) {

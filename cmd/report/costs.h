@@ -28,4 +28,8 @@ void costs_visit(const cJSON *figures,
 /* Whether a fall of the metric at this path is the change for the worse. */
 bool costs_more_is_better(const char *path);
 
+/* Whether a kind of hazard comes of how soon one event follows another, and not of where it falls.
+ */
+bool costs_hazard_is_of_pace(const char *kind);
+
 #endif

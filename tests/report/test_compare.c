@@ -86,6 +86,48 @@ static void a_switch_that_only_moved_across_a_page_is_no_regression(void **state
     compare(box, 1, "old.json", "new.json");
 }
 
+static void a_lost_page_crossing_hides_no_dearer_switch(void **state) {
+    (void)state;
+    g_autoptr(Sandbox) box = sandbox_new();
+    /* A switch takes 6 + 2 + 4 + 4 + 2 + 2 + 6 cycles, and its load may cross a page. */
+    sandbox_write(box, "pair.s",
+                  " lda #>(other - 1)\n sta $17F\n lda #<(other - 1)\n sta $17E\n"
+                  " lda #$7D\n sta CELL\n ldy #1\n"
+                  "one: jsr yield\n bra one\nother: jsr yield\n bra other\n"
+                  "yield: tsx\n lda CELL - 1,y\n stx CELL\n .res EXTRA, $03\n tax\n txs\n rts\n");
+    const char *const builds[][3] = {{"CELL=0x400", "EXTRA=0", "old.json"},
+                                     {"CELL=0x410", "EXTRA=0", "moved.json"},
+                                     {"CELL=0x410", "EXTRA=1", "dearer.json"}}; /* $03 takes 1 */
+    for (size_t i = 0; i < G_N_ELEMENTS(builds); i++)
+        expect_status(qprof(box, "run", "pair.s", "--machine", "65c02", "--load", "0x200",
+                            "--cycles", "30000", "-D", builds[i][0], "-D", builds[i][1], "-o",
+                            builds[i][2]),
+                      0);
+    compare(box, 0, "old.json", "moved.json");
+    compare(box, 0, "moved.json", "old.json");
+    const cJSON *result = compare(box, 1, "old.json", "dearer.json");
+    assert_null(find_change(result, "switches.cost_cycles.max"));
+    assert_regressed(result, "switches.code.cost_cycles", 26, 27);
+}
+
+static void a_dearer_handler_fails_though_the_rate_holds(void **state) {
+    (void)state;
+    g_autoptr(Sandbox) box = sandbox_new();
+    enum { CYCLES = 7 + 3 + 2 + 4 + 5 + 4 + 6 };
+    const char *before = game_build(box, "old", NULL), *after = game_build(box, "new", "BLANK=2");
+    assert_regressed(compare(box, 1, before, after), "interrupts.timer2.cost_cycles.mean", CYCLES,
+                     CYCLES + 4);
+    expect_status(qprof(box, "compare", before, after, "--tolerance", "interrupts=4"), 0);
+
+    /* With twice the pictures, twice as many of its runs may have one to show. */
+    save_edited(box, ".interrupts[0].cost_cycles += {mean: 100, max: 300}");
+    expect_status(sandbox_run(box, "mv", "new.json", "old.json"), 0);
+    save_edited(box, ".interrupts[0].cost_cycles.mean = 200 | .pictures.rate *= 2");
+    compare(box, 0, "old.json", "new.json");
+    save_edited(box, ".interrupts[0].cost_cycles.mean = 220 | .pictures.rate *= 2");
+    compare(box, 1, "old.json", "new.json");
+}
+
 static void a_job_may_grow_within_its_tolerance(void **state) {
     (void)state;
     g_autoptr(Sandbox) box = sandbox_new();
@@ -247,6 +289,8 @@ int main(void) {
         cmocka_unit_test(one_more_cycle_in_a_switch_fails_and_names_the_routine),
         cmocka_unit_test(a_cheaper_switch_is_no_regression),
         cmocka_unit_test(a_switch_that_only_moved_across_a_page_is_no_regression),
+        cmocka_unit_test(a_lost_page_crossing_hides_no_dearer_switch),
+        cmocka_unit_test(a_dearer_handler_fails_though_the_rate_holds),
         cmocka_unit_test(a_job_may_grow_within_its_tolerance),
         cmocka_unit_test(a_tolerance_can_hold_any_metric),
         cmocka_unit_test(missed_frames_and_new_hazards_fail),

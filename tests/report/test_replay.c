@@ -139,6 +139,22 @@ static void padding_is_chance_and_a_dearer_job_is_not(G_GNUC_UNUSED void **state
     assert_true(parted >= 2);
 }
 
+/* The job goes round a loop as often as the game says, which no two seeds or starts agree on. */
+static void another_game_hides_no_job_that_is_always_dearer(G_GNUC_UNUSED void **state) {
+    g_autoptr(Sandbox) box = sandbox_new();
+    const char *old = paced_build(box, "old.lnx", "SYNC=1 LUCK=2");
+    expect_status(qprof(box, "run", old, "--seed", "1", "--task", "react", "--frames", "80", "-o",
+                        "old.baseline.json"),
+                  0);
+    compare(box, 0, "old.baseline.json", paced_build(box, "new.lnx", "SYNC=1 LUCK=2 PAD=700"));
+    const cJSON *result = compare(box, 1, "old.baseline.json",
+                                  paced_build(box, "new.lnx", "SYNC=1 LUCK=2 PAD=700 DEARER=16"));
+    assert_true(cJSON_IsTrue(json_find(result, "diverged")));
+    assert_int_equal(json_number(result, "trials"), 32); /* too few played OLD's game */
+    assert_string_equal(json_string(result, "changes.1.metric"), "tasks.react.run_cycles.mean");
+    assert_true(cJSON_IsTrue(json_find(result, "changes.1.regression"))); /* the rate leads */
+}
+
 static void a_job_that_only_moved_across_a_page_does_not_fail(G_GNUC_UNUSED void **state) {
     g_autoptr(Sandbox) box = sandbox_new();
     /* The job takes 2 + 20 * 5 - 1 + 6 cycles, and 19 more if its branch crosses a page. */
@@ -173,6 +189,7 @@ int main(void) {
         cmocka_unit_test(pictures_give_the_start_and_the_length),
         cmocka_unit_test(compare_says_where_the_runs_part),
         cmocka_unit_test(padding_is_chance_and_a_dearer_job_is_not),
+        cmocka_unit_test(another_game_hides_no_job_that_is_always_dearer),
         cmocka_unit_test(a_job_that_only_moved_across_a_page_does_not_fail),
         cmocka_unit_test(a_scene_that_only_the_faster_game_reaches_is_not_held_against_it),
     };

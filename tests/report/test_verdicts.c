@@ -73,6 +73,43 @@ static void the_picture_rate_comes_first(G_GNUC_UNUSED void **state) {
                   0);
 }
 
+static void more_work_fails_though_the_rate_holds(G_GNUC_UNUSED void **state) {
+    g_autoptr(Sandbox) box = sandbox_new();
+    const char *old = paced_build(box, "old.lnx", "SYNC=1 WORK=30");
+    const struct {
+        const char *defines, *metric;
+    } cases[] = {{"WORK=31", NULL},
+                 {"WORK=32", "pictures.work_ticks.mean rose"},
+                 {"WORK=30 HICCUP=4", "pictures.work_ticks.max rose"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        Outcome outcome =
+            qprof(box, "compare", old, paced_build(box, "new.lnx", "SYNC=1 %s", cases[i].defines),
+                  "--from-frame", "10", "--frames", "40");
+        expect_status(outcome, cases[i].metric != NULL);
+        assert_contains(outcome.err, cases[i].metric ? cases[i].metric : "");
+    }
+}
+
+static void a_slower_game_keeps_no_budget_on_late_pictures(G_GNUC_UNUSED void **state) {
+    g_autoptr(Sandbox) box = sandbox_new();
+    /* In 60 frames come 30, 20 or 15 pictures, all late. */
+    for (int work = 70; work <= 180; work += 55) {
+        const char *cart = paced_build(box, "game.lnx", "SYNC=1 WORK=%d", work);
+        for (int frames = 60; frames < 63; frames++) {
+            Outcome outcome = qprof(box, "run", cart, "--from-frame", "11", "--frames",
+                                    DECIMAL(frames), "--budget", "pictures.late<=25", "-f", "json");
+            const cJSON *report = sandbox_json(box, expect_status(outcome, 1).out);
+            assert_in_range(json_number(report, "pictures.late"), 14,
+                            json_number(report, "pictures.count"));
+        }
+    }
+    expect_status(
+        qprof(box, "run", "game.lnx", "--pictures", "20", "--budget", "pictures.late<=25"), 0);
+    expect_status(qprof(box, "run", paced_build(box, "game.lnx", "SYNC=1 HICCUP=200"), "--frames",
+                        "60", "--budget", "pictures.late<=1"),
+                  0);
+}
+
 static void a_game_may_come_to_rest_sooner(G_GNUC_UNUSED void **state) {
     g_autoptr(Sandbox) box = sandbox_new();
     const char *slow = paced_build(box, "slow.lnx", "SYNC=1 FATE=1 WORK=70");
@@ -204,6 +241,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_verdict_is_right_for_random_games),
         cmocka_unit_test(the_picture_rate_comes_first),
+        cmocka_unit_test(more_work_fails_though_the_rate_holds),
+        cmocka_unit_test(a_slower_game_keeps_no_budget_on_late_pictures),
         cmocka_unit_test(a_game_may_come_to_rest_sooner),
         cmocka_unit_test(a_steady_lower_rate_is_late_until_it_is_named),
         cmocka_unit_test(missed_frames_add_up_wherever_a_run_is_cut),

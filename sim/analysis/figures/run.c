@@ -173,7 +173,9 @@ void figures_pictures(Figures *figures, cJSON *root) {
     put_count(object, "count", frames->measured_swaps);
     put_ratio(object, "rate", (double)frames->measured_swaps * (double)machine->ticks_per_second,
               (double)figures_run_ticks(figures));
-    put_count(object, "late", frames_late_pictures(frames, interval));
+    /* The picture that is overdue at the end has not come, and must not make them more than all. */
+    put_count(object, "late",
+              MIN(frames_late_pictures(frames, interval), MAX(frames->measured_swaps, 1)));
     put_stats(figures, object, "interval_ticks", &frames->swap_intervals);
     put_stats(figures, object, "work_ticks",
               frames->swaps ? &figures->accounts->pictures.work_ticks : &(Stats){0});

@@ -3,6 +3,7 @@
 ;
 ; SLOW=1   adds a cycle to the switch
 ; WORK=N   sets the cost of `draw`
+; BLANK=N  adds 2 * N cycles to the handler
 ; SPIKE=N  makes picture N take two frames; so does the B button
 ; FAULTY=1 wraps the stack
 ; QUIT=N   exits with that status at picture 5
@@ -16,6 +17,7 @@ name = value
 .endmacro
         default SLOW, 0
         default WORK, 100
+        default BLANK, 0
         default SPIKE, 0
         default FAULTY, 0
         default QUIT, 0
@@ -181,6 +183,9 @@ handlers:
         lda     #VBL_INTERRUPT
         sta     INTRST
         inc     blanks
+.repeat ::BLANK
+        nop
+.endrepeat
         pla
         rti
 .endproc

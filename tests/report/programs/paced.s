@@ -17,7 +17,7 @@
         default TWIST_AT, 0     ; from this picture on it moves otherwise
         default SCROLL, 0       ; 1: the low byte of the display's address changes too
         default SWAPS, 1        ; 0: it draws in the buffer on show
-        default LUCK, 0         ; 1: where it starts depends on the time
+        default LUCK, 0         ; 1: where it starts depends on the time; 2: much more so
         default PAD, 0          ; unused bytes, which take time to load
         default DEARER, 0       ; cycles added to `react`, in twos
 
@@ -34,7 +34,7 @@ picture: .res   2
 position: .res  1
 level:  .res    1               ; rises every 16 pictures
 buffer: .res    2
-luck:   .res    1               ; from 0 to 3
+luck:   .res    1               ; from 0 to 3, or to 104
 
         .code
 _main:  sei
@@ -42,11 +42,13 @@ _main:  sei
         stz     picture+1
     .if LUCK
         lda     TIM2CNT
+    .if LUCK = 1
         lsr
         lsr
         lsr
         lsr
         lsr
+    .endif
         sta     luck
     .else
         stz     luck
@@ -123,6 +125,14 @@ draw:   lda     position
 .endproc
 
 .proc react                     ; about 100 cycles, and 20 more for each point of luck
+    .if ::LUCK = 2              ; or, in most pictures, 5 for each
+        lda     picture
+        and     #3
+        beq     :+
+        lda     luck
+:       inc     a
+        jsr     count_down
+    .else
         lda     luck
         asl
         asl
@@ -130,11 +140,20 @@ draw:   lda     position
         tax
 :       dex
         bne     :-
+    .endif
     .repeat ::DEARER
         nop
     .endrepeat
         rts
 .endproc
+
+    .if LUCK = 2
+.proc count_down
+:       dec     a
+        bne     :-
+        rts
+.endproc
+    .endif
 
 .proc work
 :       ldx     #91
