@@ -1,8 +1,9 @@
 /* One batch at a time goes to the thread. The locks are POSIX's, which ThreadSanitizer knows. */
 #include "sim/analysis/clerk.h"
 
-void clerk_init(Clerk *clerk, Books *books) {
-    *clerk = (Clerk){books, .lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER};
+void clerk_init(Clerk *clerk, void (*work)(void *context), void *context) {
+    *clerk = (Clerk){work, context, .lock = PTHREAD_MUTEX_INITIALIZER,
+                     .changed = PTHREAD_COND_INITIALIZER};
 }
 
 static void announce(Clerk *clerk, bool *state, bool value) {
@@ -13,33 +14,44 @@ static void announce(Clerk *clerk, bool *state, bool value) {
 }
 
 /* False if the clerk has been dismissed. */
-static bool await_state(Clerk *clerk, bool busy) {
+static bool await_state(Clerk *clerk, const bool *state, bool value) {
     pthread_mutex_lock(&clerk->lock);
-    while (clerk->is_busy != busy && !clerk->is_dismissed)
+    while (*state != value && !clerk->is_dismissed)
         pthread_cond_wait(&clerk->changed, &clerk->lock);
     bool goes_on = !clerk->is_dismissed;
     pthread_mutex_unlock(&clerk->lock);
     return goes_on;
 }
 
-static void *keep_books(void *context) {
+static void *serve(void *context) {
     Clerk *clerk = context;
-    while (await_state(clerk, true)) {
-        books_take(clerk->books, clerk->first, clerk->end);
+    while (await_state(clerk, &clerk->is_busy, true)) {
+        clerk->work(clerk->context);
         announce(clerk, &clerk->is_busy, false);
     }
     return NULL;
 }
 
-void clerk_give(Clerk *clerk, const Record *first, const Record *end) {
+void clerk_start(Clerk *clerk) {
     if (!clerk->thread)
-        clerk->thread = g_thread_new("books", keep_books, clerk);
-    clerk->first = first;
-    clerk->end = end;
+        clerk->thread = g_thread_new("books", serve, clerk);
+    clerk->has_batch = true;
+    clerk->is_awaited = false;
     announce(clerk, &clerk->is_busy, true);
 }
 
-void clerk_wait(Clerk *clerk) { await_state(clerk, false); }
+void clerk_wait(Clerk *clerk) {
+    if (!clerk->has_batch)
+        return;
+    announce(clerk, &clerk->is_awaited, true);
+    await_state(clerk, &clerk->is_busy, false);
+    clerk->has_batch = false;
+}
+
+void clerk_await_machine(Clerk *clerk) {
+    if (clerk->has_batch)
+        await_state(clerk, &clerk->is_awaited, true);
+}
 
 void clerk_deinit(Clerk *clerk) {
     clerk_wait(clerk);

@@ -1,31 +1,35 @@
-/* Keeps the books on a second core, while the machine and the flow go on to the next batch.
+/* Reads the log on a second core, while the machine goes on to the next batch.
  *
- * The books look up functions, code and queues, and the flow's thread names. The first and last of
- * those only grow, in place. Whoever changes the others, or reads the books, calls clerk_wait()
- * first, so the report is the same on any number of cores. */
+ * The flow and the books share functions, code, queues and hindsight with the taps. Whoever changes
+ * those from the machine's side, or reads what the clerk writes, calls clerk_wait() first. The two
+ * sides therefore meet only where the machine says, and the report is the same on any number of
+ * cores. */
 #ifndef QPROF_CLERK_H
 #define QPROF_CLERK_H
 
-#include "sim/analysis/books/books.h"
-
+#include <glib.h>
 #include <pthread.h>
+#include <stdbool.h>
 
 typedef struct {
-    Books *books;
+    void (*work)(void *context);
+    void *context;
     GThread *thread; /* NULL until the first batch */
+    bool has_batch;  /* that has not been waited for */
     pthread_mutex_t lock;
     pthread_cond_t changed;
-    const Record *first, *end;
-    bool is_busy, is_dismissed;
+    bool is_busy, is_awaited, is_dismissed;
 } Clerk;
 
-void clerk_init(Clerk *clerk, Books *books);
+void clerk_init(Clerk *clerk, void (*work)(void *context), void *context);
 void clerk_deinit(Clerk *clerk);
 
-/* As books_take(), but returns at once. The clerk must not be busy, and the records must stay as
- * they are until it has been waited for. */
-void clerk_give(Clerk *clerk, const Record *first, const Record *end);
+/* Has the work done once, and returns at once. The last batch must have been waited for. */
+void clerk_start(Clerk *clerk);
 
 void clerk_wait(Clerk *clerk);
+
+/* From the work: returns once the machine stands still, as it then does until the work ends. */
+void clerk_await_machine(Clerk *clerk);
 
 #endif

@@ -1,9 +1,9 @@
 /* Keeps the snapshots, and drives the machine with a small log of its own. */
 #include "sim/analysis/rerun.h"
 
-/* The reader of a pass lags the machine by less than WAYPOINT_TICKS, so it has had its say about
+/* The reader of a pass lags the machine by less than two waypoints, so it has had its say about
  * all but the RECENT_WAYPOINTS. */
-enum { WAYPOINT_TICKS = 1 << 22, RECENT_WAYPOINTS = 2, RERUN_RECORDS = 1 << 10 };
+enum { RECENT_WAYPOINTS = 2, RERUN_RECORDS = 1 << 10 };
 
 /* A snapshot costs about as much as running this far. */
 enum { LONG_SEEK_CYCLES = 1 << 16 };

@@ -5,6 +5,8 @@
 
 #include "sim/machine.h"
 
+enum { WAYPOINT_TICKS = 1 << 22 };
+
 /* Snapshots along one pass: power-on, the latest few, and those that somebody will want. */
 typedef struct {
     Machine *machine;

@@ -1,4 +1,4 @@
-/* The machine writes the log, the flow follows at its head, and the books some way behind. */
+/* The machine writes the log, the flow follows it, and the books come some way behind that. */
 #include "sim/analysis/session.h"
 
 /* The length with no limit given; and the limits that hold when those given may never come. */
@@ -103,25 +103,43 @@ static void on_crash(void *context, uint16_t address) {
     cpu_end_slice(&session->machine->cpu);
 }
 
-static void catch_up(void *session) { flow_catch_up(((Session *)session)->flow); }
+/* Waits until the flow and the books stand still. */
+static void meet_clerk(Session *session) {
+    clerk_wait(&session->clerk);
+    session->spoilt = session->hindsight->spoilt;
+}
 
-/* Lets the books have all but the last `kept` records. */
-static void post_records(Session *session, size_t kept) {
+static void catch_up(Session *session) {
+    clerk_wait(&session->clerk);
+    tape_extend(&session->tape);
+    flow_catch_up(session->flow);
+    meet_clerk(session);
+}
+
+static void on_change(void *session) { catch_up(session); }
+
+/* Reads a page that has been turned. The books get all but the last `kept` records. */
+static void read_page(Session *session, size_t kept) {
     Tape *tape = &session->tape;
     flow_catch_up(session->flow);
     uint64_t until = tape_end(tape) - kept;
     flow_release(session->flow, until);
-    clerk_wait(&session->clerk);
-    /* With a variable that names the threads, the books have things to tell the flow. */
-    bool in_step = !kept || session->spec->current_thread.source != KEY_NONE;
-    if (!session->hindsight->spoilt && in_step)
+    if (!session->hindsight->spoilt)
         books_take(session->books, tape->records, tape_at(tape, until));
-    else if (!session->hindsight->spoilt)
-        clerk_give(&session->clerk, tape->records, tape_at(tape, until));
     tape_release(tape, until);
 }
 
-static void on_drain(void *session) { post_records(session, TAPE_LAG); }
+static void read_batch(void *session) { read_page(session, TAPE_LAG); }
+
+/* A spoilt pass must hear soon of what else the flow finds. */
+static void on_drain(void *context) {
+    Session *session = context;
+    meet_clerk(session);
+    tape_turn(&session->tape);
+    clerk_start(&session->clerk);
+    if (session->spoilt)
+        meet_clerk(session);
+}
 
 static void on_tap(void *context, TapReason reason, uint16_t address) {
     Session *session = context;
@@ -152,9 +170,10 @@ Session *session_new(Machine *machine, const MachineSnapshot *power_on, const Sy
     cpu->lowest_s = cpu->s;
     tape_init(&session->tape, &cpu->log);
     Taps *taps = session->taps = taps_new(machine, symbols, spec, hindsight,
-                                          (TapListener){session, catch_up, on_probe, on_crash});
+                                          (TapListener){session, on_change, on_probe, on_crash});
     session->suspects = g_new0(Suspects, 1);
-    session->suspects->cpu = cpu;
+    clerk_init(&session->clerk, read_batch, session);
+    taps->functions.clerk = &session->clerk;
     waypoints_init(&session->waypoints, machine, power_on);
     session->flow = flow_new(&session->tape, hindsight, &taps->functions, session->suspects,
                              machine->entry, cpu->s);
@@ -164,7 +183,6 @@ Session *session_new(Machine *machine, const MachineSnapshot *power_on, const Sy
     heed_variable(session);
     session->books = books_new((References){machine, symbols, spec, session->flow, &taps->functions,
                                             taps->probes, &taps->code, hindsight});
-    clerk_init(&session->clerk, session->books);
     session->watchers =
         watchers_new(&taps->watches, machine, &books_accounts(session->books)->hazards);
     taps_serve(taps, session->watchers);
@@ -259,7 +277,7 @@ static void pass_pictures(Session *session, uint64_t tick) {
 G_GNUC_NO_INLINE static bool gives_up(Session *session, uint64_t tick) {
     if (!session->give_up_tick)
         session->give_up_tick = SCOUTING_FACTOR * tick;
-    return session->hindsight->spoilt == SPOILT_WHOLLY || tick >= session->give_up_tick;
+    return session->spoilt == SPOILT_WHOLLY || tick >= session->give_up_tick;
 }
 
 static bool is_wanted(void *context, uint64_t from_cycle, uint64_t to_cycle) {
@@ -271,17 +289,21 @@ static bool is_wanted(void *context, uint64_t from_cycle, uint64_t to_cycle) {
 }
 
 /* The books count time by differences, so they must hear of it now and then. The flow is asked
- * early on, so that little is lost if the pass is spoilt. */
+ * early on, so that little is lost if the pass is spoilt. A waypoint is put off for a while, to
+ * come between two of the clerk's batches. */
 G_GNUC_NO_INLINE static void tell_time(Session *session, uint64_t tick) {
+    Waypoints *waypoints = &session->waypoints;
+    bool ends_batch = tape_is_nearly_full(&session->tape);
     session->clock_tick = tick;
     cpu_append(&session->machine->cpu, LOG_TIME);
-    flow_catch_up(session->flow);
-    if (session->tape.log->next >= session->tape.log->limit)
+    if (tick >= waypoints->due_tick + (ends_batch ? 0 : WAYPOINT_TICKS / 2)) {
+        (ends_batch ? meet_clerk : catch_up)(session);
+        waypoints_add(waypoints, is_wanted, session);
+    }
+    if (ends_batch)
         on_drain(session);
-    if (tick < session->waypoints.due_tick)
-        return;
-    clerk_wait(&session->clerk);
-    waypoints_add(&session->waypoints, is_wanted, session);
+    else if (tick < WAYPOINT_TICKS || session->spoilt)
+        catch_up(session);
 }
 
 static void finish(Session *session) {
@@ -298,7 +320,9 @@ static void finish(Session *session) {
         course->pc = machine->cpu.pc;
     course->end = take_reading(session);
     cpu_append(&machine->cpu, LOG_TIME);
-    post_records(session, 0);
+    meet_clerk(session);
+    tape_turn(&session->tape);
+    read_page(session, 0);
     if (session->hindsight->spoilt)
         return;
     books_close(session->books, course->stop == STOP_EXIT || course->stop == STOP_HALT);
@@ -320,7 +344,7 @@ void session_run(Session *session) {
 
     Time now = cpu_now(&machine->cpu);
     for (unsigned count = 1; !(course->stop = reason_to_stop(session, now)); count++) {
-        if (G_UNLIKELY(session->hindsight->spoilt) && gives_up(session, now.ticks))
+        if (G_UNLIKELY(session->spoilt) && gives_up(session, now.ticks))
             return;
         machine->ops->advance(machine, session->limit);
         now = cpu_now(&machine->cpu);

@@ -3,7 +3,7 @@
 #ifndef QPROF_SESSION_H
 #define QPROF_SESSION_H
 
-#include "sim/analysis/clerk.h"
+#include "sim/analysis/books/books.h"
 #include "sim/analysis/rerun.h"
 #include "sim/analysis/taps/screens.h"
 #include "sim/analysis/taps/taps.h"
@@ -57,6 +57,7 @@ typedef struct {
     Flow *flow;
     Books *books;
     Clerk clerk;
+    Spoilt spoilt; /* as hindsight had it when the clerk was last met */
     bool has_pictures;
     Watchers *watchers;
     Screens screens;

@@ -3,9 +3,6 @@
 #include "sim/cpu/costs.h"
 #include "sim/cpu/tags.h"
 
-#include <errno.h>
-#include <sys/mman.h>
-
 /* Traps */
 
 static void review_pointer(CpuCore *core, uint8_t address) {
@@ -68,15 +65,6 @@ bool cpu_is_device(const Cpu *cpu, uint16_t address) {
 }
 
 /* Memory */
-
-void *sparse_new(size_t size) {
-    void *table = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (table == MAP_FAILED)
-        g_error("cannot allocate %zu bytes: %s", size, g_strerror(errno));
-    return table;
-}
-
-void sparse_free(void *table, size_t size) { munmap(table, size); }
 
 G_GNUC_NO_INLINE void cpu_forget(Cpu *cpu, uint16_t address) {
     CpuCore *core = cpu->core;

@@ -240,10 +240,6 @@ void core_log_wait(Cpu *cpu);
 
 /* Memory */
 
-/* Zeros, for a large table of which little is used. Unlike calloc(), it never writes them. */
-void *sparse_new(size_t size);
-void sparse_free(void *table, size_t size);
-
 /* Writes RAM, and leaves its tag alone. */
 void core_store(Cpu *cpu, uint16_t address, uint8_t value);
 

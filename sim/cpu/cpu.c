@@ -2,6 +2,7 @@
 #include "sim/cpu/costs.h"
 #include "sim/cpu/finish.h"
 #include "sim/cpu/interpreter.h"
+#include "sim/tables.h"
 #include "sim/waits/waits.h"
 
 static void discard(void *context) {
@@ -25,7 +26,7 @@ void cpu_set_timing(Cpu *cpu, const CpuTiming *timing) {
 }
 
 static void make_core(Cpu *cpu, CpuModel model) {
-    CpuCore *core = cpu->core = sparse_new(sizeof *core);
+    CpuCore *core = cpu->core = sparse_table_new(sizeof *core);
     core->model = model;
     memset(core->traps + STACK_PAGE, TRAP_TAG, STACK_PAGE);
     core->traps[0xFF] = TRAP_POINTER;
@@ -44,7 +45,7 @@ void cpu_init(Cpu *cpu, CpuModel model, CpuBus bus, unsigned shortcuts) {
 
 static void free_core(CpuCore *core) {
     waits_free(core->waits);
-    sparse_free(core, sizeof *core);
+    sparse_table_free(core, sizeof *core);
 }
 
 void cpu_deinit(Cpu *cpu) { free_core(cpu->core); }

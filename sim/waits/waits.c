@@ -3,6 +3,7 @@
 
 #include "sim/cpu/interpreter.h"
 #include "sim/cpu/tags.h"
+#include "sim/tables.h"
 #include "sim/waits/loops.h"
 #include "sim/waits/probe.h"
 
@@ -39,14 +40,14 @@ struct Waits {
 };
 
 Waits *waits_new(void) {
-    Waits *waits = sparse_new(sizeof *waits);
+    Waits *waits = sparse_table_new(sizeof *waits);
     loops_init(&waits->loops);
     return waits;
 }
 
 void waits_free(Waits *waits) {
     loops_deinit(&waits->loops);
-    sparse_free(waits, sizeof *waits);
+    sparse_table_free(waits, sizeof *waits);
 }
 
 /* Entering and leaving a wait */

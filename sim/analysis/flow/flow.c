@@ -148,6 +148,9 @@ static void take(Flow *flow, Record *record) {
     case LOG_FIRMWARE:
         record->data = functions_at(transfers->calls.functions, record->pc)->id;
         break;
+    case LOG_TIME:
+        suspects_pass_time(transfers->suspects, record->end);
+        break;
     case LOG_FRAME:
         mark_since(flow, record, record->data, FLOW_FRAME);
         break;
@@ -229,7 +232,7 @@ static inline Record *take_plain(const Flow *flow, Chain *chain, Record *record,
 }
 
 G_GNUC_NO_INLINE FLAT void flow_catch_up(Flow *flow) {
-    const Record *end = flow->tape->log->next;
+    const Record *end = flow->tape->end;
     for (Record *record = tape_at(flow->tape, flow->next); record < end; record++) {
         if (record->kind <= LOG_RTI && G_LIKELY(!flow->transfers.calls.job_next) &&
             (record = take_plain(flow, flow_chain(flow), record, end)) == end)

@@ -33,8 +33,7 @@ void suspects_notice(Suspects *suspects, const Record *record, uint16_t target,
     suspect->varies |= target != suspect->target;
     if (suspect->count > 1U << (SUSPECT_MOMENTS - 1))
         return;
-    const Cpu *cpu = suspects->cpu;
-    suspect->last_cycle = cpu_now(cpu).cycles - tally_cycles(cpu_tally(cpu) - record->start);
+    suspect->last_cycle = suspects->cycle + tally_cycles(record->start - suspects->moment);
     if (!(suspect->count & (suspect->count - 1)))
         suspect->cycles[g_bit_nth_msf(suspect->count, -1)] = suspect->last_cycle;
 }

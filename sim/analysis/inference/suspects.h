@@ -2,7 +2,7 @@
 #ifndef QPROF_SUSPECTS_H
 #define QPROF_SUSPECTS_H
 
-#include "sim/cpu/cpu.h"
+#include "sim/log.h"
 
 #include <glib.h>
 
@@ -21,7 +21,8 @@ typedef struct {
 } Suspect;
 
 typedef struct {
-    const Cpu *cpu;
+    Tally moment;   /* of the last LOG_TIME */
+    uint64_t cycle; /* the same */
     bool explained; /* a known queue has dispatched since the last such transfer */
     bool crowded;   /* some were left out */
     unsigned count;
@@ -29,7 +30,13 @@ typedef struct {
     Suspect *table[2 * SUSPECT_LIMIT]; /* by hash */
 } Suspects;
 
-/* `suspects` starts as zeros but for `cpu`. The record is the transfer's, or comes just before. */
+/* `suspects` starts as zeros, at power-on. */
+static inline void suspects_pass_time(Suspects *suspects, Tally moment) {
+    suspects->cycle += tally_cycles(moment - suspects->moment);
+    suspects->moment = moment;
+}
+
+/* The record is the transfer's, or comes just before. */
 void suspects_notice(Suspects *suspects, const Record *record, uint16_t target,
                      const uint16_t sites[static 2]);
 

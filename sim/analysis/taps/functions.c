@@ -108,6 +108,7 @@ static Function *identify(Functions *functions, uint16_t address) {
 }
 
 G_GNUC_NO_INLINE void functions_resolve(Functions *functions, uint16_t address) {
+    clerk_await_machine(functions->clerk);
     uint32_t id = functions->id_at[address] = identify(functions, address)->id;
     functions->plain_at[address] = functions->entries[address] > ENTRY_KNOWN ? 0 : id;
     watches_set(functions->watches, address, WATCHER_RELOADED, false);

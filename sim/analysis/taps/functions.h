@@ -2,6 +2,7 @@
 #ifndef QPROF_FUNCTIONS_H
 #define QPROF_FUNCTIONS_H
 
+#include "sim/analysis/clerk.h"
 #include "sim/analysis/records.h"
 #include "sim/analysis/watches.h"
 #include "sim/symbols/symbols.h"
@@ -22,6 +23,7 @@ enum { ENTRY_KNOWN = 1, ENTRY_HAS_ROLE = 2, ENTRY_SINGLED_OUT = 4 };
 
 typedef struct {
     Watches *watches;
+    Clerk *clerk; /* set by its owner: the flow may ask for a function while the machine runs */
     const Symbols *symbols;
     CpuModel model;
     GPtrArray *all;   /* by id - 1 */

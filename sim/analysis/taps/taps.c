@@ -95,8 +95,8 @@ void taps_call(Taps *taps, TapReason reason, uint16_t address) {
         meet_code(taps, address);
     } else if (reason == TAP_EXECUTE) {
         if (G_UNLIKELY(watches_has(&taps->watches, address, WATCHER_RELOADED))) {
-            functions_resolve(&taps->functions, address);
             taps->listener.catch_up(taps->listener.context);
+            functions_resolve(&taps->functions, address);
         }
         probes_fire(taps->probes, address, taps->listener.stops, taps->listener.context);
     } else if (reason == TAP_OVERWRITE) {

@@ -1,6 +1,8 @@
 /* Suzy's registers. */
 #include "sim/boards/lynx/suzy/state.h"
 
+#include "sim/tables.h"
+
 #include <glib.h>
 
 enum {
@@ -27,7 +29,7 @@ enum {
 };
 
 Suzy *suzy_new(uint8_t *memory, BlockHandler *handler, void *context) {
-    Suzy *suzy = g_new0(Suzy, 1);
+    Suzy *suzy = dense_table_new(sizeof *suzy);
     suzy->memory = memory;
     suzy->handler = handler;
     suzy->context = context;
@@ -37,7 +39,7 @@ Suzy *suzy_new(uint8_t *memory, BlockHandler *handler, void *context) {
 
 void suzy_watch_pixels(Suzy *suzy, PixelWatcher watcher) { suzy->watcher = watcher; }
 
-void suzy_free(Suzy *suzy) { g_free(suzy); }
+void suzy_free(Suzy *suzy) { dense_table_free(suzy, sizeof *suzy); }
 
 /* The rows that she keeps only save time. */
 void suzy_transfer(Suzy *suzy, Transfer *transfer) {
