@@ -11,57 +11,73 @@ G_GNUC_NO_INLINE static void resize_calls(CallStack *stack, size_t count) {
     stack->limit = stack->calls + count - 1;
 }
 
+static inline uint64_t function_bit(const Node *node) {
+    return UINT64_C(1) << node->function_id % 64;
+}
+
 void callstack_begin(CallStack *stack, Node *root, Time now) {
     if (!stack->calls)
         resize_calls(stack, FIRST_CALLS);
     stack->top = stack->calls;
     stack->away = now;
     stack->waited_ticks = 0;
-    *stack->top = (OpenCall){.node = root};
+    *stack->top = (OpenCall){.node = root, .functions = function_bit(root)};
     root->calls++;
     root->untimed++;
 }
 
 void callstack_clear(CallStack *stack) { g_clear_pointer(&stack->calls, g_free); }
 
+static inline OpenCall *push_call(OpenCall *top, Node *node, Arc *arc, Time own,
+                                  uint64_t waited_ticks, bool is_tail) {
+    top[1].node = node;
+    top[1].arc = arc;
+    top[1].began = own;
+    top[1].waited_ticks = waited_ticks;
+    top[1].functions = top->functions | function_bit(node);
+    top[1].is_tail = is_tail;
+    top[1].is_plain = !is_tail || top->is_plain;
+    top[1].is_timed = true;
+    return top + 1;
+}
+
 void callstack_push(CallStack *stack, Node *node, Arc *arc, bool is_tail, Time now,
                     uint64_t times) {
-    bool is_plain = !node->is_loose && (!is_tail || stack->top->is_plain);
     if (G_UNLIKELY(stack->top == stack->limit))
         resize_calls(stack, 2 * (size_t)callstack_depth(stack));
-    Time own = time_sub(now, stack->away);
-    *++stack->top = (OpenCall){node, arc, own, stack->waited_ticks, is_tail, is_plain, true};
+    stack->top =
+        push_call(stack->top, node, arc, time_sub(now, stack->away), stack->waited_ticks, is_tail);
     node->calls += times;
     arc->calls += times;
 }
 
-/* A call's cost is taken off the arc by which the nearest open call of its function led to it. */
-static inline void time_arc(const OpenCall *caller, const Node *node, Arc *arc, Time length,
+/* The arc by which the nearest open call of a node's function led to it, or NULL. */
+static inline Arc *find_recursion(const OpenCall *caller, const Node *node, Arc *arc) {
+    if (!(caller->functions & function_bit(node)))
+        return NULL;
+    for (; caller->node->function_id != node->function_id; arc = (caller--)->arc)
+        if (!caller->node->parent && !caller->node->is_loose)
+            return NULL;
+    return arc;
+}
+
+/* A recursive call's cost is taken off that arc. The tree cannot sum up a loose node's total, nor
+ * add it to its callers', so that is done here too. */
+static inline void time_arc(const OpenCall *caller, Node *node, Arc *arc, Time length,
                             uint64_t waited_ticks) {
     arc->spent = time_add(arc->spent, length);
     if (G_UNLIKELY(waited_ticks))
         arc->wait_ticks += waited_ticks;
     if (G_LIKELY(!node->recurs))
         return;
-    for (; caller->node->function_id != node->function_id; arc = (caller--)->arc)
-        if (!caller->node->parent && !caller->node->is_loose)
-            return;
-    arc->spent = time_sub(arc->spent, length);
-    arc->wait_ticks -= waited_ticks;
-}
-
-/* The tree cannot sum up a loose node's total, nor add it to its callers'. */
-G_GNUC_NO_INLINE static void add_loose_total(const CallStack *stack, const OpenCall *call,
-                                             Time now) {
-    Node *node = call->node, *caller = call[-1].node;
-    Time total = time_sub(time_sub(now, stack->away), call->began);
-    if (!caller->is_loose)
-        caller->beyond = time_add(caller->beyond, total);
-    do {
-        if ((--call)->node->function == node->function)
-            return;
-    } while (call->node->parent || call->node->is_loose);
-    node->beyond = time_add(node->beyond, total);
+    if (node->is_loose && !caller->node->is_loose)
+        caller->node->beyond = time_add(caller->node->beyond, length);
+    if ((arc = find_recursion(caller, node, arc))) {
+        arc->spent = time_sub(arc->spent, length);
+        arc->wait_ticks -= waited_ticks;
+    } else if (node->is_loose) {
+        node->beyond = time_add(node->beyond, length);
+    }
 }
 
 void callstack_pop(CallStack *stack, Time now, uint64_t times) {
@@ -76,8 +92,6 @@ void callstack_pop(CallStack *stack, Time now, uint64_t times) {
     }
     if (G_LIKELY(call->is_timed))
         node_time_call(node, cycles);
-    if (G_UNLIKELY(node->is_loose))
-        add_loose_total(stack, call, now);
 }
 
 void callstack_abandon(CallStack *stack, Time now) {
@@ -124,18 +138,6 @@ void callstack_rehang(CallStack *stack, CallTree *tree, Node *root) {
         old->calls -= call->is_timed;
         call->node->calls += call->is_timed;
     }
-}
-
-static inline OpenCall *push_call(OpenCall *top, Node *node, Arc *arc, Time own,
-                                  uint64_t waited_ticks, bool is_tail) {
-    top[1].node = node;
-    top[1].arc = arc;
-    top[1].began = own;
-    top[1].waited_ticks = waited_ticks;
-    top[1].is_tail = is_tail;
-    top[1].is_plain = !is_tail || top->is_plain;
-    top[1].is_timed = true;
-    return top + 1;
 }
 
 static inline Arc *count_call(CallTree *tree, const OpenCall *top, Node *node,

@@ -10,6 +10,7 @@ typedef struct {
     Arc *arc;
     Time began;            /* on the thread's own clock */
     uint64_t waited_ticks; /* the thread's, by then */
+    uint64_t functions;    /* a bit for the id, modulo 64, of each that is open up to here */
     bool is_tail;          /* it returns together with its caller */
     bool is_plain;         /* that return needs no more than timing */
     bool is_timed;

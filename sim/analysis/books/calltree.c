@@ -11,8 +11,7 @@ enum {
     EDGE_DISPATCHED = 1 << 26,
     EDGE_ROOT = 1 << 27,
     EDGE_LOOSE = 1 << 28,
-    EDGE_NOT_PLAIN = 1 << 29, /* only in the cache */
-    EDGE_BACKGROUND = 1 << 30,
+    EDGE_BACKGROUND = 1 << 29,
 };
 
 static const Tally recent_room = (Tally)1 << (2 * TALLY_BITS + 19);
@@ -128,10 +127,9 @@ Node *calltree_child(CallTree *tree, Node *parent, uint32_t function, Role role,
                    (dispatched && role == ROLE_JOB ? EDGE_DISPATCHED : 0U);
     uint64_t key = parent->key + tag;
     Edge *cached = &tree->cache[key % (1 << EDGE_CACHE_BITS)];
-    if (G_UNLIKELY((cached->key & ~(uint64_t)EDGE_NOT_PLAIN) != key)) {
+    if (G_UNLIKELY(cached->key != key)) {
         Node model = {.function = functions_get(tree->functions, function)};
-        Node *node = find_child(tree, parent, tag, model, role);
-        *cached = (Edge){key | (node->is_loose ? EDGE_NOT_PLAIN : 0U), node};
+        *cached = (Edge){key, find_child(tree, parent, tag, model, role)};
     }
     return cached->node;
 }
