@@ -99,7 +99,8 @@ struct CpuCore {
     /* The slice. Ticks are free ones, and count from the start of its table of stalls. */
     Tally elapsed;  /* 0 between slices */
     Tally limit;    /* the interpreter returns here */
-    Tally deadline; /* the handlers return here; 0 makes them do so after the present instruction */
+    Tally stint_end; /* the handlers return here */
+    Tally deadline; /* the same, or 0 while a tag or an interrupt line needs a look */
     Tally admitted; /* the instruction that starts here runs even if it is not free */
     const StallTable *stalls;
     const uint8_t *gaps;    /* its own, or zeros */
@@ -189,7 +190,7 @@ INLINE void core_charge(Cpu *cpu, Tally extra) {
 }
 
 /* Makes the interpreter return after the present instruction. */
-INLINE void core_stop(CpuCore *core) { core->limit = core->deadline = 0; }
+INLINE void core_stop(CpuCore *core) { core->limit = core->stint_end = core->deadline = 0; }
 
 /* Uses a table of stalls, or none, from the present on, which is its free tick `at`. */
 void core_set_stalls(CpuCore *core, const StallTable *stalls, uint32_t at);

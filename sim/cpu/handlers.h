@@ -75,6 +75,18 @@ WAY_OUT leave(Cpu *cpu, CpuCore *core, size_t pc, G_GNUC_UNUSED size_t gap, Tall
     core->stream = TIMED ? prices->stream : STREAM_CLOSED;
 }
 
+/* Goes on after all, if only a tag in a register has stopped the handlers. */
+WAY_OUT pause_for_tags(HANDLER_PARAMETERS) {
+    if (clock >= core->stint_end || core->alerts) {
+        leave(cpu, core, pc, gap, clock, prices);
+    } else if (tags_in_registers(core)) {
+        core->taggers[cpu->memory[pc]](cpu, core, pc, gap, clock, prices);
+    } else {
+        core->deadline = core->stint_end;
+        core->handlers[cpu->memory[pc]](cpu, core, pc, gap, clock, prices);
+    }
+}
+
 WAY_OUT leave_before(Cpu *cpu, CpuCore *core, size_t pc, Tally cost, Tally clock,
                      const Prices *prices) {
     core->counters[pc] -= cost;
@@ -125,7 +137,7 @@ INLINE void next(Running *s, Stream stream, Polling polling) {
         core->unpolled = moment(s, clock);
         core->alerts &= (uint8_t)~ALERT_DUE;
     }
-    leave(s->cpu, core, s->pc, gap, clock, prices);
+    pause_for_tags(s->cpu, core, s->pc, gap, clock, prices);
 }
 
 INLINE void step(Running *s, Opcode op) {

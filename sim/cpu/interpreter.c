@@ -23,13 +23,10 @@ void interpreter_init(CpuCore *core, bool timed) {
 INLINE void run_handlers(Cpu *cpu, CpuCore *core, bool step) {
     size_t pc = cpu->pc;
     Tally now = core->elapsed;
-    Handler *const *handlers = core->handlers;
-    if (tags_in_registers(core)) {
-        handlers = core->taggers;
-        core->deadline = 0;
-    } else {
-        core->deadline = step ? 0 : MIN(core->limit, now + tally_make(0, 0, STINT_TICKS));
-    }
+    bool has_tags = tags_in_registers(core);
+    Handler *const *handlers = has_tags ? core->taggers : core->handlers;
+    core->stint_end = step ? 0 : MIN(core->limit, now + tally_make(0, 0, STINT_TICKS));
+    core->deadline = has_tags ? 0 : core->stint_end;
     handlers[cpu->memory[pc]](cpu, core, pc, core->gaps[tally_ticks(now)], now,
                               core->now + core->stream);
 }

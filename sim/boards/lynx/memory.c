@@ -54,12 +54,16 @@ static uint8_t read_map(const Lynx *lynx) {
     return lynx->machine.model == CPU_LYNX2 ? (lynx->map | 0x70) ^ MAP_SLOW : lynx->map;
 }
 
+G_GNUC_NO_INLINE FLAT static BusRead read_suzy(Lynx *lynx, uint8_t offset, uint64_t now) {
+    usage_read_suzy(&lynx->usage, &lynx->machine.cpu, offset);
+    return (BusRead){suzy_read(lynx->suzy, offset, now), SUZY_READ_WAIT};
+}
+
+/* Each case is a last call or none, so that the common ones save no registers. */
 FLAT static BusRead bus_read(void *context, uint16_t address, uint64_t now) {
     Lynx *lynx = context;
-    if (address < SUZY_START + JOYSTICK) {
-        usage_read_suzy(&lynx->usage, &lynx->machine.cpu, (uint8_t)address);
-        return (BusRead){suzy_read(lynx->suzy, (uint8_t)address, now), SUZY_READ_WAIT};
-    }
+    if (address < SUZY_START + JOYSTICK)
+        return read_suzy(lynx, (uint8_t)address, now);
     if (address < MIKEY_START)
         return read_port(lynx, (uint8_t)address, now);
     if (G_LIKELY(address < ROM_START))
@@ -81,6 +85,13 @@ G_GNUC_NO_INLINE static uint64_t write_rest(Lynx *lynx, uint16_t address, uint8_
     return 0;
 }
 
+G_GNUC_NO_INLINE FLAT static uint64_t write_suzy(Lynx *lynx, uint8_t offset, uint8_t value,
+                                                 uint64_t now) {
+    usage_write_suzy(&lynx->usage, &lynx->machine.cpu, offset, value);
+    suzy_write(lynx->suzy, offset, value, now);
+    return 0;
+}
+
 FLAT static uint64_t bus_write(void *context, uint16_t address, uint8_t value, uint64_t now) {
     Lynx *lynx = context;
     uint8_t offset = (uint8_t)address;
@@ -88,9 +99,7 @@ FLAT static uint64_t bus_write(void *context, uint16_t address, uint8_t value, u
         return mikey_write(lynx, offset, value, now);
     if (G_UNLIKELY(address >= ROM_START || is_cart_port(offset)))
         return write_rest(lynx, address, value, now);
-    usage_write_suzy(&lynx->usage, &lynx->machine.cpu, offset, value);
-    suzy_write(lynx->suzy, offset, value, now);
-    return 0;
+    return write_suzy(lynx, offset, value, now);
 }
 
 FLAT static uint64_t bus_steady_until(void *context, uint16_t address, uint64_t now) {

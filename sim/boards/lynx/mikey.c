@@ -19,7 +19,7 @@ static bool rest_level(Beam beam) {
     return line + 2 < beam.raster->blank_lines || line > beam.raster->blank_lines;
 }
 
-G_GNUC_NO_INLINE FLAT static BusRead read_timer(Lynx *lynx, uint8_t offset, uint64_t now) {
+static BusRead read_timer(Lynx *lynx, uint8_t offset, uint64_t now) {
     unsigned unit = mikey_unit(offset), wait = timers_wait(unit, now);
     return (BusRead){timers_read(&lynx->timers, unit, offset % 4, now + wait), wait};
 }
@@ -206,14 +206,15 @@ static uint8_t color_mask(uint8_t offset) {
     return offset < MIKEY_BLUERED ? GREEN_MASK : UINT8_MAX;
 }
 
-G_GNUC_NO_INLINE FLAT static uint64_t write_color(Lynx *lynx, uint8_t offset, uint8_t value,
-                                                  uint64_t now) {
-    Display *display = &lynx->display;
-    unsigned index = offset - (unsigned)MIKEY_GREEN;
-    display->palette[index] = value & color_mask(offset);
-    if (display->recording)
-        display_note_color(display, agenda_beam(lynx, now), index);
+G_GNUC_NO_INLINE FLAT static uint64_t note_color(Lynx *lynx, unsigned index, uint64_t now) {
+    display_note_color(&lynx->display, agenda_beam(lynx, now), index);
     return 0;
+}
+
+static uint64_t write_color(Lynx *lynx, uint8_t offset, uint8_t value, uint64_t now) {
+    unsigned index = offset - (unsigned)MIKEY_GREEN;
+    lynx->display.palette[index] = value & color_mask(offset);
+    return G_UNLIKELY(lynx->display.recording) ? note_color(lynx, index, now) : 0;
 }
 
 static void write_uart(Lynx *lynx, uint8_t offset, uint8_t value, uint64_t now) {
@@ -229,13 +230,14 @@ static void write_uart(Lynx *lynx, uint8_t offset, uint8_t value, uint64_t now) 
     agenda_plan_uart(lynx, now);
 }
 
-static void try_to_sleep(Lynx *lynx, uint64_t now) {
+G_GNUC_NO_INLINE FLAT static uint64_t try_to_sleep(Lynx *lynx, uint64_t now) {
     if (!suzy_wants_bus(lynx->suzy) || !lynx->done_acknowledged || lynx->interrupts.line)
-        return;
+        return 0;
     lynx->asleep = true;
     cpu_end_slice(&lynx->machine.cpu);
     if (lynx->display.recording)
         scan_display(lynx, now);
+    return 0;
 }
 
 static void stop(Lynx *lynx, MachineState state, int exit_code) {
@@ -320,17 +322,16 @@ G_GNUC_NO_INLINE static uint64_t write_other(Lynx *lynx, uint8_t offset, uint8_t
 
 /* As read_register(). */
 static uint64_t write_register(Lynx *lynx, uint8_t offset, uint8_t value, uint64_t now) {
-    if (is_color(offset))
+    if (G_LIKELY(is_color(offset)))
         return write_color(lynx, offset, value, now);
     if (offset == MIKEY_INTRST)
         return reset_interrupts(lynx, value, now);
-    if (offset == MIKEY_SDONEACK)
-        lynx->done_acknowledged = true;
-    else if (offset == MIKEY_CPUSLEEP)
-        try_to_sleep(lynx, now);
-    else
+    if (offset == MIKEY_CPUSLEEP)
+        return try_to_sleep(lynx, now);
+    if (offset != MIKEY_SDONEACK)
         return offset < MIKEY_ATTEN ? write_unit(lynx, offset, value, now)
                                     : write_other(lynx, offset, value, now);
+    lynx->done_acknowledged = true;
     return 0;
 }
 
