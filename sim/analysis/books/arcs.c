@@ -15,7 +15,7 @@ void arcs_deinit(Arcs *arcs) {
     g_ptr_array_unref(arcs->all);
 }
 
-G_GNUC_NO_INLINE Arc *arcs_find_slowly(Arcs *arcs, uint64_t key) {
+G_GNUC_NO_INLINE static Arc *look_up_arc(Arcs *arcs, uint64_t key) {
     Arc model = {.key = key}, *arc = &arcs->at[arc_site(&model)];
     if (!arc->key) {
         *arc = model;
@@ -27,6 +27,13 @@ G_GNUC_NO_INLINE Arc *arcs_find_slowly(Arcs *arcs, uint64_t key) {
     }
     g_ptr_array_add(arcs->all, arc);
     return arc;
+}
+
+G_GNUC_NO_INLINE Arc *arcs_find_slowly(Arcs *arcs, uint64_t key) {
+    Arc **recent = &arcs->recent[hash_arc(&(Arc){.key = key}) % G_N_ELEMENTS(arcs->recent)];
+    if (!*recent || (*recent)->key != key)
+        *recent = look_up_arc(arcs, key);
+    return *recent;
 }
 
 void arcs_reset(Arcs *arcs) {

@@ -15,6 +15,7 @@ typedef struct {
 
 typedef struct {
     GHashTable *others;
+    Arc *recent[512]; /* of those, by a hash */
     GPtrArray *all;
     Arc nowhere;         /* stands for the calls that no instruction made */
     Arc at[MEMORY_SIZE]; /* the first that each address had */
