@@ -97,11 +97,11 @@ struct CpuCore {
     bool nmi_level, page_mode;
 
     /* The slice. Ticks are free ones, and count from the start of its table of stalls. */
-    Tally elapsed;  /* 0 between slices */
-    Tally limit;    /* the interpreter returns here */
+    Tally elapsed;   /* 0 between slices */
+    Tally limit;     /* the interpreter returns here */
     Tally stint_end; /* the handlers return here */
-    Tally deadline; /* the same, or 0 while a tag or an interrupt line needs a look */
-    Tally admitted; /* the instruction that starts here runs even if it is not free */
+    Tally deadline;  /* the same, or 0 while a tag or an interrupt line needs a look */
+    Tally admitted;  /* the instruction that starts here runs even if it is not free */
     const StallTable *stalls;
     const uint8_t *gaps;    /* its own, or zeros */
     const uint16_t *stolen; /* its totals, or zeros */
