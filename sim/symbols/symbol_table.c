@@ -183,9 +183,11 @@ static int compare_merit(const void *left, const void *right, G_GNUC_UNUSED void
     return a_marks != b_marks ? COMPARE(a_marks, b_marks) : strcmp(a->full_name, b->full_name);
 }
 
-/* A label that the debug file lacks is an export of a library built without debug information. */
+/* A label that the debug file lacks is an export of a library built without debug information.
+ * With no debug file, the label file's own order tells its exports. */
 static void place(const Symbols *symbols, Symbol *symbol) {
-    if (symbol->listed && symbol->rank == RANK_LABEL && symbols->has_debug_file)
+    if (symbol->listed && symbol->rank == RANK_LABEL &&
+        (symbols->has_debug_file || symbol->is_export))
         symbol->rank = RANK_EXPORT;
     symbol->home = symbol->segment;
     if (!symbol->home && symbol->rank != RANK_CONSTANT)

@@ -108,6 +108,13 @@ static void a_tail_call_is_a_yield_unless_threads_share_the_routine(void **state
     const cJSON *report = check_yields(box, "-DSHAPE=6", 3 + 18, 6 + 18);
     assert_figure(report, "tasks.second.cycles", 10 * (51 + 6 + 31) + 9 * 3);
     assert_int_equal(count_of_kind(report, "notes", NULL), 0);
+    expect_status(sandbox_run(box, "ld65", "-C",
+                              tree_path(box, "tests/analysis/programs/guest.cfg"), "-o",
+                              "labelled.bin", "-Ln", "labelled.lbl", "guest.obj"),
+                  0);
+    report = qprof_json(box, "run", "labelled.bin", "--machine", "65c02", "--load", "0x200",
+                        "--entry", "0x200");
+    assert_stats(report, "switches.yield.cost_cycles", 20, 3 + 18, 6 + 18);
     report = check_yields(box, "-DSHAPE=7", 6 + 31 + 3 + 18, 6 + 31 + 3 + 18);
     assert_non_null(json_find(report, "notes.wrapped-yield"));
 }

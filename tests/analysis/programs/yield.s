@@ -5,6 +5,7 @@
 ;   6  the second by a tail call from a routine that works
 ;   7  both so
         .include "guest.inc"
+        .export yield
         .zeropage
 other:  .res    1
 rounds: .res    1
