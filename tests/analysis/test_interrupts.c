@@ -28,7 +28,9 @@ static void acknowledging_everything_loses_a_late_one(void **state) {
 static void a_reading_may_be_tested_after_the_acknowledge(void **state) {
     (void)state;
     g_autoptr(Sandbox) box = sandbox_new();
-    assert_int_equal(count_of_kind(run(box, "-DFAULT=5"), "hazards", NULL), 0);
+    const cJSON *report = run(box, "-DFAULT=5");
+    assert_int_equal(count_of_kind(report, "hazards", NULL), 0);
+    assert_figure(report, "interrupts.timer3.count", 1); /* though it had no entry of its own */
     assert_int_equal(count_of_kind(run(box, "-DFAULT=6"), "hazards", NULL), 0);
 }
 

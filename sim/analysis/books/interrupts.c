@@ -121,10 +121,21 @@ G_GNUC_NO_INLINE static void lose_refired(Interrupts *interrupts, unsigned sourc
                    holder);
 }
 
+static bool is_serving(const Interrupts *interrupts, Scene scene) {
+    return is_in_handler(scene) || (interrupts->masked && is_in_handler(interrupts->masked_since));
+}
+
+/* A request that a running handler finds and clears is taken with no entry of its own. */
+G_GNUC_NO_INLINE static void count_found(Interrupts *interrupts, unsigned sources, Scene scene) {
+    if (is_serving(interrupts, scene) && window_has(interrupts->window, scene.tick))
+        for (; sources; sources &= sources - 1)
+            interrupts->sources[lowest_source(sources)].count++;
+}
+
 /* Code outside a handler that clears a request means to discard it. */
 G_GNUC_NO_INLINE static void lose_unseen(Interrupts *interrupts, unsigned sources, Scene scene) {
     count_losses(interrupts, sources, 1, scene.tick);
-    if (is_in_handler(scene) || (interrupts->masked && is_in_handler(interrupts->masked_since)))
+    if (is_serving(interrupts, scene))
         losses_unseen(interrupts->hazards, interrupts->machine, sources, interrupts->handler,
                       scene);
 }
@@ -227,9 +238,11 @@ static void acknowledge(Interrupts *interrupts, unsigned sources, Scene scene) {
     interrupts->served |= sources & interrupts->entered;
     resolve_poll(interrupts, scene.pc);
     interrupts->seen |= sources & interrupts->read_clears;
-    unsigned unseen = sources & interrupts->pending & ~interrupts->seen & ~interrupts->levels;
-    if (unseen)
-        lose_unseen(interrupts, unseen, scene);
+    unsigned late = sources & interrupts->pending & ~interrupts->entered & ~interrupts->levels;
+    if (late & ~interrupts->seen)
+        lose_unseen(interrupts, late & ~interrupts->seen, scene);
+    if (late & interrupts->seen)
+        count_found(interrupts, late & interrupts->seen, scene);
     interrupts->acknowledged = sources & interrupts->entered;
     interrupts->acknowledged_tick = scene.tick;
     interrupts->progress |= (sources & ~interrupts->levels) != 0;
