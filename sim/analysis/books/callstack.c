@@ -3,12 +3,11 @@
 
 enum { FIRST_CALLS = 16 };
 
-G_GNUC_NO_INLINE static void resize_calls(CallStack *stack, size_t count) {
-    size_t top = stack->calls ? callstack_depth(stack) - 1 : 0;
-    g_assert(count > top + 1);
-    stack->calls = g_renew(OpenCall, stack->calls, count);
-    stack->top = stack->calls + top;
-    stack->limit = stack->calls + count - 1;
+G_GNUC_NO_INLINE static void grow_calls(CallStack *stack) {
+    size_t depth = callstack_depth(stack);
+    stack->calls = g_realloc_n(stack->calls, 2 * depth, sizeof *stack->calls);
+    stack->top = stack->calls + depth - 1;
+    stack->limit = stack->top + depth;
 }
 
 static inline uint64_t function_bit(const Node *node) {
@@ -16,8 +15,10 @@ static inline uint64_t function_bit(const Node *node) {
 }
 
 void callstack_begin(CallStack *stack, Node *root, Time now) {
-    if (!stack->calls)
-        resize_calls(stack, FIRST_CALLS);
+    if (!stack->calls) {
+        stack->calls = g_new(OpenCall, FIRST_CALLS);
+        stack->limit = stack->calls + FIRST_CALLS - 1;
+    }
     stack->top = stack->calls;
     stack->away = now;
     stack->waited_ticks = 0;
@@ -44,7 +45,7 @@ static inline OpenCall *push_call(OpenCall *top, Node *node, Arc *arc, Time own,
 void callstack_push(CallStack *stack, Node *node, Arc *arc, bool is_tail, Time now,
                     uint64_t times) {
     if (G_UNLIKELY(stack->top == stack->limit))
-        resize_calls(stack, 2 * (size_t)callstack_depth(stack));
+        grow_calls(stack);
     stack->top =
         push_call(stack->top, node, arc, time_sub(now, stack->away), stack->waited_ticks, is_tail);
     node->calls += times;
