@@ -26,25 +26,33 @@ static void log_damage(const Touches *touches, HeapFault fault, uint16_t address
     record->data = (HeapStore){.site = touches_site(touches), .block = fault.block}.data;
 }
 
-void heap_damage_tap(HeapDamage *damage, TapReason reason, uint16_t address) {
-    Watches *watches = damage->touches->watches;
-    const Cpu *cpu = watches->cpu;
-    uint16_t heap = damage->descriptor;
-    if (!heap || heap_variables(cpu->memory, heap) != damage->variables)
+static bool has_heap(const HeapDamage *damage, const uint8_t *memory) {
+    return damage->descriptor && heap_variables(memory, damage->descriptor) == damage->variables;
+}
+
+void heap_damage_first(HeapDamage *damage, uint16_t pc) {
+    const uint8_t *memory = damage->touches->cpu->memory;
+    if (has_heap(damage, memory) && heap_lays_out(memory, damage->descriptor, pc))
+        watches_set(damage->touches->watches, pc, WATCHER_HEAP_CODE, true);
+}
+
+G_GNUC_NO_INLINE void heap_damage_execute(HeapDamage *damage, uint16_t pc) {
+    const Cpu *cpu = damage->touches->cpu;
+    if (!has_heap(damage, cpu->memory) || !heap_lays_out(cpu->memory, damage->descriptor, pc))
         return;
-    if (reason == TAP_FIRST) {
-        watches_set(watches, address, WATCHER_HEAP_CODE, heap_lays_out(cpu->memory, heap, address));
-    } else if (reason == TAP_EXECUTE && watches_has(watches, address, WATCHER_HEAP_CODE)) {
-        HeapBytes bytes = heap_laid_out(cpu->memory, heap, address, cpu->y);
-        for (uint16_t i = 0; i < bytes.count; i++)
-            watches_set(watches, bytes.first + i, WATCHER_HEAP, true);
-        log_damage(damage->touches, heap_fault_of_claim(cpu->memory, heap, address), 0);
-    } else if (reason == TAP_WRITTEN && watches_has(watches, address, WATCHER_HEAP) &&
-               !heap_owns_store(cpu->memory, heap, cpu->pc)) {
-        HeapFault fault = heap_fault_at(cpu->memory, heap, address);
-        watches_set(watches, address, WATCHER_HEAP, fault.block);
-        log_damage(damage->touches, fault, address);
-    }
+    HeapBytes bytes = heap_laid_out(cpu->memory, damage->descriptor, pc, cpu->y);
+    for (uint16_t i = 0; i < bytes.count; i++)
+        watches_set(damage->touches->watches, bytes.first + i, WATCHER_HEAP, true);
+    log_damage(damage->touches, heap_fault_of_claim(cpu->memory, damage->descriptor, pc), 0);
+}
+
+G_GNUC_NO_INLINE void heap_damage_written(HeapDamage *damage, uint16_t address) {
+    const Cpu *cpu = damage->touches->cpu;
+    if (!has_heap(damage, cpu->memory) || heap_owns_store(cpu->memory, damage->descriptor, cpu->pc))
+        return;
+    HeapFault fault = heap_fault_at(cpu->memory, damage->descriptor, address);
+    watches_set(damage->touches->watches, address, WATCHER_HEAP, fault.block);
+    log_damage(damage->touches, fault, address);
 }
 
 static void raise_damage(Hazards *hazards, const Record *record, Scene scene) {

@@ -23,8 +23,10 @@ typedef struct {
 /* The runtime's marks have named the heap's descriptor. */
 void heap_damage_watch(HeapDamage *damage, uint16_t descriptor);
 
-/* For TAP_FIRST, TAP_EXECUTE and TAP_WRITTEN. */
-void heap_damage_tap(HeapDamage *damage, TapReason reason, uint16_t address);
+/* For TAP_FIRST, for TAP_EXECUTE with WATCHER_HEAP_CODE, and for TAP_WRITTEN with WATCHER_HEAP. */
+void heap_damage_first(HeapDamage *damage, uint16_t pc);
+void heap_damage_execute(HeapDamage *damage, uint16_t pc);
+void heap_damage_written(HeapDamage *damage, uint16_t address);
 
 /* For LOG_HEAP_DAMAGE, and at the end. */
 void heap_damage_take(HeapDamage *damage, const Record *record, const Present *present);

@@ -215,9 +215,9 @@ typedef struct {
 
 enum { UNRELATED = MEMORY_SIZE };
 
-static const uint8_t index_registers[MODE_ZPR + 1] = {
-    [MODE_ZPX] = IN_X, [MODE_ABX] = IN_X, [MODE_IZX] = IN_X,
-    [MODE_ZPY] = IN_Y, [MODE_ABY] = IN_Y, [MODE_IZY] = IN_Y};
+static unsigned index_register(Mode mode) {
+    return mode_is_by_x(mode) ? IN_X : mode_is_by_y(mode) ? IN_Y : 0;
+}
 
 static bool walk_back(Walk *walk) {
     const Spans *spans = walk->spans;
@@ -227,7 +227,7 @@ static bool walk_back(Walk *walk) {
     walk->opcode = spans_opcode(spans, walk->pc);
     bool call = walk->opcode.kind == KIND_CALL;
     walk->effect = call ? call_effect(spans, walk->pc) : effect_of(walk->opcode);
-    if (walk->effect.gives & index_registers[mode]) {
+    if (walk->effect.gives & index_register(mode)) {
         walk->moved += walk->effect.step;
         return walk->effect.step && mode != MODE_IZX;
     }
@@ -252,7 +252,7 @@ static int walk_offset(const Walk *walk) {
     Mode mode = walk->opcode.mode;
     bool alike = mode_has_pointer(mode) || mode_has_pointer(last.mode)
                      ? mode == last.mode && !offset
-                     : index_registers[mode] == index_registers[last.mode];
+                     : index_register(mode) == index_register(last.mode);
     if (!opcode_has_cell(walk->opcode) || !alike)
         return UNRELATED;
     return offset - walk->moved;
@@ -367,11 +367,8 @@ bool spans_copy_stack(const Spans *spans, uint16_t pc) {
            loops(spans, pc, &stores) && stores;
 }
 
-CodeSpan spans_at(Spans *spans, uint16_t pc) {
-    CodeSpan *span = &spans->found[pc];
+G_GNUC_NO_INLINE static void find_span(const Spans *spans, uint16_t pc, CodeSpan *span) {
     Opcode opcode = spans_opcode(spans, pc);
-    if (span->known || !opcode_has_cell(opcode))
-        return *span;
     span->known = true;
     for (unsigned by_branch = 0; by_branch < 2; by_branch++) {
         Walk walk = {.spans = spans, .last = pc, .pc = pc, .by_branch = by_branch};
@@ -385,5 +382,10 @@ CodeSpan spans_at(Spans *spans, uint16_t pc) {
         span->polls = loops(spans, pc, &stores) && !stores;
         span->part = span->part && !checks_again(spans, pc) ? span->part : 0;
     }
-    return *span;
+}
+
+CodeSpan spans_at(Spans *spans, uint16_t pc) {
+    if (!spans->found[pc].known && opcode_has_cell(spans_opcode(spans, pc)))
+        find_span(spans, pc, &spans->found[pc]);
+    return spans->found[pc];
 }

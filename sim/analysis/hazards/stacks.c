@@ -33,6 +33,14 @@ G_GNUC_NO_INLINE static void lay_floors(Stacks *stacks) {
     }
 }
 
+static void follow_thread(Stacks *stacks, const Present *present) {
+    stacks->running->task = present->thread;
+    if (G_UNLIKELY(stacks->running->base != present->base_s)) {
+        stacks->running->base = present->base_s;
+        lay_floors(stacks);
+    }
+}
+
 /* The runtime lays stacks upward from the bottom of the page, and main keeps the rest. */
 void stacks_declare(Stacks *stacks, uint8_t top, uint8_t size, uint16_t entry) {
     unsigned floor = (unsigned)MAX(top - size - RUNTIME_EXIT_BYTES - 1, 0);
@@ -70,12 +78,8 @@ void stacks_resume(Stacks *stacks, const Present *present, bool is_new) {
         stacks->damaged--;
         stack->damage.other = NULL;
     }
-    stack->task = present->thread;
     stack->suspended = stack->is_away = false;
-    if (G_UNLIKELY(stack->base != present->base_s)) {
-        stack->base = present->base_s;
-        lay_floors(stacks);
-    }
+    follow_thread(stacks, present);
 }
 
 G_GNUC_NO_INLINE static void note_overflow(Stacks *stacks, const Stack *stack, uint8_t lowest_s,
@@ -93,11 +97,8 @@ G_GNUC_NO_INLINE static void note_overflow(Stacks *stacks, const Stack *stack, u
 static void measure_stack(Stacks *stacks, uint8_t lowest_s, uint16_t pc, bool is_last,
                           const Present *present) {
     Stack *stack = stacks->running;
-    Task *task = stack->task = present->thread;
-    if (G_UNLIKELY(stack->base != present->base_s)) {
-        stack->base = present->base_s;
-        lay_floors(stacks);
-    }
+    Task *task = present->thread;
+    follow_thread(stacks, present);
     /* A lone thread that never goes back to its old stack has made this one its own. */
     bool has_moved =
         (stack->is_away || lowest_s > stack->base) && is_last && stacks->threads->len == 1;

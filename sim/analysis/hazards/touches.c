@@ -147,6 +147,8 @@ G_GNUC_NO_INLINE static void notice_span(Touches *touches, uint16_t address, Cod
         low->part_writers |= touches->strand;
     else if (span.part)
         low->part_readers |= touches->strand;
+    if (touches->span_cells[pc] == (uint16_t)(address + 1U))
+        return;
     for (unsigned at = MIN(span.update ?: pc, span.part ?: pc) + 1U; at <= pc; at++)
         if (!is_in_shared_span(touches, at))
             touches->span_cells[at] = address + 1U;
@@ -278,13 +280,11 @@ void touches_execute(Touches *touches, uint16_t pc) {
 
 /* The cell of the instruction that is about to run. */
 static uint16_t cell_of(const Cpu *cpu, Mode mode, unsigned operand) {
-    bool by_x = mode == MODE_ZPX || mode == MODE_ABX || mode == MODE_IZX;
-    bool by_y = mode == MODE_ZPY || mode == MODE_ABY || mode == MODE_IZY;
-    unsigned address = operand + (by_x ? cpu->x : 0);
+    unsigned address = operand + (mode_is_by_x(mode) ? cpu->x : 0);
     if (mode_has_pointer(mode))
         address =
             (unsigned)cpu->memory[(uint8_t)(address + 1)] << 8 | cpu->memory[(uint8_t)address];
-    address += by_y ? cpu->y : 0;
+    address += mode_is_by_y(mode) ? cpu->y : 0;
     return mode == MODE_ZPX || mode == MODE_ZPY ? (uint8_t)address : (uint16_t)address;
 }
 

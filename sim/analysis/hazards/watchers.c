@@ -76,16 +76,20 @@ void watchers_tap(Watchers *watchers, TapReason reason, uint16_t address) {
         c_stacks_touch(&watchers->c_stacks, address, reason == TAP_STORE);
     } else if (reason == TAP_EXECUTE) {
         touches_execute(touches, address);
+        if (watches_has(touches->watches, address, WATCHER_HEAP_CODE))
+            heap_damage_execute(&watchers->heap, address);
     } else if (reason == TAP_FIRST) {
         touches_first(touches, address);
+        heap_damage_first(&watchers->heap, address);
         if (spans_copy_stack(&touches->spans, address))
             cpu_append(touches->cpu, LOG_STACK_COPY);
     } else if (reason == TAP_OVERWRITE) {
         spans_remove(&touches->spans, address);
     } else if (reason == TAP_DRAW) {
         blocks_tap(watchers->blocks, address);
+    } else if (reason == TAP_WRITTEN && watches_has(touches->watches, address, WATCHER_HEAP)) {
+        heap_damage_written(&watchers->heap, address);
     }
-    heap_damage_tap(&watchers->heap, reason, address);
 }
 
 void watchers_scan(Watchers *watchers) {
