@@ -65,21 +65,24 @@ static void wrong_results_draw_a_hazard_and_guards_draw_none(void **state) {
     assert_true(wrong >= count / 4);
 }
 
-/* These periods bring an interrupt between main's store and its load before the other task has
- * ever used the cell. */
-static void one_clash_at_the_first_interrupt_is_enough(void **state) {
+/* Each of these programs goes wrong just once. */
+static void one_clash_over_scratch_is_enough(void **state) {
     (void)state;
-    static const char *const cases[][3] = {
-        {"-DFORM=2", "-DTHREADS=0", "1934"},
-        {"-DFORM=0", "-DTHREADS=0", "20005"},
-        {"-DFORM=3", "-DTHREADS=1", "20063"},
+    static const char *const cases[][5] = {
+        /* Before the other task has ever used the cell. */
+        {"-DFORM=2", "-DTHREADS=0", "-DINSIDE=0", "-DOUTSIDE=26", "1934"},
+        {"-DFORM=0", "-DTHREADS=0", "-DINSIDE=0", "-DOUTSIDE=26", "20005"},
+        {"-DFORM=3", "-DTHREADS=1", "-DINSIDE=0", "-DOUTSIDE=26", "20063"},
+        /* After a hundred harmless interrupts. */
+        {"-DFORM=0", "-DTHREADS=0", "-DINSIDE=4", "-DOUTSIDE=25", "1562"},
+        /* When the value that is lost happens to be a blank. */
+        {"-DFORM=2", "-DTHREADS=1", "-DINSIDE=5", "-DOUTSIDE=13", "1728"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(Sandbox) box = sandbox_new();
-        const cJSON *report =
-            known_bare(box, "race", "-DLAPS=6", "-DRACE=3", "-DGUARD=0", "-DFAR=0", "-DOUTSIDE=26",
-                       cases[i][0], cases[i][1], "-DINSIDE=0", "--irq-period", cases[i][2],
-                       "--cycles", "5000000");
+        const cJSON *report = known_bare(
+            box, "race", "-DLAPS=6", "-DRACE=3", "-DGUARD=0", "-DFAR=0", cases[i][0], cases[i][1],
+            cases[i][2], cases[i][3], "--irq-period", cases[i][4], "--cycles", "5000000");
         assert_figure(report, "run.pc", HALTS_WRONG);
         assert_int_equal(count_of_kind(report, "hazards", "shared-zero-page"), 1);
     }
@@ -87,7 +90,7 @@ static void one_clash_at_the_first_interrupt_is_enough(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(one_clash_at_the_first_interrupt_is_enough),
+        cmocka_unit_test(one_clash_over_scratch_is_enough),
         cmocka_unit_test(wrong_results_draw_a_hazard_and_guards_draw_none),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -9,6 +9,7 @@ typedef struct {
     const Task *task; /* NULL for none */
     uint32_t run, turn;
     uint16_t pc, site;
+    bool blind, read_back; /* a writer did not read the cell first; it did after */
 } Access;
 
 typedef struct {
@@ -17,12 +18,11 @@ typedef struct {
     uint32_t changed;  /* the turn of the last write that changed the value */
     uint32_t careless; /* a bit for each task that has overwritten another's value unread */
     uint8_t value, changes;
-    bool blind : 1, read_back : 1; /* the last writer did not read the cell first; it did after */
-    bool joined : 1;               /* it and the next cell hold one number */
-    bool proven : 1;               /* it is scratch that two tasks have clashed over */
-    bool meant : 1;                /* a task has expected another's value here */
-    bool restored : 1;             /* by a switcher */
-    bool lost : 1;                 /* an update of it has been */
+    bool joined : 1;   /* it and the next cell hold one number */
+    bool proven : 1;   /* it is scratch that two tasks have clashed over */
+    bool meant : 1;    /* a task has expected another's value here */
+    bool restored : 1; /* by a switcher */
+    bool lost : 1;     /* an update of it has been */
 } Cell;
 
 /* One touch, while it is being judged. */
@@ -120,9 +120,9 @@ static bool was_changed(const Case *c, const Cell *cell) {
     return intruded(c, &cell->write) && c->access.turn - cell->changed <= c->touch.away;
 }
 
-static bool is_scratch(const Case *c) {
-    const Cell *cell = c->cell;
-    return cell->proven || (c->touch.scratch && cell->blind && cell->read_back && !cell->meant);
+static bool is_scratch(const Case *c, const Access *write) {
+    return c->cell->proven ||
+           (c->touch.scratch && write->blind && write->read_back && !c->cell->meant);
 }
 
 static void check_update(Races *races, const Case *c) {
@@ -154,7 +154,8 @@ static void check_parts(Races *races, const Case *c, uint16_t neighbour) {
                    "and between them", "wrote it");
         return;
     }
-    if (intruded(c, &cell->write) && intruded(c, &other->write) && cell->blind && other->blind)
+    if (intruded(c, &cell->write) && intruded(c, &other->write) && cell->write.blind &&
+        other->write.blind)
         races->torn = (Doubt){*c, cell->write, low, "wrote it"};
     else if (was_only_read(c, cell) && was_only_read(c, other))
         races->torn = (Doubt){*c, cell->read, low, "read it"};
@@ -185,6 +186,7 @@ static void check_scratch(Races *races, const Case *c, bool masked) {
     Cell *cell = c->cell;
     const Task *task = c->access.task;
     const Access *other = cell->write.task == task ? &cell->earlier : &cell->write;
+    const Access *own = cell->write.task == task ? &cell->write : &cell->earlier;
     if (!other->task)
         return;
     if (c->touch.of_cc65) {
@@ -192,10 +194,10 @@ static void check_scratch(Races *races, const Case *c, bool masked) {
             return;
     } else if (!cell->proven) {
         cell->meant |= c->touch.ordered || masked;
-        if (!is_scratch(c) || other != &cell->write || c->touch.cleared)
+        if (!is_scratch(c, other) || c->touch.cleared)
             return;
         /* What a routine that both call leaves behind for its callers is meant for either. */
-        bool same_code = cell->earlier.task == task && cell->earlier.pc == cell->write.pc;
+        bool same_code = own->task == task && own->pc == other->pc;
         if (!same_code)
             races->overwritten = (Doubt){*c, *other, c->record->target, "overwrote it"};
         if (!same_code || !c->touch.common)
@@ -216,25 +218,26 @@ static void judge_overwritten(Races *races) {
 
 static void add_store(const Case *c) {
     Cell *cell = c->cell;
-    if (cell->write.run != c->access.run || !cell->write.task) {
-        bool looked = cell->read.run == c->access.run && cell->read.turn >= cell->write.turn;
-        cell->blind = !looked && !c->touch.looked && !c->touch.modifies;
-        cell->read_back = false;
-    }
+    Access write = c->access;
+    bool again = cell->write.task && cell->write.run == write.run;
+    bool looked = cell->read.run == write.run && cell->read.turn >= cell->write.turn;
+    write.blind = again ? cell->write.blind : !looked && !c->touch.looked && !c->touch.modifies;
+    write.read_back = again && cell->write.read_back;
     if (cell->write.task && cell->write.task != c->access.task) {
-        cell->careless |= cell->blind ? task_bit(c->access.task) : 0;
+        cell->careless |= write.blind ? task_bit(c->access.task) : 0;
         cell->earlier = cell->write;
     }
-    cell->write = c->access;
+    cell->write = write;
 }
 
 void races_touch(Races *races, const Record *record, const Present *present, uint32_t turn,
                  bool masked) {
-    Case c = {record,
-              {record->data},
-              {present->actor, present->actor_run, turn, record->pc, (Touch){record->data}.site},
-              &races->cells[record->target],
-              present->now.ticks};
+    Case c = {
+        record,
+        {record->data},
+        {present->actor, present->actor_run, turn, record->pc, .site = (Touch){record->data}.site},
+        &races->cells[record->target],
+        present->now.ticks};
     Cell *cell = c.cell;
     uint16_t neighbour = (uint16_t)(record->target + (c.touch.part_above ? 1 : -1));
     Cell *low = c.touch.part_above ? cell : &races->cells[neighbour];
@@ -244,16 +247,16 @@ void races_touch(Races *races, const Record *record, const Present *present, uin
         return;
     if (c.touch.stale)
         check_scratch(races, &c, masked);
-    if (c.touch.splits_update && !c.touch.of_cc65 && !is_scratch(&c))
+    if (c.touch.splits_update && !c.touch.of_cc65 && !is_scratch(&c, &cell->write))
         check_update(races, &c);
-    if (c.touch.splits_parts && !c.touch.of_cc65 && !is_scratch(&c))
+    if (c.touch.splits_parts && !c.touch.of_cc65 && !is_scratch(&c, &cell->write))
         check_parts(races, &c, neighbour);
     judge_torn_write(races);
     if (c.touch.stores) {
         add_store(&c);
     } else if (!c.touch.modifies) {
         bool own = cell->write.task && cell->write.run == c.access.run;
-        cell->read_back |= own;
+        cell->write.read_back |= own;
         cell->meant |= !own && !c.touch.away && present->interrupts && cell->write.task;
         /* A task's own load, on the way to a store, must not hide the intruder's. */
         if (!(intruded(&c, &cell->read) && !intruded(&c, &cell->write)))

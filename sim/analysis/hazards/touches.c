@@ -154,6 +154,18 @@ G_GNUC_NO_INLINE static void notice_span(Touches *touches, uint16_t address, Cod
             touches->span_cells[at] = address + 1U;
 }
 
+static bool is_blank(unsigned value) { return (uint8_t)(value + 1) <= 1; }
+
+static void notice_setting(Touches *touches, CellUse *use, Operation operation) {
+    const Cpu *cpu = touches->cpu;
+    uint8_t value = operation == OP_STX ? cpu->x : operation == OP_STY ? cpu->y : cpu->a;
+    uint8_t *stored = &touches->stored[cpu->pc];
+    use->setters |= touches->strand;
+    int cleared = *stored == STORED_BLANKS;
+    *stored |= operation == OP_STZ || is_blank(value) ? STORED_BLANKS : STORED_VALUES;
+    use->clearers = (uint8_t)(use->clearers + (*stored == STORED_BLANKS) - cleared);
+}
+
 /* Adds an access by the present instruction to what is known of a cell. */
 static void notice(Touches *touches, uint16_t address, bool stores, CodeSpan span) {
     CellUse *use = &touches->uses[address];
@@ -163,7 +175,7 @@ static void notice(Touches *touches, uint16_t address, bool stores, CodeSpan spa
     touches->loaders[touches->cpu->pc] |= strand;
     use->indexed |= span.known && !opcode_is_direct(opcode);
     if (stores && opcode.kind == KIND_STORE && opcode_is_direct(opcode) && !span.update)
-        use->setters |= strand;
+        notice_setting(touches, use, opcode.operation);
     if (span.update || span.assigns || span.part || span.carried)
         notice_span(touches, address, span);
     if (use->writers && strands_are_many(use->readers | use->writers))
@@ -227,7 +239,7 @@ G_GNUC_NO_INLINE static void log_touch(Touches *touches, uint16_t address, bool 
     touch.of_cc65 = cc65_cell(touches->cc65, address);
     touch.tests_zero = opcode.operation == OP_ORA;
     touch.common = strands_are_many(touches->loaders[cpu->pc]);
-    touch.cleared = (uint8_t)((cpu->memory[address] ^ drift) + 1) <= 1;
+    touch.cleared = touches->uses[address].clearers && is_blank(cpu->memory[address] ^ drift);
     touch.looked = is_first && stores && touches->uses[address].readers & touches->strand;
     touch.stale = drift && !touch.indexed;
     touch.ordered = span.polls || !touches->away || cpu->p & FLAG_I;

@@ -33,7 +33,7 @@ typedef union {
         bool of_cc65 : 1;
         bool tests_zero : 1; /* it is ORed with its neighbour */
         bool common : 1;     /* another strand has run this load too */
-        bool cleared : 1; /* the value that it has lost was 0 or $FF, which often mean "nothing" */
+        bool cleared : 1; /* it has lost a blank, and some instruction stores nothing else there */
         bool looked : 1;  /* it is the strand's first store there, and it has loaded the cell before
                            */
         bool stale : 1;   /* the strand had left another value there */
@@ -51,15 +51,17 @@ typedef struct {
     Strands part_readers, part_writers; /* likewise, it and the next cell */
     uint8_t scratch;                    /* its place in Touches.scratch, from 1 */
     uint8_t drifts;                     /* how often a strand has come back to find it changed */
-    uint8_t displaced;                  /* by the last store that was a strand's first, ... */
-    uint16_t displaced_turn;            /* ... and the low bits of its turn */
-    bool carried : 1, paired : 1;       /* with the next cell, as in CodeSpan */
+    uint8_t clearers;  /* the instructions that name it and have stored only blanks: 0 or $FF */
+    uint8_t displaced; /* by the last store that was a strand's first, ... */
+    uint16_t displaced_turn;      /* ... and the low bits of its turn */
+    bool carried : 1, paired : 1; /* with the next cell, as in CodeSpan */
     bool joined : 1, indexed : 1;
     bool meant : 1;             /* a strand has expected another's value here */
     bool shared : 1, spent : 1; /* it is logged; and has been since it was last armed */
 } CellUse;
 
 enum { SCRATCH_LIMIT = 255 };
+enum { STORED_BLANKS = 1, STORED_VALUES = 2 };
 
 /* What a strand left behind at some S. */
 typedef struct {
@@ -106,6 +108,7 @@ typedef struct {
     uint16_t spent[MEMORY_SIZE];
     uint16_t span_cells[MEMORY_SIZE]; /* of the span that each instruction lies in, from 1 */
     Strands loaders[MEMORY_SIZE];     /* that have run each instruction */
+    uint8_t stored[MEMORY_SIZE];      /* by each instruction: STORED_BLANKS and STORED_VALUES */
     Parked parked[256];
     CellUse uses[MEMORY_SIZE];
     Spans spans;
