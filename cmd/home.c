@@ -1,7 +1,6 @@
 /* Finds the runtime and the named profiles, in the source tree or where they are installed. */
 #include "cmd/home.h"
 
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -28,8 +27,8 @@ char *home_program(const char *name) {
     return g_build_filename(folder, name, NULL);
 }
 
-char *home_library(void) {
-    static const char library[] = "runtime/qprof.lib";
+char *home_library(bool marks_in_cart) {
+    const char *library = marks_in_cart ? "runtime/qprof-cart.lib" : "runtime/qprof.lib";
     g_autofree char *tree = source_tree(), *folder = program_folder();
     return tree ? g_build_filename(folder, library, NULL) : home_path(library);
 }

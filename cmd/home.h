@@ -3,6 +3,7 @@
 #define QPROF_HOME_H
 
 #include <glib.h>
+#include <stdbool.h>
 
 /* The path of something like `profiles` or `runtime/include`. Free with g_free(). */
 char *home_path(const char *name);
@@ -10,8 +11,9 @@ char *home_path(const char *name);
 /* The path of a program that is installed beside this one. Free with g_free(). */
 char *home_program(const char *name);
 
-/* The path of the runtime's archive. Free with g_free(). */
-char *home_library(void);
+/* The path of the runtime's archive. One that keeps its marks in the cart needs the linker
+ * configuration of linking_config(). Free with g_free(). */
+char *home_library(bool marks_in_cart);
 
 /* The names of the profiles, sorted. Free with g_strfreev(). */
 char **home_profiles(void);

@@ -26,7 +26,7 @@ install: all
 	install -D -m 755 $(BUILD)/qprof "$(ROOT)/bin/qprof"
 	$(if $(HAS_SDL),install -m 755 $(BUILD)/qprof-play "$(ROOT)/bin/qprof-play")
 	rm -rf "$(HOME_DIR)" "$(DOC_DIR)"
-	install -D -m 644 $(BUILD)/runtime/qprof.lib "$(HOME_DIR)/runtime/qprof.lib"
+	install -D -m 644 -t "$(HOME_DIR)/runtime" $(RUNTIME_LIBRARIES)
 	cp -R profiles runtime starter "$(HOME_DIR)"
 	install -d "$(DOC_DIR)"
 	cp -R README.md docs "$(DOC_DIR)"

@@ -13,7 +13,9 @@ static bool has_source(const Machine *machine, const char *name) {
 }
 
 /* Frees the machine if it fails. */
-static Machine *attach_delays(Machine *machine, const Script *script, GError **error) {
+static Machine *attach(Machine *machine, const Image *image, const Script *script, GError **error) {
+    if (machine)
+        machine->image = image;
     if (!machine || !script || !script->delays)
         return machine;
     machine->delays = script->delays;
@@ -39,8 +41,8 @@ Machine *machine_new(const MachineSetup *setup, const Image *image, GError **err
         fail(error,
              "a periodic interrupt is for --machine 65c02 or 6502; a Lynx has its own timers");
     else
-        return attach_delays(lynx ? lynx_new(setup, image, error) : bare_new(setup, image, error),
-                             setup->script, error);
+        return attach(lynx ? lynx_new(setup, image, error) : bare_new(setup, image, error), image,
+                      setup->script, error);
     return NULL;
 }
 

@@ -108,6 +108,7 @@ struct Machine {
     const MachineOps *ops;
     CpuModel model;
     const GArray *delays; /* the script's; may be NULL */
+    const Image *image;
     MachineState state;
     int exit_code;
     char fault[160];

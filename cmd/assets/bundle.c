@@ -84,7 +84,7 @@ static void append_dependencies(GString *text, const Options *options, const cha
 }
 
 static char *make_makefile(const Options *options, const Catalog *catalog, const char *folder) {
-    g_autofree char *include = home_path("runtime/include"), *library = home_library(),
+    g_autofree char *include = home_path("runtime/include"), *library = home_library(true),
                     *config = g_build_filename(folder, "assets.cfg", NULL),
                     *makefile = g_build_filename(folder, "assets.mk", NULL);
     GString *text = g_string_new(NULL);

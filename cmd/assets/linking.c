@@ -129,6 +129,7 @@ char *linking_whole_directory(const Catalog *catalog, const Layout *layout, uint
     "  DIR: file = %%O, start = 0, size = %zu;\n"                                                  \
     "  MAIN: file = %%O, define = yes, start = $200,\n"                                            \
     "    size = $BE38 - __STACKSIZE__ - __OVERLAYSIZE__;\n"                                        \
+    "  MARKS: file = %%O, define = yes, start = $10000, size = $400;\n"                            \
     "%s}\n"                                                                                        \
     "SEGMENTS {\n"                                                                                 \
     "  ZEROPAGE: load = ZP, type = zp;\n"                                                          \
@@ -144,6 +145,7 @@ char *linking_whole_directory(const Catalog *catalog, const Layout *layout, uint
     "  RODATA: load = MAIN, type = ro, define = yes;\n"                                            \
     "  DATA: load = MAIN, type = rw, define = yes;\n"                                              \
     "  BSS: load = MAIN, type = bss, define = yes;\n"                                              \
+    "  MARKS: load = MARKS, type = ro, optional = yes;\n"                                          \
     "%s}\n"                                                                                        \
     "FEATURES {\n"                                                                                 \
     "  CONDES: type = constructor, segment = ONCE,\n"                                              \

@@ -60,6 +60,7 @@ static GByteArray *link_as_planned(Toolchain *toolchain, const Catalog *catalog,
     g_autoptr(Options) options = options_copy(toolchain->options);
     Toolchain planned = *toolchain;
     planned.options = options;
+    planned.marks_in_cart = true;
     return write_file(toolchain, "assets.cfg", config, -1, error) &&
                    options_set(options, OPTION_CONFIG, path, NULL, error)
                ? link_cart(&planned, catalog, error)

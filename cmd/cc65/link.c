@@ -109,7 +109,7 @@ bool link_units(Toolchain *toolchain, GError **error) {
              "-m", LINKED_NAME ".map", NULL);
     add_units(toolchain, linker, false);
     add_units(toolchain, linker, true);
-    g_autofree char *runtime = home_library(),
+    g_autofree char *runtime = home_library(toolchain->marks_in_cart),
                     *stock = g_strconcat(toolchain->target, ".lib", NULL);
     tool_add(linker, runtime, stock, NULL);
     if (tool_run(linker, toolchain->folder, toolchain->log, error))

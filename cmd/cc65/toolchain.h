@@ -26,7 +26,8 @@ typedef struct {
     const char *cpu;  /* NULL for the target's own */
     GPtrArray *units; /* Unit */
     GString *log;
-    bool has_wide_ids; /* more than 255 assets */
+    bool has_wide_ids;  /* more than 255 assets */
+    bool marks_in_cart; /* the linker configuration has a place for them there */
 } Toolchain;
 
 UnitKind unit_kind(const char *path);

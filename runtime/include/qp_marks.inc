@@ -1,5 +1,6 @@
 ; Marks tell qprof what a module's routines are, so that a cart needs no profile and no symbols.
-; They are data that nothing executes: 5 bytes a table and 3 a mark.
+; They are data that nothing executes: 5 bytes a table and 3 a mark. For qprof-cart.lib they are
+; assembled with QP_MARKS_IN_CART, and then take no RAM.
 ;
 ;       qp_marks
 ;       qp_mark QP_MARK_POST + QP_QUEUE_JOBS, accepted
@@ -37,8 +38,10 @@ QP_MARK_STACK_TOP = $C2 ; beforehand; the key is just past its share of the stac
 
 ; The key of these is the address of a lock.
 QP_MARK_LOCK_WAIT = $D0 ; the caller is about to block
-QP_MARK_LOCK_TAKE = $D1 ; it takes a free lock
-QP_MARK_LOCK_GIVE = $D2 ; it frees the lock, or hands it to the first waiter
+QP_MARK_LOCK_GIVE = $D1 ; it frees the lock, or hands it to the first waiter
+
+; More marks, up to a 0, lie in the cart. The address and the low nibble give their position.
+QP_MARK_CART      = $E0
 
 QP_QUEUE_JOBS     = 0
 QP_QUEUE_LOADER   = 1
@@ -57,9 +60,14 @@ QP_KEY_WORD       = 7
 .macro qp_marks
         .local  @table
         .pushseg
+    .ifdef ::QP_MARKS_IN_CART
+        .forceimport qp_cart_marks
+        .segment "MARKS"
+    .else
         .rodata
 @table: .byte   $71, $D0
         .addr   @table
+    .endif
 .endmacro
 
 .macro qp_mark kind, address
@@ -72,7 +80,9 @@ QP_KEY_WORD       = 7
 .endmacro
 
 .macro qp_marks_end
+    .ifndef ::QP_MARKS_IN_CART
         .byte   0
+    .endif
         .popseg
 .endmacro
 

@@ -6,10 +6,8 @@
         .bss
 awaited = * - 1                         ; by thread: the owner of the lock that it waits for, or 0
         .res    QP_THREADS
-best:   .res    1
-changes: .res   1
 
-        .code
+        .data                           ; patches itself
 
 ; Takes the lock at AX, blocking while another thread has it. Returns a status. Clobbers A, X and Y.
 .proc qp_lock
@@ -111,7 +109,9 @@ foreign:
         phy
         beq     :+
         jsr     reclass
-:       lda     changes
+:
+::changes = * + 1
+        lda     #0
         beq     :+
         jsr     qp_plan
 :       sei
@@ -124,17 +124,15 @@ foreign:
 .proc reclass
         lda     qp_kind,y
         and     #<~USES_C
-        sta     best
+        sty     thread + 1
         ldx     #QP_THREADS
-each:   tya
-        cmp     awaited,x
+each:   ldy     awaited,x
+thread: cpy     #0
         bne     next
-        lda     qp_class,x
-        and     best
-        sta     best
+        and     qp_class,x
 next:   dex
         bne     each
-        lda     best
+        ldy     thread + 1
         cmp     qp_class,y
         beq     done
         inc     changes
@@ -151,12 +149,7 @@ done:   rts
         qp_marks
         qp_mark QP_MARK_SCHEDULER, qp_lock
         qp_mark QP_MARK_SCHEDULER, qp_unlock
-        qp_marks_end
-
-        qp_marks
         qp_mark QP_MARK_LOCK_WAIT, qp_lock::waits
-        qp_mark QP_MARK_KEY + QP_KEY_WORD, qp_object
-        qp_mark QP_MARK_LOCK_TAKE, qp_lock::free
         qp_mark QP_MARK_KEY + QP_KEY_WORD, qp_object
         qp_mark QP_MARK_LOCK_GIVE, qp_unlock::release
         qp_mark QP_MARK_KEY + QP_KEY_WORD, qp_object

@@ -20,12 +20,13 @@ enum {
     MARK_HEAP,
     MARK_THREAD,
     MARK_LOCK,
+    MARK_CART,
 };
 
 /* A table begins with two magic bytes and its own address. */
 enum { MARKS_MAGIC_0 = 0x71, MARKS_MAGIC_1 = 0xD0, MARKS_ADDRESS = 2, MARKS_HEADER = 4 };
 
-enum { MARK_SIZE = 3, MARKS_PER_TABLE = 64, TABLE_LIMIT = 1024 };
+enum { MARK_SIZE = 3, MARKS_PER_TABLE = 64, MARKS_IN_CART = 256, TABLE_LIMIT = 1024 };
 
 static const struct {
     const char *name;
@@ -55,8 +56,9 @@ static const uint8_t steps[] = {
     [MARK_LOCK] = LOG_LOCK,
 };
 
-void marks_init(Marks *marks, Probes *probes, Functions *functions, Watchers *watchers) {
-    *marks = (Marks){probes, functions, watchers, .tables = g_hash_table_new(NULL, NULL)};
+void marks_init(Marks *marks, Probes *probes, Functions *functions, Watchers *watchers,
+                const Image *image) {
+    *marks = (Marks){probes, functions, watchers, image, .tables = g_hash_table_new(NULL, NULL)};
 }
 
 void marks_deinit(Marks *marks) { g_hash_table_unref(marks->tables); }
@@ -69,17 +71,17 @@ static bool is_valid(uint8_t first) {
                      : kind == MARK_KEY    ? G_N_ELEMENTS(keys)
                      : kind == MARK_THREAD ? THREAD_STACK_TOP + 1
                      : kind == MARK_LOCK   ? LOCK_GIVE + 1
+                     : kind == MARK_CART   ? 16
                                            : 1;
-    return kind >= MARK_SCHEDULER && kind <= MARK_LOCK && number < numbers;
+    return kind >= MARK_SCHEDULER && kind <= MARK_CART && number < numbers;
 }
 
-/* The size of the table's marks; 0 if it is malformed, or is still being loaded. */
-static size_t measure(const uint8_t *memory, size_t start) {
+/* The size of up to `most` marks; 0 if they are malformed, or are still being loaded. */
+static size_t measure(const uint8_t *bytes, size_t size, size_t start, size_t most) {
     size_t end = start;
-    while (end + MARK_SIZE < MEMORY_SIZE && end < start + MARKS_PER_TABLE * MARK_SIZE &&
-           is_valid(memory[end]))
+    while (end + MARK_SIZE < size && end < start + most * MARK_SIZE && is_valid(bytes[end]))
         end += MARK_SIZE;
-    return memory[end] ? 0 : end - start;
+    return end >= size || bytes[end] ? 0 : end - start;
 }
 
 static void read_table(Marks *marks, uint16_t table, const uint8_t *mark, const uint8_t *end) {
@@ -92,9 +94,7 @@ static void read_table(Marks *marks, uint16_t table, const uint8_t *mark, const 
         } else if (kind == MARK_HEAP) {
             marks->heap = place.address;
             watchers_heap(marks->watchers, place.address);
-        } else if (kind == MARK_LOCK && number == LOCK_TAKE) {
-            last = NULL; /* a lock names its owner */
-        } else if (kind != MARK_KEY) {
+        } else if (kind != MARK_KEY && kind != MARK_CART) {
             Probe probe = {.kind = steps[kind],
                            .place = place,
                            .queue = (uint16_t)number,
@@ -106,11 +106,20 @@ static void read_table(Marks *marks, uint16_t table, const uint8_t *mark, const 
                 probe.queue = queue->index;
             }
             last = probes_add(marks->probes, probe);
-        } else if (last) {
+        } else if (kind == MARK_KEY && last) {
             last->key = keys[number];
             last->key.address = place.address;
         }
     }
+}
+
+/* The marks in the cart apply while the table that leads to them is in RAM. */
+static void read_cart(Marks *marks, uint16_t table, const uint8_t *mark) {
+    const Image *image = marks->image;
+    size_t start = (size_t)((mark[0] & 0xF) << 16 | mark[2] << 8 | mark[1]);
+    size_t size = measure(image->body, image->body_size, start, MARKS_IN_CART);
+    if (size)
+        read_table(marks, table, image->body + start, image->body + start + size);
 }
 
 static bool is_table(const uint8_t *memory, uint16_t address) {
@@ -123,13 +132,19 @@ void marks_scan(Marks *marks, const uint8_t *memory) {
     for (const uint8_t *at = memory + STACK_PAGE;
          (at = memchr(at, MARKS_MAGIC_0, (size_t)(end - at))); at++) {
         uint16_t table = (uint16_t)(at - memory);
-        size_t size = is_table(memory, table) ? measure(memory, table + MARKS_HEADER) : 0;
+        size_t size = is_table(memory, table)
+                          ? measure(memory, MEMORY_SIZE, table + MARKS_HEADER, MARKS_PER_TABLE)
+                          : 0;
         if (!size || g_hash_table_size(marks->tables) >= TABLE_LIMIT)
             continue;
         guint checksum = table;
         for (size_t i = 0; i < size; i++)
             checksum = checksum * 65599 + at[MARKS_HEADER + i];
-        if (g_hash_table_add(marks->tables, GUINT_TO_POINTER(checksum)))
+        if (!g_hash_table_add(marks->tables, GUINT_TO_POINTER(checksum)))
+            continue;
+        if (at[MARKS_HEADER] >> 4 == MARK_CART)
+            read_cart(marks, table, at + MARKS_HEADER);
+        else
             read_table(marks, table, at + MARKS_HEADER, at + MARKS_HEADER + size);
     }
 }

@@ -5,16 +5,19 @@
 #include "sim/analysis/hazards/watchers.h"
 #include "sim/analysis/taps/functions.h"
 #include "sim/analysis/taps/probes.h"
+#include "sim/image/image.h"
 
 typedef struct {
     Probes *probes;
     Functions *functions;
     Watchers *watchers;
+    const Image *image;
     GHashTable *tables; /* checksums of those already read */
     uint16_t heap;      /* the heap's descriptor, or 0 */
 } Marks;
 
-void marks_init(Marks *marks, Probes *probes, Functions *functions, Watchers *watchers);
+void marks_init(Marks *marks, Probes *probes, Functions *functions, Watchers *watchers,
+                const Image *image);
 void marks_deinit(Marks *marks);
 
 /* Adds the probes and roles of every table in memory that is new. */

@@ -7,7 +7,7 @@
 
 /* The low nibbles of their marks, which are the `value` of a LOG_THREAD and of a LOG_LOCK. */
 enum { THREAD_ANY, THREAD_IN_C, THREAD_STACK_TOP };
-enum { LOCK_WAIT, LOCK_TAKE, LOCK_GIVE };
+enum { LOCK_WAIT, LOCK_GIVE };
 
 /* A thread's share of the stack page is this much more than it asks for. */
 enum { RUNTIME_MAIN = 1, RUNTIME_EXIT_BYTES = 2 };

@@ -35,7 +35,7 @@ Taps *taps_new(Machine *machine, const Symbols *symbols, const RunSpec *spec,
 
 void taps_serve(Taps *taps, Watchers *watchers) {
     taps->watchers = watchers;
-    marks_init(&taps->marks, taps->probes, &taps->functions, watchers);
+    marks_init(&taps->marks, taps->probes, &taps->functions, watchers, taps->machine->image);
 }
 
 void taps_free(Taps *taps) {
