@@ -32,7 +32,7 @@ moved = _FileBlockByte + 1
 ; Under qp_cart_lock.
         .globalzp qp_cart_to            ; the page being written; the first is filled from part way
         .global qp_cart_entry, qp_cart_pages, qp_cart_decoder
-        .global qp_cart_open, qp_cart_fetch, qp_cart_close, qp_cart_invalid
+        .global qp_cart_take, qp_cart_open, qp_cart_fetch, qp_cart_close, qp_cart_invalid
         .global qp_load_to_pushed, qp_load_for_pushed
 
 ; In a critical section.

@@ -4,7 +4,7 @@
         .include "cache.inc"
         .include "qp_marks.inc"
         .export _qp_asset_resolve, _qp_asset_pin := qp_asset_pin, _qp_asset_unpin := qp_asset_unpin
-        .constructor link_slots
+        .constructor qp_cache_init
 
 RTS_OPCODE = $60
 
@@ -15,7 +15,7 @@ last_queued:       .res 1
 
         .segment "ONCE"
 
-.proc link_slots
+.proc qp_cache_init
         ldx     last_slot
 :       jsr     link_as_oldest
         dex

@@ -4,7 +4,7 @@
         .include "assets.inc"
         .import __BANK0BLOCKSIZE__, __STARTOFDIRECTORY__
         .importzp __iodat, _FileEntry
-        .constructor note_directory_end
+        .constructor qp_cart_init
 
 STROBE   = $01                  ; in SYSCTL1
 POWER    = $02
@@ -38,7 +38,7 @@ directory_end:   .res 3
         .segment "ONCE"
 
 ; The boot loader leaves the program's own entry behind, and the directory ends before the program.
-.proc note_directory_end
+.proc qp_cart_init
         ldx     #entry::offset + 1
 :       lda     _FileEntry,x
         sta     directory_end,x
@@ -51,13 +51,8 @@ directory_end:   .res 3
 
 ; Takes the lock and reads entry AX into qp_cart_entry. If it fails, it does not keep the lock.
 .proc qp_cart_open
-        phx
-        pha
-        jsr     lock
-        plx
-        ply
-        cmp     #QP_OK + 1
-        bcs     refused
+        jsr     qp_cart_take
+        bcs     done
         cpy     #>(4096)
         bcs     missing
         stx     offset
@@ -102,46 +97,33 @@ directory_end:   .res 3
 check:  lda     qp_cart_entry + entry::offset + 1
         cmp     #>__BANK0BLOCKSIZE__
         bcs     missing
-        rts
+done:   rts
 missing:
         lda     #QP_NOT_FOUND
-        bra     qp_cart_close
-refused:
-        ldx     #0
-        rts
+        jmp     qp_cart_close
 .endproc
+
+invalid:
+        jmp     qp_cart_invalid
 
 ; Loads the open entry to its address, and lets go of the lock.
 .proc qp_cart_fetch
         lda     qp_cart_entry + entry::address + 1
         cmp     #>$0200
-        bcc     qp_cart_invalid
+        bcc     invalid
         clc
         lda     qp_cart_entry + entry::address
         adc     qp_cart_entry + entry::size
         sta     qp_cart_to
         lda     qp_cart_entry + entry::address + 1
         adc     qp_cart_entry + entry::size + 1
-        bcs     qp_cart_invalid
+        bcs     invalid
         tay
         ldx     qp_cart_to
         cpx     #<(RAM_END + 1)
         sbc     #>(RAM_END + 1)
-        bcs     qp_cart_invalid
-        bra     start
-.endproc
-
-qp_cart_invalid:
-        lda     #QP_INVALID
-
-; Lets go of the lock, and returns status A.
-.proc qp_cart_close
-        pha
-        jsr     unlock
-        pla
-        ldx     #0
-        cmp     #QP_OK + 1
-        rts
+        bcs     invalid
+        .assert * = start, error
 .endproc
 
 ; In: qp_cart_to and Y = the end of the destination.
@@ -164,7 +146,7 @@ qp_cart_invalid:
         cmp     #1
         lda     qp_cart_entry + entry::size + 1
         adc     #0
-        beq     qp_cart_close
+        beq     close
         pha
         sty     qp_cart_to+1
         eor     #$FF
@@ -178,7 +160,7 @@ qp_cart_invalid:
         pla
 go:     jsr     transfer
         lda     #QP_OK
-        bra     qp_cart_close
+close:  jmp     qp_cart_close
 .endproc
 
 ; Fills A pages from qp_cart_to on, the first from index Y.
@@ -244,8 +226,8 @@ done:   rts
         pha
         lda     qp_cart_to+1
         pha
-        jsr     unlock
-        jsr     lock
+        jsr     qp_cart_close
+        jsr     qp_cart_take
         pla
         sta     qp_cart_to+1
         pla
@@ -258,14 +240,6 @@ done:   rts
         bne     :-
         rts
 .endproc
-
-lock:   lda     #<qp_cart_lock
-        ldx     #>qp_cart_lock
-        jmp     qp_lock
-
-unlock: lda     #<qp_cart_lock
-        ldx     #>qp_cart_lock
-        jmp     qp_unlock
 
 ; The cart can only be sent to the start of a block, and read on from there.
 .proc seek

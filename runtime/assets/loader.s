@@ -70,10 +70,12 @@ open:   jsr     qp_cart_open
         bcs     done
 again:  jsr     qp_shield_enter
         jsr     place
+        pha
         jsr     qp_shield_leave
+        pla
         cmp     #QP_BUSY
         beq     again
-        cmp     #QP_OK
+        tax
         bne     refused
         jmp     qp_cart_fetch
 refused:

@@ -13,7 +13,7 @@
 ; the next block. Nothing that steers the decoder is used until the cart is known not to have moved.
 
         .include "assets.inc"
-        .constructor install
+        .constructor qp_unpack_init
 
 STOP     = $FF
 LITERALS = 14                   ; the most that a token alone can give
@@ -25,7 +25,7 @@ token:  .res 1
 
         .segment "ONCE"
 
-.proc install
+.proc qp_unpack_init
         lda     #<qp_unpack
         sta     qp_cart_decoder
         lda     #>qp_unpack
@@ -112,13 +112,14 @@ distance:
         read_cart lda, "packed"
 near_limit:
         cmp     #0
-        bcs     far_away
-near_low:
-        adc     #0
+        bcc     near_low
+        tax
+        clc
+        read_cart lda, "packed"
+        adc     qp_cart_to
         sta     from
-near_high:
-        lda     #0
-        adc     #0
+        txa
+        adc     qp_cart_to+1
 match:  sta     from+1
         bit     moved
         bmi     spoiled_too
@@ -130,14 +131,12 @@ match:  sta     from+1
         tax
         jmp     (match_entries,x)
 
-far_away:
-        tax
-        clc
-        read_cart lda, "packed"
-        adc     qp_cart_to
+near_low:
+        adc     #0
         sta     from
-        txa
-        adc     qp_cart_to+1
+near_high:
+        lda     #0
+        adc     #0
         bra     match
 spoiled_too:
         rts

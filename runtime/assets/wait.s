@@ -29,7 +29,7 @@ again:  lda     slot_status,x
         jsr     qp_wait
         jsr     qp_critical_enter
         plx
-        cmp     #QP_OK
+        tay
         beq     again
         dec     qp_loader_waiters
 give_up:

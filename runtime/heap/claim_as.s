@@ -53,18 +53,15 @@ invalid:
         lda     qp_heap_place+1
         adc     #0
         sta     qp_heap_data+1
-        ldx     #.sizeof(long) - long::name - 1
-field:  ldy     sources,x
+        ldx     #.sizeof(long) - 1
+field:  ldy     sources - long::name,x
         lda     (qp_request),y
-        pha
-        txa
-        clc
-        adc     #long::name
-        tay
-        pla
+        phx
+        ply
         sta     (qp_heap_place),y
         dex
-        bpl     field
+        cpx     #long::name
+        bcs     field
         lda     qp_heap_owner
         ora     qp_heap_owner+1
         bne     :+

@@ -98,8 +98,11 @@ qp_heap_close:
         stx     qp_heap_block+1
 open:   sty     qp_heap_limit
         stx     qp_heap_limit+1
-        copy16  qp_heap_top, qp_heap_block
-        copy16  qp_heap_start, qp_heap_block
+    .repeat 2, i
+        lda     qp_heap_block + i
+        sta     qp_heap_top + i
+        sta     qp_heap_start + i
+    .endrepeat
 
 ; Starts the next round of qp_heap_tidy_step afresh.
 qp_heap_reset:

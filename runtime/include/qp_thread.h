@@ -26,18 +26,20 @@ typedef struct {
     unsigned c_stack_bytes; /* for qprof; or 0 */
 } qp_c_thread;
 
+/* Links the place where a C thread of this number keeps its share of cc65's zero page. Nothing
+ * calls the function: only inline assembly can make a symbol's name from an expression. */
+#define QP_C_CONTEXT(name, number)                                                                 \
+    void qp_link_c_context_##name(void) {                                                          \
+        __asm__("jmp .ident(.sprintf(\"qp_c_context%%d\", %b))", (((number) + 3) & 3) + 1);        \
+    }
+
 /* Each defines `name`, at file scope. `stack` counts bytes of the stack page. */
 #define QP_THREAD(name, number, entry, class, stack)                                               \
     const qp_thread name = {number, class, stack, entry}
 #define QP_C_THREAD(name, number, entry, class, stack, c_stack)                                    \
+    QP_C_CONTEXT(name, number)                                                                     \
     static unsigned char name##_c_stack[c_stack];                                                  \
     const qp_c_thread name = {{number, class, stack, entry}, name##_c_stack + (c_stack), c_stack}
-
-/* Says that no C thread has a number above 2, or above 3, and so saves 280 bytes for each. Write
- * the digit itself, once, at file scope. */
-#define QP_C_THREADS(highest) QP_C_THREADS_##highest
-#define QP_C_THREADS_2 const unsigned char qp_c_context3 = 0, qp_c_context4 = 0
-#define QP_C_THREADS_3 const unsigned char qp_c_context4 = 0
 
 /* For a thread in assembly that leaves cc65's zero page alone. */
 qp_status __fastcall__ qp_thread_start(const qp_thread *thread);

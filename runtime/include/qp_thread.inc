@@ -32,22 +32,19 @@ QP_CONTEXT_BYTES = 6            ; the smallest stack
     .ifnblank c_stack_end
         .addr   c_stack_end
         .word   c_stack_bytes + 0
+        qp_c_context number
     .endif
 .endmacro
 
-; Says that no C thread has a number above 2, or above 3, and so saves 280 bytes for each.
-.macro qp_c_threads highest
-        .assert (highest) = 2 || (highest) = 3, error, "the highest C thread must be 2 or 3"
-        .pushseg
-        .rodata
-    .if (highest) = 2
-        .export _qp_c_context3
-_qp_c_context3:
-    .endif
-        .export _qp_c_context4
-_qp_c_context4:
-        .byte   0
-        .popseg
+; Links the place where a C thread of this number keeps its share of cc65's zero page.
+.macro qp_c_context number
+    .repeat ::QP_THREADS - 1, i
+      .if !.const(number)
+        .forceimport .ident(.sprintf("qp_c_context%d", i + 2))
+      .elseif (number) = i + 2
+        .forceimport .ident(.sprintf("qp_c_context%d", i + 2))
+      .endif
+    .endrepeat
 .endmacro
 
         .global qp_thread_start         ; AX = qp_thread

@@ -11,22 +11,7 @@
 qp_hold: .res   1
 qp_due: .res    1
 
-; Reached with the source's bit in A. A source with a handler has STA in place of BIT.
-.macro leaf
-        bit     INTRST
-        jmp     qp_irq_poll
-.endmacro
-
         .data
-
-; The entry once a source has been put first.
-qp_irq_first:
-        pha
-        lda     INTSET
-qp_irq_first_bit = * + 1
-        cmp     #0
-        bne     qp_irq_search
-first:  leaf
 
 .proc qp_irq
         pha
@@ -40,6 +25,7 @@ qp_irq_search:
         and     #TIMER0_INTERRUPT
         bne     source0
         lda     #TIMER2_INTERRUPT
+qp_irq_leaves:
 source2: leaf
 source0: leaf
 odd:    and     #TIMER3_INTERRUPT
@@ -71,9 +57,11 @@ leave:  pla
 due:
 ::qp_irq_due := *
         lda     qp_hold
-        bne     leave
+        bne     qp_irq_held
 .endproc
 qp_irq_switch:
+        jmp     qp_irq_return::leave
+qp_irq_held:
         jmp     qp_irq_return::leave
 
 qp_irq_blank:
@@ -86,6 +74,8 @@ qp_fast_end:
 qp_irq_polled:
         .byte   $FF
 qp_tick_bit:
+        .byte   0
+qp_irq_first_bit:
         .byte   0
 
 ; Takes over the IRQ vector and enables interrupts. Clobbers A.
@@ -170,28 +160,20 @@ choose: lda     qp_irq_bits,y
 direct: eor     #OPCODE_STA
         phx
         ldx     leaves,y
-        sta     first,x
+        sta     qp_irq_leaves,x
         pla
-        sta     first + 5,x
+        sta     qp_irq_leaves + 5,x
         pla
-        sta     first + 4,x
-        lda     qp_irq_bits,y
-        eor     qp_irq_first_bit
-        bne     done
-        tay
-copy:   lda     first,x
-        sta     first,y
-        inx
-        iny
-        cpy     #qp_irq - first
-        bne     copy
-done:   plp
+        sta     qp_irq_leaves + 4,x
+::qp_irq_set_done := *
+        plp
         lda     #QP_OK
         rts
 .endproc
 
         .rodata
-leaves: .byte   source0 - first, source1 - first, source2 - first, source3 - first
-        .byte   source4 - first, source5 - first, source6 - first, source7 - first
+leaves: .byte   source0 - qp_irq_leaves, source1 - qp_irq_leaves, source2 - qp_irq_leaves
+        .byte   source3 - qp_irq_leaves, source4 - qp_irq_leaves, source5 - qp_irq_leaves
+        .byte   source6 - qp_irq_leaves, source7 - qp_irq_leaves
 qp_irq_bits:
         .byte   $01, $02, $04, $08, $10, $20, $40, $80

@@ -3,6 +3,7 @@
         .include "lynx.inc"
         .include "qp_irq.inc"
 
+OPCODE_BNE    = $D0
 OPCODE_BIT = $2C
 OPCODE_DEC_ZP = $C6
 OPCODE_RTS = $60
@@ -17,10 +18,13 @@ TIMER_COUNTS     = $08
         .globalzp qp_due                ; the thread that should run in place of this one, or 0
         .global qp_irq_due              ; where qp_irq_return goes on if there is one
         .global qp_irq_switch           ; a JMP to where that switch is made
+        .global qp_irq_held             ; a JMP, taken instead if something holds the switch off
+        .global qp_irq_leaves           ; the first of the sources' leaves
+        .global qp_irq_set_done         ; the end of qp_irq_set; X = the offset of source Y's leaf
         .global qp_irq, qp_irq_search   ; the dispatcher, and its search of the sources in A
         .global qp_irq_vector           ; points the IRQ vector at the dispatcher; clobbers A
         .global qp_irq_entry, qp_irq_entry_high ; immediate operands: that address
-        .global qp_irq_first, qp_irq_first_bit
+        .global qp_irq_first_bit        ; the source that is put first, or 0
         .global qp_irq_bits             ; by source
         .global qp_irq_polled           ; the sources that cc65's interruptors are shown
         .global qp_irq_poll             ; shows them
@@ -30,6 +34,13 @@ TIMER_COUNTS     = $08
         .global qp_tick_bit             ; the source that pre-empts, or 0
         .global qp_fast_end             ; a JMP; leaves any fast mode, keeping A, X and Y
         .global qp_no_operation
+
+; Reached with the source's bit in A. A source with a handler has STA in place of BIT.
+.macro leaf
+        bit     INTRST
+        jmp     qp_irq_poll
+.endmacro
+LEAF_BYTES = 6
 
 ; Sets the operand of the absolute instruction at `instruction`. Clobbers A.
 .macro patch instruction, target

@@ -7,11 +7,7 @@ RUN        = TIMER_RELOADS | TIMER_COUNTS
 CLOCK_8_US = 3
 LINKED     = TIMER3_INTERRUPT | TIMER5_INTERRUPT | TIMER7_INTERRUPT
 
-        .data
-started: .byte  0                       ; the timers that run because of a call here
-driving: .byte  0                       ; those that drive one of them
-
-        .code
+        .data                           ; its variables are its own operands
 
 ; Makes timer Y interrupt at the rate in AX, or stops it if AX = 0.
 ; Returns a status. Clobbers A, X and Y.
@@ -30,33 +26,39 @@ driving: .byte  0                       ; those that drive one of them
 :       and     qp_irq_bits,y
         beq     invalid
         sta     own
-        lda     qp_tick_bit
-        ora     driving
-        and     own
+        bit     qp_tick_bit
         bne     busy
+driving = * + 1                         ; the timers that drive one of those that were started here
+        bit     #0
+        bne     busy
+        lsr     a
+        lsr     a
+        sta     driver
         tya
         asl     a
         asl     a
         tax
-        lda     own
-        lsr     a
-        lsr     a
-        and     driving
+clock = * + 1
+        ldy     #0
+driver = * + 1                          ; the bit of the timer two below
+        lda     #0
+        trb     driving
         bne     free                    ; it has a driver already
 
-        lda     clock
-        cmp     #QP_LINKED
-        bne     :+
-        lda     TIM0CTLA - DRIVER,x
-        and     #TIMER_COUNTS
-        bne     busy
-:       lda     clock
+        tya
         ora     backup
         beq     stop
-        lda     own
-        bit     started
-        bne     stop
         lda     TIM0CTLA,x
+        and     #TIMER_COUNTS
+        beq     idle
+own = * + 1                             ; the timer's bit
+        lda     #0
+started = * + 1                         ; the timers that run because of a call here
+        and     #0
+        beq     busy
+idle:   cpy     #QP_LINKED
+        bne     stop
+        lda     TIM0CTLA - DRIVER,x
         and     #TIMER_COUNTS
         beq     stop
 busy:   lda     #QP_BUSY
@@ -65,23 +67,21 @@ invalid:
         lda     #QP_INVALID
         bra     done
 
-free:   trb     driving
-        stz     TIM0CTLA - DRIVER,x
+free:   stz     TIM0CTLA - DRIVER,x
 stop:   stz     TIM0CTLA,x
-        lda     own
-        trb     started
-        ldy     clock
         cpy     #QP_LINKED
         bne     :+
-        lsr     a
-        lsr     a
+        lda     driver
         tsb     driving
         lda     #(125000 * 2 / QP_LINKED_HZ - 1) / 2
         sta     TIM0BKUP - DRIVER,x
         sta     TIM0CNT - DRIVER,x
         lda     #RUN | CLOCK_8_US
         sta     TIM0CTLA - DRIVER,x
-:       lda     backup
+:       lda     own
+        trb     started
+backup = * + 1
+        lda     #0
         sta     TIM0BKUP,x
         sta     TIM0CNT,x
         ora     clock
@@ -97,8 +97,3 @@ done:   plp
         tay
         rts
 .endproc
-
-        .bss
-backup: .res    1
-clock:  .res    1
-own:    .res    1                       ; the timer's bit

@@ -46,8 +46,8 @@
         lda     (qp_kernel_task),y
         sta     updates+1,x
         .assert QpTask::flags = QpTask::order + 1 && QpTask::update = QpTask::order + 2, error
-        lda     #QP_TASK_STOPPED
-        sta     state,x
+        .assert QP_TASK_STOPPED = QP_TASK_UNKNOWN + 1, error
+        inc     state,x
         phx
         jsr     qp_kernel_sort
         plx

@@ -1,7 +1,7 @@
 ; Making objects in the selected table.
 
         .include "objects.inc"
-        .export _qp_object_make, _qp_object_take
+        .export _qp_object_make
 
 qp_values    = qp_objects_record
 qp_kept_slot = qp_objects_slot
@@ -18,25 +18,12 @@ qp_column    = qp_objects_table
         sta     (to),y
 .endmacro
 
-        .rodata
-blank:  .res    qp_object::width, 0
-        .byte   1, 1
-        .res    .sizeof(qp_object) - qp_object::height - 1, 0
-
         .code
 
-_qp_object_take:
-        lda     #<blank
-        ldx     #>blank
 _qp_object_make:
         jsr     qp_object_make
         tya
         rts
-
-; As qp_object_make, for an object of one pixel at 0, 0 that does nothing.
-qp_object_take:
-        lda     #<blank
-        ldx     #>blank
 
 ; Makes an object from the qp_object at AX in the lowest empty slot, Y. Its extra bytes are 0.
 ; Fails with QP_FULL, or with QP_INVALID for a size out of range; Y is then QP_NO_OBJECT.

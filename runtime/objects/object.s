@@ -29,22 +29,6 @@ qp_objects_erase:
         sta     (qp_object_options),y
         bra     off_lane
 
-; Sets the flags to A. Cycles: 110.
-.proc qp_object_set_flags
-        jsr     qp_objects_check_slot
-        ora     #QP_OBJECT_LIVE
-        sta     (qp_object_flags),y
-        bra     qp_objects_choose_lane
-.endproc
-
-; Adds the trigger bits in A, which the next pass reports and clears. Cycles: 115.
-.proc qp_object_trigger
-        jsr     qp_objects_check_slot
-        ora     (qp_object_triggers),y
-        sta     (qp_object_triggers),y
-        bra     qp_objects_choose_lane
-.endproc
-
 ; Sets the timer to A, which each pass lowers by X; it expires at or below 0. X = 0 stops it.
 ; Cycles: 125.
 qp_object_set_timer:

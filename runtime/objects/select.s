@@ -8,6 +8,10 @@ name:   .res    2
         .exportzp .ident(.concat("_", .string(name))) := name
 .endmacro
 
+COLUMN_BYTES = 2 * QP_COLUMN_EXTRA
+UNROLL       = 6
+        .assert QP_COLUMN_EXTRA .mod UNROLL = 0, error
+
         .zeropage
 columns:
         column  qp_object_options
@@ -28,7 +32,7 @@ columns:
         column  qp_object_type
         column  qp_object_frame
         column  qp_object_scale
-        .assert * - columns = 2 * QP_COLUMN_EXTRA, error
+        .assert * - columns = COLUMN_BYTES, error
         column  qp_object_extra
 qp_object_lane:      .res 2
 qp_objects_selected: .res 2
@@ -72,7 +76,7 @@ done:   rts
 .endproc
 
 ; Points the columns at the table at AX. Fails with QP_NOT_FOUND if it is not claimed.
-; Cycles: 39 if it is selected already, else up to 400. Stack: 2.
+; Cycles: 39 if it is selected already, else up to 460. Stack: 2.
 .proc qp_table_select
         cmp     qp_objects_selected
         bne     other
@@ -90,6 +94,7 @@ other:  sta     qp_objects_selected
         .assert * = bind, error
 
 .proc bind
+stride = qp_object_extra                ; until that is set
         stz     qp_objects_glide_bound
         stz     qp_objects_capacity
         ldy     #qp_table::data + 1
@@ -100,19 +105,34 @@ other:  sta     qp_objects_selected
         ldy     #qp_table::capacity
         lda     (qp_objects_selected),y
         sta     qp_objects_capacity
+        sta     stride
+        txa
+        tay
         lda     (qp_objects_selected)
+        ldx     #<-COLUMN_BYTES
         clc
-    .repeat ::QP_COLUMN_EXTRA, i
-        sta     columns + 2 * i
-        stx     columns + 2 * i + 1
-        next_column qp_objects_capacity
+each:
+    .repeat ::UNROLL, i
+        sta     <(columns + COLUMN_BYTES + 2 * i),x
+        sty     <(columns + COLUMN_BYTES + 2 * i + 1),x
+        adc     stride
+        bcc     :+
+        iny
+        clc
+:
     .endrepeat
         sta     qp_object_lane
-        stx     qp_object_lane+1
-        sec
-        next_column qp_objects_capacity
-        sta     qp_object_extra
-        stx     qp_object_extra+1
+        txa
+        adc     #2 * UNROLL
+        tax
+        lda     qp_object_lane
+        bcc     each
+        sty     qp_object_lane+1
+        adc     stride                  ; with the carry set, for the lane's extra byte
+        bcc     :+
+        iny
+:       sta     qp_object_extra
+        sty     qp_object_extra+1
 bound:  jmp     qp_heap_ok
 .endproc
         .export qp_objects_bound = bind::bound  ; for wide.s

@@ -4,11 +4,7 @@
 
         .code
 
-; Sets the size of object Y to A by X, or if A is 0 to its sprite's at its scale.
-; Fails with QP_NOT_FOUND, or with QP_INVALID unless both are from 1 to QP_SIZE_MAX.
-; Cycles: 140; from a sprite 380, or 730 if it is scaled. Stack: 7.
-qp_object_set_size:
-        jsr     qp_objects_check_slot
+; The body of qp_object_set_size.
 .proc qp_objects_store_size
         cmp     #0
         bne     :+

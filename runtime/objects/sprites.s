@@ -227,24 +227,26 @@ huge:   lda     #$FF
         rts
 .endproc
 
-; Names the list at AX, which has the address of each type's qp_sprite. Cycles: 85. Stack: 2.
+; What replaces the vectors in select.s, which lie in this order.
+.proc hooks
+        jmp     draw_object
+        jmp     animate
+        jmp     measure
+        jmp     rest
+.endproc
+        .assert qp_objects_rest = qp_objects_draw + .sizeof(hooks) - 3, lderror
+
+; Names the list at AX, which has the address of each type's qp_sprite. Cycles: 210. Stack: 2.
 .proc qp_objects_set_sprites
         point   list_low
         inc     a
         bne     :+
         inx
 :       point   list_high
-        lda     #<draw_object
-        ldx     #>draw_object
-        point   qp_objects_draw
-        lda     #<animate
-        ldx     #>animate
-        point   qp_objects_animate
-        lda     #<measure
-        ldx     #>measure
-        point   qp_objects_measure
-        lda     #<rest
-        ldx     #>rest
-        point   qp_objects_rest
+        ldx     #.sizeof(hooks) - 1
+:       lda     hooks,x
+        sta     qp_objects_draw,x
+        dex
+        bpl     :-
         rts
 .endproc

@@ -1,8 +1,7 @@
-; Claiming, wiping and releasing tables.
+; Claiming and wiping tables.
 
         .include "objects.inc"
         .export _qp_table_claim := qp_table_claim
-        .export _qp_table_release := qp_table_release
         .export _qp_table_wipe := qp_table_wipe
 
 qp_this_table = qp_objects_table
@@ -122,18 +121,4 @@ again:  lda     #OFF_LANE
         iny
         bra     again
 done:   jmp     qp_heap_ok
-.endproc
-
-; Gives the block of the table at AX back. Fails with QP_NOT_FOUND. Cycles: 700. Stack: 8.
-.proc qp_table_release
-        .assert qp_table::data = 0, error
-        sta     qp_heap_owner
-        stx     qp_heap_owner+1
-        jsr     qp_heap_release
-        pha
-        jsr     qp_objects_follow
-        pla
-        ldx     #0
-        cmp     #1
-        rts
 .endproc

@@ -2,7 +2,7 @@
 
         .include "qp_queue.inc"
 
-        .export _qp_random := qp_random, _qp_random_seed := qp_random_seed
+        .export _qp_random := qp_random, qp_random_state := state
         .export _qp_random_stir := qp_random_stir
 
         .data
@@ -30,13 +30,3 @@ state:  .word   1
 .endproc
 
 qp_random_stir := qp_random
-
-; In: AX = the seed; 0 counts as 1. Clobbers A. Stack 2. Not for interrupts. 27 cycles.
-.proc qp_random_seed
-        sta     state
-        stx     state+1
-        ora     state+1
-        bne     @done
-        inc     state
-@done:  rts
-.endproc

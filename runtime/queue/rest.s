@@ -4,7 +4,7 @@
 
         .data
 
-; Called while the loop has nothing to do. A background thread's start puts a JMP here.
+; Called while the loop has nothing to do. A background thread's start points it elsewhere.
 qp_rest:
-        rts
-        .res    2
+        jmp     :+
+:       rts

@@ -22,6 +22,6 @@
         jsr     qp_critical_leave
         bcs     failed
         jmp     qp_restore_copy
-failed: jmp     qp_save_close
+failed: jmp     qp_cart_close
 done:   rts
 .endproc

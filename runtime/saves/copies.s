@@ -9,15 +9,17 @@ qp_save_record:  .res 2
 qp_save_pointer: .res 2
 
         .bss
+header:                         ; as its cells lie
+stamp:    .res 2
 qp_save_length: .res 2
+crc:      .res 2
+        .assert qp_save_length - header = 2 * LENGTH && crc - header = 2 * CHECK, error
 left:     .res 2                ; bytes still to come
 capacity: .res 2                ; of a copy, in bytes
 firsts:   .res 4                ; by copy, 0 or 2: its first cell
 copy:     .res 1                ; the one in use
 newest:   .res 1                ; the sound one; negative if neither is
 serial:   .res 1                ; its number
-stamp:    .res 1
-crc:      .res 2
 odd:      .res 1                ; bit 0: `half` holds half a cell
 half:     .res 1
 outcome:  .res 1
@@ -26,42 +28,21 @@ outcome:  .res 1
 
 ; Takes the lock, checks the qp_save at AX, and finds its newest sound copy.
 .proc open
-        pha
-        phx
-        lda     #<qp_cart_lock
-        ldx     #>qp_cart_lock
-        jsr     qp_lock
-        plx
-        ply
-        cmp     #QP_OK + 1
-        bcc     :+
-        ldx     #0
-        rts
-:       sty     qp_save_record
-        stx     qp_save_record+1
+        jsr     qp_cart_take
+        bcs     done
+        stx     qp_save_record
+        sty     qp_save_record+1
         jsr     measure
-        lda     #QP_INVALID
-        bcs     qp_save_close
-        lda     #$FF
+        bcc     :+
+        jmp     qp_cart_invalid
+:       lda     #$FF
         sta     newest
         ldx     #0
         jsr     consider
         ldx     #2
         jsr     consider
         clc
-        rts
-.endproc
-
-; Lets go of the lock, and returns status A.
-.proc qp_save_close
-        pha
-        lda     #<qp_cart_lock
-        ldx     #>qp_cart_lock
-        jsr     qp_unlock
-        pla
-        ldx     #0
-        cmp     #QP_OK + 1
-        rts
+done:   rts
 .endproc
 
 ; Sets the chip, `firsts` and `capacity`. Carry set if the area does not suit the chip.
@@ -90,19 +71,20 @@ halve:  lda     (qp_save_record),y
         dex
         bpl     halve
 
-        add16   left, firsts, firsts+2  ; the cell past the area, which is not past the chip
-        lda     left
-        cmp     #1
-        lda     left
-        dec     a
-        sta     left
-        lda     left+1
+        lda     firsts                  ; the area's last cell, which must be on the chip
+        adc     firsts+2
+        tay
+        lda     firsts+1
+        adc     firsts+3
+        cpy     #1
         sbc     #0
+        dey
         cmp     #4
         bcs     done
-        asl     left
+        sty     qp_save_pointer
+        asl     qp_save_pointer
         rol     a
-        asl     left
+        asl     qp_save_pointer
         rol     a
         cmp     qp_eeprom_chip
         bcs     done
@@ -133,7 +115,7 @@ done:   rts
         inc     a
         bne     done
         jsr     rewind
-        bcc     done
+        bcs     done
 each:   jsr     qp_save_count_down
         bcc     check
         jsr     qp_restore_get
@@ -156,7 +138,7 @@ best:   sta     serial
 done:   rts
 .endproc
 
-; Reads the copy's length, and goes to its first byte. Carry clear if the length is too great.
+; Reads the copy's length, and goes to its first byte. Carry set if the length is too great.
 .proc rewind
         lda     #LENGTH
         jsr     read_cell
@@ -171,8 +153,13 @@ done:   rts
         lda     #$FF
         sta     crc
         sta     crc+1
-        copy16  left, qp_save_length
-        compare16 capacity, qp_save_length
+        lda     qp_save_length
+        sta     left
+        clc
+        sbc     capacity
+        lda     qp_save_length+1
+        sta     left+1
+        sbc     capacity+1
         rts
 .endproc
 
@@ -196,10 +183,9 @@ done:   rts
         lda     newest
         bpl     :+
         lda     #QP_NOT_FOUND
-        jmp     qp_save_close
+        jmp     qp_cart_close
 :       sta     copy
-        jsr     rewind
-        clc
+        jmp     rewind
 done:   rts
 .endproc
 
@@ -255,15 +241,17 @@ each:   asl     crc
         lda     serial
         inc     a
         sta     stamp
+        eor     #$FF
+        sta     stamp+1
         stz     outcome
         stz     qp_save_length
         stz     qp_save_length+1
-        ldy     #STAMP
+        lda     #STAMP
+        jsr     go_to
         lda     #$FF
         tax
-        jsr     write_cell
-        jsr     start_payload
-        clc
+        jsr     store_cell
+        jsr     start_payload           ; which clears the carry
 done:   rts
 .endproc
 
@@ -295,16 +283,7 @@ result: lda     outcome
         rts
 .endproc
 
-; Writes AX to cell Y of the copy.
-.proc write_cell
-        pha
-        phx
-        tya
-        jsr     go_to
-        plx
-        pla
-        bra     qp_save_put::store
-.endproc
+store_cell = qp_save_put::store         ; AX = its value
 
 ; Makes the copy the newest, and closes. Fails with QP_FULL, or QP_DAMAGED if a write did not take.
 .proc qp_save_commit
@@ -313,21 +292,21 @@ result: lda     outcome
         ldx     #$FF
         jsr     qp_save_put::flush
 :       jsr     mix_header
-        ldy     #LENGTH
-        lda     qp_save_length
-        ldx     qp_save_length+1
-        jsr     write_cell
-        ldy     #CHECK
-        lda     crc
-        ldx     crc+1
-        jsr     write_cell
-        ldy     #STAMP
-        lda     stamp
-        eor     #$FF
-        tax
-        lda     stamp
-        jsr     write_cell
-        jmp     qp_save_close
+        .assert STAMP = 0, error, "the stamp is written last"
+        ldy     #PAYLOAD - 1
+each:   sty     left
+        tya
+        jsr     go_to
+        tya
+        asl     a
+        tay
+        lda     header,y
+        ldx     header+1,y
+        jsr     store_cell
+        ldy     left
+        dey
+        bpl     each
+        jmp     qp_cart_close
 .endproc
 
 ; Returns AX = cell A of the copy.

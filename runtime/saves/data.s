@@ -31,7 +31,7 @@ done:   rts
         jsr     compare_size
         bcs     qp_restore_copy
         lda     #QP_FULL
-        jmp     qp_save_close
+        jmp     qp_cart_close
 .endproc
 
 ; Reads the open save to `data`, sets `size`, and closes.
@@ -50,7 +50,7 @@ each:   jsr     qp_save_count_down
         jsr     advance
         bra     each
 done:   lda     #QP_OK
-        jmp     qp_save_close
+        jmp     qp_cart_close
 .endproc
 
 ; Compares `size` with qp_save_length, for Z and the carry.

@@ -19,10 +19,8 @@ WAIT_PAGES = 32                 ; of polls: over 25 ms, where a write takes at m
         .bss
 qp_eeprom_chip:  .res 1
 qp_eeprom_cell:  .res 2
-qp_eeprom_value: .res 2
-shifter:         .res 2
 
-        .code
+        .data                           ; patches itself
 
 ; Returns AX = the cell.
 .proc qp_eeprom_read
@@ -34,29 +32,31 @@ each:   jsr     clock
         lda     IODAT
         and     #AUDIN_PIN
         cmp     #1
-        rol     shifter
-        rol     shifter+1
+        rol     low
+        rol     high
         dex
         bne     each
         jsr     release
-        lda     shifter
-        ldx     shifter+1
+low = * + 1
+        lda     #0
+high = * + 1
+        ldx     #0
         rts
 .endproc
 
 ; Writes AX to the cell, unless it holds that already. Z is set if it then does.
 .proc qp_eeprom_write
-        sta     qp_eeprom_value
-        stx     qp_eeprom_value+1
+        sta     low
+        stx     high
         jsr     verify
         beq     done
         ldx     #$FF
         jsr     control
         lda     #WRITE
         jsr     command_for_cell
-        lda     qp_eeprom_value+1
+        lda     high
         jsr     send_byte
-        lda     qp_eeprom_value
+        lda     low
         jsr     send_byte
 
         jsr     listen
@@ -73,27 +73,30 @@ written:
         ldx     #0
         jsr     control
 verify: jsr     qp_eeprom_read
-        cmp     qp_eeprom_value
+low = * + 1
+        cmp     #0
         bne     done
-        cpx     qp_eeprom_value+1
+high = * + 1
+        cpx     #0
 done:   rts
 .endproc
 
+; X = both bytes of the address.
 .proc control
-        stx     shifter
-        stx     shifter+1
+        txa
+        tay
         lda     #CONTROL
         bra     command
 .endproc
 
 command_for_cell:
         ldx     qp_eeprom_cell
-        stx     shifter
-        ldx     qp_eeprom_cell+1
-        stx     shifter+1
+        ldy     qp_eeprom_cell+1
 
-; Sends the three bits of A, and the address in `shifter`.
+; Sends the three bits of A, and the address in X (low) and Y.
 .proc command
+        stx     low
+        phy
         pha
         jsr     select
         lda     __iodir
@@ -102,16 +105,18 @@ command_for_cell:
         pla
         ldx     #3
         jsr     send
-        lda     qp_eeprom_chip
-        cmp     #QP_93C76
+        pla
+        ldx     qp_eeprom_chip
+        cpx     #QP_93C76
         bcc     :+
-        lda     shifter+1
         lsr     a
         ror     a
         ror     a
         ldx     #2
         jsr     send
-:       lda     shifter
+:
+low = * + 1
+        lda     #0
         ldx     qp_eeprom_chip
         cpx     #QP_93C46
         bne     send_byte

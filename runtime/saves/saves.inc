@@ -18,8 +18,9 @@
         .globalzp qp_save_pointer
         .global qp_save_length          ; word
         .global qp_save_begin, qp_save_put, qp_save_commit
-        .global qp_restore_begin, qp_restore_get, qp_restore_copy, qp_save_close
+        .global qp_restore_begin, qp_restore_get, qp_restore_copy
+        .global qp_cart_take, qp_cart_close, qp_cart_invalid
         .global qp_save_point, qp_save_count_down
 
-        .global qp_eeprom_chip, qp_eeprom_cell, qp_eeprom_value
+        .global qp_eeprom_chip, qp_eeprom_cell
         .global qp_eeprom_read, qp_eeprom_write

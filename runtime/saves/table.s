@@ -44,7 +44,7 @@ each:   jsr     next_flagged
         ldy     slot
         bra     each
 commit: jmp     qp_save_commit
-failed: jmp     qp_save_close
+failed: jmp     qp_cart_close
 done:   rts
 .endproc
 
@@ -83,7 +83,7 @@ each:   lda     count
         dec     count
         jsr     get_object
         bcc     each
-close:  jmp     qp_save_close
+close:  jmp     qp_cart_close
 .endproc
 
 .proc select

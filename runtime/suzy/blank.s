@@ -4,15 +4,11 @@
         .include "private.inc"
 
         .export _qp_swap := qp_swap
-        .constructor enable
-
-        .bss
-waiter: .res    1
-buffer: .res    2                       ; to show; the high byte is 0 if there is none
+        .constructor qp_blank_init
 
         .segment "ONCE"
 
-.proc enable
+.proc qp_blank_init
         php
         sei
         watch_blank qp_blank, exit
@@ -20,17 +16,21 @@ buffer: .res    2                       ; to show; the high byte is 0 if there i
         rts
 .endproc
 
-        .data
+        .data                           ; its variables are its own operands
 
 .proc qp_blank
-        lda     buffer + 1
+::buffer_high = * + 1                   ; of the buffer to show, or 0 if there is none
+        lda     #0
         beq     shown
-        lda     buffer
+        pha
+::buffer_low = * + 1
+        lda     #0
         sta     DISPADRL
-        lda     buffer + 1
+        pla
         sta     DISPADRH
-        stz     buffer + 1
-shown:  lda     waiter
+        stz     buffer_high
+::waiter = * + 1
+shown:  lda     #0
         beq     done
         phx
         phy
@@ -51,8 +51,8 @@ exit:   jmp     qp_irq_return
 .proc qp_swap
         php
         sei
-        sta     buffer
-        stx     buffer + 1
+        sta     buffer_low
+        stx     buffer_high
         plp
         rts
 .endproc
@@ -69,7 +69,7 @@ block:  point_at waiter
 .proc qp_wait_swap
         php
         sei
-        lda     buffer + 1
+        lda     buffer_high
 .endproc
 
 ; Reached like qp_block. Waits if the Z flag is clear, and otherwise returns A = 0.

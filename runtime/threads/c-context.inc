@@ -1,83 +1,80 @@
 ; The 28 bytes that each C thread has to itself: cc65's zero page and jmpvec.
+;
+; A thread's values are the immediate operands of its restoring code, which is the quickest way to
+; bring them back. The code that saves them is shared, and indexed by the thread's offset. An index
+; reaches only 255 bytes, so each thread's code is in two halves: the first halves lie together in
+; DATA, and the second ones in CODE. Those of threads 2 to 4 are in modules of their own, which
+; lie between c-context.s and c-launch.s in the library.
 
         .include "fast.inc"
         .import jmpvec
 
-        .global qp_c_owner              ; whose values are in place, as qp_c_away gave it; or 0
-        .global qp_c_bring, qp_c_restorers, qp_c_switched
+        .global qp_c_first, qp_c_second ; thread 1's halves
+        .global qp_c_offset             ; that of the owner's halves from those
+        .global qp_c_resume_call, qp_c_resume_full
+        .global qp_c_switched           ; what follows a second half; A = its offset
 
-; Each thread's restoring code. Thread 2's follows thread 1's, and 3 and 4 have their saving code
-; after it. QP_C_THREADS puts a 0 in the place of those two.
-        .global _qp_c_context1, _qp_c_context2, _qp_c_context3, _qp_c_context4
+HALF_CELLS = (zpsavespace + regbanksize + 2) / 2
+HALF_BYTES = 4 * HALF_CELLS + 6         ; from one thread's half to the next thread's
+KEPT_CELLS = 2 + regbanksize            ; those that a C function keeps for its caller
+SPARE_CELLS = HALF_CELLS - KEPT_CELLS   ; the second half's other cells, which come before them
+KEPT_START = 4 * SPARE_CELLS            ; in a second half
 
-; qp_c_away tells the thread and how much of it to bring back.
-AWAY_KEPT = 4                           ; times its number: only what a C function keeps
-AWAY_ALL  = -2                          ; added to that: everything
+; Each half ends in a byte of data.
+qp_c_number      = qp_c_first + HALF_BYTES - 1  ; the thread's
+qp_c_first_entry = qp_c_second + HALF_BYTES - 1 ; its qp_c_entry when it starts
 
-; A thread's values are the immediate operands of its restoring code. These two expand `action` with
-; each cell and the offset of its operand there.
-SCRATCH_BYTES = 2 * 5 + (zpsavespace - 2) * 4
-RESTORE_BYTES = SCRATCH_BYTES + (2 + regbanksize) * 4 + 6
-
-.macro each_scratch_cell action, base
-        action  jmpvec + 1, base + 1
-        action  jmpvec + 2, base + 6
-    .repeat ::zpsavespace - 2, i
-        action  {<(sreg + i)}, base + 11 + 4 * i
+; Each of these expands `action` with some cells, and the address of each one's operand.
+.macro each_first_cell action, offset
+        action  jmpvec + 1, qp_c_first + offset + 1
+        action  jmpvec + 2, qp_c_first + offset + 6
+    .repeat ::HALF_CELLS - 2, i
+        action  {<(sreg + i)}, qp_c_first + offset + 11 + 4 * i
     .endrepeat
 .endmacro
 
-; Those that a C function keeps for its caller.
-.macro each_kept_cell action, base
+.macro each_spare_cell action, offset
+    .repeat ::SPARE_CELLS, i
+        action  {<(sreg + HALF_CELLS - 2 + i)}, qp_c_second + offset + 1 + 4 * i
+    .endrepeat
+.endmacro
+
+.macro each_kept_cell action, offset
     .repeat 2, i
-        action  {<(qp_c_sp + i)}, base + SCRATCH_BYTES + 1 + 4 * i
+        action  {<(qp_c_sp + i)}, qp_c_second + offset + 1 + 4 * (SPARE_CELLS + i)
     .endrepeat
     .repeat ::regbanksize, i
-        action  {<(regbank + i)}, base + SCRATCH_BYTES + 9 + 4 * i
+        action  {<(regbank + i)}, qp_c_second + offset + 1 + 4 * (SPARE_CELLS + 2 + i)
     .endrepeat
 .endmacro
 
-.macro save_cell cell, operand
-        lda     cell
-        sta     operand
+.macro each_cell action, offset
+        each_first_cell action, offset
+        each_spare_cell action, offset
+        each_kept_cell action, offset
 .endmacro
 
 .macro restore_cell cell, operand
-        .assert * + 1 = operand, error
+        .assert * + 1 = operand, lderror, "the C contexts are not in the library's order"
         lda     #0
         sta     cell
 .endmacro
 
-; Brings in the values of thread Y.
-.macro bring
-        ldx     qp_c_away,y
-        stx     qp_c_owner
-        jmp     (qp_c_restorers - 2,x)
-.endmacro
+; The halves of a thread. A description of a C thread imports `name`.
+.macro context name, thread
+        .local  offset
+        .export name
+        .data
+name:
+offset = name - qp_c_first
+        each_first_cell restore_cell, offset
+        jmp     qp_c_second + offset
+        .byte   thread
 
-.macro restorer context, thread
-        each_scratch_cell restore_cell, context
-        each_kept_cell restore_cell, context
-        stz     qp_c_away + thread
+        .code
+        each_spare_cell restore_cell, offset
+        each_kept_cell restore_cell, offset
+        lda     #<offset
         jmp     qp_c_switched
-.endmacro
-
-; Puts the owner's values away, unless it has ended or no longer uses them, and goes on to bring.
-.macro saver context, thread
-        .local  unwanted, all, kept
-        bit     qp_kind + thread
-        .assert USES_C = $80, error
-        bpl     unwanted
-        lda     qp_c_lean
-        cmp     #thread
-        bne     all
-        ldx     #AWAY_KEPT * thread
-        bra     kept
-unwanted:
-        jmp     qp_c_bring
-all:    each_scratch_cell save_cell, context
-        ldx     #AWAY_KEPT * thread + AWAY_ALL
-kept:   each_kept_cell save_cell, context
-        stx     qp_c_away + thread
-        bring
+        .byte   <(C_ALL + 2 * (offset / HALF_BYTES))
 .endmacro

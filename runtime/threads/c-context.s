@@ -4,126 +4,102 @@
 
         .include "c-context.inc"
 
+.macro save_cell cell, operand
+        lda     cell
+        sta     operand,y
+.endmacro
+
         .data
 
-; These stand in for the ends of a switch.
+; These two stand in for the ends of a switch.
 .proc qp_c_resume_call
         ldy     qp_current
-        ldx     qp_c_away,y
+        ldx     qp_c_entry,y
+        bmi     all
+        beq     go
+        bit     qp_rank                 ; sets V
+        .assert ABSENT & $40, error
+::was_lean := *
+        txa
+        eor     #C_LEAN
+        sta     qp_c_entry,y
+        bra     qp_c_switch
+all:    bit     qp_rank
+        cpy     qp_c_owner
         bne     qp_c_switch
 go:     stz     qp_c_lean
         resume_call
 .endproc
 
+not_all:
+        clv
+        bne     was_lean
+stay:   resume_full_frame
+
+; Thread A is in a call that needs only the kept cells, but it may not be the owner.
+maybe_lean:
+        stz     qp_c_lean
+        cmp     qp_c_owner
+        bne     save_all
+        sty     qp_c_owner
+        tay
+        lda     qp_c_entry,y
+        beq     :+                      ; it no longer uses the zero page
+        eor     #C_LEAN
+        sta     qp_c_entry,y
+:       ldy     qp_c_offset
+        jmp     save_kept
+
 .proc qp_c_resume_full
         ldy     qp_current
-        ldx     qp_c_away,y
-        beq     go
-::qp_c_switch := *
+        ldx     qp_c_entry,y
+        bpl     not_all
+        cpy     qp_c_owner
+        beq     stay
+        clv
+.endproc
+
+; Brings in thread Y, by its entry in X. V is set if it stopped in a call.
+qp_c_switch:
         dec     qp_hold
         cli
-::qp_c_owner = * + 1
-        ldx     #AWAY_KEPT * QP_MAIN + AWAY_ALL
-        jmp     (savers,x)
+        lda     qp_c_lean
+        bne     maybe_lean
+save_all:
+        sty     qp_c_owner
+qp_c_offset = * + 1
+        ldy     #0
+        each_first_cell save_cell, 0
+        each_spare_cell save_cell, 0
+save_kept:
+        each_kept_cell save_cell, 0
+        jmp     (restorers - C_ALL,x)
 
-::qp_c_switched := *
+.proc qp_c_switched
+        sta     qp_c_offset
         sei
-        inc     qp_hold
+        stz     qp_hold
         lda     qp_due
         bne     due
-        ldx     qp_saved_s,y
-        beq     qp_c_resume_call::go
-go:     resume_full_frame
+        bvs     called
+        resume_full_frame
+called: resume_call
 due:    jmp     qp_run_due
 .endproc
 
-_qp_c_context1:
-        restorer _qp_c_context1, 1
-_qp_c_context2:
-        restorer _qp_c_context2, 2
-
+qp_c_first:
         .code
-
-.proc qp_c_save1
-        saver   _qp_c_context1, 1
-.endproc
-
-.proc qp_c_save2
-        saver   _qp_c_context2, 2
-.endproc
-
-.proc qp_c_bring
-        bring
-.endproc
-
-; Starts the C thread that AX describes. Returns a status. Clobbers A, X and Y.
-.proc qp_c_thread_start
-        enter_with_object
-        lda     (qp_object)
-        ldx     _qp_c_context3          ; 0 if the game has left it out
-        cmp     #3
-        beq     :+
-        ldx     _qp_c_context4
-        cmp     #4
-        bne     prepare
-:       lda     #QP_INVALID
-        cpx     #0
-        beq     fail
-prepare:
-        jsr     qp_thread_prepare
-        beq     started
-fail:   jmp     qp_fail
-
-started:
-        detour  qp_resume_full, qp_c_resume_full
-        detour  qp_resume_call, qp_c_resume_call
-        stz     qp_c_lean
-        lda     qp_kind,x
-        ora     #USES_C
-        sta     qp_kind,x
-        ldy     #QpThread::c_stack + 1
-        lda     (qp_object),y
-        pha
-        dey
-        lda     (qp_object),y
-        pha
-        txa
-        .assert AWAY_KEPT = 4, error
-        asl     a
-        asl     a
-        sta     qp_c_away,x
-        tay
-        sec
-        sbc     qp_c_owner
-        cmp     #1 - AWAY_ALL
-        bcs     :+
-        stz     qp_c_owner              ; which was an earlier thread of this number
-:       lda     qp_c_restorers - 2,y
-        sta     qp_object
-        lda     qp_c_restorers - 1,y
-        sta     qp_object + 1
-        ldy     #1
-        pla
-        sta     (qp_object),y
-        ldy     #5
-        pla
-        sta     (qp_object),y
-        jmp     qp_thread_launch
-.endproc
+qp_c_second:
+        context qp_c_context1, QP_MAIN
 
         .rodata
 
-; Both are indexed by a value of qp_c_away.
-savers: .addr   qp_c_bring, qp_c_save1, qp_c_save1, qp_c_save2, qp_c_save2
-        .addr   _qp_c_context3 + RESTORE_BYTES, _qp_c_context3 + RESTORE_BYTES
-        .addr   _qp_c_context4 + RESTORE_BYTES, _qp_c_context4 + RESTORE_BYTES
-qp_c_restorers:
-        .addr   _qp_c_context1, _qp_c_context1 + SCRATCH_BYTES
-        .addr   _qp_c_context2, _qp_c_context2 + SCRATCH_BYTES
-        .addr   _qp_c_context3, _qp_c_context3 + SCRATCH_BYTES
-        .addr   _qp_c_context4, _qp_c_context4 + SCRATCH_BYTES
-
-        qp_marks
-        qp_mark QP_MARK_C_THREAD, qp_c_thread_start::started
-        qp_mark QP_MARK_KEY + QP_KEY_WORD, qp_object
-        qp_marks_end
+; Indexed by a value of qp_c_entry. Only the entries for halves that are linked are used.
+        .assert C_ALL ^ C_LEAN = C_ALL - 2 * QP_THREADS, error
+    .repeat QP_THREADS, t
+        .addr   qp_c_second + KEPT_START + t * HALF_BYTES
+    .endrepeat
+restorers:
+    .repeat QP_THREADS, t
+        .addr   qp_c_first + t * HALF_BYTES
+    .endrepeat

@@ -1,10 +1,5 @@
-; The C context of thread 4. Linked unless the game leaves it out with QP_C_THREADS.
+; The place for the values of thread 4, linked if the game describes a C thread of that number.
 
         .include "c-context.inc"
 
-        .data
-_qp_c_context4:
-        restorer _qp_c_context4, 4
-.proc qp_c_save4
-        saver   _qp_c_context4, 4
-.endproc
+        context qp_c_context4, 4

@@ -1,25 +1,18 @@
-; The C entry points of the message queues.
+; The C entry points of the message queues that may block.
 
         .include "private.inc"
         .import popax
-        .export _qp_send, _qp_try_send, _qp_receive, _qp_try_receive
+        .export _qp_send, _qp_receive
 
 .proc _qp_send
         phx
         pha
         jsr     popax
         jsr     qp_send_pushed
-        bra     drop
 .endproc
 
-.proc _qp_try_send
-        phx
-        pha
-        jsr     popax
-        jsr     qp_try_send_pushed
-.endproc
-
-drop:   plx
+qp_message_sent:
+        plx
         plx
         ldx     #0
         rts
@@ -32,19 +25,11 @@ drop:   plx
         sty     qp_c_lean
         jsr     qp_receive
         stz     qp_c_lean
-        bra     deliver
-.endproc
-
-.proc _qp_try_receive
-        phx
-        pha
-        jsr     popax
-        jsr     qp_try_receive
 .endproc
 
 ; Stores the message at the address on the stack, if the status in A says that there is one.
-.proc deliver
-        bne     drop
+.proc qp_message_deliver
+        bne     qp_message_sent
         pla
         sta     ptr1
         pla

@@ -34,7 +34,7 @@ load:   ldx     #0
         ldx     #0
         cpy     #1
         bne     :+
-        ldx     #RESTORE_BYTES
+        ldx     #HALF_BYTES
 :
 .endmacro
 
@@ -42,7 +42,8 @@ load:   ldx     #0
 .proc qp_c_pair_tick
         sole_tick
 .endproc
-swap:   each_scratch_cell swap_cell, 0
+swap:   each_first_cell swap_cell, 0
+        each_spare_cell swap_cell, 0
 swap_kept:
         each_kept_cell swap_cell, 0
 swapped:
@@ -68,8 +69,7 @@ swapped:
 :       ldy     qp_current
         offset_of_other
         place   .set 1
-        each_scratch_cell take_cell, _qp_c_context1
-        each_kept_cell take_cell, _qp_c_context1
+        each_cell take_cell, 0
         .assert swap + place - 1 = swapped, error
         patch   qp_yield_hook, qp_c_pair_yield
         patch   qp_pair_ended, ended
@@ -79,16 +79,17 @@ swapped:
 .endproc
 
 .proc ended
-        lda     all_of - 1,x
-        sta     qp_c_away,x
-        lda     all_of - 1,y
-        sta     qp_c_owner
-        lda     #0
-        sta     qp_c_away,y
+        sty     qp_c_owner
+        lda     #C_ALL
+        sta     qp_c_entry + 1
+        lda     #C_ALL + 2
+        sta     qp_c_entry + 2
         offset_of_other
         place   .set 1
-        each_scratch_cell give_cell, _qp_c_context1
-        each_kept_cell give_cell, _qp_c_context1
+        each_cell give_cell, 0
+        txa
+        eor     #HALF_BYTES
+        sta     qp_c_offset
         jmp     qp_pair_release
 .endproc
 
@@ -105,7 +106,3 @@ all:    jmp     swap
 carry:  inc     STACK + 3,x
         bra     back
 .endproc
-
-        .rodata
-all_of: .byte   AWAY_KEPT * 1 + AWAY_ALL
-        .byte   AWAY_KEPT * 2 + AWAY_ALL

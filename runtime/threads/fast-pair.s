@@ -11,9 +11,10 @@
 .endproc
 
 .proc try
-        lda     qp_c_away + 1
-        ora     qp_c_away + 2
-        bne     no
+        lda     qp_current
+        eor     #1 ^ 2
+        tax
+        if_away no
         lda     qp_tick_bit
         beq     cooperative
         patch   qp_pair_ended, qp_pair_release
@@ -24,9 +25,6 @@
 
         ; With no tick, the frames can stay as calls leave them.
 cooperative:
-        lda     qp_current
-        eor     #1 ^ 2
-        tax
         lda     qp_saved_s,x
         bne     no
         patch   qp_pair_ended, qp_pair_release

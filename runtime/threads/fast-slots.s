@@ -125,8 +125,8 @@ done:   ply
         ldy     #0
 owner:  ldx     owners,y
         beq     yes
-        lda     qp_c_away,x
-        ora     qp_rank,x
+        if_away no
+        lda     qp_rank,x
         iny
         cmp     #QP_NORMAL
         beq     owner

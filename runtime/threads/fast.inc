@@ -67,6 +67,15 @@ SOLE_TICK_BODY = 6                      ; the offset of what follows the acknowl
         bne     no
 .endmacro
 
+; Goes to `away` if thread X has values that are out of cc65's zero page. Clobbers A.
+.macro if_away away
+        cpx     qp_c_owner
+        beq     :+
+        lda     qp_c_entry,x
+        bne     away
+:
+.endmacro
+
 ; With the running thread's S in X, moves to the other thread's stack.
 .macro swap_stacks
         lda     qp_other_s

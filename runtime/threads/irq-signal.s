@@ -2,11 +2,7 @@
 
         .include "private.inc"
 
-STUB_BYTES = 5
-
-        .bss
-signalled_low:  .res 8                  ; by source
-signalled_high: .res 8
+STUB_BYTES = 8
 
         .code
 
@@ -19,38 +15,45 @@ signalled_high: .res 8
         beq     pass
         php
         sei
-        sta     signalled_low,y
-        txa
-        sta     signalled_high,y
+        phy
+        pha
         tya
-        sta     qp_object
-        .assert STUB_BYTES = 5, error
+        .assert STUB_BYTES = 1 << 3, error
         asl     a
         asl     a
-        adc     qp_object
-        plp
-        clc
-        adc     #<qp_irq_signaller
-        ldx     #>qp_irq_signaller
+        asl     a
+        tay
+        pla
+        sta     qp_irq_signaller + 3,y
+        txa
+        sta     qp_irq_signaller + 5,y
+        tya
+        ply
+        plp                             ; with the carry that CPX set
+        adc     #<(qp_irq_signaller - 1)
+        ldx     #>(qp_irq_signaller - 1)
         bcc     pass
         inx
 pass:   jmp     qp_irq_set
 .endproc
 
-; A bare handler for each source. An urgent waiter runs from here if nothing stands in the way.
+        .data
+
+; A bare handler for each source, with its semaphore for operands. An urgent waiter runs from here
+; if nothing stands in the way.
 .proc qp_irq_signaller
     .repeat 8, source
+        .assert * = qp_irq_signaller + source * STUB_BYTES, error
         phx
-        ldx     #source
+        phy
+        lda     #0
+        ldx     #0
       .if source < 7
         bra     signal
       .endif
     .endrepeat
-signal: phy
-        lda     signalled_low,x
-        sta     qp_object
-        lda     signalled_high,x
-        sta     qp_object + 1
+signal: sta     qp_object
+        stx     qp_object + 1
         lda     (qp_object)
         beq     count
         tax

@@ -2,29 +2,18 @@
 
         .include "private.inc"
 
-; Sends the word that the caller pushed, high byte first, to the queue at AX.
-; Returns a status. Clobbers A, X and Y.
-.proc qp_try_send_pushed
-        phx
-        pha
-        jsr     spaces
-        jsr     qp_try_wait
-        beq     put
-refused:
-        lda     #QP_FULL
-        bra     unwind
-.endproc
-
-; The same, but blocks while the queue is full.
+; Sends the word that the caller pushed, high byte first, to the queue at AX. Blocks while the queue
+; is full. Returns a status. Clobbers A, X and Y.
 .proc qp_send_pushed
         phx
         pha
-        jsr     spaces
+        jsr     qp_message_spaces
         jsr     qp_wait
-        bne     unwind
+        bne     qp_message_unwind
 .endproc
 
-.proc put
+; With the address of the queue pushed, and a space taken.
+.proc qp_message_put
         pla
         plx
         php
@@ -43,28 +32,23 @@ accepted:
         jmp     qp_signal
 .endproc
 
-; Takes a message from the queue at AX. Returns a status, and the message in X (low) and Y (high).
-.proc qp_try_receive
-        phx
-        pha
-        jsr     qp_try_wait
-        beq     take
-.endproc
-
-unwind: plx
+qp_message_unwind:
+        plx
         plx
         tax
         rts
 
-; The same, but blocks while the queue is empty.
+; Takes a message from the queue at AX, blocking while it is empty. Returns a status, and the
+; message in X (low) and Y (high).
 .proc qp_receive
         phx
         pha
         jsr     qp_wait
-        bne     unwind
+        bne     qp_message_unwind
 .endproc
 
-.proc take
+; With the address of the queue pushed, and an item taken.
+.proc qp_message_take
         pla
         plx
         pha                             ; room for the message
@@ -80,7 +64,7 @@ served: lda     (qp_object),y
         lda     qp_object
         ldx     qp_object + 1
         plp
-        jsr     spaces
+        jsr     qp_message_spaces
         jsr     qp_signal
         plx
         ply
@@ -89,7 +73,7 @@ served: lda     (qp_object),y
 .endproc
 
 ; Turns the address of a queue, in AX, into that of its spaces.
-.proc spaces
+.proc qp_message_spaces
         clc
         adc     #QpMessages::spaces
         bcc     :+
@@ -104,14 +88,6 @@ served: lda     (qp_object),y
         sta     qp_object
         stx     qp_object + 1
         lda     (qp_object),y
-        pha
-        clc
-        adc     qp_object
-        sta     key
-        bcc     :+
-        inx
-:       stx     key + 1
-        pla
         tsx
         pha
         phy
@@ -127,13 +103,9 @@ served: lda     (qp_object),y
         rts
 .endproc
 
-        .bss
-key:    .res    2                       ; the cell's address, which tells the queues apart for qprof
-
         qp_marks
-        qp_mark QP_MARK_POST + QP_QUEUE_MESSAGES, put::accepted
-        qp_mark QP_MARK_KEY + QP_KEY_WORD, key
-        qp_mark QP_MARK_DISPATCH + QP_QUEUE_MESSAGES, take::served
-        qp_mark QP_MARK_KEY + QP_KEY_WORD, key
-        qp_mark QP_MARK_DROP + QP_QUEUE_MESSAGES, qp_try_send_pushed::refused
+        qp_mark QP_MARK_POST + QP_QUEUE_MESSAGES, qp_message_put::accepted
+        qp_mark QP_MARK_KEY + QP_KEY_WORD, qp_object
+        qp_mark QP_MARK_DISPATCH + QP_QUEUE_MESSAGES, qp_message_take::served
+        qp_mark QP_MARK_KEY + QP_KEY_WORD, qp_object
         qp_marks_end

@@ -7,5 +7,6 @@
         lda     qp_kind,x
         and     #<~USES_C
         sta     qp_kind,x
+        stz     qp_c_entry,x
         rts
 .endproc

@@ -21,6 +21,10 @@ ABSENT   = $FF
 
 USES_C   = $80                          ; in qp_kind
 
+; In qp_c_entry.
+C_ALL    = $80                          ; it needs all its values; 2 more for each C context before its own
+C_LEAN   = $F8                          ; flipped in that: it needs only what a C function keeps
+
 ; qp_turn is 0 while there is nothing to come back to. These are its parts.
 TURN_THREAD = $07                       ; the thread that goes on when no urgent one can run
 TURN_DUE    = $40                       ; qp_due is set
@@ -39,8 +43,9 @@ TURN_UNSURE = $80                       ; that thread may no longer be the best
         .global qp_rota                 ; of a normal thread: the next normal one. Otherwise 0.
         .global qp_successor            ; the same, or 0 while it runs in another thread's slot
         .global qp_heir                 ; the thread that runs when it blocks, if that one can; or 0
-        .global qp_c_away               ; not 0 while its values are out of cc65's zero page
+        .global qp_c_entry              ; how to bring its values back to cc65's zero page, or 0
 
+        .global qp_c_owner              ; the thread whose values are there
         .global qp_c_lean               ; a thread that needs only what a C function keeps, or 0
         .global qp_stack_free           ; the lowest byte of the stack page that is main's
         .global qp_sleepers             ; the first sleeping thread, or 0
@@ -53,9 +58,12 @@ TURN_UNSURE = $80                       ; that thread may no longer be the best
         .global qp_suspend, qp_choose, qp_lend, qp_enter, qp_run_due
         .global qp_wake, qp_consider, qp_plan
         .global qp_thread_prepare, qp_thread_launch, qp_nap
+        .global qp_message_put, qp_message_take, qp_message_spaces, qp_message_unwind
+        .global qp_message_sent, qp_message_deliver ; the ends of the C entry points
 
 ; Places where optional modules put a JMP.
         .global qp_resume_full, qp_resume_call ; S is the resumed thread's
+        .global qp_critical_entered     ; the RTS of qp_critical_enter
         .global qp_launch_hook          ; a thread has started
         .global qp_yield_hook, qp_yield_slowly
         .global qp_tick                 ; the tick's acknowledgement

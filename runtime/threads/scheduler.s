@@ -42,7 +42,9 @@ qp_heir = * - 1
 ; Keeps A, X, Y and the carry. It is here because a pair diverts it.
 .proc qp_critical_enter
         dec     qp_hold
+::qp_critical_entered := *
         rts
+        .res    2                       ; room for a JMP
 .endproc
 
 refuse_held:
@@ -57,15 +59,14 @@ refuse: lda     #QP_INVALID
         jsr     qp_fast_end
         lda     (qp_object)
         sta     qp_link                 ; entry 0 stands in for the head
+        ldx     qp_current
+        stz     qp_saved_s,x
+        lda     qp_class,x
         ldy     #0
 walk:   phy
         plx
         ldy     qp_link,x
         beq     insert
-        phx
-        ldx     qp_current
-        lda     qp_class,x
-        plx
         cmp     qp_class,y
         bcs     walk
 insert: lda     qp_current
@@ -73,7 +74,6 @@ insert: lda     qp_current
         tax
         tya
         sta     qp_link,x
-        stz     qp_saved_s,x
         ldy     qp_current
         lda     qp_link
         bra     head
@@ -301,9 +301,7 @@ fast:   jsr     qp_fast_end
         lda     #QP_MAIN
         sta     qp_current
         stz     qp_turn
-    .repeat ::QP_THREADS + 1, thread
-        stz     qp_saved_s + thread
-    .endrepeat
+        stz     qp_saved_s
         rts
 .endproc
 

@@ -6,118 +6,115 @@
         .include "private.inc"
 
         .export qp_shield_enter, qp_shield_leave
+        .constructor qp_shield_init
 
-        .data
+NOBODY = $FF
 
-; The forms of qp_irq_due and qp_critical_enter that are not in place now.
-other_due:   jmp look
-other_enter: jmp wait
+        .segment "ONCE"
 
-shielded:    .byte 0
+.proc qp_shield_init
+        patch   qp_irq_held, look
+        patch   qp_critical_entered, wait
+        rts
+.endproc
 
-        .code
+        .data                           ; patches itself
 
-; Not for a critical section, or with interrupts masked. Clobbers A, X and Y.
+; Not for a critical section, or with interrupts masked. Clobbers A.
 .proc qp_shield_enter
-        jsr     qp_critical_enter
         sei
         jsr     qp_fast_end
+        dec     qp_hold
         lda     qp_current
         sta     shielded
-        jsr     exchange
+        lda     #OPCODE_JMP
+        sta     qp_critical_entered
         cli
         rts
 .endproc
 
-; Runs the best thread. Keeps A.
-.proc qp_shield_leave
-        pha
-        sei
-        jsr     exchange
-        cli
-        ldx     shielded
-        sei
-        inc     qp_hold
-        jsr     qp_shield_pass
-        pla
-        rts
-.endproc
-
-.proc exchange
-        exchange_code qp_critical_enter, other_enter
-        exchange_code qp_irq_due, other_due
-        rts
-.endproc
-
-; Stands in for qp_irq_due.
+; Stands in for qp_irq_held. An urgent thread may also wake while this one ranks as urgent, and then
+; nothing makes it due, so this goes on until none is ready.
 .proc look
-        lda     qp_hold
-        bne     held
-        jmp     qp_irq_switch
-held:   inc     a
-        bne     leave
-        lda     qp_current
-        cmp     shielded
-        bne     leave
+        inc     a
+        bne     leave                   ; something else holds the switch off too
         phx
         phy
-        ldx     qp_due
-        .assert QP_URGENT = 0, error
-        ldy     qp_rank,x
+again:  ldy     qp_current
+::shielded = * + 1
+        cpy     #NOBODY
         bne     done
-        tay
-        lda     #QP_URGENT
+        ldx     #QP_THREADS + 1
+find:   dex
+        beq     done
+        .assert QP_URGENT = 0, error
+        lda     qp_rank,x
+        bne     find
+        cpx     qp_current
+        beq     done
         sta     qp_rank,y
         stz     qp_hold
         jsr     qp_shield_pass
 
         sei
-        dec     qp_hold
-        ldx     shielded
+        lda     #<-1
+        sta     qp_hold
+        ldx     qp_current
         lda     qp_class,x
         sta     qp_rank,x
-        beq     done
+        beq     again
         stz     qp_turn
+        bra     again
 done:   ply
         plx
 leave:  pla
         rti
 .endproc
 
-; Stands in for qp_critical_enter.
+; Ends qp_critical_enter. If that began a thread's outermost section, the thread has pre-empted the
+; shielded one. The section is handed to that one, which then finishes as in any other.
 .proc wait
+        php
         pha
-        phx
-        phy
         php
         pla
-        pha
         and     #P_MASKED
-        ora     qp_hold
-        bne     at_once                 ; a handler, or the shielded thread itself
+        bne     at_once
+        lda     qp_hold
+        inc     a
+        bne     at_once
+        phx
+        phy
         sei
         ldx     shielded
-        jsr     qp_shield_pass
-        plp
+        jsr     lower
         ply
         plx
         pla
+        plp
         jmp     qp_critical_enter
 at_once:
-        plp
-        ply
-        plx
         pla
-        dec     qp_hold
+        plp
         rts
 .endproc
 
+; Runs the best thread. Clobbers A, X and Y.
+qp_shield_leave:
+        sei
+        inc     qp_hold
+        ldx     qp_current
+lower:  lda     #NOBODY
+        sta     shielded
+        lda     #OPCODE_RTS
+        sta     qp_critical_entered
+
 ; Suspends the caller and runs the best thread, which among equals is X.
 .proc qp_shield_pass
-        ldy     qp_current
-        lda     #0
-        sta     qp_saved_s,y
         txa
+        ldx     qp_current
+        stz     qp_saved_s,x
+        ldy     qp_current
         tsx
         stx     qp_called_s,y
         tax

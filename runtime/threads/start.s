@@ -8,8 +8,10 @@ EXIT_BYTES = 2                          ; a return address, for a thread that en
         .data
 qp_stack_free:
         .byte   2                       ; so that S is never 0
-qp_c_away = * - 1
-        .byte   0, 0, 0, 0
+qp_c_owner:
+        .byte   QP_MAIN
+qp_c_entry = * - 1
+        .byte   C_ALL, 0, 0, 0
 tops = * - 2                            ; by thread: just past its stack, or 0 if it has none yet
         .byte   0, 0, 0
 sizes = * - 2
@@ -38,7 +40,7 @@ sizes = * - 2
         cmp     #QP_BACKGROUND
         bne     :+
 background:
-        detour  qp_rest, qp_nap
+        patch   qp_rest, qp_nap
         lda     #QP_BACKGROUND
 :       jsr     qp_consider
 .endproc
@@ -133,6 +135,7 @@ built:  lda     #QP_OK
         ldx     qp_current
         stz     qp_saved_s,x
         stz     qp_kind,x
+        stz     qp_c_entry,x
         lda     #ABSENT
         sta     qp_class,x
         jsr     qp_plan
@@ -146,9 +149,6 @@ built:  lda     #QP_OK
         qp_marks
         qp_mark QP_MARK_BACKGROUND, qp_thread_launch::background
         qp_mark QP_MARK_KEY + QP_KEY_BYTE_X, qp_saved_s
-        qp_marks_end
-
-        qp_marks
         qp_mark QP_MARK_STACK_TOP, qp_thread_prepare::top
         qp_mark QP_MARK_KEY + QP_KEY_A
         qp_mark QP_MARK_THREAD, qp_thread_prepare::built

@@ -13,7 +13,7 @@ static void start(unsigned capacity) {
 
 static void use_sprites(void) {
     call("prepare_suzy", 0, 0);
-    assert_cost(call("qp_objects_set_sprites", rig_address(rig, "sprites"), 0), 85, 2);
+    assert_cost(call("qp_objects_set_sprites", rig_address(rig, "sprites"), 0), 210, 2);
 }
 
 static void thirty_two_named_tables_live_on_the_heap(void **state) {
@@ -186,7 +186,7 @@ static void a_size_is_given_or_read_from_the_sprite(void **state) {
             column(COLUMN_EXTRA - 1)[0] = (uint8_t)scale;
             unsigned expected = (width * scale + 63) / 64;
             RigResult result;
-            assert_cost(result = call("qp_object_set_size", 0, 0), scale == 64 ? 380 : 730, 7);
+            assert_cost(result = call("qp_object_set_size", 0, 0), scale == 64 ? 385 : 735, 7);
             assert_int_equal(status(result), expected > 120 ? INVALID : OK);
             if (expected <= 120)
                 assert_int_equal(read_object(0).width, expected);
@@ -212,7 +212,7 @@ static void calls_cost_what_their_sources_say(void **state) {
     assert_cost(call("qp_table_count", table(1), 0), 39 + 30 + 18 * 8, 4);
     assert_cost(call("qp_table_wipe", table(1), 0), 39 + 70 + 36 * 8, 4);
     claim_table(0, 128, 0, 0);
-    assert_cost(select_table(1), 400, 2);
+    assert_cost(select_table(1), 460, 2);
     assert_cost(call("qp_table_release", table(1), 0), 700, 8);
     assert_cost(begin(0, 0, 0), 90, 2);
 }

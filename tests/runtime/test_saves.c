@@ -275,7 +275,7 @@ static void costs_are_as_documented(void **state) {
         RigResult restored = call(rig, "qp_restore_data");
         uint64_t waiting = (size / 2 + HEADER_WRITES) * WRITE_CYCLES;
         assert_in_range(saved.cycles, 1, 60000 + 9600 * size + waiting);
-        assert_in_range(restored.cycles, 1, 21000 + 4800 * size);
+        assert_in_range(restored.cycles, 1, 21500 + 4800 * size);
         assert_in_range(saved.stack_bytes, 1, 20);
         assert_in_range(restored.stack_bytes, 1, 20);
     }

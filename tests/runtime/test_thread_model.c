@@ -217,9 +217,10 @@ static int do_signal(Model *m, bool from_handler) {
     int semaphore = roll(m, 2);
     give(m, semaphore);
     if (from_handler && m->direct) {
+        /* The operands of source 5's stub, since a call would end any fast mode. */
         uint16_t address = rig_address(m->rig, OBJECTS[semaphore]);
-        rig_poke(m->rig, "signalled_low+5", (uint8_t)address);
-        rig_poke(m->rig, "signalled_high+5", address >> 8);
+        rig_poke(m->rig, "qp_irq_signaller+43", (uint8_t)address);
+        rig_poke(m->rig, "qp_irq_signaller+45", address >> 8);
     }
     rig_poke16(m->rig, "target", rig_address(m->rig, OBJECTS[semaphore]));
     return from_handler ? interrupt(m->rig, SIGNALLER)

@@ -486,7 +486,7 @@ static void only_c_threads_pay_for_the_zero_page(void **state) {
         cycles[i] = cycles_of_a_yield(rig);
     }
     assert_int_equal(cycles[1], cycles[0]);
-    assert_in_range(cycles[2], cycles[0], cycles[0] + 20);
+    assert_in_range(cycles[2], cycles[0], cycles[0] + 30);
     assert_true(cycles[3] > cycles[0] + 8 * 12);
 }
 

@@ -76,7 +76,7 @@ static void music_costs_no_line_interrupt_and_each_beat_is_a_run(void **state) {
 
 static void a_swap_shows_at_the_next_blank(void **state) {
     (void)state;
-    enum { BUFFER = 0xA000 };
+    enum { BLACK = 0x8000, BUFFER = 0xA000 };
     g_autoptr(Rig) rig = rig_new("-D EVERYTHING=1 tests/runtime/programs/puppet.s");
     rig_setup(rig)->pictures = true;
     rig_boot(rig, CPU_LYNX2);
@@ -84,6 +84,8 @@ static void a_swap_shows_at_the_next_blank(void **state) {
     rig_write(rig, 0xFDA1, 0x0F); /* pen 1 is green, and pen 0 black */
     rig_write(rig, 0xFDA0, 0x00);
     memset(&machine->cpu.memory[BUFFER], 0x11, 80 * 102);
+    memset(&machine->cpu.memory[BLACK], 0, 80 * 102);
+    rig_call(rig, "qp_swap", rig_ax(BLACK));
     rig_call(rig, "qp_wait_blank", (RigCall){0});
     rig_call(rig, "qp_swap", rig_ax(BUFFER));
     g_autofree Screen *screen = g_new(Screen, 1);

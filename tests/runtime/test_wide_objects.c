@@ -233,7 +233,7 @@ static void costs_are_as_documented(void **state) {
         assert_cost(quiet_pass(0), 230 + 128 * cases[i][1], 6);
     }
     select_table(1);
-    assert_cost(select_table(0), 470, 4);
+    assert_cost(select_table(0), 535, 4);
 }
 
 int main(void) {

@@ -7,7 +7,7 @@
 
 ROUNDS     = 128
 BOX        = 8
-AREA_BYTES = $1400
+AREA_BYTES = $1440              ; which leaves the search's links within one page
 
         .zeropage
 pairs:   .res 1

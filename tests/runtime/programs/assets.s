@@ -7,6 +7,7 @@
         .forceimport qp_asset_resolve, qp_asset_wait, qp_asset_status, qp_asset_pin
         .forceimport qp_heap_done, qp_heap_set_mode, qp_heap_tidy, qp_heap_check, qp_heap_claim
         .forceimport qp_heap_init, qp_irq_call, qp_irq_timer, qp_preempt, qp_thread_sleep
+        .import qp_critical_entered
         .import lynxblock, lynxskip0
         .importzp _FileCurrBlock
         .export _main
@@ -81,7 +82,7 @@ count:  inc     intrusions
         lda     #<tick
         ldx     #>tick
         jsr     qp_wait
-        lda     qp_critical_enter
+        lda     qp_critical_entered
         cmp     #JMP_OPCODE
         bne     :+
         inc     intruded

@@ -33,15 +33,16 @@ static void holder(void) {
     qp_unlock(&qp_library_lock);
 }
 
-QP_C_THREADS(3);
 QP_C_THREAD(second_thread, 2, second, QP_NORMAL, 56, 128);
 QP_C_THREAD(holder_thread, 3, holder, QP_URGENT, 56, 128);
 QP_C_THREAD(urgent_thread, 3, urgent, QP_URGENT, 56, 128);
-QP_C_THREAD(too_high, 4, urgent, QP_URGENT, 56, 8);
+
+/* No macro has linked a C context for this number. */
+static const qp_c_thread by_hand = {{4, QP_URGENT, 56, urgent}};
 
 void main(void) {
     char text[12] = "as it was";
-    CHECK(qp_c_thread_start(&too_high) == QP_INVALID);
+    CHECK(qp_c_thread_start(&by_hand) == QP_INVALID);
     CHECK(qp_c_thread_start(&holder_thread) == QP_OK);
     qp_critical_enter();
     CHECK(sprintf(text, "%d", 1) == -1 && print(text, "%d", 1) == -1);

@@ -6,11 +6,13 @@
 
 WATCHED_BYTES = 64
 
+; Alone in a page, so that a guard with a wrong low byte points at no copy of its block's address.
+owners := $3E10
+
         .zeropage
 seen:   .res 2
 
         .bss
-owners:    .res 2 * 32
 the_record:    .tag qp_block
 torn:      .res 1
 sightings: .res 1

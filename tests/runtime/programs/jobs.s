@@ -10,7 +10,7 @@
         .export nothing, stays_idle, launch
         .forceimport _qp_post, _qp_timer_once, qp_timers_tick_job, qp_timer_retrigger, qp_stop_all
         .forceimport qp_timer_count, qp_controls_scan, qp_random, qp_comlynx_poll, qp_queue_flush
-        .forceimport _qp_job_sleep, __STARTUP__
+        .forceimport _qp_job_sleep, qp_random_seed, __STARTUP__
         .interruptor interrupt
 
 .ifndef NO_CONTROLS

@@ -2,6 +2,7 @@
 
         .include "qp_objects.inc"
         .include "lynx.inc"
+        .forceimport qp_table_release, qp_object_take, qp_object_set_size, qp_object_set_flags
         .export _main, tables, the_values, the_passes, the_scan, the_searches, spare, sprites
         .export prepare_suzy
 

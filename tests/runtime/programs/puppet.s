@@ -9,6 +9,9 @@
         .forceimport qp_yield, qp_preempt_default, qp_fast_pair, qp_fast_c_pair, qp_fast_slots
         .forceimport qp_irq_call, qp_irq_set_first, qp_critical_leave, qp_try_wait
         .forceimport qp_lock, qp_draw, qp_multiply_start, qp_irq_signal
+        qp_c_context 2
+        qp_c_context 3
+        qp_c_context 4
     .ifdef EVERYTHING
         .forceimport qp_wait_blank, qp_wait_tgi, _qp_irq_set, _qp_irq_timer, _qp_send, _qp_wait
         .forceimport _qp_multiply_start
