@@ -32,6 +32,24 @@ static void it_streams_for_a_minute_and_misses_no_frame(void **state) {
     }
 }
 
+static void the_cart_alone_holds_its_marks(void **state) {
+    size_t size = 0;
+    const char *cart = sandbox_read(*state, "world.lnx", &size);
+    sandbox_write_bytes(*state, "alone.lnx", cart, size);
+    const cJSON *report = qprof_json(*state, "run", "alone.lnx", "--seconds", "3");
+    assert_true(json_number(report, "queues.loader.latency_ticks.count") > 0);
+    assert_true(json_number(report, "queues.messages.latency_ticks.count") > 0);
+    assert_non_null(json_find(report, "heap.blocks.0"));
+
+    g_autoptr(Rig) rig = rig_new("%s", tree_path(*state, "profiles/world.json"));
+    unsigned tables = 0;
+    for (unsigned at = 0x200; at < 0xC000; at++) {
+        const uint8_t header[] = {0x71, 0xD0, (uint8_t)at, (uint8_t)(at >> 8)};
+        tables += memcmp(rig_ram(rig, "$0") + at, header, sizeof header) == 0;
+    }
+    assert_int_equal(tables, 1);
+}
+
 static void it_notices_a_wrong_tile(void **state) {
     size_t size = 0;
     const char *cart = sandbox_read(*state, "world.lnx", &size);
@@ -66,6 +84,7 @@ static void pause_holds_the_race(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_streams_for_a_minute_and_misses_no_frame),
+        cmocka_unit_test(the_cart_alone_holds_its_marks),
         cmocka_unit_test(it_notices_a_wrong_tile),
         cmocka_unit_test(the_best_score_outlasts_the_power),
         cmocka_unit_test(pause_holds_the_race),

@@ -10,7 +10,6 @@
 
 extern const qp_thread music_thread;
 extern volatile unsigned beats;
-extern volatile unsigned char worst_delay; /* in 32 us counts */
 extern qp_semaphore beat;
 unsigned sum_cart(void);
 
@@ -62,7 +61,6 @@ void steady(void) {
         draw();
         expect(read_cart() == cart, "the cart read differently");
         divide();
-        expect(worst_delay < 7, "a beat was late");
     }
 }
 

@@ -8,7 +8,7 @@ BACKUP = 129                            ; of QP_HZ(240)
 
         .bss
 _beats: .res    2
-_worst_delay: .res 1
+_worst_delay: .res 1                    ; in counts of 32 us
 _beat:  .tag    QpSemaphore
 
         .rodata
