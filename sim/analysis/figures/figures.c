@@ -50,9 +50,11 @@ void figures_fill_in(Report *report, const Session *session) {
     guint function_count = session->taps->functions.all->len;
     g_autofree FunctionFacts *facts = g_new0(FunctionFacts, function_count + 1);
     g_autofree const FunctionFacts **listed = g_new0(const FunctionFacts *, function_count + 1);
-    Figures figures = {
-        session, books_accounts(session->books), session->machine, report->symbols, report, facts,
-        listed};
+    uint64_t ticks = session->course.end.time.ticks - session->course.start.time.ticks;
+    Figures figures = {session,          books_accounts(session->books),
+                       session->machine, report->symbols,
+                       report,           facts,
+                       listed,           ticks};
     cJSON *root = report->figures, *functions = figures_functions(&figures);
     figures_ownership(&figures);
     figures_callers(&figures, functions);

@@ -19,6 +19,7 @@ typedef struct {
     Report *report;
     FunctionFacts *functions;     /* by Function id */
     const FunctionFacts **listed; /* by place */
+    uint64_t run_ticks;
 } Figures;
 
 /* values.c: each adds one member to `object`. */
@@ -85,11 +86,5 @@ void figures_pictures(Figures *figures, cJSON *root);
 void figures_hazards(Figures *figures, cJSON *root);
 
 void figures_fill_in(Report *report, const Session *session);
-
-static inline uint64_t cost_work_ticks(AddressCost cost) { return cost.ticks - cost.wait_ticks; }
-
-static inline uint64_t figures_run_ticks(const Figures *figures) {
-    return figures->session->course.end.time.ticks - figures->session->course.start.time.ticks;
-}
 
 #endif

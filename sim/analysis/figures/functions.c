@@ -129,6 +129,8 @@ static void list_code(const Figures *figures) {
     g_array_sort(figures->report->code, compare_code);
 }
 
+static uint64_t cost_work_ticks(AddressCost cost) { return cost.ticks - cost.wait_ticks; }
+
 /* The CPU counts an instruction's own ticks. What else a function's work took is sleep, whose
  * places are known, and video and refresh, which are shared out. An instruction belongs to the
  * first function that ran it, so the rest is held to what stalls can come to. */

@@ -172,7 +172,7 @@ void figures_pictures(Figures *figures, cJSON *root) {
     uint64_t interval = picture_interval(figures, stats_mode(&frames->period_ticks));
     put_count(object, "count", frames->measured_swaps);
     put_ratio(object, "rate", (double)frames->measured_swaps * (double)machine->ticks_per_second,
-              (double)figures_run_ticks(figures));
+              (double)figures->run_ticks);
     /* The picture that is overdue at the end has not come, and must not make them more than all. */
     put_count(object, "late",
               MIN(frames_late_pictures(frames, interval), MAX(frames->measured_swaps, 1)));

@@ -75,7 +75,7 @@ void figures_switches(Figures *figures, cJSON *root) {
     put_count(object, "count", cost.cycles.count);
     put_count(object, "cycles", spent.cycles);
     put_count(object, "ticks", spent.ticks);
-    put_ratio(object, "share", (double)spent.ticks, (double)figures_run_ticks(figures));
+    put_ratio(object, "share", (double)spent.ticks, (double)figures->run_ticks);
     put_time_stats(figures, object, "cost", &cost);
     add_switch_kind(figures, object, "preempt", &switches->preempt);
     add_switch_kind(figures, object, "yield", &switches->yield);
