@@ -19,10 +19,10 @@ static Report *report_new(const Machine *machine, const Symbols *symbols) {
     report->figures = cJSON_CreateObject();
     report->model = machine->model;
     report->symbols = symbols;
-    report->calls = g_array_new(false, false, sizeof(CallNode));
-    report->arcs = g_array_new(false, false, sizeof(CallArc));
-    report->code = g_array_new(false, false, sizeof(CodeCost));
-    report->histograms = g_array_new(false, false, sizeof(Histogram));
+    report->calls = array_of(CallNode);
+    report->arcs = array_of(CallArc);
+    report->code = array_of(CodeCost);
+    report->histograms = array_of(Histogram);
     g_array_set_clear_func(report->histograms, histogram_clear);
     memcpy(report->ram, machine->cpu.memory, sizeof report->ram);
     return report;
@@ -78,10 +78,8 @@ static void add_steps(Report *report, const Session *session) {
     Time start = session->course.start.time;
     report->steps = steps_trace(&session->waypoints, report->symbols, start,
                                 session->course.end.time, STEP_LIMIT + 1);
-    for (guint i = 0; i < report->steps->len; i++) {
-        TracedStep *step = &g_array_index(report->steps, TracedStep, i);
+    EACH (TracedStep, step, report->steps)
         step->time = time_sub(step->time, start);
-    }
 }
 
 Report *analysis_run(Machine *machine, const Symbols *symbols, const RunSpec *spec) {

@@ -26,18 +26,18 @@ static gint compare_closeups(const void *left, const void *right) {
 static GArray *choose_pictures(const Pictures *pictures, const Report *report) {
     const cJSON *frames = cJSON_GetObjectItem(report->figures, "frames");
     double interval = cJSON_GetNumberValue(cJSON_GetObjectItem(frames, "picture_interval"));
-    GArray *chosen = g_array_new(false, false, sizeof(Picture));
+    GArray *chosen = array_of(Picture);
     g_array_append_vals(chosen, pictures->worst->data, pictures->worst->len);
-    for (guint i = 0; i < pictures->slow->len; i++)
-        if ((double)g_array_index(pictures->slow, Picture, i).frames > interval)
-            g_array_append_vals(chosen, &g_array_index(pictures->slow, Picture, i), 1);
+    EACH (const Picture, picture, pictures->slow)
+        if ((double)picture->frames > interval)
+            g_array_append_vals(chosen, picture, 1);
     g_array_sort(chosen, compare_starts);
     return chosen;
 }
 
 /* Of the instructions that have been at one address, the one that is there now gets the cost. */
 static GArray *share_code(const Cpu *cpu, const Report *report) {
-    GArray *shares = g_array_new(false, false, sizeof(CodeShare));
+    GArray *shares = array_of(CodeShare);
     g_autofree bool *taken = g_new0(bool, MEMORY_SIZE);
     for (guint i = 0; i < report->code->len; i++) {
         const CodeCost *code = &g_array_index(report->code, CodeCost, i);
@@ -47,7 +47,7 @@ static GArray *share_code(const Cpu *cpu, const Report *report) {
              code->overlay != symbols_overlay_at(report->symbols, code->address, cpu->memory)))
             continue;
         taken[code->address] = true;
-        g_array_append_vals(shares, &(CodeShare){i, cost.count, cost.cycles}, 1);
+        array_add(shares, CodeShare, i, cost.count, cost.cycles);
     }
     return shares;
 }
@@ -71,7 +71,7 @@ GArray *closeups_take(const Session *session, const Report *report) {
     g_autoptr(GArray) chosen = choose_pictures(&accounts->pictures, report);
     g_autoptr(Rerun) rerun = rerun_new(&session->waypoints);
     Cpu *cpu = &session->machine->cpu;
-    GArray *closeups = g_array_new(false, false, sizeof(Closeup));
+    GArray *closeups = array_of(Closeup);
     g_array_set_clear_func(closeups, closeup_clear);
     for (guint i = 0; i < chosen->len; i++) {
         const Picture *picture = &g_array_index(chosen, Picture, i);

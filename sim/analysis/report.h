@@ -2,6 +2,7 @@
 #ifndef QPROF_REPORT_H
 #define QPROF_REPORT_H
 
+#include "sim/arrays.h"
 #include "sim/machine.h"
 #include "sim/order.h"
 #include "sim/symbols/symbols.h"

@@ -1,6 +1,8 @@
 /* Keeps the snapshots, and drives the machine with a small log of its own. */
 #include "sim/analysis/rerun.h"
 
+#include "sim/arrays.h"
+
 /* The reader of a pass lags the machine by less than two waypoints, so it has had its say about
  * all but the RECENT_WAYPOINTS. */
 enum { RECENT_WAYPOINTS = 2, RERUN_RECORDS = 1 << 10 };
@@ -30,8 +32,7 @@ static void resumable_clear(void *resumable) {
 }
 
 void waypoints_init(Waypoints *waypoints, Machine *machine, const MachineSnapshot *power_on) {
-    *waypoints = (Waypoints){machine, power_on, g_array_new(false, false, sizeof(Resumable)),
-                             WAYPOINT_TICKS};
+    *waypoints = (Waypoints){machine, power_on, array_of(Resumable), WAYPOINT_TICKS};
     g_array_set_clear_func(waypoints->list, resumable_clear);
 }
 
@@ -48,8 +49,7 @@ void waypoints_add(Waypoints *waypoints, bool (*is_wanted)(void *context, uint64
     Time now = cpu_now(&waypoints->machine->cpu);
     if (list->len)
         g_array_index(list, Resumable, list->len - 1).next_cycle = now.cycles;
-    g_array_append_vals(
-        list, &(Resumable){now.cycles, .snapshot = machine_snapshot(waypoints->machine)}, 1);
+    array_add(list, Resumable, now.cycles, .snapshot = machine_snapshot(waypoints->machine));
     waypoints->due_tick = now.ticks + WAYPOINT_TICKS;
 }
 

@@ -51,7 +51,7 @@ GArray *steps_trace(const Waypoints *waypoints, const Symbols *symbols, Time fro
                     guint most) {
     g_autoptr(Rerun) rerun = rerun_new(waypoints);
     Machine *machine = rerun_machine(rerun);
-    Tracer tracer = {machine, symbols, .steps = g_array_new(false, false, sizeof(TracedStep))};
+    Tracer tracer = {machine, symbols, .steps = array_of(TracedStep)};
     rerun_seek(rerun, from.cycles);
     cpu_trace(&machine->cpu, true);
     for (bool goes_on = true; goes_on && tracer.steps->len < most;) {

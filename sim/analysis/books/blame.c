@@ -4,7 +4,7 @@
 G_GNUC_NO_INLINE void blame_replace(Blame *blame, History *history, uint64_t start_tick,
                                     uint64_t end_tick) {
     if (!blame->held_by)
-        blame->held_by = g_array_new(false, false, sizeof(Holding));
+        blame->held_by = array_of(Holding);
     if (!blame->stale)
         g_ptr_array_add(history->open, blame);
     blame->stale = true;
@@ -33,14 +33,14 @@ static void share_out(Blame *blame, const History *history) {
     g_array_set_size(blame->held_by, 0);
     for (guint i = 0; i < tasks->rows->len; i++)
         if (held[i])
-            g_array_append_vals(blame->held_by, &(Holding){tasks_at(tasks, i), held[i]}, 1);
+            array_add(blame->held_by, Holding, tasks_at(tasks, i), held[i]);
     holdings_sort(blame->held_by);
     blame->stale = false;
     blame->is_partial = until > blame->start_tick;
 }
 
 G_GNUC_NO_INLINE void history_settle(History *history) {
-    for (guint i = 0; i < history->open->len; i++)
-        share_out(history->open->pdata[i], history);
+    EACH_POINTER (Blame, blame, history->open)
+        share_out(blame, history);
     g_ptr_array_set_size(history->open, 0);
 }

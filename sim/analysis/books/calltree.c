@@ -148,13 +148,12 @@ G_GNUC_NO_INLINE void calltree_fold(CallTree *tree, Node *node) {
 }
 
 void calltree_settle(CallTree *tree) {
-    for (guint i = 0; i < tree->busy->len; i++)
-        calltree_fold(tree, tree->busy->pdata[i]);
+    EACH_POINTER (Node, node, tree->busy)
+        calltree_fold(tree, node);
 }
 
 void calltree_begin_frame(CallTree *tree) {
-    for (guint i = 0; i < tree->busy->len; i++) {
-        Node *node = tree->busy->pdata[i];
+    EACH_POINTER (Node, node, tree->busy) {
         node->is_listed = false;
         node->recent = node->frame_ticks = 0;
     }
@@ -162,8 +161,7 @@ void calltree_begin_frame(CallTree *tree) {
 }
 
 void calltree_begin_picture(CallTree *tree) {
-    for (guint i = 0; i < tree->pictured->len; i++) {
-        Node *node = tree->pictured->pdata[i];
+    EACH_POINTER (Node, node, tree->pictured) {
         node->picture_ticks = 0;
         node->earlier_switch_ticks = node->switching.ticks;
     }
@@ -173,8 +171,7 @@ void calltree_begin_picture(CallTree *tree) {
 void calltree_reset(CallTree *tree) {
     calltree_settle(tree);
     arcs_reset(&tree->arcs);
-    for (guint i = 0; i < tree->nodes->len; i++) {
-        Node *node = tree->nodes->pdata[i];
+    EACH_POINTER (Node, node, tree->nodes) {
         node->calls = node->untimed = node->call_cycles = node->max_cycles = 0;
         node->min_cycles = UINT64_MAX;
         node->earlier_switch_ticks -= node->switching.ticks;
@@ -192,13 +189,12 @@ static int compare_function_ticks(const void *left, const void *right) {
 void calltree_list_busiest(const CallTree *tree, GArray *list) {
     enum { WORST_FUNCTIONS = 8 };
     g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < tree->busy->len; i++) {
-        const Node *node = tree->busy->pdata[i];
+    EACH_POINTER (const Node, node, tree->busy) {
         guint place = GPOINTER_TO_UINT(g_hash_table_lookup(places, node->function));
         if (!node->frame_ticks)
             continue;
         if (!place) {
-            place = g_array_append_vals(list, &(FunctionTicks){node->function, 0}, 1)->len;
+            place = array_add(list, FunctionTicks, node->function, 0)->len;
             g_hash_table_insert(places, (void *)node->function, GUINT_TO_POINTER(place));
         }
         g_array_index(list, FunctionTicks, place - 1).ticks += node->frame_ticks;

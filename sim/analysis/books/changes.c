@@ -5,8 +5,8 @@ void changes_init(Changes *changes, size_t count, const Window *window) {
     *changes = (Changes){window, g_new(CellHistory, count), count, 0};
     for (size_t i = 0; i < count; i++)
         changes->cells[i] =
-            (CellHistory){0, g_array_new(false, false, sizeof(Change)),
-                          g_ptr_array_new_with_free_func(g_free), g_hash_table_new(NULL, NULL)};
+            (CellHistory){0, array_of(Change), g_ptr_array_new_with_free_func(g_free),
+                          g_hash_table_new(NULL, NULL)};
 }
 
 void changes_deinit(Changes *changes) {

@@ -7,7 +7,7 @@ enum { BLANK_LINES = 3, FRAME_LINES = 105 };
 enum { SERIES_LIMIT = 1 << 18 };
 
 void frames_init(Frames *frames, const Window *window) {
-    *frames = (Frames){.window = window, .series = g_array_new(false, false, sizeof(FrameSeries))};
+    *frames = (Frames){.window = window, .series = array_of(FrameSeries)};
 }
 
 static void worst_clear(WorstFrame *worst) {
@@ -116,8 +116,8 @@ static void rank(Frames *frames, WorstFrame frame) {
         frames->worst_count++;
     for (; place && is_worse(&frame, &frames->worst[place - 1]); place--)
         frames->worst[place] = frames->worst[place - 1];
-    frame.tasks = g_array_new(false, false, sizeof(Holding));
-    frame.functions = g_array_new(false, false, sizeof(FunctionTicks));
+    frame.tasks = array_of(Holding);
+    frame.functions = array_of(FunctionTicks);
     frames->worst[place] = frame;
 }
 
@@ -144,7 +144,7 @@ static void note_period(Frames *frames, uint64_t period) {
     GArray *series = frames->series;
     if (series->len && last_series(frames)->period_ticks == period)
         return;
-    g_array_append_vals(series, &(FrameSeries){frames->number, frames->start_tick, period}, 1);
+    array_add(series, FrameSeries, frames->number, frames->start_tick, period);
     if (series->len <= SERIES_LIMIT)
         return;
     FrameSeries *all = &g_array_index(series, FrameSeries, 0);

@@ -4,9 +4,8 @@
 static void picture_clear(void *picture) { g_array_unref(((Picture *)picture)->parts); }
 
 void pictures_init(Pictures *pictures, const Window *window, CallTree *tree, bool keeps_slow) {
-    *pictures =
-        (Pictures){window, tree, .worst = g_array_new(false, false, sizeof(Picture)),
-                   .slow = g_array_new(false, false, sizeof(Picture)), .keeps_slow = keeps_slow};
+    *pictures = (Pictures){window, tree, .worst = array_of(Picture), .slow = array_of(Picture),
+                           .keeps_slow = keeps_slow};
     g_array_set_clear_func(pictures->worst, picture_clear);
 }
 
@@ -22,13 +21,11 @@ static Picture *listed(const Pictures *pictures, guint place) {
 
 /* Judged against the pictures so far. */
 static const Function *find_cause(const Pictures *pictures) {
-    const GPtrArray *nodes = pictures->tree->pictured;
     uint64_t count = MAX(pictures->work_ticks.count, 1), most = 0;
     const Function *cause = NULL;
     if (!picture_stands_out(&pictures->open, pictures->work_total / count))
         return NULL;
-    for (guint i = 0; i < nodes->len; i++) {
-        const Node *node = nodes->pdata[i];
+    EACH_POINTER (const Node, node, pictures->tree->pictured) {
         uint64_t usual = node->pictures_ticks / count;
         if (!node->is_background && node->picture_ticks > usual + most) {
             most = node->picture_ticks - usual;
@@ -60,14 +57,10 @@ static void rank_picture(Pictures *pictures) {
         return;
     const GPtrArray *nodes = pictures->tree->pictured;
     picture.parts = g_array_sized_new(false, false, sizeof(NodeTicks), nodes->len);
-    for (guint i = 0; i < nodes->len; i++) {
-        const Node *node = nodes->pdata[i];
+    EACH_POINTER (const Node, node, nodes)
         if (!node->is_background)
-            g_array_append_vals(picture.parts,
-                                &(NodeTicks){node, node->picture_ticks,
-                                             node->switching.ticks - node->earlier_switch_ticks},
-                                1);
-    }
+            array_add(picture.parts, NodeTicks, node, node->picture_ticks,
+                      node->switching.ticks - node->earlier_switch_ticks);
     g_array_insert_val(pictures->worst, place, picture);
     for (place++; place < pictures->worst->len;)
         if (earns_place(pictures, listed(pictures, place), place))
@@ -101,25 +94,21 @@ static void measure_picture(Pictures *pictures, const Frames *frames, Time now, 
 
 static void count_picture(Pictures *pictures) {
     const Picture *picture = &pictures->open;
-    const GPtrArray *nodes = pictures->tree->pictured;
     rank_picture(pictures);
     if (pictures->keeps_slow && picture->number && picture->frames > 1)
         rank_slow(pictures->slow, picture);
     stats_add(&pictures->work_ticks, picture->work_ticks, picture->start.ticks);
     pictures->work_total += picture->work_ticks;
-    for (guint i = 0; i < nodes->len; i++) {
-        Node *node = nodes->pdata[i];
+    EACH_POINTER (Node, node, pictures->tree->pictured)
         node->pictures_ticks += node->picture_ticks;
-    }
 }
 
 static void forget_loading(Pictures *pictures) {
-    const GPtrArray *nodes = pictures->tree->nodes;
     stats_clear(&pictures->work_ticks);
     pictures->work_total = 0;
     g_array_set_size(pictures->worst, 0);
-    for (guint i = 0; i < nodes->len; i++)
-        ((Node *)nodes->pdata[i])->pictures_ticks = 0;
+    EACH_POINTER (Node, node, pictures->tree->nodes)
+        node->pictures_ticks = 0;
 }
 
 G_GNUC_NO_INLINE void pictures_end(Pictures *pictures, const Frames *frames, Time now,

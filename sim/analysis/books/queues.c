@@ -108,8 +108,7 @@ G_GNUC_NO_INLINE void queues_served(Queues *queues, const Ticket *ticket, const 
 
 uint64_t queues_check_starvation(Queues *queues, uint64_t patience, Scene now) {
     uint64_t next = UINT64_MAX;
-    for (guint i = 0; i < queues->list->len; i++) {
-        Queue *queue = queues->list->pdata[i];
+    EACH_POINTER (Queue, queue, queues->list) {
         /* For all we know, an inferred queue's entries are timers, or have been cancelled. */
         bool is_urgent = queue->kind->has_jobs && !queue->kind->inferred;
         is_urgent |= queue->kind->needs_serving && !queue->has_served;

@@ -374,8 +374,7 @@ void roster_wake(Roster *roster, uint64_t number, uint16_t pc) {
 
 uint64_t roster_check_starvation(Roster *roster, Hazards *hazards, uint64_t patience) {
     uint64_t next = UINT64_MAX;
-    for (guint i = 0; i < roster->threads->len; i++) {
-        Thread *thread = roster->threads->pdata[i];
+    EACH_POINTER (Thread, thread, roster->threads) {
         const Task *row = thread->contexts->run.task;
         uint64_t due = thread->woken_tick + patience;
         if (!thread->woken || thread->starved)
@@ -401,11 +400,9 @@ static Time last_ran(const Roster *roster, const Thread *thread) {
 
 void roster_start_measuring(Roster *roster) {
     calltree_reset(roster->tree);
-    for (guint i = 0; i < roster->threads->len; i++) {
-        Thread *thread = roster->threads->pdata[i];
+    EACH_POINTER (Thread, thread, roster->threads)
         callstack_start_measuring(&thread->stack, last_ran(roster, thread),
                                   thread == roster->thread);
-    }
 }
 
 void roster_take_back(Roster *roster, Time since) {
@@ -418,8 +415,6 @@ void roster_close(Roster *roster, bool exited) {
     post(roster);
     if (exited)
         end_run(roster, &roster->thread->contexts->run);
-    for (guint i = 0; i < roster->threads->len; i++) {
-        Thread *thread = roster->threads->pdata[i];
+    EACH_POINTER (Thread, thread, roster->threads)
         callstack_abandon(&thread->stack, last_ran(roster, thread));
-    }
 }

@@ -23,7 +23,7 @@ G_GNUC_NO_INLINE static Sprite *add_sprite(Sprites *sprites, uint16_t address) {
     if (!sprites->by_address)
         sprites->by_address = g_new0(Sprite *, MEMORY_SIZE);
     Sprite *sprite = sprites->by_address[address] = g_new(Sprite, 1);
-    *sprite = (Sprite){address, .sites = g_array_new(false, false, sizeof(SiteCost))};
+    *sprite = (Sprite){address, .sites = array_of(SiteCost)};
     g_ptr_array_add(sprites->all, sprite);
     return sprite;
 }
@@ -49,7 +49,7 @@ static SiteCost *find_site(Sprite *sprite, DrawSite site) {
         sprite->last_site = (sprite->last_site + 1) % sites->len;
     }
     sprite->last_site = sites->len;
-    g_array_append_vals(sites, &(SiteCost){.site = site}, 1);
+    array_add(sites, SiteCost, .site = site);
     return &g_array_index(sites, SiteCost, sprite->last_site);
 }
 

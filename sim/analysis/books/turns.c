@@ -108,8 +108,6 @@ void turns_end_frame(Turns *turns, FrameLoad *load, GArray *busy) {
 void turns_close(Turns *turns, uint64_t frames) {
     send_span(turns, &turns->span);
     send_span(turns, &turns->wait);
-    for (guint i = 0; i < turns->tasks->rows->len; i++) {
-        Stats *frame_ticks = &tasks_at(turns->tasks, i)->frame_ticks;
-        stats_add_many(frame_ticks, 0, frames - frame_ticks->count);
-    }
+    EACH_POINTER (Task, task, turns->tasks->rows)
+        stats_add_many(&task->frame_ticks, 0, frames - task->frame_ticks.count);
 }

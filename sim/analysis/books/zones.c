@@ -13,7 +13,7 @@ typedef struct {
 void zones_init(Zones *zones, size_t count, const Window *window, History *history) {
     *zones = (Zones){window, history, g_new0(Zone, count), count};
     for (size_t i = 0; i < count; i++)
-        zones->list[i].passers = g_array_new(false, false, sizeof(Passer));
+        zones->list[i].passers = array_of(Passer);
 }
 
 void zones_deinit(Zones *zones) {
@@ -26,17 +26,13 @@ void zones_deinit(Zones *zones) {
     g_free(zones->list);
 }
 
-static Passer *passer_at(const Zone *zone, guint index) {
-    return &g_array_index(zone->passers, Passer, index);
-}
-
 static Passer *find_passer(Zone *zone, const Present *present) {
     uint64_t who = present->interrupts ? ~(uint64_t)present->actor->index : present->thread_number;
-    for (guint i = 0; i < zone->passers->len; i++)
-        if (passer_at(zone, i)->who == who)
-            return passer_at(zone, i);
-    g_array_append_vals(zone->passers, &(Passer){.who = who}, 1);
-    return passer_at(zone, zone->passers->len - 1);
+    EACH (Passer, passer, zone->passers)
+        if (passer->who == who)
+            return passer;
+    array_add(zone->passers, Passer, .who = who);
+    return &g_array_index(zone->passers, Passer, zone->passers->len - 1);
 }
 
 void zones_begin(Zones *zones, Zone *zone, const Present *present, uint64_t call) {
@@ -68,17 +64,15 @@ static void end_passage(Zones *zones, Zone *zone, Passer *passer, const Present 
 void zones_end(Zones *zones, Zone *zone, const Present *present) {
     Passer *own = find_passer(zone, present);
     own->ends = true;
-    for (guint i = 0; i < zone->passers->len; i++) {
-        Passer *passer = passer_at(zone, i);
+    EACH (Passer, passer, zone->passers)
         if (passer->is_open && (passer == own || (!own->begins && !passer->ends)))
             end_passage(zones, zone, passer, present);
-    }
 }
 
 uint64_t zone_open_ticks(const Zone *zone, uint64_t tick) {
     uint64_t start = tick;
-    for (guint i = 0; i < zone->passers->len; i++)
-        if (passer_at(zone, i)->is_open)
-            start = MIN(start, passer_at(zone, i)->start.ticks);
+    EACH (const Passer, passer, zone->passers)
+        if (passer->is_open)
+            start = MIN(start, passer->start.ticks);
     return tick - start;
 }

@@ -119,9 +119,8 @@ guint report_code_index(const Report *report, uint16_t address, Overlay overlay)
 }
 
 static void list_code(const Figures *figures) {
-    const Code *code = &figures->session->taps->code;
-    for (uint32_t number = 1; number <= code->records->len; number++) {
-        CodeCost cost = code_record(code, number)->cost;
+    EACH (const CodeRecord, record, figures->session->taps->code.records) {
+        CodeCost cost = record->cost;
         cost.function = figures->functions[cost.function].place;
         if (cost.cost.count)
             g_array_append_val(figures->report->code, cost);
@@ -139,8 +138,7 @@ static void time_code(const Figures *figures, const GPtrArray *order) {
     GArray *code = figures->report->code;
     g_autofree uint64_t *own = g_new0(uint64_t, order->len + 1);
     g_autofree int64_t *rest = g_new0(int64_t, order->len + 1);
-    for (guint i = 0; i < sleeps->len; i++) {
-        const Arc *sleep = sleeps->pdata[i];
+    EACH_POINTER (const Arc, sleep, sleeps) {
         guint index = report_code_index(
             figures->report, arc_site(sleep),
             code_overlay(&figures->session->taps->code, arc_site(sleep), arc_caller(sleep)));
@@ -148,17 +146,14 @@ static void time_code(const Figures *figures, const GPtrArray *order) {
         if (index < code->len)
             g_array_index(code, CodeCost, index).busy_ticks += sleep->spent.ticks;
     }
-    for (guint i = 0; i < code->len; i++) {
-        const CodeCost *cost = &g_array_index(code, CodeCost, i);
+    EACH (const CodeCost, cost, code)
         own[cost->function] += cost_work_ticks(cost->cost);
-    }
     for (guint place = 0; place < order->len; place++) {
         const Sum *sum = order->pdata[place];
         rest[place] += (int64_t)(sum->self.ticks - sum->wait_ticks - own[place]);
         rest[place] = CLAMP(rest[place], 0, (int64_t)own[place] / 2);
     }
-    for (guint i = 0; i < code->len; i++) {
-        CodeCost *cost = &g_array_index(code, CodeCost, i);
+    EACH (CodeCost, cost, code) {
         uint64_t ticks = cost_work_ticks(cost->cost);
         double part = ticks ? (double)ticks / (double)own[cost->function] : 0;
         int64_t stalls = (int64_t)((double)rest[cost->function] * part);
@@ -176,8 +171,7 @@ static int compare_arcs(const void *left, const void *right) {
 static void list_arcs(const Figures *figures) {
     const Taps *taps = figures->session->taps;
     const GPtrArray *all = figures->accounts->tree.arcs.all;
-    for (guint i = 0; i < all->len; i++) {
-        const Arc *arc = all->pdata[i];
+    EACH_POINTER (const Arc, arc, all) {
         CallArc call = {figures->functions[arc_caller(arc)].place,
                         figures->functions[arc_callee(arc)].place,
                         arc_site(arc),
@@ -197,10 +191,8 @@ cJSON *figures_functions(Figures *figures) {
     g_autofree Sum *sums = g_new0(Sum, count + 1);
     g_autofree bool *used = g_new0(bool, accounts->tree.nodes->len + 1);
     sum_nodes(accounts->tree.nodes, sums, used);
-    for (guint i = 0; i < accounts->tree.arcs.all->len; i++) {
-        const Arc *arc = accounts->tree.arcs.all->pdata[i];
+    EACH_POINTER (const Arc, arc, accounts->tree.arcs.all)
         sums[arc_caller(arc)].busy_ticks += arc->spent.ticks - arc->wait_ticks;
-    }
 
     g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GPtrArray) order = g_ptr_array_new();

@@ -17,8 +17,7 @@ Hotspots *hotspots_new(const Figures *figures) {
     Hotspots hotspots = {figures, rerun_new(&figures->session->waypoints),
                          g_new0(double, report->code->len + 1),
                          g_new0(double, report->code->len + 1)};
-    for (guint i = 0; i < report->arcs->len; i++) {
-        const CallArc *arc = &g_array_index(report->arcs, CallArc, i);
+    EACH (const CallArc, arc, report->arcs) {
         guint index = report_code_index(report, arc->address, arc->overlay);
         if (!figures->listed[arc->callee]->leads_to_own && index < report->code->len)
             hotspots.totals[index] += (double)arc->busy_ticks;

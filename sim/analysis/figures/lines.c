@@ -40,8 +40,8 @@ void line_costs_sum(GArray *costs) {
 }
 
 static void add_calls(GArray **list, SourceLine line, uint32_t function, const CallArc *arc) {
-    *list = *list ?: g_array_new(false, false, sizeof(LineCost));
-    g_array_append_vals(*list, &(LineCost){line, function, arc->calls, arc->busy_ticks, 0}, 1);
+    *list = *list ?: array_of(LineCost);
+    array_add(*list, LineCost, line, function, arc->calls, arc->busy_ticks, 0);
 }
 
 /* Frees `calls`, which may be NULL. */
@@ -65,11 +65,9 @@ static void put_call_sums(const Figures *figures, cJSON *object, const char *key
 void figures_callers(Figures *figures, cJSON *functions) {
     const Report *report = figures->report;
     g_autofree GArray **callers = g_new0(GArray *, (size_t)cJSON_GetArraySize(functions) + 1);
-    for (guint i = 0; i < report->arcs->len; i++) {
-        const CallArc *arc = &g_array_index(report->arcs, CallArc, i);
+    EACH (const CallArc, arc, report->arcs)
         add_calls(&callers[arc->callee], symbols_line(report->symbols, arc->address, arc->overlay),
                   arc->caller, arc);
-    }
     GArray **next = callers;
     for (cJSON *row = functions->child; row; row = row->next)
         put_call_sums(figures, row, "callers", *next++, true);
@@ -96,8 +94,7 @@ static LineSum *find_line(GHashTable *lines, const Symbols *symbols, uint16_t ad
 
 static void sum_lines(const Figures *figures, GHashTable *lines) {
     const Report *report = figures->report;
-    for (guint i = 0; i < report->code->len; i++) {
-        const CodeCost *code = &g_array_index(report->code, CodeCost, i);
+    EACH (const CodeCost, code, report->code) {
         LineSum *sum =
             find_line(lines, report->symbols, code->address, code->overlay, code->function);
         if (!sum)
@@ -106,8 +103,7 @@ static void sum_lines(const Figures *figures, GHashTable *lines) {
         sum->self_ticks += code->busy_ticks;
         sum->total_ticks += code->busy_ticks;
     }
-    for (guint i = 0; i < report->arcs->len; i++) {
-        const CallArc *arc = &g_array_index(report->arcs, CallArc, i);
+    EACH (const CallArc, arc, report->arcs) {
         LineSum *sum = find_line(lines, report->symbols, arc->address, arc->overlay, arc->caller);
         if (!sum)
             continue;

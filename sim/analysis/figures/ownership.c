@@ -7,14 +7,13 @@ static void find_own_functions(Figures *figures) {
     const Symbols *symbols = figures->symbols;
     const GPtrArray *all = figures->session->taps->functions.all;
     bool has_lines = false;
-    for (guint i = 0; i < all->len; i++)
-        has_lines |= figures->functions[i + 1].is_own = ((const Function *)all->pdata[i])->is_users;
-    for (guint i = 0; i < all->len && !has_lines; i++) {
-        const Function *function = all->pdata[i];
-        figures->functions[i + 1].is_own =
-            symbols_come_from_files(symbols) ||
-            !symbols_name(symbols, function->address, function->overlay);
-    }
+    EACH_POINTER (const Function, function, all)
+        has_lines |= function->is_users;
+    EACH_POINTER (const Function, function, all)
+        figures->functions[function->id].is_own =
+            has_lines ? function->is_users
+                      : symbols_come_from_files(symbols) ||
+                            !symbols_name(symbols, function->address, function->overlay);
 }
 
 void figures_ownership(Figures *figures) {

@@ -75,10 +75,8 @@ void figures_watches(Figures *figures, cJSON *root) {
         put_count(row, "bytes", spec->size);
         put_count(row, "count", cell->count);
         cJSON *writers = cJSON_AddArrayToObject(row, "writers");
-        for (guint n = 0; n < cell->authors->len; n++) {
-            const Author *author = cell->authors->pdata[n];
+        EACH_POINTER (const Author, author, cell->authors)
             put_count(add_change(figures, writers, &author->first), "count", author->count);
-        }
         cJSON *kept = cJSON_AddArrayToObject(row, "changes");
         for (guint n = 0; n < cell->kept->len; n++)
             add_change(figures, kept, changes_kept(cell, n));

@@ -61,10 +61,8 @@ static void add_backtrace(const Figures *figures, cJSON *list) {
     const Session *session = figures->session;
     g_autoptr(GArray) sites = flow_backtrace(session->flow);
     add_call_site(figures, list, session->course.pc, session->course.pc);
-    for (guint i = 0; i < sites->len; i++) {
-        const CallSite *site = &g_array_index(sites, CallSite, i);
+    EACH (const CallSite, site, sites)
         add_call_site(figures, list, site->function->address, site->address);
-    }
 }
 
 void figures_run(Figures *figures, cJSON *root) {
@@ -124,11 +122,9 @@ static void add_worst_frame(const Figures *figures, cJSON *list, const WorstFram
     cJSON_AddBoolToObject(row, "loading", loading);
     put_holdings(row, "tasks", "name", frame->tasks);
     cJSON *functions = cJSON_AddArrayToObject(row, "functions");
-    for (guint i = 0; i < frame->functions->len; i++) {
-        const FunctionTicks *part = &g_array_index(frame->functions, FunctionTicks, i);
+    EACH (const FunctionTicks, part, frame->functions)
         put_count(list_entry(functions, figures->functions[part->function->id].name), "ticks",
                   part->ticks);
-    }
 }
 
 void figures_frames(Figures *figures, cJSON *root) {
@@ -188,8 +184,7 @@ void figures_pictures(Figures *figures, cJSON *root) {
 void figures_hazards(Figures *figures, cJSON *root) {
     const GArray *hazards = figures->accounts->hazards.list;
     cJSON *list = cJSON_AddArrayToObject(root, "hazards");
-    for (guint i = 0; i < hazards->len; i++) {
-        const Hazard *hazard = &g_array_index(hazards, Hazard, i);
+    EACH (const Hazard, hazard, hazards) {
         cJSON *row = list_entry(list, NULL);
         put_text(row, "kind", hazard_name(hazard->kind));
         put_count(row, "count", hazard->count);

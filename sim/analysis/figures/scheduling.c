@@ -28,10 +28,9 @@ static void add_task(Figures *figures, cJSON *list, const Task *task) {
 }
 
 void figures_tasks(Figures *figures, cJSON *root) {
-    const Tasks *tasks = &figures->accounts->tasks;
     cJSON *list = cJSON_AddArrayToObject(root, "tasks");
-    for (guint i = 0; i < tasks->rows->len; i++)
-        add_task(figures, list, tasks_at(tasks, i));
+    EACH_POINTER (const Task, task, figures->accounts->tasks.rows)
+        add_task(figures, list, task);
 }
 
 static void add_switch_kind(Figures *figures, cJSON *switches, const char *key,
@@ -49,8 +48,7 @@ static void add_ends(cJSON *object, const Path *path) {
 static void add_paths(Figures *figures, cJSON *switches, const GPtrArray *paths) {
     cJSON *list = cJSON_AddArrayToObject(switches, "paths");
     const Path *worst = NULL;
-    for (guint i = 0; i < paths->len; i++) {
-        const Path *path = paths->pdata[i];
+    EACH_POINTER (const Path, path, paths) {
         cJSON *row = list_entry(list, NULL);
         add_ends(row, path);
         put_count(row, "count", path->cycles.count);
@@ -115,8 +113,7 @@ static void add_queue(Figures *figures, cJSON *list, const Queue *queue) {
     time_stats_merge(&latency, &queue->unhandled.latency);
     const Blame *worst = &queue->unhandled.worst;
     cJSON *handlers = cJSON_CreateArray();
-    for (guint i = 0; i < queue->handlers->len; i++) {
-        const QueueHandler *handler = queue->handlers->pdata[i];
+    EACH_POINTER (const QueueHandler, handler, queue->handlers) {
         if (!handler)
             continue;
         time_stats_merge(&latency, &handler->latency);
@@ -150,23 +147,22 @@ static void add_queue(Figures *figures, cJSON *list, const Queue *queue) {
 }
 
 void figures_queues(Figures *figures, cJSON *root) {
-    const GPtrArray *queues = figures->accounts->queues.list;
     cJSON *list = cJSON_AddArrayToObject(root, "queues");
     if (figures->session->hindsight->has_unseen_queues)
         notes_add(root, "queue-search-cut", NULL,
                   "only the first %d indirect calls and jumps were searched for queues; describe "
                   "any other in a profile",
                   SUSPECT_LIMIT);
-    for (guint i = 0; i < queues->len; i++)
-        add_queue(figures, list, queues->pdata[i]);
+    EACH_POINTER (const Queue, queue, figures->accounts->queues.list)
+        add_queue(figures, list, queue);
 }
 
 /* From every row that includes the source. */
 static Stats handler_cost(const Tasks *tasks, unsigned source) {
     Stats cost = {0};
-    for (guint i = 0; i < tasks->rows->len; i++)
-        if (tasks_at(tasks, i)->sources >> source & 1)
-            stats_merge(&cost, &tasks_at(tasks, i)->run.cycles);
+    EACH_POINTER (const Task, task, tasks->rows)
+        if (task->sources >> source & 1)
+            stats_merge(&cost, &task->run.cycles);
     return cost;
 }
 

@@ -10,12 +10,11 @@ static int compare_sprites(const void *left, const void *right) {
 }
 
 static GArray *sum_by_line(const Symbols *symbols, const Sprite *sprite) {
-    GArray *lines = g_array_new(false, false, sizeof(LineCost));
-    for (guint i = 0; i < sprite->sites->len; i++) {
-        const SiteCost *cost = &g_array_index(sprite->sites, SiteCost, i);
+    GArray *lines = array_of(LineCost);
+    EACH (const SiteCost, cost, sprite->sites) {
         SourceLine line = symbols_line(symbols, cost->site.address, cost->site.overlay);
         if (line.file)
-            g_array_append_vals(lines, &(LineCost){line, 0, cost->draws, cost->ticks, 0}, 1);
+            array_add(lines, LineCost, line, 0, cost->draws, cost->ticks, 0);
     }
     line_costs_sum(lines);
     return lines;
@@ -62,7 +61,7 @@ static char *describe_block(const Figures *figures, const Sprite *sprite) {
 static void list_sprites(const Figures *figures, cJSON *list, const uint64_t *covered) {
     const Sprites *sprites = &figures->accounts->sprites;
     g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GArray) no_sites = g_array_new(false, false, sizeof(SiteCost));
+    g_autoptr(GArray) no_sites = array_of(SiteCost);
     Sprite rest = {.ticks = sprites->ticks, .sites = no_sites};
     uint64_t rest_covered = 0;
     g_ptr_array_sort(sprites->all, compare_sprites);
@@ -104,8 +103,7 @@ static void put_overdraw(const Figures *figures, cJSON *object, const Picture *p
  * over a second is no picture that a player sees drawn, and would be dear to run again. */
 static const Picture *pick_picture(const GArray *worst, uint64_t second) {
     const Picture *early = NULL;
-    for (guint i = 0; i < worst->len; i++) {
-        const Picture *picture = &g_array_index(worst, Picture, i);
+    EACH (const Picture, picture, worst) {
         if (picture->end.ticks - picture->start.ticks > second)
             continue;
         if (picture->number && !picture->is_setting_up)

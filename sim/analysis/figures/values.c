@@ -100,8 +100,7 @@ void put_scene(const Figures *figures, cJSON *object, const Scene *scene) {
 
 void put_holdings(cJSON *object, const char *key, const char *name_key, const GArray *holdings) {
     cJSON *list = cJSON_AddArrayToObject(object, key);
-    for (guint i = 0; i < holdings->len; i++) {
-        const Holding *holding = &g_array_index(holdings, Holding, i);
+    EACH (const Holding, holding, holdings) {
         cJSON *entry = list_entry(list, NULL);
         put_text(entry, name_key, holding->task->name);
         put_count(entry, "ticks", holding->ticks);

@@ -47,10 +47,8 @@ static void find_usual(Study *study) {
             break;
         count--;
         work -= picture->work_ticks;
-        for (guint i = 0; i < picture->parts->len; i++) {
-            const NodeTicks *part = &g_array_index(picture->parts, NodeTicks, i);
+        EACH (const NodeTicks, part, picture->parts)
             study->usual[part->node->id] -= part->ticks;
-        }
     }
     study->usual_count = pictures->work_ticks.count > 1 ? count : 0;
     study->usual_work = work / MAX(count, 1);
@@ -64,8 +62,7 @@ static Share *share_out(const Study *study, const Picture *picture) {
     Share *shares = g_new0(Share, figures->session->taps->functions.all->len + 1);
     g_autofree uint64_t *totals = g_new0(uint64_t, study->nodes->len + 1);
     g_autofree uint64_t *owned = g_new0(uint64_t, study->nodes->len + 1);
-    for (guint i = 0; i < picture->parts->len; i++) {
-        const NodeTicks *part = &g_array_index(picture->parts, NodeTicks, i);
+    EACH (const NodeTicks, part, picture->parts) {
         shares[part->node->function_id].ticks += totals[part->node->id] = part->ticks;
         owned[figures_owner(figures, part->node)->id] += part->ticks;
     }
@@ -101,7 +98,7 @@ static int64_t by_excess(const Share *share) {
 /* The first `most` with a rank above 0. */
 static GArray *rank_shares(const Study *study, const Share *shares, int64_t (*rank)(const Share *),
                            guint most) {
-    GArray *list = g_array_new(false, false, sizeof(Share));
+    GArray *list = array_of(Share);
     for (guint id = 1; id <= study->figures->session->taps->functions.all->len; id++) {
         Share share = shares[id];
         if ((share.rank = rank(&share)) > 0)
@@ -124,8 +121,7 @@ static void put_path(const Study *study, cJSON *row, const Node *node) {
 static void put_functions(const Study *study, cJSON *row, const Share *shares) {
     g_autoptr(GArray) ranked = rank_shares(study, shares, by_ticks, LISTED_FUNCTIONS);
     cJSON *list = cJSON_AddArrayToObject(row, "functions");
-    for (guint i = 0; i < ranked->len; i++) {
-        const Share *share = &g_array_index(ranked, Share, i);
+    EACH (const Share, share, ranked) {
         cJSON *entry = list_entry(list, name_of(study, share->function));
         put_count(entry, "ticks", share->ticks);
         put_count(entry, "total_ticks", share->total_ticks);
@@ -137,8 +133,7 @@ static void put_causes(const Study *study, cJSON *row, const Share *shares, bool
     g_autoptr(GArray) ranked =
         rank_shares(study, shares, by_more ? by_excess : by_owned, LISTED_CAUSES);
     cJSON *list = cJSON_AddArrayToObject(row, "causes");
-    for (guint i = 0; i < ranked->len; i++) {
-        const Share *share = &g_array_index(ranked, Share, i);
+    EACH (const Share, share, ranked) {
         const Function *function = share->function;
         const CodeCost *spot = hotspots_find(study->hotspots, function);
         cJSON *entry = list_entry(list, name_of(study, function));
@@ -171,16 +166,15 @@ static void put_paths(const Study *study, cJSON *row, const Picture *picture) {
 static void put_tasks(const Study *study, cJSON *row, const Picture *picture) {
     const Tasks *tasks = &study->figures->accounts->tasks;
     g_autofree uint64_t *ticks = g_new0(uint64_t, tasks->rows->len);
-    g_autoptr(GArray) holdings = g_array_new(false, false, sizeof(Holding));
-    for (guint i = 0; i < picture->parts->len; i++) {
-        const NodeTicks *part = &g_array_index(picture->parts, NodeTicks, i);
+    g_autoptr(GArray) holdings = array_of(Holding);
+    EACH (const NodeTicks, part, picture->parts) {
         ticks[part->node->task->index] += part->ticks - part->switch_ticks;
         if (part->switch_ticks)
             ticks[tasks->shared[TASK_SCHEDULER]->index] += part->switch_ticks;
     }
     for (guint i = 0; i < tasks->rows->len; i++)
         if (ticks[i])
-            g_array_append_vals(holdings, &(Holding){tasks_at(tasks, i), ticks[i]}, 1);
+            array_add(holdings, Holding, tasks_at(tasks, i), ticks[i]);
     holdings_sort(holdings);
     put_holdings(row, "tasks", "name", holdings);
 }
@@ -204,11 +198,10 @@ static void put_usual(const Study *study, cJSON *object) {
     cJSON *usual = put_object(object, "usual", study->usual_count);
     if (!usual)
         return;
-    g_autoptr(GArray) parts = g_array_new(false, false, sizeof(NodeTicks));
+    g_autoptr(GArray) parts = array_of(NodeTicks);
     for (guint id = 1; id <= study->nodes->len; id++)
         if (study->usual[id])
-            g_array_append_vals(parts,
-                                &(NodeTicks){study->nodes->pdata[id - 1], study->usual[id], 0}, 1);
+            array_add(parts, NodeTicks, study->nodes->pdata[id - 1], study->usual[id], 0);
     g_autofree Share *shares = share_out(study, &(Picture){.parts = parts});
     put_count(usual, "work_ticks", study->usual_work);
     hotspots_study(study->hotspots, NULL);

@@ -248,8 +248,8 @@ void flow_release(Flow *flow, uint64_t until) {
         threads_number(threads);
     if (!g_hash_table_size(flow->transfers.calls.hindsight->early_yields))
         return;
-    for (guint i = 0; i < threads->all->len; i++)
-        yields_foresee(&flow->transfers.yields, threads->all->pdata[i], until);
+    EACH_POINTER (const FlowThread, thread, threads->all)
+        yields_foresee(&flow->transfers.yields, thread, until);
 }
 
 const Function *flow_thread_name(const Flow *flow, uint16_t number) {
@@ -257,7 +257,7 @@ const Function *flow_thread_name(const Flow *flow, uint16_t number) {
 }
 
 GArray *flow_backtrace(const Flow *flow) {
-    GArray *sites = g_array_new(false, false, sizeof(CallSite));
+    GArray *sites = array_of(CallSite);
     const Chain *chain = flow_chain(flow);
     for (const Link *link = chain->top; link > chain->links; link--) {
         CallSite site = {functions_get(flow->transfers.calls.functions, link[-1].function),

@@ -14,10 +14,6 @@ struct Scraps {
     GArray *all;          /* Scrap; one with no links is vacant */
 };
 
-static Scrap *scrap_at(const Scraps *scraps, guint index) {
-    return &g_array_index(scraps->all, Scrap, index);
-}
-
 Scraps *scraps_new(Hindsight *hindsight) {
     Scraps scraps = {hindsight, g_hash_table_new(NULL, NULL),
                      g_array_new(false, true, sizeof(Scrap))};
@@ -26,8 +22,8 @@ Scraps *scraps_new(Hindsight *hindsight) {
 
 void scraps_free(Scraps *scraps) {
     g_hash_table_unref(scraps->by_place);
-    for (guint i = 0; i < scraps->all->len; i++)
-        chain_clear(&scrap_at(scraps, i)->chain);
+    EACH (Scrap, scrap, scraps->all)
+        chain_clear(&scrap->chain);
     g_array_unref(scraps->all);
     g_free(scraps);
 }
@@ -41,7 +37,7 @@ G_GNUC_NO_INLINE void scraps_keep(Scraps *scraps, const Chain *chain, const Link
         g_hash_table_insert(scraps->by_place, place, latest = GUINT_TO_POINTER(scraps->all->len));
         g_array_set_size(scraps->all, scraps->all->len + 2);
     }
-    Scrap *scrap = scrap_at(scraps, GPOINTER_TO_UINT(latest) + is_first);
+    Scrap *scrap = &g_array_index(scraps->all, Scrap, GPOINTER_TO_UINT(latest) + is_first);
     chain_copy_top(chain, first, &scrap->chain);
     scrap->kind = kind;
     scrap->by = by;
@@ -139,15 +135,13 @@ static bool consult(Scraps *scraps, const Scrap *scrap, Tag tag, uint16_t pc, co
 }
 
 G_GNUC_NO_INLINE void scraps_consult(Scraps *scraps, Tag tag, uint16_t pc, const Link *mark) {
-    for (guint i = 0; i < scraps->all->len; i++)
-        if (consult(scraps, scrap_at(scraps, i), tag, pc, mark))
+    EACH (const Scrap, scrap, scraps->all)
+        if (consult(scraps, scrap, tag, pc, mark))
             return;
 }
 
 G_GNUC_NO_INLINE void scraps_forget(Scraps *scraps, Tag tag) {
-    for (guint i = 0; i < scraps->all->len; i++) {
-        Chain *chain = &scrap_at(scraps, i)->chain;
-        if (chain->links && chain_find(chain, tag))
-            chain_clear(chain);
-    }
+    EACH (Scrap, scrap, scraps->all)
+        if (scrap->chain.links && chain_find(&scrap->chain, tag))
+            chain_clear(&scrap->chain);
 }

@@ -39,20 +39,18 @@ static FlowThread *search(const FlowThreads *threads, Tag tag) {
     FlowThread *likely = threads->all->pdata[threads->hints[hint_slot(tag)]];
     if (G_LIKELY(has_tag(threads, likely, tag)))
         return likely;
-    for (guint i = 0; i < threads->all->len; i++)
-        if (has_tag(threads, threads->all->pdata[i], tag))
-            return threads->all->pdata[i];
+    EACH_POINTER (FlowThread, thread, threads->all)
+        if (has_tag(threads, thread, tag))
+            return thread;
     return NULL;
 }
 
 FlowThread *threads_find_by_s(const FlowThreads *threads, uint8_t s) {
     FlowThread *found = NULL;
-    for (guint i = 0; i < threads->all->len; i++) {
-        FlowThread *thread = threads->all->pdata[i];
+    EACH_POINTER (FlowThread, thread, threads->all)
         if (thread != threads->running && thread->left_s == s &&
             (!found || thread->suspended > found->suspended))
             found = thread;
-    }
     return found;
 }
 

@@ -39,23 +39,19 @@ static void inferred_queue_clear(void *queue) {
 }
 
 static bool is_found(const GArray *queues, const Slice *slice) {
-    for (guint q = 0; q < queues->len; q++) {
-        const QueueSpec *spec = &g_array_index(queues, InferredQueue, q).spec;
+    EACH (const InferredQueue, queue, queues)
         for (unsigned i = 0; i < slice->count; i++)
-            if (has_site(spec->dispatch, slice->dispatch) &&
-                has_site(spec->take, slice->loads[i].site))
+            if (has_site(queue->spec.dispatch, slice->dispatch) &&
+                has_site(queue->spec.take, slice->loads[i].site))
                 return true;
-    }
     return false;
 }
 
 /* Findings that share a post or a take are one queue. */
 static InferredQueue *queue_for(GArray *queues, const Finding *finding) {
-    for (guint q = 0; q < queues->len; q++) {
-        InferredQueue *queue = &g_array_index(queues, InferredQueue, q);
-        for (guint i = 0; i < finding->posts->len; i++)
-            if (has_site(queue->spec.post, g_array_index(finding->posts, Site, i)) ||
-                has_site(queue->spec.take, finding->take))
+    EACH (InferredQueue, queue, queues) {
+        EACH (const Site, post, finding->posts)
+            if (has_site(queue->spec.post, *post) || has_site(queue->spec.take, finding->take))
                 return queue;
     }
     g_array_set_size(queues, queues->len + 1);
@@ -65,8 +61,8 @@ static InferredQueue *queue_for(GArray *queues, const Finding *finding) {
 static void add_finding(GArray *queues, const Finding *finding) {
     InferredQueue *queue = queue_for(queues, finding);
     g_array_sort(finding->posts, compare_sites);
-    for (guint i = 0; i < finding->posts->len; i++)
-        add_site(&queue->spec.post, g_array_index(finding->posts, Site, i));
+    EACH (const Site, post, finding->posts)
+        add_site(&queue->spec.post, *post);
     add_site(&queue->spec.take, finding->take);
     add_site(&queue->spec.dispatch, finding->dispatch);
     queue->unexplained += finding->unexplained;
@@ -104,12 +100,10 @@ GArray *inference_run(const Waypoints *waypoints, const Suspects *suspects, cons
         }
     }
     g_autoptr(GHashTable) used = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < known->len; i++)
-        g_hash_table_add(used, ((const QueueKind *)known->pdata[i])->name);
-    for (guint i = 0; i < queues->len; i++) {
-        QueueSpec *spec = &g_array_index(queues, InferredQueue, i).spec;
-        spec->name = choose_name(spec->take.at, symbols, used);
-    }
+    EACH_POINTER (const QueueKind, kind, known)
+        g_hash_table_add(used, kind->name);
+    EACH (InferredQueue, queue, queues)
+        queue->spec.name = choose_name(queue->spec.take.at, symbols, used);
     return queues;
 }
 

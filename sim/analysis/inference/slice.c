@@ -2,6 +2,7 @@
  * loaded value needs its byte, its index and its pointer. */
 #include "sim/analysis/inference/slice.h"
 
+#include "sim/arrays.h"
 #include "sim/cpu/instructions.h"
 
 #include <string.h>
@@ -55,8 +56,7 @@ static void keep_step(void *context, const Record *record) {
     StepData data;
     memcpy(&data, &record->data, sizeof data);
     if (record->kind == LOG_STEP)
-        g_array_append_vals(
-            slicer->steps, &(SlicedStep){*record, sites_at(&slicer->sites, record->pc, data.y)}, 1);
+        array_add(slicer->steps, SlicedStep, *record, sites_at(&slicer->sites, record->pc, data.y));
     slicer->interrupted |= record->kind == LOG_INTERRUPT;
     sites_follow(&slicer->sites, record);
 }
@@ -148,7 +148,7 @@ Slice slice_find(Rerun *rerun, const Suspect *suspect) {
     /* An interrupt may have pushed the loads out of the first window. */
     for (unsigned moment = 0;; moment++) {
         g_autofree Slicer *slicer = g_new0(Slicer, 1);
-        g_autoptr(GArray) steps = slicer->steps = g_array_new(false, false, sizeof(SlicedStep));
+        g_autoptr(GArray) steps = slicer->steps = array_of(SlicedStep);
         slicer->sites.machine = machine;
         rerun_seek(rerun, suspect_slice_start(suspect, moment));
         cpu_trace(&machine->cpu, true);

@@ -256,7 +256,7 @@ static bool confirm(Rerun *rerun, const Trial *first, Finding *finding) {
     if (best < 0)
         return false;
     const Candidate *load = &trial->candidates[best];
-    *finding = (Finding){load->site, trial->dispatch, g_array_new(false, false, sizeof(Site)),
+    *finding = (Finding){load->site, trial->dispatch, array_of(Site),
                          .may_be_buffer = load->bursts > 1 && load->restarts == load->bursts};
     finding->unexplained =
         load->dispatches - load->unknown - count_served(trial, (unsigned)best, finding->posts);

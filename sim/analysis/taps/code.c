@@ -10,7 +10,7 @@ void code_init(Code *code, Cpu *cpu, const Symbols *symbols, CpuModel model) {
     code->model = model;
     code->cpu = cpu;
     code->symbols = symbols;
-    code->records = g_array_new(false, false, sizeof(CodeRecord));
+    code->records = array_of(CodeRecord);
     code->live_overlays = g_hash_table_new(NULL, NULL);
 }
 
@@ -95,8 +95,7 @@ void code_end(Code *code, uint16_t address) {
 G_GNUC_NO_INLINE void code_unload(Code *code, Overlay overlay) {
     if (!g_hash_table_remove(code->live_overlays, GUINT_TO_POINTER(overlay)))
         return;
-    for (uint32_t number = 1; number <= code->records->len; number++) {
-        CodeRecord *record = code_record(code, number);
+    EACH (CodeRecord, record, code->records) {
         if (record->live && record->cost.overlay == overlay) {
             collect(code, record);
             cpu_forget(code->cpu, record->cost.address);
@@ -106,15 +105,14 @@ G_GNUC_NO_INLINE void code_unload(Code *code, Overlay overlay) {
 
 void code_reset(Code *code) {
     cpu_clear_costs(code->cpu);
-    for (uint32_t number = 1; number <= code->records->len; number++) {
-        code_record(code, number)->cost.cost = (AddressCost){0};
-        code_record(code, number)->cost.early_count = 0;
+    EACH (CodeRecord, record, code->records) {
+        record->cost.cost = (AddressCost){0};
+        record->cost.early_count = 0;
     }
 }
 
 void code_end_early(Code *code) {
-    for (uint32_t number = 1; number <= code->records->len; number++) {
-        CodeRecord *record = code_record(code, number);
+    EACH (CodeRecord, record, code->records) {
         record->cost.early_count = record->cost.cost.count;
         if (record->live)
             record->cost.early_count += cpu_cost(code->cpu, record->cost.address).count;
@@ -122,7 +120,7 @@ void code_end_early(Code *code) {
 }
 
 void code_close(Code *code) {
-    for (uint32_t number = 1; number <= code->records->len; number++)
-        if (code_record(code, number)->live)
-            collect(code, code_record(code, number));
+    EACH (CodeRecord, record, code->records)
+        if (record->live)
+            collect(code, record);
 }

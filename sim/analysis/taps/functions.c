@@ -1,6 +1,7 @@
 /* Tells functions apart by their overlay, or else by their opening code. */
 #include "sim/analysis/taps/functions.h"
 
+#include "sim/arrays.h"
 #include "sim/cpu/disassemble.h"
 
 /* A load writes both a function's first byte and the one SENTINEL after it. Code that patches
@@ -20,10 +21,10 @@ void functions_init(Functions *functions, Watches *watches, const Symbols *symbo
     /* It must never move. Past the limit, only an address with no function yet gets a new one. */
     functions->all = g_ptr_array_new_full(FUNCTION_LIMIT + MEMORY_SIZE, g_free);
     functions->last = g_hash_table_new(NULL, NULL);
-    functions->roles = g_array_new(false, false, sizeof(Assignment));
+    functions->roles = array_of(Assignment);
     g_autoptr(GArray) named = symbols_functions(symbols);
-    for (guint i = 0; i < named->len; i++)
-        functions_declare(functions, g_array_index(named, uint16_t, i));
+    EACH (const uint16_t, address, named)
+        functions_declare(functions, *address);
 }
 
 void functions_deinit(Functions *functions) {
@@ -102,8 +103,8 @@ static Function *identify(Functions *functions, uint16_t address) {
                            .is_users = symbols_source_is_users(functions->symbols, line)};
     g_ptr_array_add(functions->all, function);
     g_hash_table_insert(functions->last, GUINT_TO_POINTER(address), function);
-    for (guint i = 0; i < functions->roles->len; i++)
-        apply(&g_array_index(functions->roles, Assignment, i), function);
+    EACH (const Assignment, assignment, functions->roles)
+        apply(assignment, function);
     return function;
 }
 

@@ -54,9 +54,9 @@ static void add_each(Probes *probes, Places places, Probe probe) {
 }
 
 QueueKind *probes_queue(Probes *probes, const char *name) {
-    for (guint i = 0; i < probes->queues->len; i++)
-        if (g_str_equal(((QueueKind *)probes->queues->pdata[i])->name, name))
-            return probes->queues->pdata[i];
+    EACH_POINTER (QueueKind, known, probes->queues)
+        if (g_str_equal(known->name, name))
+            return known;
     QueueKind kind = {g_strdup(name), (uint16_t)probes->queues->len, .has_jobs = true};
     g_ptr_array_add(probes->queues, g_memdup2(&kind, sizeof kind));
     return probes->queues->pdata[kind.index];
@@ -99,7 +99,7 @@ Probes *probes_new(Watches *watches, const Symbols *symbols, const RunSpec *spec
     probes->model = model;
     probes->all = g_ptr_array_new_with_free_func(g_free);
     probes->queues = g_ptr_array_new_with_free_func(queue_kind_free);
-    probes->counters = g_array_new(false, false, sizeof(Counter));
+    probes->counters = array_of(Counter);
     /* At one address, the start comes first and the stop before anything else is counted. */
     add_each(probes, (Places){spec->from, spec->from != NULL},
              (Probe){.kind = PROBE_FROM, .runs_left = 1});
@@ -126,8 +126,7 @@ G_GNUC_NO_INLINE void probes_depth_written(Probes *probes, Record store) {
     Cpu *cpu = probes->watches->cpu;
     uint16_t address = store.target;
     g_assert(store.kind == LOG_WRITE);
-    for (guint i = 0; i < probes->counters->len; i++) {
-        Counter *counter = &g_array_index(probes->counters, Counter, i);
+    EACH (Counter, counter, probes->counters) {
         int change = cpu->memory[address] - counter->value;
         if (counter->address != address || !change)
             continue;

@@ -10,7 +10,7 @@ void screens_init(Screens *screens, Machine *machine, const RunSpec *spec) {
     *screens = (Screens){.machine = machine,
                          .wanted = spec->pictures && machine->ops->screen,
                          .wants_snapshots = spec->snapshots,
-                         .snapshots = g_array_new(false, false, sizeof(Snapshot)),
+                         .snapshots = array_of(Snapshot),
                          .spacing = 1};
 }
 
