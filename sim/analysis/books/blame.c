@@ -19,9 +19,16 @@ static int compare_holdings(const void *left, const void *right) {
 
 void holdings_sort(GArray *holdings) { g_array_sort(holdings, compare_holdings); }
 
+void holdings_fill(GArray *holdings, const Tasks *tasks, const uint64_t *ticks) {
+    g_array_set_size(holdings, 0);
+    EACH_POINTER (const Task, task, tasks->rows)
+        if (ticks[task->index])
+            array_add(holdings, Holding, task, ticks[task->index]);
+    holdings_sort(holdings);
+}
+
 static void share_out(Blame *blame, const History *history) {
-    const Tasks *tasks = history->tasks;
-    g_autofree uint64_t *held = g_new0(uint64_t, tasks->rows->len);
+    g_autofree uint64_t *held = g_new0(uint64_t, history->tasks->rows->len);
     uint64_t until = blame->start_tick + blame->ticks;
     for (uint64_t age = 1; age <= MIN(history->count, HISTORY_TURNS) && until > blame->start_tick;
          age++) {
@@ -30,11 +37,7 @@ static void share_out(Blame *blame, const History *history) {
         held[turn % (1 << HISTORY_TASK_BITS)] += until - from;
         until = from;
     }
-    g_array_set_size(blame->held_by, 0);
-    for (guint i = 0; i < tasks->rows->len; i++)
-        if (held[i])
-            array_add(blame->held_by, Holding, tasks_at(tasks, i), held[i]);
-    holdings_sort(blame->held_by);
+    holdings_fill(blame->held_by, history->tasks, held);
     blame->stale = false;
     blame->is_partial = until > blame->start_tick;
 }

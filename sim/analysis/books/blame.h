@@ -38,7 +38,8 @@ static inline void blame_offer(Blame *blame, History *history, uint64_t start_ti
         blame_replace(blame, history, start_tick, end_tick);
 }
 
-/* Largest first; ties in row order. */
+/* Largest first; ties in row order. The second lists the tasks that have any `ticks`, by index. */
 void holdings_sort(GArray *holdings);
+void holdings_fill(GArray *holdings, const Tasks *tasks, const uint64_t *ticks);
 
 #endif

@@ -425,7 +425,7 @@ G_GNUC_NO_INLINE static void start_measuring(Books *books, bool with_frame) {
         window_has(&accounts->window, accounts->pictures.open.start.ticks);
     stints_start(&books->stints, &accounts->window);
     if (accounts->frames.swaps) /* the timelines learn that this is no loading */
-        window_picture(&accounts->window, accounts->frames.swaps - 1, 0, false);
+        WINDOW_TELL(&accounts->window, picture, accounts->frames.swaps - 1, 0, false);
     if (now_of(books).ticks)
         roster_start_measuring(&books->roster);
 }

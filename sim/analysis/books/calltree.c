@@ -181,9 +181,7 @@ void calltree_reset(CallTree *tree) {
 
 static int compare_function_ticks(const void *left, const void *right) {
     const FunctionTicks *a = left, *b = right;
-    if (a->ticks != b->ticks)
-        return a->ticks < b->ticks ? 1 : -1;
-    return (int)a->function->id - (int)b->function->id;
+    return COMPARE(b->ticks, a->ticks) ?: COMPARE(a->function->id, b->function->id);
 }
 
 void calltree_list_busiest(const CallTree *tree, GArray *list) {

@@ -82,8 +82,8 @@ static void judge_previous(Frames *frames) {
         stats_add(&frames->holds, frames->age, frames->start_tick);
     if (counted && frames->ended_busy) {
         stats_add(&frames->ages, frames->age, frames->start_tick);
-        window_busy_frame(frames->window,
-                          (BusyFrame){frames->number - 1, frames->age, !frames->pictures});
+        WINDOW_TELL(frames->window, busy_frame,
+                    (BusyFrame){frames->number - 1, frames->age, !frames->pictures});
         WorstFrame *worst = frames_worst(frames, frames->number - 1);
         if (worst)
             worst->age = frames->age;

@@ -115,7 +115,7 @@ G_GNUC_NO_INLINE void pictures_end(Pictures *pictures, const Frames *frames, Tim
                                    Spare spare) {
     measure_picture(pictures, frames, now, spare);
     if (frames->swaps && window_has(pictures->window, now.ticks))
-        window_picture(pictures->window, pictures->open.number, pictures->open.frames, false);
+        WINDOW_TELL(pictures->window, picture, pictures->open.number, pictures->open.frames, false);
     if (frames->swaps == 1)
         forget_loading(pictures);
     else if (pictures->is_measured)
@@ -130,23 +130,21 @@ G_GNUC_NO_INLINE void pictures_end(Pictures *pictures, const Frames *frames, Tim
 
 void pictures_close(Pictures *pictures, const Frames *frames, Time now, Spare spare) {
     measure_picture(pictures, frames, now, spare);
-    window_picture(pictures->window, pictures->open.number, pictures->open.frames, true);
+    WINDOW_TELL(pictures->window, picture, pictures->open.number, pictures->open.frames, true);
     if (pictures->is_measured &&
         pictures->open.work_ticks > (pictures->work_ticks.count ? pictures->work_ticks.max : 0))
         count_picture(pictures);
 }
 
-static bool any_starts_within(const Picture *list, guint count, uint64_t from, uint64_t until) {
-    for (guint i = 0; i < count; i++)
-        if (list[i].start.cycles > from && list[i].start.cycles <= until)
-            return true;
-    return false;
+static bool starts_within(const Picture *picture, uint64_t from, uint64_t until) {
+    return picture->start.cycles > from && picture->start.cycles <= until;
 }
 
 bool pictures_start_within(const Pictures *pictures, uint64_t from, uint64_t until) {
-    return any_starts_within(&pictures->open, 1, from, until) ||
-           any_starts_within((const Picture *)pictures->worst->data, pictures->worst->len, from,
-                             until) ||
-           any_starts_within((const Picture *)pictures->slow->data, pictures->slow->len, from,
-                             until);
+    bool found = starts_within(&pictures->open, from, until);
+    EACH (const Picture, picture, pictures->worst)
+        found |= starts_within(picture, from, until);
+    EACH (const Picture, picture, pictures->slow)
+        found |= starts_within(picture, from, until);
+    return found;
 }

@@ -7,7 +7,8 @@ static void sprite_free(void *sprite) {
 }
 
 void sprites_init(Sprites *sprites, const Window *window) {
-    *sprites = (Sprites){window, .all = g_ptr_array_new_with_free_func(sprite_free),
+    *sprites = (Sprites){window, g_new0(Sprite *, MEMORY_SIZE),
+                         .all = g_ptr_array_new_with_free_func(sprite_free),
                          .looks = g_hash_table_new(NULL, NULL), .picture = 1};
 }
 
@@ -20,8 +21,6 @@ void sprites_deinit(Sprites *sprites) {
 }
 
 G_GNUC_NO_INLINE static Sprite *add_sprite(Sprites *sprites, uint16_t address) {
-    if (!sprites->by_address)
-        sprites->by_address = g_new0(Sprite *, MEMORY_SIZE);
     Sprite *sprite = sprites->by_address[address] = g_new(Sprite, 1);
     *sprite = (Sprite){address, .sites = array_of(SiteCost)};
     g_ptr_array_add(sprites->all, sprite);
@@ -76,9 +75,7 @@ void sprites_take_block(Sprites *sprites, const Record *record, const CallStack 
     ticks -= MIN(ticks, (uint64_t)sprites->early_ticks);
     sprites->early_ticks = 0;
     sprites->last_cycle = now.cycles;
-    Sprite *sprite = sprites->by_address ? sprites->by_address[record->target] : NULL;
-    if (!sprite)
-        sprite = add_sprite(sprites, record->target);
+    Sprite *sprite = sprites->by_address[record->target] ?: add_sprite(sprites, record->target);
     SiteCost *cost = find_site(sprite, site_of(stack, record->pc));
     sprite->ticks += ticks;
     cost->ticks += ticks;

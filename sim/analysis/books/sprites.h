@@ -30,7 +30,7 @@ typedef struct {
 
 typedef struct {
     const Window *window;
-    Sprite **by_address; /* NULL until the first is drawn */
+    Sprite **by_address;
     GPtrArray *all;
     GHashTable *looks;                /* of the open picture, but for each block's first */
     uint64_t picture;                 /* rises with each */

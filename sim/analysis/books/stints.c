@@ -11,11 +11,6 @@ void stints_start(Stints *stints, const Window *window) {
 G_GNUC_NO_INLINE void stints_flush(Stints *stints) {
     if (!stints->next)
         return;
-    for (size_t i = 0; i < stints->window->timeline_count; i++) {
-        const Timeline *timeline = &stints->window->timelines[i];
-        if (timeline->stints)
-            timeline->stints(timeline->context, stints->batch,
-                             (size_t)(stints->next - stints->batch));
-    }
+    WINDOW_TELL(stints->window, stints, stints->batch, (size_t)(stints->next - stints->batch));
     stints->next = stints->batch;
 }

@@ -92,8 +92,7 @@ static void measure_tasks(const Turns *turns, FrameLoad *load, GArray *busy) {
         holdings_sort(busy);
     load->ticks = turns->frame_ticks;
     load->wait_ticks = turns->frame_wait_ticks;
-    for (size_t i = 0; i < window->timeline_count; i++)
-        window->timelines[i].frame(window->timelines[i].context, load);
+    WINDOW_TELL(window, frame, load);
 }
 
 void turns_end_frame(Turns *turns, FrameLoad *load, GArray *busy) {

@@ -172,10 +172,7 @@ static void put_tasks(const Study *study, cJSON *row, const Picture *picture) {
         if (part->switch_ticks)
             ticks[tasks->shared[TASK_SCHEDULER]->index] += part->switch_ticks;
     }
-    for (guint i = 0; i < tasks->rows->len; i++)
-        if (ticks[i])
-            array_add(holdings, Holding, tasks_at(tasks, i), ticks[i]);
-    holdings_sort(holdings);
+    holdings_fill(holdings, tasks, ticks);
     put_holdings(row, "tasks", "name", holdings);
 }
 

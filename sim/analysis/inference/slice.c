@@ -2,6 +2,7 @@
  * loaded value needs its byte, its index and its pointer. */
 #include "sim/analysis/inference/slice.h"
 
+#include "sim/analysis/guests/cc65.h"
 #include "sim/arrays.h"
 #include "sim/cpu/instructions.h"
 
@@ -12,11 +13,13 @@ enum { NO_REGISTER = MEMORY_SIZE, REGISTER_A, REGISTER_X, REGISTER_Y, CELL_COUNT
 
 typedef struct {
     Record record;
+    StepData data;
     Site site;
 } SlicedStep;
 
 typedef struct {
     Sites sites;
+    Cc65 cc65;
     GArray *steps; /* SlicedStep */
     bool interrupted;
     Slice slice;
@@ -56,7 +59,8 @@ static void keep_step(void *context, const Record *record) {
     StepData data;
     memcpy(&data, &record->data, sizeof data);
     if (record->kind == LOG_STEP)
-        array_add(slicer->steps, SlicedStep, *record, sites_at(&slicer->sites, record->pc, data.y));
+        array_add(slicer->steps, SlicedStep, *record, data,
+                  sites_at(&slicer->sites, record->pc, data.y));
     slicer->interrupted |= record->kind == LOG_INTERRUPT;
     sites_follow(&slicer->sites, record);
 }
@@ -67,12 +71,6 @@ static unsigned index_of(Mode mode) {
 
 static unsigned on_stack(const Record *step, int offset) {
     return STACK_PAGE + (uint8_t)(step->s + offset);
-}
-
-/* cc65's stack pointer is the one from which pushax takes 2. */
-static bool is_c_stack(const Slicer *slicer, uint8_t pointer) {
-    const uint8_t pushax[] = {0xA5, pointer, 0x38, 0xE9, 0x02, 0x85, pointer};
-    return memmem(slicer->sites.machine->cpu.memory, MEMORY_SIZE, pushax, sizeof pushax);
 }
 
 static void add_load(Slice *slice, Site site, uint16_t slot) {
@@ -86,12 +84,11 @@ static void add_load(Slice *slice, Site site, uint16_t slot) {
 }
 
 static void need_operand(Slicer *slicer, const SlicedStep *step, Mode mode) {
-    StepData data;
-    memcpy(&data, &step->record.data, sizeof data);
     uint16_t address = step->record.target;
-    uint8_t pointer = (uint8_t)(data.operand[0] + (mode == MODE_IZX ? data.x : 0));
+    uint8_t pointer = (uint8_t)(step->data.operand[0] + (mode == MODE_IZX ? step->data.x : 0));
     slicer->needed[mode == MODE_IMM ? step->record.pc + 1U : address] = true;
-    if (mode_has_pointer(mode) ? is_c_stack(slicer, pointer) : index_of(mode) == NO_REGISTER)
+    bool is_c_stack = slicer->cc65.has_stack && pointer == slicer->cc65.sp;
+    if (mode_has_pointer(mode) ? is_c_stack : index_of(mode) == NO_REGISTER)
         return;
     slicer->needed[index_of(mode)] = true;
     if (mode_has_pointer(mode))
@@ -154,6 +151,7 @@ Slice slice_find(Rerun *rerun, const Suspect *suspect) {
         cpu_trace(&machine->cpu, true);
         rerun_read(rerun, suspect->cycles[moment] + 1, (RerunReader){slicer, keep_step, NULL});
         cpu_trace(&machine->cpu, false);
+        cc65_scan(&slicer->cc65, machine->cpu.memory);
         walk_back(slicer, suspect->pc);
         if (slicer->slice.count || !slicer->interrupted || moment)
             return slicer->slice;
