@@ -1,4 +1,4 @@
-/* The examples in qprof-runtime(7) and qprof-threads(3), built as the pages say and then run. */
+/* The examples in the runtime's man pages, built as the pages say and then run. */
 #include "tests/support/command.h"
 
 /* The display of a man page that holds `part`. Free with g_free(). */
@@ -63,11 +63,25 @@ static void the_assembly_pair_switches_in_52_cycles(void **state) {
     assert_int_equal(json_number(report, "switches.cost_cycles.max"), 52);
 }
 
+static void an_overlay_counts_the_starts_in_a_save(void **state) {
+    (void)state;
+    g_autoptr(Sandbox) box = sandbox_new();
+    write_display(box, "count.json", "man/qprof-assets.3", "eeprom_chip");
+    write_display(box, "count.c", "man/qprof-assets.3", "count_start");
+    static const char *const printed[] = {"1\n", "2\n", "3\n"};
+    for (size_t i = 0; i < G_N_ELEMENTS(printed); i++) {
+        Outcome outcome =
+            qprof(box, "run", "count.json", "--eeprom", "count.sav", "--save-eeprom", "count.sav");
+        assert_string_equal(expect_status(outcome, 0).err, printed[i]);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_tgi_program_gains_a_background_thread),
         cmocka_unit_test(the_music_thread_keeps_its_beat),
         cmocka_unit_test(the_assembly_pair_switches_in_52_cycles),
+        cmocka_unit_test(an_overlay_counts_the_starts_in_a_save),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
