@@ -185,19 +185,53 @@ G_GNUC_NO_INLINE static void stay_stopped(Cpu *cpu, Tally limit) {
     }
 }
 
-/* A limit that is not past either of the slice's, nor past stalls that lie close together. */
-static Tally next_limit(const CpuCore *core, const CpuSlice *slice) {
-    uint64_t cycles = core->base.cycles + tally_cycles(core->elapsed),
-             end = slice->at + slice->ticks;
+/* A limit that is not past `end` or `until_cycles`, nor past stalls that lie close together. */
+static Tally next_limit(const CpuCore *core, uint64_t end, uint64_t until_cycles) {
+    uint64_t cycles = core->base.cycles + tally_cycles(core->elapsed);
     if (core->stalls)
         end =
             MIN(end, stall_table_next_crowded(core->stalls, (uint32_t)tally_ticks(core->elapsed)));
-    if (G_LIKELY(cycles + CPU_SLICE_TICKS < slice->until_cycles))
+    if (G_LIKELY(cycles + CPU_SLICE_TICKS < until_cycles))
         return tally_make(0, 0, end);
     uint64_t least_ticks = core->timing->cycle_ticks - (core->timing->short_cycles != NULL);
-    uint64_t ticks = tally_ticks(core->elapsed) +
-                     least_ticks * (slice->until_cycles - MIN(cycles, slice->until_cycles));
+    uint64_t ticks =
+        tally_ticks(core->elapsed) + least_ticks * (until_cycles - MIN(cycles, until_cycles));
     return tally_make(0, 0, MIN(ticks, end));
+}
+
+/* Runs up to a free tick. False if something else has stopped it. */
+static bool run_to(Cpu *cpu, uint32_t end, uint64_t until_cycles) {
+    CpuCore *core = cpu->core;
+    if (core->careful)
+        waits_begin_slice(cpu);
+    Tally limit = next_limit(core, end, until_cycles);
+    if (G_UNLIKELY(cpu->state == CPU_WAITING))
+        stay_stopped(cpu, limit);
+    while (!core->ending && cpu->state == CPU_RUNNING && tally_ticks(core->elapsed) < end &&
+           (core->elapsed < limit || core->elapsed < (limit = next_limit(core, end, until_cycles))))
+        run_some(cpu, limit);
+    if (core->careful)
+        waits_end_slice(cpu);
+    return !core->ending && cpu->state == CPU_RUNNING && tally_ticks(core->elapsed) >= end;
+}
+
+/* Stopping only to let the machine attend to its timers takes less time than a new slice. */
+static void run_slice(Cpu *cpu, const CpuSlice *slice) {
+    CpuCore *core = cpu->core;
+    uint32_t end = slice->at + slice->ticks;
+    uint64_t due = slice->due, last = core_time(core, tally_make(0, 0, end - 1)).ticks;
+    for (;;) {
+        bool attends = due && due <= last;
+        if (!run_to(cpu,
+                    attends ? stall_table_find(core->stalls, (uint32_t)(due - core->base.ticks))
+                            : end,
+                    slice->until_cycles) ||
+            !attends)
+            return;
+        uint64_t now = cpu_now(cpu).ticks;
+        if ((due = cpu->bus.attend(cpu->bus.context, now)) <= now)
+            return;
+    }
 }
 
 G_GNUC_NO_INLINE FLAT void cpu_run(Cpu *cpu, const CpuSlice *slice) {
@@ -205,16 +239,7 @@ G_GNUC_NO_INLINE FLAT void cpu_run(Cpu *cpu, const CpuSlice *slice) {
     core_set_stalls(core, slice->stalls, slice->at);
     core->in_slice = true;
     core->ending = false;
-    if (core->careful)
-        waits_begin_slice(cpu);
-    Tally limit = next_limit(core, slice);
-    if (G_UNLIKELY(cpu->state == CPU_WAITING))
-        stay_stopped(cpu, limit);
-    while (!core->ending && cpu->state == CPU_RUNNING &&
-           (core->elapsed < limit || core->elapsed < (limit = next_limit(core, slice))))
-        run_some(cpu, limit);
-    if (core->careful)
-        waits_end_slice(cpu);
+    run_slice(cpu, slice);
     core_set_stalls(core, NULL, 0);
     core->in_slice = false;
     if (core->base.ticks - core->told_ticks >= LOG_GAP_TICKS / 4) {

@@ -64,6 +64,9 @@ typedef struct {
     int (*slot)(void *context, uint16_t address);
     /* As `pending`, at an NMI's entry. May be NULL if there is never one. */
     uint16_t (*nmi_pending)(void *context);
+    /* At the first instruction boundary at or past CpuSlice.due. Returns when it is next due, and
+     * ends the slice if that is not after `now`. */
+    uint64_t (*attend)(void *context, uint64_t now);
 } CpuBus;
 
 /* Ways to the same results in less time, which tests turn off. */
@@ -140,6 +143,7 @@ typedef struct {
     uint64_t until_cycles; /* ... or at or past this cycle since power-on */
     const StallTable *stalls; /* NULL for none; it must cover the overrun too */
     uint32_t at;              /* the free tick of that table at which the slice starts */
+    uint64_t due;             /* with a table: the real tick for CpuBus.attend, or 0 for never */
 } CpuSlice;
 
 /* Runs a slice, or less if cpu_end_slice() is called or the state changes. */

@@ -33,7 +33,8 @@ typedef struct {
     uint64_t due;      /* the first thing of any kind */
     uint64_t deadline; /* the first that cannot wait for someone to look */
     uint64_t uart, scan;
-    uint64_t slice_end; /* the deadline of the running slice; 0 between slices */
+    uint64_t slice_end;   /* the deadline that the running slice knows of; 0 between slices */
+    uint64_t slice_frame; /* that it began in */
 } Agenda;
 
 /* The stand-in for the boot ROM. */

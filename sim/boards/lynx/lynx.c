@@ -21,9 +21,12 @@ G_GNUC_NO_INLINE static void serve_stalls(Lynx *lynx) {
     lynx->stalls_owed = 0;
 }
 
-static void run_cpu(Lynx *lynx, BusWindow window, uint64_t deadline, uint64_t until_cycles) {
-    lynx->agenda.slice_end = deadline;
-    cpu_run(&lynx->machine.cpu, &(CpuSlice){window.ticks, until_cycles, window.table, window.at});
+static void run_cpu(Lynx *lynx, uint64_t now, Time limit) {
+    BusWindow window = stalls_window(&lynx->stalls, now, limit.ticks);
+    lynx->agenda.slice_end = lynx->agenda.deadline;
+    lynx->agenda.slice_frame = lynx->machine.frames;
+    cpu_run(&lynx->machine.cpu, &(CpuSlice){window.ticks, limit.cycles, window.table, window.at,
+                                            lynx->agenda.deadline});
     lynx->agenda.slice_end = 0;
     if (lynx->stalls_changed)
         serve_stalls(lynx);
@@ -94,13 +97,12 @@ FLAT static void lynx_advance(Machine *machine, Time limit) {
     if (lynx->interrupts.line)
         lynx->asleep = false;
 
-    BusWindow window = stalls_window(&lynx->stalls, now, deadline);
     if (lynx->firmware.ticks)
-        run_firmware(lynx, window);
+        run_firmware(lynx, stalls_window(&lynx->stalls, now, deadline));
     else if (lynx->asleep)
-        run_suzy(lynx, window);
+        run_suzy(lynx, stalls_window(&lynx->stalls, now, deadline));
     else
-        run_cpu(lynx, window, deadline, limit.cycles);
+        run_cpu(lynx, now, limit);
     lynx_settle(machine);
 }
 

@@ -126,6 +126,14 @@ FLAT static uint16_t bus_pending(void *context) {
     return lynx->interrupts.pending ? lynx->interrupts.pending : 1 << SOURCE_IRQ;
 }
 
+/* A slice ends with its frame. */
+static uint64_t bus_attend(void *context, uint64_t now) {
+    Lynx *lynx = context;
+    Agenda *agenda = &lynx->agenda;
+    agenda_catch_up(lynx, now);
+    return agenda->slice_end = lynx->machine.frames == agenda->slice_frame ? agenda->deadline : 0;
+}
+
 static bool bus_enter(void *context, uint16_t address) {
     Lynx *lynx = context;
     if (lynx->awaited) {
@@ -143,7 +151,8 @@ CpuBus memory_bus(Lynx *lynx) {
                     .enter = bus_enter,
                     .steady_until = bus_steady_until,
                     .pending = bus_pending,
-                    .slot = bus_slot};
+                    .slot = bus_slot,
+                    .attend = bus_attend};
 }
 
 G_GNUC_NO_INLINE static void exchange(Lynx *lynx) {
