@@ -168,6 +168,17 @@ typedef struct {
     uint8_t marks; /* written as 0, and left to the reader */
 } Record;
 
+/* Claims the memory of a later record, which the other core last had. Where the cores share no
+ * cache, waiting for it would double a run's time. No x86-64 faults on this instruction, but
+ * compilers use it only if told of the processor. */
+static inline void record_look_ahead(const Record *record) {
+#ifdef __x86_64__
+    __asm__("prefetchw 1024(%0)" : : "r"(record));
+#else
+    __builtin_prefetch((const char *)record + 1024, 1);
+#endif
+}
+
 enum {
     LOG_GAP_TICKS = 1 << 19,
     LOG_WAIT_RECORDS = 1 << 12,

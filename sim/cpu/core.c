@@ -204,6 +204,7 @@ void cpu_set_nmi(Cpu *cpu, bool level) {
 INLINE Record *append_record(Cpu *cpu, unsigned kind) {
     Tally now = cpu_tally(cpu);
     Record *record = cpu->log.next++;
+    record_look_ahead(record);
     *record = (Record){now, now, .pc = cpu->pc, .kind = (uint8_t)kind, .s = cpu->s};
     if (G_UNLIKELY(core_log_is_full(cpu)))
         core_stop(cpu->core);

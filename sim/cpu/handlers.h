@@ -245,6 +245,7 @@ INLINE Tally log_instruction(const Running *s, RecordKind kind, size_t target, u
     Cpu *cpu = s->cpu;
     Record *record = cpu->log.next;
     uint32_t rest = GUINT32_TO_LE(kind | (uint32_t)cpu->s << 8);
+    record_look_ahead(record);
     record->data = data;
     record->pc = (uint16_t)s->pc;
     record->target = (uint16_t)target;

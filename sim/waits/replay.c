@@ -83,6 +83,7 @@ INLINE void log_record(const ReplayStep *at, Cpu *cpu, Tally start, Tally end) {
     const Pose *after = &at[1].step.pose;
     uint8_t kind = at->step.record;
     Tag *tag = &cpu->core->tags[at->tagged];
+    record_look_ahead(cpu->log.next);
     *cpu->log.next++ = (Record){start,
                                 end,
                                 kind > LOG_CALL && kind < LOG_RTI ? *tag : 0,

@@ -12,20 +12,23 @@
 #include "sim/analysis/records.h"
 #include "sim/notes.h"
 
+/* What the machine reads at every turn must not share a cache line with what the books write. */
 struct Watchers {
-    Hazards *hazards;
     Cc65 cc65;
-    uint32_t turn, masked_turn; /* as far as the books have come */
+    CStacks c_stacks;
+    HeapDamage heap;
+    Touches touches;
+
+    /* In the books. */
+    Hazards *hazards;
+    uint32_t turn, masked_turn;
     Races *races;
     Devices *devices;
     Blocks *blocks;
     Stacks stacks;
-    CStacks c_stacks;
-    HeapDamage heap;
     uint64_t second_ticks;
     uint8_t stack_top; /* of the thread that is being started */
     Stuck stuck;
-    Touches touches;
 };
 
 G_GNUC_NO_INLINE FLAT static void watch_turn_fully(Watchers *watchers, const Record *record) {
