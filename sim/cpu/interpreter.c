@@ -1,5 +1,5 @@
 /* Starts the handlers, and starts them again whenever they return: after an instruction that was
- * trapped or rare, and after each one while an interrupt, a tag or a wait needs attention. */
+ * trapped or rare, and after each one while an interrupt or a wait needs attention. */
 #include "sim/cpu/interpreter.h"
 
 #include "sim/cpu/costs.h"

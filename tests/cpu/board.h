@@ -112,7 +112,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Board, board_free)
 static inline void board_run_to(Board *board, uint64_t cycles) {
     Cpu *cpu = &board->cpu;
     while (cpu_now(cpu).cycles < cycles && cpu->state <= CPU_WAITING)
-        cpu_run(cpu, &(CpuSlice){CPU_SLICE_TICKS, cycles, NULL, 0});
+        cpu_run(cpu, &(CpuSlice){CPU_SLICE_TICKS, cycles, NULL, 0, 0});
     cpu_settle(cpu);
     observer_flush(board->observer);
 }
@@ -122,7 +122,7 @@ static inline Time board_step(Board *board, unsigned count) {
     Time before = {0};
     while (count--) {
         before = cpu_now(&board->cpu);
-        cpu_run(&board->cpu, &(CpuSlice){1, UINT64_MAX, NULL, 0});
+        cpu_run(&board->cpu, &(CpuSlice){1, UINT64_MAX, NULL, 0, 0});
     }
     observer_flush(board->observer);
     return time_sub(cpu_now(&board->cpu), before);

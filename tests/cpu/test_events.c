@@ -78,7 +78,7 @@ static void stolen_ticks_are_added(G_GNUC_UNUSED void **state) {
     stall_table_add(&table, 50, 100);
     stall_table_add(&table, 305, 30);
     stall_table_fill(&table, 1000);
-    cpu_run(&board->cpu, &(CpuSlice){8, UINT64_MAX, &table, 200});
+    cpu_run(&board->cpu, &(CpuSlice){8, UINT64_MAX, &table, 200, 0});
     stall_table_deinit(&table);
     assert_int_equal(board_find(board, EVENT_FIRST, 2)->start.ticks, 4);
     assert_int_equal(board_find(board, EVENT_FIRST, 3)->start.ticks, 36);
@@ -105,7 +105,7 @@ static void a_slice_can_end_before_a_watched_instruction(G_GNUC_UNUSED void **st
     board->stops = true;
     cpu_trap(&board->cpu, ORIGIN + 1, 1, WATCH_EXECUTE, true);
     for (unsigned hits = 1; hits <= 100; hits++) {
-        cpu_run(&board->cpu, &(CpuSlice){1000, UINT64_MAX, NULL, 0});
+        cpu_run(&board->cpu, &(CpuSlice){1000, UINT64_MAX, NULL, 0, 0});
         assert_int_equal(board->cpu.x, hits);
         assert_int_equal(board->cpu.y, hits - 1);
         assert_int_equal(board_count(board, EVENT_EXECUTE), hits);
@@ -119,7 +119,7 @@ static void costs_outgrow_their_counters(G_GNUC_UNUSED void **state) {
         cpu_discard_log(&board->cpu);
         cpu_trap(&board->cpu, ORIGIN + 1, 1, WATCH_EXECUTE, watched);
         while (cpu_now(&board->cpu).cycles < 5 * PASSES)
-            cpu_run(&board->cpu, &(CpuSlice){CPU_SLICE_TICKS, 5 * PASSES, NULL, 0});
+            cpu_run(&board->cpu, &(CpuSlice){CPU_SLICE_TICKS, 5 * PASSES, NULL, 0, 0});
         AddressCost cost = cpu_cost(&board->cpu, ORIGIN + 1);
         assert_int_equal(cost.count, PASSES);
         assert_int_equal(cost.cycles, 3 * PASSES);

@@ -69,7 +69,7 @@ static void a_burst_slows_the_cycle_after_it(G_GNUC_UNUSED void **state) {
         stall_table_clear(&table);
         stall_table_add(&table, request, 28);
         stall_table_fill(&table, 1000);
-        cpu_run(&board->cpu, &(CpuSlice){40, UINT64_MAX, &table, 0});
+        cpu_run(&board->cpu, &(CpuSlice){40, UINT64_MAX, &table, 0, 0});
         bool before_a_fast_one = (request - 1) % 18 < 9;
         assert_int_equal(cpu_now(&board->cpu).ticks, 3 * 18 + 28 + before_a_fast_one);
         stall_table_deinit(&table);
@@ -94,7 +94,7 @@ static uint64_t run_through_pairs(uint32_t spacing, uint32_t slice) {
     }
     stall_table_fill(&table, TICKS);
     for (uint32_t at; (at = cpu_ticks(cpu)) < TICKS / 2;)
-        cpu_run(cpu, &(CpuSlice){MIN(slice, TICKS / 2 - at), UINT64_MAX, &table, at});
+        cpu_run(cpu, &(CpuSlice){MIN(slice, TICKS / 2 - at), UINT64_MAX, &table, at, 0});
     stall_table_deinit(&table);
     uint64_t sum = 0;
     for (unsigned address = ORIGIN; address < ORIGIN + 10; address++)
