@@ -194,8 +194,21 @@ static void other_indirect_calls_are_no_queues(G_GNUC_UNUSED void **state) {
     }
 }
 
+/* A post takes 33 cycles with its call, and each turn of a serving loop 44. */
+static void two_rings_are_two_queues(void **state) {
+    (void)state;
+    enum { POST = 33, TURN = 44, TO_FIRST_JOB = 21 + 5 + 6 + 24 };
+    g_autoptr(Sandbox) box = sandbox_new();
+    const cJSON *report = known_bare(box, "two_rings");
+    assert_int_equal(count_of_kind(report, "queues", NULL), 2);
+    assert_stats(report, "queues.urgent_serve.latency_cycles", 60, TO_FIRST_JOB + POST + 2 * TURN,
+                 TO_FIRST_JOB + 3 * POST + TURN);
+    assert_figure(report, "queues.lazy_serve.dispatched", 40);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(two_rings_are_two_queues),
         cmocka_unit_test(assembly_rings_are_found),
         cmocka_unit_test(posts_from_a_timer_are_found),
         cmocka_unit_test(c_rings_and_lists_are_found),

@@ -268,6 +268,24 @@ static void current_thread_tells_like_threads_apart(void **state) {
     assert_figure(report, "tasks.member#3.cycles", 11 + 21 + 14 + 21);
 }
 
+static void current_thread_parts_those_that_take_turns_on_one_stack(void **state) {
+    (void)state;
+    g_autoptr(Sandbox) box = sandbox_new();
+    const cJSON *report = known_bare(box, "reused", "--current-thread", "current");
+    assert_figure(report, "tasks.worker.cycles", 6 + 4 * (51 + 3) + 3 * 3);
+    assert_figure(report, "tasks.worker#2.cycles", 6 * (3 + 51 + 3));
+    assert_figure(report, "functions.serve.calls", 1);
+}
+
+static void a_call_may_start_a_coroutine_with_no_stack(void **state) {
+    (void)state;
+    g_autoptr(Sandbox) box = sandbox_new();
+    const cJSON *report = known_bare(box, "called");
+    assert_figure(report, "switches.count", 20);
+    assert_figure(report, "switches.cycles", 6 + 10 * 26 + 9 * 24);
+    assert_figure(report, "tasks.counter.cycles", 10 * 51 + 9 * 3);
+}
+
 static void current_thread_decides_where_no_tag_can(void **state) {
     (void)state;
     g_autoptr(Sandbox) box = sandbox_new();
@@ -333,6 +351,8 @@ int main(void) {
         cmocka_unit_test(a_job_is_no_part_of_the_switch_around_it),
         cmocka_unit_test(a_switch_may_wait_for_thousands_of_interrupts),
         cmocka_unit_test(a_thread_that_returns_switches_from_there),
+        cmocka_unit_test(current_thread_parts_those_that_take_turns_on_one_stack),
+        cmocka_unit_test(a_call_may_start_a_coroutine_with_no_stack),
         cmocka_unit_test(current_thread_decides_where_no_tag_can),
         cmocka_unit_test(current_thread_tells_like_threads_apart),
         cmocka_unit_test(an_interrupt_may_fall_anywhere_in_a_switcher),
