@@ -4,8 +4,6 @@
 #include "sim/analysis/inference/trial.h"
 #include "sim/analysis/taps/probes.h"
 
-#include <string.h>
-
 static bool has_site(Places places, Site site) {
     for (size_t i = 0; i < places.count; i++)
         if (places.at[i].address == site_pc(site) &&
@@ -71,8 +69,8 @@ static void add_finding(GArray *queues, const Finding *finding) {
 
 /* After the routine that takes the entries, which is the same from one build to the next. */
 static char *choose_name(const Place *take, const Symbols *symbols, GHashTable *used) {
-    g_autofree char *routine = symbols_describe(symbols, take->after ?: take->address, NO_OVERLAY);
-    routine[strcspn(routine, "+")] = '\0';
+    uint16_t label = symbols_label_of(symbols, take->after ?: take->address, NO_OVERLAY);
+    g_autofree char *routine = symbols_describe(symbols, label, NO_OVERLAY);
     const char *stem = *routine == '$' ? "inferred" : routine;
     char *name = g_strdup(stem);
     for (unsigned number = 2; g_hash_table_contains(used, name); number++) {
