@@ -11,7 +11,9 @@
  * the pictures that OLD showed. */
 #include "cmd/compare/chance.h"
 
+#include "cmd/compare/burdens.h"
 #include "cmd/compare/comparison.h"
+#include "cmd/compare/draws.h"
 #include "cmd/compare/tolerance.h"
 #include "cmd/report/costs.h"
 
@@ -22,9 +24,6 @@ enum { TRIALS = 16, DELAY_STEP_TICKS = 33391 };
 
 /* A twin is a trial that plays OLD's game. */
 enum { LEAST_TWINS = 3 };
-
-/* How many standard deviations chance is allowed. */
-static const double SPREAD = 3.5;
 
 /* A report can take tens of megabytes, so a trial keeps only what the verdicts need of it. */
 typedef struct {
@@ -45,7 +44,7 @@ typedef struct {
     SeededRun old_trials[TRIALS], new_trials[TRIALS];
     SeededRun same_pictures;
     bool has_parted, has_twins;
-    double sure_effect;
+    GHashTable *burdens;
     GThreadPool *pool; /* while trials are being started */
     unsigned started;
 } Review;
@@ -62,12 +61,12 @@ static double read_cost(MetricIndex *old_index, MetricIndex *index, const char *
 }
 
 static void digest(Review *review, SeededRun *trial, cJSON *figures) {
-    comparison_pair_names(review->before.figures, figures);
-    trial->is_twin = parting_is_same_game(review->before.figures, figures);
+    comparison_pair_names(review->before.report->figures, figures);
+    trial->is_twin = parting_is_same_game(review->before.report->figures, figures);
     trial->switches = cJSON_CreateObject();
     cJSON_AddItemToObject(cJSON_AddObjectToObject(trial->switches, "switches"), "code",
                           cJSON_Duplicate(figure(figures, "switches.code"), true));
-    trial->functions = comparison_functions(review->before.figures, figures);
+    trial->functions = comparison_functions(review->before.report->figures, figures);
     trial->costs = g_new(double, g_hash_table_size(review->places) + 1);
 
     g_autoptr(MetricIndex) index = metric_index_new(figures);
@@ -121,7 +120,7 @@ static void start_series(Review *review, SeededRun *trials, const Program *progr
 }
 
 static void start_same_pictures(Review *review) {
-    const cJSON *before = review->before.figures, *after = review->after.figures;
+    const cJSON *before = review->before.report->figures, *after = review->after.report->figures;
     if (figure_number(after, "pictures.open_ticks") ==
         figure_number(after, "pictures.interval_ticks.max"))
         return; /* it may have hung on the way */
@@ -141,26 +140,9 @@ static double cost_in(const Review *review, const SeededRun *trial, const char *
                         : NAN;
 }
 
-typedef struct {
-    double count, least, mean, squares;
-} Draws;
-
-static void draws_add(Draws *draws, double value) {
-    if (isnan(value))
-        return;
-    double distance = value - draws->mean;
-    draws->least = draws->count++ ? fmin(draws->least, value) : value;
-    draws->mean += distance / draws->count;
-    draws->squares += distance * (value - draws->mean);
-}
-
-static double draws_deviation(const Draws *draws) {
-    return sqrt(draws->squares / (draws->count - 1));
-}
-
-/* The least that one more draw can be expected to give. */
-static double draws_sure(const Draws *draws) {
-    return fmin(draws->least, draws->mean - SPREAD * draws_deviation(draws));
+/* Twins say more than other games, so if there are enough, only they count. */
+static bool has_say(const Review *review, const SeededRun *trial) {
+    return trial->costs && (!review->has_twins || trial->is_twin);
 }
 
 /* The least by which NEW can be said to be worse, or NAN if the trials do not tell.
@@ -171,24 +153,21 @@ static double sure_worsening(const Review *review, const char *path, double old_
     bool is_paired = review->before.program && !review->has_twins;
     Draws draws = {0};
     for (unsigned i = 0; i < TRIALS; i++)
-        if (!review->has_twins || review->new_trials[i].is_twin)
+        if (has_say(review, &review->new_trials[i]))
             draws_add(&draws,
                       cost_in(review, &review->new_trials[i], path) -
                           (is_paired ? cost_in(review, &review->old_trials[i], path) : old_cost));
-    if (draws.count < 2)
-        return NAN;
-    if (is_paired)
-        return draws.mean - SPREAD * draws_deviation(&draws) / sqrt(draws.count);
-    return draws_sure(&draws);
+    return is_paired ? draws_sure_mean(&draws) : draws_sure(&draws);
 }
 
 /* Which instructions run depends on the game, so any trial may be the one that matches OLD. */
 static bool switch_only_moved(const Review *review, const char *path, double worsening) {
-    bool moved = excuses_cover(review->before.figures, review->after.figures, path, worsening);
+    bool moved = excuses_cover(review->before.report->figures, review->after.report->figures, path,
+                               worsening);
     for (unsigned i = 0; i < TRIALS; i++)
-        moved |=
-            review->new_trials[i].switches &&
-            excuses_cover(review->before.figures, review->new_trials[i].switches, path, worsening);
+        moved |= review->new_trials[i].switches &&
+                 excuses_cover(review->before.report->figures, review->new_trials[i].switches, path,
+                               worsening);
     return moved;
 }
 
@@ -228,45 +207,39 @@ static char *statistic_beside(const char *path, const char *statistic) {
     return g_strdup_printf("%.*s.%s", (int)(strrchr(path, '.') - path), path, statistic);
 }
 
-/* The most cycles that one routine surely adds to the run, whichever game is played. */
-static double find_sure_effect(const Review *review, const cJSON *result) {
-    double most = 0;
-    FOR_EACH (function, result, "functions") {
-        Draws draws = {0};
-        for (unsigned i = 0; i < TRIALS && figure_is(function, "per", "call"); i++)
-            if (review->new_trials[i].costs)
-                draws_add(&draws, comparison_call_rise(review->new_trials[i].functions,
-                                                       figure_text(function, "name")));
-        double rise = figure_number(function, "new") - figure_number(function, "old");
-        if (draws.count >= 2 && rise > 0 && figure_number(function, "old") > 0)
-            most = fmax(most, figure_number(function, "effect_cycles") * draws_sure(&draws) / rise);
-    }
-    return most;
+static GHashTable *find_burdens(const Review *review) {
+    g_autoptr(GPtrArray) rises = g_ptr_array_new();
+    for (unsigned i = 0; i < TRIALS; i++)
+        if (has_say(review, &review->new_trials[i]))
+            g_ptr_array_add(rises, review->new_trials[i].functions);
+    return burdens_find(review->after.report, rises);
 }
 
 /* A job's mean can differ by half from one game to the next, and hide a change. But its cheapest
- * run is the same in most. If that has gained more than the mean may, and a routine that is dearer
- * in every game bears it out, then all its runs have. The rest may have been made cheaper in
- * return, but then no game has a mean that is too high. */
+ * run differs little, and so does the cost of many a routine. So a job has got dearer if some of
+ * its routines have in every game, and its cheapest run bears that out. The rest of it may have
+ * been made cheaper in return, but then no game has a mean that is too high. */
 static bool every_run_is_dearer(const Review *review, const char *path, const Tolerance *tolerance,
                                 double before) {
-    if (review->has_twins || !g_pattern_match_simple("tasks.*.run_cycles.mean", path))
+    const Burden *burden = g_hash_table_lookup(review->burdens, path);
+    if (!burden)
         return false;
-    g_autofree char *least = statistic_beside(path, "min"),
-                    *count = statistic_beside(path, "count");
+    g_autofree char *least = statistic_beside(path, "min");
     double old_least = metric_index_highest(review->old_index, least);
-    unsigned dearer_least = 0, dearer_mean = 0;
+    unsigned games = 0, dearer = 0, too_dear = 0, too_high = 0;
     for (const SeededRun *trial = review->new_trials; trial < review->new_trials + TRIALS;
          trial++) {
-        if (isnan(cost_in(review, trial, path)))
+        if (!has_say(review, trial) || isnan(cost_in(review, trial, path)))
             continue;
-        dearer_least +=
-            !tolerance_allows(tolerance, before, cost_in(review, trial, least) - old_least);
-        dearer_mean += !tolerance_allows(tolerance, before, cost_in(review, trial, path) - before);
+        double rise = cost_in(review, trial, least) - old_least;
+        games++;
+        dearer += rise > 0;
+        too_dear += !tolerance_allows(tolerance, before, rise);
+        too_high += !tolerance_allows(tolerance, before, cost_in(review, trial, path) - before);
     }
-    return dearer_least > TRIALS / 2 && dearer_mean &&
-           !tolerance_allows(tolerance, before,
-                             review->sure_effect / metric_index_highest(review->old_index, count));
+    return too_high &&
+           ((2 * too_dear > games && !tolerance_allows(tolerance, before, burden->gross)) ||
+            (dearer == games && !tolerance_allows(tolerance, before, burden->net)));
 }
 
 /* The cheapest switch may be one that hardly ever happens. If the least cost has leapt and the mean
@@ -275,9 +248,9 @@ static bool lacks_cheapest_switch(const Review *review, const char *path, double
     if (!g_str_has_suffix(path, ".min"))
         return false;
     g_autofree char *mean = statistic_beside(path, "mean");
-    double crossings = figure_or_zero(review->after.figures, "switches.code.crossings");
+    double crossings = figure_or_zero(review->after.report->figures, "switches.code.crossings");
     double mean_rise =
-        sure_worsening(review, mean, metric_highest(review->before.figures, mean, NULL));
+        sure_worsening(review, mean, metric_highest(review->before.report->figures, mean, NULL));
     return worsening > 2 + crossings && mean_rise - crossings < worsening / 20;
 }
 
@@ -329,7 +302,7 @@ static void revise(const Review *review, cJSON *result) {
 }
 
 static bool pictures_stopped(Contender side) {
-    FOR_EACH (note, side.figures, "notes") {
+    FOR_EACH (note, side.report->figures, "notes") {
         if (figure_is(note, "kind", "pictures-stopped"))
             return true;
     }
@@ -390,7 +363,7 @@ static void run_trials(Review *review, const cJSON *result) {
 }
 
 void chance_review(cJSON *result, Contender before, Contender after) {
-    g_autoptr(MetricIndex) old_index = metric_index_new(before.figures);
+    g_autoptr(MetricIndex) old_index = metric_index_new(before.report->figures);
     g_autoptr(GHashTable) places = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Review review = {.before = before,
                      .after = after,
@@ -401,8 +374,9 @@ void chance_review(cJSON *result, Contender before, Contender after) {
         g_mutex_init(&review.index_lock);
         run_trials(&review, result);
         g_mutex_clear(&review.index_lock);
-        review.sure_effect = find_sure_effect(&review, result);
+        review.burdens = find_burdens(&review);
         revise(&review, result);
+        g_hash_table_unref(review.burdens);
     }
     figure_add(result, "trials", review.started);
     for (unsigned i = 0; i < TRIALS; i++) {

@@ -7,7 +7,7 @@
 /* OLD or NEW. */
 typedef struct {
     const Program *program; /* NULL for a saved report */
-    const cJSON *figures;
+    const Report *report;   /* a saved one has only figures */
 } Contender;
 
 /* Revises the verdicts among a result's changes, and says how many further runs that took. */

@@ -157,8 +157,8 @@ static Status conclude(const Options *command_line, const Side *before, const Si
     g_autoptr(cJSON) result = start_result(command_line, failure);
     if (!comparison_add(result, old_figures, new_figures, tolerances, error))
         return STATUS_BAD_INPUT;
-    chance_review(result, (Contender){before->program, old_figures},
-                  (Contender){after->program, new_figures});
+    chance_review(result, (Contender){before->program, before->report},
+                  (Contender){after->program, after->report});
     comparison_finish(result);
     cJSON_AddItemToObject(result, "budgets", cJSON_Duplicate(figure(new_figures, "budgets"), true));
     g_autoptr(GHashTable) paths =

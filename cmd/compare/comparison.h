@@ -44,9 +44,6 @@ void method_add_note(cJSON *result, const cJSON *before, const cJSON *after);
 /* The result's `functions`: those whose cost per switch or per call changed, by effect. */
 cJSON *comparison_functions(const cJSON *before, const cJSON *after);
 
-/* By how many cycles a call got dearer, in such a list; 0 if the function is not in it. */
-double comparison_call_rise(const cJSON *functions, const char *name);
-
 /* The result's `sprites`: those whose ticks in a picture changed, by the size of the change. */
 cJSON *comparison_sprites(const cJSON *before, const cJSON *after);
 

@@ -58,13 +58,28 @@ static bool pictures_kept_pace(const cJSON *before, const cJSON *after) {
     return count >= STEADY_PICTURES && delay < figure_number(before, "frames.period_ticks") / 2;
 }
 
+/* Whether each block that is usual in the switches of one run was entered in the other. */
+static bool has_usual_blocks_of(const cJSON *figures, const cJSON *other) {
+    g_auto(GStrv) blocks = g_strsplit(figure_text(other, "switches.code.usual_blocks"), " ", 0);
+    for (char **block = blocks; *block; block++)
+        if (!strstr(figure_text(figures, "switches.code.usual_blocks"), *block) &&
+            !strstr(figure_text(figures, "switches.code.rare_blocks"), *block))
+            return false;
+    return *blocks;
+}
+
+static bool is_same_switcher(const cJSON *before, const cJSON *after) {
+    return figure_number(before, "switches.code.checksum") ==
+               figure_number(after, "switches.code.checksum") ||
+           (has_usual_blocks_of(before, after) && has_usual_blocks_of(after, before));
+}
+
 /* The same instructions at another address may cross a page, at a cycle each time. A dear switch
  * has loops, in which one of them can do so several times. */
 static bool switch_only_moved(const cJSON *before, const cJSON *after, const char *path,
                               double rise) {
     double crossings = figure_number(after, "switches.code.crossings");
-    return figure_number(before, "switches.code.checksum") ==
-               figure_number(after, "switches.code.checksum") &&
+    return is_same_switcher(before, after) &&
            figure_number(before, "switches.code.placement") !=
                figure_number(after, "switches.code.placement") &&
            crossings > 0 && rise <= crossings + 0.01 * metric_highest(before, path, NULL);
@@ -76,9 +91,7 @@ static bool place_hides_dearer_switch(const cJSON *before, const cJSON *after, d
     static const double LEAST_CYCLES = 0.25;
     double saved = figure_number(before, "switches.code.crossing_cycles") -
                    figure_number(after, "switches.code.crossing_cycles");
-    return rise > LEAST_CYCLES && saved > LEAST_CYCLES &&
-           figure_number(before, "switches.code.checksum") !=
-               figure_number(after, "switches.code.checksum");
+    return rise > LEAST_CYCLES && saved > LEAST_CYCLES && !is_same_switcher(before, after);
 }
 
 /* How a field of a task's `code` has changed; NAN if either lacks it. */

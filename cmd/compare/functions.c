@@ -85,11 +85,3 @@ cJSON *comparison_functions(const cJSON *before, const cJSON *after) {
     }
     return figure_ranked_copy(changes, effect, MOST_FUNCTIONS);
 }
-
-double comparison_call_rise(const cJSON *functions, const char *name) {
-    FOR_EACH (function, functions, "") {
-        if (figure_is(function, "name", name) && figure_is(function, "per", "call"))
-            return figure_number(function, "new") - figure_number(function, "old");
-    }
-    return 0;
-}

@@ -6,17 +6,47 @@
 
 #include <zlib.h>
 
-/* Code that several routines jump into counts for the first of them that ran it, which need not
- * have switched. So a function that holds a TXS belongs to the switches too. */
+/* A branch may skip this many bytes in one build and not in the next, so they count as run. */
+enum { SKIPPED_BYTES = 16 };
+
+static double switch_cycles_of(const GPtrArray *functions, unsigned function) {
+    return figure_or_zero(functions->pdata[function], "switch_cycles");
+}
+
+/* A function that only calls the switcher is no part of it, and what else it runs depends on play.
+ */
 static bool *find_switchers(const Report *report, const GPtrArray *functions) {
-    enum { OPCODE_TXS = 0x9A };
+    enum { CALL_CYCLES = 7 }; /* more than a JSR, and less than that and any instruction */
+    g_autofree double *call_cycles = g_new0(double, functions->len);
+    const CallNode *calls = (const CallNode *)report->calls->data;
+    for (const CallNode *call = calls; call < calls + report->calls->len; call++)
+        if (call->parent != NO_PARENT && switch_cycles_of(functions, call->function) > 0)
+            call_cycles[calls[call->parent].function] += CALL_CYCLES * (double)call->calls;
     bool *switches = g_new(bool, functions->len);
     for (unsigned i = 0; i < functions->len; i++)
-        switches[i] = figure_or_zero(functions->pdata[i], "switch_cycles") > 0;
-    for (unsigned i = 0; i < report->code->len; i++) {
-        const CodeCost *code = &g_array_index(report->code, CodeCost, i);
-        if (code->function < functions->len && code->bytes[0] == OPCODE_TXS && code->cost.count > 1)
-            switches[code->function] = true;
+        switches[i] = switch_cycles_of(functions, i) > call_cycles[i];
+    return switches;
+}
+
+static bool is_one_piece(const CodeCost *code, const CodeCost *next) {
+    return code->function == next->function && next->address - code->address <= SKIPPED_BYTES;
+}
+
+/* By instruction. Code that several routines jump into counts for the first of them that ran it,
+ * which need not have switched. So the code around a TXS belongs to the switches too. */
+static bool *find_switch_code(const Report *report, const GPtrArray *functions) {
+    enum { OPCODE_TXS = 0x9A };
+    g_autofree bool *switchers = find_switchers(report, functions);
+    const CodeCost *all = (const CodeCost *)report->code->data;
+    bool *switches = g_new0(bool, report->code->len), has_txs = false;
+    for (unsigned first = 0, i = 0; i < report->code->len; i++) {
+        has_txs |= all[i].bytes[0] == OPCODE_TXS && all[i].cost.count > 1;
+        if (i + 1 < report->code->len && is_one_piece(&all[i], &all[i + 1]))
+            continue;
+        for (; first <= i; first++)
+            switches[first] = all[first].cost.count && all[i].function < functions->len &&
+                              (has_txs || switchers[all[i].function]);
+        has_txs = false;
     }
     return switches;
 }
@@ -30,14 +60,44 @@ static double crossings_in_switches(const CodeCost *code, const cJSON *function,
     return code->cost.wait_ticks ? 0 : share * (double)code->cost.crossings;
 }
 
+/* Whether an instruction always goes on to the one after it in `code`. */
+static bool runs_on(const Report *report, unsigned index) {
+    const CodeCost *code = &g_array_index(report->code, CodeCost, index);
+    Instruction instruction = instruction_decode(report->model, code->address, code->bytes);
+    return index + 1 < report->code->len && instruction.control == CONTROL_NONE &&
+           code[1].address == code->address + instruction.length;
+}
+
+/* Which of a switcher's rarer paths run depends on play, and changes its checksum. So each block
+ * of straight code has a checksum of its own too. */
+static void add_blocks(cJSON *object, const Report *report, const bool *switches) {
+    enum { USUAL_ENTRIES = 16 };
+    const CodeCost *all = (const CodeCost *)report->code->data;
+    g_autoptr(GString) usual = g_string_new(NULL), rare = g_string_new(NULL);
+    for (unsigned first = 0; first < report->code->len; first++) {
+        if (!switches[first])
+            continue;
+        uint64_t from_above = first && runs_on(report, first - 1) ? all[first - 1].cost.count : 0;
+        if (all[first].cost.count <= from_above)
+            continue;
+        unsigned long checksum = crc32(0, all[first].bytes, 1);
+        for (unsigned i = first; runs_on(report, i); i++)
+            checksum = crc32(checksum, all[i + 1].bytes, 1);
+        GString *list = all[first].cost.count - from_above >= USUAL_ENTRIES ? usual : rare;
+        g_string_append_printf(list, "%s%04lx", list->len ? " " : "", checksum & 0xFFFF);
+    }
+    figure_add_text(object, "usual_blocks", usual->str);
+    figure_add_text(object, "rare_blocks", rare->str);
+}
+
 static void describe_switch_code(Report *report, const GPtrArray *functions) {
-    g_autofree bool *switches = find_switchers(report, functions);
+    g_autofree bool *switches = find_switch_code(report, functions);
     unsigned long checksum = 0, placement = 0;
     unsigned crossings = 0;
     double crossing_cycles = 0, count = figure_number(report->figures, "switches.count");
     for (unsigned i = 0; i < report->code->len; i++) {
         const CodeCost *code = &g_array_index(report->code, CodeCost, i);
-        if (!code->cost.count || code->function >= functions->len || !switches[code->function])
+        if (!switches[i])
             continue;
         checksum = crc32(checksum, code->bytes, 1);
         crossings += code->cost.crossings > 0;
@@ -51,6 +111,7 @@ static void describe_switch_code(Report *report, const GPtrArray *functions) {
     figure_add(object, "checksum", (double)checksum);
     figure_add(object, "placement", (double)placement);
     figure_add(object, "crossings", crossings);
+    add_blocks(object, report, switches);
     double mean = figure_number(report->figures, "switches.cost_cycles.mean");
     crossing_cycles /= fmax(count, 1);
     figure_add(object, "crossing_cycles", round(100 * crossing_cycles) / 100);
@@ -62,9 +123,6 @@ typedef struct {
     double crossings;
     uint32_t opcodes, addresses; /* checksums */
 } CodeSum;
-
-/* A branch may skip this many bytes in one build and not in the next, so they count as run. */
-enum { SKIPPED_BYTES = 16 };
 
 static uint32_t opcode_checksum(const uint8_t *opcode) { return (uint32_t)crc32(0, opcode, 1); }
 

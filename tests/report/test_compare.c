@@ -110,6 +110,31 @@ static void a_lost_page_crossing_hides_no_dearer_switch(void **state) {
     assert_regressed(result, "switches.code.cost_cycles", 26, 27);
 }
 
+static void a_rare_path_makes_no_other_switcher_of_one_that_moved(void **state) {
+    (void)state;
+    g_autoptr(Sandbox) box = sandbox_new();
+    /* With RARE, the first switch runs one more instruction, in the time of the branch's jump. */
+    sandbox_write(
+        box, "pair.s",
+        " lda #>(other - 1)\n sta $17F\n lda #<(other - 1)\n sta $17E\n"
+        " lda #$7D\n sta CELL\n ldy #1\n lda #RARE\n sta $10\n"
+        "one: jsr yield\n .res RARE, $EA\n bra one\nother: jsr yield\n bra other\n"
+        "yield: lda $10\n beq usual\n .byte $03\n"
+        "usual: stz $10\n tsx\n lda CELL - 1,y\n stx CELL\n .res EXTRA, $03\n tax\n txs\n rts\n");
+    const char *const builds[][4] = {{"CELL=0x410", "RARE=0", "EXTRA=0", "old.json"},
+                                     {"CELL=0x400", "RARE=1", "EXTRA=0", "moved.json"},
+                                     {"CELL=0x400", "RARE=1", "EXTRA=1", "dearer.json"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(builds); i++)
+        expect_status(qprof(box, "run", "pair.s", "--machine", "65c02", "--load", "0x200",
+                            "--cycles", "30000", "-D", builds[i][0], "-D", builds[i][1], "-D",
+                            builds[i][2], "-o", builds[i][3]),
+                      0);
+    assert_non_null(
+        find_change(compare(box, 0, "old.json", "moved.json"), "switches.cost_cycles.max"));
+    compare(box, 1, "old.json", "dearer.json");
+    compare(box, 1, "moved.json", "dearer.json");
+}
+
 static void a_dearer_handler_fails_though_the_rate_holds(void **state) {
     (void)state;
     g_autoptr(Sandbox) box = sandbox_new();
@@ -290,6 +315,7 @@ int main(void) {
         cmocka_unit_test(a_cheaper_switch_is_no_regression),
         cmocka_unit_test(a_switch_that_only_moved_across_a_page_is_no_regression),
         cmocka_unit_test(a_lost_page_crossing_hides_no_dearer_switch),
+        cmocka_unit_test(a_rare_path_makes_no_other_switcher_of_one_that_moved),
         cmocka_unit_test(a_dearer_handler_fails_though_the_rate_holds),
         cmocka_unit_test(a_job_may_grow_within_its_tolerance),
         cmocka_unit_test(a_tolerance_can_hold_any_metric),
