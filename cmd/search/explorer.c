@@ -1,27 +1,28 @@
-/* A heavy moment tends to follow a heavy one, since the things on the screen stay. So the run is
- * cut into spans, and each keeps the heaviest route so far. Most tries go back a little from one of
- * those peaks and play differently. The rest go on from where something new was reached. */
+/* Each outing goes back to a lead and plays differently from there. There are five kinds of lead.
+ *
+ * A heavy moment tends to follow a heavy one, since the things on the screen stay. So the run is
+ * cut into spans, and each keeps the route with its highest *peak*, and the one that ends it at the
+ * highest *level*. A rare event may be lighter than those until it falls together with something
+ * else, so each *trait* keeps its highest peak too.
+ *
+ * The other two are openings: routes that got to new *code*, or to a new *step* of a counter. The
+ * longer the peaks have not risen, the more outings start from those. */
 #include "cmd/search/explorer.h"
 
-#include "cmd/search/stretch.h"
+#include "cmd/search/leads.h"
 
-#include <math.h>
+enum { MOST_SPANS = 48, LEAST_SPAN_FRAMES = 24, MOST_OPENINGS = 192, MOST_TRAITS = 48 };
 
-enum { MOST_SPANS = 48, LEAST_SPAN_FRAMES = 24, MOST_OPENINGS = 384, KEPT_CHECKPOINTS = 24 };
+/* A stretch counts as one try for each so many frames, and its start as a few more of those. */
+enum { TRY_FRAMES = 48, RESTORE_FRAMES = 12 };
 
-/* A route that is worth coming back to. */
-typedef struct {
-    Route *route;           /* NULL for a span that has none yet */
-    GPtrArray *checkpoints; /* the last few on the way */
-    Peak peak;              /* of an opening, only the frame */
-    unsigned tries;         /* since it was found */
-    bool is_offered;
-} Lead;
+/* Long enough to see what comes of an event, such as the next life or the next game. */
+enum { FAR_FRAMES = 600 };
 
 typedef struct {
     const Explorer *explorer;
     GPtrArray *history; /* the checkpoints up to the stretch's start */
-    enum { PLAY_AFRESH, PLAY_PATCHED } manner;
+    uint64_t aim;       /* the frame up to which the route is tweaked; 0 to play afresh */
     ScoutedStretch stretch;
 } Outing;
 
@@ -29,17 +30,16 @@ struct Explorer {
     const Ground *ground;
     bool seeks_load;
     Reach reach;
-    GArray *openings; /* Leads that reached something new, oldest first; the root stays */
-    Lead spans[MOST_SPANS];
+    Lead root;
+    Leads *peaks, *levels; /* by span */
+    Leads *traits;
+    Leads *codes, *steps; /* their merit is the time that they leave */
+    unsigned openings;    /* found so far */
     uint64_t span_frames;
+    double record;    /* the highest peak, when that last rose by much */
+    unsigned stalled; /* rounds since then */
     GPtrArray *outings;
 };
-
-static void lead_clear(void *pointer) {
-    Lead *lead = pointer;
-    g_clear_pointer(&lead->route, route_free);
-    g_clear_pointer(&lead->checkpoints, g_ptr_array_unref);
-}
 
 static void outing_free(void *pointer) {
     Outing *outing = pointer;
@@ -57,178 +57,273 @@ static void add_checkpoints(GPtrArray *list, const GPtrArray *more, uint64_t las
         g_ptr_array_add(list, g_atomic_rc_box_acquire(more->pdata[i]));
 }
 
-static void add_opening(Explorer *explorer, const Route *route, Checkpoint *checkpoint) {
-    Lead lead = {route_copy(route), checkpoints_new(), .peak.frame = checkpoint->frame};
-    route_cut(lead.route, checkpoint->frame);
-    g_ptr_array_add(lead.checkpoints, checkpoint);
-    if (explorer->openings->len == MOST_OPENINGS)
-        g_array_remove_index(explorer->openings, 1);
-    g_array_append_val(explorer->openings, lead);
+/* Of the checkpoints up to a frame, keeps a few from each doubling of the distance. */
+static GPtrArray *trace_back(const Outing *outing, uint64_t frame) {
+    GPtrArray *list = checkpoints_new();
+    add_checkpoints(list, outing->history, frame);
+    add_checkpoints(list, outing->stretch.checkpoints, frame);
+    for (guint i = list->len; i-- > 2;) {
+        const Checkpoint *before = list->pdata[i - 2], *after = list->pdata[i];
+        if (2 * (after->frame - before->frame) <= frame - after->frame)
+            g_ptr_array_remove_index(list, i - 1);
+    }
+    return list;
 }
 
 Explorer *explorer_new(const Ground *ground, const Goal *goal, Scout *at_root) {
     Explorer *explorer = g_new0(Explorer, 1);
     explorer->ground = ground;
     explorer->seeks_load = goal->metric;
-    explorer->openings = g_array_new(false, false, sizeof(Lead));
-    g_array_set_clear_func(explorer->openings, lead_clear);
-    explorer->span_frames = MAX(LEAST_SPAN_FRAMES, ground->last_frame / MOST_SPANS + 1);
+    explorer->peaks = leads_new(MOST_SPANS, 2, 16);
+    explorer->traits = leads_new(MOST_TRAITS, 2, 16);
+    explorer->levels = leads_new(MOST_SPANS, 1, 4);
+    explorer->codes = leads_new(MOST_OPENINGS, 0, 4);
+    explorer->steps = leads_new(MOST_OPENINGS, 0, 8);
+    uint64_t span_checkpoints = ground->last_frame / MOST_SPANS / CHECKPOINT_FRAMES + 1;
+    explorer->span_frames = MAX(LEAST_SPAN_FRAMES, span_checkpoints * CHECKPOINT_FRAMES);
     explorer->outings = g_ptr_array_new_with_free_func(outing_free);
-    g_autoptr(Route) nothing = route_new();
-    add_opening(explorer, nothing, checkpoint_new(at_root));
-    g_array_index(explorer->openings, Lead, 0).is_offered = true;
+    Gauge gauge = gauge_start(at_root);
+    explorer->root = (Lead){route_new(), checkpoints_new(), .frame = scout_frame(at_root)};
+    g_ptr_array_add(explorer->root.checkpoints, checkpoint_new(at_root, &gauge));
     return explorer;
 }
 
 void explorer_free(Explorer *explorer) {
-    g_array_unref(explorer->openings);
-    for (size_t i = 0; i < MOST_SPANS; i++)
-        lead_clear(&explorer->spans[i]);
+    lead_clear(&explorer->root);
+    leads_free(explorer->peaks);
+    leads_free(explorer->traits);
+    leads_free(explorer->levels);
+    leads_free(explorer->codes);
+    leads_free(explorer->steps);
     g_ptr_array_unref(explorer->outings);
     g_free(explorer);
 }
 
-/* One of several leads, by their weights; NULL if none has any. */
-static Lead *draw_lead(Lead *leads, size_t count, double (*weigh)(const Lead *, double),
-                       double scale, GRand *random) {
-    Lead *drawn = NULL;
-    double total = 0;
-    for (Lead *lead = leads; lead < leads + count; lead++) {
-        double weight = lead->route ? weigh(lead, scale) : 0;
-        total += weight;
-        if (weight > 0 && g_rand_double(random) * total <= weight)
-            drawn = lead;
-    }
-    return drawn;
+static size_t span_of(const Explorer *explorer, uint64_t frame) {
+    return MIN(frame / explorer->span_frames, MOST_SPANS - 1);
 }
 
-/* An opening near the end of the run leaves little time to do anything with it. */
-static double weigh_opening(const Lead *lead, double last_frame) {
-    return (last_frame - (double)lead->peak.frame) / pow(1 + lead->tries / 8.0, 2);
-}
-
-static double weigh_span(const Lead *lead, double highest) {
-    return pow((double)lead->peak.load / highest, 12) / (1 + lead->tries / 32.0);
-}
-
-static double highest_load(const Explorer *explorer) {
-    uint64_t highest = 1;
-    for (size_t i = 0; i < MOST_SPANS; i++)
-        highest = MAX(highest, explorer->spans[i].peak.load);
-    return (double)highest;
+double explorer_highest_load(const Explorer *explorer) {
+    return leads_highest_merit(explorer->peaks);
 }
 
 static void play(void *context, Scout *scout, GRand *random) {
+    enum { MOST_DRAWS = 8, LEAST_STYLE_FRAMES = 48 };
     Outing *outing = context;
     ScoutedStretch *stretch = &outing->stretch;
-    uint64_t first = stretch->start->frame, last = stretch->last_frame;
-    if (outing->manner == PLAY_PATCHED) {
-        first += g_rand_int(random) % (last - first);
-        last = first + (uint64_t)g_rand_int_range(random, 1, 16);
+    uint64_t first = stretch->start->frame;
+    if (outing->aim > first) {
+        g_autoptr(Route) old = route_copy(stretch->route);
+        uint64_t room = MIN(outing->aim - first, CHECKPOINT_FRAMES);
+        for (int i = 0; i < MOST_DRAWS && route_agrees(stretch->route, old, outing->aim); i++)
+            route_tweak(stretch->route, first + g_rand_int(random) % room, random);
     } else {
         route_cut(stretch->route, first);
+        while (first < stretch->last_frame) { /* a long stretch is played in several styles */
+            uint64_t length = LEAST_STYLE_FRAMES + route_draw_distance(random, 10);
+            route_improvise(stretch->route, first, MIN(stretch->last_frame, first + length),
+                            random);
+            first += length;
+        }
     }
-    route_improvise(stretch->route, first, last, random);
     stretch_play(stretch, outing->explorer->ground, &outing->explorer->reach, scout);
 }
 
-/* Mostly small, and now and then up to 2^bits. */
-static uint64_t draw_distance(GRand *random, int bits) {
-    return g_rand_int(random) % (2U << g_rand_int_range(random, 0, bits));
-}
+static bool happens(GRand *random, double odds) { return g_rand_double(random) < odds; }
 
-static Outing *plan_outing(Explorer *explorer, GRand *random) {
-    const Ground *ground = explorer->ground;
-    Lead *span =
-        g_rand_double(random) < (explorer->seeks_load ? 0.75 : 0.25)
-            ? draw_lead(explorer->spans, MOST_SPANS, weigh_span, highest_load(explorer), random)
-            : NULL;
-    Lead *lead = span ? span
-                      : draw_lead((Lead *)explorer->openings->data, explorer->openings->len,
-                                  weigh_opening, (double)ground->last_frame, random);
-    g_assert(lead); /* the root always has some weight */
-    lead->tries++;
-    guint back = (guint)draw_distance(random, 4) % lead->checkpoints->len;
+/* Goes back from the lead by fewer than `most_back` checkpoints, and plays as far as the lead. */
+static Outing *outing_new(const Explorer *explorer, const Lead *lead, unsigned most_back,
+                          GRand *random) {
+    most_back = MIN(most_back, lead->checkpoints->len);
+    guint back = g_rand_int(random) % most_back;
+    if (g_rand_boolean(random)) /* short stretches are cheaper */
+        back = g_rand_int(random) % (back + 1);
     const Checkpoint *start = lead->checkpoints->pdata[lead->checkpoints->len - 1 - back];
-    uint64_t last = MAX(lead->peak.frame, start->frame) + 4 + draw_distance(random, 7);
     Outing *outing = g_new(Outing, 1);
-    *outing = (Outing){explorer,
-                       checkpoints_new(),
-                       span && g_rand_boolean(random) ? PLAY_PATCHED : PLAY_AFRESH,
-                       {.start = start,
-                        .route = route_copy(lead->route),
-                        .last_frame = span ? last : last + 2 * CHECKPOINT_FRAMES}};
+    *outing = (Outing){explorer, checkpoints_new(),
+                       .stretch = {start, route_copy(lead->route), MAX(lead->frame, start->frame)}};
     add_checkpoints(outing->history, lead->checkpoints, start->frame);
     return outing;
 }
 
-/* The first outings play the whole run, so that every span has a lead. */
-void explorer_send(Explorer *explorer, Crew *crew, unsigned count, GRand *random) {
-    bool is_first = g_array_index(explorer->openings, Lead, 0).tries == 0;
-    for (unsigned i = 0; i < count; i++) {
+/* The longer a peak has resisted, the earlier its cause may lie. */
+static Outing *plan_at_peak(Explorer *explorer, GRand *random) {
+    Lead *lead = leads_draw(g_rand_boolean(random) ? explorer->traits : explorer->peaks, random);
+    if (!lead)
+        return NULL;
+    Outing *outing = outing_new(explorer, lead, 3 + lead->tries++, random);
+    outing->aim = g_rand_boolean(random) ? lead->frame : 0;
+    outing->stretch.last_frame += 4 + route_draw_distance(random, 6);
+    return outing;
+}
+
+static Outing *plan_at_level(Explorer *explorer, GRand *random) {
+    Lead *lead = leads_draw(explorer->levels, random);
+    if (!lead)
+        return NULL;
+    lead->tries++;
+    Outing *outing = outing_new(explorer, lead, 3, random);
+    outing->stretch.last_frame += explorer->span_frames + route_draw_distance(random, 6);
+    return outing;
+}
+
+/* A few go back first, and may get there sooner. */
+static Outing *plan_at_opening(Explorer *explorer, GRand *random) {
+    bool is_code = happens(random, explorer->seeks_load ? 0.67 : 0.25);
+    Lead *lead = leads_draw(is_code ? explorer->codes : explorer->steps, random);
+    lead = lead ? lead : &explorer->root;
+    lead->tries++;
+    Outing *outing = outing_new(explorer, lead, happens(random, 0.1) ? G_MAXUINT : 1, random);
+    outing->stretch.last_frame += is_code && happens(random, 0.3)
+                                      ? FAR_FRAMES
+                                      : 4 + 2 * CHECKPOINT_FRAMES + route_draw_distance(random, 7);
+    return outing;
+}
+
+/* Far from any lead, to find other places to climb from. */
+static Outing *plan_far(const Explorer *explorer, GRand *random) {
+    size_t spans = span_of(explorer, explorer->ground->last_frame) + 1;
+    const Lead *lead = &explorer->peaks->all[g_rand_int(random) % spans];
+    Outing *outing = outing_new(explorer, lead->route ? lead : &explorer->root, G_MAXUINT, random);
+    outing->stretch.last_frame = outing->stretch.start->frame + FAR_FRAMES;
+    return outing;
+}
+
+static Outing *plan_outing(Explorer *explorer, GRand *random) {
+    if (explorer->seeks_load && happens(random, 0.05))
+        return plan_far(explorer, random);
+    Outing *outing = NULL;
+    if (happens(random, explorer->seeks_load ? 0.4 + 0.4 / (1 + explorer->stalled / 4.0) : 0.25))
+        outing = explorer->ground->seeks_peak && happens(random, 0.65)
+                     ? plan_at_peak(explorer, random)
+                     : plan_at_level(explorer, random);
+    return outing ? outing : plan_at_opening(explorer, random);
+}
+
+/* The first outings play on for long, so that every span of a usual run has a lead. */
+void explorer_send(Explorer *explorer, Crew *crew, unsigned tries, GRand *random) {
+    for (uint64_t frames = 0; frames < (uint64_t)tries * TRY_FRAMES;) {
         Outing *outing = plan_outing(explorer, random);
-        if (is_first && i < count / 8)
-            outing->stretch.last_frame =
-                MIN(explorer->ground->last_frame, MOST_SPANS * CHECKPOINT_FRAMES * 2) +
-                outing->stretch.start->frame;
+        ScoutedStretch *stretch = &outing->stretch;
+        uint64_t first = stretch->start->frame;
+        if (!explorer->reach.frames)
+            stretch->last_frame = first + (uint64_t)MOST_SPANS * LEAST_SPAN_FRAMES;
+        stretch->last_frame =
+            MAX(first, MIN(stretch->last_frame, explorer->ground->last_frame + 1));
+        frames += RESTORE_FRAMES + stretch->last_frame - first;
         g_ptr_array_add(explorer->outings, outing);
         crew_start(crew, play, outing);
     }
 }
 
-static void learn_peak(Explorer *explorer, const Outing *outing, Peak peak) {
-    Lead *lead = &explorer->spans[MIN(peak.frame / explorer->span_frames, MOST_SPANS - 1)];
-    if (peak.load <= lead->peak.load)
+/* A gain that is next to nothing earns no fresh start. */
+static void learn_merit(const Outing *outing, Lead *lead, Peak peak) {
+    if (peak.load <= lead->merit)
         return;
+    unsigned tries = peak.load < 1.002 * lead->merit ? lead->tries : 0;
     lead_clear(lead);
-    *lead = (Lead){route_copy(outing->stretch.route), checkpoints_new(), peak, 0, false};
-    add_checkpoints(lead->checkpoints, outing->history, UINT64_MAX);
-    add_checkpoints(lead->checkpoints, outing->stretch.checkpoints, peak.frame);
-    if (lead->checkpoints->len > KEPT_CHECKPOINTS)
-        g_ptr_array_remove_range(lead->checkpoints, 0, lead->checkpoints->len - KEPT_CHECKPOINTS);
+    *lead = (Lead){route_copy(outing->stretch.route),
+                   trace_back(outing, peak.frame),
+                   peak.frame,
+                   peak.load,
+                   peak.trait,
+                   .tries = tries};
 }
 
-static void learn_novelties(Explorer *explorer, const ScoutedStretch *stretch) {
+static void learn_loads(Explorer *explorer, const Outing *outing) {
+    const ScoutedStretch *stretch = &outing->stretch;
+    for (guint i = 0; i < stretch->peaks->len; i++) {
+        Peak peak = g_array_index(stretch->peaks, Peak, i);
+        learn_merit(outing, &explorer->peaks->all[span_of(explorer, peak.frame)], peak);
+        if (peak.trait != NO_TRAIT)
+            learn_merit(outing, leads_for_trait(explorer->traits, peak.trait), peak);
+    }
+    for (guint i = 0; i < stretch->checkpoints->len; i++) {
+        const Checkpoint *checkpoint = stretch->checkpoints->pdata[i];
+        if (checkpoint->frame % explorer->span_frames == 0)
+            learn_merit(outing, &explorer->levels->all[span_of(explorer, checkpoint->frame)],
+                        (Peak){checkpoint->frame, checkpoint->gauge.level, NO_TRAIT});
+    }
+}
+
+static void add_opening(Explorer *explorer, Leads *leads, const Outing *outing,
+                        Checkpoint *arrival) {
+    Lead *lead = leads_weakest(leads);
+    lead_clear(lead);
+    *lead = (Lead){route_copy(outing->stretch.route), trace_back(outing, arrival->frame - 1),
+                   arrival->frame, (double)explorer->ground->last_frame - (double)arrival->frame,
+                   .serial = ++explorer->openings};
+    route_cut(lead->route, arrival->frame);
+    g_ptr_array_add(lead->checkpoints, g_atomic_rc_box_acquire(arrival));
+}
+
+static void learn_novelties(Explorer *explorer, const Outing *outing) {
+    const ScoutedStretch *stretch = &outing->stretch;
     const Novelty *novelty = (const Novelty *)stretch->novelties->data;
     for (guint i = 0, taken = 0; i < stretch->arrivals->len; i++) {
         Checkpoint *arrival = stretch->arrivals->pdata[i];
-        bool is_last = i + 1 == stretch->arrivals->len, is_new = false;
+        bool is_last = i + 1 == stretch->arrivals->len;
+        Leads *leads = NULL;
         for (;
              taken < stretch->novelties->len && (is_last || novelty[taken].frame <= arrival->frame);
              taken++)
-            is_new |= reach_add(&explorer->reach, novelty[taken]);
-        if (is_new)
-            add_opening(explorer, stretch->route, g_atomic_rc_box_acquire(arrival));
+            if (reach_add(&explorer->reach, novelty[taken]) && leads != explorer->codes)
+                leads = novelty[taken].event < MOST_STEPS ? explorer->steps : explorer->codes;
+        if (leads)
+            add_opening(explorer, leads, outing, arrival);
     }
 }
 
 void explorer_learn(Explorer *explorer) {
     for (guint i = 0; i < explorer->outings->len; i++) {
-        Outing *outing = explorer->outings->pdata[i];
-        ScoutedStretch *stretch = &outing->stretch;
-        learn_novelties(explorer, stretch);
-        for (guint n = 0; n < stretch->peaks->len; n++)
-            learn_peak(explorer, outing, g_array_index(stretch->peaks, Peak, n));
+        const Outing *outing = explorer->outings->pdata[i];
+        learn_novelties(explorer, outing);
+        learn_loads(explorer, outing);
+        reach_add_calls(&explorer->reach, &outing->stretch);
     }
     g_ptr_array_set_size(explorer->outings, 0);
+    explorer->stalled++;
+    if (explorer_highest_load(explorer) > 1.01 * explorer->record) {
+        explorer->record = explorer_highest_load(explorer);
+        explorer->stalled = 0;
+    }
 }
 
-Route *explorer_offer(Explorer *explorer, bool heaviest, uint64_t *frame) {
+static Lead *heaviest_lead(Explorer *explorer) {
     Lead *chosen = NULL;
-    for (Lead *lead = explorer->spans; heaviest && lead < explorer->spans + MOST_SPANS; lead++)
-        if (lead->route && !lead->is_offered && (!chosen || lead->peak.load > chosen->peak.load))
+    if (!explorer->ground->seeks_peak) { /* the last level takes in most of the run */
+        for (Lead *lead = explorer->levels->all; lead < explorer->levels->all + MOST_SPANS; lead++)
+            chosen = lead->route ? lead : chosen;
+        return chosen && !chosen->is_offered ? chosen : NULL;
+    }
+    for (Lead *lead = explorer->peaks->all; lead < explorer->peaks->all + MOST_SPANS; lead++)
+        if (lead->route && !lead->is_offered && (!chosen || lead->merit > chosen->merit))
             chosen = lead;
-    for (guint i = explorer->openings->len; !heaviest && !chosen && i--;)
-        if (!g_array_index(explorer->openings, Lead, i).is_offered)
-            chosen = &g_array_index(explorer->openings, Lead, i);
+    return chosen;
+}
+
+static Lead *newest_lead(Leads *leads) {
+    Lead *chosen = NULL;
+    for (Lead *lead = leads->all; lead < leads->all + leads->count; lead++)
+        if (lead->route && !lead->is_offered && (!chosen || lead->serial > chosen->serial))
+            chosen = lead;
+    return chosen;
+}
+
+/* New code comes before any new step. */
+Route *explorer_offer(Explorer *explorer, bool heaviest, uint64_t *frame) {
+    Lead *chosen = heaviest ? heaviest_lead(explorer) : newest_lead(explorer->codes);
+    if (!heaviest && !chosen)
+        chosen = newest_lead(explorer->steps);
     if (!chosen)
         return NULL;
     chosen->is_offered = true;
-    *frame = chosen->peak.frame + 1;
+    *frame = chosen->frame + 1;
     return route_copy(chosen->route);
 }
 
-Route *explorer_sample(const Explorer *explorer, GRand *random) {
-    const GArray *openings = explorer->openings;
-    return route_copy(g_array_index(openings, Lead, g_rand_int(random) % openings->len).route);
+Route *explorer_sample(Explorer *explorer, GRand *random) {
+    const Lead *lead =
+        leads_draw(g_rand_boolean(random) ? explorer->codes : explorer->steps, random);
+    return route_copy(lead ? lead->route : explorer->root.route);
 }

@@ -36,12 +36,6 @@ static bool metric_heeds_delays(const Program *program, const char *metric) {
            !g_str_has_suffix(metric, ".lost");
 }
 
-static bool hazard_heeds_delays(const cJSON *hazard) {
-    static const char *const OF_PACE[] = {"lost-interrupt", "reentered-handler", "queue-overflow",
-                                          "starvation", NULL};
-    return !g_strv_contains(OF_PACE, figure_text(hazard, "kind"));
-}
-
 bool goal_heeds_delays(const Goal *goal) {
     return !goal->metric || metric_heeds_delays(goal->program, goal->metric);
 }
@@ -71,7 +65,7 @@ static void set_finding(Attempt *attempt, const char *finding, char *message, do
 static void find_fault(const Goal *goal, const cJSON *figures, Attempt *attempt) {
     bool is_delayed = attempt->route->delays->len;
     FOR_EACH (hazard, figures, "hazards") {
-        if (!is_delayed || hazard_heeds_delays(hazard)) {
+        if (!is_delayed || !costs_hazard_is_of_pace(figure_text(hazard, "kind"))) {
             set_finding(attempt, figure_text(hazard, "kind"), say_hazard(hazard, true),
                         figure_number(hazard, "first.frame"));
             return;

@@ -5,11 +5,12 @@
 
 #include "cmd/cleanup.h"
 #include "cmd/search/aim.h"
+#include "cmd/search/climber.h"
 #include "cmd/search/explorer.h"
 #include "cmd/search/shorten.h"
 
-/* A whole run costs about as much as 30 stretches. */
-enum { ROUND_STRETCHES = 96 };
+/* A whole run of ten seconds costs about as much as 16 stretches, and counts as that many tries. */
+enum { ROUND_STRETCHES = 96, CLIMB_TRIES = 16, ROUND_CLIMBS = 4 };
 
 typedef struct {
     const Goal *goal;
@@ -18,6 +19,7 @@ typedef struct {
     Crew *crew;
     GRand *random;
     Explorer *explorer; /* NULL if the buttons are not varied */
+    Climber *climber;   /* likewise */
     Targets *targets;   /* NULL if the interrupts are not */
     unsigned rounds;
     GPtrArray *entries; /* of this round */
@@ -72,14 +74,14 @@ static bool enter_offer(Hunt *hunt, bool heaviest) {
     return route;
 }
 
-/* For a metric that the load of one picture says little about, such as a mean or a count. */
-static void enter_variation(Hunt *hunt) {
-    const Ground *ground = &hunt->ground;
-    uint64_t length = ground->last_frame - ground->root_frame;
-    uint64_t first = ground->root_frame + g_rand_int(hunt->random) % length;
-    uint64_t last = first + 1 + (length >> g_rand_int_range(hunt->random, 0, 5));
-    enter(hunt, best_presses(hunt),
-          (Entrant){.first_frame = first, .last_frame = MIN(last, ground->last_frame)});
+static void enter_climb(Hunt *hunt) {
+    enter(hunt, climber_propose(hunt->climber, hunt->random), (Entrant){0});
+}
+
+/* Whether the explorer's loads have turned out to be the metric itself. */
+static bool loads_are_faithful(const Hunt *hunt) {
+    double load = explorer_highest_load(hunt->explorer), value = hunt->haul->best->value;
+    return hunt->ground.seeks_peak && value > 0.9 * load && value < 1.02 * load;
 }
 
 static void start_round(Hunt *hunt) {
@@ -89,10 +91,17 @@ static void start_round(Hunt *hunt) {
         enter_volley(hunt);
         return;
     }
-    enter_offer(hunt, hunt->goal->metric || hunt->rounds % 2 == 0);
-    if (hunt->rounds++ % 2 || !enter_offer(hunt, false))
-        enter_variation(hunt);
-    explorer_send(hunt->explorer, hunt->crew, ROUND_STRETCHES, hunt->random);
+    bool is_odd = hunt->rounds++ % 2;
+    enter_offer(hunt, hunt->goal->metric || !is_odd);
+    unsigned climbs =
+        hunt->goal->metric && hunt->rounds > 2 && !loads_are_faithful(hunt) ? ROUND_CLIMBS : 0;
+    for (unsigned i = 0; i < climbs; i++)
+        enter_climb(hunt);
+    if (!hunt->goal->metric && (is_odd || !enter_offer(hunt, false)))
+        enter_climb(hunt);
+    else if (climbs && is_odd)
+        enter_offer(hunt, false);
+    explorer_send(hunt->explorer, hunt->crew, ROUND_STRETCHES - climbs * CLIMB_TRIES, hunt->random);
     hunt->haul->tries += ROUND_STRETCHES;
 }
 
@@ -107,6 +116,8 @@ static void end_round(Hunt *hunt) {
             targets_merge(hunt->targets, entrant->learnt);
         haul->has_measured |= entrant->attempt->is_measured;
         haul->failures += entrant->attempt->has_failed;
+        if (hunt->climber)
+            climber_learn(hunt->climber, entrant->attempt);
         if (goal_prefers(hunt->goal, entrant->attempt, haul->best)) {
             attempt_free(haul->best);
             haul->best = g_steal_pointer(&entrant->attempt);
@@ -139,15 +150,16 @@ static Explorer *explore_from_root(const Hunt *hunt) {
     return explorer;
 }
 
-void hunt_run(const Goal *goal, const HuntSpec *spec, const cJSON *figures, Haul *haul) {
+void hunt_run(const Goal *goal, const HuntSpec *spec, const Report *plain, Haul *haul) {
     g_autoptr(Crew) crew = crew_new(goal->program, spec->cores, spec->seed);
     g_autoptr(GRand) random = g_rand_new_with_seed((guint32)(spec->seed ^ spec->seed >> 32));
     g_autoptr(GPtrArray) entries = g_ptr_array_new_with_free_func(g_free);
     Hunt hunt = {goal, haul, .crew = crew, .random = random, .entries = entries};
-    ground_init(&hunt.ground, goal, figures);
+    ground_init(&hunt.ground, goal, plain);
     haul->varied_buttons = hunt.ground.has_buttons;
     haul->varied_interrupts = hunt.ground.has_interrupts && goal_heeds_delays(goal);
     hunt.explorer = haul->varied_buttons ? explore_from_root(&hunt) : NULL;
+    hunt.climber = haul->varied_buttons ? climber_new(&hunt.ground, goal, haul->best) : NULL;
     hunt.targets = haul->varied_interrupts ? targets_new() : NULL;
     if (hunt.explorer || hunt.targets)
         run_rounds(&hunt, spec);
@@ -156,6 +168,7 @@ void hunt_run(const Goal *goal, const HuntSpec *spec, const cJSON *figures, Haul
         haul->instructions_hit = targets_hit(hunt.targets);
     }
     g_clear_pointer(&hunt.explorer, explorer_free);
+    g_clear_pointer(&hunt.climber, climber_free);
     targets_free(hunt.targets);
     ground_deinit(&hunt.ground);
 }

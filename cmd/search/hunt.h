@@ -19,8 +19,7 @@ typedef struct {
     unsigned instructions_seen, instructions_hit; /* by an aimed interrupt */
 } Haul;
 
-/* `haul->best` starts as the attempt with no route, whose figures are given. Ctrl-C ends it early.
- */
-void hunt_run(const Goal *goal, const HuntSpec *spec, const cJSON *figures, Haul *haul);
+/* `haul->best` starts as the attempt with no route, whose report is given. Ctrl-C ends it early. */
+void hunt_run(const Goal *goal, const HuntSpec *spec, const Report *plain, Haul *haul);
 
 #endif

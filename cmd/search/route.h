@@ -26,6 +26,16 @@ void route_cut(Route *route, uint64_t frame);
 /* Plays at random in the frames after `first`, up to `last`. The rest stays as it is. */
 void route_improvise(Route *route, uint64_t first, uint64_t last, GRand *random);
 
+/* Makes one small change after `first`: a few frames of other play, or all later presses a little
+ * sooner or later. */
+void route_tweak(Route *route, uint64_t first, GRand *random);
+
+/* A number of frames or steps: mostly small, and now and then up to 2^bits. */
+uint64_t route_draw_distance(GRand *random, int bits);
+
+/* Whether both press the same, up to and including frame `last`. */
+bool route_agrees(const Route *route, const Route *other, uint64_t last);
+
 /* Makes `script` the user's, which may be NULL, followed by the route. */
 void route_to_script(const Route *route, const Script *base, Script *script);
 

@@ -73,6 +73,8 @@ bool scout_advance(Scout *scout, uint64_t last_tick) {
 
 uint64_t scout_frame(const Scout *scout) { return lynx_player(scout->machine)->frame; }
 
+uint64_t scout_polls(const Scout *scout) { return lynx_player(scout->machine)->polled_steps; }
+
 bool scout_is_free(const Scout *scout) {
     const Script *base = scout->program->script;
     return !base || lynx_player(scout->machine)->next_step > base->steps->len;

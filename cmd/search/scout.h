@@ -36,6 +36,9 @@ bool scout_advance(Scout *scout, uint64_t last_tick);
 /* As a Press counts it. For a Lynx. */
 uint64_t scout_frame(const Scout *scout);
 
+/* A number that rises as long as the program reads the buttons. For a Lynx. */
+uint64_t scout_polls(const Scout *scout);
+
 /* Whether the user's script has been played to its end. */
 bool scout_is_free(const Scout *scout);
 

@@ -66,7 +66,7 @@ static bool check_goal(const Goal *goal, Report *report, GError **error) {
     return false;
 }
 
-static void search_from(const SearchJob *job, const cJSON *figures, Haul *haul) {
+static void search_from(const SearchJob *job, const Report *plain, Haul *haul) {
     const Goal *goal = &job->goal;
     const Options *options = goal->program->options;
     uint64_t tries = option_whole(options, OPTION_TRIES),
@@ -75,7 +75,7 @@ static void search_from(const SearchJob *job, const cJSON *figures, Haul *haul) 
     HuntSpec spec = {tries ? tries : DEFAULT_TRIES, job->seed,
                      cores ? (unsigned)cores : g_get_num_processors(), &console, show_progress};
     if (!haul->best->finding)
-        hunt_run(goal, &spec, figures, haul);
+        hunt_run(goal, &spec, plain, haul);
     console_finish(&console);
 }
 
@@ -115,7 +115,7 @@ static Status search(const SearchJob *job, GError **error) {
         goal_assess(goal, plain, haul.best);
         haul.has_measured = haul.best->is_measured;
         double plain_value = haul.best->value;
-        search_from(job, plain->figures, &haul);
+        search_from(job, plain, &haul);
         status = conclude(job, &haul, plain_value, plain, error);
     }
     report_free(plain);

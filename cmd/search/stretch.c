@@ -5,14 +5,19 @@
 
 #include <string.h>
 
-enum { MOST_ARRIVALS = 6, BLOCK_BYTES = 64, SCREEN_BYTES = SCREEN_WIDTH * SCREEN_HEIGHT / 2 };
+enum {
+    MOST_STEP_ARRIVALS = 6,
+    MOST_ARRIVALS = 12,
+    BLOCK_BYTES = 64,
+    SCREEN_BYTES = SCREEN_WIDTH * SCREEN_HEIGHT / 2
+};
 
-/* A program that has gone this long without a swap is measured frame by frame. */
-enum { LONGEST_PICTURE_FRAMES = 30 };
+/* A routine is rare if it is called less than once in this many frames. */
+enum { RARE_FRAMES = 16 };
 
-Checkpoint *checkpoint_new(const Scout *scout) {
+Checkpoint *checkpoint_new(const Scout *scout, const Gauge *gauge) {
     Checkpoint *checkpoint = g_atomic_rc_box_new(Checkpoint);
-    *checkpoint = (Checkpoint){scout_frame(scout), machine_snapshot(scout->machine)};
+    *checkpoint = (Checkpoint){scout_frame(scout), machine_snapshot(scout->machine), *gauge};
     return checkpoint;
 }
 
@@ -26,29 +31,22 @@ void checkpoint_release(void *checkpoint) {
 
 /* To get there much sooner is new too, since it leaves time for more. */
 static bool is_new(const Reach *reach, Novelty novelty) {
-    if (novelty.is_code)
-        return !(reach->code[novelty.address] & novelty.value);
-    uint32_t earliest = reach->steps[novelty.address][novelty.value - 1];
+    uint32_t earliest = reach->earliest[novelty.event][novelty.address];
     return !earliest || novelty.frame + CHECKPOINT_FRAMES < earliest - earliest / 4;
 }
 
 bool reach_add(Reach *reach, Novelty novelty) {
     if (!is_new(reach, novelty))
         return false;
-    if (novelty.is_code)
-        reach->code[novelty.address] |= novelty.value;
-    else
-        reach->steps[novelty.address][novelty.value - 1] = novelty.frame;
+    reach->earliest[novelty.event][novelty.address] = novelty.frame;
     return true;
 }
 
-/* A call of the ground's routine. */
-typedef struct {
-    bool is_open, is_interrupted;
-    uint8_t s, interrupted_s;
-    Tally since;
-    uint64_t cycles;
-} Visit;
+void reach_add_calls(Reach *reach, const ScoutedStretch *stretch) {
+    for (size_t key = 0; key < ROUTINE_KEYS; key++)
+        reach->calls[key] += stretch->calls[key];
+    reach->frames += stretch->last_frame - stretch->start->frame;
+}
 
 typedef struct {
     ScoutedStretch *stretch;
@@ -57,9 +55,9 @@ typedef struct {
     Scout *scout;
     uint8_t memory[MEMORY_SIZE]; /* as the last frame left it */
     uint16_t buffers[2];         /* the last two on display */
-    uint64_t work_start, waited_ticks, frames_without_swap;
-    uint64_t load; /* the highest in this frame */
-    Visit visit;
+    Gauge gauge;
+    Peak peak;      /* of this frame */
+    unsigned trait; /* of the load that has not ended yet */
 } Watch;
 
 static void note(Watch *watch, Novelty novelty) {
@@ -70,38 +68,17 @@ static void note(Watch *watch, Novelty novelty) {
 static void meet_code(void *context, uint16_t address) {
     Watch *watch = context;
     unsigned opcode = watch->scout->machine->cpu.memory[address];
-    note(watch, (Novelty){address, (uint8_t)(1U << opcode % 7), true,
+    note(watch, (Novelty){address, (uint8_t)(MOST_STEPS + opcode % OPCODE_GROUPS),
                           (uint32_t)scout_frame(watch->scout) + 1});
 }
 
-static void follow_routine(Watch *watch, const Record *record) {
-    enum { INTERRUPT_BYTES = 3, LOOSE_BYTES = 8 };
-    Visit *visit = &watch->visit;
-    if (record->kind < LOG_RTI && record->target == watch->ground->routine) {
-        *visit = (Visit){.is_open = true, .s = record->s, .since = record->end};
-        return;
-    }
-    if (!visit->is_open)
-        return;
-    if (visit->is_interrupted) {
-        visit->is_interrupted = record->kind != LOG_RTI || record->s != visit->interrupted_s;
-    } else {
-        visit->cycles += tally_cycles(record->end - visit->since);
-        visit->is_interrupted = record->kind == LOG_INTERRUPT;
-        visit->interrupted_s = record->s + INTERRUPT_BYTES;
-        if (record->kind == LOG_RETURN && (uint8_t)(record->s - visit->s - 1) < LOOSE_BYTES) {
-            watch->load = MAX(watch->load, visit->cycles);
-            visit->is_open = false;
-        }
-    }
-    visit->since = record->end;
-}
-
-static void end_work(Watch *watch, uint64_t tick) {
-    uint64_t ticks = tick - watch->work_start;
-    watch->load = MAX(watch->load, ticks - MIN(ticks, watch->waited_ticks));
-    watch->work_start = tick;
-    watch->waited_ticks = 0;
+static void count_call(Watch *watch, uint16_t address) {
+    const Reach *reach = watch->reach;
+    unsigned key = address % ROUTINE_KEYS;
+    watch->stretch->calls[key]++;
+    if (reach->calls[key] <
+        (watch->trait != NO_TRAIT ? reach->calls[watch->trait] : reach->frames / RARE_FRAMES))
+        watch->trait = key;
 }
 
 static void take_record(void *context, const Record *record, uint64_t tick) {
@@ -110,17 +87,15 @@ static void take_record(void *context, const Record *record, uint64_t tick) {
         watch->buffers[1] = watch->buffers[0];
         watch->buffers[0] = record->target;
     }
-    if (watch->ground->has_routine) {
-        if (record->kind <= LOG_INTERRUPT)
-            follow_routine(watch, record);
-    } else if (record->kind == LOG_WAIT) {
-        watch->waited_ticks += tally_ticks(record->end - record->start);
-    } else if (record->kind == LOG_SWAP) {
-        end_work(watch, tick);
-        watch->frames_without_swap = 0;
-    } else if (record->kind == LOG_FRAME && ++watch->frames_without_swap > LONGEST_PICTURE_FRAMES) {
-        end_work(watch, tick);
-    }
+    if (record->kind == LOG_CALL || record->kind == LOG_INDIRECT)
+        count_call(watch, record->target);
+    uint64_t loads = watch->gauge.loads;
+    gauge_take(&watch->gauge, watch->ground, record, tick);
+    if (watch->gauge.loads == loads)
+        return;
+    if ((double)watch->gauge.latest > watch->peak.load)
+        watch->peak = (Peak){.load = (double)watch->gauge.latest, .trait = watch->trait};
+    watch->trait = NO_TRAIT;
 }
 
 static bool holds_variables(const Watch *watch, size_t address) {
@@ -136,7 +111,7 @@ static void look_for_steps(Watch *watch) {
             continue;
         for (size_t at = block; at < block + BLOCK_BYTES; at++)
             if (memory[at] == watch->memory[at] + 1 && memory[at] <= MOST_STEPS)
-                note(watch, (Novelty){(uint16_t)at, memory[at], false,
+                note(watch, (Novelty){(uint16_t)at, watch->memory[at],
                                       (uint32_t)scout_frame(watch->scout)});
         memcpy(watch->memory + block, memory + block, BLOCK_BYTES);
     }
@@ -144,20 +119,20 @@ static void look_for_steps(Watch *watch) {
 
 static void end_frame(Watch *watch, guint *novelties) {
     ScoutedStretch *stretch = watch->stretch;
-    Peak peak = {scout_frame(watch->scout) - 1, watch->load};
-    if (peak.load && peak.frame >= watch->ground->first_frame)
-        g_array_append_val(stretch->peaks, peak);
-    watch->load = 0;
-    if (stretch->arrivals->len < MOST_ARRIVALS)
+    watch->peak.frame = scout_frame(watch->scout) - 1;
+    if (watch->peak.load > 0)
+        g_array_append_val(stretch->peaks, watch->peak);
+    watch->peak.load = 0;
+    if (stretch->arrivals->len < MOST_STEP_ARRIVALS)
         look_for_steps(watch);
     if (stretch->novelties->len > *novelties) {
         if (stretch->arrivals->len > MOST_ARRIVALS)
             g_ptr_array_set_size(stretch->arrivals, MOST_ARRIVALS);
-        g_ptr_array_add(stretch->arrivals, checkpoint_new(watch->scout));
+        g_ptr_array_add(stretch->arrivals, checkpoint_new(watch->scout, &watch->gauge));
     }
     *novelties = stretch->novelties->len;
     if (scout_frame(watch->scout) % CHECKPOINT_FRAMES == 0)
-        g_ptr_array_add(stretch->checkpoints, checkpoint_new(watch->scout));
+        g_ptr_array_add(stretch->checkpoints, checkpoint_new(watch->scout, &watch->gauge));
 }
 
 void stretch_play(ScoutedStretch *stretch, const Ground *ground, const Reach *reach, Scout *scout) {
@@ -174,8 +149,8 @@ void stretch_play(ScoutedStretch *stretch, const Ground *ground, const Reach *re
                      reach,
                      scout,
                      .buffers = {machine->shown_buffer, machine->shown_buffer},
-                     .work_start = scout->tick,
-                     .frames_without_swap = machine->swaps > 2 ? 0 : LONGEST_PICTURE_FRAMES};
+                     .gauge = stretch->start->gauge,
+                     .trait = NO_TRAIT};
     memcpy(watch->memory, machine->cpu.memory, MEMORY_SIZE);
     guint novelties = 0;
     uint64_t frame = stretch->start->frame;

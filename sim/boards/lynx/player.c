@@ -147,6 +147,7 @@ void player_end_frame(Player *player, Cpu *cpu) {
     player->frame++;
     player->poll += player->has_polled;
     player->idle_polls += player->has_polled;
+    player->polled_steps += player->has_polled;
     bool is_game_step = player->has_polled && player->idle_polls >= PATIENT_POLLS;
     player->has_polled = false;
     if (current_step(player))
@@ -159,6 +160,7 @@ void player_end_picture(Player *player, uint16_t old_buffer, Cpu *cpu) {
     trail_add(&player->trail, cpu->memory, old_buffer);
     player->picture++;
     player->poll = player->idle_polls = 0;
+    player->polled_steps += player->has_polled;
     player->has_polled = false;
     if (current_step(player))
         take_steps(player, cpu, TICKED_GAME);

@@ -22,6 +22,7 @@ typedef struct {
     uint64_t frame, picture, poll; /* as a Step counts them */
     uint64_t hits;                 /* of the address being waited for */
     uint64_t idle_polls;           /* since the last picture */
+    uint64_t polled_steps;         /* frames and pictures so far that ended after a poll */
     bool is_seeded;
     Thumbs thumbs;      /* moved by pictures alone, so that no pause between two shifts them */
     Thumbs idle_thumbs; /* take over while no picture comes */
