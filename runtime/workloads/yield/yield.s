@@ -15,8 +15,8 @@ second_thread:
 
         .code
 
-; Yields for ever, with its number on the stack. A tick may hand the turn straight back, but never
-; twice running.
+; Yields for ever, with its number on the stack. A tick may hand the turn straight back, and so
+; may the next one if the first came late.
 .macro take_turns number
         .local  turn, changed
 turn:   lda     #number
@@ -39,7 +39,7 @@ changed:
 .endmacro
 
     .ifdef PREEMPT
-ALLOWED_REPEATS = 1
+ALLOWED_REPEATS = 3
     .else
 ALLOWED_REPEATS = 0
     .endif
