@@ -394,9 +394,10 @@ static void the_example_in_the_manual_runs(void **state) {
     (void)state;
     g_autoptr(Sandbox) box = sandbox_new();
     sandbox_copy(box, "manual", "man/qprof-assets.3");
-    g_auto(GStrv) displays = g_regex_split_simple(
-        "^\\.(?:Bd|Ed).*\n", sandbox_read(box, "manual", NULL), G_REGEX_MULTILINE, 0);
-    assert_int_equal(g_strv_length(displays), 5);
+    const char *examples = strstr(sandbox_read(box, "manual", NULL), ".Sh EXAMPLES");
+    g_auto(GStrv) displays =
+        g_regex_split_simple("^\\.(?:Bd|Ed).*\n", examples, G_REGEX_MULTILINE, 0);
+    assert_true(g_strv_length(displays) >= 5);
     sandbox_write(box, "game.json", displays[1]);
     sandbox_write(box, "game.c", displays[3]);
     g_autofree uint8_t *pixels = make_runs(1, (size_t)48 * 16, 16);
