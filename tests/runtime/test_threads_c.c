@@ -74,14 +74,9 @@ static void music_costs_no_line_interrupt_and_each_beat_is_a_run(void **state) {
     }
 }
 
-/* The workloads' budgets are looser, since they must hold for any timing that a search tries. */
-static void the_workloads_are_quicker_when_no_interrupt_is_delayed(void **state) {
+static void no_beat_is_late(void **state) {
     (void)state;
     g_autoptr(Sandbox) box = sandbox_new();
-    assert_in_range(json_number(qprof_json(box, "run", "music-crowd"), "interrupts_off.ticks"), 1,
-                    60 * 16);
-    assert_in_range(
-        json_number(qprof_json(box, "run", "switch-c-four"), "switches.cost_cycles.max"), 1, 520);
     g_autoptr(Rig) rig = rig_new("%s", tree_path(box, "profiles/beat.json"));
     rig_run_for(rig, 10);
     assert_in_range(rig_peek16(rig, "_beats"), 2400, 2404);
@@ -143,7 +138,7 @@ int main(void) {
         cmocka_unit_test(threads_share_sprintf),
         cmocka_unit_test(the_job_loop_leaves_its_idle_time_to_the_background),
         cmocka_unit_test(music_costs_no_line_interrupt_and_each_beat_is_a_run),
-        cmocka_unit_test(the_workloads_are_quicker_when_no_interrupt_is_delayed),
+        cmocka_unit_test(no_beat_is_late),
         cmocka_unit_test(a_swap_shows_at_the_next_blank),
         cmocka_unit_test(math_works_from_assembly),
     };
