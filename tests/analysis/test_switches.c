@@ -286,6 +286,20 @@ static void a_call_may_start_a_coroutine_with_no_stack(void **state) {
     assert_figure(report, "tasks.counter.cycles", 10 * 51 + 9 * 3);
 }
 
+static void a_swapper_may_drop_its_own_return_address(void **state) {
+    (void)state;
+    g_autoptr(Sandbox) box = sandbox_new();
+    assert_stats(known_bare(box, "dropped"), "switches.cost_cycles", 20, 40, 40);
+}
+
+static void work_between_switches_in_line_is_the_threads_own(void **state) {
+    (void)state;
+    g_autoptr(Sandbox) box = sandbox_new();
+    const cJSON *report = known_bare(box, "inline");
+    assert_stats(report, "switches.cost_cycles", 20, 2, 2 + 6);
+    assert_figure(report, "tasks.second.cycles", 10 * (51 + 8) + 9 * 3);
+}
+
 static void current_thread_decides_where_no_tag_can(void **state) {
     (void)state;
     g_autoptr(Sandbox) box = sandbox_new();
@@ -353,6 +367,8 @@ int main(void) {
         cmocka_unit_test(a_thread_that_returns_switches_from_there),
         cmocka_unit_test(current_thread_parts_those_that_take_turns_on_one_stack),
         cmocka_unit_test(a_call_may_start_a_coroutine_with_no_stack),
+        cmocka_unit_test(a_swapper_may_drop_its_own_return_address),
+        cmocka_unit_test(work_between_switches_in_line_is_the_threads_own),
         cmocka_unit_test(current_thread_decides_where_no_tag_can),
         cmocka_unit_test(current_thread_tells_like_threads_apart),
         cmocka_unit_test(an_interrupt_may_fall_anywhere_in_a_switcher),

@@ -125,6 +125,13 @@ static bool is_recent(const Yields *yields, const FlowThread *thread, uint64_t n
            tally_cycles(leaving->end - tape_at(yields->tape, number)->end) < JUMP_CYCLES;
 }
 
+/* A jump straight after the TXS that resumed the thread was the way out of that switch. */
+static bool is_way_out(const Yields *yields, const FlowThread *thread, uint64_t jump) {
+    const Record *resumer = tape_at(yields->tape, thread->resumed);
+    return resumer && resumer->kind == LOG_TXS &&
+           tally_cycles(tape_at(yields->tape, jump)->start - resumer->end) <= STUB_CYCLES;
+}
+
 /* With no call to begin at: the jump into the switcher, or else its first TXS. */
 G_GNUC_NO_INLINE static void mark_by_jump(Yields *yields, FlowThread *thread, Record *leaving) {
     Link *link = thread->chain.top;
@@ -138,7 +145,7 @@ G_GNUC_NO_INLINE static void mark_by_jump(Yields *yields, FlowThread *thread, Re
     uint64_t jump = is_recent(yields, thread, save->record, leaving) && save->record < first
                         ? save->jump
                         : link_last_jump(link);
-    if (is_recent(yields, thread, jump, leaving)) {
+    if (is_recent(yields, thread, jump, leaving) && !is_way_out(yields, thread, jump)) {
         link = chain_before(&thread->chain, jump + 1);
         first = jump;
         thread->start_link = link->record == jump ? (uint16_t)(link - thread->chain.links) : 0;
