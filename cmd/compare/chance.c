@@ -218,28 +218,32 @@ static GHashTable *find_burdens(const Review *review) {
 /* A job's mean can differ by half from one game to the next, and hide a change. But its cheapest
  * run differs little, and so does the cost of many a routine. So a job has got dearer if some of
  * its routines have in every game, and its cheapest run bears that out. The rest of it may have
- * been made cheaper in return, but then no game has a mean that is too high. */
+ * been made cheaper in return, but then no game has a mean that is too high. The last argument
+ * says whether the run that was asked for has. */
 static bool every_run_is_dearer(const Review *review, const char *path, const Tolerance *tolerance,
-                                double before) {
+                                double before, bool is_too_high) {
     const Burden *burden = g_hash_table_lookup(review->burdens, path);
     if (!burden)
         return false;
     g_autofree char *least = statistic_beside(path, "min");
     double old_least = metric_index_highest(review->old_index, least);
-    unsigned games = 0, dearer = 0, too_dear = 0, too_high = 0;
+    double nearest = INFINITY; /* the rise of the cheapest run, in the game most like OLD's */
+    int majority = 0;
+    bool always_rose = true;
     for (const SeededRun *trial = review->new_trials; trial < review->new_trials + TRIALS;
          trial++) {
         if (!has_say(review, trial) || isnan(cost_in(review, trial, path)))
             continue;
         double rise = cost_in(review, trial, least) - old_least;
-        games++;
-        dearer += rise > 0;
-        too_dear += !tolerance_allows(tolerance, before, rise);
-        too_high += !tolerance_allows(tolerance, before, cost_in(review, trial, path) - before);
+        nearest = fabs(rise) < fabs(nearest) ? rise : nearest;
+        majority += tolerance_allows(tolerance, before, rise) ? -1 : 1;
+        always_rose &= rise > 0;
+        is_too_high |= !tolerance_allows(tolerance, before, cost_in(review, trial, path) - before);
     }
-    return too_high &&
-           ((2 * too_dear > games && !tolerance_allows(tolerance, before, burden->gross)) ||
-            (dearer == games && !tolerance_allows(tolerance, before, burden->net)));
+    bool rose_much = majority > 0 || !tolerance_allows(tolerance, before, nearest);
+    return is_too_high && isfinite(nearest) &&
+           ((rose_much && !tolerance_allows(tolerance, before, burden->gross)) ||
+            (always_rose && !tolerance_allows(tolerance, before, burden->net)));
 }
 
 /* The cheapest switch may be one that hardly ever happens. If the least cost has leapt and the mean
@@ -266,7 +270,7 @@ static bool is_regression(const Review *review, const cJSON *change) {
     Tolerance tolerance = tolerance_from_text(figure_text(change, "tolerance"));
     double before = figure_number(change, "old");
     double old_cost = costs_more_is_better(path) ? -before : before;
-    if (every_run_is_dearer(review, path, &tolerance, before))
+    if (every_run_is_dearer(review, path, &tolerance, before, seemed_so))
         return true;
     double worsening = sure_worsening(review, path, old_cost);
     if (tolerance_allows(&tolerance, before,

@@ -49,13 +49,16 @@ static bool gap_is_not_seen(const cJSON *before, const cJSON *after) {
 }
 
 /* In a game that does not wait for the display, how many frames a long picture spans depends on
- * where it begins. A frame that is really lost delays the pictures by its length. */
+ * where it begins. A frame that is really lost delays the pictures by its length. And a game
+ * that already misses many has others on the edge, which a few page crossings can push over. */
 static bool pictures_kept_pace(const cJSON *before, const cJSON *after) {
     double count =
         fmin(figure_number(before, "pictures.count"), figure_number(after, "pictures.count"));
     double delay = count * (figure_number(after, "pictures.interval_ticks.mean") -
                             figure_number(before, "pictures.interval_ticks.mean"));
-    return count >= STEADY_PICTURES && delay < figure_number(before, "frames.period_ticks") / 2;
+    double allowed_frames = 0.5 + floor(figure_or_zero(before, "frames.missed") / 10);
+    return count >= STEADY_PICTURES &&
+           delay < allowed_frames * figure_number(before, "frames.period_ticks");
 }
 
 /* Whether each block that is usual in the switches of one run was entered in the other. */
@@ -63,7 +66,7 @@ static bool has_usual_blocks_of(const cJSON *figures, const cJSON *other) {
     g_auto(GStrv) blocks = g_strsplit(figure_text(other, "switches.code.usual_blocks"), " ", 0);
     for (char **block = blocks; *block; block++)
         if (!strstr(figure_text(figures, "switches.code.usual_blocks"), *block) &&
-            !strstr(figure_text(figures, "switches.code.rare_blocks"), *block))
+            !strstr(figure_text(figures, "switches.code.other_blocks"), *block))
             return false;
     return *blocks;
 }

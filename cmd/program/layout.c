@@ -13,19 +13,23 @@ static double switch_cycles_of(const GPtrArray *functions, unsigned function) {
     return figure_or_zero(functions->pdata[function], "switch_cycles");
 }
 
-/* A function that only calls the switcher is no part of it, and what else it runs depends on play.
- */
-static bool *find_switchers(const Report *report, const GPtrArray *functions) {
+/* What a function or an instruction is to the switches. Some functions only call the switcher, and
+ * what else they run depends on play. */
+typedef enum { ROLE_NONE, ROLE_CALLER, ROLE_SWITCHER } Role;
+
+static Role *find_function_roles(const Report *report, const GPtrArray *functions) {
     enum { CALL_CYCLES = 7 }; /* more than a JSR, and less than that and any instruction */
     g_autofree double *call_cycles = g_new0(double, functions->len);
     const CallNode *calls = (const CallNode *)report->calls->data;
     for (const CallNode *call = calls; call < calls + report->calls->len; call++)
         if (call->parent != NO_PARENT && switch_cycles_of(functions, call->function) > 0)
             call_cycles[calls[call->parent].function] += CALL_CYCLES * (double)call->calls;
-    bool *switches = g_new(bool, functions->len);
+    Role *roles = g_new0(Role, functions->len);
     for (unsigned i = 0; i < functions->len; i++)
-        switches[i] = switch_cycles_of(functions, i) > call_cycles[i];
-    return switches;
+        if (switch_cycles_of(functions, i) > 0)
+            roles[i] =
+                switch_cycles_of(functions, i) > call_cycles[i] ? ROLE_SWITCHER : ROLE_CALLER;
+    return roles;
 }
 
 static bool is_one_piece(const CodeCost *code, const CodeCost *next) {
@@ -34,30 +38,34 @@ static bool is_one_piece(const CodeCost *code, const CodeCost *next) {
 
 /* By instruction. Code that several routines jump into counts for the first of them that ran it,
  * which need not have switched. So the code around a TXS belongs to the switches too. */
-static bool *find_switch_code(const Report *report, const GPtrArray *functions) {
+static Role *find_roles(const Report *report, const GPtrArray *functions) {
     enum { OPCODE_TXS = 0x9A };
-    g_autofree bool *switchers = find_switchers(report, functions);
+    g_autofree Role *by_function = find_function_roles(report, functions);
     const CodeCost *all = (const CodeCost *)report->code->data;
-    bool *switches = g_new0(bool, report->code->len), has_txs = false;
+    Role *roles = g_new0(Role, report->code->len);
+    bool has_txs = false;
     for (unsigned first = 0, i = 0; i < report->code->len; i++) {
         has_txs |= all[i].bytes[0] == OPCODE_TXS && all[i].cost.count > 1;
         if (i + 1 < report->code->len && is_one_piece(&all[i], &all[i + 1]))
             continue;
         for (; first <= i; first++)
-            switches[first] = all[first].cost.count && all[i].function < functions->len &&
-                              (has_txs || switchers[all[i].function]);
+            if (all[first].cost.count && all[i].function < functions->len)
+                roles[first] = has_txs ? ROLE_SWITCHER : by_function[all[i].function];
         has_txs = false;
     }
-    return switches;
+    return roles;
 }
 
-/* How many of an instruction's crossings were in switches. Code that the switches only jump into
+/* The part of an instruction's runs that were in switches. Code that the switches only jump into
  * has no such share of its own, but it runs no more often than they do. */
-static double crossings_in_switches(const CodeCost *code, const cJSON *function, double switches) {
-    double cycles = figure_or_zero(function, "switch_cycles");
-    double share = cycles > 0 ? fmin(cycles / figure_number(function, "self_cycles"), 1)
-                              : (double)code->cost.count <= switches;
-    return code->cost.wait_ticks ? 0 : share * (double)code->cost.crossings;
+static double share_in_switches(const Report *report, const GPtrArray *functions,
+                                const CodeCost *code) {
+    double cycles = switch_cycles_of(functions, code->function);
+    if (code->cost.wait_ticks)
+        return 0;
+    if (cycles > 0)
+        return fmin(cycles / figure_number(functions->pdata[code->function], "self_cycles"), 1);
+    return (double)code->cost.count <= figure_number(report->figures, "switches.count");
 }
 
 /* Whether an instruction always goes on to the one after it in `code`. */
@@ -70,12 +78,13 @@ static bool runs_on(const Report *report, unsigned index) {
 
 /* Which of a switcher's rarer paths run depends on play, and changes its checksum. So each block
  * of straight code has a checksum of its own too. */
-static void add_blocks(cJSON *object, const Report *report, const bool *switches) {
+static void add_blocks(cJSON *object, const Report *report, const GPtrArray *functions,
+                       const Role *roles) {
     enum { USUAL_ENTRIES = 16 };
     const CodeCost *all = (const CodeCost *)report->code->data;
-    g_autoptr(GString) usual = g_string_new(NULL), rare = g_string_new(NULL);
+    g_autoptr(GString) usual = g_string_new(NULL), other = g_string_new(NULL);
     for (unsigned first = 0; first < report->code->len; first++) {
-        if (!switches[first])
+        if (roles[first] == ROLE_NONE)
             continue;
         uint64_t from_above = first && runs_on(report, first - 1) ? all[first - 1].cost.count : 0;
         if (all[first].cost.count <= from_above)
@@ -83,35 +92,38 @@ static void add_blocks(cJSON *object, const Report *report, const bool *switches
         unsigned long checksum = crc32(0, all[first].bytes, 1);
         for (unsigned i = first; runs_on(report, i); i++)
             checksum = crc32(checksum, all[i + 1].bytes, 1);
-        GString *list = all[first].cost.count - from_above >= USUAL_ENTRIES ? usual : rare;
+        double entries = (double)(all[first].cost.count - from_above) *
+                         share_in_switches(report, functions, &all[first]);
+        GString *list = entries >= USUAL_ENTRIES && roles[first] == ROLE_SWITCHER ? usual : other;
         g_string_append_printf(list, "%s%04lx", list->len ? " " : "", checksum & 0xFFFF);
     }
     figure_add_text(object, "usual_blocks", usual->str);
-    figure_add_text(object, "rare_blocks", rare->str);
+    figure_add_text(object, "other_blocks", other->str);
 }
 
 static void describe_switch_code(Report *report, const GPtrArray *functions) {
-    g_autofree bool *switches = find_switch_code(report, functions);
+    g_autofree Role *roles = find_roles(report, functions);
     unsigned long checksum = 0, placement = 0;
     unsigned crossings = 0;
     double crossing_cycles = 0, count = figure_number(report->figures, "switches.count");
     for (unsigned i = 0; i < report->code->len; i++) {
         const CodeCost *code = &g_array_index(report->code, CodeCost, i);
-        if (!switches[i])
+        if (roles[i] == ROLE_NONE)
             continue;
         checksum = crc32(checksum, code->bytes, 1);
         crossings += code->cost.crossings > 0;
         if (!code->cost.crossings)
             continue;
         placement ^= checksum; /* which of the instructions it is, wherever they lie */
-        crossing_cycles += crossings_in_switches(code, functions->pdata[code->function], count);
+        crossing_cycles +=
+            (double)code->cost.crossings * share_in_switches(report, functions, code);
     }
     cJSON *object =
         cJSON_AddObjectToObject(cJSON_GetObjectItem(report->figures, "switches"), "code");
     figure_add(object, "checksum", (double)checksum);
     figure_add(object, "placement", (double)placement);
     figure_add(object, "crossings", crossings);
-    add_blocks(object, report, switches);
+    add_blocks(object, report, functions, roles);
     double mean = figure_number(report->figures, "switches.cost_cycles.mean");
     crossing_cycles /= fmax(count, 1);
     figure_add(object, "crossing_cycles", round(100 * crossing_cycles) / 100);
