@@ -6,7 +6,7 @@
  * holds the firing before back until the aimed one is due.
  *
  * The instructions that have been hit least come first, and of those the ones that touch a cell
- * which another thread or a handler touches too. */
+ * which another thread or a handler touches too, or that begin a stretch with interrupts off. */
 #include "cmd/search/aim.h"
 
 #include "sim/cpu/disassemble.h"
@@ -16,8 +16,8 @@
 /* A context is one of eight parts of the stack, each taken for a thread's, or any handler. */
 enum { STACK_PART_SHIFT = 5, IN_HANDLER = 1 << 8 };
 
-/* An instruction that could race is hit this many times as often as one that could not. */
-enum { RACE_WEIGHT = 8 };
+/* Such an instruction is hit this many times as often as another. */
+enum { KEEN_WEIGHT = 8 };
 
 struct Targets {
     uint16_t contexts[MEMORY_SIZE]; /* by cell: a bit for each that touched it */
@@ -57,6 +57,7 @@ typedef struct {
     Targets *learnt;
     Scout *scout;
     GRand *random;
+    bool may_lead;
     bool touches_data[256]; /* by opcode */
 } Volley;
 
@@ -67,6 +68,7 @@ typedef struct {
     bool has_lead;
     unsigned thread, context;
     uint64_t previous_tick; /* of the instruction before */
+    bool was_masked;        /* likewise */
 
     /* The best instruction so far. */
     unsigned rank, ties;
@@ -74,10 +76,10 @@ typedef struct {
     uint64_t ticks;
 } Shot;
 
-static void consider(Shot *shot, const Record *step, uint64_t tick, bool could_race) {
+static void consider(Shot *shot, const Record *step, uint64_t tick, bool is_keen) {
     Volley *volley = shot->volley;
     unsigned hits = (unsigned)volley->known->hits[step->pc] + volley->learnt->hits[step->pc];
-    unsigned rank = (hits + 1) * (could_race ? 1 : RACE_WEIGHT);
+    unsigned rank = (hits + 1) * (is_keen ? 1 : KEEN_WEIGHT);
     volley->learnt->seen[step->pc] = true;
     if (rank > shot->rank)
         return;
@@ -102,8 +104,12 @@ static void take_step(Shot *shot, const Record *step, uint64_t tick) {
     memcpy(&registers, &step->data, sizeof registers);
     bool is_in_reach = shot->firings->count == shot->firing && tick >= shot->firings->tick &&
                        tick < shot->firings->tick + shot->longest_ticks;
+    bool is_masked = registers.p & FLAG_I;
+    bool is_keen =
+        is_masked ? !shot->was_masked && shot->context != IN_HANDLER : contexts & (contexts - 1);
     if (is_in_reach && !(shot->has_lead && shot->context == IN_HANDLER))
-        consider(shot, step, tick, contexts & (contexts - 1) && !(registers.p & FLAG_I));
+        consider(shot, step, tick, is_keen);
+    shot->was_masked = is_masked;
     shot->previous_tick = tick;
 }
 
@@ -174,7 +180,7 @@ static bool shoot(Volley *volley, Route *route, unsigned source) {
                  firings,
                  firings->count + 2,
                  period - period / 16,
-                 .has_lead = g_rand_boolean(volley->random),
+                 .has_lead = volley->may_lead && g_rand_int_range(volley->random, 0, 4),
                  .thread = thread,
                  .context = thread,
                  .rank = G_MAXUINT};
@@ -196,9 +202,9 @@ static unsigned choose_source(const Volley *volley) {
     return chosen;
 }
 
-Targets *aim_volley(const Ground *ground, const Targets *known, Route *route, Scout *scout,
-                    GRand *random) {
-    Volley volley = {ground, known, targets_new(), scout, random, {0}};
+Targets *aim_volley(const Ground *ground, const Targets *known, Route *route, bool may_lead,
+                    Scout *scout, GRand *random) {
+    Volley volley = {ground, known, targets_new(), scout, random, may_lead, {0}};
     for (unsigned opcode = 0; opcode < G_N_ELEMENTS(volley.touches_data); opcode++) {
         Instruction instruction =
             instruction_decode(scout->machine->model, 0, (uint8_t[]){(uint8_t)opcode, 0, 0});

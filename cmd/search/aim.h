@@ -17,9 +17,10 @@ void targets_free(Targets *targets);
 unsigned targets_hit(const Targets *targets);
 unsigned targets_seen(const Targets *targets);
 
-/* Adds delays to a route that has none. Returns what was learnt, for targets_merge(). */
-Targets *aim_volley(const Ground *ground, const Targets *known, Route *route, Scout *scout,
-                    GRand *random);
+/* Adds delays to a route that has none. Returns what was learnt, for targets_merge().
+ * `may_lead` lets an interrupt fall in the work that its own last firing set off. */
+Targets *aim_volley(const Ground *ground, const Targets *known, Route *route, bool may_lead,
+                    Scout *scout, GRand *random);
 
 /* Frees `learnt`. */
 void targets_merge(Targets *targets, Targets *learnt);

@@ -40,6 +40,16 @@ bool goal_heeds_delays(const Goal *goal) {
     return !goal->metric || metric_heeds_delays(goal->program, goal->metric);
 }
 
+/* Any other could take in the work of both firings. */
+static bool metric_heeds_bunches(const char *metric) {
+    return g_pattern_match_simple("interrupts.*latency_*", metric) ||
+           g_str_has_prefix(metric, "interrupts_off.");
+}
+
+bool goal_heeds_bunches(const Goal *goal) {
+    return !goal->metric || metric_heeds_bunches(goal->metric);
+}
+
 static bool goes_on(G_GNUC_UNUSED void *context, G_GNUC_UNUSED double share,
                     G_GNUC_UNUSED Time now) {
     return !cleanup_interrupted();
@@ -79,7 +89,8 @@ static void find_fault(const Goal *goal, const cJSON *figures, Attempt *attempt)
         const char *metric = figure_text(budget, "metric");
         if (!budget_is_kept(budget) && figure(budget, "value") && !figure(budget, "doubt") &&
             !figure(figures, "run.error") &&
-            (!is_delayed || metric_heeds_delays(goal->program, metric))) {
+            (!is_delayed || metric_heeds_delays(goal->program, metric)) &&
+            (!route_bunches_interrupts(attempt->route) || metric_heeds_bunches(metric))) {
             set_finding(attempt, metric, budget_outcome(budget), figure_number(budget, "frame"));
             return;
         }

@@ -39,7 +39,9 @@ void goal_judge(const Goal *goal, Attempt *attempt);
 bool goal_prefers(const Goal *goal, const Attempt *attempt, const Attempt *other);
 bool goal_is_kept(const Goal *goal, const Attempt *attempt, const Attempt *other);
 
-/* Whether late interrupts can tell anything about it. */
+/* Whether late interrupts can tell anything about it, and whether two that are brought together
+ * can. */
 bool goal_heeds_delays(const Goal *goal);
+bool goal_heeds_bunches(const Goal *goal);
 
 #endif

@@ -41,7 +41,9 @@ static void run_entrant(void *context, Scout *scout, GRand *random) {
     if (entrant->first_frame < entrant->last_frame)
         route_improvise(route, entrant->first_frame, entrant->last_frame, random);
     if (entrant->is_aimed)
-        entrant->learnt = aim_volley(&hunt->ground, hunt->targets, route, scout, random);
+        entrant->learnt = aim_volley(
+            &hunt->ground, hunt->targets, route,
+            goal_heeds_bunches(hunt->goal) && g_rand_int_range(random, 0, 3), scout, random);
     goal_judge(hunt->goal, entrant->attempt);
 }
 

@@ -166,6 +166,25 @@ bool route_agrees(const Route *route, const Route *other, uint64_t last) {
     }
 }
 
+static bool is_led(const Route *route, guint index) {
+    const Delay *delays = (const Delay *)route->delays->data;
+    return index && delays[index].firing == delays[index - 1].firing + 1 &&
+           g_str_equal(delays[index].source, delays[index - 1].source);
+}
+
+bool route_bunches_interrupts(const Route *route) {
+    for (guint i = 0; i < route->delays->len; i++)
+        if (is_led(route, i))
+            return true;
+    return false;
+}
+
+guint route_omit(Route *route, bool delays, guint first, guint end) {
+    first -= delays && is_led(route, first);
+    g_array_remove_range(delays ? route->delays : route->presses, first, end - first);
+    return first;
+}
+
 void route_to_script(const Route *route, const Script *base, Script *script) {
     g_array_set_size(script->steps, 0);
     g_array_set_size(script->delays, 0);

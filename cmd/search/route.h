@@ -36,6 +36,13 @@ uint64_t route_draw_distance(GRand *random, int bits);
 /* Whether both press the same, up to and including frame `last`. */
 bool route_agrees(const Route *route, const Route *other, uint64_t last);
 
+/* Whether it delays two firings of one source in a row, which may bring them together. */
+bool route_bunches_interrupts(const Route *route);
+
+/* Takes out the delays or the presses from `first` up to `end`. The earlier of two such delays
+ * never stays alone, so returns the first that went. */
+guint route_omit(Route *route, bool delays, guint first, guint end);
+
 /* Makes `script` the user's, which may be NULL, followed by the route. */
 void route_to_script(const Route *route, const Script *base, Script *script);
 

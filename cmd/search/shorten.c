@@ -19,10 +19,6 @@ typedef struct {
     guint first; /* of the piece that it lacks */
 } Omission;
 
-static GArray *list_of(const Route *route, bool delays) {
-    return delays ? route->delays : route->presses;
-}
-
 static void judge(void *context, G_GNUC_UNUSED Scout *scout, G_GNUC_UNUSED GRand *random) {
     Omission *omission = context;
     goal_judge(omission->goal, omission->attempt);
@@ -33,9 +29,8 @@ static guint try_batch(Shortening *shortening, bool delays, guint end, guint siz
     Omission batch[BATCH];
     size_t count = 0;
     for (; count < BATCH && end; count++, shortening->runs++) {
-        guint first = end - MIN(end, size);
         Route *route = route_copy((*shortening->best)->route);
-        g_array_remove_range(list_of(route, delays), first, end - first);
+        guint first = route_omit(route, delays, end - MIN(end, size), end);
         batch[count] = (Omission){shortening->goal, attempt_new(route), first};
         crew_start(shortening->crew, judge, &batch[count]);
         end = first;
@@ -56,7 +51,8 @@ static guint try_batch(Shortening *shortening, bool delays, guint end, guint siz
 }
 
 static guint length_of(const Shortening *shortening, bool delays) {
-    return list_of((*shortening->best)->route, delays)->len;
+    const Route *route = (*shortening->best)->route;
+    return (delays ? route->delays : route->presses)->len;
 }
 
 static bool may_go_on(const Shortening *shortening) {
@@ -72,7 +68,7 @@ static void cut_tail(Shortening *shortening, bool delays) {
             if (length < size)
                 break;
             Route *route = route_copy((*shortening->best)->route);
-            g_array_set_size(list_of(route, delays), length - size);
+            route_omit(route, delays, length - size, length);
             g_autoptr(Attempt) attempt = attempt_new(route);
             goal_judge(shortening->goal, attempt);
             shortening->runs++;

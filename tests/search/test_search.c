@@ -101,6 +101,16 @@ static void it_finds_the_longest_wait_of_an_interrupt(G_GNUC_UNUSED void **state
     assert_int_equal(json_number(result, "value"), 3 + 2 + 3 + 2 + 6 - 1);
 }
 
+/* The handler takes 4 bytes, above the 2 of a call. A real timer cannot fire again inside it. */
+static void it_holds_no_bunched_interrupts_against_a_budget(G_GNUC_UNUSED void **state) {
+    g_autoptr(Sandbox) box = sandbox_new();
+    sandbox_write(box, "p.json", MACHINES[1]);
+    expect_status(qprof(box, "search", program(box, "race.s"), "--profile", "p.json", "-D",
+                        "MENDED", "-D", "OPEN", "--tries", "800", "--budget",
+                        "tasks.main.stack_bytes<=6", "-o", "found.txt"),
+                  0);
+}
+
 static void the_number_of_cores_changes_nothing(G_GNUC_UNUSED void **state) {
     g_autoptr(Sandbox) box = sandbox_new();
     const char *const cores[] = {"1", "5"}, *out[2], *script[2];
@@ -154,6 +164,7 @@ int main(void) {
         cmocka_unit_test(it_goes_on_from_the_users_script),
         cmocka_unit_test(it_hits_a_window_of_one_instruction),
         cmocka_unit_test(it_finds_the_longest_wait_of_an_interrupt),
+        cmocka_unit_test(it_holds_no_bunched_interrupts_against_a_budget),
         cmocka_unit_test(the_number_of_cores_changes_nothing),
         cmocka_unit_test(ctrl_c_keeps_the_best_so_far),
         cmocka_unit_test(slips_are_refused),

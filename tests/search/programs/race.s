@@ -1,6 +1,7 @@
 ; The main loop and the handler both add to `total`. The main loop does so just after an interrupt,
 ; long before the next, so the one instruction between its load and its store is never hit.
 ; -D MENDED shuts interrupts out there. -D BARE is for --irq-period, and otherwise it is for a Lynx.
+; -D OPEN makes the handler go on for 100 cycles with interrupts on.
         .export _main
 
 TIM2CTLA = $FD09
@@ -50,6 +51,10 @@ play:   lda     ticks
     .endif
         inc     ticks
         inc     total
+    .ifdef OPEN
+        cli
+        .res    50, $EA
+    .endif
         pla
         rti
 .endproc
