@@ -16,6 +16,8 @@ typedef enum {
     WATCHER_BLOCK = 0x200,     /* writes to a sprite control block */
     WATCHER_HEAP = 0x400,      /* writes to a header or an owner of the heap */
     WATCHER_HEAP_CODE = 0x800, /* executes a store of the heap's own */
+    WATCHER_TRAIL = 0x1000,    /* executes what may be the next step of a value that is followed */
+    WATCHER_LOADER = 0x2000,   /* executes a load from which to follow one */
 } Watcher;
 
 typedef struct {

@@ -195,34 +195,89 @@ static void heap_damage_is_caught_at_its_store_however_it_is_hidden(void **state
         "hazards.heap-damage.count", 1);
 }
 
-static void an_update_in_c_is_followed_through_the_c_stack(void **state) {
-    (void)state;
-    static const struct {
-        const char *type, *statement;
-        int lost;
-    } cases[] = {
-        {"long", "x += 1000", 1},
-        {"int", "x = x * y", 1},
-        {"char", "x = (x + 1) % 7", 1},
-        {"int", "x = next(x)", 1},
-        {"int", "{ int old = x; old += 2; x = old; }", 1},
-        {"int", "*p += y", 1},
-        {"char", "sum(x, 1); x = next(2)", 0},
-        {"char", "sum(x, 1); x = local + 1", 0},
-        {"char", "if (x * y > local) x = local + 1", 0},
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+typedef struct {
+    const char *type, *main, *other;
+} Sharing;
+
+/* Each case draws one hazard of the kind, or none if that is NULL. */
+static void check_sharing(const Sharing *cases, size_t count, const char *kind) {
+    for (const Sharing *c = cases; c < cases + count; c++) {
         g_autoptr(Sandbox) box = sandbox_new();
-        g_autofree char *text = g_strdup_printf("#define T %s\n#define STATEMENT %s\n",
-                                                cases[i].type, cases[i].statement);
+        g_autofree char *text =
+            g_strdup_printf("#define T unsigned %s\n#define MAIN %s\n#define OTHER %s\n", c->type,
+                            c->main, c->other);
         sandbox_write(box, "case.h", text);
         const cJSON *report =
-            qprof_json(box, "run", tree_path(box, "tests/analysis/programs/update.c"), "-I", ".",
+            qprof_json(box, "run", tree_path(box, "tests/analysis/programs/sharing.c"), "-I", ".",
                        "--seconds", "1");
-        if (count_of_kind(report, "hazards", "lost-update") != cases[i].lost ||
-            count_of_kind(report, "hazards", NULL) != cases[i].lost)
-            fail_msg("%s was misjudged", cases[i].statement);
+        if (count_of_kind(report, "hazards", kind) != !!kind ||
+            count_of_kind(report, "hazards", NULL) != !!kind)
+            fail_msg("%s beside %s was misjudged", c->main, c->other);
     }
+}
+
+static void an_update_in_c_is_followed_wherever_its_value_goes(void **state) {
+    (void)state;
+    static const Sharing cases[] = {
+        {"long", "x += 1000", "++x"},
+        {"int", "x = x * y", "++x"},
+        {"char", "x = (x + 1) % 7", "++x"},
+        {"int", "x = sum(x, 1)", "++x"},
+        {"char", "set(get() + 1)", "++x"},
+        {"int", "local = x; dawdle(); x = local + 2", "++x"},
+        {"int", "local = x; for (i = 0; i < 5; ++i) ++local; x = local", "++x"},
+        {"int", "*p += y", "++cells[0]"},
+        {"long", "++cells[i]", "++cells[1]"},
+        {"char", "cells[i] = cells[i] + 3", "++cells[1]"},
+        {"char", "mine += x; x = 0", "++x"},
+    };
+    check_sharing(cases, G_N_ELEMENTS(cases), "lost-update");
+}
+
+static void a_number_in_c_is_torn_however_it_is_moved(void **state) {
+    (void)state;
+    static const Sharing cases[] = {
+        {"long", "local = x", "x += STEP"},
+        {"int", "mine = p[1]", "cells[1] += STEP"},
+        {"int", "local = cells[i]", "cells[1] += STEP"},
+        {"long", "memcpy(&mine, &x, sizeof x)", "x += STEP"},
+        {"int", "mine += STEP; *p = mine", "theirs = cells[0]"},
+        {"long", "x += 99", "theirs = x"},
+    };
+    check_sharing(cases, G_N_ELEMENTS(cases), "torn-access");
+}
+
+static void a_static_index_or_buffer_is_scratch(void **state) {
+    (void)state;
+    static const Sharing cases[] = {
+        {"char", "count_to(9)", "count_to(2)"},
+        {"char", "digits(12345)", "digits(7)"},
+    };
+    check_sharing(cases, G_N_ELEMENTS(cases), "shared-zero-page");
+}
+
+static void sharing_that_is_meant_draws_nothing(void **state) {
+    (void)state;
+    static const Sharing cases[] = {
+        {"char", "sum(x, 1); x = sum(2, 3)", "++x"},
+        {"char", "if (x * y > local) x = local + 1", "++x"},
+        {"char", "SEI(); set(get() + 1); CLI(); dawdle(); set(local)", "++x"},
+        {"char", "if (flag) { flag = 0; dawdle(); }", "++flag"},
+        {"char", "x = 3; while (x) dawdle()", "if (x) --x"},
+        {"long", "if (!flag) { x = ++mine; flag = 1; }", "if (flag) { theirs = x; flag = 0; }"},
+        {"long", "do { mine = x; local = x; } while (mine != local)", "x += STEP"},
+        {"long", "do { seen = i; mine = x; } while (seen != i)", "x += STEP; ++i"},
+        {"int", "do { flag = 0; mine = x; } while (flag)", "x += STEP; flag = 1"},
+        {"long", "x = mine; local = x", "theirs = x; x = STEP; y = x; x = theirs"},
+    };
+    check_sharing(cases, G_N_ELEMENTS(cases), NULL);
+}
+
+static void a_program_that_halts_loses_no_interrupts(void **state) {
+    (void)state;
+    check_sharing(&(Sharing){"char", "if (x == 9) { SEI(); for (;;); }", "++x"}, 1, NULL);
+    check_sharing(&(Sharing){"char", "if (x == 9) { SEI(); while (x); }", "++x"}, 1,
+                  "lost-interrupt");
 }
 
 static void an_overflow_hides_its_own_effects(void **state) {
@@ -270,7 +325,11 @@ int main(void) {
         cmocka_unit_test(careless_handlers),
         cmocka_unit_test(faults_in_c_draw_one_hazard_each),
         cmocka_unit_test(heap_damage_is_caught_at_its_store_however_it_is_hidden),
-        cmocka_unit_test(an_update_in_c_is_followed_through_the_c_stack),
+        cmocka_unit_test(an_update_in_c_is_followed_wherever_its_value_goes),
+        cmocka_unit_test(a_number_in_c_is_torn_however_it_is_moved),
+        cmocka_unit_test(a_static_index_or_buffer_is_scratch),
+        cmocka_unit_test(sharing_that_is_meant_draws_nothing),
+        cmocka_unit_test(a_program_that_halts_loses_no_interrupts),
         cmocka_unit_test(an_overflow_hides_its_own_effects),
         cmocka_unit_test(a_hazard_can_be_accepted),
     };

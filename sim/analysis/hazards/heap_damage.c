@@ -17,7 +17,7 @@ void heap_damage_watch(HeapDamage *damage, uint16_t descriptor) {
     damage->variables = heap_variables(damage->touches->cpu->memory, descriptor);
 }
 
-static void log_damage(const Touches *touches, HeapFault fault, uint16_t address) {
+static void log_damage(Touches *touches, HeapFault fault, uint16_t address) {
     if (!fault.harm)
         return;
     Record *record = cpu_append(touches->cpu, LOG_HEAP_DAMAGE);

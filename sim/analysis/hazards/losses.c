@@ -57,3 +57,11 @@ void losses_unseen(Hazards *hazards, const Machine *machine, unsigned sources, u
         describe_losses(hazards, machine, row);
     }
 }
+
+void losses_forgive(Hazards *hazards, uint64_t tick) {
+    for (guint i = hazards->list->len; i-- > 0;) {
+        const Hazard *row = &g_array_index(hazards->list, Hazard, i);
+        if (row->kind == HAZARD_LOST_INTERRUPT && row->first.tick >= tick)
+            g_array_remove_index(hazards->list, i);
+    }
+}

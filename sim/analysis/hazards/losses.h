@@ -13,4 +13,7 @@ void losses_refired(Hazards *hazards, const Machine *machine, unsigned sources, 
 void losses_unseen(Hazards *hazards, const Machine *machine, unsigned sources, uint16_t handler,
                    Scene scene);
 
+/* The program has masked interrupts at this tick and then halted, so it wanted no more of them. */
+void losses_forgive(Hazards *hazards, uint64_t tick);
+
 #endif

@@ -5,6 +5,9 @@
 
 #include <string.h>
 
+/* An array is read back this soon after it is filled, unless it is a table that tasks share. */
+enum { ROUTINE_BYTES = 128 };
+
 typedef struct {
     const Task *task; /* NULL for none */
     uint32_t run, turn;
@@ -17,8 +20,10 @@ typedef struct {
     Access earlier;    /* the last write by another task than that of `write` */
     uint32_t changed;  /* the turn of the last write that changed the value */
     uint32_t careless; /* a bit for each task that has overwritten another's value unread */
-    uint8_t value, changes;
-    bool joined : 1;   /* it and the next cell hold one number */
+    uint32_t starters; /* a bit for each task that has overwritten it unread at `start` */
+    uint16_t start, start_site;
+    uint32_t unchanged; /* `changed` and the value, as the run of `write` found them */
+    uint8_t found, value, changes;
     bool proven : 1;   /* it is scratch that two tasks have clashed over */
     bool meant : 1;    /* a task has expected another's value here */
     bool restored : 1; /* by a switcher */
@@ -104,7 +109,7 @@ static void report(Races *races, const Case *c, HazardKind kind, uint16_t addres
 
 static void see_value(Cell *cell, uint8_t value) {
     if (cell->value != value && cell->write.task) {
-        cell->changed = cell->write.turn;
+        cell->changed = value == cell->found ? cell->unchanged : cell->write.turn;
         cell->changes = (uint8_t)MIN(cell->changes + 1, UINT8_MAX);
     }
     cell->value = value;
@@ -130,9 +135,10 @@ static void check_update(Races *races, const Case *c) {
     if (!was_changed(c, c->cell) || c->cell->read.turn == c->access.turn)
         return;
     c->cell->lost = true;
-    uint16_t first = (uint16_t)(address - races->cells[(uint16_t)(address - 1)].joined);
-    report(races, c, HAZARD_LOST_UPDATE, first, &c->cell->write, "stored a new value of",
-           "made from one that", "had since overwritten");
+    report(races, c, HAZARD_LOST_UPDATE, address - c->touch.byte, &c->cell->write,
+           c->touch.clears ? "read and then cleared" : "stored a new value of",
+           c->touch.clears ? "and in between" : "made from one that",
+           c->touch.clears ? "wrote it" : "had since overwritten");
 }
 
 /* Whether another task read the cell while this one was away, and left it alone. */
@@ -150,8 +156,8 @@ static void check_parts(Races *races, const Case *c, uint16_t neighbour) {
         return;
     if (!c->touch.stores) {
         if (!c->touch.modifies && was_changed(c, cell) && was_changed(c, other))
-            report(races, c, HAZARD_TORN_ACCESS, low, &cell->write, "read the bytes of",
-                   "and between them", "wrote it");
+            report(races, c, HAZARD_TORN_ACCESS, c->record->target - c->touch.byte, &cell->write,
+                   "read the bytes of", "and between them", "wrote it");
         return;
     }
     if (intruded(c, &cell->write) && intruded(c, &other->write) && cell->write.blind &&
@@ -168,7 +174,8 @@ static void judge_torn_write(Races *races) {
                *high = &races->cells[(uint16_t)(torn->address + 1)];
     if (!torn->how || !(torn->clash.touch.modifies || MIN(low->changes, high->changes) > 1))
         return;
-    report(races, &torn->clash, HAZARD_TORN_ACCESS, torn->address, &torn->intruder,
+    report(races, &torn->clash, HAZARD_TORN_ACCESS,
+           (uint16_t)(torn->clash.cell - races->cells - torn->clash.touch.byte), &torn->intruder,
            "wrote the bytes of", "and between them", torn->how);
     torn->how = NULL;
 }
@@ -186,7 +193,6 @@ static void check_scratch(Races *races, const Case *c, bool masked) {
     Cell *cell = c->cell;
     const Task *task = c->access.task;
     const Access *other = cell->write.task == task ? &cell->earlier : &cell->write;
-    const Access *own = cell->write.task == task ? &cell->write : &cell->earlier;
     if (!other->task)
         return;
     if (c->touch.of_cc65) {
@@ -197,7 +203,10 @@ static void check_scratch(Races *races, const Case *c, bool masked) {
         if (!is_scratch(c, other) || c->touch.cleared)
             return;
         /* What a routine that both call leaves behind for its callers is meant for either. */
-        bool same_code = own->task == task && own->pc == other->pc;
+        bool same_code = !((task_bit(task) | task_bit(other->task)) & ~cell->starters);
+        if (c->touch.indexed &&
+            !(same_code && (unsigned)c->access.site - cell->start_site < ROUTINE_BYTES))
+            return;
         if (!same_code)
             races->overwritten = (Doubt){*c, *other, c->record->target, "overwrote it"};
         if (!same_code || !c->touch.common)
@@ -223,6 +232,15 @@ static void add_store(const Case *c) {
     bool looked = cell->read.run == write.run && cell->read.turn >= cell->write.turn;
     write.blind = again ? cell->write.blind : !looked && !c->touch.looked && !c->touch.modifies;
     write.read_back = again && cell->write.read_back;
+    if (write.blind && !again) {
+        bool same =
+            cell->start == write.pc && (!c->touch.indexed || cell->start_site == write.site);
+        cell->starters = (same ? cell->starters : 0) | task_bit(write.task);
+        cell->start = write.pc;
+        cell->start_site = write.site;
+    }
+    cell->found = again ? cell->found : cell->value;
+    cell->unchanged = again ? cell->unchanged : cell->changed;
     if (cell->write.task && cell->write.task != c->access.task) {
         cell->careless |= write.blind ? task_bit(c->access.task) : 0;
         cell->earlier = cell->write;
@@ -240,8 +258,6 @@ void races_touch(Races *races, const Record *record, const Present *present, uin
         present->now.ticks};
     Cell *cell = c.cell;
     uint16_t neighbour = (uint16_t)(record->target + (c.touch.part_above ? 1 : -1));
-    Cell *low = c.touch.part_above ? cell : &races->cells[neighbour];
-    low->joined |= c.touch.joined;
     see_value(cell, record->value);
     if (is_switcher(present) && c.touch.scratch)
         return;
@@ -257,7 +273,8 @@ void races_touch(Races *races, const Record *record, const Present *present, uin
     } else if (!c.touch.modifies) {
         bool own = cell->write.task && cell->write.run == c.access.run;
         cell->write.read_back |= own;
-        cell->meant |= !own && !c.touch.away && present->interrupts && cell->write.task;
+        cell->meant |=
+            !own && !c.touch.away && !c.touch.unguarded && present->interrupts && cell->write.task;
         /* A task's own load, on the way to a store, must not hide the intruder's. */
         if (!(intruded(&c, &cell->read) && !intruded(&c, &cell->write)))
             cell->read = c.access;

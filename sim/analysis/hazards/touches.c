@@ -12,12 +12,19 @@ enum { FULL_CREDIT = 1 << 15, SURVEY_CREDIT = FULL_CREDIT * 7 / 8, CREDIT_CYCLES
 /* New code brings the next survey this near. */
 enum { SURVEY_TURNS = 128 };
 
-/* How soon after an RTI the span that it returned to must end, without and with a call in it. */
-enum { SPAN_CYCLES = 80, CALL_SPAN_CYCLES = 400 };
+/* An instruction that comes upon this many new cells is sweeping through memory, so the rest of the
+ * page is left for the next survey. */
+enum { SWEEP_CELLS = 16 };
+
+/* How soon after an RTI the span that it returned to must end, and one that a trail has found. */
+enum { SPAN_CYCLES = 80, TRAIL_CYCLES = 4 * TRAIL_STEPS };
+
+/* A load is trailed this often, since its value may take several ways. */
+enum { TRAIL_TRIES = 2 };
 
 /* After a cell proves shared, and after each of the first few times that it drifts, this many turns
  * are watched to see what the other task does with it. */
-enum { ALERT_TURNS = 12, ALERT_DRIFTS = 64 };
+enum { ALERT_TURNS = 12, ALERT_DRIFTS = 16 };
 
 /* How far up the stack a call with a source line is looked for. */
 enum { SITE_BYTES = 16 };
@@ -33,11 +40,14 @@ void touches_init(Touches *touches, CpuModel model, Watches *watches, const Symb
     touches->strand = touches->next_strand = FIRST_THREAD_STRAND;
     touches->credit = FULL_CREDIT;
     spans_init(&touches->spans, model, touches->cpu->memory, cc65);
+    touches->trails.watches = watches;
+    touches->trails.spans = &touches->spans;
 }
 
 /* Running a patched instruction is a load of its operand's bytes. */
 static void arm(Touches *touches, uint16_t address, Trap traps) {
     cpu_arm(touches->cpu, address, traps, true);
+    touches->uses[address].stored &= !(traps & WATCH_STORE);
     uint16_t patched = spans_patched(&touches->spans, address);
     if (patched)
         watches_set(touches->watches, patched, WATCHER_PATCH, true);
@@ -46,6 +56,10 @@ static void arm(Touches *touches, uint16_t address, Trap traps) {
 static void raise_alert(Touches *touches, uint32_t turns) {
     touches->alert_turn = MAX(touches->alert_turn, touches->cpu->turns + turns);
     touches->quiet_until = 0;
+}
+
+static bool is_alert(const Touches *touches) {
+    return touches->alerts || touches->cpu->turns <= touches->alert_turn;
 }
 
 static void share(Touches *touches, uint16_t address) {
@@ -78,13 +92,16 @@ static bool clash(unsigned some, unsigned others) {
     return some && others && strands_are_many(some | others);
 }
 
-static bool is_labelled(const Touches *touches, unsigned address) {
-    return symbols_name(touches->symbols, (uint16_t)address, NO_OVERLAY);
+static bool is_labelled(Touches *touches, unsigned address) {
+    int8_t *label = &touches->labels[(uint16_t)address];
+    if (!*label)
+        *label = symbols_name(touches->symbols, (uint16_t)address, NO_OVERLAY) ? 1 : -1;
+    return *label > 0;
 }
 
 /* Whether a cell and the next hold one number. Without a carry to prove it, they must not be two
  * variables, and must pass through A and X together or be one variable that is no array. */
-static bool is_joined(const Touches *touches, uint16_t low) {
+static bool is_joined(Touches *touches, uint16_t low) {
     const CellUse *use = &touches->uses[low];
     if (use->carried || is_labelled(touches, low + 1U))
         return use->carried;
@@ -113,6 +130,12 @@ G_GNUC_NO_INLINE static void review(Touches *touches, uint16_t address) {
         unsigned readers = spans_patched(&touches->spans, address) ? UINT16_MAX : use->readers;
         if (!use->scratch && strands_are_many(use->setters & readers))
             add_scratch(touches, address);
+        while (use->loader && strands_are_many(use->writers)) {
+            uint16_t pc = use->loader;
+            watches_set(touches->watches, pc, WATCHER_LOADER, true);
+            use->loader = touches->older_loaders[pc];
+            touches->older_loaders[pc] = 0;
+        }
         if (clash(use->updaters, use->writers))
             share(touches, address);
         review_pair(touches, address - 1);
@@ -141,7 +164,7 @@ G_GNUC_NO_INLINE static void notice_span(Touches *touches, uint16_t address, Cod
     low->paired |= span.paired;
     if (touches->cpu->p & FLAG_I)
         return;
-    if (span.update || span.assigns)
+    if (span.update)
         touches->uses[address].updaters |= touches->strand;
     if (span.part && opcode_writes(spans_opcode(&touches->spans, pc)))
         low->part_writers |= touches->strand;
@@ -149,21 +172,23 @@ G_GNUC_NO_INLINE static void notice_span(Touches *touches, uint16_t address, Cod
         low->part_readers |= touches->strand;
     if (touches->span_cells[pc] == (uint16_t)(address + 1U))
         return;
-    for (unsigned at = MIN(span.update ?: pc, span.part ?: pc) + 1U; at <= pc; at++)
+    for (unsigned at = MIN(span.update ?: pc, span.part ?: pc) + 1U; at <= pc + span.beyond; at++)
         if (!is_in_shared_span(touches, at))
             touches->span_cells[at] = address + 1U;
 }
 
-static bool is_blank(unsigned value) { return (uint8_t)(value + 1) <= 1; }
+static bool uses_c_stack(const Touches *touches) {
+    uint16_t pc = touches->cpu->pc;
+    return touches->cc65->has_stack && mode_has_pointer(spans_opcode(&touches->spans, pc).mode) &&
+           spans_operand(&touches->spans, pc) == touches->cc65->sp;
+}
 
-static void notice_setting(Touches *touches, CellUse *use, Operation operation) {
-    const Cpu *cpu = touches->cpu;
-    uint8_t value = operation == OP_STX ? cpu->x : operation == OP_STY ? cpu->y : cpu->a;
-    uint8_t *stored = &touches->stored[cpu->pc];
-    use->setters |= touches->strand;
-    int cleared = *stored == STORED_BLANKS;
-    *stored |= operation == OP_STZ || is_blank(value) ? STORED_BLANKS : STORED_VALUES;
-    use->clearers = (uint8_t)(use->clearers + (*stored == STORED_BLANKS) - cleared);
+/* An array is scratch only if two strands fill it at one site. */
+G_GNUC_NO_INLINE static void notice_filling(Touches *touches, CellUse *use) {
+    uint16_t site = touches_site(touches);
+    if (!use->filler || use->filler == site)
+        use->setters |= touches->strand;
+    use->filler = site;
 }
 
 /* Adds an access by the present instruction to what is known of a cell. */
@@ -174,33 +199,38 @@ static void notice(Touches *touches, uint16_t address, bool stores, CodeSpan spa
     *(stores ? &use->writers : &use->readers) |= strand;
     touches->loaders[touches->cpu->pc] |= strand;
     use->indexed |= span.known && !opcode_is_direct(opcode);
-    if (stores && opcode.kind == KIND_STORE && opcode_is_direct(opcode) && !span.update)
-        notice_setting(touches, use, opcode.operation);
-    if (span.update || span.assigns || span.part || span.carried)
+    bool sets = stores && opcode.kind == KIND_STORE && !span.update;
+    if (sets && opcode_is_direct(opcode))
+        use->setters |= strand;
+    else if (sets && !(use->setters & strand) &&
+             strands_are_many(touches->loaders[touches->cpu->pc]) && !uses_c_stack(touches))
+        notice_filling(touches, use);
+    use->cleared |= span.clears;
+    if (span.update || span.part || span.carried)
         notice_span(touches, address, span);
     if (use->writers && strands_are_many(use->readers | use->writers))
         review(touches, address);
 }
 
 static bool is_just_back(const Touches *touches, unsigned cycles) {
-    return touches->away && !(touches->cpu->p & FLAG_I) &&
-           tally_cycles(cpu_tally(touches->cpu) - touches->resumed_at) < cycles;
+    return touches->away && tally_cycles(cpu_tally(touches->cpu) - touches->resumed_at) < cycles;
 }
 
 /* Whether the last turn returned to somewhere between the instruction at `first` and this one. */
-static bool was_split(const Touches *touches, uint16_t first, bool calls) {
-    const Cpu *cpu = touches->cpu;
-    bool within = first < touches->resumed_pc && touches->resumed_pc <= cpu->pc;
-    return first && (within || (calls && touches->resumed_s < cpu->s)) &&
-           is_just_back(touches, calls ? CALL_SPAN_CYCLES : SPAN_CYCLES);
+static bool was_split(const Touches *touches, uint16_t first, unsigned beyond) {
+    return first && first < touches->resumed_pc &&
+           touches->resumed_pc <= touches->cpu->pc + beyond && is_just_back(touches, SPAN_CYCLES);
 }
 
-static bool is_users_code(const Touches *touches, uint16_t pc) {
-    return symbols_source_is_users(touches->symbols,
-                                   symbols_line(touches->symbols, pc, NO_OVERLAY));
+static bool is_users_code(Touches *touches, uint16_t pc) {
+    const Symbols *symbols = touches->symbols;
+    if (!touches->authors[pc])
+        touches->authors[pc] =
+            symbols_source_is_users(symbols, symbols_line(symbols, pc, NO_OVERLAY)) ? 1 : -1;
+    return touches->authors[pc] > 0;
 }
 
-uint16_t touches_site(const Touches *touches) {
+uint16_t touches_site(Touches *touches) {
     const Cpu *cpu = touches->cpu;
     const Spans *spans = &touches->spans;
     const uint8_t *stack = cpu->memory + STACK_PAGE;
@@ -212,7 +242,7 @@ uint16_t touches_site(const Touches *touches) {
             break;
         uint16_t call = (uint16_t)((stack[s + 1] << 8 | stack[s]) - 2);
         if (spans->lengths[call] && spans_opcode(spans, call).kind == KIND_CALL &&
-            (spans->found[cpu->pc].assigns || is_users_code(touches, call)))
+            is_users_code(touches, call))
             return call;
     }
     return cpu->pc;
@@ -231,23 +261,54 @@ G_GNUC_NO_INLINE static void log_touch(Touches *touches, uint16_t address, bool 
     touch.indexed = span.known && !opcode_is_direct(opcode);
     touch.joined = span.part && touches->uses[(uint16_t)(address - !span.part_above)].joined;
     touch.part_above = span.part_above;
-    touch.splits_update =
-        was_split(touches, span.update, span.calls) ||
-        (span.assigns && touches->resumed_assigning && is_just_back(touches, CALL_SPAN_CYCLES));
-    touch.splits_parts = touch.joined && was_split(touches, span.part, false);
+    touch.splits_update = was_split(touches, span.update, 0) ||
+                          (stores && touches->resumed_alert &&
+                           is_just_back(touches, TRAIL_CYCLES) && trails_know(&touches->trails));
+    touch.splits_parts = touch.joined && was_split(touches, span.part, span.beyond);
+    touch.clears = span.clears;
+    touch.unguarded = touches->uses[address].stored && !is_first;
+    while ((touch.splits_update || touch.splits_parts) && touch.byte < 3 &&
+           is_joined(touches, (uint16_t)(address - touch.byte - 1)))
+        touch.byte++;
     touch.scratch = touches->uses[address].scratch;
     touch.of_cc65 = cc65_cell(touches->cc65, address);
     touch.tests_zero = opcode.operation == OP_ORA;
     touch.common = strands_are_many(touches->loaders[cpu->pc]);
-    touch.cleared = touches->uses[address].clearers && is_blank(cpu->memory[address] ^ drift);
+    touch.cleared = touches->uses[address].cleared && value_is_blank(cpu->memory[address] ^ drift);
     touch.looked = is_first && stores && touches->uses[address].readers & touches->strand;
-    touch.stale = drift && !touch.indexed;
+    touch.stale = drift && (!touch.indexed || touches->uses[address].filler);
     touch.ordered = span.polls || !touches->away || cpu->p & FLAG_I;
     touches->uses[address].meant |= touch.stale && touch.ordered && !touch.of_cc65;
     Record *record = cpu_append(cpu, LOG_TOUCH);
     record->target = address;
     record->value = cpu->memory[address];
     record->data = touch.data;
+}
+
+/* A routine that loads through a pointer is trailed for each of its callers. */
+G_GNUC_NO_INLINE static void try_trail(Touches *touches, uint16_t address) {
+    const Cpu *cpu = touches->cpu;
+    Opcode opcode = spans_opcode(&touches->spans, cpu->pc);
+    bool by_pointer = mode_has_pointer(opcode.mode);
+    uint8_t *tries = &touches->tries[cpu->pc ^ (by_pointer ? cpu_stacked_word(cpu, 1) : 0)];
+    if (*tries == TRAIL_TRIES || opcode.kind > KIND_SUM || touches->credit < SURVEY_CREDIT ||
+        cc65_cell(touches->cc65, address) || uses_c_stack(touches))
+        return;
+    ++*tries;
+    trails_load(&touches->trails, touches->strand, address);
+}
+
+G_GNUC_NO_INLINE static void follow_trail(Touches *touches) {
+    const Trails *trails = &touches->trails;
+    unsigned step = trails_step(&touches->trails);
+    touches->credit--;
+    if (!step)
+        return;
+    uint16_t address = trails->path[trails->steps - 1].cell;
+    touches->uses[address].updaters |= touches->strand;
+    review(touches, address);
+    for (; step < trails->steps; step++)
+        touches->span_cells[trails->path[step].pc] = address + 1U;
 }
 
 void touches_tap(Touches *touches, uint16_t address, bool stores) {
@@ -261,8 +322,12 @@ void touches_tap(Touches *touches, uint16_t address, bool stores) {
         use->displaced_turn = (uint16_t)touches->cpu->turns;
     }
     notice(touches, address, stores, span);
+    if (!stores && span.known && !span.polls && strands_are_many(use->writers) &&
+        !(touches->cpu->p & FLAG_I))
+        try_trail(touches, address);
     cpu_arm(touches->cpu, address, stores ? WATCH_STORE : WATCH_LOAD, false);
     touches->page_armed[address / PAGE] = false;
+    use->stored |= stores;
     if (use->scratch) {
         drift = stores ? 0 : touches->drift[use->scratch - 1];
         touches->drift[use->scratch - 1] = 0;
@@ -270,34 +335,35 @@ void touches_tap(Touches *touches, uint16_t address, bool stores) {
     /* The books must know how a cell came to be scratch, for its first clash may be its last. */
     bool is_news = is_first && (use->scratch || (stores && (use->setters & touches->strand ||
                                                             cc65_cell(touches->cc65, address))));
-    if (drift || (use->shared ? !touches->paused : is_news))
+    bool is_followed = use->shared && (use->drifts < ALERT_DRIFTS || is_alert(touches));
+    if (drift || (is_followed ? !touches->paused : is_news))
         log_touch(touches, address, stores, span, drift, is_first);
-    if (stores && (use->shared || (is_first && use->scratch)))
+    if (stores && (is_followed || (is_first && use->scratch)))
         arm(touches, address, WATCH_LOAD);
+    else if (stores && use->shared)
+        cpu_arm(touches->cpu, address, WATCH_LOAD, false);
     if (use->shared && !use->spent) {
         use->spent = true;
         touches->spent[touches->spent_count++] = address;
     }
-    if (--touches->credit < SURVEY_CREDIT && !touches->page_kept[address / PAGE])
+    bool sweeps = is_first && !(++touches->finds[touches->cpu->pc] % SWEEP_CELLS);
+    if ((--touches->credit < SURVEY_CREDIT || sweeps) && !touches->page_kept[address / PAGE])
         cpu_trap(touches->cpu, address & 0xFF00, PAGE, (Trap)TOUCHES, false);
 }
 
 void touches_execute(Touches *touches, uint16_t pc) {
+    if (watches_has(touches->watches, pc, WATCHER_TRAIL) &&
+        touches->trails.owner == touches->strand)
+        follow_trail(touches);
+    if (watches_has(touches->watches, pc, WATCHER_LOADER)) {
+        watches_set(touches->watches, pc, WATCHER_LOADER, false);
+        cpu_arm(touches->cpu, spans_cell(&touches->spans, touches->cpu), WATCH_LOAD, true);
+    }
     if (!watches_has(touches->watches, pc, WATCHER_PATCH))
         return;
     watches_set(touches->watches, pc, WATCHER_PATCH, false);
     for (unsigned i = 1; i < spans_opcode(&touches->spans, pc).length; i++)
         touches_tap(touches, (uint16_t)(pc + i), false);
-}
-
-/* The cell of the instruction that is about to run. */
-static uint16_t cell_of(const Cpu *cpu, Mode mode, unsigned operand) {
-    unsigned address = operand + (mode_is_by_x(mode) ? cpu->x : 0);
-    if (mode_has_pointer(mode))
-        address =
-            (unsigned)cpu->memory[(uint8_t)(address + 1)] << 8 | cpu->memory[(uint8_t)address];
-    address += mode_is_by_y(mode) ? cpu->y : 0;
-    return mode == MODE_ZPX || mode == MODE_ZPY ? (uint8_t)address : (uint16_t)address;
 }
 
 void touches_first(Touches *touches, uint16_t pc) {
@@ -310,12 +376,16 @@ void touches_first(Touches *touches, uint16_t pc) {
     touches->quiet_until = 0;
     if (!opcode_has_cell(opcode))
         return;
-    uint16_t address = cell_of(cpu, opcode.mode, operand);
+    uint16_t address = spans_cell(&touches->spans, cpu);
     if (mode_has_pointer(opcode.mode))
         cpu_trap(cpu, operand, 2, WATCH_LOAD, true);
     if (!cpu_is_device(cpu, address))
         cpu_arm(cpu, address, opcode_writes(opcode) ? WATCH_STORE : WATCH_LOAD, true);
     touches->credit++;
+    if (!opcode_writes(opcode) && !strands_are_many(touches->uses[address].writers)) {
+        touches->older_loaders[pc] = touches->uses[address].loader;
+        touches->uses[address].loader = pc;
+    }
 
     /* Every store to cc65's cells is logged once, to learn which of them a switcher restores. */
     if (opcode_writes(opcode) && cc65_cell(touches->cc65, address)) {
@@ -386,17 +456,6 @@ G_GNUC_NO_INLINE static void arm_spent(Touches *touches) {
     }
 }
 
-/* Sees whether an interrupt has come in a span on a shared cell, or in a routine called from one.
- */
-static void look_for_span(const Touches *touches, const Record *interrupt, Parked *parked) {
-    const uint8_t *stack = touches->cpu->memory + STACK_PAGE;
-    unsigned call =
-        (unsigned)stack[(uint8_t)(interrupt->s + 5)] << 8 | stack[(uint8_t)(interrupt->s + 4)];
-    parked->assigning = touches->spans.assigning[interrupt->pc] || touches->spans.assigning[call];
-    parked->alert = parked->assigning || is_in_shared_span(touches, interrupt->pc) ||
-                    is_in_shared_span(touches, call);
-}
-
 /* Returns whether the strand that takes over at this S is new. */
 static bool arrive(Touches *touches, const Record *turn, Parked *parked) {
     bool returns = turn->kind == LOG_RTI;
@@ -410,6 +469,7 @@ static bool arrive(Touches *touches, const Record *turn, Parked *parked) {
     }
     touches->strand = parked->strand;
     parked->strand = 0;
+    touches->resumed_alert = parked->alert;
     if (parked->alert) {
         parked->alert = false;
         touches->alerts--;
@@ -418,8 +478,6 @@ static bool arrive(Touches *touches, const Record *turn, Parked *parked) {
     if (returns) {
         touches->away = (uint16_t)MIN(touches->cpu->turns - parked->turn, UINT16_MAX);
         touches->resumed_pc = turn->target;
-        touches->resumed_s = turn->s;
-        touches->resumed_assigning = parked->assigning;
         touches->resumed_at = turn->end;
     }
     if (touches->scratch_count && (returns || !(touches->strand & HANDLER_STRANDS)))
@@ -435,9 +493,7 @@ static void leave(Touches *touches, const Record *turn, Parked *parked) {
     if (touches->scratch_count && (interrupts || !in_handler))
         copy_scratch(touches, parked, interrupts);
     touches->alerts -= parked->alert;
-    parked->alert = parked->assigning = false;
-    if (interrupts && touches->alert_turn)
-        look_for_span(touches, turn, parked);
+    parked->alert = interrupts && touches->alert_turn && is_in_shared_span(touches, turn->pc);
     touches->alerts += parked->alert;
     if (interrupts)
         touches->strand = in_handler ? NESTED_STRAND : HANDLER_STRAND;
@@ -453,7 +509,7 @@ bool touches_turn(Touches *touches, const Record *turn) {
               &touches->parked[(uint8_t)(turn->kind == LOG_TXS ? turn->target : turn->s + 3)]);
     bool is_new = turn->kind != LOG_INTERRUPT && arrive(touches, turn, &touches->parked[turn->s]);
     uint32_t turns = touches->cpu->turns;
-    if (touches->alerts || turns <= touches->alert_turn || touches->credit < 0 || touches->paused)
+    if (is_alert(touches) || touches->credit < 0 || touches->paused)
         arm_spent(touches);
     if (turns >= touches->survey_turn)
         survey(touches);

@@ -14,8 +14,7 @@
 #define QPROF_TOUCHES_H
 
 #include "sim/analysis/guests/cc65.h"
-#include "sim/analysis/hazards/spans.h"
-#include "sim/analysis/watches.h"
+#include "sim/analysis/hazards/trails.h"
 
 #include <glib.h>
 
@@ -33,7 +32,10 @@ typedef union {
         bool of_cc65 : 1;
         bool tests_zero : 1; /* it is ORed with its neighbour */
         bool common : 1;     /* another strand has run this load too */
-        bool cleared : 1; /* it has lost a blank, and some instruction stores nothing else there */
+        bool cleared : 1;    /* it has lost a blank, and some instruction clears the cell */
+        bool clears : 1;
+        bool unguarded : 1; /* a store may have gone unlogged just before */
+        uint8_t byte : 2;   /* how many bytes of its number lie beneath it */
         bool looked : 1;  /* it is the strand's first store there, and it has loaded the cell before
                            */
         bool stale : 1;   /* the strand had left another value there */
@@ -51,23 +53,23 @@ typedef struct {
     Strands part_readers, part_writers; /* likewise, it and the next cell */
     uint8_t scratch;                    /* its place in Touches.scratch, from 1 */
     uint8_t drifts;                     /* how often a strand has come back to find it changed */
-    uint8_t clearers;  /* the instructions that name it and have stored only blanks: 0 or $FF */
-    uint8_t displaced; /* by the last store that was a strand's first, ... */
-    uint16_t displaced_turn;      /* ... and the low bits of its turn */
-    bool carried : 1, paired : 1; /* with the next cell, as in CodeSpan */
-    bool joined : 1, indexed : 1;
+    uint8_t displaced;                  /* by the last store that was a strand's first, ... */
+    uint16_t displaced_turn;            /* ... and the low bits of its turn */
+    bool carried : 1, paired : 1;       /* with the next cell, as in CodeSpan */
+    uint16_t filler; /* the last site to store to it by an index, in code that strands share */
+    uint16_t loader; /* the newest of its loads that wait to be trailed */
+    bool joined : 1, indexed : 1, cleared : 1;
+    bool stored : 1;            /* since it was last armed for that */
     bool meant : 1;             /* a strand has expected another's value here */
     bool shared : 1, spent : 1; /* it is logged; and has been since it was last armed */
 } CellUse;
 
 enum { SCRATCH_LIMIT = 255 };
-enum { STORED_BLANKS = 1, STORED_VALUES = 2 };
 
 /* What a strand left behind at some S. */
 typedef struct {
     Strands strand;
-    bool alert;     /* it was in a span on a shared cell */
-    bool assigning; /* ... or in an assignment */
+    bool alert; /* it was in a span on a shared cell */
     uint32_t turn;
     Tag frame; /* the end of the record with which it left */
     uint8_t values[SCRATCH_LIMIT];
@@ -84,8 +86,7 @@ typedef struct {
 
     /* The RTI that was the last turn; `away` is 0 if that was something else. */
     uint16_t away, resumed_pc;
-    uint8_t resumed_s;
-    bool resumed_assigning;
+    bool resumed_alert;
     Tally resumed_at;
 
     /* Touches that may still be paid for, and how many turns have gone unwatched for want of any.
@@ -106,12 +107,17 @@ typedef struct {
     uint8_t drift[SCRATCH_LIMIT]; /* how each differs from what the running strand left there */
     bool page_armed[256], page_kept[256];
     uint16_t spent[MEMORY_SIZE];
-    uint16_t span_cells[MEMORY_SIZE]; /* of the span that each instruction lies in, from 1 */
-    Strands loaders[MEMORY_SIZE];     /* that have run each instruction */
-    uint8_t stored[MEMORY_SIZE];      /* by each instruction: STORED_BLANKS and STORED_VALUES */
+    uint16_t span_cells[MEMORY_SIZE];    /* of the span that each instruction lies in, from 1 */
+    Strands loaders[MEMORY_SIZE];        /* that have run each instruction */
+    uint16_t older_loaders[MEMORY_SIZE]; /* by instruction, the lists of CellUse.loader */
+    uint8_t finds[MEMORY_SIZE];          /* the new cells that each instruction has come upon */
+    uint8_t tries[MEMORY_SIZE];          /* the trails from each load */
+    /* What the symbols say of an address, once asked: 1 if it is the user's code or has a label. */
+    int8_t authors[MEMORY_SIZE], labels[MEMORY_SIZE];
     Parked parked[256];
     CellUse uses[MEMORY_SIZE];
     Spans spans;
+    Trails trails;
 } Touches;
 
 /* `touches` starts as zeros. */
@@ -130,7 +136,7 @@ bool touches_turn(Touches *touches, const Record *turn);
 bool touches_turn_quietly(Touches *touches, const Record *turn);
 
 /* The present instruction; or, if it is not in the user's sources, the innermost call that is. */
-uint16_t touches_site(const Touches *touches);
+uint16_t touches_site(Touches *touches);
 
 static inline bool strands_are_many(unsigned strands) { return strands & (strands - 1); }
 

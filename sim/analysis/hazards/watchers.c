@@ -6,6 +6,7 @@
 #include "sim/analysis/hazards/c_stacks.h"
 #include "sim/analysis/hazards/devices.h"
 #include "sim/analysis/hazards/heap_damage.h"
+#include "sim/analysis/hazards/losses.h"
 #include "sim/analysis/hazards/races.h"
 #include "sim/analysis/hazards/stacks.h"
 #include "sim/analysis/hazards/stuck.h"
@@ -22,6 +23,7 @@ struct Watchers {
     /* In the books. */
     Hazards *hazards;
     uint32_t turn, masked_turn;
+    uint64_t masked_tick;
     Races *races;
     Devices *devices;
     Blocks *blocks;
@@ -169,6 +171,7 @@ void watchers_take(Watchers *watchers, const Record *record, const Present *pres
         stacks_txs(&watchers->stacks, record, present);
     } else if (record->kind == LOG_MASK) {
         watchers->masked_turn = watchers->turn;
+        watchers->masked_tick = present->now.ticks;
     } else if (record->kind < LOG_RAISE || record->kind > LOG_SWAP) {
         watch_record(watchers, record, present);
     }
@@ -183,9 +186,12 @@ void watchers_resume(Watchers *watchers, const Present *present, bool is_new) {
 }
 
 void watchers_close(Watchers *watchers, const Present *present) {
-    stacks_close(&watchers->stacks, watchers->touches.cpu, present);
+    const Cpu *cpu = watchers->touches.cpu;
+    stacks_close(&watchers->stacks, cpu, present);
     stuck_close(&watchers->stuck, present, watchers->second_ticks);
     heap_damage_close(&watchers->heap);
+    if (cpu->p & FLAG_I && !present->interrupts && spans_halt(&watchers->touches.spans, cpu->pc))
+        losses_forgive(watchers->hazards, watchers->masked_tick);
     hazards_close(watchers->hazards);
 }
 
