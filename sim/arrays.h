@@ -18,7 +18,7 @@
 
 /* The same for a GPtrArray. */
 #define EACH_POINTER(Type, item, array)                                                            \
-    for (Type *item, **item##_at = (void *)(array)->pdata;                                         \
+    for (Type * item, **item##_at = (void *)(array)->pdata;                                        \
          item##_at && item##_at < (Type **)(array)->pdata + (array)->len &&                        \
          (item = *item##_at, true);                                                                \
          item##_at++)
