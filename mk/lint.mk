@@ -7,6 +7,9 @@ ALL_C  := $(shell find sim cmd play tests runtime docs starter -name node_module
 # Debian's ESLint keeps its modules where only Debian's own Node.js looks.
 ESLINT := NODE_PATH=/usr/share/nodejs eslint --format unix --max-warnings 0
 
+# The analyser follows a third as many paths through a function as by default, to keep CI short.
+ANALYSER := -Xclang -analyzer-config -Xclang max-nodes=75000
+
 .PHONY: lint format typecheck
 
 # mandoc finds the pages that refer to each other in the working directory.
@@ -16,7 +19,7 @@ lint: $(HOST_C:%=$(BUILD)/lint/%.ok)
 	cd man && mandoc -Tlint *
 
 $(BUILD)/lint/%.ok: % .clang-tidy $(filter %.h,$(ALL_C))
-	clang-tidy --quiet $< -- $(SOURCE_FLAGS) $(SDL_FLAGS)
+	clang-tidy --quiet $< -- $(SOURCE_FLAGS) $(SDL_FLAGS) $(ANALYSER)
 	@mkdir -p $(@D) && touch $@
 
 format:
