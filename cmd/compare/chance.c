@@ -246,16 +246,22 @@ static bool every_run_is_dearer(const Review *review, const char *path, const To
             (always_rose && !tolerance_allows(tolerance, before, burden->net)));
 }
 
-/* The cheapest switch may be one that hardly ever happens. If the least cost has leapt and the mean
- * has not followed, that switch only failed to. */
-static bool lacks_cheapest_switch(const Review *review, const char *path, double worsening) {
-    if (!g_str_has_suffix(path, ".min"))
+/* The cheapest switch, or the dearest between two threads, may need an interrupt to fall in one
+ * place. Another game has other such switches. In the same game, if the cost has leapt and the mean
+ * has not followed, one only happened or failed to. */
+static bool is_freak_switch(const Review *review, const cJSON *change) {
+    const char *path = figure_text(change, "metric");
+    bool is_pair = g_str_has_prefix(path, "switches.paths.");
+    if (!is_pair && !g_str_has_suffix(path, ".min"))
         return false;
-    g_autofree char *mean = statistic_beside(path, "mean");
+    g_autofree char *mean = statistic_beside(path, "mean"),
+                    *count = statistic_beside(path, "count");
     double crossings = figure_or_zero(review->after.report->figures, "switches.code.crossings");
-    double mean_rise =
-        sure_worsening(review, mean, metric_highest(review->before.report->figures, mean, NULL));
-    return worsening > 2 + crossings && mean_rise - crossings < worsening / 20;
+    double leap = figure_number(change, "new") - figure_number(change, "old");
+    double mean_rise = sure_worsening(review, mean, metric_index_highest(review->old_index, mean));
+    double rare_share = 0.05 + 1 / metric_index_highest(review->old_index, count);
+    return (is_pair && review->has_parted) ||
+           (leap > 2 + crossings && mean_rise - crossings < leap * rare_share);
 }
 
 static bool is_regression(const Review *review, const cJSON *change) {
@@ -277,11 +283,8 @@ static bool is_regression(const Review *review, const cJSON *change) {
                          cost_in(review, &review->same_pictures, path) - old_cost) ||
         tolerance_allows(&tolerance, before, worsening))
         return false;
-    /* The dearest switch between two threads is a rare event, which another game may not have. */
-    if (g_str_has_prefix(path, "switches.paths.") && review->has_parted)
-        return false;
-    if (g_str_has_prefix(path, "switches.") && (switch_only_moved(review, path, worsening) ||
-                                                lacks_cheapest_switch(review, path, worsening)))
+    if (g_str_has_prefix(path, "switches.") &&
+        (switch_only_moved(review, path, worsening) || is_freak_switch(review, change)))
         return false;
     /* Chance can hide a dearer switch or job as well as feign one, but the same game does not. */
     return seemed_so ||
@@ -344,9 +347,10 @@ static void run_trials(Review *review, const cJSON *result) {
             continue;
         const char *path = figure_text(change, "metric");
         add_place(review->places, g_strdup(path));
-        if (g_str_has_suffix(path, ".min") || g_str_has_suffix(path, ".mean"))
-            add_place(review->places,
-                      statistic_beside(path, g_str_has_suffix(path, ".min") ? "mean" : "min"));
+        if (g_str_has_suffix(path, ".mean"))
+            add_place(review->places, statistic_beside(path, "min"));
+        else if (g_str_has_prefix(path, "switches."))
+            add_place(review->places, statistic_beside(path, "mean"));
     }
     const Program *program = review->after.program;
     start_same_pictures(review);

@@ -86,6 +86,25 @@ static void a_switch_that_only_moved_across_a_page_is_no_regression(void **state
     compare(box, 1, "old.json", "new.json");
 }
 
+/* The edited report stands for OLD, which has a cheaper switch than the game. */
+static void a_leap_that_the_mean_does_not_follow_is_chance(void **state) {
+    (void)state;
+    g_autoptr(Sandbox) box = sandbox_new();
+    const struct {
+        const char *filter;
+        int status;
+    } cases[] = {{".switches.paths[0].cost_cycles.max -= 10", 0},
+                 {".switches.cost_cycles.min -= 10", 0},
+                 {".switches.paths[0].cost_cycles |= (.max -= 10 | .mean -= 10)", 1},
+                 {".switches.cost_cycles |= (.min -= 10 | .mean -= 3)", 1},
+                 {".switches.paths[0].cost_cycles.max -= 1", 1},
+                 {".switches.cost_cycles.max -= 10", 1}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        save_edited(box, cases[i].filter);
+        compare(box, cases[i].status, "new.json", game_profile(box));
+    }
+}
+
 static void a_lost_page_crossing_hides_no_dearer_switch(void **state) {
     (void)state;
     g_autoptr(Sandbox) box = sandbox_new();
@@ -314,6 +333,7 @@ int main(void) {
         cmocka_unit_test(one_more_cycle_in_a_switch_fails_and_names_the_routine),
         cmocka_unit_test(a_cheaper_switch_is_no_regression),
         cmocka_unit_test(a_switch_that_only_moved_across_a_page_is_no_regression),
+        cmocka_unit_test(a_leap_that_the_mean_does_not_follow_is_chance),
         cmocka_unit_test(a_lost_page_crossing_hides_no_dearer_switch),
         cmocka_unit_test(a_rare_path_makes_no_other_switcher_of_one_that_moved),
         cmocka_unit_test(a_dearer_handler_fails_though_the_rate_holds),
