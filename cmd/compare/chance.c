@@ -202,6 +202,13 @@ static bool is_rare(const Review *review, const char *path) {
     return !isnan(cost_in(review, &review->same_pictures, path));
 }
 
+static bool has_good_trial(const Review *review) {
+    for (unsigned i = 0; i < TRIALS; i++)
+        if (review->new_trials[i].costs)
+            return true;
+    return false;
+}
+
 /* The path of another statistic of the same samples. */
 static char *statistic_beside(const char *path, const char *statistic) {
     return g_strdup_printf("%.*s.%s", (int)(strrchr(path, '.') - path), path, statistic);
@@ -286,9 +293,13 @@ static bool is_regression(const Review *review, const cJSON *change) {
     if (g_str_has_prefix(path, "switches.") &&
         (switch_only_moved(review, path, worsening) || is_freak_switch(review, change)))
         return false;
+    if (!review->has_parted)
+        return seemed_so;
+    /* Too few games got to it to tell, so this one's figure is a single draw. */
+    if (isnan(worsening))
+        return seemed_so && !has_good_trial(review);
     /* Chance can hide a dearer switch or job as well as feign one, but the same game does not. */
-    return seemed_so ||
-           (!isnan(worsening) && metric_unit(path) == UNIT_CYCLES && review->has_parted);
+    return seemed_so || metric_unit(path) == UNIT_CYCLES;
 }
 
 static bool is_judged(const cJSON *change) {

@@ -76,16 +76,22 @@ static void add_change(const Comparison *comparison, const char *path, double be
     figure_add_text(change, "doubt", is_worse ? NULL : figure_text(doubt, "message"));
 }
 
+/* Of a few samples the 99th percentile is the longest, which has a tolerance of its own. And a
+ * handler that nearly always ends in a switch has a cost of its own only by coincidence. */
+static bool has_too_few_samples(const Reading *reading) {
+    double count = figure_number(reading->parent, "count");
+    if (g_str_has_prefix(reading->path, "interrupts."))
+        return count < 16 && count < figure_number(reading->owner, "latency_ticks.count") / 2;
+    return g_str_has_suffix(reading->path, ".p99") && count < 100;
+}
+
 static void compare_cost(void *context, const Cost *cost, const Reading *reading) {
     Comparison *comparison = context;
     if (!g_hash_table_add(comparison->compared, g_strdup(reading->path)))
         return;
     const Tolerance usual = {.amount = cost->percent, .relative = cost->percent > 0};
     const Tolerance *tolerance = given_tolerance(comparison, reading->path);
-    /* Of a few samples the 99th percentile is the longest, which has a tolerance of its own. */
-    bool is_longest =
-        g_str_has_suffix(reading->path, ".p99") && figure_number(reading->parent, "count") < 100;
-    if (!tolerance && cost->traits & COST_GATED && !is_longest)
+    if (!tolerance && cost->traits & COST_GATED && !has_too_few_samples(reading))
         tolerance = &usual;
     const double *after = g_hash_table_lookup(comparison->values, reading->path);
     if (after || cost->traits & COST_REQUIRED)

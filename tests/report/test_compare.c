@@ -170,6 +170,12 @@ static void a_dearer_handler_fails_though_the_rate_holds(void **state) {
     compare(box, 0, "old.json", "new.json");
     save_edited(box, ".interrupts[0].cost_cycles.mean = 220 | .pictures.rate *= 2");
     compare(box, 1, "old.json", "new.json");
+
+    /* If all but three of its runs end in a switch, those three tell nothing. */
+    save_edited(box, ".interrupts[0] |= (.cost_cycles.count = 3 | .latency_ticks.count = 999)");
+    expect_status(sandbox_run(box, "mv", "new.json", "old.json"), 0);
+    save_edited(box, ".interrupts[0].cost_cycles.mean = 220");
+    compare(box, 0, "old.json", "new.json");
 }
 
 static void a_job_may_grow_within_its_tolerance(void **state) {

@@ -155,6 +155,23 @@ static void another_game_hides_no_job_that_is_always_dearer(G_GNUC_UNUSED void *
     assert_true(cJSON_IsTrue(json_find(result, "changes.1.regression"))); /* the rate leads */
 }
 
+/* Builds a game whose job runs only if the game starts just when it usually does. */
+static const char *build_lucky(Sandbox *box, const char *name, const char *defines) {
+    enum { LUCK_CELL = sizeof(Variables) + 2 };
+    play(box, paced_build(box, name, "SYNC=1 LUCK=2 ONLY_LUCK=1 %s", defines), "--seed", "1", "2");
+    uint8_t luck = (uint8_t)sandbox_read(box, "end.ram", NULL)[LUCK_CELL];
+    return paced_build(box, name, "SYNC=1 LUCK=2 ONLY_LUCK=%d %s", luck + 1, defines);
+}
+
+static void a_job_that_other_games_never_run_is_a_single_draw(G_GNUC_UNUSED void **state) {
+    g_autoptr(Sandbox) box = sandbox_new();
+    const char *old = build_lucky(box, "old.lnx", "DEARER=0");
+    const cJSON *result = compare(box, 0, old, build_lucky(box, "new.lnx", "DEARER=99 TWIST_AT=5"));
+    assert_true(cJSON_IsTrue(json_find(result, "diverged")));
+    assert_string_equal(json_string(result, "changes.1.metric"), "tasks.react.run_cycles.max");
+    assert_true(cJSON_IsTrue(json_find(result, "changes.1.chance")));
+}
+
 static void a_job_that_only_moved_across_a_page_does_not_fail(G_GNUC_UNUSED void **state) {
     g_autoptr(Sandbox) box = sandbox_new();
     /* The job takes 2 + 20 * 5 - 1 + 6 cycles, and 19 more if its branch crosses a page. */
@@ -190,6 +207,7 @@ int main(void) {
         cmocka_unit_test(compare_says_where_the_runs_part),
         cmocka_unit_test(padding_is_chance_and_a_dearer_job_is_not),
         cmocka_unit_test(another_game_hides_no_job_that_is_always_dearer),
+        cmocka_unit_test(a_job_that_other_games_never_run_is_a_single_draw),
         cmocka_unit_test(a_job_that_only_moved_across_a_page_does_not_fail),
         cmocka_unit_test(a_scene_that_only_the_faster_game_reaches_is_not_held_against_it),
     };

@@ -20,6 +20,7 @@
         default LUCK, 0         ; 1: where it starts depends on the time; 2: much more so
         default PAD, 0          ; unused bytes, which take time to load
         default DEARER, 0       ; cycles added to `react`, in twos
+        default ONLY_LUCK, 0    ; 1 + the only luck with which `react` runs
 
 JOYSTICK = $FCB0
 TIM2CNT  = $FD0A
@@ -66,6 +67,11 @@ play:   inc     picture
         bne     :+
         inc     level
 :       jsr     move
+    .if ONLY_LUCK
+        lda     luck
+        cmp     #ONLY_LUCK - 1
+        bne     * + 5
+    .endif
         jsr     react
         ldy     #WORK
         jsr     work
