@@ -283,8 +283,11 @@ static void a_program_that_halts_loses_no_interrupts(void **state) {
 static void an_overflow_hides_its_own_effects(void **state) {
     (void)state;
     g_autoptr(Sandbox) box = sandbox_new();
-    check_fault(box, "-DFAULT=1", "-DSTACK=6", "stack-overflow", "more than its 6");
-    check_fault(box, "-DFAULT=1", "-DSTACK=16", "stack-overflow", "more than its 16");
+    const cJSON *reports[] = {
+        check_fault(box, "-DFAULT=1", "-DSTACK=6", "stack-overflow", "more than its 6"),
+        check_fault(box, "-DFAULT=1", "-DSTACK=16", "stack-overflow", "more than its 16")};
+    for (size_t i = 0; i < G_N_ELEMENTS(reports); i++)
+        assert_int_equal(count_of_kind(reports[i], "notes", "threads-share-stack"), 0);
 }
 
 static void a_hazard_can_be_accepted(void **state) {

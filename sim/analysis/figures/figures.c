@@ -18,6 +18,14 @@ static void note_interpreter(const Session *session, cJSON *root) {
                       jump->pc);
 }
 
+static bool stack_overflowed(const Accounts *accounts) {
+    EACH (const Hazard, hazard, accounts->hazards.list) {
+        if (hazard->kind == HAZARD_STACK_OVERFLOW)
+            return true;
+    }
+    return false;
+}
+
 static void note_limits(const Figures *figures, cJSON *root) {
     const Session *session = figures->session;
     const Accounts *accounts = figures->accounts;
@@ -25,7 +33,9 @@ static void note_limits(const Figures *figures, cJSON *root) {
         notes_add(root, "flow-unsettled", "tasks switches functions.*.total_*",
                   "some returns lead into calls that seemed to be over, in a way that could not be "
                   "followed; name the switcher with --scheduler if the program has threads");
-    flow_add_notes(session->flow, root);
+    if (!stack_overflowed(accounts)) /* a smashed stack looks like all kinds of tricks */
+        flow_add_guesses(session->flow, root);
+    flow_add_limits(session->flow, root);
     if (!accounts->switches.paths->len && !session->spec->current_thread.source)
         note_interpreter(session, root);
     if (accounts->tree.is_full)

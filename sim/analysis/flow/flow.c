@@ -268,7 +268,7 @@ GArray *flow_backtrace(const Flow *flow) {
     return sites;
 }
 
-void flow_add_notes(const Flow *flow, cJSON *figures) {
+void flow_add_guesses(const Flow *flow, cJSON *figures) {
     if (hindsight_has_wrappers(flow->transfers.calls.hindsight))
         notes_add(figures, "wrapped-yield", NULL,
                   "a routine that several threads call, and that yields once each time, was taken "
@@ -293,6 +293,9 @@ void flow_add_notes(const Flow *flow, cJSON *figures) {
             break;
         }
     }
+}
+
+void flow_add_limits(const Flow *flow, cJSON *figures) {
     if (flow->transfers.threads.crowded)
         notes_add(figures, "too-many-threads", "tasks switches",
                   "more than %d threads may have been alive at once, so some share a row",

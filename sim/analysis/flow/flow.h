@@ -40,7 +40,8 @@ typedef struct {
 /* Those of the running thread, innermost first. The caller frees the array. */
 GArray *flow_backtrace(const Flow *flow);
 
-/* Adds a note for each limit that the flow has met. */
-void flow_add_notes(const Flow *flow, cJSON *figures);
+/* These add a note for each thing that may be read in two ways, and each limit that was met. */
+void flow_add_guesses(const Flow *flow, cJSON *figures);
+void flow_add_limits(const Flow *flow, cJSON *figures);
 
 #endif

@@ -30,16 +30,18 @@ void main(void) {
 }
 
 #elif FAULT == 1 /* a hardware stack that grows over its neighbour's */
-static void nest(unsigned char levels) {
-    if (levels)
-        nest(levels - 1);
+static void nest(void) {
+    static unsigned char depth;
+    if (++depth < 15)
+        nest();
     else
         qp_wait_blank();
+    --depth;
 }
 
 static void dive(void) {
     for (;;)
-        nest(14);
+        nest();
 }
 QP_C_THREAD(below, 3, rest, QP_NORMAL, 40, 32);
 QP_C_THREAD(thread, 2, dive, QP_NORMAL, ROOM(STACK, 64), 64);
