@@ -26,6 +26,16 @@ static void the_tree_survives_unusual_calls(void **state) {
     assert_function(report, "last", 1, 6, 6);
 }
 
+static void a_call_through_a_pointer_enters_a_function(void **state) {
+    (void)state;
+    g_autoptr(Sandbox) box = sandbox_new();
+    const cJSON *report = known_bare(box, "pointers");
+    assert_function(report, "call", 3, 3 * 6, 3 * 6 + 2 * 6 + 8);
+    assert_function(report, "first", 2, 2 * 6, 2 * 6);
+    assert_function(report, "second", 1, 8, 8);
+    assert_function(report, "choose", 1, 14, 14);
+}
+
 static void recursion_counts_once(void **state) {
     (void)state;
     g_autoptr(Sandbox) box = sandbox_new();
@@ -93,6 +103,7 @@ int main(void) {
         cmocka_unit_test(the_tree_survives_unusual_calls),
         cmocka_unit_test(a_routine_that_reads_inline_arguments_keeps_its_calls),
         cmocka_unit_test(a_frame_may_fill_half_of_the_stack),
+        cmocka_unit_test(a_call_through_a_pointer_enters_a_function),
         cmocka_unit_test(recursion_counts_once),
         cmocka_unit_test(totals_stay_exact_when_the_tree_is_full),
         cmocka_unit_test(the_depth_ends_where_it_began),

@@ -140,6 +140,14 @@ static void careless_handlers(void **state) {
     }
 }
 
+static void a_nested_interrupt_may_go_on_to_the_next_routine(void **state) {
+    (void)state;
+    g_autoptr(Sandbox) box = sandbox_new();
+    const cJSON *report = known_lynx(box, "circle", "-DMENDED=0", "--frames", "20");
+    assert_int_equal(count_of_kind(report, "hazards", "reentered-handler"), 1);
+    assert_none(known_lynx(box, "circle", "-DMENDED=1", "--frames", "20"));
+}
+
 #define run_fault(box, ...)                                                                        \
     qprof(box, "run", tree_path(box, "tests/analysis/programs/faults.c"), "--seconds", "2",        \
           __VA_ARGS__)
@@ -326,6 +334,7 @@ int main(void) {
         cmocka_unit_test(a_cell_is_followed_from_the_first_switch_and_for_long),
         cmocka_unit_test(the_depth_of_the_c_stack),
         cmocka_unit_test(careless_handlers),
+        cmocka_unit_test(a_nested_interrupt_may_go_on_to_the_next_routine),
         cmocka_unit_test(faults_in_c_draw_one_hazard_each),
         cmocka_unit_test(heap_damage_is_caught_at_its_store_however_it_is_hidden),
         cmocka_unit_test(an_update_in_c_is_followed_wherever_its_value_goes),

@@ -234,8 +234,15 @@ static Link *find_in_call(Chain *chain, uint32_t function) {
     }
 }
 
+/* A JSR to an indirect JMP is how a 6502 calls through a pointer. */
+static bool completes_call(const Link *top, const Record *record) {
+    return record->kind == LOG_INDIRECT && top->kind == LINK_CALL && top->entry == record->pc;
+}
+
 void calls_jump(Calls *calls, Chain *chain, const Record *record, Move *move) {
     uint16_t target = record->kind == LOG_ENTRY ? record->pc : record->target;
+    if (completes_call(chain->top, record))
+        functions_declare(calls->functions, target);
     if (!calls->job_next && !functions_start_at(calls->functions, target))
         return;
     make_room(calls, chain, move);
